@@ -1,0 +1,44 @@
+"""Where the public test data lies, how the benchmarks read it, and the fit that they share."""
+
+import csv
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+SHARED = Path(os.environ.get("DIALEX_SHARED", Path(__file__).resolve().parents[2] / "shared"))
+DATA = SHARED / "data"
+DIALECTS = ("bar", "als")
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+class Judged(NamedTuple):
+    dialect: str
+    standard: str
+    grade: int
+
+
+def judged_sentences(code: str) -> list[Judged]:
+    """The first judge's graded pairs, from Artemova and Plank (2023)."""
+    with (DATA / f"judged/sentences/{code}/ann_1.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.reader(file))[1:]
+    return [Judged(" ".join(d.split()), " ".join(s.split()), int(g[0])) for d, s, g, *_ in rows if g[:1].isdigit()]
+
+
+def logistic_fit(x: np.ndarray, y: np.ndarray, penalty: float) -> tuple[float, list[float]]:
+    """Ridge logistic regression with no negative weights: a mismatch must never raise a score."""
+    mean, spread = x.mean(0), x.std(0) + 1e-9
+    z = (x - mean) / spread
+
+    def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = z @ theta[1:] + theta[0]
+        error = expit(odds) - y
+        value = (np.logaddexp(0, odds) - y * odds).sum() + penalty * theta[1:] @ theta[1:] / 2
+        return value, np.r_[error.sum(), z.T @ error + penalty * theta[1:]]
+
+    theta = minimize(loss, np.zeros(x.shape[1] + 1), jac=True, bounds=[(None, None)] + [(0, None)] * x.shape[1]).x
+    slopes = theta[1:] / spread
+    return round(float(theta[0] - slopes @ mean), 4), slopes.round(4).tolist()

@@ -1,0 +1,40 @@
+"""The `dialex` command. Commands import the library only when they run, so that --help answers at once."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from dialex import __version__
+
+from . import mining
+
+app = typer.Typer(
+    help="Mine parallel sentences and lexicons for dialects from Wikipedia. Start with `dialex demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (mining.mine, mining.score):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"dialex {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # Piped tables are UTF-8 on Windows too.
+    app()

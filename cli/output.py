@@ -1,0 +1,132 @@
+"""How every command talks: results on stdout; progress, warnings and errors on stderr."""
+
+import json
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from dialex.errors import DialexError, DialexWarning
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+        self.warnings: list[str] = []
+        self._bars: Bars | None = None
+        self._task: TaskID | None = None
+        self._step, self._shown_at = "", 0.0
+
+    def progress(self, step: str, done: int, total: int | None) -> None:
+        """A bar on a terminal; in a log, a line when a step starts and now and then."""
+        now, is_terminal = time.monotonic(), sys.stderr.isatty()
+        if step == self._step and now - self._shown_at < (0.1 if is_terminal else _SECONDS_BETWEEN_LINES):
+            return
+        if is_terminal:
+            self._show_bar(step, done, total)
+        else:
+            print(f"{step}: {done:,}" + (f" of {total:,}" if total else "") if done else f"{step} ...", file=sys.stderr)
+        self._step, self._shown_at = step, now
+
+    def _show_bar(self, step: str, done: int, total: int | None) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        if self._bars is None:
+            columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+            label = progress.TextColumn("{task.description}", markup=False)
+            self._bars = progress.Progress(label, *columns, console=Console(stderr=True), transient=True)
+            self._bars.start()
+        if step != self._step or self._task is None:
+            for task in self._bars.task_ids:
+                self._bars.remove_task(task)
+            self._task = self._bars.add_task(step, total=total)
+        self._bars.update(self._task, completed=done)
+
+    def stop_progress(self) -> None:
+        if self._bars is not None:
+            self._bars.stop()
+            self._bars = self._task = None
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+            print(f"Note: {message}", file=sys.stderr)
+
+    def finish(self, result: Mapping[str, Any], show: Callable[[], None]) -> None:
+        """Print the result as one JSON object, or else let `show` print it for people."""
+        self.stop_progress()
+        if self.as_json:
+            print(json.dumps({**result, "warnings": self.warnings}, ensure_ascii=False, indent=1))
+        else:
+            show()
+
+
+@contextmanager
+def running(as_json: bool) -> Iterator[Output]:
+    """Shows dialex's warnings as notes, and ends on its errors with one message and status 1."""
+    output = Output(as_json)
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", DialexWarning)
+        show_others = warnings.showwarning
+
+        def show(message: Warning | str, category: type[Warning], *where: Any, **named: Any) -> None:
+            if issubclass(category, DialexWarning):
+                output.warn(str(message))
+            else:
+                show_others(message, category, *where, **named)
+
+        warnings.showwarning = show  # type: ignore[assignment]
+        try:
+            yield output
+        except DialexError as error:
+            output.finish({"error": str(error)}, lambda: None)
+            print(f"Error: {error}", file=sys.stderr)
+            raise typer.Exit(1) from None
+        finally:
+            output.stop_progress()
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: str = "") -> None:
+    """Cells are plain text, never markup. Columns of numbers are right-aligned."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    def cell(value: object) -> Text:
+        if isinstance(value, float):
+            return Text(f"{value:.2f}")
+        return Text("" if value is None else f"{value:,}" if isinstance(value, int) else str(value))
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column, name in enumerate(header):
+        numeric = any(isinstance(row[column], int | float) for row in rows)
+        table.add_column(Text(name), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(cell, row))
+    print(f"\n{title}" if title else "")
+    Console(width=None if sys.stdout.isatty() else 120).print(table)
+
+
+def print_dropped(dropped: Mapping[str, Mapping[str, int]]) -> None:
+    rows = [(kind.replace("_", " "), reason, n) for kind, reasons in dropped.items() for reason, n in reasons.items()]
+    if rows:
+        print_table(["Dropped", "Reason", "Count"], rows)
+
+
+def print_next(command: str, workspace: Path) -> None:
+    here = workspace.resolve() == Path.cwd().resolve()
+    print(f"\nNext: dialex {command}" + ("" if here else f" -w {quote(str(workspace))}"))

@@ -1,0 +1,1 @@
+"""The sample wikis that `dialex demo` reads. They are model-written."""

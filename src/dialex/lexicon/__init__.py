@@ -1,0 +1,1 @@
+"""A bitext to word links to lexicon entries."""

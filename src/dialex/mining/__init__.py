@@ -1,0 +1,1 @@
+"""Linked pages to a bitext."""

@@ -1,0 +1,142 @@
+"""Read text files and tables as people save them, and write dialex's own."""
+
+import csv
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from dialex.errors import InputError, warn
+
+LARGEST_FILE = 2**30
+"""Bytes. A user's file is read whole, so a larger one is refused."""
+
+_SEPARATORS = "\t;,|"
+_ROWS_TO_INSPECT = 200
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path} is larger than 1 GiB, the most that dialex reads. Split it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from error
+
+
+def read_lines(path: Path) -> list[str]:
+    from bs4.dammit import UnicodeDammit
+
+    data = _read_bytes(path)
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet.")
+    if data and not (decoded.original_encoding or "").startswith("utf"):
+        warn(f"{path} is not UTF-8; read as {decoded.original_encoding}. If letters look wrong, save it as UTF-8.")
+    # Only LF ends a line, so a stray CR or U+2028 shifts nothing. Old Mac files have CR alone.
+    lines = text.split("\n" if "\n" in text.rstrip() else "\r")
+    lines = [line.rstrip("\r\n").replace("\r", " ").lstrip("\ufeff") for line in lines]
+    return lines[:-1] if not lines[-1] else lines
+
+
+def is_workbook(path: Path) -> bool:
+    return zipfile.is_zipfile(path) or path.suffix.lower() == ".xlsx"
+
+
+def read_grid(path: Path, is_header: Callable[[list[str]], bool]) -> list[Row]:
+    """The rows of a TSV, CSV or xlsx file that hold anything.
+
+    `is_header` recognises the wanted header, which settles the separator or the sheet.
+    """
+    if not is_workbook(path):
+        return split_lines(read_lines(path), is_header, path)
+    sheets = _workbook_sheets(_read_bytes(path), path)
+    return next((rows for rows in sheets if _has_header(rows, is_header)), sheets[0] if sheets else [])
+
+
+def split_lines(lines: list[str], is_header: Callable[[list[str]], bool], path: Path) -> list[Row]:
+    if lines and lines[0].strip('"').lower().startswith("sep="):  # Excel's hint; the header tells as much.
+        lines = ["", *lines[1:]]
+    samples = {mark: list(_split(lines[:_ROWS_TO_INSPECT], mark, path, strict=False)) for mark in _SEPARATORS}
+    separator = max(samples, key=lambda mark: (_has_header(samples[mark], is_header), _regularity(samples[mark], mark)))
+    return _rows(lines, separator, path)
+
+
+def _has_header(rows: list[Row], is_header: Callable[[list[str]], bool]) -> bool:
+    return any(is_header(row.cells) for row in rows[:_ROWS_TO_INSPECT])
+
+
+def _regularity(rows: list[Row], separator: str) -> float:
+    """The share of rows with the commonest width above one. Sentences hold commas, but hardly ever tabs."""
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    if separator == "\t" and widths.total() > len(rows) / 2:
+        return 2.0
+    return max(widths.values(), default=0) / max(len(rows), 1)
+
+
+def _split(lines: list[str], separator: str, path: Path, strict: bool) -> Iterator[Row]:
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, strict=strict, skipinitialspace=True)
+    start = 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield Row(start, [cell.strip() for cell in cells])
+            start = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise InputError(
+                f'{path}, line {start}: {error}. A cell that starts with " must end with one, with any " inside it '
+                "doubled. Mend that cell, or save the table as .xlsx or with tabs."
+            ) from error
+
+
+def _rows(lines: list[str], separator: str, path: Path) -> list[Row]:
+    if separator != "\t":
+        return list(_split(lines, separator, path, strict=True))
+    # Many TSV files are written with no quoting at all, and there an opening quotation mark would swallow rows.
+    try:
+        rows = list(_split(lines, separator, path, strict=True))
+        if not any("\n" in cell and "\t" in cell for row in rows for cell in row.cells):
+            return rows
+    except InputError:
+        pass
+    numbered = enumerate(lines, 1)
+    return [Row(number, [cell.strip() for cell in line.split("\t")]) for number, line in numbered if line.strip()]
+
+
+def _workbook_sheets(data: bytes, path: Path) -> list[list[Row]]:
+    import openpyxl
+
+    try:
+        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST_FILE:
+            raise InputError(f"{path} unpacks to more than 1 GiB, the most that dialex reads. Split it.")
+        sheets = []
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs store a wrong size.
+            cells = (["" if v is None else str(v).strip() for v in row] for row in sheet.iter_rows(values_only=True))
+            sheets.append([Row(number, row) for number, row in enumerate(cells, 1) if any(row)])
+        return [rows for rows in sheets if rows]
+    except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
+        raise InputError(f"{path} is not a whole .xlsx workbook ({error}). Save it again as .xlsx or CSV.") from error
+
+
+def header_name(cell: str) -> str:
+    return " ".join(cell.replace("_", " ").casefold().split()).strip(":*?")
+
+
+def write_tsv(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """One record a line, with standard CSV quoting. None is an empty cell."""
+    writer = csv.writer(file, "excel-tab", lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(rows)

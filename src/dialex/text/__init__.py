@@ -1,0 +1,1 @@
+"""Sentences, tokens, normal forms and spelling similarity."""

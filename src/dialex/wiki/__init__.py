@@ -1,0 +1,1 @@
+"""Dumps, language links, and wikitext to prose."""

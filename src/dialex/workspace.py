@@ -1,0 +1,238 @@
+"""The folder of plain files that every command reads and writes, and its manifest."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from dialex import __version__
+from dialex.errors import InputError, WorkspaceError, warn
+from dialex.languages import UNKNOWN, Language, language
+from dialex.records import Pair
+from dialex.tables import header_name, read_grid, write_tsv
+from dialex.text.normal import one_line
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+BITEXT = "bitext.tsv"
+CANDIDATES = "candidates.tsv"
+LEARNT = "learnt.json"
+FREQUENCIES = {"dialect": "dialect-words.tsv", "standard": "standard-words.tsv"}
+_LARGEST_HASHED = 2**28
+
+Writer: TypeAlias = Callable[[IO[str]], object]
+
+
+def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Writer:
+    return lambda file: write_tsv(file, header, rows)
+
+
+def as_json(content: object) -> Writer:
+    return lambda file: file.write(json.dumps(content, ensure_ascii=False, indent=1) + "\n")
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def describe_file(path: Path) -> dict[str, Any]:
+    """For the manifest. A big dump is known by its dated name and size: hashing it would cost more than reading it."""
+    size = path.stat().st_size
+    return {"file": path.name, "bytes": size, "sha256": checksum(path) if size <= _LARGEST_HASHED else None}
+
+
+@contextmanager
+def replacing(*paths: Path) -> Iterator[list[Path]]:
+    """Temporary names to write to. They replace `paths`, in order, only once all are written."""
+    temporary = [path.with_name(f".{os.getpid()}.{path.name}") for path in paths]
+    try:
+        for path in paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        yield temporary
+        for written, path in zip(temporary, paths, strict=True):
+            written.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"Can't write to {paths[0].parent}: {error.strerror}. Check the path and the free space."
+        ) from error
+    finally:
+        for written in temporary:
+            if written.exists():
+                written.unlink()
+
+
+def write_text(path: Path, writer: Writer) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer(file)
+
+
+class Workspace:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self.manifest: dict[str, Any] = {"format": FORMAT, "dialect": UNKNOWN, "standard": UNKNOWN, "steps": {}}
+        if self.path.exists() and not self.path.is_dir():
+            raise WorkspaceError(f"{self.path} is a file, but a workspace is a folder. Name another with -w.")
+        if (self.path / MANIFEST).exists():
+            self.manifest = _read_manifest(self.path / MANIFEST)
+
+    @classmethod
+    def find(cls, path: str | Path | None = None) -> "Workspace":
+        """The named workspace, else the current folder, else the only one in it."""
+        if found := cls.find_for(path, None):
+            return found
+        raise WorkspaceError("There is no workspace here. Make one with `dialex mine`, or name one with -w.")
+
+    @classmethod
+    def find_for(cls, path: str | Path | None, codes: tuple[str, str] | None) -> "Workspace | None":
+        """Like `find`, but there need be none, and one for other languages than `codes` is not picked up unasked."""
+        if path is not None:
+            if not (Path(path) / MANIFEST).is_file():
+                raise WorkspaceError(f"{path} is not a workspace: it has no {MANIFEST}. Check the name after -w.")
+            return cls(path)
+        choices = [Path()] if _is_workspace(Path()) else sorted(filter(_is_workspace, Path().iterdir()))
+        if codes:
+            wanted = [(language(codes[0]).code, language(codes[1]).code), (UNKNOWN, UNKNOWN)]
+            choices = [folder for folder in choices if cls(folder).codes in wanted]
+        if len(choices) > 1:
+            raise WorkspaceError(f"There are several workspaces here: {', '.join(map(str, choices))}. Choose with -w.")
+        return cls(choices[0]) if choices else None
+
+    @property
+    def dialect(self) -> Language:
+        return language(self.manifest["dialect"])
+
+    @property
+    def standard(self) -> Language:
+        return language(self.manifest["standard"])
+
+    @property
+    def codes(self) -> tuple[str, str]:
+        return self.dialect.code, self.standard.code
+
+    def set_languages(self, dialect: Language, standard: Language) -> None:
+        if self.dialect.code != UNKNOWN and self.codes != (dialect.code, standard.code):
+            raise WorkspaceError(
+                f"{self.path} holds {self.dialect.code}-{self.standard.code}, not {dialect.code}-{standard.code}. "
+                "Name another workspace with -w."
+            )
+        self.manifest.update(dialect=dialect.code, standard=standard.code)
+
+    def check_writable(self) -> None:
+        """So that a long step fails at its start and not at its end."""
+        existing = next(folder for folder in (self.path, *self.path.absolute().parents) if folder.exists())
+        if not existing.is_dir() or not os.access(existing, os.W_OK):
+            raise WorkspaceError(f"Can't write to {existing}. Name another workspace with -w.")
+
+    def has(self, step: str) -> bool:
+        return step in self.manifest["steps"]
+
+    def step(self, step: str) -> dict[str, Any]:
+        """What the manifest says of a step. Warns if the step is stale."""
+        if not self.has(step):
+            raise WorkspaceError(f"`dialex {step}` has not been run in {self.path}. Run it first.")
+        if changed := self.changed_inputs(step):
+            warn(f"{' and '.join(changed)} changed after `dialex {step}` ran, so its results are stale. Run it again.")
+        record: dict[str, Any] = self.manifest["steps"][step]
+        return record
+
+    def changed_inputs(self, step: str) -> list[str]:
+        read = self.manifest["steps"][step].get("read", {})
+        return [name for name, known in read.items() if self.checksum(name) != known]
+
+    def checksum(self, name: str) -> str | None:
+        return checksum(self.path / name) if (self.path / name).is_file() else None
+
+    def commit(
+        self, step: str, record: Mapping[str, Any], files: Mapping[str, Writer], read: Iterable[str] = ()
+    ) -> None:
+        """Write a step's files and its record. If anything fails, the earlier files stay as they were.
+
+        `read` names the workspace files whose change makes this step stale.
+        """
+        with replacing(*(self.path / name for name in [*files, MANIFEST])) as temporary:
+            for path, writer in zip(temporary, files.values(), strict=False):
+                write_text(path, writer)
+            written = {name: checksum(path) for name, path in zip(files, temporary, strict=False)}
+            inputs = {name: written.get(name) or self.checksum(name) for name in read}
+            steps = {**self.manifest["steps"], step: {**record, "dialex": __version__, "read": inputs}}
+            manifest = {**self.manifest, "steps": steps}
+            write_text(temporary[-1], as_json(manifest))
+        self.manifest = manifest
+
+    def records(self, name: str, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+        """A table's rows with their line numbers. People edit these files, so they are read like any user's."""
+
+        def is_header(cells: list[str]) -> bool:
+            return set(map(header_name, required)) <= set(map(header_name, cells))
+
+        rows = read_grid(self.path / name, is_header)
+        start = next((position for position, row in enumerate(rows) if is_header(row.cells)), None)
+        if start is None:
+            raise WorkspaceError(f"{self.path / name} lacks the columns {', '.join(required)}. Restore or remake it.")
+        columns = [header_name(cell).replace(" ", "_") for cell in rows[start].cells]
+        for row in rows[start + 1 :]:
+            yield row.line, {column: one_line(row.cell(position)) for position, column in enumerate(columns)}
+
+    def number(self, name: str, line: int, text: str) -> float:
+        try:
+            return float(text.replace(",", "."))
+        except ValueError:
+            raise WorkspaceError(f"{self.path / name}, line {line}: {text!r} is not a number. Mend it.") from None
+
+    def pairs(self, name: str = BITEXT) -> list[Pair]:
+        if not (self.path / name).exists():
+            raise WorkspaceError(f"{self.path} has no {name}. Run `dialex mine` first.")
+        pairs = []
+        for line, row in self.records(name, ["dialect", "standard"]):
+            fields: dict[str, Any] = {field: row[field] for field in Pair._fields if row.get(field)}
+            fields |= {
+                field: self.number(name, line, fields[field]) for field in ("score", "cosine") if field in fields
+            }
+            if not {"id", "dialect", "standard", "pattern"} <= fields.keys():  # A row that someone added or emptied.
+                fields = Pair.of(row["dialect"], row["standard"])._asdict() | fields
+            pairs.append(Pair(**fields))
+        return pairs
+
+    def frequencies(self, side: str) -> Counter[str]:
+        """Word counts from the pages that mining read, as written. Empty if nothing was mined."""
+        name = FREQUENCIES[side]
+        if not self.has("mine"):
+            return Counter()
+        rows = self.records(name, ["word", "count"])
+        return Counter({row["word"]: int(self.number(name, line, row["count"])) for line, row in rows})
+
+    def read_json(self, name: str) -> Any:
+        try:
+            return json.loads((self.path / name).read_bytes())
+        except (OSError, ValueError) as error:
+            raise WorkspaceError(
+                f"{self.path / name} can't be read ({error}). Run the step that made it again."
+            ) from error
+
+
+def _is_workspace(folder: Path) -> bool:
+    """Other tools write a manifest.json too."""
+    try:
+        return b'"steps"' in (content := (folder / MANIFEST).read_bytes()) and b'"dialect"' in content
+    except OSError:
+        return False
+
+
+def _read_manifest(path: Path) -> dict[str, Any]:
+    try:
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        newer = manifest["format"] > FORMAT
+        if not {"dialect", "standard", "steps"} <= manifest.keys():
+            raise ValueError("keys are missing")
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise WorkspaceError(
+            f"{path} is not a dialex manifest ({error}). Restore it, or use another folder."
+        ) from error
+    if newer:
+        raise WorkspaceError(f"{path} has format {manifest['format']}, from a newer dialex. Upgrade dialex to open it.")
+    return manifest
