@@ -42,3 +42,10 @@ def logistic_fit(x: np.ndarray, y: np.ndarray, penalty: float) -> tuple[float, l
     theta = minimize(loss, np.zeros(x.shape[1] + 1), jac=True, bounds=[(None, None)] + [(0, None)] * x.shape[1]).x
     slopes = theta[1:] / spread
     return round(float(theta[0] - slopes @ mean), 4), slopes.round(4).tolist()
+
+
+def judged_words(code: str) -> list[tuple[str, str, bool]]:
+    """The first judge's word pairs with a yes or a no, from the same study."""
+    with (DATA / f"judged/words/{code}/ann_1.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.reader(file))[1:]
+    return [(d, s, label.strip() == "yes") for d, s, label in rows if label.strip() in ("yes", "no")]

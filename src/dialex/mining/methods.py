@@ -72,9 +72,7 @@ def _select(shards: Shards[list[Scored]], run: Run) -> Selection:
 def by_spelling(run: Run) -> Selection:
     shards, fails = _spelling_passes(run)
     if fails:
-        warn(
-            "Spelling found next to nothing beyond shared names. If the two languages are spelt very differently, use --method hybrid."
-        )
+        warn("Spelling found next to nothing beyond shared names. For languages spelt unalike, use --method hybrid.")
     return _select(shards, run)
 
 
@@ -109,7 +107,7 @@ def _by_encoder_alone(shards: Shards[list[Scored]], run: Run, encoder: Encoder) 
     odds = unrelated.MarginOdds.fit(found)
     selection = Selection(probability, run.threshold, FLOOR, exclusive=True)
     for scored, candidates in zip((scored for shard in shards for scored in shard), found, strict=True):
-        rated = [c._replace(strength=odds(c.strength)) for c in candidates if c.dialect not in scored.untranslated]
+        rated = [c for c in odds.rate(candidates) if c.dialect not in scored.untranslated]
         selection.dropped[UNTRANSLATED] += len(scored.untranslated)
         merged = unrelated.with_spelling(_plausible(rated, scored.document), scored.candidates)
         selection.add(scored.document, merged, len(scored.untranslated))

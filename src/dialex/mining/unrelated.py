@@ -43,9 +43,15 @@ class MarginOdds:
 
     even: float = 1.06
     slope: float = 30.0
+    share_right: float = 0.5
 
-    def __call__(self, margin: float) -> float:
-        return self.slope * (margin - self.even)
+    def rate(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Near-duplicates flatten each other's margins. So a pair that wins its sentences is never rated far below
+        the run's share of right pairs, least of all if both sentences choose it first."""
+        ranked = sorted(candidates, key=lambda candidate: candidate.strength)
+        mutual = set({c.dialect: c for c in ranked}.values()) & set({c.standard: c for c in ranked}.values())
+        least = {c: float(logit(self.share_right ** (2 if c in mutual else 3))) for c in one_to_one(candidates)}
+        return [c._replace(strength=max(self.slope * (c.strength - self.even), least.get(c, -np.inf))) for c in candidates]
 
     @classmethod
     def fit(cls, documents: Iterable[list[Candidate]]) -> "MarginOdds":
@@ -79,4 +85,4 @@ class MarginOdds:
             observed.min() - 20 * spread,
             observed.max() + 20 * spread,
         )
-        return cls(round(even, 4), round(slope, 4))
+        return cls(round(even, 4), round(slope, 4), round(share, 4))
