@@ -28,15 +28,17 @@ def judged_sentences(code: str) -> list[Judged]:
     return [Judged(" ".join(d.split()), " ".join(s.split()), int(g[0])) for d, s, g, *_ in rows if g[:1].isdigit()]
 
 
-def logistic_fit(x: np.ndarray, y: np.ndarray, penalty: float) -> tuple[float, list[float]]:
+def logistic_fit(
+    x: np.ndarray, y: np.ndarray, penalty: float, offset: np.ndarray | float = 0.0, weight: np.ndarray | float = 1.0
+) -> tuple[float, list[float]]:
     """Ridge logistic regression with no negative weights: a mismatch must never raise a score."""
     mean, spread = x.mean(0), x.std(0) + 1e-9
     z = (x - mean) / spread
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = z @ theta[1:] + theta[0]
-        error = expit(odds) - y
-        value = (np.logaddexp(0, odds) - y * odds).sum() + penalty * theta[1:] @ theta[1:] / 2
+        odds = z @ theta[1:] + theta[0] + offset
+        error = weight * (expit(odds) - y)
+        value = (weight * (np.logaddexp(0, odds) - y * odds)).sum() + penalty * theta[1:] @ theta[1:] / 2
         return value, np.r_[error.sum(), z.T @ error + penalty * theta[1:]]
 
     theta = minimize(loss, np.zeros(x.shape[1] + 1), jac=True, bounds=[(None, None)] + [(0, None)] * x.shape[1]).x

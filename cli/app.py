@@ -8,7 +8,7 @@ import typer
 
 from dialex import __version__
 
-from . import mining
+from . import lexicon, mining, results
 
 app = typer.Typer(
     help="Mine parallel sentences and lexicons for dialects from Wikipedia. Start with `dialex demo`.",
@@ -17,7 +17,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (mining.mine, mining.score):
+for command in (
+    results.demo,
+    mining.mine,
+    lexicon.align,
+    mining.score,
+    lexicon.lookup,
+    lexicon.compare,
+    results.export,
+    results.report,
+):
     app.command()(command)
 
 

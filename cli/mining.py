@@ -75,6 +75,7 @@ def show_mined(mined: "Mined") -> None:
 
 def score(
     pairs: Annotated[Path, typer.Argument(help="A table with dialect and standard columns, or `a ||| b` lines.")],
+    words: Annotated[bool, typer.Option("--words", help="The pairs are words; give the lexicon's score.")] = False,
     method: Annotated[MiningMethod, typer.Option(help="encoder gives the cosine.")] = "spelling",
     encoder: EncoderName = None,
     pooling: PoolingName = None,
@@ -83,7 +84,8 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Score pairs that you already have. Prints the same rows as TSV, with a score."""
-    from dialex.mining.scoring import score_pairs
+    import dialex
+    from dialex.errors import InputError
     from dialex.pairs import read_pairs
     from dialex.tables import write_tsv
     from dialex.workspace import Workspace
@@ -91,15 +93,22 @@ def score(
     with running(as_json) as output:
         table = read_pairs(pairs)
         found = Workspace.find_for(workspace, languages or table.languages)
-        scores = score_pairs(
-            table.pairs,
-            workspace=found,
-            languages=languages or table.languages,
-            method=method,
-            encoder=encoder,
-            pooling=pooling,
-            progress=output.progress,
-        )
+        if found and workspace is None:
+            output.warn(f"Using what was learnt in the workspace {found.path}.")
+        if words and (method != "spelling" or encoder or pooling):
+            raise InputError("--words uses no encoder. Leave out --method, --encoder and --pooling.")
+        if words:
+            scores = dialex.score_words(table.pairs, workspace=found)
+        else:
+            scores = dialex.score_pairs(
+                table.pairs,
+                workspace=found,
+                languages=languages or table.languages,
+                method=method,
+                encoder=encoder,
+                pooling=pooling,
+                progress=output.progress,
+            )
         header, rows = table.with_column("score", scores)
         result = {"workspace": found and str(found.path), "rows": [dict(zip(header, row, strict=True)) for row in rows]}
         output.finish(result, lambda: write_tsv(sys.stdout, header, rows))

@@ -24,3 +24,4 @@ Languages = Annotated[
     typer.Option("--languages", metavar="DIALECT STANDARD", help="The file's two wiki codes, such as bar de."),
 ]
 MiningMethod = Literal["hybrid", "spelling", "encoder"]
+Side = Literal["dialect", "standard"]

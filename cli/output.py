@@ -127,6 +127,6 @@ def print_dropped(dropped: Mapping[str, Mapping[str, int]]) -> None:
         print_table(["Dropped", "Reason", "Count"], rows)
 
 
-def print_next(command: str, workspace: Path) -> None:
+def print_next(command: str, workspace: Path, label: str = "\nNext") -> None:
     here = workspace.resolve() == Path.cwd().resolve()
-    print(f"\nNext: dialex {command}" + ("" if here else f" -w {quote(str(workspace))}"))
+    print(f"{label}: dialex {command}" + ("" if here else f" -w {quote(str(workspace))}"))

@@ -1,3 +1,52 @@
-"""Parallel sentences and lexicons for dialects."""
+"""Parallel sentences and lexicons for dialects. docs/python.md shows the API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from dialex.errors import DialexError, DialexWarning
+    from dialex.exports import export
+    from dialex.lexicon.comparison import compare
+    from dialex.lexicon.lookup import lookup
+    from dialex.lexicon.pipeline import align
+    from dialex.lexicon.scoring import score_words
+    from dialex.mining.pipeline import mine
+    from dialex.mining.scoring import score_pairs
+    from dialex.report.page import write_report
+    from dialex.workspace import Workspace
+
+# Imported on first use, so that `import dialex` costs nothing.
+_HOMES = {
+    "DialexError": "errors",
+    "DialexWarning": "errors",
+    "Workspace": "workspace",
+    "align": "lexicon.pipeline",
+    "compare": "lexicon.comparison",
+    "export": "exports",
+    "lookup": "lexicon.lookup",
+    "mine": "mining.pipeline",
+    "score_pairs": "mining.scoring",
+    "score_words": "lexicon.scoring",
+    "write_report": "report.page",
+}
+__all__ = [
+    "DialexError",
+    "DialexWarning",
+    "Workspace",
+    "align",
+    "compare",
+    "export",
+    "lookup",
+    "mine",
+    "score_pairs",
+    "score_words",
+    "write_report",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dialex' has no attribute {name!r}")
+    return getattr(import_module(f"dialex.{_HOMES[name]}"), name)

@@ -25,6 +25,7 @@ class Language:
     ordinal_stop: bool
     separators: str
     capital_nouns: bool
+    noun_endings: tuple[str, ...]
     titles: frozenset[str]
     abbreviations: frozenset[str]
     openers: frozenset[str]
@@ -79,6 +80,7 @@ def language(code: str) -> Language:
         ordinal_stop=inherited["ordinal_stop"],
         separators=inherited["separators"],
         capital_nouns=inherited["capital_nouns"],
+        noun_endings=tuple(inherited.get("noun_endings", "").split()),
         titles=titles,
         # A function word is no abbreviation: Alemannic "no" (still) ends sentences.
         abbreviations=frozenset(word for word in abbreviations if len(word) == 1 or word not in openers),

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from dialex.errors import InputError, warn
 from dialex.languages import code_named
+from dialex.records import Pair
 from dialex.tables import Row, header_name, is_workbook, read_grid, read_lines, split_lines
 from dialex.text.normal import one_line
 
@@ -37,6 +39,18 @@ class PairTable:
         dialect, standard = (code_named(self.header[column]) for column in self.columns)
         return (dialect, standard) if dialect and standard else None
 
+    def records(self) -> list[Pair]:
+        """As bitext rows, with whatever the table says of their pages."""
+        column = {header_name(heading).replace(" ", "_"): position for position, heading in enumerate(self.header)}
+        fields = [field for field in Pair._fields[Pair._fields.index("dialect_title") :] if field in column]
+        records = []
+        for row, texts in zip(self.rows, self.pairs, strict=True):
+            known: dict[str, Any] = {field: row[column[field]] for field in fields if row[column[field]]}
+            records.append(
+                Pair.of(*texts, known.get("dialect_title", ""), known.get("standard_title", ""))._replace(**known)
+            )
+        return records
+
     def with_column(self, name: str, values: Sequence[object]) -> tuple[list[str], list[list[object]]]:
         """The header and rows with one more column. One that had this name is kept, as `previous_<name>`."""
         header = list(self.header)
@@ -66,6 +80,8 @@ def read_pairs(path: Path) -> PairTable:
     if is_workbook(path):
         return _table(read_grid(path, _is_header), path)
     lines = read_lines(path)
+    if all(re.fullmatch(r"\s*(?:[^\s;,|]+ [^\s;,|]+)?\s*", line) for line in lines):  # A MUSE dictionary.
+        lines = ["\t".join(line.split()) for line in lines]
     return _bar_table(lines, path) if _are_bar_lines(lines) else _table(split_lines(lines, _is_header, path), path)
 
 

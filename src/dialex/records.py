@@ -1,9 +1,13 @@
 """The records through which the stages meet."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.text.normal import pair_id
 from dialex.text.patterns import pattern
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DECIMALS = 4
 """Scores are rounded before any threshold cuts them, so that a file and its cut always agree."""
@@ -34,3 +38,36 @@ class Pair(NamedTuple):
             standard_title=standard_title,
             pattern=pattern(dialect, standard, dialect_title, standard_title),
         )
+
+
+class Entry(NamedTuple):
+    """A row of `lexicon.tsv`. docs/files.md explains each column."""
+
+    dialect: str
+    standard: str
+    score: float = 0.0
+    count: int = 0  # type: ignore[assignment]  # The column's name hides tuple.count, which nothing needs.
+    probability: float = 0.0
+    edit_distance: float = 0.0
+    frequency: int = 0
+    quartile: int = 1
+    example: str = ""
+    lemma: str = ""
+    is_name: bool = False
+    group: str = ""
+    varieties: str = ""
+    similarity: float = 0.0
+    witnesses: int = 0
+    cooccurrences: int = 0
+    standard_frequency: int = 0
+    status: str = ""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.dialect.lower(), self.standard.lower()
+
+
+def frame_of(records: Sequence[tuple[object, ...]], columns: Sequence[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(records, columns=list(columns))

@@ -3,8 +3,19 @@
 from importlib.resources import files
 from pathlib import Path
 
+from dialex.errors import WorkspaceError
+from dialex.workspace import Workspace
+
 DIALECT, STANDARD = "bar", "de"
 
 
 def sample_dumps() -> Path:
     return Path(str(files("dialex.data")))
+
+
+def check_free_for_demo(folder: Path) -> None:
+    steps = Workspace(folder).manifest["steps"]
+    if steps and steps.get("mine", {}).get("source") != "sample":
+        raise WorkspaceError(
+            f"{folder} holds your own work, which the demo would replace. Name another folder with -w."
+        )

@@ -7,22 +7,36 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from dialex import __version__
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.languages import UNKNOWN, Language, language
-from dialex.records import Pair
+from dialex.records import Entry, Pair, frame_of
 from dialex.tables import header_name, read_grid, write_tsv
 from dialex.text.normal import one_line
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 BITEXT = "bitext.tsv"
 CANDIDATES = "candidates.tsv"
+GIVEN = "given.tsv"
+TOKENS = "tokens.tsv"
+ALIGNMENTS = "alignments.txt"
+LEXICON = "lexicon.tsv"
+REJECTED = "lexicon-rejected.tsv"
+SOUNDS = "sounds.json"
+CORRECTIONS = "corrections.tsv"
+REPORT = "report.html"
 LEARNT = "learnt.json"
 FREQUENCIES = {"dialect": "dialect-words.tsv", "standard": "standard-words.tsv"}
 _LARGEST_HASHED = 2**28
+
+Where: TypeAlias = str | os.PathLike[str] | None
+"""A workspace or its folder. None stands for the current folder, or the only workspace in it."""
 
 Writer: TypeAlias = Callable[[IO[str]], object]
 
@@ -72,7 +86,7 @@ def write_text(path: Path, writer: Writer) -> None:
 
 
 class Workspace:
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self.manifest: dict[str, Any] = {"format": FORMAT, "dialect": UNKNOWN, "standard": UNKNOWN, "steps": {}}
         if self.path.exists() and not self.path.is_dir():
@@ -80,15 +94,18 @@ class Workspace:
         if (self.path / MANIFEST).exists():
             self.manifest = _read_manifest(self.path / MANIFEST)
 
+    def __fspath__(self) -> str:
+        return str(self.path)
+
     @classmethod
-    def find(cls, path: str | Path | None = None) -> "Workspace":
+    def find(cls, path: Where = None) -> "Workspace":
         """The named workspace, else the current folder, else the only one in it."""
         if found := cls.find_for(path, None):
             return found
         raise WorkspaceError("There is no workspace here. Make one with `dialex mine`, or name one with -w.")
 
     @classmethod
-    def find_for(cls, path: str | Path | None, codes: tuple[str, str] | None) -> "Workspace | None":
+    def find_for(cls, path: Where, codes: tuple[str, str] | None) -> "Workspace | None":
         """Like `find`, but there need be none, and one for other languages than `codes` is not picked up unasked."""
         if path is not None:
             if not (Path(path) / MANIFEST).is_file():
@@ -198,6 +215,37 @@ class Workspace:
             pairs.append(Pair(**fields))
         return pairs
 
+    def entries(self, name: str = LEXICON) -> list[Entry]:
+        entries = []
+        for line, row in self.records(name, ["dialect", "standard"]):
+            fields: dict[str, Any] = {"dialect": row["dialect"], "standard": row["standard"], "lemma": row["standard"]}
+            for field, default in Entry._field_defaults.items():
+                if not (text := row.get(field)):
+                    continue
+                if isinstance(default, bool):
+                    fields[field] = text.lower() in ("true", "wahr", "1", "yes")
+                else:
+                    fields[field] = text if default == "" else type(default)(self.number(name, line, text))
+            entries.append(Entry(**fields))
+        return entries
+
+    def aligned_pairs(self) -> dict[str, Pair]:
+        """The sentence pairs behind the lexicon, by id."""
+        return {pair.id: pair for pair in self.pairs(self.step("align")["bitext"])}
+
+    def token_rows(self) -> list[tuple[str, tuple[str, ...], tuple[str, ...]]]:
+        rows = self.records(TOKENS, ["id", "dialect", "standard"])
+        return [(row["id"], tuple(row["dialect"].split()), tuple(row["standard"].split())) for _, row in rows]
+
+    @property
+    def bitext(self) -> "pd.DataFrame":
+        return frame_of(self.pairs(), Pair._fields)
+
+    @property
+    def lexicon(self) -> "pd.DataFrame":
+        self.step("align")
+        return frame_of(self.entries(), Entry._fields)
+
     def frequencies(self, side: str) -> Counter[str]:
         """Word counts from the pages that mining read, as written. Empty if nothing was mined."""
         name = FREQUENCIES[side]
@@ -213,6 +261,23 @@ class Workspace:
             raise WorkspaceError(
                 f"{self.path / name} can't be read ({error}). Run the step that made it again."
             ) from error
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """No output may replace a file that a workspace keeps, or the command's own input."""
+    own = {MANIFEST, BITEXT, CANDIDATES, GIVEN, TOKENS, ALIGNMENTS, LEXICON, REJECTED, SOUNDS, CORRECTIONS, LEARNT}
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give -o the name of a file to write.")
+    if path.name in own | set(FREQUENCIES.values()) and _is_workspace(path.parent):
+        raise InputError(f"{path} belongs to a workspace. Give -o another name.")
+    if path.exists() and any(map(path.samefile, inputs)):
+        raise InputError(f"{path} is this command's input. Give -o another name.")
+
+
+def write_output(path: Path, writer: Writer, inputs: Iterable[Path] = ()) -> None:
+    check_output(path, inputs)
+    with replacing(path) as (temporary,):
+        write_text(temporary, writer)
 
 
 def _is_workspace(folder: Path) -> bool:

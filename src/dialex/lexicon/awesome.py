@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from dialex.lexicon.rows import Links, Row
 from dialex.models import MBERT, load_transformer, loading, longest_input
@@ -54,7 +53,7 @@ class AwesomeAligner:
         for sentence in sentences:
             subwords = [piece for word in sentence for piece in pieces[word]]
             windows[sentence] = [tuple(window) for window in batched(subwords, self._window)]
-            self.counts["sentences encoded in several windows"] += len(windows[sentence]) > 1
+            self.counts["encoded_in_windows"] += len(windows[sentence]) > 1
         vectors = dict(self._run({window for parts in windows.values() for window in parts}))
         return {
             sentence: (
@@ -87,6 +86,8 @@ def _links(
 ) -> Links:
     if not source_words or not target_words:
         return {}
+    from scipy.special import softmax
+
     products = source @ target.T
     linked = (softmax(products, axis=1) > _LINK_FROM) & (softmax(products, axis=0) > _LINK_FROM)
     # The probability is a calculation of its own, on flatter distributions.

@@ -8,9 +8,9 @@ import numpy as np
 
 from dialex.mining.calibration import FEWEST_SURE, Calibration
 from dialex.mining.candidates import Candidate
-from dialex.mining.search import nearest
 from dialex.mining.spelling import Scored, best_candidates
 from dialex.models import Encoder, embed
+from dialex.neighbours import nearest
 from dialex.text.normal import pair_id
 
 SURE = 3.0

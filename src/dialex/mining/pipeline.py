@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from dialex.errors import InputError, warn
 from dialex.languages import Language, language
@@ -15,9 +15,12 @@ from dialex.mining.untranslated import Vocabularies
 from dialex.mining.weights import Weights, shipped_weights
 from dialex.models import LABSE, Encoder, Pooling, describe, load_encoder
 from dialex.progress import Progress, batched, silent, tracked
-from dialex.records import Pair
+from dialex.records import Pair, frame_of
 from dialex.shards import Shards
-from dialex.workspace import BITEXT, CANDIDATES, FREQUENCIES, LEARNT, Workspace, as_json, describe_file, tsv
+from dialex.workspace import BITEXT, CANDIDATES, FREQUENCIES, LEARNT, Where, Workspace, as_json, describe_file, tsv
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Method: TypeAlias = Literal["hybrid", "spelling", "encoder"]
 
@@ -31,6 +34,10 @@ class Mined:
     pairs: list[Pair]
     record: dict[str, Any]
     """What the manifest says of this run: settings, models, inputs, counts, and what was dropped."""
+
+    @property
+    def bitext(self) -> "pd.DataFrame":
+        return frame_of(self.pairs, Pair._fields)
 
 
 def settled_method(method: Method | None, paper: bool, names_encoder: bool) -> Method:
@@ -98,7 +105,7 @@ def mine(
     dumps: str | Path | None = None,
     pages: str | Path | None = None,
     texts: tuple[str | Path, str | Path] | None = None,
-    workspace: str | Path | None = None,
+    workspace: Where = None,
     method: Method | None = None,
     encoder: str | Encoder | None = None,
     pooling: Pooling | None = None,
@@ -159,6 +166,7 @@ def mine(
         "settings": {"method": method, "paper": paper, "threshold": cut, "limit": limit},
         "calibrated": method != "encoder" and weights.are_calibrated_for(*languages),
         "models": models,
+        "source": source.kind,
         "inputs": [describe_file(path) for path in source.files],
         "counts": counts,
         "dropped": {

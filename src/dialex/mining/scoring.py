@@ -19,7 +19,7 @@ from dialex.models import LABSE, Encoder, Pooling, describe, embed, load_encoder
 from dialex.progress import Progress, silent, tracked
 from dialex.records import DECIMALS
 from dialex.text.normal import nfc, one_line
-from dialex.workspace import LEARNT, Workspace
+from dialex.workspace import LEARNT, Where, Workspace
 
 
 def _stored(workspace: Workspace | None) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def _learnt(workspace: Workspace | None, languages: tuple[Language, Language] | 
 def score_pairs(
     pairs: Sequence[tuple[str, str]],
     *,
-    workspace: Workspace | None = None,
+    workspace: Where = None,
     languages: tuple[str, str] | None = None,
     method: Method = "spelling",
     encoder: str | Encoder | None = None,
@@ -76,8 +76,11 @@ def score_pairs(
                 f"Pair {row} has over {4 * LONGEST_SENTENCE} characters on a side. Split it into sentences."
             )
     named = (language(languages[0]), language(languages[1])) if languages else None
+    workspace = None if workspace is None else Workspace.find(workspace)
     learnt, weights = _learnt(workspace, named), shipped_weights()
-    if method != "encoder" and (known := named or (workspace and (workspace.dialect, workspace.standard))):
+    if method != "encoder" and (
+        known := named or (workspace and workspace.dialect.code != UNKNOWN and (workspace.dialect, workspace.standard))
+    ):
         warn_if_uncalibrated(weights, *known)
     encoder = LABSE if encoder is None else encoder
     model = None if method == "spelling" else load_encoder(encoder, pooling, progress)

@@ -1,6 +1,5 @@
 """Search by sentence vectors: FAISS neighbours, the ratio margin, and the checks that a margin needs."""
 
-import sys
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from dialex.mining.candidates import Candidate
 from dialex.mining.documents import Document
 from dialex.mining.features import Sentence, numbers_differ
 from dialex.models import Encoder, embed
+from dialex.neighbours import nearest
 
 NEIGHBOURS = 4
 _COSINE_FLOOR = 0.3
@@ -20,23 +20,6 @@ class Embedded(NamedTuple):
     document: Document
     dialect: NDArray[np.float32]
     standard: NDArray[np.float32]
-
-
-def nearest(
-    queries: NDArray[np.float32], targets: NDArray[np.float32], k: int
-) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """Cosines and positions of each query's nearest targets, best first; fewer than `k` if there are fewer."""
-    import faiss
-
-    # On macOS, torch and FAISS each bring an OpenMP, and two thread pools crash. On Linux they may share one, so
-    # the setting is put back for torch's sake.
-    threads = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(1 if "torch" in sys.modules else threads)
-    try:
-        cosines, positions = faiss.knn(queries, targets, min(k, len(targets)), faiss.METRIC_INNER_PRODUCT)
-    finally:
-        faiss.omp_set_num_threads(threads)
-    return cosines, positions
 
 
 def embed_shard(documents: list[Document], encoder: Encoder) -> list[Embedded]:

@@ -10,6 +10,7 @@ from dialex.errors import InputError
 from dialex.languages import Language
 from dialex.mining.documents import Reading
 from dialex.progress import Progress
+from dialex.sample import sample_dumps
 from dialex.tables import header_name, read_lines
 from dialex.text.normal import one_line
 from dialex.wiki.linking import Article, LinkedWikis
@@ -20,6 +21,7 @@ _PAGE_KEYS = ("dialect_title", "dialect_text", "standard_title", "standard_text"
 
 
 class Source(Protocol):
+    kind: str
     files: list[Path]
     reading: Reading
     dropped: Counter[str]
@@ -33,6 +35,7 @@ class Source(Protocol):
 class Dumps:
     def __init__(self, folder: Path, dialect: Language, standard: Language) -> None:
         self._wikis = LinkedWikis(folder, dialect, standard)
+        self.kind = "sample" if folder.resolve() == sample_dumps().resolve() else "dumps"
         self.files, self.dropped = self._wikis.files, self._wikis.dropped
         self.reading = Reading(dialect, standard, "wikitext", hidden_namespaces=self._wikis.hidden_namespaces)
 
@@ -45,6 +48,7 @@ class Dumps:
 
 class _InMemory:
     def __init__(self, articles: list[Linked], files: list[Path], reading: Reading) -> None:
+        self.kind = "texts" if reading.form == "lines" else "pages"
         self._articles, self.files, self.reading = articles, files, reading
         self.dropped: Counter[str] = Counter()
 

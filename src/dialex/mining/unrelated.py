@@ -51,7 +51,9 @@ class MarginOdds:
         ranked = sorted(candidates, key=lambda candidate: candidate.strength)
         mutual = set({c.dialect: c for c in ranked}.values()) & set({c.standard: c for c in ranked}.values())
         least = {c: float(logit(self.share_right ** (2 if c in mutual else 3))) for c in one_to_one(candidates)}
-        return [c._replace(strength=max(self.slope * (c.strength - self.even), least.get(c, -np.inf))) for c in candidates]
+        return [
+            c._replace(strength=max(self.slope * (c.strength - self.even), least.get(c, -np.inf))) for c in candidates
+        ]
 
     @classmethod
     def fit(cls, documents: Iterable[list[Candidate]]) -> "MarginOdds":

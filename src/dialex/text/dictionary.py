@@ -2,13 +2,15 @@
 
 from functools import cache, lru_cache
 
-from dialex.languages import Language
+from dialex.languages import UNKNOWN, Language
 
 _SHORTEST_FIRST_PART, _SHORTEST_LAST_PART = 3, 4
 
 
 @cache
 def has_dictionary(language: Language) -> bool:
+    if language.code == UNKNOWN:
+        return False
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return language.tag in SUPPORTED_LANGUAGES
@@ -35,3 +37,38 @@ def is_surely_name(word: str, language: Language) -> bool:
         and word.istitle()
         and not (language.capital_nouns and is_known(word, language))
     )
+
+
+@lru_cache(maxsize=1 << 17)
+def lemma(word: str, language: Language) -> str | None:
+    """None where there is no dictionary, or it has nothing to say of the word."""
+    if not word or not has_dictionary(language):
+        return None
+    import simplemma
+
+    base = simplemma.lemmatize(word, language.tag)
+    return base if base != word or simplemma.is_known(word, language.tag) else None
+
+
+def is_probably_name(word: str, language: Language) -> bool:
+    """For a word in its natural case. Where nouns are capitalised too, a name is a noun that has no plural."""
+    if not word[:1].isupper():
+        return False
+    if not (language.capital_nouns and has_dictionary(language)):
+        return True
+    last = word.rpartition("-")[2]
+    cuts = range(_SHORTEST_FIRST_PART, min(len(last), 40) - _SHORTEST_LAST_PART + 1)
+    if lemma(last, language) and _inflects(last, language):
+        return False
+    compound = any(_inflects(last[cut:].title(), language) and is_known(last[:cut], language) for cut in cuts)
+    return not compound
+
+
+def _inflects(word: str, language: Language) -> bool:
+    import simplemma
+
+    base = lemma(word, language) or word
+    if word not in (base, base + "s"):
+        return simplemma.is_known(base, language.tag)
+    forms = (base + ending for ending in language.noun_endings)
+    return any(simplemma.is_known(form, language.tag) and lemma(form, language) == base for form in forms)

@@ -10,6 +10,7 @@ _INVISIBLE = regex.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\
 _MARKS = regex.compile(r"[\p{Mn}\p{Cf}\u0640]")
 _NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _APOSTROPHES = regex.compile("[’‘ʼ´`]")
+_NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def one_line(text: str) -> str:
@@ -54,3 +55,8 @@ def digest(prefix: str, *texts: str) -> str:
 
 def pair_id(dialect: str, standard: str) -> str:
     return digest("p", one_line(dialect), one_line(standard))
+
+
+def xml_safe(text: str) -> str:
+    """With U+FFFD for each character that XML, and so .xlsx, can't hold."""
+    return _NOT_IN_XML.sub("\ufffd", text)

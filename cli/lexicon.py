@@ -1,0 +1,205 @@
+"""`dialex align`, `dialex lookup` and `dialex compare`."""
+
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from .options import Json, Languages, Side, WorkspaceFolder
+from .output import print_dropped, print_next, print_table, running
+
+if TYPE_CHECKING:
+    from dialex.lexicon.comparison import Comparison
+    from dialex.lexicon.lookup import Found
+    from dialex.lexicon.pipeline import Aligned
+
+_SHOWN = 8
+
+
+def align(
+    bitext: Annotated[
+        Path | None, typer.Option(metavar="PAIRS", help="Align this table, or `a ||| b` lines, not the mined bitext.")
+    ] = None,
+    languages: Languages = None,
+    method: Annotated[
+        Literal["hybrid", "spelling", "awesome"] | None, typer.Option(help="Default: hybrid. spelling needs no model.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="A model's name or folder. Default: mBERT.")] = None,
+    layer: Annotated[int | None, typer.Option(min=1, metavar="N", help="The model's layer. Default: 8.")] = None,
+    threshold: Annotated[float | None, typer.Option(help="The lowest score kept. Default: 0.5; --paper 0.8.")] = None,
+    paper: Annotated[bool, typer.Option("--paper", help="The recipe of Artemova and Plank (2023).")] = False,
+    keep_identical: Annotated[
+        bool, typer.Option("--keep-identical", help="Keep words that are the same on both sides.")
+    ] = False,
+    quartile_by: Annotated[Side, typer.Option(help="Whose frequency makes the quartiles.")] = "dialect",
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Align the words of a bitext into a lexicon."""
+    from dialex.lexicon import pipeline
+
+    with running(as_json) as output:
+        aligned = pipeline.align(
+            workspace,
+            bitext=bitext,
+            languages=languages,
+            method=method,
+            model=model,
+            layer=layer,
+            threshold=threshold,
+            paper=paper,
+            keep_identical=keep_identical,
+            quartile_by=quartile_by,
+            progress=output.progress,
+        )
+
+        def show() -> None:
+            show_aligned(aligned)
+            show_analysis(aligned.record["analysis"])
+            print_next("report", aligned.workspace.path)
+            if aligned.entries:
+                commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
+                print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
+
+        output.finish({"workspace": str(aligned.workspace.path), **aligned.record}, show)
+
+
+def show_aligned(aligned: "Aligned") -> None:
+    counts, corrections = aligned.record["counts"], aligned.record["corrections"]
+    print(
+        f"Kept {counts['entries']:,} entries from {counts['pairs']:,} pairs, in {aligned.workspace.path / 'lexicon.tsv'}"
+    )
+    if "asked_of_model" in counts:
+        print(f"The model saw {counts['asked_of_model']:,} of the pairs.")
+    if corrections:
+        print("Corrections applied: " + ", ".join(f"{count} {action}" for action, count in corrections.items()))
+    print_dropped(aligned.record["dropped"])
+
+
+def show_analysis(analysis: dict[str, Any]) -> None:
+    quartiles = [q for q in analysis["quartiles"] if q["entries"]]
+    if not quartiles:
+        return
+    rows = [
+        (
+            q["quartile"],
+            f"{q['lowest_frequency']}-{q['highest_frequency']}",
+            q["entries"],
+            q["mean_score"],
+            q["mean_edit_distance"],
+        )
+        for q in quartiles
+    ]
+    print_table(
+        ["Quartile", f"Frequency ({analysis['quartile_by']})", "Entries", "Mean score", "Mean edit distance"], rows
+    )
+    bins, pearson = analysis["edit_distance"]["histogram"], analysis["edit_distance"]["correlation_with_probability"]
+    print_table(["Edit distance", *(f"{b['from']:g}" for b in bins)], [["Entries", *(b["entries"] for b in bins)]])
+    print(f"Correlation with alignment probability: {'undefined' if pearson is None else f'{pearson:.2f}'}")
+    changes = [
+        (f"{c['standard']} → {c['dialect']}", c["entries"], ", ".join(" → ".join(pair) for pair in c["examples"][:2]))
+        for c in analysis["correspondences"][:_SHOWN]
+    ]
+    print_table(["Standard → dialect", "Entries", "Examples"], changes)
+    own = analysis["no_look_alike"]
+    examples = ", ".join(f"{dialect} ({standard})" for dialect, standard, _ in own["best"][:_SHOWN])
+    print(f"\n{own['entries']:,} entries have no look-alike" + (f": {examples}" if examples else "."))
+
+
+def lookup(
+    word: Annotated[list[str], typer.Argument(help="A dialect or standard word.")],
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Look a word up, in either direction."""
+    from dialex.attribution import page_url
+    from dialex.lexicon import lookup as library
+
+    with running(as_json) as output:
+        found = library.lookup(query := " ".join(word), workspace)
+        examples = {
+            key: pair._asdict() | {"url": page_url(found.workspace, pair, "dialect")}
+            for key, pair in found.examples.items()
+        }
+        articles = [
+            {"lemma": a.lemma, "is_name": a.is_name}
+            | {"entries": [e._asdict() | {"example": examples.get(e.example)} for e in a.entries]}
+            for a in found.articles
+        ]
+        output.finish({"word": query, "exact": found.exact, "articles": articles}, lambda: show_found(query, found))
+
+
+def show_found(word: str, found: "Found") -> None:
+    from dialex.attribution import page_url
+
+    if not found.exact:
+        print(
+            f"{word} is not in the lexicon. "
+            + ("Nearest spellings:" if found.articles else "Nothing is spelt like it.")
+        )
+        if not found.articles:
+            print("Words that are the same on both sides are left out, unless align is given --keep-identical.")
+    for article in found.articles:
+        rows = [
+            (e.standard if e is group[0] else "", e.dialect, e.score, e.count, e.varieties)
+            for group in article.groups
+            for e in group
+        ]
+        title = article.lemma + (" (name)" if article.is_name else "")
+        print_table(["Standard", "Dialect", "Score", "Count", "Sub-dialects"], rows, title)
+        keys = dict.fromkeys(
+            e.example for e in found.matches if e.lemma == article.lemma and e.example in found.examples
+        )
+        for pair in [found.examples[key] for key in keys][:2]:
+            page = " ".join(filter(None, [pair.dialect_title, page_url(found.workspace, pair, "dialect")]))
+            print(f"\n  {pair.dialect}\n  {pair.standard}" + (f"\n  Page: {page}" if page else ""))
+
+
+def compare(
+    dictionary: Annotated[Path, typer.Argument(help="A table with dialect and standard columns.")],
+    muse: Annotated[
+        tuple[Path, Path] | None,
+        typer.Option(metavar="DIALECT.vec STANDARD.vec", help="Also score the fastText and Procrustes baseline."),
+    ] = None,
+    retrieval: Annotated[Literal["csls", "cosine"], typer.Option(help="How --muse finds neighbours.")] = "csls",
+    mismatches: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write all mismatches as TSV.")
+    ] = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Compare the lexicon with a reference dictionary."""
+    from dialex.lexicon import comparison
+    from dialex.workspace import tsv, write_output
+
+    with running(as_json) as output:
+        compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=output.progress)
+        if mismatches:
+            write_output(mismatches, tsv(comparison.Verdict._fields, compared.mismatches), inputs=[dictionary])
+        result = compared.summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]}
+        output.finish(result, lambda: show_comparison(compared, mismatches))
+
+
+def show_comparison(compared: "Comparison", written: Path | None) -> None:
+    summary = compared.summary
+    print(f"The reference has {summary['reference_words']:,} dialect words.", end="")
+    print(
+        f" {skipped:,} rows with an empty side were skipped." if (skipped := summary["reference_rows_skipped"]) else ""
+    )
+    columns = "quartile", "entries", "coverage", "same", "other_form", "spelling_variant", "different", "agreement"
+    for system in summary["systems"]:
+        rows = [[quartile[column] for column in columns] for quartile in system["quartiles"]]
+        print_table([column.replace("_", " ").capitalize() for column in columns], rows, system["system"])
+    shown = ["system", "reference_words_known", "precision_at_1"]
+    shown += ["words_known_to_all", "precision_at_1_on_those"] if "muse" in summary else []
+    print_table([c.replace("_", " ").capitalize() for c in shown], [[s[c] for c in shown] for s in summary["systems"]])
+    for kind in ("different", "spelling variant"):
+        if listed := [v for v in compared.mismatches if v.verdict == kind and v.system == "dialex"]:
+            rows = [[v.dialect, v.standard, v.reference] for v in listed[:_SHOWN]]
+            print_table(
+                ["Dialect", "Standard", "The reference has"],
+                rows,
+                f"{kind.capitalize()}: {len(rows)} of {len(listed):,}",
+            )
+    print(f"\nAll mismatches are in {written}" if written else "\nTo list all mismatches, add -o FILE.")

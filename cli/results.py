@@ -1,0 +1,89 @@
+"""`dialex demo`, `dialex report` and `dialex export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from .lexicon import show_aligned, show_found
+from .mining import show_mined
+from .options import Json, Side, WorkspaceFolder
+from .output import print_dropped, print_next, running
+
+
+def demo(
+    workspace: Annotated[Path, typer.Option("--workspace", "-w", metavar="DIR", help="Where to write.")] = Path(
+        "dialex-demo"
+    ),
+    as_json: Json = False,
+) -> None:
+    """Run the whole pipeline on a small bundled sample. Downloads nothing."""
+    from dialex import align, lookup, mine, sample, write_report
+
+    with running(as_json) as output:
+        sample.check_free_for_demo(workspace)
+        mined = mine(
+            sample.DIALECT,
+            sample.STANDARD,
+            dumps=sample.sample_dumps(),
+            workspace=workspace,
+            method="spelling",
+            progress=output.progress,
+        )
+        aligned = align(workspace, method="spelling", progress=output.progress)
+        page = write_report(workspace)
+
+        def show() -> None:
+            print("The sample is model-written Bavarian and German, not text from Wikipedia.\n")
+            show_mined(mined)
+            print()
+            show_aligned(aligned)
+            show_found("Jahr", lookup("Jahr", workspace))
+            print(f"\nOpen {page} in a browser.")
+            print_next("lookup Erdäpfe", workspace)
+
+        result = {"workspace": str(workspace), "mine": mined.record, "align": aligned.record, "report": str(page)}
+        output.finish(result, show)
+
+
+def report(
+    path: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: report.html in the workspace.")
+    ] = None,
+    quartile_by: Annotated[Side | None, typer.Option(help="Default: as in align.")] = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Write one self-contained page with the figures and a searchable lexicon."""
+    from dialex.report.page import write_report
+
+    with running(as_json) as output:
+        page = write_report(workspace, path, quartile_by=quartile_by)
+        output.finish({"report": str(page)}, lambda: print(f"Open {page} in a browser."))
+
+
+def export(
+    format: Annotated[
+        Literal["moses", "tmx", "jsonl", "fast-align", "muse", "xlsx", "tei"],
+        typer.Argument(
+            metavar="FORMAT", help="The bitext as moses, tmx, jsonl or fast-align; the lexicon as muse, xlsx or tei."
+        ),
+    ],
+    path: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PATH", help="The file; for moses, the two files' stem.")
+    ],
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Write the bitext or the lexicon in another tool's format."""
+    from dialex import exports
+
+    with running(as_json) as output:
+        exported = exports.export(format, path, workspace)
+        files = [str(file) for file in exported.files]
+
+        def show() -> None:
+            print(f"Wrote {exported.records:,} records: {', '.join(files)}")
+            print_dropped({"pairs": exported.dropped})
+
+        output.finish({"files": files, "records": exported.records, "dropped": exported.dropped}, show)

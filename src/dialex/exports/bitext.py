@@ -1,0 +1,77 @@
+"""Formats for sentence pairs."""
+
+import json
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from dialex import __version__
+from dialex.attribution import notice, page_url
+from dialex.exports.files import Output, attribution_beside, child, lines, xml
+from dialex.languages import UNKNOWN
+from dialex.lexicon.rows import tokenised_rows
+from dialex.records import Pair
+from dialex.workspace import BITEXT, Workspace
+
+_SIDES = ("dialect", "standard")
+
+
+def _pairs(workspace: Workspace) -> tuple[list[Pair], dict[str, int]]:
+    pairs = workspace.pairs()
+    whole = [pair for pair in pairs if pair.dialect and pair.standard]
+    return whole, {"an empty side": len(pairs) - len(whole)}
+
+
+def moses(workspace: Workspace, path: Path) -> Output:
+    pairs, dropped = _pairs(workspace)
+    endings = _SIDES if workspace.dialect.code == UNKNOWN else workspace.codes
+    files = {
+        path.with_name(f"{path.name}.{ending}"): lines([getattr(pair, side) for pair in pairs])
+        for side, ending in zip(_SIDES, endings, strict=True)
+    }
+    return Output(files | attribution_beside(path, workspace, pairs), len(pairs), dropped)
+
+
+def jsonl(workspace: Workspace, path: Path) -> Output:
+    pairs, dropped = _pairs(workspace)
+    records = (pair._asdict() | {f"{side}_url": page_url(workspace, pair, side) for side in _SIDES} for pair in pairs)
+    content = lines(json.dumps(record, ensure_ascii=False) for record in records)
+    return Output({path: content} | attribution_beside(path, workspace, pairs), len(pairs), dropped)
+
+
+def fast_align(workspace: Workspace, path: Path) -> Output:
+    """Tokens, with `|||` inside a sentence escaped as Moses does it."""
+    pairs, dropped = _pairs(workspace)
+    aligned = workspace.manifest["steps"].get("align", {})
+    is_tokenised = aligned.get("tokenised") and aligned["bitext"] == BITEXT
+    rows = tokenised_rows(pairs, None if is_tokenised else (workspace.dialect, workspace.standard))
+    texts = [
+        " ||| ".join(" ".join(tokens).replace("|||", "&#124;" * 3) for tokens in (row.dialect, row.standard))
+        for row in rows
+        if row.dialect and row.standard
+    ]
+    dropped["an empty side"] += len(rows) - len(texts)
+    return Output({path: lines(texts)} | attribution_beside(path, workspace, pairs), len(texts), dropped)
+
+
+def tmx(workspace: Workspace, path: Path) -> Output:
+    pairs, dropped = _pairs(workspace)
+    # Readers tell the sides apart by their tags, so unknown languages need two.
+    tags = {
+        side: f"und-x-{side}" if workspace.dialect.code == UNKNOWN else getattr(workspace, side).tag for side in _SIDES
+    }
+    root = Element("tmx", version="1.4")
+    tool = {"creationtool": "dialex", "creationtoolversion": __version__, "o-tmf": "dialex", "datatype": "plaintext"}
+    header = child(root, "header", segtype="sentence", adminlang="en", srclang=tags["dialect"], **tool)
+    child(header, "note", notice(workspace))
+    body = child(root, "body")
+    for pair in pairs:
+        unit = child(body, "tu", tuid=pair.id)
+        for name in ("score", "variety"):
+            if getattr(pair, name) not in (None, ""):
+                child(unit, "prop", str(getattr(pair, name)), type=f"x-{name}")
+        for side in _SIDES:
+            variant = child(unit, "tuv", xml_lang=tags[side])
+            if page := page_url(workspace, pair, side) or getattr(pair, f"{side}_title"):
+                child(variant, "prop", page, type="x-page")
+            child(variant, "seg", getattr(pair, side))
+    return Output({path: xml(root)}, len(pairs), dropped)

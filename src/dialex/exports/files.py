@@ -1,0 +1,42 @@
+"""What the formats share: lines, XML, and the attribution beside a file."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+from xml.etree import ElementTree
+
+from dialex.attribution import with_pages
+from dialex.records import Pair
+from dialex.text.normal import xml_safe
+from dialex.workspace import Workspace, write_text
+
+Write: TypeAlias = Callable[[Path], None]
+
+
+@dataclass
+class Output:
+    files: dict[Path, Write]
+    records: int
+    dropped: dict[str, int] = field(default_factory=dict)
+
+
+def lines(texts: Iterable[str]) -> Write:
+    return lambda path: write_text(path, lambda file: file.writelines(f"{text}\n" for text in texts))
+
+
+def attribution_beside(path: Path, workspace: Workspace, pairs: Iterable[Pair]) -> dict[Path, Write]:
+    return {path.with_name(f"{path.name}.attribution.txt"): lines([with_pages(workspace, pairs).rstrip()])}
+
+
+def child(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:
+    """`xml_lang` and `xml_id` stand for `xml:lang` and `xml:id`."""
+    named = {name.replace("xml_", "xml:"): xml_safe(value) for name, value in attributes.items()}
+    element = ElementTree.SubElement(parent, tag, named)
+    element.text = xml_safe(text) or None
+    return element
+
+
+def xml(root: ElementTree.Element) -> Write:
+    ElementTree.indent(root, " ")
+    return lambda path: ElementTree.ElementTree(root).write(path, "UTF-8", xml_declaration=True)

@@ -1,0 +1,101 @@
+"""What a lexicon shows about its dialect."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import StatisticsError, correlation, fmean
+from typing import Any
+
+from dialex.lexicon.weights import LOOK_ALIKE
+from dialex.records import Entry
+from dialex.text.sounds import changes
+
+_DISTANCE_BINS = 10
+_SHOWN = 25
+_LONGEST_CORRESPONDENCE = 3
+
+
+def _by_quartile(entries: Sequence[Entry], by_standard: bool) -> Iterator[dict[str, Any]]:
+    for quartile in (1, 2, 3, 4):
+        inside = [entry for entry in entries if entry.quartile == quartile]
+        frequencies = [entry.standard_frequency if by_standard else entry.frequency for entry in inside]
+        yield {
+            "quartile": quartile,
+            "entries": len(inside),
+            "lowest_frequency": min(frequencies, default=None),
+            "highest_frequency": max(frequencies, default=None),
+            **{
+                f"mean_{field}": round(fmean(getattr(entry, field) for entry in inside), 4) if inside else None
+                for field in ("score", "edit_distance")
+            },
+        }
+
+
+def _distances(entries: Sequence[Entry]) -> dict[str, Any]:
+    """The last bin is open: the distance passes 1 where one word is much longer."""
+    aligned = [entry for entry in entries if entry.count and entry.status != "added"]
+    bins: list[list[float]] = [[] for _ in range(_DISTANCE_BINS + 1)]
+    for entry in aligned:
+        bins[min(int(entry.edit_distance * _DISTANCE_BINS + 1e-9), _DISTANCE_BINS)].append(entry.probability)
+    try:
+        pearson = round(correlation([e.edit_distance for e in aligned], [e.probability for e in aligned]), 4)
+    except StatisticsError:
+        pearson = None
+    histogram = [
+        {
+            "from": n / _DISTANCE_BINS,
+            "entries": len(inside),
+            "mean_probability": round(fmean(inside), 4) if inside else None,
+        }
+        for n, inside in enumerate(bins)
+    ]
+    return {"histogram": histogram, "correlation_with_probability": pearson}
+
+
+def _correspondences(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """From the standard to the dialect, as dialectologists write them, counted by entry."""
+    showing: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.similarity >= LOOK_ALIKE and " " not in entry.dialect + entry.standard:
+            for change in set(changes(*entry.key)):
+                standard, dialect = ("-" + side[:-1] if side.endswith("$") else side for side in reversed(change))
+                if max(len(standard.lstrip("-")), len(dialect.lstrip("-"))) <= _LONGEST_CORRESPONDENCE:
+                    showing[standard, dialect].append(entry)
+    commonest = sorted(showing, key=lambda change: (-len(showing[change]), change))[:_SHOWN]
+    return [
+        {
+            "standard": standard if standard.strip("-") else standard + "∅",
+            "dialect": dialect if dialect.strip("-") else dialect + "∅",
+            "entries": len(showing[standard, dialect]),
+            "examples": [
+                [entry.standard, entry.dialect]
+                # Pairs that show this change and no other come first.
+                for entry in sorted(
+                    showing[standard, dialect], key=lambda e: (len(list(changes(*e.key))), -e.witnesses)
+                )[:3]
+            ],
+        }
+        for standard, dialect in commonest
+    ]
+
+
+def has_no_look_alike(entry: Entry) -> bool:
+    return entry.similarity < LOOK_ALIKE
+
+
+def _own_words(entries: Sequence[Entry]) -> list[Entry]:
+    """Longer words first: an article has no look-alike only because one letter is most of it."""
+    unlike = [entry for entry in entries if has_no_look_alike(entry) and not entry.is_name]
+    return sorted(
+        unlike, key=lambda e: (min(len(e.dialect), len(e.standard)) < 4, e.similarity > 0.45, -e.score, e.key)
+    )
+
+
+def analyse(entries: Sequence[Entry], by_standard: bool) -> dict[str, Any]:
+    own = _own_words(entries)
+    return {
+        "quartile_by": "standard" if by_standard else "dialect",
+        "quartiles": list(_by_quartile(entries, by_standard)),
+        "edit_distance": _distances(entries),
+        "correspondences": _correspondences(entries),
+        "no_look_alike": {"entries": len(own), "best": [[e.dialect, e.standard, e.score] for e in own[: 4 * _SHOWN]]},
+    }

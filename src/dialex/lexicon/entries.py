@@ -1,0 +1,170 @@
+"""Lexicon entries: their fields, and how the evidence becomes them."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from dialex.languages import Language
+from dialex.lexicon.casing import Casing
+from dialex.lexicon.evidence import Evidence, Sightings
+from dialex.lexicon.weights import LOOK_ALIKE, joined, score_of
+from dialex.records import DECIMALS, Entry
+from dialex.text.dictionary import is_probably_name, lemma
+from dialex.text.normal import word_form
+from dialex.text.sounds import Sounds
+from dialex.text.spelling import edit_distance, skeleton
+
+
+class Side(NamedTuple):
+    language: Language
+    casing: Casing
+    frequencies: Counter[str]
+    """By word in lower case."""
+
+    @classmethod
+    def of(cls, language: Language, sentences: Sequence[Sequence[str]], wiki_counts: Counter[str]) -> "Side":
+        in_bitext = _by_key(Counter(token for sentence in sentences for token in sentence))
+        # The larger of the two, since the wiki's words were counted by a quicker rule than SoMaJo's.
+        return cls(language, Casing(sentences, wiki_counts, language), _by_key(wiki_counts) | in_bitext)
+
+    def frequency(self, phrase: str) -> int:
+        """Two words are as frequent as the rarer one."""
+        return min(self.frequencies[word] for word in phrase.lower().split())
+
+
+def _by_key(counts: Counter[str]) -> Counter[str]:
+    keyed: Counter[str] = Counter()
+    for word, count in counts.items():
+        keyed[word_form(word).lower()] += count
+    return keyed
+
+
+def _written(sightings: Sightings, evidence: Evidence, sides: tuple[Side, Side]) -> tuple[str, str]:
+    """Both sides in their natural case. A side that nothing tells about follows the other."""
+    assert sightings.example
+    _, number, unit = sightings.example
+    row = evidence.rows[number]
+    seen = [word_form(row.dialect[i]) for i in unit.dialect], [word_form(row.standard[j]) for j in unit.standard]
+    dialect, standard = ([side.casing.natural(word) for word in words] for side, words in zip(sides, seen, strict=True))
+    if (
+        len(dialect) == len(standard) == 1
+        and dialect[0]
+        and standard[0]
+        and dialect[0][0].isupper() != standard[0][0].isupper()
+    ):
+        dialect[0], standard[0] = _agreeing(dialect[0], standard[0], sides)
+
+    def filled(forms: list[str | None], words: list[str], other: str | None) -> str:
+        lower = other is not None and other[0].islower()
+        return " ".join(
+            form or (word[0].lower() + word[1:] if lower else word) for form, word in zip(forms, words, strict=True)
+        )
+
+    return filled(dialect, seen[0], standard[0]), filled(standard, seen[1], dialect[0])
+
+
+def _agreeing(dialect: str, standard: str, sides: tuple[Side, Side]) -> tuple[str, str]:
+    """`Weg` and `weg` are two words. Where the usual forms disagree in case, prefer attested ones that agree."""
+    pairs = (
+        (d, s)
+        for s in sides[1].casing.attested(standard) or [standard]
+        for d in sides[0].casing.attested(dialect) or [dialect]
+    )
+    return next(((d, s) for d, s in pairs if d[0].isupper() == s[0].isupper()), (dialect, standard))
+
+
+def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sounds) -> Entry:
+    """An entry with the fields that follow from its two words alone."""
+    language = sides[1].language
+    similarity = sounds.similarity(*joined((dialect, standard)))
+    is_name = " " not in standard and is_probably_name(standard, language)
+    base = standard if " " in standard else lemma(standard, language) or standard
+    return Entry(
+        dialect,
+        standard,
+        edit_distance=round(edit_distance(dialect, standard), DECIMALS),
+        frequency=sides[0].frequency(dialect),
+        lemma=standard if is_name and standard != base + "s" else base,
+        is_name=is_name,
+        similarity=round(similarity, DECIMALS),
+        standard_frequency=sides[1].frequency(standard),
+    )
+
+
+def candidates(
+    evidence: Evidence, sides: tuple[Side, Side], sounds: Sounds, paper: bool, identical: bool
+) -> list[Entry]:
+    """An entry for each linked word pair. Under `paper` it is in lower case, and scored by its probability."""
+    entries = []
+    for key, sightings in sorted(evidence.sightings.items()):
+        if key[0] == key[1] and not identical:
+            continue
+        assert sightings.example
+        entry = described(*(key if paper else _written(sightings, evidence, sides)), sides, sounds)
+        support, probability = evidence.support(key), round(sightings.probability, DECIMALS)
+        varieties = sorted(sightings.varieties.items(), key=lambda item: (-item[1], item[0]))
+        entries.append(
+            entry._replace(
+                score=probability if paper else score_of(key, sounds, evidence),
+                count=sightings.count,
+                probability=probability,
+                example=evidence.rows[sightings.example[1]].id,
+                varieties="; ".join(f"{name.replace(';', ',')}: {count}" for name, count in varieties),
+                witnesses=support.linked,
+                cooccurrences=support.together,
+            )
+        )
+    return entries
+
+
+def quartile_bounds(frequencies: Iterable[int]) -> list[int]:
+    """The highest frequency in each of the first three quartiles.
+
+    Equal frequencies share a quartile. From the rarest up, each quartile takes as near as it can an equal part of the
+    entries that are left, but at least one frequency: words seen once may be half of a lexicon.
+    """
+    remaining = sorted(Counter(frequencies).items())
+    bounds = []
+    for quartiles_left in (4, 3, 2):
+        if not remaining:
+            break
+        share, size, taken = sum(n for _, n in remaining) / quartiles_left, remaining[0][1], 1
+        while taken <= len(remaining) - quartiles_left and size + remaining[taken][1] / 2 < share:
+            size += remaining[taken][1]
+            taken += 1
+        bounds.append(remaining[taken - 1][0])
+        remaining = remaining[taken:]
+    return bounds
+
+
+def with_quartiles(entries: Sequence[Entry], bounds: list[int], by_standard: bool) -> list[Entry]:
+    return [
+        e._replace(quartile=1 + bisect_left(bounds, e.standard_frequency if by_standard else e.frequency))
+        for e in entries
+    ]
+
+
+def with_groups(entries: Sequence[Entry]) -> list[Entry]:
+    """Name, for each entry, the commonest spelling of its dialect word among the entries with its standard word."""
+    heads: dict[str, list[Entry]] = defaultdict(list)
+    groups = {}
+    for entry in sorted(entries, key=lambda e: (-e.count, -e.frequency, e.dialect)):
+        known = heads[entry.standard]
+        head = next((head for head in known if _same_word(entry, head)), entry)
+        if head is entry:
+            known.append(entry)
+        groups[entry.dialect, entry.standard] = head.dialect
+    return [entry._replace(group=groups[entry.dialect, entry.standard]) for entry in entries]
+
+
+def _same_word(a: Entry, b: Entry) -> bool:
+    both_look_alike = min(a.similarity, b.similarity) >= LOOK_ALIKE
+    return both_look_alike or are_spellings_of_one_word(a.dialect, b.dialect)
+
+
+def are_spellings_of_one_word(a: str, b: str) -> bool:
+    """For two dialect words that are known to mean the same."""
+    return bool(Indel.normalized_similarity(skeleton(a), skeleton(b)) >= 0.75)

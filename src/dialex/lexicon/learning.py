@@ -1,0 +1,91 @@
+"""Learn a lexicon. A pure function of a list of sentence pairs, so that it can be run on any part of a bitext."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from dialex.languages import Language
+from dialex.lexicon.awesome import AwesomeAligner
+from dialex.lexicon.entries import Side, candidates, quartile_bounds, with_groups, with_quartiles
+from dialex.lexicon.evidence import Evidence
+from dialex.lexicon.hybrid import ask_about_open_words
+from dialex.lexicon.multiwords import with_multiwords
+from dialex.lexicon.rows import Links, Row
+from dialex.lexicon.spelling import SpellingAligner
+from dialex.progress import Progress, silent
+from dialex.records import Entry
+from dialex.text.sounds import Sounds
+
+Method: TypeAlias = Literal["hybrid", "spelling", "awesome"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: Method = "spelling"
+    paper: bool = False
+    threshold: float = 0.5
+    keep_identical: bool = False
+    quartile_by: Literal["dialect", "standard"] = "dialect"
+
+
+@dataclass
+class Learning:
+    links: list[Links]
+    candidates: list[Entry]
+    sounds: Sounds
+    sides: tuple[Side, Side]
+    evidence: Evidence
+    counts: dict[str, int] = field(default_factory=dict)
+
+
+def _link(
+    rows: Sequence[Row], method: Method, model: AwesomeAligner | None, progress: Progress
+) -> tuple[list[Links], int]:
+    """Each row's links, and the number of rows that the model saw."""
+    if method == "awesome" and model:
+        return model.align(rows, progress), sum(not row.flaw for row in rows)
+    aligner = SpellingAligner(rows)
+    links, asked = aligner.align(progress), 0
+    if method == "hybrid" and model:
+        hints, asked = ask_about_open_words(
+            rows, [with_multiwords(*pair) for pair in zip(rows, links, strict=True)], model, progress
+        )
+        links = aligner.realign(hints)
+    return [with_multiwords(*pair) for pair in zip(rows, links, strict=True)], asked
+
+
+def learn(
+    rows: Sequence[Row],
+    languages: tuple[Language, Language],
+    settings: Settings,
+    model: AwesomeAligner | None = None,
+    wiki_counts: tuple[Counter[str], Counter[str]] | None = None,
+    progress: Progress = silent,
+) -> Learning:
+    if (model is None) != (settings.method == "spelling"):
+        raise ValueError("The methods hybrid and awesome take a model, and spelling takes none.")
+    links, asked = _link(rows, settings.method, model, progress)
+    progress("Making entries", 0, None)
+    evidence = Evidence(rows, links, join=not settings.paper)
+    sure = (key for key, seen in evidence.sightings.items() if seen.probability >= 0.8 and " " not in "".join(key))
+    sounds = Sounds.learn(sure)
+    counts = wiki_counts or (Counter(), Counter())
+    sides = (
+        Side.of(languages[0], [row.dialect for row in rows], counts[0]),
+        Side.of(languages[1], [row.standard for row in rows], counts[1]),
+    )
+    entries = candidates(evidence, sides, sounds, settings.paper, settings.keep_identical)
+    return Learning(links, entries, sounds, sides, evidence, {"asked_of_model": asked} if model else {})
+
+
+def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:
+    """The lexicon and the rejected candidates, with the lexicon's quartiles and spelling groups."""
+
+    def is_kept(entry: Entry) -> bool:
+        return entry.status in ("accepted", "added") or (not entry.status and entry.score >= settings.threshold)
+
+    by_standard = settings.quartile_by == "standard"
+    bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in entries if is_kept(e))
+    ranked = sorted(with_quartiles(entries, bounds, by_standard), key=lambda e: (e.key[0], -e.score, e.key[1]))
+    return with_groups([e for e in ranked if is_kept(e)]), [e._replace(group="") for e in ranked if not is_kept(e)]

@@ -1,0 +1,196 @@
+"""`align`: from a bitext to a workspace's word links and lexicon."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Literal, get_args
+
+from dialex.errors import InputError, warn
+from dialex.languages import UNKNOWN, code_named, language
+from dialex.lexicon.analysis import analyse
+from dialex.lexicon.awesome import LAYER, AwesomeAligner
+from dialex.lexicon.corrections import corrected, read_corrections
+from dialex.lexicon.entries import described
+from dialex.lexicon.learning import Learning, Method, Settings, cut, learn
+from dialex.lexicon.rows import Links, Row, tokenised_rows
+from dialex.lexicon.weights import score_of
+from dialex.models import MBERT, describe
+from dialex.pairs import PairTable, read_pairs
+from dialex.progress import Progress, silent
+from dialex.records import Entry, Pair, frame_of
+from dialex.text.dictionary import has_dictionary
+from dialex.workspace import (
+    ALIGNMENTS,
+    BITEXT,
+    CORRECTIONS,
+    FREQUENCIES,
+    GIVEN,
+    LEXICON,
+    REJECTED,
+    SOUNDS,
+    TOKENS,
+    Where,
+    Workspace,
+    Writer,
+    as_json,
+    describe_file,
+    tsv,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PAPER_CUT = 0.8
+_UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in --languages bar de."
+
+
+@dataclass(frozen=True)
+class Aligned:
+    workspace: Workspace
+    entries: list[Entry]
+    record: dict[str, Any]
+    """What the manifest says of this run, with the analysis."""
+
+    @property
+    def lexicon(self) -> "pd.DataFrame":
+        return frame_of(self.entries, Entry._fields)
+
+
+def _settings(
+    method: Method | None, paper: bool, threshold: float | None, names_model: bool, **others: Any
+) -> Settings:
+    if method not in (None, *get_args(Method)):
+        raise InputError(f"There is no alignment method {method!r}. Choose hybrid, spelling or awesome.")
+    if paper and method not in (None, "awesome"):
+        raise InputError(f"--paper is a recipe for the awesome method, not for {method}. Leave out one of the two.")
+    if method == "spelling" and names_model:
+        raise InputError("--method spelling uses no model. Leave out --model and --layer, or use --method hybrid.")
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise InputError("--threshold must lie between 0 and 1.")
+    if others["quartile_by"] not in ("dialect", "standard"):
+        raise InputError("--quartile-by is dialect or standard.")
+    default = PAPER_CUT if paper else Settings.threshold
+    return Settings(
+        method or ("awesome" if paper else "hybrid"), paper, default if threshold is None else threshold, **others
+    )
+
+
+def _workspace_for(table: PairTable, bitext: Path, named: Where, codes: tuple[str, str] | None) -> Workspace:
+    """Made if need be. Its languages come from the flag, the table's header or a name such as `bar-de`."""
+    codes = codes or table.languages
+    found = Workspace(named) if named is not None else Workspace.find_for(None, codes)
+    workspace = found or Workspace(
+        "-".join(language(code).code for code in codes) if codes else f"{bitext.stem}-lexicon"
+    )
+    dialect, _, standard = workspace.path.resolve().name.rpartition("-")
+    if not codes and workspace.dialect.code == UNKNOWN and code_named(dialect) and code_named(standard):
+        codes = code_named(dialect) or UNKNOWN, code_named(standard) or UNKNOWN
+    if codes:
+        workspace.set_languages(language(codes[0]), language(codes[1]))
+    return workspace
+
+
+def _pairs(
+    named: Where, bitext: Path | None, codes: tuple[str, str] | None
+) -> tuple[Workspace, list[Pair], dict[str, Any], dict[str, Writer]]:
+    """The workspace, the pairs to align, what the manifest says of them, and the files that they need."""
+    if bitext is None:
+        workspace = Workspace.find(named)
+        if codes:
+            workspace.set_languages(language(codes[0]), language(codes[1]))
+        # Pairs that were given once stay as they were given: every row, and tokenised if they were.
+        earlier = workspace.manifest["steps"].get("align", {}) if not workspace.has("mine") else {}
+        source = {"bitext": BITEXT, "tokenised": earlier.get("tokenised", False), "inputs": earlier.get("inputs", [])}
+        return workspace, workspace.pairs(), source, {}
+    table = read_pairs(bitext)
+    workspace = _workspace_for(table, bitext, named, codes)
+    pairs = table.records()
+    name = GIVEN if workspace.has("mine") else BITEXT  # A mined bitext is never overwritten.
+    if (workspace.path / name).exists() and (workspace.path / name).samefile(bitext):
+        name = GIVEN if name == BITEXT else name  # Nor is the user's own file, with its other columns.
+    distinct = {pair.id: pair for pair in reversed(pairs)}
+    rows = [distinct[key] for key in dict.fromkeys(pair.id for pair in pairs)]
+    source = {"bitext": name, "tokenised": table.tokenised, "inputs": [describe_file(bitext)]}
+    return workspace, pairs, source, {name: tsv(Pair._fields, rows)}
+
+
+def _link_lines(links: Sequence[Links]) -> Writer:
+    def write(file: IO[str]) -> None:
+        file.writelines(" ".join(f"{i}-{j}" for i, j in sorted(row)) + "\n" for row in links)
+
+    return write
+
+
+def _dropped(rows: Sequence[Row], learning: Learning, rejected: Sequence[Entry]) -> dict[str, dict[str, int]]:
+    entries = Counter("rejected by a correction" if entry.status else "below the threshold" for entry in rejected)
+    entries["the same on both sides"] = len(learning.evidence.sightings) - len(learning.candidates)
+    kinds = {
+        "pairs": Counter(row.flaw for row in rows if row.flaw),
+        "links": learning.evidence.dropped,
+        "entries": entries,
+    }
+    return {kind: dict((+reasons).most_common()) for kind, reasons in kinds.items()}
+
+
+def align(
+    workspace: Where = None,
+    *,
+    bitext: str | Path | None = None,
+    languages: tuple[str, str] | None = None,
+    method: Method | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    threshold: float | None = None,
+    paper: bool = False,
+    keep_identical: bool = False,
+    quartile_by: Literal["dialect", "standard"] = "dialect",
+    progress: Progress = silent,
+) -> Aligned:
+    """Align the workspace's bitext, or the pairs in the file `bitext`, into a lexicon. The arguments are the flags."""
+    names_model = model is not None or layer is not None
+    settings = _settings(method, paper, threshold, names_model, keep_identical=keep_identical, quartile_by=quartile_by)
+    target, pairs, source, files = _pairs(workspace, None if bitext is None else Path(bitext), languages)
+    target.check_writable()
+    corrections = read_corrections(target.path / CORRECTIONS)
+    model, layer = model or MBERT, LAYER if layer is None else layer
+    aligner = None if settings.method == "spelling" else AwesomeAligner(model, layer, progress)
+    if not has_dictionary(target.standard):
+        known = target.standard.code != UNKNOWN
+        warn(
+            f"There is no dictionary for {target.standard.name}, so each word is its own lemma." if known else _UNNAMED
+        )
+
+    sides = target.dialect, target.standard
+    rows = tokenised_rows(pairs, None if source["tokenised"] else sides, progress)
+    counts = target.frequencies("dialect"), target.frequencies("standard")
+    learning = learn(rows, sides, settings, aligner, counts, progress)
+
+    def make(dialect: str, standard: str) -> Entry:
+        entry = described(dialect, standard, learning.sides, learning.sounds)
+        return entry._replace(score=score_of(entry.key, learning.sounds, learning.evidence))
+
+    entries, applied = corrected(learning.candidates, corrections, make)
+    lexicon, rejected = cut(entries, settings)
+    if not lexicon:
+        warn(f"The lexicon is empty: {'no entry reached the threshold' if rows else 'the bitext has no pairs'}.")
+    record = {
+        "settings": asdict(settings),
+        "models": {"aligner": describe(model) | {"layer": layer}} if aligner else {},
+        **source,
+        "counts": {"pairs": len(rows), "links": sum(map(len, learning.links)), "entries": len(lexicon)}
+        | learning.counts
+        | (dict(+aligner.counts) if aligner else {}),
+        "corrections": dict(applied),
+        "dropped": _dropped(rows, learning, rejected),
+        "analysis": analyse(lexicon, quartile_by == "standard"),
+    }
+    files |= {
+        TOKENS: tsv(["id", "dialect", "standard"], ((r.id, " ".join(r.dialect), " ".join(r.standard)) for r in rows)),
+        ALIGNMENTS: _link_lines(learning.links),
+        LEXICON: tsv(Entry._fields, lexicon),
+        REJECTED: tsv(Entry._fields, rejected),
+        SOUNDS: as_json(learning.sounds.to_json()),
+    }
+    target.commit("align", record, files, read=[source["bitext"], CORRECTIONS, *FREQUENCIES.values()])
+    return Aligned(target, lexicon, record)

@@ -1,0 +1,22 @@
+"""Fill an HTML template so that users' text stays text."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+
+def render(package: str, template: str, context: Mapping[str, Any]) -> str:
+    """Values are escaped, and so is `|tojson` inside a script. Templates and what they include lie in `package`."""
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(lambda name: files(package).joinpath(name).read_text("utf-8")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters["count"] = "{:,}".format
+    environment.filters["decimal"] = lambda value: "undefined" if value is None else f"{value:.2f}"
+    return environment.get_template(template).render(context)

@@ -1,0 +1,76 @@
+"use strict";
+(() => {
+  const PAGE = 100; // Only this many rows are ever drawn at once, however long the lexicon is.
+  const [DIALECT, STANDARD, LEMMA, SCORE, COUNT, QUARTILE, FLAGS, VARIETIES, EXAMPLE] = Array(9).keys();
+  const byId = (id) => document.getElementById(id);
+  const { entries, examples, pages } = JSON.parse(byId("data").textContent);
+  const fold = (text) => text.toLowerCase().normalize("NFD").replace(/\p{Mn}/gu, "").replace(/[’‘ʼ´`]/g, "'");
+  const lemmaOf = (entry) => entry[LEMMA] || entry[STANDARD];
+  let keys = null, matches = [], drawn = 0;
+
+  function add(parent, tag, text = "", className = "") {
+    const element = parent.appendChild(document.createElement(tag));
+    element.textContent = text;
+    if (className) element.className = className;
+    return element;
+  }
+
+  function highlight(element, sentence, phrase) {
+    const pattern = phrase.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/'/g, "['’‘ʼ´`]");
+    const text = sentence.normalize("NFC").replace(/[\u00ad\u200b]/g, "");
+    const found = new RegExp(`(?<![\\p{L}\\p{M}])${pattern}(?![\\p{L}\\p{M}])`, "iu").exec(text) || new RegExp(pattern, "iu").exec(text);
+    element.dir = "auto";
+    element.append(found ? text.slice(0, found.index) : text);
+    if (found) {
+      add(element, "mark", found[0]);
+      element.append(text.slice(found.index + found[0].length));
+    }
+  }
+
+  function drawRow(entry, previous) {
+    const row = add(byId("entries"), "tr", "", previous && lemmaOf(previous) === lemmaOf(entry) ? "continued" : "");
+    const head = add(row, "td");
+    add(head, "b", lemmaOf(entry));
+    if (entry[FLAGS] & 1) add(head, "span", " name", "quiet");
+    add(row, "td", entry[STANDARD]);
+    const dialect = add(row, "td");
+    add(dialect, "b", entry[DIALECT]);
+    if (entry[VARIETIES]) add(dialect, "div", entry[VARIETIES], "quiet");
+    add(row, "td", entry[SCORE].toFixed(2), "n");
+    add(row, "td", entry[COUNT], "n");
+    const cell = add(row, "td"), example = examples[entry[EXAMPLE]];
+    if (!example) return;
+    highlight(add(cell, "div"), example[0], entry[DIALECT]);
+    const second = add(cell, "div", "", "quiet"), [title, url] = pages[example[2]];
+    highlight(second, example[1], entry[STANDARD]);
+    if (title) second.append(" · ");
+    const page = add(second, url ? "a" : "i", title);
+    if (url) page.href = url;
+  }
+
+  function drawMore() {
+    const end = Math.min(drawn + PAGE, matches.length);
+    for (; drawn < end; drawn++) drawRow(matches[drawn], matches[drawn - 1]);
+    byId("more").hidden = drawn === matches.length;
+  }
+
+  function search() {
+    const query = fold(byId("search").value.trim()), kind = +byId("kind").value, quartile = +byId("quartile").value;
+    if (query) keys ??= fold(entries.map((e) => `\t${e[DIALECT]}\t${e[STANDARD]}\t${e[LEMMA]}\t`).join("\n")).split("\n");
+    const whole = `\t${query}\t`, start = `\t${query}`, ranks = [[], [], []];
+    entries.forEach((entry, n) => {
+      if ((kind && !(entry[FLAGS] & kind)) || (quartile && entry[QUARTILE] !== quartile)) return;
+      if (!query) ranks[0].push(entry);
+      else if (keys[n].includes(query)) ranks[keys[n].includes(whole) ? 0 : keys[n].includes(start) ? 1 : 2].push(entry);
+    });
+    matches = ranks[0].concat(ranks[1], ranks[2]);
+    drawn = 0;
+    byId("entries").replaceChildren();
+    byId("found").textContent = `${matches.length.toLocaleString("en")} of ${entries.length.toLocaleString("en")} entries`;
+    drawMore();
+  }
+
+  for (const id of ["search", "kind", "quartile"]) byId(id).addEventListener("input", search);
+  byId("more").addEventListener("click", drawMore);
+  search();
+})();

@@ -1,0 +1,79 @@
+"""`report`: one self-contained page about a workspace."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from dialex.attribution import notice, page_url
+from dialex.errors import WorkspaceError
+from dialex.languages import UNKNOWN
+from dialex.lexicon.analysis import analyse, has_no_look_alike
+from dialex.lexicon.articles import articles
+from dialex.lexicon.entries import quartile_bounds, with_quartiles
+from dialex.pages import render
+from dialex.records import Entry, Pair
+from dialex.workspace import CANDIDATES, REPORT, Where, Workspace, write_output
+
+
+def _score_bins(workspace: Workspace, threshold: float) -> list[dict[str, Any]]:
+    scores = [pair.score or 0.0 for pair in workspace.pairs(CANDIDATES)]
+    bins = Counter((min(int(score * 10), 9), score >= threshold) for score in scores)
+    return [{"from": n / 10, "kept": bins[n, True], "rejected": bins[n, False]} for n in range(10)]
+
+
+def _searchable(workspace: Workspace, entries: Sequence[Entry], pairs: Mapping[str, Pair]) -> dict[str, Any]:
+    """Rows as bare arrays, and each example once: at 200,000 entries the page's size is what makes it slow."""
+    places: dict[str, int] = {}
+    rows = []
+    for entry in (entry for article in articles(entries) for entry in article.entries):
+        place = places.setdefault(entry.example, len(places)) if entry.example in pairs else -1
+        lemma = "" if entry.lemma == entry.standard else entry.lemma
+        flags = entry.is_name + 2 * has_no_look_alike(entry) + 4 * (" " in entry.dialect + entry.standard)
+        numbers = round(entry.score, 2), entry.count, entry.quartile, flags
+        rows.append([entry.dialect, entry.standard, lemma, *numbers, entry.varieties, place])
+    pages: dict[tuple[str, str], int] = {}
+    examples = [
+        [
+            pair.dialect,
+            pair.standard,
+            pages.setdefault((pair.dialect_title, page_url(workspace, pair, "dialect")), len(pages)),
+        ]
+        for pair in map(pairs.__getitem__, places)
+    ]
+    return {"entries": rows, "examples": examples, "pages": list(pages)}
+
+
+def write_report(
+    workspace: Where = None,
+    path: str | Path | None = None,
+    *,
+    quartile_by: Literal["dialect", "standard"] | None = None,
+) -> Path:
+    """Write the page, by default to the workspace's report.html. `quartile_by` defaults to what `align` was given."""
+    found = Workspace.find(workspace)
+    target = found.path / REPORT if path is None else Path(path)
+    if not found.has("mine") and not found.has("align"):
+        raise WorkspaceError(f"There is nothing to report on in {found.path}. Run `dialex mine` first.")
+    known = found.dialect.code != UNKNOWN
+    context: dict[str, Any] = {"mine": None, "align": None, "notice": notice(found)}
+    context["dialect"], context["standard"] = (
+        (found.dialect.name, found.standard.name) if known else ("Dialect", "Standard")
+    )
+    context["stale"] = {step: changed for step in found.manifest["steps"] if (changed := found.changed_inputs(step))}
+    if found.has("mine"):
+        context["mine"] = found.step("mine")
+        context["score_bins"] = _score_bins(found, context["mine"]["settings"]["threshold"])
+    if found.has("align"):
+        context["align"], entries = found.step("align"), found.entries()
+        by_standard = (quartile_by or context["align"]["settings"]["quartile_by"]) == "standard"
+        if quartile_by:
+            bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in entries)
+            entries = with_quartiles(entries, bounds, by_standard)
+        context |= {
+            "analysis": analyse(entries, by_standard),
+            "data": _searchable(found, entries, found.aligned_pairs()),
+        }
+    page = render("dialex.report", "report.html", context)
+    write_output(target, lambda file: file.write(page))
+    return target

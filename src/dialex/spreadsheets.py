@@ -1,0 +1,67 @@
+"""Write .xlsx workbooks in which users' text stays text, with the same bytes for the same content."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from dialex.errors import InputError
+from dialex.text.normal import xml_safe
+
+_MOST_ROWS = 1_048_575
+_EPOCH = datetime(2000, 1, 1)
+
+
+def new_workbook() -> Any:
+    import openpyxl
+
+    workbook = openpyxl.Workbook(write_only=True)
+    workbook.properties.creator = "dialex"
+    return workbook
+
+
+def add_sheet(
+    workbook: Any, title: str, widths: Sequence[int], rows: Iterable[Sequence[object]], header: Sequence[str] = ()
+) -> Any:
+    """A sheet of wrapped cells under a frozen, bold header."""
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    sheet = workbook.create_sheet(title)
+    for column, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
+
+    def cell(value: Any, is_heading: bool = False) -> Any:
+        made = WriteOnlyCell(sheet, xml_safe(value) if isinstance(value, str) else value)
+        if isinstance(value, str) and value:
+            made.data_type, made.number_format = "s", "@"  # Never a formula, even after the cell is edited.
+        made.alignment = wrapped
+        if is_heading:
+            made.font = bold
+        return made
+
+    if header:
+        sheet.freeze_panes = "A2"
+        sheet.append([cell(heading, True) for heading in header])
+    for number, row in enumerate(rows):
+        if number >= _MOST_ROWS:
+            raise InputError("A spreadsheet holds about a million rows, and this is more. Choose another format.")
+        sheet.append([cell(None if value == "" else value) for value in row])
+    return sheet
+
+
+def save_workbook(workbook: Any, path: Path) -> None:
+    """openpyxl stamps the time on the file and on each of its parts, so they are packed again without it."""
+    stamped = io.BytesIO()
+    workbook.save(stamped)
+    with zipfile.ZipFile(stamped) as source, zipfile.ZipFile(path, "w") as target:
+        for name in source.namelist():
+            content = source.read(name)
+            if name == "docProps/core.xml":
+                content = re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]+", _EPOCH.isoformat().encode(), content)
+            target.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
