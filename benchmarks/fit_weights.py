@@ -2,9 +2,9 @@
 
     python benchmarks/fit_weights.py [--write]
 
-Each pair is seen with and without learnt tables, so that one set of weights serves both passes, and unrelated
-sentences are added as wrong pairs. The judged sample has few of the near-identical stubs that a miner meets, so the cost of a differing name or year is fitted with right pairs
-made wrong in that way, at the rate STUB_WEIGHT.
+Each pair is seen with and without learnt tables, so that one set of weights serves both passes, and unrelated sentences
+are added as wrong pairs. The judged sample has few of the near-identical stubs that a miner meets, so the cost of a
+differing name or year is fitted with right pairs made wrong in that way, at the rate STUB_WEIGHT.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Mine the gold wikis end to end and score the bitext with gold_wiki.py.
 
-    python benchmarks/gold_wikis.py spelling hybrid:minilm hybrid:mbert hybrid:labse hybrid:oracle encoder:labse paper:labse
+    python benchmarks/gold_wikis.py spelling hybrid:minilm hybrid:oracle encoder:mbert paper:labse
 
 Spelling weights are cross-validated: the wiki is mined once a fold, with weights fitted on the other folds, and each
 run contributes the rows of its own fold.

@@ -66,10 +66,9 @@ def align(
 
 
 def show_aligned(aligned: "Aligned") -> None:
+    path = aligned.workspace.path / "lexicon.tsv"
     counts, corrections = aligned.record["counts"], aligned.record["corrections"]
-    print(
-        f"Kept {counts['entries']:,} entries from {counts['pairs']:,} pairs, in {aligned.workspace.path / 'lexicon.tsv'}"
-    )
+    print(f"Kept {counts['entries']:,} entries from {counts['pairs']:,} pairs, in {path}")
     if "asked_of_model" in counts:
         print(f"The model saw {counts['asked_of_model']:,} of the pairs.")
     if corrections:

@@ -88,7 +88,7 @@ def running(as_json: bool) -> Iterator[Output]:
             else:
                 show_others(message, category, *where, **named)
 
-        warnings.showwarning = show  # type: ignore[assignment]
+        warnings.showwarning = show
         try:
             yield output
         except DialexError as error:

@@ -26,6 +26,7 @@ class Language:
     separators: str
     capital_nouns: bool
     noun_endings: tuple[str, ...]
+    plural_vowels: dict[str, str]
     titles: frozenset[str]
     abbreviations: frozenset[str]
     openers: frozenset[str]
@@ -81,6 +82,7 @@ def language(code: str) -> Language:
         separators=inherited["separators"],
         capital_nouns=inherited["capital_nouns"],
         noun_endings=tuple(inherited.get("noun_endings", "").split()),
+        plural_vowels=inherited.get("plural_vowels", {}),
         titles=titles,
         # A function word is no abbreviation: Alemannic "no" (still) ends sentences.
         abbreviations=frozenset(word for word in abbreviations if len(word) == 1 or word not in openers),

@@ -140,18 +140,18 @@ def _header_position(rows: list[Row]) -> int | None:
 
 def _table(rows: list[Row], path: Path) -> PairTable:
     start = _header_position(rows)
-    header = rows[start].cells if start is not None else None
+    header = rows[start].cells if start is not None else []
     body = rows[start + 1 :] if start is not None else rows
-    columns = header and _named_columns(header)
+    columns = _named_columns(header)
     if not columns:
-        found = _text_columns(body) if body else [c for c, cell in enumerate(header or []) if _is_heading(cell)]
+        found = _text_columns(body) if body else [c for c, cell in enumerate(header) if _is_heading(cell)]
         if len(found) < 2:
             raise InputError(
                 f"{path} has no two columns of text. It needs the columns `dialect` and `standard` "
                 "(TSV, CSV or xlsx), or lines of the form `dialect ||| standard`."
             )
         columns = _in_order(found[0], found[1], header)
-        if header is None:
+        if not header:
             header, body = _without_known_header(body, found, path)
     width = max(len(header), max(columns) + 1)
     for row in body:
@@ -170,9 +170,9 @@ def _table(rows: list[Row], path: Path) -> PairTable:
     return PairTable(table[0], table[1:], (used.index(columns[0]), used.index(columns[1])))
 
 
-def _in_order(first: int, second: int, header: list[str] | None) -> tuple[int, int]:
+def _in_order(first: int, second: int, header: list[str]) -> tuple[int, int]:
     """Dialect first, unless the header says otherwise."""
-    names = [header_name(Row(0, header or []).cell(column)) for column in (first, second)]
+    names = [header_name(Row(0, header).cell(column)) for column in (first, second)]
     swapped = _SIDES.get(names[0]) == 1 or _SIDES.get(names[1]) == 0
     return (second, first) if swapped else (first, second)
 

@@ -57,6 +57,7 @@ class Entry(NamedTuple):
     group: str = ""
     varieties: str = ""
     similarity: float = 0.0
+    looks_alike: bool = True
     witnesses: int = 0
     cooccurrences: int = 0
     standard_frequency: int = 0

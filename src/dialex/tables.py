@@ -123,7 +123,7 @@ def _workbook_sheets(data: bytes, path: Path) -> list[list[Row]]:
             raise InputError(f"{path} unpacks to more than 1 GiB, the most that dialex reads. Split it.")
         sheets = []
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs store a wrong size.
+            sheet.reset_dimensions()  # Some programs store a wrong size.
             cells = (["" if v is None else str(v).strip() for v in row] for row in sheet.iter_rows(values_only=True))
             sheets.append([Row(number, row) for number, row in enumerate(cells, 1) if any(row)])
         return [rows for rows in sheets if rows]

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from statistics import StatisticsError, correlation, fmean
 from typing import Any
 
-from dialex.lexicon.weights import LOOK_ALIKE
 from dialex.records import Entry
-from dialex.text.sounds import changes
+from dialex.text.sounds import Change, changes
+from dialex.text.spelling import is_vowel
 
 _DISTANCE_BINS = 10
 _SHOWN = 25
@@ -51,12 +51,20 @@ def _distances(entries: Sequence[Entry]) -> dict[str, Any]:
     return {"histogram": histogram, "correlation_with_probability": pearson}
 
 
+def _parts(change: Change) -> list[Change]:
+    """`al` to `oi` is two changes, one of a vowel and one of a consonant, but `ei` to `oa` is one."""
+    dialect, standard = (side.removesuffix("$") for side in change)
+    if len(dialect) == len(standard) == 2 and is_vowel(standard[0]) != is_vowel(standard[1]):
+        return [Change(dialect[0], standard[0]), Change(dialect[1], standard[1])]
+    return [change]
+
+
 def _correspondences(entries: Sequence[Entry]) -> list[dict[str, Any]]:
     """From the standard to the dialect, as dialectologists write them, counted by entry."""
     showing: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in entries:
-        if entry.similarity >= LOOK_ALIKE and " " not in entry.dialect + entry.standard:
-            for change in set(changes(*entry.key)):
+        if entry.looks_alike and " " not in entry.dialect + entry.standard:
+            for change in {part for whole in changes(*entry.key) for part in _parts(whole)}:
                 standard, dialect = ("-" + side[:-1] if side.endswith("$") else side for side in reversed(change))
                 if max(len(standard.lstrip("-")), len(dialect.lstrip("-"))) <= _LONGEST_CORRESPONDENCE:
                     showing[standard, dialect].append(entry)
@@ -78,13 +86,9 @@ def _correspondences(entries: Sequence[Entry]) -> list[dict[str, Any]]:
     ]
 
 
-def has_no_look_alike(entry: Entry) -> bool:
-    return entry.similarity < LOOK_ALIKE
-
-
 def _own_words(entries: Sequence[Entry]) -> list[Entry]:
     """Longer words first: an article has no look-alike only because one letter is most of it."""
-    unlike = [entry for entry in entries if has_no_look_alike(entry) and not entry.is_name]
+    unlike = [entry for entry in entries if not entry.looks_alike and not entry.is_name]
     return sorted(
         unlike, key=lambda e: (min(len(e.dialect), len(e.standard)) < 4, e.similarity > 0.45, -e.score, e.key)
     )

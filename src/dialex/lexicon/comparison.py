@@ -66,8 +66,7 @@ class _Reference:
             for word in dialect:
                 for other in others:
                     self.translations[word].add(other)
-                    for base in self._bases(other):
-                        self._spellings[base].add((word, other))
+                    self._spellings[other].add((word, other))
         if not self.translations:
             raise InputError(f"{path} holds no word pairs. It needs the columns `dialect` and `standard`.")
 
@@ -81,8 +80,8 @@ class _Reference:
         by_standard = {pair for base in self._bases(standard) for pair in self._spellings.get(base, ())}
         if (dialect, standard) in by_dialect:
             return "same", {(dialect, standard)}
-        if by_dialect & by_standard:
-            return "other form", by_dialect & by_standard
+        if forms := {pair for pair in by_dialect if self._bases(pair[1]) & self._bases(standard)}:
+            return "other form", forms
         variants = {pair for pair in by_standard if are_spellings_of_one_word(dialect, pair[0])}
         variants |= {
             p

@@ -10,12 +10,14 @@ from rapidfuzz.distance import Indel
 from dialex.languages import Language
 from dialex.lexicon.casing import Casing
 from dialex.lexicon.evidence import Evidence, Sightings
-from dialex.lexicon.weights import LOOK_ALIKE, joined, score_of
+from dialex.lexicon.weights import joined, score_of
 from dialex.records import DECIMALS, Entry
 from dialex.text.dictionary import is_probably_name, lemma
 from dialex.text.normal import word_form
 from dialex.text.sounds import Sounds
 from dialex.text.spelling import edit_distance, skeleton
+
+_LOOK_ALIKE = 0.6  # Similarity after sound correspondences.
 
 
 class Side(NamedTuple):
@@ -90,6 +92,7 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
         lemma=standard if is_name and standard != base + "s" else base,
         is_name=is_name,
         similarity=round(similarity, DECIMALS),
+        looks_alike=similarity >= _LOOK_ALIKE or are_spellings_of_one_word(*joined((dialect, standard))),
         standard_frequency=sides[1].frequency(standard),
     )
 
@@ -161,10 +164,9 @@ def with_groups(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _same_word(a: Entry, b: Entry) -> bool:
-    both_look_alike = min(a.similarity, b.similarity) >= LOOK_ALIKE
-    return both_look_alike or are_spellings_of_one_word(a.dialect, b.dialect)
+    return (a.looks_alike and b.looks_alike) or are_spellings_of_one_word(a.dialect, b.dialect)
 
 
 def are_spellings_of_one_word(a: str, b: str) -> bool:
-    """For two dialect words that are known to mean the same."""
+    """For two words that are known to mean the same."""
     return bool(Indel.normalized_similarity(skeleton(a), skeleton(b)) >= 0.75)

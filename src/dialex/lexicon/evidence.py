@@ -88,7 +88,7 @@ class _Occurrences:
         if phrase not in self._rows:
             words = tuple(phrase.split())
             found = set.intersection(*(self._rows.get(word, set()) for word in words)) if len(words) == 2 else set()
-            self._rows[phrase] = {row for row in found if words in pairwise(self._sentences[row])}
+            self._rows[phrase] = {row for row in found if words in map(tuple, pairwise(self._sentences[row]))}
         return self._rows[phrase]
 
 

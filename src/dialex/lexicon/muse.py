@@ -1,4 +1,4 @@
-"""The baseline of Artemova and Plank (2023): fastText vectors, mapped by Procrustes as in MUSE (Conneau et al. 2018)."""
+"""The baseline of Artemova and Plank (2023): fastText vectors, mapped by Procrustes as in MUSE."""
 
 import gzip
 from collections.abc import Iterable
@@ -33,7 +33,8 @@ def read_vectors(path: Path) -> Vectors:
     number = 0
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig", newline="\n") as file:
-            for number, line in enumerate(islice(file, MOST_WORDS + 1), 1):
+            for line in islice(file, MOST_WORDS + 1):
+                number += 1
                 word, _, numbers = line.rstrip().replace("\t", " ").partition(" ")
                 if not line.strip() or (not vectors and word.isdigit() and numbers.isdigit()):
                     continue
@@ -71,9 +72,8 @@ def translate(
         raise InputError("The two .vec files share no word, and the mapping is learnt from identically spelt words.")
     if len(seeds) < size:
         warn(f"Only {len(seeds)} words are spelt the same in both .vec files, too few to map {size} dimensions well.")
-    rotation, _ = orthogonal_procrustes(
-        *(side.matrix[[side.rows[word] for word in seeds]] for side in (dialect, standard))
-    )
+    source, target = (side.matrix[[side.rows[word] for word in seeds]] for side in (dialect, standard))
+    rotation, _ = orthogonal_procrustes(source, target)
     mapped = (dialect.matrix @ rotation).astype(np.float32)
     known = sorted({word for word in words if word in dialect.rows})
     queries, targets = mapped[[dialect.rows[word] for word in known]], standard.matrix

@@ -28,7 +28,7 @@ _PAIRS_AT_ONCE = 500_000
 _UNRELATED = 0.02  # The chance that two words of a sentence pair are linked, if nothing speaks for it.
 _PRIOR_WITNESSES = 1.0  # Spelling counts as much as this many other sentences.
 _NEIGHBOUR = 2.0  # Log-odds from a linked neighbour on the diagonal, on each side.
-_DRIFT = 3.0  # Log-odds lost between opposite ends of the two sentences.
+_DRIFT = 2.0  # Log-odds lost between opposite ends of the two sentences.
 _MODEL = 5.0  # Log-odds from a model's link of probability 1.
 _NOT_BY_MODEL = -1.5
 
@@ -44,9 +44,11 @@ def _likeness(grid: Grid) -> Floats:
     return likeness
 
 
-def _chance_by_spelling(likeness: Floats, letters: Floats) -> Floats:
-    """Short words look alike by accident, so the same likeness says less of them."""
+def _chance_by_spelling(likeness: Floats, letters: Floats, uses: Floats) -> Floats:
+    """Short words look alike by accident, so the same likeness says less of them. A frequent word meets many
+    strangers, so any one of them is less likely its partner."""
     odds = np.log(_UNRELATED) + np.maximum(likeness - 0.42, 0) * np.minimum(5 + 2 * letters, 19)
+    odds -= 0.5 * np.log(np.clip(uses, 1, 50)) * (likeness < 0.6)
     return np.asarray(1 / (1 + np.exp(-odds)), np.float32)
 
 
@@ -56,7 +58,7 @@ def _compete(odds: Floats) -> Floats:
     for _ in range(4):
         from_dialect = odds / (1 + np.maximum(from_standard.sum(2, keepdims=True) - from_standard, 0))
         from_standard = odds / (1 + np.maximum(from_dialect.sum(1, keepdims=True) - from_dialect, 0))
-    return from_standard / (1 + from_standard.sum(2, keepdims=True))
+    return np.asarray(from_standard / (1 + from_standard.sum(2, keepdims=True)))
 
 
 def _position(stack: Stack, previous: Floats | None) -> Floats:
@@ -93,7 +95,7 @@ class SpellingAligner:
     def _meetings(self, stack: Stack) -> Floats:
         """Each cell's share of its row's chances to link its two words. Twice against thrice makes two chances."""
         most = np.maximum(repeats(stack.dialect)[:, :, None], repeats(stack.standard)[:, None, :])
-        return stack.weight[:, None, None] / most
+        return np.asarray(stack.weight[:, None, None] / most, np.float32)
 
     def _count_meetings(self) -> None:
         grid = self._grid
@@ -103,6 +105,7 @@ class SpellingAligner:
             np.add.at(self._met, stack.cells.ravel(), self._meetings(stack).ravel())
             for totals, words in ((dialect, stack.dialect), (standard, stack.standard)):
                 np.add.at(totals, words.ravel(), np.repeat(stack.weight, words.shape[1]))
+        self._uses = np.maximum(dialect[grid.pair_dialect], standard[grid.pair_standard])
         # One meeting is what every pair of words in a sentence has, so it is left out.
         again = np.maximum(self._met - 1, 0)
         self._keeping_company = (2 * again / (dialect[grid.pair_dialect] + standard[grid.pair_standard] + 1e-6)) ** 2
@@ -122,7 +125,7 @@ class SpellingAligner:
         self._likeness[doubtful] = np.maximum(self._likeness[doubtful], forgiving)
 
     def _round(self, hints: Mapping[int, Links]) -> None:
-        prior = np.maximum(_chance_by_spelling(self._likeness, self._letters), self._keeping_company)
+        prior = np.maximum(_chance_by_spelling(self._likeness, self._letters, self._uses), self._keeping_company)
         linked = np.zeros_like(self._linked)
         for number, stack in enumerate(self._grid.stacks):
             previous, chance = self._probabilities[number], prior[stack.cells]

@@ -15,9 +15,6 @@ from dialex.records import DECIMALS
 from dialex.text.sounds import Sounds, changes
 from dialex.text.spelling import edit_distance, outline, skeleton
 
-LOOK_ALIKE = 0.6
-"""The similarity, after sound correspondences, from which two words count as spellings of each other."""
-
 _CHANCE = 0.5  # Unrelated words reach this similarity, so only what lies above it counts.
 
 

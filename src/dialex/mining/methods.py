@@ -40,7 +40,7 @@ class Run:
 def _spelling_passes(run: Run) -> tuple[Shards[list[Scored]], bool]:
     """The scored shortlists, and whether spelling fails on these languages."""
     evidence: list[Evidence] = []
-    sentences = []
+    sentences: list[int] = []
 
     def first_results() -> Iterator[list[Scored]]:
         for documents in tracked(run.documents, "Comparing spellings", len(run.documents), run.progress):

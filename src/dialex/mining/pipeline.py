@@ -133,7 +133,7 @@ def mine(
     encoder, weights = LABSE if encoder is None else encoder, weights or shipped_weights()
     model = None if method == "spelling" else load_encoder(encoder, pooling, progress)
     models = {"encoder": describe(encoder) | {"pooling": pooling}} if model is not None else {}
-    if paper and threshold is None and "labse" not in (name := models["encoder"]["name"]).lower():
+    if paper and threshold is None and "labse" not in (name := str(models["encoder"]["name"])).lower():
         warn(f"The cosine cut of {COSINE_CUT} was chosen for LaBSE. It may suit {name} badly; see --threshold.")
     if method != "encoder":
         warn_if_uncalibrated(weights, *languages)

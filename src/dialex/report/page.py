@@ -8,7 +8,7 @@ from typing import Any, Literal
 from dialex.attribution import notice, page_url
 from dialex.errors import WorkspaceError
 from dialex.languages import UNKNOWN
-from dialex.lexicon.analysis import analyse, has_no_look_alike
+from dialex.lexicon.analysis import analyse
 from dialex.lexicon.articles import articles
 from dialex.lexicon.entries import quartile_bounds, with_quartiles
 from dialex.pages import render
@@ -29,7 +29,7 @@ def _searchable(workspace: Workspace, entries: Sequence[Entry], pairs: Mapping[s
     for entry in (entry for article in articles(entries) for entry in article.entries):
         place = places.setdefault(entry.example, len(places)) if entry.example in pairs else -1
         lemma = "" if entry.lemma == entry.standard else entry.lemma
-        flags = entry.is_name + 2 * has_no_look_alike(entry) + 4 * (" " in entry.dialect + entry.standard)
+        flags = entry.is_name + 2 * (not entry.looks_alike) + 4 * (" " in entry.dialect + entry.standard)
         numbers = round(entry.score, 2), entry.count, entry.quartile, flags
         rows.append([entry.dialect, entry.standard, lemma, *numbers, entry.varieties, place])
     pages: dict[tuple[str, str], int] = {}

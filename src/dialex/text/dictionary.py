@@ -70,5 +70,6 @@ def _inflects(word: str, language: Language) -> bool:
     base = lemma(word, language) or word
     if word not in (base, base + "s"):
         return simplemma.is_known(base, language.tag)
-    forms = (base + ending for ending in language.noun_endings)
+    mutated = [new.join(base.lower().rsplit(old, 1)).capitalize() for old, new in language.plural_vowels.items()]
+    forms = {stem + ending for stem in [base, *mutated] for ending in ("", *language.noun_endings)} - {base}
     return any(simplemma.is_known(form, language.tag) and lemma(form, language) == base for form in forms)

@@ -27,6 +27,10 @@ def skeleton(word: str) -> str:
     return _DOUBLED.sub(r"\1", merged.translate(_SOUND_CLASSES))
 
 
+def is_vowel(letter: str) -> bool:
+    return skeleton(letter) == "a"
+
+
 def edit_distance(dialect: str, standard: str) -> float:
     """Levenshtein distance over the mean of the two lengths, ignoring case."""
     a, b = nfc(dialect).lower(), nfc(standard).lower()

@@ -5,11 +5,11 @@ import gzip
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple, cast
+from typing import IO, Any, NamedTuple
 from xml.etree.ElementTree import ParseError
 
 from dialex.errors import InputError, warn
@@ -124,6 +124,6 @@ def reading(path: Path) -> Iterator[None]:
 
 @contextmanager
 def unpacked(path: Path) -> Iterator[IO[bytes]]:
-    opener = {".bz2": bz2.open, ".gz": gzip.open}.get(path.suffix, open)
-    with reading(path), opener(path, "rb") as file:  # type: ignore[operator]
-        yield cast(IO[bytes], file)
+    openers: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open}
+    with reading(path), openers.get(path.suffix, open)(path, "rb") as file:
+        yield file
