@@ -16,7 +16,6 @@ from collections import Counter
 from pathlib import Path
 
 from common import DATA, DIALECTS, judged_sentences
-
 from dialex import align
 from dialex.lexicon.pipeline import Aligned
 from dialex.pairs import read_pairs
@@ -60,13 +59,19 @@ def main() -> None:
     parser.add_argument("--unlabelled", type=Path)
     unlabelled_path = parser.parse_args().unlabelled
     with LABELS.open(encoding="utf-8", newline="") as file:
-        labels = {(r["wiki"], r["dialect"], r["standard"]): r["model_label"] for r in csv.DictReader(file, dialect="excel-tab")}
+        rows = {
+            (row["wiki"], row["dialect"], row["standard"]): row for row in csv.DictReader(file, dialect="excel-tab")
+        }
+    labels = {key: row["model_label"] for key, row in rows.items()}
+    mismatched = {key for key, row in rows.items() if row["function_with_content"] == "yes"}
     unlabelled = set()
     for code in DIALECTS:
         for method, options in METHODS.items():
             with tempfile.TemporaryDirectory() as scratch:
                 with (bitext := Path(scratch, "pairs.tsv")).open("w", encoding="utf-8", newline="") as file:
-                    write_tsv(file, ["dialect", "standard"], (pair[:2] for pair in judged_sentences(code) if pair.grade >= 4))
+                    write_tsv(
+                        file, ["dialect", "standard"], (pair[:2] for pair in judged_sentences(code) if pair.grade >= 4)
+                    )
                 aligned = align(scratch, bitext=bitext, languages=(code, "de"), **options)
                 recall = dialemma_recall(aligned) if code == "bar" else ""
             pearson = aligned.record["analysis"]["edit_distance"]["correlation_with_probability"]
@@ -74,11 +79,16 @@ def main() -> None:
             for name, (inside, drawn) in strata(aligned.entries).items():
                 unlabelled |= {(code, *entry.key) for entry in drawn} - labels.keys()
                 found = Counter(labels.get((code, *entry.key), "unlabelled") for entry in drawn)
-                precision = (found["yes"]) / max(len(drawn) - found["unlabelled"], 1)
-                print(f"  {name}: {len(inside)} entries, {dict(found)}, {precision:.0%}, about {precision * len(inside):.0f} right")
+                precision = found["yes"] / max(len(drawn) - found["unlabelled"], 1)
+                print(f"  {name}: {len(inside)} entries, {dict(found)}, ", end="")
+                print(f"{precision:.0%}, about {precision * len(inside):.0f} right")
+            sampled = {(code, *entry.key) for _, drawn in strata(aligned.entries).values() for entry in drawn}
+            print(f"  function word with content word: {len(sampled & mismatched)} of {len(sampled)} sampled")
     if unlabelled_path:
         with unlabelled_path.open("w", encoding="utf-8", newline="") as file:
-            write_tsv(file, ["wiki", "dialect", "standard"], random.Random(0).sample(sorted(unlabelled), len(unlabelled)))
+            write_tsv(
+                file, ["wiki", "dialect", "standard"], random.Random(0).sample(sorted(unlabelled), len(unlabelled))
+            )
 
 
 if __name__ == "__main__":

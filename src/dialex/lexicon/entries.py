@@ -15,7 +15,7 @@ from dialex.records import DECIMALS, Entry
 from dialex.text.dictionary import is_probably_name, lemma
 from dialex.text.normal import word_form
 from dialex.text.sounds import Sounds
-from dialex.text.spelling import edit_distance, skeleton
+from dialex.text.spelling import edit_distance, outline, skeleton
 
 _LOOK_ALIKE = 0.6  # Similarity after sound correspondences.
 
@@ -169,4 +169,5 @@ def _same_word(a: Entry, b: Entry) -> bool:
 
 def are_spellings_of_one_word(a: str, b: str) -> bool:
     """For two words that are known to mean the same."""
-    return bool(Indel.normalized_similarity(skeleton(a), skeleton(b)) >= 0.75)
+    by_sound, by_letters = (Indel.normalized_similarity(form(a), form(b)) for form in (skeleton, outline))
+    return bool(by_sound >= 0.8 or by_letters >= 0.75)

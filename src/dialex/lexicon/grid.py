@@ -26,6 +26,8 @@ class Stack:
     """Word-pair numbers, by row, dialect position and standard position."""
     weight: NDArray[np.float32]
     """Rows of one pattern share a weight of 1."""
+    dialect_capitals: NDArray[np.bool_]
+    standard_capitals: NDArray[np.bool_]
 
 
 class Vocabulary:
@@ -34,12 +36,15 @@ class Vocabulary:
         keys = {token: word_key(token) or " " for token in tokens}
         self.words = ["", *sorted(set(keys.values()))]
         numbers = {word: number for number, word in enumerate(self.words)}
-        self._numbers = {token: numbers[key] for token, key in keys.items()}
+        # The lowest bit says whether the token is capitalised.
+        self._numbers = {token: 2 * numbers[key] + token[0].isupper() for token, key in keys.items()}
 
-    def padded(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.int32]:
+    def padded(self, sentences: Sequence[Sequence[str]]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """The word numbers, and which words are capitalised."""
         width = max(map(len, sentences))
         rows = [[self._numbers[token] for token in s] + [PADDING] * (width - len(s)) for s in sentences]
-        return np.array(rows, np.int32)
+        numbers, capitals = np.divmod(np.array(rows, np.int32), 2)
+        return numbers, capitals > 0
 
 
 def _like_sized(rows: Sequence[Row]) -> Iterator[list[int]]:
@@ -67,12 +72,13 @@ class Grid:
         patterns = Counter(row.pattern for row in rows if not row.flaw)
         own_pairs = []
         for group in _like_sized(rows):
-            dialect = self.dialect.padded([rows[number].dialect for number in group])
-            standard = self.standard.padded([rows[number].standard for number in group])
+            dialect, dialect_capitals = self.dialect.padded([rows[number].dialect for number in group])
+            standard, standard_capitals = self.standard.padded([rows[number].standard for number in group])
             keys = dialect[:, :, None].astype(np.int64) * len(self.standard.words) + standard[:, None, :]
             distinct, cells = np.unique(keys, return_inverse=True)
             weight = np.array([1 / patterns[rows[number].pattern] for number in group], np.float32)
-            self.stacks.append(Stack(np.array(group), dialect, standard, cells.astype(np.int32), weight))
+            capitals = dialect_capitals, standard_capitals
+            self.stacks.append(Stack(np.array(group), dialect, standard, cells.astype(np.int32), weight, *capitals))
             own_pairs.append(distinct)
         everything = np.sort(np.concatenate([np.zeros(1, np.int64), *own_pairs]))
         pairs = everything[np.r_[True, everything[1:] != everything[:-1]]]

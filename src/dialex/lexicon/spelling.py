@@ -29,6 +29,7 @@ _UNRELATED = 0.02  # The chance that two words of a sentence pair are linked, if
 _PRIOR_WITNESSES = 1.0  # Spelling counts as much as this many other sentences.
 _NEIGHBOUR = 2.0  # Log-odds from a linked neighbour on the diagonal, on each side.
 _DRIFT = 2.0  # Log-odds lost between opposite ends of the two sentences.
+_CASE_DIFFERS = 0.7
 _MODEL = 5.0  # Log-odds from a model's link of probability 1.
 _NOT_BY_MODEL = -1.5
 
@@ -62,12 +63,13 @@ def _compete(odds: Floats) -> Floats:
 
 
 def _position(stack: Stack, previous: Floats | None) -> Floats:
-    """Log-odds from lying near the diagonal, and next to last round's links."""
+    """Log-odds from lying near the diagonal, agreeing in case, and standing next to last round's links."""
     places = []
     for words in (stack.dialect, stack.standard):
         lengths = (words != PADDING).sum(1, keepdims=True)
         places.append(((np.arange(words.shape[1]) + 0.5) / lengths).astype(np.float32))
     odds = 0.3 - _DRIFT * np.abs(places[0][:, :, None] - places[1][:, None, :])
+    odds[:, 1:, 1:] -= _CASE_DIFFERS * (stack.dialect_capitals[:, 1:, None] != stack.standard_capitals[:, None, 1:])
     if previous is not None:
         odds[:, 1:, 1:] += _NEIGHBOUR * previous[:, :-1, :-1]
         odds[:, :-1, :-1] += _NEIGHBOUR * previous[:, 1:, 1:]
@@ -135,7 +137,7 @@ class SpellingAligner:
                 others = np.maximum(self._met[stack.cells] - 1, 0)
                 others_linked = np.clip(self._linked[stack.cells] - previous, 0, others)
                 chance = (others_linked + _PRIOR_WITNESSES * chance) / (others + _PRIOR_WITNESSES)
-            chance = np.minimum(chance, 0.995)
+            chance = np.clip(chance, self._keeping_company[stack.cells], 0.995)
             odds = chance / (1 - chance) * np.exp(_position(stack, previous) + _hinted(stack, hints))
             odds[self._forbidden[stack.cells]] = 0
             self._probabilities[number] = probabilities = _compete(odds)

@@ -64,7 +64,7 @@ def second_pass(shard: list[Scored], weights: Weights, learnt: Learnt, vocabular
         untranslated = frozenset(
             i
             for i, best in best_candidates(candidates).items()
-            if vocabularies.is_standard(document.dialect[i], document.standard[best.standard])
+            if vocabularies.is_standard(document.dialect[i], document.standard[best.standard], learnt.standard)
         )
         candidates = [
             Candidate(i, j, odds if odds < _HOPELESS else weights.log_odds(compare(dialect(i), standard(j), learnt)))

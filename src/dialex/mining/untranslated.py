@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
+from dialex.languages import Language
+from dialex.text.dictionary import is_known
 from dialex.text.normal import word_key
 from dialex.text.tokens import words
 
@@ -35,7 +37,7 @@ class Vocabularies:
         markers = (word for word, n in dialect.items() if n >= max(_FEWEST_MARKER_USES, scale * standard[word]))
         return cls(frozenset(standard), frozenset(markers))
 
-    def is_standard(self, sentence: str, partner: str) -> bool:
+    def is_standard(self, sentence: str, partner: str, language: Language) -> bool:
         """True if most words are standard, and none is typical of the dialect or respells a word of the partner."""
         own = {word_key(word) for word in words(sentence)}
         if len(own & self.standard) < _STANDARD_SHARE * len(own):
@@ -43,8 +45,7 @@ class Vocabularies:
         others = {word_key(word) for word in words(partner)}
         if (own - others) & self.markers:
             return False
+        unknown = (word for word in own - self.standard if not is_known(word, language))
         return not any(
-            Indel.normalized_similarity(word, other) >= _LOOK_ALIKE
-            for word in own - self.standard
-            for other in others - own
+            Indel.normalized_similarity(word, other) >= _LOOK_ALIKE for word in unknown for other in others - own
         )
