@@ -29,6 +29,8 @@ from dialex.text.spelling import edit_distance
 from fit_weights import FOLDS, GERMAN
 
 PENALTY = 3.0
+# Set, not fitted: so small a bitext has few pairs with many witnesses, and a real one has thousands.
+LEAST_WEIGHTS = {"witnesses": 0.6, "link_rate": 0.4}
 
 
 def learnt(code: str, model: AwesomeAligner | None) -> Learning:
@@ -54,10 +56,15 @@ def with_usage(weights: WordWeights, learnings: list[tuple[str, Learning]]) -> W
                 x.append(usage_in(learning.evidence, key, learning.sounds))
                 y.append(row["model_label"] == "yes")
                 # A reader meets a frequent word's wrong entry oftener than a rare word's, so it costs more.
-                cost.append(1.0 if y[-1] else 0.5 + math.log(learning.evidence.support(key).dialect))
+                cost.append(1.0 if y[-1] else 0.5 + math.log(max(learning.evidence.support(key))))
                 offset.append(weights.spelling_log_odds(spelling_of(*joined(key), similarity)))
-    linked, slopes = logistic_fit(np.array(x), np.array(y), PENALTY, np.array(offset), np.array(cost))
-    return replace(weights, linked=linked, usage=dict(zip(Usage._fields, slopes, strict=True)))
+    least = np.array([LEAST_WEIGHTS.get(name, 0.0) for name in Usage._fields])
+    linked, more = logistic_fit(
+        np.array(x), np.array(y), PENALTY, np.array(offset) + np.array(x) @ least, np.array(cost)
+    )
+    return replace(
+        weights, linked=linked, usage=dict(zip(Usage._fields, (least + more).round(4).tolist(), strict=True))
+    )
 
 
 def report(rows: list[tuple[str, str, str, bool]], weights: WordWeights, workspaces: dict[str, Learning]) -> None:

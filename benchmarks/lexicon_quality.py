@@ -9,6 +9,7 @@ of their method.
 
 import argparse
 import csv
+import hashlib
 import random
 import tempfile
 import zlib
@@ -31,7 +32,7 @@ LABELS = Path(__file__).parent / "labels/evaluation.tsv"
 def sample(entries: list[Entry], size: int) -> list[Entry]:
     """Ranked by a hash, so that methods share most of their samples, and so their labels."""
     held_out = [entry for entry in entries if zlib.crc32(entry.key[0].encode()) % 2]
-    return sorted(held_out, key=lambda entry: zlib.crc32(" ".join(entry.key).encode()))[:size]
+    return sorted(held_out, key=lambda entry: hashlib.sha256(" ".join(entry.key).encode()).digest())[:size]
 
 
 def strata(entries: list[Entry]) -> dict[str, tuple[list[Entry], list[Entry]]]:

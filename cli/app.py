@@ -8,7 +8,7 @@ import typer
 
 from dialex import __version__
 
-from . import lexicon, mining, results
+from . import judging, lexicon, mining, results
 
 app = typer.Typer(
     help="Mine parallel sentences and lexicons for dialects from Wikipedia. Start with `dialex demo`.",
@@ -24,10 +24,12 @@ for command in (
     mining.score,
     lexicon.lookup,
     lexicon.compare,
+    judging.calibrate,
     results.export,
     results.report,
 ):
     app.command()(command)
+app.add_typer(judging.annotate, name="annotate")
 
 
 def _print_version(asked: bool) -> None:

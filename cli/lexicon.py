@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from .options import Json, Languages, Side, WorkspaceFolder
-from .output import print_dropped, print_next, print_table, running
+from .output import print_dropped, print_next, print_table, running, shown
 
 if TYPE_CHECKING:
     from dialex.lexicon.comparison import Comparison
@@ -95,7 +95,7 @@ def show_analysis(analysis: dict[str, Any]) -> None:
     )
     bins, pearson = analysis["edit_distance"]["histogram"], analysis["edit_distance"]["correlation_with_probability"]
     print_table(["Edit distance", *(f"{b['from']:g}" for b in bins)], [["Entries", *(b["entries"] for b in bins)]])
-    print(f"Correlation with alignment probability: {'undefined' if pearson is None else f'{pearson:.2f}'}")
+    print(f"Correlation with alignment probability: {shown(pearson)}")
     changes = [
         (f"{c['standard']} → {c['dialect']}", c["entries"], ", ".join(" → ".join(pair) for pair in c["examples"][:2]))
         for c in analysis["correspondences"][:_SHOWN]
@@ -169,8 +169,9 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Compare the lexicon with a reference dictionary."""
+    from dialex.files import tsv
     from dialex.lexicon import comparison
-    from dialex.workspace import tsv, write_output
+    from dialex.workspace import write_output
 
     with running(as_json) as output:
         compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=output.progress)
@@ -190,9 +191,9 @@ def show_comparison(compared: "Comparison", written: Path | None) -> None:
     for system in summary["systems"]:
         rows = [[quartile[column] for column in columns] for quartile in system["quartiles"]]
         print_table([column.replace("_", " ").capitalize() for column in columns], rows, system["system"])
-    shown = ["system", "reference_words_known", "precision_at_1"]
-    shown += ["words_known_to_all", "precision_at_1_on_those"] if "muse" in summary else []
-    print_table([c.replace("_", " ").capitalize() for c in shown], [[s[c] for c in shown] for s in summary["systems"]])
+    named = ["system", "reference_words_known", "precision_at_1"]
+    named += ["words_known_to_all", "precision_at_1_on_those"] if "muse" in summary else []
+    print_table([c.replace("_", " ").capitalize() for c in named], [[s[c] for c in named] for s in summary["systems"]])
     for kind in ("different", "spelling variant"):
         if listed := [v for v in compared.mismatches if v.verdict == kind and v.system == "dialex"]:
             rows = [[v.dialect, v.standard, v.reference] for v in listed[:_SHOWN]]

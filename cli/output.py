@@ -130,3 +130,7 @@ def print_dropped(dropped: Mapping[str, Mapping[str, int]]) -> None:
 def print_next(command: str, workspace: Path, label: str = "\nNext") -> None:
     here = workspace.resolve() == Path.cwd().resolve()
     print(f"{label}: dialex {command}" + ("" if here else f" -w {quote(str(workspace))}"))
+
+
+def shown(figure: float | None, decimals: int = 2) -> str:
+    return "undefined" if figure is None else f"{figure:.{decimals}f}"

@@ -8,6 +8,10 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from dialex.errors import DialexError, DialexWarning
     from dialex.exports import export
+    from dialex.judging.calibration import calibrate
+    from dialex.judging.exporting import export_sheets
+    from dialex.judging.importing import import_sheets
+    from dialex.judging.models import compare_models
     from dialex.lexicon.comparison import compare
     from dialex.lexicon.lookup import lookup
     from dialex.lexicon.pipeline import align
@@ -25,6 +29,10 @@ _HOMES = {
     "align": "lexicon.pipeline",
     "compare": "lexicon.comparison",
     "export": "exports",
+    "calibrate": "judging.calibration",
+    "compare_models": "judging.models",
+    "export_sheets": "judging.exporting",
+    "import_sheets": "judging.importing",
     "lookup": "lexicon.lookup",
     "mine": "mining.pipeline",
     "score_pairs": "mining.scoring",
@@ -36,8 +44,12 @@ __all__ = [
     "DialexWarning",
     "Workspace",
     "align",
+    "calibrate",
     "compare",
+    "compare_models",
     "export",
+    "export_sheets",
+    "import_sheets",
     "lookup",
     "mine",
     "score_pairs",

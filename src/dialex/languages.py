@@ -19,6 +19,7 @@ _WORD_LISTS = ("titles", "abbreviations", "openers")
 class Language:
     code: str
     name: str
+    german_name: str
     tag: str
     link_codes: frozenset[str]
     tokenizer: str
@@ -50,9 +51,18 @@ def code_named(name: str) -> str | None:
     """The wiki code for a code, tag or name such as `gsw` or `Bavarian`, if the language is listed."""
     wanted = name.strip().casefold()
     for code, entry in _facts().items():
-        if "name" in entry and wanted in {code, entry["name"].casefold(), *entry.get("names", ())}:
+        if "name" in entry and wanted in {
+            code,
+            entry["name"].casefold(),
+            entry.get("german_name", code).casefold(),
+            *entry.get("names", ()),
+        }:
             return code
     return None
+
+
+def is_standard_of(code: str, other: str) -> bool:
+    return bool(_facts().get(other, {}).get("standard") == code)
 
 
 @cache
@@ -75,6 +85,7 @@ def language(code: str) -> Language:
     return Language(
         code=wanted,
         name=own.get("name", wanted),
+        german_name=own.get("german_name", own.get("name", wanted)),
         tag=own.get("tag", wanted),
         link_codes=frozenset([wanted, *own.get("link_codes", ())]),
         tokenizer=inherited["tokenizer"],

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 LABSE = "sentence-transformers/LaBSE"
 MBERT = "google-bert/bert-base-multilingual-cased"
+_ENCODER_REMEDY = "Use --method spelling, which needs no model, or name another model or folder with --encoder."
 
 Pooling: TypeAlias = Literal["cls", "mean"]
 
@@ -108,12 +109,19 @@ class _PooledEncoder:
         return vectors
 
 
+def has_own_pooling(name: str, progress: Progress = silent) -> bool:
+    """True for a sentence-transformers model. Raises if there is no such model."""
+    with loading(name, "Check its name or folder.", progress):
+        if not (pools := _model_file(name, "modules.json")) and not _model_file(name, "config.json"):
+            raise ValueError("it has no config.json")
+    return pools is not None
+
+
 def load_encoder(name: str | Encoder, pooling: Pooling | None = None, progress: Progress = silent) -> Encoder:
     """A sentence-transformers model as it is. Any other, or any with `pooling`, is pooled from its last layer."""
     if not isinstance(name, str):
         return name
-    remedy = "Use --method spelling, which needs no model, or name another model or folder with --encoder."
-    with loading(name, remedy, progress):
+    with loading(name, _ENCODER_REMEDY, progress):
         if pooling or not _model_file(name, "modules.json"):
             return _PooledEncoder(name, pooling or "mean")
         from sentence_transformers import SentenceTransformer

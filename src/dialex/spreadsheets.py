@@ -24,9 +24,14 @@ def new_workbook() -> Any:
 
 
 def add_sheet(
-    workbook: Any, title: str, widths: Sequence[int], rows: Iterable[Sequence[object]], header: Sequence[str] = ()
+    workbook: Any,
+    title: str,
+    widths: Sequence[int],
+    rows: Iterable[Sequence[object]],
+    header: Sequence[str] = (),
+    unwrapped: int = 0,
 ) -> Any:
-    """A sheet of wrapped cells under a frozen, bold header."""
+    """A sheet under a frozen, bold header. Cells are wrapped, but for those of the first `unwrapped` columns."""
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
@@ -34,24 +39,27 @@ def add_sheet(
     sheet = workbook.create_sheet(title)
     for column, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
+    cut_off = Alignment(vertical="top")
     wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
 
-    def cell(value: Any, is_heading: bool = False) -> Any:
+    def cell(value: Any, column: int, is_heading: bool = False) -> Any:
         made = WriteOnlyCell(sheet, xml_safe(value) if isinstance(value, str) else value)
-        if isinstance(value, str) and value:
-            made.data_type, made.number_format = "s", "@"  # Never a formula, even after the cell is edited.
-        made.alignment = wrapped
+        if isinstance(value, str):
+            made.data_type = "s"
+        if value is None or isinstance(value, str):
+            made.number_format = "@"  # Never a formula, whatever is typed into the cell.
+        made.alignment = wrapped if column >= unwrapped else cut_off
         if is_heading:
             made.font = bold
         return made
 
     if header:
         sheet.freeze_panes = "A2"
-        sheet.append([cell(heading, True) for heading in header])
+        sheet.append([cell(heading, column, True) for column, heading in enumerate(header)])
     for number, row in enumerate(rows):
         if number >= _MOST_ROWS:
             raise InputError("A spreadsheet holds about a million rows, and this is more. Choose another format.")
-        sheet.append([cell(None if value == "" else value) for value in row])
+        sheet.append([cell(None if value == "" else value, column) for column, value in enumerate(row)])
     return sheet
 
 

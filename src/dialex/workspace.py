@@ -1,16 +1,17 @@
 """The folder of plain files that every command reads and writes, and its manifest."""
 
-import hashlib
+import io
 import json
 import os
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dialex import __version__
 from dialex.errors import InputError, WorkspaceError, warn
+from dialex.files import Writer, as_json, checksum, replacing, write_text
 from dialex.languages import UNKNOWN, Language, language
 from dialex.records import Entry, Pair, frame_of
 from dialex.tables import header_name, read_grid, write_tsv
@@ -30,59 +31,14 @@ LEXICON = "lexicon.tsv"
 REJECTED = "lexicon-rejected.tsv"
 SOUNDS = "sounds.json"
 CORRECTIONS = "corrections.tsv"
+SAMPLES = "samples.tsv"
+JUDGEMENTS = "judgements.tsv"
 REPORT = "report.html"
 LEARNT = "learnt.json"
 FREQUENCIES = {"dialect": "dialect-words.tsv", "standard": "standard-words.tsv"}
-_LARGEST_HASHED = 2**28
 
 Where: TypeAlias = str | os.PathLike[str] | None
 """A workspace or its folder. None stands for the current folder, or the only workspace in it."""
-
-Writer: TypeAlias = Callable[[IO[str]], object]
-
-
-def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Writer:
-    return lambda file: write_tsv(file, header, rows)
-
-
-def as_json(content: object) -> Writer:
-    return lambda file: file.write(json.dumps(content, ensure_ascii=False, indent=1) + "\n")
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def describe_file(path: Path) -> dict[str, Any]:
-    """For the manifest. A big dump is known by its dated name and size: hashing it would cost more than reading it."""
-    size = path.stat().st_size
-    return {"file": path.name, "bytes": size, "sha256": checksum(path) if size <= _LARGEST_HASHED else None}
-
-
-@contextmanager
-def replacing(*paths: Path) -> Iterator[list[Path]]:
-    """Temporary names to write to. They replace `paths`, in order, only once all are written."""
-    temporary = [path.with_name(f".{os.getpid()}.{path.name}") for path in paths]
-    try:
-        for path in paths:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        yield temporary
-        for written, path in zip(temporary, paths, strict=True):
-            written.replace(path)
-    except OSError as error:
-        raise InputError(
-            f"Can't write to {paths[0].parent}: {error.strerror}. Check the path and the free space."
-        ) from error
-    finally:
-        for written in temporary:
-            if written.exists():
-                written.unlink()
-
-
-def write_text(path: Path, writer: Writer) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer(file)
 
 
 class Workspace:
@@ -171,15 +127,50 @@ class Workspace:
 
         `read` names the workspace files whose change makes this step stale.
         """
+
+        def manifest(written: Mapping[str, str]) -> dict[str, Any]:
+            inputs = {name: written.get(name) or self.checksum(name) for name in read}
+            return self._with_step(step, {**record, "dialex": __version__, "read": inputs})
+
+        self._write(files, manifest)
+
+    def amend(self, step: str, changes: Mapping[str, Any], files: Mapping[str, Writer]) -> None:
+        """Change part of a step's results. A stale step stays stale."""
+        self._write(files, lambda _: self._with_step(step, {**self.manifest["steps"][step], **changes}))
+
+    def remember(self, **settings: Any) -> None:
+        self._write({}, lambda _: self.manifest | settings)
+
+    def _with_step(self, step: str, record: Mapping[str, Any]) -> dict[str, Any]:
+        return self.manifest | {"steps": {**self.manifest["steps"], step: record}}
+
+    def _write(self, files: Mapping[str, Writer], manifest_for: Callable[[Mapping[str, str]], dict[str, Any]]) -> None:
         with replacing(*(self.path / name for name in [*files, MANIFEST])) as temporary:
             for path, writer in zip(temporary, files.values(), strict=False):
                 write_text(path, writer)
-            written = {name: checksum(path) for name, path in zip(files, temporary, strict=False)}
-            inputs = {name: written.get(name) or self.checksum(name) for name in read}
-            steps = {**self.manifest["steps"], step: {**record, "dialex": __version__, "read": inputs}}
-            manifest = {**self.manifest, "steps": steps}
+            manifest = manifest_for({name: checksum(path) for name, path in zip(files, temporary, strict=False)})
             write_text(temporary[-1], as_json(manifest))
         self.manifest = manifest
+
+    def append(self, name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+        """Add rows to a file that can't be made again. Its earlier bytes stay as they are."""
+        if not rows:
+            return
+        path, added = self.path / name, io.StringIO()
+        write_tsv(added, header, rows)
+        first, _, rest = added.getvalue().encode().partition(b"\n")
+        earlier = path.read_bytes() if path.exists() else first
+        if earlier.removeprefix(BOM_UTF8).partition(b"\n")[0].strip() != first:
+            raise WorkspaceError(
+                f"{path} was saved in another form, so rows can't be added. Restore its header and tabs."
+            )
+        with replacing(path) as (temporary,):
+            temporary.write_bytes(earlier + (b"" if earlier.endswith(b"\n") else b"\n") + rest)
+
+    def warn_if_threshold_is_lost(self, step: str, given: float | None) -> None:
+        settings = self.manifest["steps"].get(step, {}).get("settings", {})
+        if given is None and settings.get("threshold_from") == "judgements":
+            warn(f"The calibrated threshold is not used. To keep it, add --threshold {settings['threshold']}.")
 
     def records(self, name: str, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
         """A table's rows with their line numbers. People edit these files, so they are read like any user's."""
@@ -268,7 +259,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     own = {MANIFEST, BITEXT, CANDIDATES, GIVEN, TOKENS, ALIGNMENTS, LEXICON, REJECTED, SOUNDS, CORRECTIONS, LEARNT}
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give -o the name of a file to write.")
-    if path.name in own | set(FREQUENCIES.values()) and _is_workspace(path.parent):
+    if path.name in own | {SAMPLES, JUDGEMENTS, *FREQUENCIES.values()} and _is_workspace(path.parent):
         raise InputError(f"{path} belongs to a workspace. Give -o another name.")
     if path.exists() and any(map(path.samefile, inputs)):
         raise InputError(f"{path} is this command's input. Give -o another name.")

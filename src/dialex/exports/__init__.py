@@ -5,7 +5,8 @@ from pathlib import Path
 
 from dialex.errors import InputError
 from dialex.exports import bitext, lexicon
-from dialex.workspace import Where, Workspace, check_output, replacing
+from dialex.files import replacing
+from dialex.workspace import Where, Workspace, check_output
 
 FORMATS = {
     "moses": bitext.moses,

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from dialex import __version__
 from dialex.attribution import notice, page_url
-from dialex.exports.files import Output, attribution_beside, child, lines, xml
+from dialex.exports.output import Output, attribution_beside, child, lines, xml
 from dialex.languages import UNKNOWN
 from dialex.lexicon.rows import tokenised_rows
 from dialex.records import Pair

@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from dialex.attribution import LICENCE_URL, notice, page_url
-from dialex.exports.files import Output, attribution_beside, child, lines, xml
+from dialex.exports.output import Output, attribution_beside, child, lines, xml
 from dialex.lexicon.articles import Article, articles, varieties_of
 from dialex.records import Entry, Pair
 from dialex.spreadsheets import add_sheet, new_workbook, save_workbook

@@ -83,7 +83,9 @@ def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list
     """The lexicon and the rejected candidates, with the lexicon's quartiles and spelling groups."""
 
     def is_kept(entry: Entry) -> bool:
-        return entry.status in ("accepted", "added") or (not entry.status and entry.score >= settings.threshold)
+        return entry.status in ("accepted", "added", "judged right") or (
+            not entry.status and entry.score >= settings.threshold
+        )
 
     by_standard = settings.quartile_by == "standard"
     bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in entries if is_kept(e))

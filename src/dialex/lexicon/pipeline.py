@@ -2,24 +2,26 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, get_args
 
 from dialex.errors import InputError, warn
+from dialex.files import Writer, as_json, describe_file, tsv
 from dialex.languages import UNKNOWN, code_named, language
 from dialex.lexicon.analysis import analyse
 from dialex.lexicon.awesome import LAYER, AwesomeAligner
 from dialex.lexicon.corrections import corrected, read_corrections
 from dialex.lexicon.entries import described
-from dialex.lexicon.learning import Learning, Method, Settings, cut, learn
-from dialex.lexicon.rows import Links, Row, tokenised_rows
+from dialex.lexicon.learning import Method, Settings, cut, learn
+from dialex.lexicon.rows import Links, tokenised_rows
 from dialex.lexicon.weights import score_of
 from dialex.models import MBERT, describe
 from dialex.pairs import PairTable, read_pairs
 from dialex.progress import Progress, silent
 from dialex.records import Entry, Pair, frame_of
 from dialex.text.dictionary import has_dictionary
+from dialex.verdicts import item_id, settled
 from dialex.workspace import (
     ALIGNMENTS,
     BITEXT,
@@ -32,16 +34,14 @@ from dialex.workspace import (
     TOKENS,
     Where,
     Workspace,
-    Writer,
-    as_json,
-    describe_file,
-    tsv,
 )
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PAPER_CUT = 0.8
+_IDENTICAL = "the same on both sides"
+_REASONS = {"": "below the threshold", "rejected": "rejected by a correction", "judged wrong": "judged wrong"}
 _UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in --languages bar de."
 
 
@@ -122,15 +122,40 @@ def _link_lines(links: Sequence[Links]) -> Writer:
     return write
 
 
-def _dropped(rows: Sequence[Row], learning: Learning, rejected: Sequence[Entry]) -> dict[str, dict[str, int]]:
-    entries = Counter("rejected by a correction" if entry.status else "below the threshold" for entry in rejected)
-    entries["the same on both sides"] = len(learning.evidence.sightings) - len(learning.candidates)
-    kinds = {
-        "pairs": Counter(row.flaw for row in rows if row.flaw),
-        "links": learning.evidence.dropped,
-        "entries": entries,
+def _finished(
+    record: dict[str, Any], entries: Sequence[Entry], workspace: Workspace
+) -> tuple[list[Entry], dict[str, Any], dict[str, Writer]]:
+    """The lexicon at the record's threshold, the record brought up to date, and the two files of entries."""
+    settings = Settings(**{field.name: record["settings"][field.name] for field in fields(Settings)})
+    right = settled(workspace, "words")
+
+    def judged(entry: Entry) -> Entry:
+        if entry.status in ("accepted", "rejected", "added"):  # The user's corrections overrule the judges.
+            return entry
+        verdict = right.get(item_id("words", *entry.key)) if right else None
+        return entry._replace(status="" if verdict is None else "judged right" if verdict else "judged wrong")
+
+    lexicon, rejected = cut(list(map(judged, entries)), settings)
+    if not lexicon:
+        warn(f"The lexicon is empty: {'no entry reached the threshold' if entries else 'no words were linked'}.")
+    dropped = Counter(_REASONS[entry.status] for entry in rejected)
+    dropped[_IDENTICAL] = record["dropped"]["entries"].get(_IDENTICAL, 0)
+    record = record | {
+        "counts": record["counts"] | {"entries": len(lexicon)},
+        "dropped": record["dropped"] | {"entries": dict((+dropped).most_common())},
+        "analysis": analyse(lexicon, settings.quartile_by == "standard"),
     }
-    return {kind: dict((+reasons).most_common()) for kind, reasons in kinds.items()}
+    return lexicon, record, {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected)}
+
+
+def recut_lexicon(workspace: Workspace, threshold: float) -> int:
+    """Rewrite the lexicon from the stored entries, with no new alignment. Returns its new size."""
+    record = workspace.step("align")
+    settings = record["settings"] | {"threshold": threshold, "threshold_from": "judgements"}
+    entries = [*workspace.entries(), *workspace.entries(REJECTED)]
+    lexicon, record, files = _finished(record | {"settings": settings}, entries, workspace)
+    workspace.amend("align", record, files)
+    return len(lexicon)
 
 
 def align(
@@ -152,6 +177,7 @@ def align(
     settings = _settings(method, paper, threshold, names_model, keep_identical=keep_identical, quartile_by=quartile_by)
     target, pairs, source, files = _pairs(workspace, None if bitext is None else Path(bitext), languages)
     target.check_writable()
+    target.warn_if_threshold_is_lost("align", threshold)
     corrections = read_corrections(target.path / CORRECTIONS)
     model, layer = model or MBERT, LAYER if layer is None else layer
     aligner = None if settings.method == "spelling" else AwesomeAligner(model, layer, progress)
@@ -171,25 +197,24 @@ def align(
         return entry._replace(score=score_of(entry.key, learning.sounds, learning.evidence))
 
     entries, applied = corrected(learning.candidates, corrections, make)
-    lexicon, rejected = cut(entries, settings)
-    if not lexicon:
-        warn(f"The lexicon is empty: {'no entry reached the threshold' if rows else 'the bitext has no pairs'}.")
     record = {
         "settings": asdict(settings),
         "models": {"aligner": describe(model) | {"layer": layer}} if aligner else {},
         **source,
-        "counts": {"pairs": len(rows), "links": sum(map(len, learning.links)), "entries": len(lexicon)}
+        "counts": {"pairs": len(rows), "links": sum(map(len, learning.links))}
         | learning.counts
         | (dict(+aligner.counts) if aligner else {}),
         "corrections": dict(applied),
-        "dropped": _dropped(rows, learning, rejected),
-        "analysis": analyse(lexicon, quartile_by == "standard"),
+        "dropped": {
+            "pairs": dict(Counter(row.flaw for row in rows if row.flaw).most_common()),
+            "links": dict(learning.evidence.dropped),
+            "entries": {_IDENTICAL: len(learning.evidence.sightings) - len(learning.candidates)},
+        },
     }
-    files |= {
+    lexicon, record, entry_files = _finished(record, entries, target)
+    files |= entry_files | {
         TOKENS: tsv(["id", "dialect", "standard"], ((r.id, " ".join(r.dialect), " ".join(r.standard)) for r in rows)),
         ALIGNMENTS: _link_lines(learning.links),
-        LEXICON: tsv(Entry._fields, lexicon),
-        REJECTED: tsv(Entry._fields, rejected),
         SOUNDS: as_json(learning.sounds.to_json()),
     }
     target.commit("align", record, files, read=[source["bitext"], CORRECTIONS, *FREQUENCIES.values()])

@@ -15,6 +15,7 @@ from dialex.records import DECIMALS
 from dialex.text.sounds import Sounds, changes
 from dialex.text.spelling import edit_distance, outline, skeleton
 
+_ESTABLISHED_WITNESSES, _ESTABLISHED_SHARE = 8, 0.25
 _CHANCE = 0.5  # Unrelated words reach this similarity, so only what lies above it counts.
 
 
@@ -60,6 +61,8 @@ def usage_in(evidence: Evidence, key: Key, sounds: Sounds) -> Usage:
     similarity = sounds.similarity(dialect, standard)
     is_short = min(len(dialect), len(standard)) <= 3 and similarity < 1
     unlike = 1.0 if is_short else min(1.0, max(0.0, (0.85 - similarity) / 0.35))
+    if linked >= _ESTABLISHED_WITNESSES and linked >= _ESTABLISHED_SHARE * max(with_dialect, with_standard):
+        with_dialect = with_standard = linked  # One reading among several, as `a` is both `ein` and `eine`.
     unseen = Usage(*[0.0] * len(Usage._fields))._replace(
         link_rate=math.log((linked + 0.5) / (together + 0.5)),
         dialect_share=unlike * math.log((linked + 1) / (with_dialect + 1)),
@@ -68,13 +71,14 @@ def usage_in(evidence: Evidence, key: Key, sounds: Sounds) -> Usage:
     if not linked:
         return unseen
     seen, usual = evidence.sightings[key], evidence.usual_partner[key[0]]
-    extra = max((abs(len(d) - len(s)) for d, s in changes(skeleton(dialect), skeleton(standard))), default=0)
+    sizes = (sorted(map(len, change)) for change in changes(skeleton(dialect), skeleton(standard)))
+    extra = max((longer - shorter for shorter, longer in sizes if shorter <= 2), default=0)
     return unseen._replace(
         witnesses=math.log(linked),
         probability=seen.probability - 1,
         framed=unlike * seen.linked_neighbours / seen.count,
         # `is` is `ist`, whatever else it was linked to now and then.
-        usual_partner=-unlike * math.log(with_dialect) if usual != key[1] else 0.0,
+        usual_partner=-unlike * math.log(with_dialect) if usual != key[1] and with_dialect > linked else 0.0,
         # A rare word has had no chance to show a better partner.
         rare=-unlike * math.log(min(with_dialect, 10)),
         # Below a look-alike's similarity, less likeness is no further fault in a pair that was linked.

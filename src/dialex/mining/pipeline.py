@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from dialex.errors import InputError, warn
+from dialex.files import as_json, describe_file, tsv
 from dialex.languages import Language, language
 from dialex.mining import methods, sources
+from dialex.mining.cutting import cut_bitext
 from dialex.mining.documents import Document, Reading, Tally, count_words, prose_of, read_shard
 from dialex.mining.paper import COSINE_CUT
 from dialex.mining.untranslated import Vocabularies
@@ -17,7 +19,7 @@ from dialex.models import LABSE, Encoder, Pooling, describe, load_encoder
 from dialex.progress import Progress, batched, silent, tracked
 from dialex.records import Pair, frame_of
 from dialex.shards import Shards
-from dialex.workspace import BITEXT, CANDIDATES, FREQUENCIES, LEARNT, Where, Workspace, as_json, describe_file, tsv
+from dialex.workspace import BITEXT, CANDIDATES, FREQUENCIES, LEARNT, Where, Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -129,6 +131,7 @@ def mine(
     target = Workspace(workspace or f"{languages[0].code}-{languages[1].code}")
     target.set_languages(*languages)
     target.check_writable()
+    target.warn_if_threshold_is_lost("mine", threshold)
     source = _open_source(dumps, pages, texts, *languages)
     encoder, weights = LABSE if encoder is None else encoder, weights or shipped_weights()
     model = None if method == "spelling" else load_encoder(encoder, pooling, progress)
@@ -148,21 +151,15 @@ def mine(
             run, model
         )
     candidates = selection.finish()
-    pairs = [pair for pair in candidates if (pair.score or 0) >= cut]
-    if not pairs:
-        warn(
-            f"No pair reached the threshold of {cut}, so the bitext is empty. {CANDIDATES} has the best that was found."
-        )
-
     counts: dict[str, Any] = {
         "pages": page_count,
         "dialect_sentences": tallies[0].sentences,
         "standard_sentences": tallies[1].sentences,
     }
-    counts |= {"pairs": len(pairs), "candidates": len(candidates), **run.counts}
+    counts |= {"candidates": len(candidates), **run.counts}
     if "embedded" in counts:
         counts["embedded_share"] = round(counts["embedded"] / max(sum(tally.sentences for tally in tallies), 1), 4)
-    record = {
+    record: dict[str, Any] = {
         "settings": {"method": method, "paper": paper, "threshold": cut, "limit": limit},
         "calibrated": method != "encoder" and weights.are_calibrated_for(*languages),
         "models": models,
@@ -175,6 +172,9 @@ def mine(
             "standard_sentences": dict(_by_count(tallies[1].dropped)),
         },
     }
+    pairs, record = cut_bitext(record, candidates, target)
+    if not pairs:
+        warn(f"No pair reached the threshold of {cut}, so the bitext is empty. {CANDIDATES} has the best ones.")
     learnt = (run.learnt.to_json() if run.learnt else {}) | {"cosine": run.calibration and asdict(run.calibration)}
     files = {BITEXT: tsv(Pair._fields, pairs), CANDIDATES: tsv(Pair._fields, candidates), LEARNT: as_json(learnt)}
     for name, tally in zip(FREQUENCIES.values(), tallies, strict=True):

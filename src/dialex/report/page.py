@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from dialex.attribution import notice, page_url
 from dialex.errors import WorkspaceError
@@ -13,6 +13,8 @@ from dialex.lexicon.articles import articles
 from dialex.lexicon.entries import quartile_bounds, with_quartiles
 from dialex.pages import render
 from dialex.records import Entry, Pair
+from dialex.report.judging import judging_section
+from dialex.verdicts import Kind
 from dialex.workspace import CANDIDATES, REPORT, Where, Workspace, write_output
 
 
@@ -74,6 +76,7 @@ def write_report(
             "analysis": analyse(entries, by_standard),
             "data": _searchable(found, entries, found.aligned_pairs()),
         }
+    context["judging"] = [section for kind in get_args(Kind) if (section := judging_section(found, kind))]
     page = render("dialex.report", "report.html", context)
     write_output(target, lambda file: file.write(page))
     return target

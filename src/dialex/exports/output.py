@@ -7,9 +7,10 @@ from typing import TypeAlias
 from xml.etree import ElementTree
 
 from dialex.attribution import with_pages
+from dialex.files import write_text
 from dialex.records import Pair
 from dialex.text.normal import xml_safe
-from dialex.workspace import Workspace, write_text
+from dialex.workspace import Workspace
 
 Write: TypeAlias = Callable[[Path], None]
 

@@ -1,0 +1,1 @@
+"""The judges' guidelines and the wording of their sheets. The examples are model-written."""

@@ -1,0 +1,233 @@
+"""`dialex annotate export`, `dialex annotate import` and `dialex calibrate`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from .options import Json, WorkspaceFolder
+from .output import print_next, print_table, running, shown
+
+if TYPE_CHECKING:
+    from dialex.judging.importing import Imported
+
+annotate = typer.Typer(help="Send samples to judges, and take their answers back.", no_args_is_help=True)
+
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="For the random choices.")]
+
+
+@annotate.command("export")
+def export(
+    kind: Annotated[Literal["sentences", "words"], typer.Argument(metavar="KIND", help="sentences or words.")],
+    path: Annotated[Path, typer.Option("--output", "-o", metavar="SHEET", help="An .xlsx, .csv or .html file.")],
+    size: Annotated[
+        int | None, typer.Option("-n", metavar="N", help="Items in all. Default: 1500 sentences, 1000 words.")
+    ] = None,
+    judges: Annotated[str, typer.Option(metavar="A,B", help="Write a sheet for each.")] = "",
+    overlap: Annotated[
+        int | None, typer.Option(metavar="N", help="Items that all judges get. Default: a fifth.")
+    ] = None,
+    paper: Annotated[bool, typer.Option("--paper", help="Draw sentences at random from cosine 0.4-0.95.")] = False,
+    below: Annotated[bool, typer.Option("--below", help="Also draw words below the threshold.")] = False,
+    context: Annotated[bool, typer.Option("--context", help="Show each word pair's example.")] = False,
+    disagreements: Annotated[
+        bool, typer.Option("--disagreements", help="Export the items on which judges disagree.")
+    ] = False,
+    language: Annotated[Literal["en", "de"], typer.Option(help="Of the headings and guidelines.")] = "en",
+    seed: Seed = 0,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Write a sample as sheets for judges."""
+    from dialex import Workspace, export_sheets
+
+    with running(as_json) as output:
+        found = Workspace.find(workspace)
+        exported = export_sheets(
+            kind,
+            path,
+            found,
+            size=size,
+            judges=[name.strip() for name in judges.split(",")] if judges else [],
+            overlap=overlap,
+            seed=seed,
+            paper=paper,
+            below=below,
+            context=context,
+            disagreements=disagreements,
+            language=language,
+        )
+        sheets = [{"sheet": str(sheet), "items": items} for sheet, items in exported.sheets.items()]
+
+        def show() -> None:
+            for sheet, items in exported.sheets.items():
+                print(
+                    f"Wrote {items:,} items to {sheet}"
+                    + (f", {exported.overlap:,} of them shared" if exported.overlap else "")
+                )
+            if exported.guidelines:
+                print(f"Send the guidelines along: {exported.guidelines}")
+            if exported.already_judged:
+                print(f"Skipped {exported.already_judged:,} items that have been judged.")
+            if exported.strata:
+                print_table(["Stratum", "Items"], list(exported.strata.items()))
+            print_next("annotate import SHEET...", found.path, "\nWhen they come back")
+
+        guidelines = exported.guidelines and str(exported.guidelines)
+        output.finish(asdict(exported) | {"sheets": sheets, "guidelines": guidelines}, show)
+
+
+@annotate.command("import")
+def import_(
+    sheets: Annotated[list[Path], typer.Argument(help="Returned sheets, one a judge.")],
+    judges: Annotated[
+        list[str] | None,
+        typer.Option("--judge", metavar="NAME", help="For a sheet that names no judge. One a sheet, in order."),
+    ] = None,
+    min_grade: Annotated[
+        int | None, typer.Option(metavar="N", help="The lowest grade that is right; remembered. Default: 4.")
+    ] = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Take filled-in sheets back, and report precision and agreement."""
+    from dialex import import_sheets
+
+    with running(as_json) as output:
+        imported = import_sheets(sheets, workspace, judges=judges or [], min_grade=min_grade)
+        result = {"workspace": imported.workspace and str(imported.workspace.path), "sheets": imported.sheets}
+        result |= {"problems": [problem._asdict() for problem in imported.problems], **imported.summaries[0]}
+        output.finish(
+            result | {summary["kind"]: summary for summary in imported.summaries[1:]}, lambda: _show_import(imported)
+        )
+
+
+def _show_import(imported: "Imported") -> None:
+    columns = ["sheet", "judge", "new", "superseded", "unchanged", "blank", "repeated", "left_out"]
+    print_table(
+        [c.replace("_", " ").capitalize() for c in columns], [[sheet[c] for c in columns] for sheet in imported.sheets]
+    )
+    for sheet, row, value, reason in imported.problems:
+        print(f"{sheet}, row {row}: {value!r}: {reason}")
+    for summary in imported.summaries:
+        _show_summary(summary)
+        if imported.workspace and summary["verdicts"]["open"]:
+            print_next(f"annotate export {summary['kind']} --disagreements -o open.xlsx", imported.workspace.path)
+        elif imported.workspace:
+            print_next("calibrate" + " --words" * (summary["kind"] == "words"), imported.workspace.path)
+
+
+def _show_summary(summary: dict[str, Any]) -> None:
+    from dialex.verdicts import ABSTENTIONS, GRADES
+
+    kind, agreement, estimate = summary["kind"], summary["agreement"], summary["estimate"]
+    labels = GRADES[kind] + ABSTENTIONS[kind]
+    rows = [[j["judge"], *(j["labels"].get(label, 0) for label in labels), j["resolutions"]] for j in summary["judges"]]
+    print_table(["Judge", *labels, "Resolutions"], rows, f"All answers on {kind}")
+    rule = f" (grades from {summary['min_grade']} are right)" if summary["min_grade"] else ""
+    print("\nItems: " + ", ".join(f"{count:,} {verdict}" for verdict, count in summary["verdicts"].items()) + rule)
+    names = {"exact": "exact", "pearson": "Pearson", "kappa": "quadratic kappa", "alpha": "ordinal alpha"}
+    figures = ", ".join(f"{name} {shown(agreement[key])}" for key, name in names.items())
+    print(
+        f"Agreement on {agreement['n']:,} items: {figures}"
+        if agreement["n"]
+        else "Agreement: undefined; no item has two grades."
+    )
+    if summary["strata"]:
+        columns = ["stratum", "size", "judged", "right", "precision", "low", "high"]
+        print_table(
+            [c.capitalize() for c in columns],
+            [[s[c] for c in columns] for s in summary["strata"]],
+            "Precision, with 95% intervals",
+        )
+    if estimate and estimate["judged"]:
+        print(
+            f"\nEstimated precision of the {estimate['size']:,} pairs from score {estimate['threshold']}, "
+            f"weighted by the sampling: {estimate['precision']:.3f} ({estimate['low']:.3f}-{estimate['high']:.3f})"
+        )
+        if estimate["covered"] < 1:
+            print(f"It speaks only of the {estimate['covered']:.0%} of them that are in strata with verdicts.")
+
+
+def calibrate(
+    models: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[MODEL]...", help="For --compare. NAME:cls or NAME:mean sets the pooling."),
+    ] = None,
+    words: Annotated[bool, typer.Option("--words", help="Calibrate the lexicon, not the bitext.")] = False,
+    precision: Annotated[
+        float | None, typer.Option(help="The lowest threshold with this precision, not the best F1.")
+    ] = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Rewrite the bitext or lexicon at the threshold.")] = False,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Set the MODELs side by side: encoders, or with --words aligners.")
+    ] = False,
+    layer: Annotated[int, typer.Option(min=1, metavar="N", help="The aligners' layer.")] = 8,
+    seed: Seed = 0,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Choose a threshold from the judgements."""
+    import dialex
+    from dialex.errors import InputError
+
+    kind: Literal["sentences", "words"] = "words" if words else "sentences"
+    with running(as_json) as output:
+        if compare != bool(models) or (compare and (apply or precision is not None)):
+            raise InputError(
+                "Name models as in `--compare MODEL...`, without --apply or --precision. For words, use --words."
+            )
+        if models:
+            compared = dialex.compare_models(
+                models, workspace, kind=kind, layer=layer, seed=seed, progress=output.progress
+            )
+            output.finish(compared, lambda: _show_models(compared))
+        else:
+            result = dialex.calibrate(workspace, kind=kind, precision=precision, apply=apply, seed=seed)
+            flags = " --words" * words + (f" --precision {precision}" if precision else "")
+            output.finish(result, lambda: _show_calibration(result, flags))
+
+
+def _show_calibration(result: dict[str, Any], flags: str) -> None:
+    names = ["precision", "recall", "f1"]
+    rows = [
+        [f"{p['threshold']:g}", *(p[name] for name in names), "chosen" * (p["threshold"] == result["threshold"])]
+        for p in result["curve"]
+    ]
+    print_table(
+        ["Threshold", "Precision", "Recall", "F1", ""],
+        rows,
+        f"{result['judged']:,} verdicts, weighted by the sampling. Recall is among the candidates.",
+    )
+    goal = "the best F1" if result["goal"] == "f1" else result["goal"]
+    print(f"\nThe threshold for {goal} is {result['threshold']}, which {result['kept']:,} candidates reach.")
+    for label, key in (
+        ("Chosen so, cross-validated", "cross_validated"),
+        (f"At {result['previous']['threshold']}, as before", "previous"),
+    ):
+        print(f"{label}: " + ", ".join(f"{name} {shown(result[key][name], 3)}" for name in names))
+    workspace, output = Path(result["workspace"]), "lexicon" if result["kind"] == "words" else "bitext"
+    if result["applied"] is None:
+        print_next(f"calibrate{flags} --apply", workspace)
+        return
+    print(f"\nRewrote the {output}: {result['applied']:,} rows, with the verdicts applied.")
+    if result["stale"]:
+        print(f"Now stale: {', '.join(result['stale'])}")
+    print_next(result["stale"][0] if result["stale"] else "report", workspace)
+
+
+def _show_models(compared: dict[str, Any]) -> None:
+    labels = list(compared["models"][0]["mean_score"])
+    rows = [
+        [*(m[key] for key in ("model", "auc", "threshold", "precision", "recall", "f1")), *m["mean_score"].values()]
+        for m in compared["models"]
+    ]
+    title = f"{compared['judged']:,} verdicts; precision, recall and F1 are cross-validated."
+    print_table(
+        ["Model", "AUC", "Threshold", "Precision", "Recall", "F1", *(f"Mean at {label}" for label in labels)],
+        rows,
+        title,
+    )
+    if compared["left_out"]:
+        print(f"\nLeft out {compared['left_out']:,} judged pairs that the models can't be shown.")

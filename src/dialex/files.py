@@ -1,0 +1,60 @@
+"""Write files whole or not at all, and describe them for the manifest."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from dialex.errors import InputError
+from dialex.tables import write_tsv
+
+_LARGEST_HASHED = 2**28
+
+Writer: TypeAlias = Callable[[IO[str]], object]
+
+
+def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Writer:
+    return lambda file: write_tsv(file, header, rows)
+
+
+def as_json(content: object) -> Writer:
+    return lambda file: file.write(json.dumps(content, ensure_ascii=False, indent=1) + "\n")
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def describe_file(path: Path) -> dict[str, Any]:
+    """For the manifest. A big dump is known by its dated name and size: hashing it would cost more than reading it."""
+    size = path.stat().st_size
+    return {"file": path.name, "bytes": size, "sha256": checksum(path) if size <= _LARGEST_HASHED else None}
+
+
+@contextmanager
+def replacing(*paths: Path) -> Iterator[list[Path]]:
+    """Temporary names to write to. They replace `paths`, in order, only once all are written."""
+    temporary = [path.with_name(f".{os.getpid()}.{path.name}") for path in paths]
+    try:
+        for path in paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        yield temporary
+        for written, path in zip(temporary, paths, strict=True):
+            written.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"Can't write to {paths[0].parent}: {error.strerror}. Check the path and the free space."
+        ) from error
+    finally:
+        for written in temporary:
+            if written.exists():
+                written.unlink()
+
+
+def write_text(path: Path, writer: Writer) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer(file)

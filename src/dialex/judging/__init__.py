@@ -1,0 +1,1 @@
+"""Samples, sheets, agreement and calibration."""

@@ -1,0 +1,88 @@
+"""From verdicts on a sample to precision: by stratum, and for the whole bitext or lexicon.
+
+Everything here looks at the candidates and their scores. That verdicts remove and keep items in the outputs can't
+flatter it.
+"""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import median
+from typing import Any, NamedTuple
+
+from dialex.judging.population import Item, Population
+from dialex.judging.sampling import Draw
+
+
+class Weighted(NamedTuple):
+    item: Item
+    right: bool
+    weight: float
+    """How many candidates this one stands for."""
+
+
+class Sample(NamedTuple):
+    judged: list[Weighted]
+    unrepresented: list[Item]
+    """Candidates in strata with no verdict."""
+    not_drawn: int
+    """Judged candidates that no export drew. They are taken for a random part of their stratum."""
+
+
+def weigh(whole: Population, right: Mapping[str, bool], draws: Sequence[Draw]) -> Sample:
+    """One over the chance of being drawn, scaled so that each stratum's verdicts add up to its size.
+
+    The scaling makes up for abstentions, sheets that came back half done, and samples drawn at different times.
+    """
+    own = [draw for draw in draws if draw.kind == whole.kind]
+    chances = {draw.id: draw.chance for draw in own if draw.chance > 0}
+    # Words under the threshold of their day were sampled at another rate, or not at all.
+    cuts = sorted({draw.threshold for draw in own} or {whole.threshold}) if whole.kind == "words" else []
+    strata: dict[tuple[str, int], list[Item]] = defaultdict(list)
+    for item in whole.items:
+        strata[item.stratum, bisect_right(cuts, item.score)].append(item)
+    sample = Sample([], [], sum(item.id in right and item.id not in chances for item in whole.items))
+    for items in strata.values():
+        judged = [item for item in items if item.id in right]
+        typical = median([chances[item.id] for item in judged if item.id in chances] or [1.0])
+        weights = [1 / chances.get(item.id, typical) for item in judged]
+        scale = len(items) / sum(weights) if judged else 0
+        sample.judged.extend(Weighted(item, right[item.id], w * scale) for item, w in zip(judged, weights, strict=True))
+        sample.unrepresented.extend([] if judged else items)
+    return sample
+
+
+def precision(judged: Sequence[Weighted]) -> dict[str, Any]:
+    """With a 95% Wilson interval on Kish's effective sample size, which is the count where weights are equal."""
+    from statsmodels.stats.proportion import proportion_confint
+
+    counts = {"judged": len(judged), "right": sum(one.right for one in judged)}
+    if not judged:
+        return counts | dict.fromkeys(("precision", "low", "high"))
+    total = sum(one.weight for one in judged)
+    share, size = sum(one.weight for one in judged if one.right) / total, total**2 / sum(o.weight**2 for o in judged)
+    low, high = proportion_confint(share * size, size, method="wilson")
+    return counts | {"precision": round(share, 4), "low": round(float(low), 4), "high": round(float(high), 4)}
+
+
+def by_stratum(whole: Population, sample: Sample) -> list[dict[str, Any]]:
+    """Every score band; but for words, only the part of each quartile that the threshold keeps."""
+    lowest = whole.threshold if whole.kind == "words" else 0.0
+    sizes = Counter(item.stratum for item in whole.items if item.score >= lowest)
+    return [
+        {"stratum": stratum, "size": sizes[stratum]}
+        | precision([one for one in sample.judged if one.item.stratum == stratum and one.item.score >= lowest])
+        for stratum in sorted(sizes)
+    ]
+
+
+def estimate(whole: Population, sample: Sample) -> dict[str, Any]:
+    """For all that the threshold keeps. `covered` is the share of it in strata that have verdicts."""
+    size = sum(item.score >= whole.threshold for item in whole.items)
+    unseen = sum(item.score >= whole.threshold for item in sample.unrepresented)
+    kept = [one for one in sample.judged if one.item.score >= whole.threshold]
+    return {
+        "threshold": whole.threshold,
+        "size": size,
+        "covered": round(1 - unseen / size, 4) if size else None,
+    } | precision(kept)

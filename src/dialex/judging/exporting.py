@@ -1,0 +1,185 @@
+"""`annotate export`: draw a sample, write a sheet for each judge, and record the draw."""
+
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dialex.attribution import notice
+from dialex.errors import InputError, warn
+from dialex.files import replacing
+from dialex.judging.population import Item, Population, population
+from dialex.judging.reading import has_answers
+from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, stored_draws
+from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, write_guidelines
+from dialex.judging.wording import LANGUAGES, wording
+from dialex.verdicts import Kind, latest, min_grade_of, stored_answers, verdicts
+from dialex.workspace import SAMPLES, Where, Workspace, check_output
+
+PAPER_SIZES = {"sentences": 1500, "words": 1000}
+_PAPER_COSINES = 0.4, 0.95
+_PAPER_OVERLAP = 0.2
+
+
+@dataclass(frozen=True)
+class Exported:
+    sheets: dict[Path, int]
+    """Each sheet with its number of items."""
+    guidelines: Path | None
+    items: int
+    overlap: int
+    strata: dict[str, int]
+    already_judged: int
+
+
+def _pool(whole: Population, paper: bool, below: bool) -> list[Item]:
+    if whole.kind == "words":
+        return [item for item in whole.items if below or item.score >= whole.threshold]
+    if not paper:
+        return whole.items
+    if any(item.cosine is None for item in whole.items):
+        raise InputError("--paper samples by cosine, which not every pair has. Mine with --paper or --method encoder.")
+    low, high = _PAPER_COSINES
+    return [item._replace(stratum=f"cosine {low}-{high}") for item in whole.items if low <= (item.cosine or 0) <= high]
+
+
+def _disagreements(workspace: Workspace, kind: Kind, language: str) -> list[Line]:
+    """With the answers that were given, but not who gave them."""
+    answers, given = latest(stored_answers(workspace), kind), defaultdict(list)
+    for answer in answers:
+        given[answer.id].append(answer)
+    words = wording(language)
+    return [
+        Line(
+            item + RESOLUTION_MARK,
+            given[item][0].dialect,
+            given[item][0].standard,
+            earlier=" / ".join(
+                sorted(
+                    words["labels"].get(a.label, a.label) + (f" ({a.comment})" if a.comment else "")
+                    for a in given[item]
+                )
+            ),
+        )
+        for item, verdict in sorted(verdicts(answers, min_grade_of(workspace)).items())
+        if verdict == "open"
+    ]
+
+
+def _paths(path: Path, judges: Sequence[str]) -> dict[str, Path]:
+    if path.suffix.lower() not in WRITERS:
+        raise InputError(f"The sheet {path} must end in .xlsx, .csv or .html.")
+    stems = [re.sub(r"\W+", "-", judge).strip("-") for judge in judges]
+    if not all(stems) or len({stem.casefold() for stem in stems}) < len(stems):
+        raise InputError("--judges needs different names, separated by commas: --judges Anna,Ben.")
+    paths = {judge: path.with_stem(f"{path.stem}-{stem}") for judge, stem in zip(judges, stems, strict=True)}
+    paths = paths if len(judges) > 1 else {judges[0] if judges else "": path}
+    for sheet in paths.values():
+        check_output(sheet)
+        if has_answers(sheet):
+            raise InputError(f"{sheet} holds a judge's answers, which a new sheet would replace. Give -o another name.")
+    return paths
+
+
+def _write(
+    workspace: Workspace, kind: Kind, sheets: dict[str, list[Line]], paths: dict[str, Path], language: str
+) -> Path | None:
+    made = [
+        Sheet(kind, sheets[judge], judge, workspace.dialect, workspace.standard, language, notice(workspace))
+        for judge in paths
+    ]
+    first = next(iter(paths.values()))
+    beside = [first.with_name(f"guidelines-{kind}-{language}.txt")] if first.suffix.lower() == ".csv" else []
+    with replacing(*paths.values(), *beside) as temporary:
+        for sheet, file in zip(made, temporary, strict=False):
+            WRITERS[first.suffix.lower()](sheet, file)
+        if beside:
+            write_guidelines(made[0], temporary[-1])
+    return beside[0] if beside else None
+
+
+def _check(
+    kind: Kind, size: int | None, judges: int, overlap: int | None, language: str, flags: dict[str, bool]
+) -> None:
+    if kind not in PAPER_SIZES or language not in LANGUAGES:
+        raise InputError("Sheets are of sentences or words, in the language en or de.")
+    if (size is not None and size < 1) or (overlap is not None and overlap < 0):
+        raise InputError("-n must be at least 1, and --overlap at least 0.")
+    if overlap and (judges < 2 or overlap > (size or PAPER_SIZES[kind])):
+        raise InputError(
+            "--overlap is the part of the -n items that all judges get. It needs --judges A,B and can't exceed -n."
+        )
+    if kind == "sentences" and (flags["below"] or flags["context"]):
+        raise InputError(
+            "--below and --context are for words. A sample of sentences always reaches below the threshold."
+        )
+
+
+def export_sheets(
+    kind: Kind,
+    path: str | Path,
+    workspace: Where = None,
+    *,
+    size: int | None = None,
+    judges: Sequence[str] = (),
+    overlap: int | None = None,
+    seed: int = 0,
+    paper: bool = False,
+    below: bool = False,
+    context: bool = False,
+    disagreements: bool = False,
+    language: str = "en",
+) -> Exported:
+    """Sample `size` distinct items that nobody has judged. `overlap` of them go to every judge, by default a fifth."""
+    _check(kind, size, len(judges), overlap, language, {"below": below, "context": context})
+    found, paths, rng = Workspace.find(workspace), _paths(Path(path), judges), random.Random(seed)
+    if disagreements:
+        if not (lines := _disagreements(found, kind, language)[:size]):
+            raise InputError(f"The judges disagree on no {kind[:-1]} pair, so there is nothing to resolve.")
+        beside = _write(found, kind, dict.fromkeys(paths, lines), paths, language)
+        return Exported(
+            dict.fromkeys(paths.values(), len(lines)), beside, len(lines), len(lines) * (len(paths) > 1), {}, 0
+        )
+
+    whole, judged = population(found, kind), {answer.id for answer in stored_answers(found)}
+    pool = _pool(whole, paper, below)
+    unjudged, size = [item for item in pool if item.id not in judged], size or PAPER_SIZES[kind]
+    if not (chances := draw(unjudged, size, rng)):
+        raise InputError(f"{found.path} has no {kind} left to judge.")
+    if len(chances) < size:
+        few = f", with at most {MOST_OF_A_PATTERN} of a stub pattern" if kind == "sentences" else ""
+        warn(f"There are only {len(chances)} unjudged items to draw{few}, not {size}.")
+    overlap = (
+        0 if len(paths) < 2 else min(round(_PAPER_OVERLAP * len(chances)) if overlap is None else overlap, len(chances))
+    )
+    shares = divide(list(chances), list(paths), overlap, rng)
+    if not all(shares.values()):
+        raise InputError(f"{len(chances)} items are too few for {len(paths)} judges. Raise -n or --overlap.")
+    examples = (
+        {key: f"{pair.dialect}\n{pair.standard}" for key, pair in found.aligned_pairs().items()} if context else {}
+    )
+    sheets = {
+        judge: [Line(*item[:3], examples.get(item.example, "")) for item in items] for judge, items in shares.items()
+    }
+    beside = _write(found, kind, sheets, paths, language)
+
+    given, known = {judge: set(items) for judge, items in shares.items()}, set(stored_draws(found))
+    draws = (
+        Draw(
+            kind,
+            *item[:3],
+            item.stratum,
+            float(f"{chance:.6g}"),
+            item.score,
+            whole.threshold,
+            seed,
+            ", ".join(judge for judge in paths if item in given[judge]),
+        )
+        for item, chance in chances.items()
+    )
+    found.append(SAMPLES, Draw._fields, [row for row in draws if row not in known])
+    strata = dict(sorted(Counter(item.stratum for item in chances).items()))
+    sizes = {paths[judge]: len(items) for judge, items in shares.items()}
+    return Exported(sizes, beside, len(chances), overlap, strata, len(pool) - len(unjudged))

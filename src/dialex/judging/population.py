@@ -1,0 +1,63 @@
+"""What samples are drawn from and estimates speak of: every candidate, before any verdict removed or kept it."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from dialex.verdicts import Kind, item_id
+from dialex.workspace import CANDIDATES, REJECTED, Workspace
+
+# Fixed, so that a new threshold moves no item to another band. Most good pairs have probabilities close to 1.
+_BANDS = {
+    "probability": (0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97, 0.995),
+    "margin": (0, 0.48, 0.51, 0.53, 0.56, 0.6, 0.65, 0.7),
+    "cosine": (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95),
+}
+
+
+class Item(NamedTuple):
+    id: str
+    dialect: str
+    standard: str
+    score: float
+    stratum: str
+    """A score band, or a frequency quartile."""
+    pattern: str = ""
+    cosine: float | None = None
+    example: str = ""
+
+
+class Population(NamedTuple):
+    kind: Kind
+    items: list[Item]
+    threshold: float
+
+
+def _band(score: float, edges: tuple[float, ...]) -> str:
+    position = max(bisect_right(edges, score), 1)
+    return f"{edges[position - 1]:.3f}-{(*edges, 1)[position]:.3f}"
+
+
+def step_of(kind: Kind) -> str:
+    return "mine" if kind == "sentences" else "align"
+
+
+def population(workspace: Workspace, kind: Kind) -> Population:
+    if kind == "sentences" and not workspace.has("mine") and workspace.has("align"):
+        given = (pair for pair in workspace.pairs() if pair.dialect and pair.standard)  # They have no scores.
+        return Population(kind, [Item(p.id, p.dialect, p.standard, 1.0, "all", p.pattern) for p in given], 0.0)
+    settings = workspace.step(step_of(kind))["settings"]
+    if kind == "words":
+        items = [
+            Item(item_id(kind, *e.key), e.dialect, e.standard, e.score, f"quartile {e.quartile}", example=e.example)
+            for e in [*workspace.entries(), *workspace.entries(REJECTED)]
+            if e.status != "added"
+        ]
+    else:
+        edges = _BANDS[
+            "cosine" if settings["paper"] else "margin" if settings["method"] == "encoder" else "probability"
+        ]
+        items = [
+            Item(p.id, p.dialect, p.standard, p.score or 0.0, _band(p.score or 0.0, edges), p.pattern, p.cosine)
+            for p in workspace.pairs(CANDIDATES)
+        ]
+    return Population(kind, sorted(items), settings["threshold"])

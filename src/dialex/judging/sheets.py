@@ -1,0 +1,141 @@
+"""Write a judge's sheet as a workbook, a CSV file or a page."""
+
+import csv
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from dialex.files import write_text
+from dialex.judging.wording import BOXES, LABEL_COLUMN, guidelines, name_in, wording
+from dialex.languages import UNKNOWN, Language
+from dialex.pages import render
+from dialex.spreadsheets import add_sheet, new_workbook, save_workbook
+from dialex.text.normal import digest
+from dialex.verdicts import ABSTENTIONS, GRADES, Kind
+
+FORMULA_START = re.compile(r"'*[=+\-@]")
+"""A CSV cell that starts like this gets an apostrophe in front, which `import` takes off again."""
+
+RESOLUTION_MARK = "-r"
+"""Ends the ids on a sheet of disagreements."""
+
+_WIDTHS = {"id": 6, "meaning": 14, "translation": 14, "difference": 24, "comment": 30, "judge": 10, "earlier": 22}
+
+
+class Line(NamedTuple):
+    id: str
+    dialect: str
+    standard: str
+    context: str = ""
+    earlier: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    kind: Kind
+    lines: list[Line]
+    judge: str
+    dialect: Language
+    standard: Language
+    language: str
+    notice: str
+
+    @property
+    def columns(self) -> list[str]:
+        shown = [column for column in ("context", "earlier") if any(getattr(line, column) for line in self.lines)]
+        asked = [LABEL_COLUMN[self.kind], *(["difference"] if self.kind == "sentences" else []), *BOXES[self.kind]]
+        return ["id", "dialect", "standard", *shown, *asked, "comment", *(["judge"] if self.judge else [])]
+
+    def heading(self, column: str) -> str:
+        text = wording(self.language)["columns"][column]
+        if column in ("dialect", "standard") and getattr(self, column).code != UNKNOWN:
+            return f"{name_in(self.language, getattr(self, column), column)} ({text})"
+        return text
+
+    @property
+    def rows(self) -> list[list[str]]:
+        columns = self.columns
+        return [[(line._asdict() | {"judge": self.judge}).get(column, "") for column in columns] for line in self.lines]
+
+    @property
+    def choices(self) -> dict[str, list[str]]:
+        """What each column that judges fill in may hold."""
+        words, labels = wording(self.language), GRADES[self.kind] + ABSTENTIONS[self.kind]
+        choices = {LABEL_COLUMN[self.kind]: [words["labels"].get(label, label) for label in labels]}
+        if self.kind == "sentences":
+            choices["difference"] = list(words["differences"].values())
+        return choices | {box: ["x"] for box in BOXES[self.kind]}
+
+    @property
+    def guidelines(self) -> str:
+        return guidelines(self.kind, self.language, self.dialect, self.standard)
+
+    @property
+    def plain_guidelines(self) -> list[str]:
+        """A line for each heading, paragraph and list item."""
+        unwrapped = re.sub(r"(?<=\S)\n(?=[^\s-])", " ", self.guidelines).replace("**", "")
+        lines = (re.sub(r"^- ", "• ", line) for line in unwrapped.splitlines())
+        return [*(line.lstrip("# ").upper() if line.startswith("#") else line for line in lines), "", self.notice]
+
+
+def write_xlsx(sheet: Sheet, path: Path) -> None:
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    words, workbook, columns = wording(sheet.language)["page"], new_workbook(), sheet.columns
+    text = 55 if sheet.kind == "sentences" else 26
+    widths = [(_WIDTHS | {"dialect": text, "standard": text, "context": 60}).get(column, 13) for column in columns]
+    items = add_sheet(workbook, words["items"], widths, sheet.rows, [sheet.heading(c) for c in columns], unwrapped=1)
+    for column, choices in sheet.choices.items():
+        letter = get_column_letter(columns.index(column) + 1)
+        drop_down = DataValidation("list", f'"{",".join(choices)}"', allow_blank=True, showErrorMessage=True)
+        drop_down.error = words["choose"]
+        drop_down.add(f"{letter}2:{letter}{len(sheet.lines) + 1}")
+        items.data_validations.append(drop_down)
+    add_sheet(workbook, words["guidelines"], [120], ([line] for line in sheet.plain_guidelines))
+    save_workbook(workbook, path)
+
+
+def write_csv(sheet: Sheet, path: Path) -> None:
+    def write(file: IO[str]) -> None:
+        file.write("\ufeff")  # Without it Excel takes UTF-8 for its local code page.
+        rows = [[sheet.heading(column) for column in sheet.columns], *sheet.rows]
+        csv.writer(file).writerows(["'" + cell if FORMULA_START.match(cell) else cell for cell in row] for row in rows)
+
+    write_text(path, write)
+
+
+def write_guidelines(sheet: Sheet, path: Path) -> None:
+    """For a CSV file, which has no room for them."""
+    write_text(path, lambda file: file.write("\ufeff" + "\r\n".join([*sheet.plain_guidelines, ""])))
+
+
+def write_html(sheet: Sheet, path: Path) -> None:
+    from markdown_it import MarkdownIt
+
+    words, labels = wording(sheet.language), GRADES[sheet.kind] + ABSTENTIONS[sheet.kind]
+    label_column = LABEL_COLUMN[sheet.kind]
+    answers = [
+        {"key": label if label.isdigit() else str(n), "value": shown, "hint": words["hints"].get(label, "")}
+        | {"asksDifference": label in ("1", "2", "3", "4")}
+        for n, (label, shown) in enumerate(zip(labels, sheet.choices[label_column], strict=True), 1)
+    ]
+    data = {
+        "id": digest("s", sheet.judge, sheet.language, *(line.id for line in sheet.lines)),
+        "name": f"{sheet.dialect.code}-{sheet.kind}",
+        "judge": sheet.judge,
+        "lines": [line._asdict() for line in sheet.lines],
+        "labelColumn": label_column,
+        "boxes": BOXES[sheet.kind],
+        "columns": {column: sheet.heading(column) for column in [*sheet.columns, "judge"]},
+        "judged": words["page"]["judged"],
+    }
+    context = {"sheet": sheet, "words": words["page"], "answers": answers, "data": data}
+    context |= {"guidelines": MarkdownIt("commonmark", {"html": False}).render(sheet.guidelines)}
+    page = render("dialex.judging", "sheet.html", context | {"title": sheet.guidelines.split("\n")[0].lstrip("# ")})
+    write_text(path, lambda file: file.write(page))
+
+
+WRITERS: dict[str, Callable[[Sheet, Path], None]] = {".xlsx": write_xlsx, ".csv": write_csv, ".html": write_html}

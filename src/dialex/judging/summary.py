@@ -1,0 +1,59 @@
+"""What all the answers of one kind add up to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from dialex.errors import warn
+from dialex.judging.agreement import agreement
+from dialex.judging.estimates import by_stratum, estimate, weigh
+from dialex.judging.population import population, step_of
+from dialex.judging.sampling import stored_draws
+from dialex.judging.wording import BOXES
+from dialex.verdicts import ABSTENTIONS, GRADES, Answer, Kind, verdicts
+from dialex.workspace import Workspace
+
+
+def _by_judge(answers: Sequence[Answer], kind: Kind) -> list[dict[str, Any]]:
+    judges = []
+    for judge in dict.fromkeys(answer.judge for answer in answers):
+        own = [answer for answer in answers if answer.judge == judge and answer.round == "first"]
+        labels = Counter(answer.label for answer in own)
+        judges.append(
+            {
+                "judge": judge,
+                "labels": {label: labels[label] for label in GRADES[kind] + ABSTENTIONS[kind] if labels[label]},
+                "abstentions": sum(not answer.is_graded for answer in own),
+                "resolutions": sum(answer.judge == judge for answer in answers) - len(own),
+                "differences": dict(Counter(answer.difference for answer in own if answer.difference).most_common()),
+                "boxes": {box: sum(bool(getattr(answer, box)) for answer in own) for box in BOXES[kind]},
+            }
+        )
+    return judges
+
+
+def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: Workspace | None) -> dict[str, Any]:
+    """`answers` are the latest of this kind. Precision needs scores, and so a workspace that has the items."""
+    found = verdicts(answers, min_grade)
+    counts = Counter(found.values())
+    summary: dict[str, Any] = {
+        "kind": kind,
+        "min_grade": min_grade if kind == "sentences" else None,
+        "judges": _by_judge(answers, kind),
+        "verdicts": {verdict: counts[verdict] for verdict in ("right", "wrong", "open", "abstained")},
+        "agreement": agreement(answers, kind),
+        "strata": [],
+        "estimate": None,
+    }
+    if workspace is None or not (workspace.has(step_of(kind)) or workspace.has("align")):
+        return summary
+    whole = population(workspace, kind)
+    right = {item: verdict == "right" for item, verdict in found.items() if verdict in ("right", "wrong")}
+    sample = weigh(whole, right, stored_draws(workspace))
+    if elsewhere := len(right) - len(sample.judged):
+        warn(f"{elsewhere} judged pairs are not among the workspace's {kind}, and add nothing to its precision.")
+    if sample.not_drawn:
+        warn(f"dialex did not draw {sample.not_drawn} judged {kind}. Estimates assume that they were picked at random.")
+    if sample.judged:
+        summary |= {"strata": by_stratum(whole, sample), "estimate": estimate(whole, sample)}
+    return summary

@@ -1,0 +1,31 @@
+"""Simulated judges, and workspaces for them to judge."""
+
+import csv
+
+from dialex.files import tsv, write_text
+from dialex.records import Pair
+
+
+def read_csv(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_csv(path, rows):
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
+    return path
+
+
+def fill(path, answer):
+    rows = read_csv(path)
+    return write_csv(path, [row | {"Meaning" if "Meaning" in row else "Translation": answer(row)} for row in rows])
+
+
+def with_candidates(workspace, rows, cosines=False):
+    """Replace what was mined with (dialect, standard, score, pattern) rows."""
+    pairs = [
+        Pair.of(d, s)._replace(score=score, cosine=score if cosines else None, pattern=frame)
+        for d, s, score, frame in rows
+    ]
+    write_text(workspace / "candidates.tsv", tsv(Pair._fields, pairs))
