@@ -86,12 +86,13 @@ def test_look_alikes_link_across_word_order_and_extra_words_stay_alone():
 
 def test_words_with_no_look_alike_link_by_keeping_company():
     frames = [
-        ("san teia", "Teuer sind"),
-        ("mog koana", "Keiner mag"),
-        ("woxn guad", "Gut wachsen"),
-        ("kocht ma", "Man kocht"),
+        "Erdäpfe san im Winter teuer ||| im Winter sind Kartoffeln teuer",
+        "Erdäpfe essen Kinder gern ||| Kinder essen Kartoffeln gern",
+        "im Garten wachsen Erdäpfe ||| Kartoffeln wachsen im Garten",
+        "wir kochen heute Erdäpfe weich ||| heute kochen wir weich die Kartoffeln",
+        "der Bauer hat Erdäpfe verkauft ||| der Bauer verkaufte Kartoffeln",
     ]
-    links = linked_words(*(f"Erdäpfe {dialect} ||| {standard} Kartoffeln" for dialect, standard in frames))
+    links = linked_words(*frames)
     assert all(("Erdäpfe", "Kartoffeln") in row for row in links)
 
 

@@ -70,7 +70,7 @@ def test_published_sheets(cli, shared, kind, code):
         labels = frame.iloc[:, 0].str.strip().str.removesuffix(".0")
         judges.append(labels[labels.isin([*values, "idk", "n/a", "incomplete"])])
     a, b = pd.concat([labels.map(values) for labels in judges], axis=1).dropna().to_numpy().T.tolist()
-    expected = by_definition(a, b) | {"pearson": correlation(a, b)}
+    expected = by_definition(a, b) | {"pearson": correlation(a, b) if len(set(a)) > 1 < len(set(b)) else None}
     result = cli.json("annotate", "import", *paths)
     assert [judge["labels"] for judge in result["judges"]] == [labels.value_counts().to_dict() for labels in judges]
     assert {key: result["agreement"][key] for key in expected} == pytest.approx(expected, abs=1e-4)
@@ -142,7 +142,8 @@ def test_apply_rewrites_the_bitext_and_makes_the_lexicon_stale(cli, judged):
 
 def test_verdicts_outlast_new_runs(cli, workspace):
     Path("a.csv").write_text(
-        "dialect,standard,Meaning\nDe Kiach is 1720 baut worn.,Die Kirche wurde 1864 gebaut.,4\nDe Haut isst ma ned mid.,Die Haut isst man nicht mit.,1\n"
+        "dialect,standard,Meaning\nDe Kiach is 1720 baut worn.,Die Kirche wurde 1864 gebaut.,4\n"
+        "De Haut isst ma ned mid.,Die Haut isst man nicht mit.,1\n"
     )
     Path("b.csv").write_text("dialect,standard,Translation\njoa,jahr,no\nstod,stadt,yes\n")
     assert cli.json("annotate", "import", "a.csv", "b.csv")["words"]["verdicts"]["wrong"] == 1

@@ -199,10 +199,10 @@ def test_paper_recipe():
 
 def test_hybrid_lets_a_good_encoder_decide_the_unsure_pairs(workspace):
     sure = [(row["dialect"], row["standard"]) for row in read_tsv(workspace / "bitext.tsv")]
-    unsure = "Da Bua hod gestan a neichs Radl kriagt.", "Gestern bekam der Junge ein neues Velo."
+    unsure = "Da Bua hod gestan a neichs Radl kriagt.", "Das Kind erhielt am Vortag ein neues Fahrrad."
     files = texts(*zip(*sure, unsure, strict=True))
-    assert unsure not in found(dialex.mine("bar", "de", texts=files, method="spelling"))
-    mined = dialex.mine("bar", "de", texts=files, encoder=(encoder := Knowing([*sure, unsure])))
+    assert unsure not in found(dialex.mine("bar", "de", texts=files, workspace="w", method="spelling"))
+    mined = dialex.mine("bar", "de", texts=files, workspace="w", encoder=(encoder := Knowing([*sure, unsure])))
     assert [pair[1:3] for pair in mined.pairs if pair.cosine] == [unsure]
     assert len(set(encoder.seen)) == len(encoder.seen) == mined.record["counts"]["embedded"]
 

@@ -216,7 +216,8 @@ def test_a_sheet_as_people_return_it(cli, workspace, encoding):
 
 def test_grades_and_words_that_look_like_missing_values(cli):
     Path("a.csv").write_text('German,Bavarian,Meaning\nnull,nuj,5.0\nNA,nan,"4,0"\nb,c,4.5\nd,e,6\nf,g,n/a\n')
-    imported = dialex.import_sheets(["a.csv"], judges=["J"])
+    with pytest.warns(dialex.DialexWarning, match="nothing is stored"):
+        imported = dialex.import_sheets(["a.csv"], judges=["J"])
     assert [answer[2:6] for answer in imported.answers] == [
         ("nuj", "null", "J", "5"),
         ("nan", "NA", "J", "4"),
