@@ -199,7 +199,10 @@ def test_paper_recipe():
 
 def test_hybrid_lets_a_good_encoder_decide_the_unsure_pairs(workspace):
     sure = [(row["dialect"], row["standard"]) for row in read_tsv(workspace / "bitext.tsv")]
-    unsure = "Da Bua hod gestan a neichs Radl kriagt.", "Das Kind erhielt am Vortag ein neues Fahrrad."
+    unsure = (
+        "Da Bua hod gestan a neichs Radl kriagt.",
+        "Gestern bekam der Bub von seinen Eltern zum Geburtstag ein neues Fahrrad.",
+    )
     files = texts(*zip(*sure, unsure, strict=True))
     assert unsure not in found(dialex.mine("bar", "de", texts=files, workspace="w", method="spelling"))
     mined = dialex.mine("bar", "de", texts=files, workspace="w", encoder=(encoder := Knowing([*sure, unsure])))

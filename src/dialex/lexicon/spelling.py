@@ -108,9 +108,10 @@ class SpellingAligner:
             for totals, words in ((dialect, stack.dialect), (standard, stack.standard)):
                 np.add.at(totals, words.ravel(), np.repeat(stack.weight, words.shape[1]))
         self._uses = np.maximum(dialect[grid.pair_dialect], standard[grid.pair_standard])
-        # One meeting is what every pair of words in a sentence has, so it is left out.
+        # Dice's coefficient, less the one meeting that any two words of a sentence pair have.
         again = np.maximum(self._met - 1, 0)
-        self._keeping_company = (2 * again / (dialect[grid.pair_dialect] + standard[grid.pair_standard] + 1e-6)) ** 2
+        dice = np.minimum(2 * again / np.maximum(dialect[grid.pair_dialect] + standard[grid.pair_standard] - 2, 1), 1)
+        self._keeping_company = dice**2 * again / (again + 1)
 
     def _learn_sounds(self) -> None:
         grid = self._grid

@@ -1,0 +1,44 @@
+"""Print every sentence extracted from the real Berlin articles, and every pair mined from them, for reading.
+
+    python benchmarks/berlin.py
+"""
+
+import shutil
+import tempfile
+import warnings
+from pathlib import Path
+
+from common import DATA
+
+import dialex
+from dialex.languages import language
+from dialex.mining.documents import read_shard
+from dialex.mining.sources import Dumps
+from dialex.progress import silent
+from dialex.wiki.dumps import all_pages
+from dialex.wiki.files import find_dump
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")  # Every header says enwiki.
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for code in ("bar", "als", "nds", "de"):
+            shutil.copy(DATA / f"dumps/berlin/{code}.xml.bz2", folder / f"{code}wiki-20260101-pages-articles.xml.bz2")
+        for code in ("bar", "als", "nds"):
+            page = next(page for page in all_pages(find_dump(folder, language(code))) if page.title == "Berlin")
+            link = f"INSERT INTO `langlinks` VALUES ({page.id},'de','Berlin');\n"
+            (folder / f"{code}wiki-20260101-langlinks.sql").write_text(link)
+            source = Dumps(folder, language(code), language("de"))
+            list(source.dialect_texts())
+            (document,), *_ = read_shard(list(source.linked(None, silent)[1]), source.reading)
+            print(*(f"{code}\t{sentence}" for sentence in document.dialect), sep="\n")
+            mined = dialex.mine(code, "de", dumps=folder, workspace=folder / code, method="spelling")
+            for pair in mined.pairs:
+                print("pair", code, pair.score, pair.dialect, pair.standard, sep="\t")
+            print("counts", code, mined.record["counts"], mined.record["dropped"], sep="\t")
+        print(*(f"de\t{sentence}" for sentence in document.standard), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
