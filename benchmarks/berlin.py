@@ -1,6 +1,6 @@
 """Print every sentence extracted from the real Berlin articles, and every pair mined from them, for reading.
 
-    python benchmarks/berlin.py
+python benchmarks/berlin.py
 """
 
 import shutil
@@ -8,9 +8,8 @@ import tempfile
 import warnings
 from pathlib import Path
 
-from common import DATA
-
 import dialex
+from common import DATA
 from dialex.languages import language
 from dialex.mining.documents import read_shard
 from dialex.mining.sources import Dumps

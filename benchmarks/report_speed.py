@@ -1,6 +1,6 @@
 """Time the report's page in Chromium with 200,000 made-up entries and 70,000 examples.
 
-    python benchmarks/report_speed.py
+python benchmarks/report_speed.py
 """
 
 import random

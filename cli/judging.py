@@ -159,6 +159,7 @@ def calibrate(
     precision: Annotated[
         float | None, typer.Option(help="The lowest threshold with this precision, not the best F1.")
     ] = None,
+    threshold: Annotated[float | None, typer.Option(help="With --apply: cut here, instead of choosing.")] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Rewrite the bitext or lexicon at the threshold.")] = False,
     compare: Annotated[
         bool, typer.Option("--compare", help="Set the MODELs side by side: encoders, or with --words aligners.")
@@ -184,12 +185,14 @@ def calibrate(
             )
             output.finish(compared, lambda: _show_models(compared))
         else:
-            result = dialex.calibrate(workspace, kind=kind, precision=precision, apply=apply, seed=seed)
+            result = dialex.calibrate(
+                workspace, kind=kind, precision=precision, threshold=threshold, apply=apply, seed=seed
+            )
             flags = " --words" * words + (f" --precision {precision}" if precision else "")
-            output.finish(result, lambda: _show_calibration(result, flags))
+            output.finish(result, lambda: _show_outcome(result, flags))
 
 
-def _show_calibration(result: dict[str, Any], flags: str) -> None:
+def _show_calibration(result: dict[str, Any]) -> None:
     names = ["precision", "recall", "f1"]
     rows = [
         [f"{p['threshold']:g}", *(p[name] for name in names), "chosen" * (p["threshold"] == result["threshold"])]
@@ -207,6 +210,11 @@ def _show_calibration(result: dict[str, Any], flags: str) -> None:
         (f"At {result['previous']['threshold']}, as before", "previous"),
     ):
         print(f"{label}: " + ", ".join(f"{name} {shown(result[key][name], 3)}" for name in names))
+
+
+def _show_outcome(result: dict[str, Any], flags: str) -> None:
+    if "curve" in result:
+        _show_calibration(result)
     workspace, output = Path(result["workspace"]), "lexicon" if result["kind"] == "words" else "bitext"
     if result["applied"] is None:
         print_next(f"calibrate{flags} --apply", workspace)

@@ -130,3 +130,11 @@ def test_a_model_that_cannot_be_loaded_leaves_the_lexicon(cli, workspace, tiny_b
     assert "--method spelling" in cli.error("align", "--model", "./no-such-model")
     assert "no layer 9" in cli.error("align", "--model", tiny_bert, "--layer", 9)
     assert (workspace / "lexicon.tsv").read_bytes() == before
+
+
+def test_a_table_gets_a_line_for_each_row():
+    pairs = [("a Haus", "ein Haus"), ("", ""), ("a Haus", "ein Haus"), ("", "leer")]
+    dialex.align(
+        "w", bitext=write_table("p.tsv", [("dialect", "standard"), *pairs]), languages=("bar", "de"), method="spelling"
+    )
+    assert ["1-1" in line for line in Path("w/alignments.txt").read_text().splitlines()] == [True, False, True, False]

@@ -94,6 +94,15 @@ def test_the_estimate_is_weighted_and_verdicts_do_not_flatter_it(cli, workspace)
     assert cli.json("annotate", "import", "s.csv")["estimate"]["precision"] == 185 / 200
 
 
+def test_a_pilot_and_the_rest_make_a_census(cli, workspace):
+    with_candidates(workspace, [(f"d{n}", f"s{n}", 0.999, "stub" if n < 5 else f"f{n}") for n in range(100)])
+    cli("annotate", "export", "sentences", "-n", 3, "-o", "never-sent.csv", "--seed", 9)
+    for sheet, size in (("pilot.csv", 4), ("main.csv", 99), ("stubs.csv", 99)):
+        cli("annotate", "export", "sentences", "-n", size, "-o", sheet)
+        result = cli.json("annotate", "import", fill(sheet, lambda row: 1 if number(row) < 30 else 5))
+    assert (result["estimate"]["judged"], result["estimate"]["precision"]) == (100, 0.7)
+
+
 def test_stubs_weigh_as_many_as_they_are(cli, workspace):
     with_candidates(workspace, [(f"d{n}", f"s{n}", 0.999, "stub" if n < 90 else f"f{n}") for n in range(100)])
     cli("annotate", "export", "sentences", "-o", "s.csv")
@@ -174,9 +183,17 @@ def judged_words(cli, workspace):
 def test_apply_rewrites_the_lexicon(cli, workspace, judged_words):
     result = cli.json("calibrate", "--words", "--apply")
     assert (0.9 <= result["threshold"] < 0.93, result["stale"]) == (True, [])
+    assert "recall is overstated" in result["warnings"][0]
     kept = {(row["dialect"], row["standard"]) for row in read_tsv(workspace / "lexicon.tsv")}
     assert kept == {words for words, score in judged_words.items() if score >= result["threshold"]}
     assert f"--threshold {result['threshold']}" in cli.json("align", "--method", "spelling")["warnings"][0]
+
+
+def test_a_few_verdicts_can_be_applied_at_a_given_threshold(cli, workspace):
+    cli("annotate", "export", "sentences", "-n", 3, "-o", "s.csv")
+    cli("annotate", "import", fill("s.csv", lambda row: 1))
+    assert "3 of these sentences were judged wrong" in cli.json("export", "jsonl", "-o", "out")["warnings"][0]
+    assert "94 rows" in cli("calibrate", "--apply", "--threshold", 0.5).stdout
 
 
 def test_too_few_judgements(cli, workspace):

@@ -146,14 +146,14 @@ def test_corrections_apply_on_every_align(cli, workspace):
     (workspace / "corrections.tsv").write_text(
         "My fixes\nAction;Dialect;Standard;Replacement\n"
         "reject;joa;jahr;\nReplace;Stod;Stadt;Großstadt\nadd;Gaudi;Spaß;\n"
-        "reject;Woid;Wald;\naccept;Woid;Wald;\nreject;Tipp;Fehler;\n",
+        "reject;Woid;Wald;\naccept;Woid;Wald;\naccept;Tipp;Fehler;\n",
         encoding="utf-8",
     )
     assert "stale" in cli.json("lookup", "Joa")["warnings"][0]
     for threshold in (0.5, 1):
         result = cli.json("align", "--method", "spelling", "--threshold", threshold)
         lexicon = by_words(workspace / "lexicon.tsv")
-        assert not {("Joa", "Jahr"), ("Stod", "Stadt")} & lexicon.keys()
+        assert not {("Joa", "Jahr"), ("Stod", "Stadt"), ("Tipp", "Fehler")} & lexicon.keys()
         assert [lexicon[key]["status"] for key in (("Stod", "Großstadt"), ("Gaudi", "Spaß"), ("Woid", "Wald"))] == [
             "added",
             "added",
@@ -171,13 +171,9 @@ def test_a_bad_correction_names_its_line(cli, workspace, row):
 
 def test_given_pairs_never_replace_a_mined_bitext(cli, workspace):
     before = (workspace / "bitext.tsv").read_bytes()
-    cli(
-        "align",
-        "--method",
-        "spelling",
-        "--bitext",
-        write_table("p.tsv", [("dialect", "standard"), ("A kloana Hund", "Ein kleiner Hund")]),
-    )
+    pairs = write_table("p.tsv", [("dialect", "standard"), ("A kloana Hund", "Ein kleiner Hund")])
+    assert "replaces the lexicon" in cli.json("align", "--method", "spelling", "--bitext", pairs)["warnings"][0]
+    assert "a copy" in cli.error("align", "--method", "spelling", "--bitext", workspace / "given.tsv")
     assert (workspace / "bitext.tsv").read_bytes() == before
     assert "A kloana Hund" in cli("lookup", "kloana").stdout
 

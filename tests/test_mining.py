@@ -201,7 +201,7 @@ def test_hybrid_lets_a_good_encoder_decide_the_unsure_pairs(workspace):
     sure = [(row["dialect"], row["standard"]) for row in read_tsv(workspace / "bitext.tsv")]
     unsure = (
         "Da Bua hod gestan a neichs Radl kriagt.",
-        "Gestern bekam der Bub von seinen Eltern zum Geburtstag ein neues Fahrrad.",
+        "Gestern bekam der Bub von seinen Eltern ein neues Fahrrad geschenkt.",
     )
     files = texts(*zip(*sure, unsure, strict=True))
     assert unsure not in found(dialex.mine("bar", "de", texts=files, workspace="w", method="spelling"))

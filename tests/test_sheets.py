@@ -226,12 +226,22 @@ def test_grades_and_words_that_look_like_missing_values(cli):
     assert [problem.value for problem in imported.problems] == ["4.5", "6"]
 
 
-def test_a_column_sorted_alone_is_noticed(cli, workspace):
+@pytest.mark.parametrize("column", ["id", "Bavarian (dialect)"])
+def test_a_column_sorted_alone_is_noticed(cli, workspace, column):
     export(cli, "-n", 4)
     rows = read_csv("s.csv")
-    write_csv("s.csv", [row | {"id": other["id"], "Meaning": 5} for row, other in zip(rows, rows[::-1], strict=True)])
+    write_csv(
+        "s.csv", [row | {column: other[column], "Meaning": 5} for row, other in zip(rows, rows[::-1], strict=True)]
+    )
     result = cli.json("annotate", "import", "s.csv")
     assert (result["judges"], len(result["problems"])) == ([], 4)
+
+
+def test_a_downloaded_copy_is_no_second_judge(cli, workspace):
+    export(cli, "-n", 5)
+    result = cli.json("annotate", "import", fill("s.csv", lambda row: 5), shutil.copy("s.csv", "s (1).csv"))
+    assert [judge["judge"] for judge in result["judges"]] == ["s"]
+    assert "very same file" in cli.json("annotate", "import", shutil.copy("s.csv", "other.csv"))["warnings"][0]
 
 
 def test_importing_twice_counts_once_and_a_correction_supersedes(cli, workspace):
@@ -242,7 +252,8 @@ def test_importing_twice_counts_once_and_a_correction_supersedes(cli, workspace)
     assert before.count(b"\n") == 6
     write_csv("s.csv", [row | {"Meaning": 2} for row in read_csv("s.csv")[:2]])
     assert "supersedes 2 earlier answers by A" in cli.json("annotate", "import", "s.csv")["warnings"][0]
-    assert cli.json("annotate", "import", old)["judges"][0]["labels"] == {"5": 3, "2": 2}
+    again = cli.json("annotate", "import", old)
+    assert (again["judges"][0]["labels"], again["sheets"][0]["outdated"]) == ({"5": 3, "2": 2}, 2)
     assert (workspace / "judgements.tsv").read_bytes().startswith(before)
 
 

@@ -23,6 +23,7 @@ def pairs_in(tmp_path, content, encoding="utf-8"):
         'dialect,standard\r\n"Griaß di, Wejd","Grüß dich, Welt"\r\nnull,NA',
         "sep=;\nMeine Paare;\n;\n Standard ;DIALECT;\nGrüß dich, Welt;Griaß di, Wejd;\n\n;;\nNA;null;\n",
         "id\tBavarian\tGerman\ns1\tGriaß di, Wejd\tGrüß dich, Welt\ns2\tnull\tNA\n",
+        "Title\tGerman\tBavarian\nWejd\tGrüß dich, Welt\tGriaß di, Wejd\nNix\tNA\tnull\n",
         "Griaß di, Wejd\tGrüß dich, Welt\rnull\tNA\r",
         "Griaß di, Wejd ||| Grüß\u00a0dich, Welt\nnull ||| NA\n\n",
     ],
@@ -39,6 +40,10 @@ def test_workbook_with_a_cover_sheet(tmp_path):
         sheet.append(row)
     workbook.save(tmp_path / "pairs.xlsx")
     assert read_pairs(tmp_path / "pairs.xlsx").pairs == PAIRS
+    workbook.copy_worksheet(sheet)
+    workbook.save(tmp_path / "pairs.xlsx")
+    with pytest.raises(InputError, match="on 2 tabs"):
+        read_pairs(tmp_path / "pairs.xlsx")
 
 
 @pytest.mark.parametrize("body", ['"Offn\ta\nb\tZua"\n', '"""Offn"\ta\nb\t"Zua"""\n'])

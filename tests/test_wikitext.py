@@ -44,6 +44,9 @@ def sentences(wikitext, code="de"):
         ("Auf 10<sup>3</sup>&nbsp;m<sup>2</sup> CO<sub>2</sub> &amp; mehr.", "Auf 10³ m² CO₂ & mehr."),
         ("Eine Zeile\n<!-- c -->\nund noch eine.__NOTOC__", "Eine Zeile und noch eine."),
         ("Ein Haus.{{Unbekannte Fußnote|S. 3}} Noch eins.", "Ein Haus. Noch eins."),
+        ("Nach 2{{Bruch|1|2}} Stunden.", "Nach 2 1/2 Stunden."),
+        ('Mit <span style="display: none">0005</span>5 Toren.', "Mit 5 Toren."),
+        ("Ein<ref name=a / > Haus.<ref>b</ref>", "Ein Haus."),
         ("Sieh [http://a.example die Seite] an.", "Sieh die Seite an."),
         ("Ein Haus.\n== Literatur ==\nEin Buch.\n=== Alte ===\nNoch eins.", "Ein Haus."),
     ],
@@ -76,6 +79,11 @@ def test_what_cannot_be_rendered_costs_its_sentence_and_no_other(broken):
 )
 def test_residue_costs_its_sentence(broken):
     assert sentences(f"{broken}\n\nDas ist das Ende.") == (["Das ist das Ende."], {"broken markup": 1})
+
+
+def test_a_box_that_begins_a_sentence_is_a_hole():
+    assert sentences("{{Zitat\n|Text=Hallo}} sagte Goethe dazu.") == ([], {"template that can't be rendered": 1})
+    assert sentences("{{Box\n|a=b}}Das Haus steht dort.") == (["Das Haus steht dort."], {})
 
 
 def test_list_items_stay_only_as_whole_sentences():

@@ -1,13 +1,14 @@
 """A user's file of sentence or word pairs: a table, or `a ||| b` lines."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, warn
-from dialex.languages import code_named
+from dialex.languages import code_named, is_standard_of
 from dialex.records import Pair
 from dialex.tables import Row, header_name, is_workbook, read_grid, read_lines, split_lines
 from dialex.text.normal import one_line
@@ -28,6 +29,8 @@ class PairTable:
     columns: tuple[int, int]
     """Where the dialect and the standard are."""
     tokenised: bool = False
+    gaps: tuple[int, ...] = ()
+    """The rows before which the file has a row of empty cells."""
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -40,7 +43,7 @@ class PairTable:
         return (dialect, standard) if dialect and standard else None
 
     def records(self) -> list[Pair]:
-        """As bitext rows, with whatever the table says of their pages."""
+        """As bitext rows, with whatever the table says of their pages. Empty rows stay, so that lines are in step."""
         column = {header_name(heading).replace(" ", "_"): position for position, heading in enumerate(self.header)}
         fields = [field for field in Pair._fields[Pair._fields.index("dialect_title") :] if field in column]
         records = []
@@ -49,6 +52,8 @@ class PairTable:
             records.append(
                 Pair.of(*texts, known.get("dialect_title", ""), known.get("standard_title", ""))._replace(**known)
             )
+        for position in reversed(self.gaps):
+            records.insert(position, Pair.of("", ""))
         return records
 
     def with_column(self, name: str, values: Sequence[object]) -> tuple[list[str], list[list[object]]]:
@@ -82,7 +87,9 @@ def read_pairs(path: Path) -> PairTable:
     lines = read_lines(path)
     if all(re.fullmatch(r"\s*(?:[^\s;,|]+ [^\s;,|]+)?\s*", line) for line in lines):  # A MUSE dictionary.
         lines = ["\t".join(line.split()) for line in lines]
-    return _bar_table(lines, path) if _are_bar_lines(lines) else _table(split_lines(lines, _is_header, path), path)
+    return (
+        _bar_table(lines, path) if _are_bar_lines(lines) else _table(split_lines(lines, _is_header, path), path, lines)
+    )
 
 
 def _are_bar_lines(lines: list[str]) -> bool:
@@ -138,7 +145,7 @@ def _header_position(rows: list[Row]) -> int | None:
     return None
 
 
-def _table(rows: list[Row], path: Path) -> PairTable:
+def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
     start = _header_position(rows)
     header = rows[start].cells if start is not None else []
     body = rows[start + 1 :] if start is not None else rows
@@ -150,7 +157,7 @@ def _table(rows: list[Row], path: Path) -> PairTable:
                 f"{path} has no two columns of text. It needs the columns `dialect` and `standard` "
                 "(TSV, CSV or xlsx), or lines of the form `dialect ||| standard`."
             )
-        columns = _in_order(found[0], found[1], header)
+        columns = _two_of(found, header)
         if not header:
             header, body = _without_known_header(body, found, path)
     width = max(len(header), max(columns) + 1)
@@ -167,18 +174,25 @@ def _table(rows: list[Row], path: Path) -> PairTable:
     if _named_columns(header):
         header[columns[0]], header[columns[1]] = "dialect", "standard"
     table = [[row[column] for column in used] for row in [header, *cells]]
-    return PairTable(table[0], table[1:], (used.index(columns[0]), used.index(columns[1])))
+    starts = [row.line for row in body]
+    empty = (bisect(starts, number) for number, line in enumerate(lines, 1) if re.fullmatch(r" *([\t;,] *)+", line))
+    gaps = tuple(position for position in empty if 0 < position < len(body))
+    return PairTable(table[0], table[1:], (used.index(columns[0]), used.index(columns[1])), gaps=gaps)
 
 
-def _in_order(first: int, second: int, header: list[str]) -> tuple[int, int]:
-    """Dialect first, unless the header says otherwise."""
-    names = [header_name(Row(0, header).cell(column)) for column in (first, second)]
-    swapped = _SIDES.get(names[0]) == 1 or _SIDES.get(names[1]) == 0
+def _two_of(text_columns: list[int], header: list[str]) -> tuple[int, int]:
+    """The first two, with the dialect first, unless the header says otherwise."""
+    headings = {column: header_name(Row(0, header).cell(column)) for column in text_columns}
+    named = [column for column, heading in headings.items() if heading in _SIDES or code_named(heading)]
+    first, second = named if len(named) == 2 else text_columns[:2]
+    swapped = _SIDES.get(headings[first]) == 1 or _SIDES.get(headings[second]) == 0
+    swapped |= is_standard_of(code_named(headings[first]) or "", code_named(headings[second]) or "")
     return (second, first) if swapped else (first, second)
 
 
 def _without_known_header(rows: list[Row], columns: list[int], path: Path) -> tuple[list[str], list[Row]]:
     if _looks_like_header(rows[0], rows[1:], columns):
+        warn(f"Line {rows[0].line} of {path} is taken for a header. If it is a pair, add a header above it.")
         return rows[0].cells, rows[1:]
     warn(f"{path} has no header that dialex knows, so line {rows[0].line} counts as a pair.")
     widths = [len(row.cells) for row in rows]

@@ -37,12 +37,13 @@ def _read_bytes(path: Path) -> bytes:
 def read_lines(path: Path) -> list[str]:
     from bs4.dammit import UnicodeDammit
 
-    data = _read_bytes(path)
+    if not (data := _read_bytes(path)):
+        return []
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet.")
-    if data and not (decoded.original_encoding or "").startswith("utf"):
+    if not (decoded.original_encoding or "").startswith("utf"):
         warn(f"{path} is not UTF-8; read as {decoded.original_encoding}. If letters look wrong, save it as UTF-8.")
     # Only LF ends a line, so a stray CR or U+2028 shifts nothing. Old Mac files have CR alone.
     lines = text.split("\n" if "\n" in text.rstrip() else "\r")
@@ -62,7 +63,12 @@ def read_grid(path: Path, is_header: Callable[[list[str]], bool]) -> list[Row]:
     if not is_workbook(path):
         return split_lines(read_lines(path), is_header, path)
     sheets = _workbook_sheets(_read_bytes(path), path)
-    return next((rows for rows in sheets if _has_header(rows, is_header)), sheets[0] if sheets else [])
+    headed = [rows for rows in sheets if _has_header(rows, is_header)]
+    if len(headed) > 1:
+        raise InputError(
+            f"{path} has the table on {len(headed)} tabs. Put all rows on one, or save each tab as a file."
+        )
+    return (headed or sheets or [[]])[0]
 
 
 def split_lines(lines: list[str], is_header: Callable[[list[str]], bool], path: Path) -> list[Row]:

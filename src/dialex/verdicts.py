@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
-from dialex.errors import WorkspaceError
+from dialex.errors import WorkspaceError, warn
 from dialex.text.normal import digest, one_line, pair_id, word_key
 from dialex.workspace import JUDGEMENTS, Workspace
 
@@ -87,6 +87,13 @@ def verdicts(answers: Iterable[Answer], min_grade: int) -> dict[str, Verdict]:
 def min_grade_of(workspace: Workspace | None) -> int:
     """The lowest grade that is right, as last chosen for this workspace."""
     return int(workspace.manifest.get("min_grade", MIN_GRADE)) if workspace else MIN_GRADE
+
+
+def warn_of_wrong_pairs(workspace: Workspace, kind: Kind, ids: Iterable[str]) -> None:
+    right = settled(workspace, kind)
+    if wrong := sum(right.get(item) is False for item in ids) if right else 0:
+        command = "dialex calibrate" + " --words" * (kind == "words")
+        warn(f"{wrong} of these {kind} were judged wrong. `{command} --apply` removes them from what dialex found.")
 
 
 def settled(workspace: Workspace, kind: Kind) -> dict[str, bool]:

@@ -10,6 +10,7 @@ from dialex.exports.output import Output, attribution_beside, child, lines, xml
 from dialex.languages import UNKNOWN
 from dialex.lexicon.rows import tokenised_rows
 from dialex.records import Pair
+from dialex.verdicts import warn_of_wrong_pairs
 from dialex.workspace import BITEXT, Workspace
 
 _SIDES = ("dialect", "standard")
@@ -17,6 +18,7 @@ _SIDES = ("dialect", "standard")
 
 def _pairs(workspace: Workspace) -> tuple[list[Pair], dict[str, int]]:
     pairs = workspace.pairs()
+    warn_of_wrong_pairs(workspace, "sentences", (pair.id for pair in pairs))
     whole = [pair for pair in pairs if pair.dialect and pair.standard]
     return whole, {"an empty side": len(pairs) - len(whole)}
 

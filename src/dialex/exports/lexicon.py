@@ -8,6 +8,7 @@ from dialex.exports.output import Output, attribution_beside, child, lines, xml
 from dialex.lexicon.articles import Article, articles, varieties_of
 from dialex.records import Entry, Pair
 from dialex.spreadsheets import add_sheet, new_workbook, save_workbook
+from dialex.verdicts import item_id, warn_of_wrong_pairs
 from dialex.workspace import Workspace
 
 _NO_EXAMPLE = Pair("", "", "")
@@ -15,7 +16,8 @@ _NO_EXAMPLE = Pair("", "", "")
 
 def _read(workspace: Workspace) -> tuple[list[Article], list[Entry], dict[str, Pair]]:
     pairs = workspace.aligned_pairs()
-    grouped = articles(workspace.entries())
+    grouped = articles(entries := workspace.entries())
+    warn_of_wrong_pairs(workspace, "words", (item_id("words", *entry.key) for entry in entries if not entry.status))
     return grouped, [entry for article in grouped for entry in article.entries], pairs
 
 

@@ -43,10 +43,14 @@ def _chosen(whole: Population, sample: Sample, target: float | None, seed: int) 
             f"No threshold reaches a precision of {target} with {FEWEST_KEPT} judged pairs above it. "
             "Ask for less, or have more pairs judged."
         )
-    if unseen := sum(item.score >= threshold for item in sample.unrepresented):
-        warn(f"{unseen} candidates above the threshold are in strata with no verdict. The figures leave them out.")
-    if threshold == verdicts.scores.min() and any(item.score < threshold for item in whole.items):
-        warn("The threshold is the lowest judged score. A lower one may be better, but nothing there was judged.")
+    if sample.unrepresented:
+        above = sum(item.score >= threshold for item in sample.unrepresented)
+        warn(
+            f"{len(sample.unrepresented)} candidates, {above} of them above the threshold, are in strata with no "
+            "verdict. All figures leave them out, so recall is overstated and a lower threshold may be better."
+            + " Export words with --below to cover them."
+            * (whole.kind == "words")
+        )
     interval = precision([one for one in sample.judged if one.item.score >= threshold])
     return {
         "kind": whole.kind,
@@ -67,24 +71,29 @@ def calibrate(
     *,
     kind: Kind = "sentences",
     precision: float | None = None,
+    threshold: float | None = None,
     apply: bool = False,
     seed: int = 0,
 ) -> dict[str, Any]:
     """The threshold for the best F1, or the lowest that reaches `precision`. Recall is among the candidates.
 
     `apply` cuts the bitext or the lexicon there. Pairs judged wrong then leave it, and pairs judged right stay.
+    With `threshold`, nothing is chosen, and so no judgements are needed.
     """
     if precision is not None and not 0 < precision <= 1:
         raise InputError("--precision must lie between 0 and 1, such as 0.95.")
+    if threshold is not None and (precision is not None or not apply or not 0 <= threshold <= 1):
+        raise InputError("--threshold lies between 0 and 1, and goes with --apply and without --precision.")
     found = Workspace.find(workspace)
     if not found.has(step_of(kind)):
         raise WorkspaceError(f"{found.path} has no scored {kind}. Run `dialex {step_of(kind)}` first.")
-    whole, right = population(found, kind), settled(found, kind)
-    sample = weigh(whole, right, stored_draws(found))
-    check_enough(
-        [one.right for one in sample.judged], kind, " among the candidates" * (len(sample.judged) < len(right))
-    )
-    result = _chosen(whole, sample, precision, seed)
+    result: dict[str, Any] = {"kind": kind, "threshold": threshold}
+    if threshold is None:
+        whole, right = population(found, kind), settled(found, kind)
+        sample = weigh(whole, right, stored_draws(found))
+        which = " among the candidates" * (len(sample.judged) < len(right))
+        check_enough([one.right for one in sample.judged], kind, which)
+        result = _chosen(whole, sample, precision, seed)
     applied = (recut_bitext if kind == "sentences" else recut_lexicon)(found, result["threshold"]) if apply else None
     stale = [step for step in found.manifest["steps"] if found.changed_inputs(step)]
     return result | {"workspace": str(found.path), "applied": applied, "stale": stale}

@@ -7,11 +7,10 @@ flatter it.
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from statistics import median
 from typing import Any, NamedTuple
 
 from dialex.judging.population import Item, Population
-from dialex.judging.sampling import Draw
+from dialex.judging.sampling import Draw, chance_among_stubs
 
 
 class Weighted(NamedTuple):
@@ -29,26 +28,37 @@ class Sample(NamedTuple):
     """Judged candidates that no export drew. They are taken for a random part of their stratum."""
 
 
-def weigh(whole: Population, right: Mapping[str, bool], draws: Sequence[Draw]) -> Sample:
-    """One over the chance of being drawn, scaled so that each stratum's verdicts add up to its size.
+def _weights(relative_chances: Sequence[float], size: int) -> list[float]:
+    """One over each chance, scaled to add up to the stratum's size, and never under 1."""
+    from scipy.optimize import brentq
 
-    The scaling makes up for abstentions, sheets that came back half done, and samples drawn at different times.
+    def at(scale: float) -> list[float]:
+        return [max(1.0, scale / chance) for chance in relative_chances]
+
+    return at(brentq(lambda scale: sum(at(scale)) - size, 0, size + 1) if len(relative_chances) < size else 0)
+
+
+def weigh(whole: Population, right: Mapping[str, bool], draws: Sequence[Draw]) -> Sample:
+    """Within a stratum, only the cap on stubs makes one item likelier to be drawn than another.
+
+    So the weights follow from that and from the stratum's size, and not from the chance in any one export. They then
+    hold for a pilot and a main sample together, for sheets that came back half done, and for ones never sent.
     """
     own = [draw for draw in draws if draw.kind == whole.kind]
-    chances = {draw.id: draw.chance for draw in own if draw.chance > 0}
+    drawn, stubs = {draw.id for draw in own}, Counter(item.pattern for item in whole.items if item.pattern)
     # Words under the threshold of their day were sampled at another rate, or not at all.
     cuts = sorted({draw.threshold for draw in own} or {whole.threshold}) if whole.kind == "words" else []
     strata: dict[tuple[str, int], list[Item]] = defaultdict(list)
     for item in whole.items:
         strata[item.stratum, bisect_right(cuts, item.score)].append(item)
-    sample = Sample([], [], sum(item.id in right and item.id not in chances for item in whole.items))
+    sample = Sample([], [], sum(item.id in right and item.id not in drawn for item in whole.items))
     for items in strata.values():
-        judged = [item for item in items if item.id in right]
-        typical = median([chances[item.id] for item in judged if item.id in chances] or [1.0])
-        weights = [1 / chances.get(item.id, typical) for item in judged]
-        scale = len(items) / sum(weights) if judged else 0
-        sample.judged.extend(Weighted(item, right[item.id], w * scale) for item, w in zip(judged, weights, strict=True))
-        sample.unrepresented.extend([] if judged else items)
+        if not (judged := [item for item in items if item.id in right]):
+            sample.unrepresented.extend(items)
+            continue
+        chances = [chance_among_stubs(stubs[item.pattern]) if item.id in drawn else 1.0 for item in judged]
+        weights = _weights(chances, len(items))
+        sample.judged.extend(Weighted(item, right[item.id], w) for item, w in zip(judged, weights, strict=True))
     return sample
 
 

@@ -1,5 +1,6 @@
 """`annotate import`: add returned sheets to a workspace's judgements, and sum all of them up."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,9 @@ from dialex.workspace import JUDGEMENTS, Where, Workspace
 if TYPE_CHECKING:
     import pandas as pd
 
+_COPY = re.compile(
+    r"(?<=.)(?: ?\(\d+\)| - (?:Copy|Kopie)| copy| Kopie)+$"
+)  # What downloading or copying adds to a name.
 _CONTENT = slice(Answer._fields.index("label"), Answer._fields.index("round"))
 
 
@@ -58,7 +62,7 @@ def _judges(tables: Sequence[Table], given: Sequence[str], known: Sequence[Answe
             raise InputError(f"{table.path} names several judges ({', '.join(own[:3])}). Save a sheet for each.")
         if own and offered and own[0].casefold() != offered.casefold():
             warn(f"{table.path} names its judge, {own[0]}, so --judge {offered} is not used.")
-        name = own[0] if own else offered or one_line(table.path.stem)
+        name = own[0] if own else offered or one_line(_COPY.sub("", table.path.stem))
         names.append(spelling.setdefault(name.casefold(), name))
     return names
 
@@ -68,19 +72,22 @@ def _news(
 ) -> tuple[list[Answer], dict[str, Any]]:
     """The answers to add, and their counts. A file that was imported before must not undo a later correction."""
     current = {answer.slot: answer for answer in known}
-    seen_before = bool(answers) and any(
-        a.judge == judge and a.sheet_checksum == answers[0].sheet_checksum for a in known
-    )
-    news = (
-        [] if seen_before else [a for a in answers if a.slot not in current or current[a.slot][_CONTENT] != a[_CONTENT]]
-    )
+    importers = {a.judge for a in known if answers and a.sheet_checksum == answers[0].sheet_checksum}
+    differing = [a for a in answers if a.slot not in current or current[a.slot][_CONTENT] != a[_CONTENT]]
+    news = [] if judge in importers else differing
+    if judge in importers and differing:
+        warn(f"{table.path} was imported before. The {len(differing)} answers corrected since then stay so.")
+    if importers and judge not in importers:
+        other = min(importers)
+        warn(f"{table.path} is the very same file as {other}'s, yet counts for {judge}. That inflates agreement.")
     if superseded := [current[answer.slot] for answer in news if answer.slot in current]:
         sheets = ", ".join(sorted({answer.sheet for answer in superseded}))
         warn(f"{table.path} supersedes {len(superseded)} earlier answers by {judge}, from {sheets}.")
     return news, {
         "new": len(news) - len(superseded),
         "superseded": len(superseded),
-        "unchanged": len(answers) - len(news),
+        "unchanged": len(answers) - len(differing),
+        "outdated": len(differing) - len(news),
     }
 
 

@@ -126,7 +126,9 @@ def _label(cell: str, kind: str) -> str | None:
     return label if label in GRADES[kind] + ABSTENTIONS[kind] else None
 
 
-def _item(table: Table, row: Row, sent: Mapping[str, tuple[str, str]]) -> tuple[str, str, str, str] | str:
+def _item(
+    table: Table, row: Row, sent: Mapping[str, tuple[str, str]], known: set[str]
+) -> tuple[str, str, str, str] | str:
     """The id, the two texts and the round; or else why the row can't be placed."""
     texts = table.cell(row, "dialect"), table.cell(row, "standard")
     by_text = item_id(table.kind, *texts)
@@ -135,7 +137,8 @@ def _item(table: Table, row: Row, sent: Mapping[str, tuple[str, str]]) -> tuple[
     item, round_ = written[1], "resolution" if written[2] else "first"
     if item[0] != by_text[0]:
         return "the id belongs to the other kind of sheet"
-    if item != by_text and by_text in sent:
+    moved = any(text != own and text in known for text, own in zip(texts, sent.get(item, texts), strict=True))
+    if item != by_text and (by_text in sent or moved):
         return "the id and the texts belong to different items; was one column sorted alone?"
     return (item, *sent.get(item, texts), round_)
 
@@ -150,13 +153,14 @@ def read_answers(table: Table, judge: str, sent: Mapping[str, tuple[str, str]]) 
         if (written := _ID.fullmatch(table.cell(row, "id")))
     }
     sent = {**own, **sent}
+    known = {text for item, texts in sent.items() for text in texts if item_id(table.kind, *texts) == item}
 
     def note(row: Row, value: str, reason: str) -> None:
         returned.problems.append(Problem(str(table.path), row.line, value, reason))
 
     for row in table.rows:
         cell = table.cell(row, "label")
-        label, item = _label(cell, table.kind), _item(table, row, sent)
+        label, item = _label(cell, table.kind), _item(table, row, sent, known)
         if not visible(cell).strip():
             returned.blank += 1
         elif label is None or isinstance(item, str):

@@ -37,13 +37,17 @@ def stored_draws(workspace: Workspace | None) -> list[Draw]:
     return draws
 
 
+def chance_among_stubs(stubs: int) -> float:
+    return MOST_OF_A_PATTERN / max(stubs, MOST_OF_A_PATTERN)
+
+
 def _thinned(items: Iterable[Item], rng: random.Random) -> dict[Item, float]:
     """A few of each pattern at random, with the chance that each had of being among them."""
     by_pattern = defaultdict(list)
     for item in items:
         by_pattern[item.pattern or item.id].append(item)
     return {
-        item: min(1.0, MOST_OF_A_PATTERN / len(stubs))
+        item: chance_among_stubs(len(stubs))
         for stubs in by_pattern.values()
         for item in rng.sample(stubs, min(len(stubs), MOST_OF_A_PATTERN))
     }

@@ -67,6 +67,8 @@ def corrected(
         old = by_key.get(key := (dialect.lower(), standard.lower()))
         if old is None and action != "add":
             warn(f"{CORRECTIONS}, line {line}: the bitext does not propose {dialect} - {standard}. Is it misspelt?")
+            if action != "replace":
+                continue
         if old and action in ("reject", "replace"):
             by_key[key] = old._replace(status="rejected")
         if action == "accept" and old:

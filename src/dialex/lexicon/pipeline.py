@@ -99,7 +99,9 @@ def _pairs(
         workspace = Workspace.find(named)
         if codes:
             workspace.set_languages(language(codes[0]), language(codes[1]))
-        # Pairs that were given once stay as they were given: every row, and tokenised if they were.
+        if workspace.manifest["steps"].get("align", {}).get("bitext") == GIVEN:
+            warn(f"This aligns {BITEXT}, and replaces the lexicon of your own pairs. For that one, add --bitext again.")
+        # Pairs that were given as tokens stay so.
         earlier = workspace.manifest["steps"].get("align", {}) if not workspace.has("mine") else {}
         source = {"bitext": BITEXT, "tokenised": earlier.get("tokenised", False), "inputs": earlier.get("inputs", [])}
         return workspace, workspace.pairs(), source, {}
@@ -107,8 +109,12 @@ def _pairs(
     workspace = _workspace_for(table, bitext, named, codes)
     pairs = table.records()
     name = GIVEN if workspace.has("mine") else BITEXT  # A mined bitext is never overwritten.
-    if (workspace.path / name).exists() and (workspace.path / name).samefile(bitext):
-        name = GIVEN if name == BITEXT else name  # Nor is the user's own file, with its other columns.
+    if name == BITEXT and bitext.resolve() == (workspace.path / BITEXT).resolve():
+        name = GIVEN  # Nor is the user's own file, with its other columns.
+    if bitext.resolve() == (workspace.path / name).resolve():
+        raise InputError(f"align writes {bitext} itself. Give --bitext a copy under another name.")
+    if named is None and workspace.has("align") and workspace.manifest["steps"]["align"]["bitext"] != name:
+        warn(f"This replaces the lexicon of other pairs in {workspace.path}. `dialex align` makes that one again.")
     distinct = {pair.id: pair for pair in reversed(pairs)}
     rows = [distinct[key] for key in dict.fromkeys(pair.id for pair in pairs)]
     source = {"bitext": name, "tokenised": table.tokenised, "inputs": [describe_file(bitext)]}

@@ -18,6 +18,7 @@ FEWEST_SURE = 5
 
 _ODDS_RANGE = 6.0
 _LEAST_SPREAD = 0.01
+_STARTS = (0.1, -4.0), (0.25, -2.0), (0.5, 1.0)
 _TAIL = 5.0  # Degrees of freedom of each heap. Encoders have outliers, and one must not overrule spelling.
 
 
@@ -60,8 +61,9 @@ class Calibration:
             return -float(np.logaddexp(log_expit(log_odds) + right, log_expit(-log_odds) + wrong).sum())
 
         close, far = (float(np.average(cosines, weights=expit(sign * log_odds))) for sign in (1, -1))
-        spread = max(float(cosines.std()) / 2, _LEAST_SPREAD)
-        start = cls(close, spread, max(close - far, 0.0), spread, 0.0, 0.5)
         bounds = [(-1, 1), (_LEAST_SPREAD, 1), (0, 2), (_LEAST_SPREAD, 1), (-5, 5), (0, 3)]
-        fitted = minimize(surprise, astuple(start), bounds=bounds).x
-        return cls(*fitted.round(4).tolist())
+        # The surface has hollows, so start from a sharp encoder, a middling one and a blunt one.
+        guesses = [(max(float(cosines.std()) * share, _LEAST_SPREAD), odds) for share, odds in _STARTS]
+        starts = [cls(close, spread, max(close - far, 0.0), spread, odds, 0.5) for spread, odds in guesses]
+        fitted = min((minimize(surprise, astuple(start), bounds=bounds) for start in starts), key=lambda fit: fit.fun)
+        return cls(*fitted.x.round(4).tolist())

@@ -91,7 +91,7 @@ def _without_extensions(text: str) -> str:
             position = len(text) if end < 0 else end + 3
             if parts[-1].endswith("\n") and text.startswith("\n", position):
                 position += 1  # A comment on its own line does not end the paragraph.
-        elif opening[0].endswith("/>"):
+        elif opening[0][:-1].rstrip().endswith("/"):
             parts.append("&#8203;" if name == "nowiki" else "")
         elif name not in unclosed and (closing := re.compile(rf"</{name}\s*>", re.I).search(text, position)):
             parts.append(_extension_text(name, text[position : closing.start()]))
@@ -188,6 +188,8 @@ class _Renderer:
             return str(node.wiki_markup)
         if name in _HIDDEN_TAGS:
             return "\n\n"
+        if any("display:none" in str(attribute).replace(" ", "") for attribute in node.attributes):
+            return ""
         content = self.render(node.contents)
         if name in _BLOCK_TAGS:
             return f"\n\n{content}\n\n"
@@ -244,6 +246,12 @@ def _prose_lines(text: str, language: Language) -> Iterator[str]:
             yield line
 
 
+def _without_boxes(line: str) -> str:
+    """A template of several lines in front of a sentence is a box, unless the rest can't start a sentence."""
+    rest = line.lstrip(_BLOCK + " ")
+    return line if rest[:1].islower() or rest[:1] in ",.;:" else rest
+
+
 def _paragraphs(text: str, language: Language) -> Iterator[Paragraph]:
     running: list[str] = []
     for line in [*_prose_lines(text, language), ""]:
@@ -251,7 +259,7 @@ def _paragraphs(text: str, language: Language) -> Iterator[Paragraph]:
         plain = _plain(line.lstrip("*#:;"))
         in_sentence = bool(running) and not ends_sentence(running[-1].rstrip(_UNKNOWN + _LINK))
         if not in_sentence:
-            plain = "" if _ONLY_TEMPLATES.fullmatch(plain) else plain.lstrip(_BLOCK + " ")
+            plain = "" if _ONLY_TEMPLATES.fullmatch(plain) else _without_boxes(plain)
         if plain and not is_item and not line.startswith(" "):
             running.append(plain)
             continue
