@@ -112,6 +112,7 @@ def test_workbook(cli, workspace, kind, language, named):
     workbook = openpyxl.load_workbook("s.xlsx")
     items, guidelines = workbook.worksheets
     assert (items.freeze_panes, items["B2"].alignment.wrap_text, items["B1"].value.split()[0]) == ("A2", True, named)
+    assert guidelines.row_dimensions[3].height > guidelines.row_dimensions[1].height
     assert any(named in (line or "") for (line,) in guidelines.values)
     for drop_down in items.data_validations.dataValidation:
         for (cell,), choice in zip(items[str(drop_down.sqref)], drop_down.formula1.strip('"').split(","), strict=False):
@@ -169,7 +170,7 @@ def test_page_round_trip(cli, workspace, page):
     page.click("button[value=idk]")
     answer("Enter")
     assert page.is_visible("#finished")
-    page.fill("#judge", "Jo")
+    page.fill("#judge", "J")
     with page.expect_download() as download:
         page.click("#save")
     download.value.save_as("back.csv")
@@ -177,9 +178,9 @@ def test_page_round_trip(cli, workspace, page):
     assert cli.json("annotate", "import", "back.csv")["sheets"][0]["blank"] == 1
     fields = "judge", "label", "difference", "grammar", "comment"
     assert [[stored(workspace)[pair][field] for field in fields] for pair in order[:3]] == [
-        ["Jo", "5", "", "yes", ""],
-        ["Jo", "3", "adds", "", '=1, "so"'],
-        ["Jo", "idk", "", "", ""],
+        ["J", "5", "", "yes", ""],
+        ["J", "3", "adds", "", '=1, "so"'],
+        ["J", "idk", "", "", ""],
     ]
 
 
@@ -204,11 +205,11 @@ def test_a_sheet_as_people_return_it(cli, workspace, encoding):
         for row, label in zip(rows, labels, strict=False)
     ]
     returned[0][3] = "#NAME?"
-    with open("Resi.csv", "w", encoding=encoding, newline="") as file:
+    with open("theirs.csv", "w", encoding=encoding, newline="") as file:
         header = ["translation", "German (standard)", "ID", "Bavarian (dialect)"]
         csv.writer(file, delimiter=";").writerows([["Meine Antworten"], [], header, *reversed(returned)])
-    result = cli.json("annotate", "import", "Resi.csv")
-    assert (result["judges"][0]["judge"], result["judges"][0]["labels"]) == ("Resi", {"yes": 2, "no": 2, "idk": 1})
+    result = cli.json("annotate", "import", "theirs.csv")
+    assert (result["judges"][0]["judge"], result["judges"][0]["labels"]) == ("theirs", {"yes": 2, "no": 2, "idk": 1})
     assert [(problem["row"], problem["value"]) for problem in result["problems"]] == [(7, "eys")]
     assert result["verdicts"] == {"right": 2, "wrong": 2, "open": 0, "abstained": 1}
     assert (rows[0]["Bavarian (dialect)"], rows[0]["German (standard)"]) in stored(workspace)

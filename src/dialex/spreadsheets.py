@@ -5,13 +5,15 @@ import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import chain
+from math import ceil
 from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError
 from dialex.text.normal import xml_safe
 
-_MOST_ROWS = 1_048_575
+_MOST_ROWS = 1_048_576
 _EPOCH = datetime(2000, 1, 1)
 
 
@@ -23,15 +25,19 @@ def new_workbook() -> Any:
     return workbook
 
 
+def _height(row: Sequence[object], widths: Sequence[int]) -> float:
+    """In points. Not every program fits a row to its wrapped text, and a judge must see the whole sentence."""
+    lines = (
+        sum(ceil(len(line) / (0.85 * width)) for line in str(value).split("\n"))
+        for value, width in zip(row, widths, strict=False)
+    )
+    return min(15.0 * max([1, *lines]) + 3, 409)
+
+
 def add_sheet(
-    workbook: Any,
-    title: str,
-    widths: Sequence[int],
-    rows: Iterable[Sequence[object]],
-    header: Sequence[str] = (),
-    unwrapped: int = 0,
+    workbook: Any, title: str, widths: Sequence[int], rows: Iterable[Sequence[object]], header: Sequence[str] = ()
 ) -> Any:
-    """A sheet under a frozen, bold header. Cells are wrapped, but for those of the first `unwrapped` columns."""
+    """A sheet under a frozen, bold header. Cells are wrapped."""
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
@@ -39,27 +45,26 @@ def add_sheet(
     sheet = workbook.create_sheet(title)
     for column, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
-    cut_off = Alignment(vertical="top")
-    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
+    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font("Calibri", 11, bold=True)
 
-    def cell(value: Any, column: int, is_heading: bool = False) -> Any:
+    def cell(value: Any, is_heading: bool) -> Any:
         made = WriteOnlyCell(sheet, xml_safe(value) if isinstance(value, str) else value)
         if isinstance(value, str):
             made.data_type = "s"
         if value is None or isinstance(value, str):
             made.number_format = "@"  # Never a formula, whatever is typed into the cell.
-        made.alignment = wrapped if column >= unwrapped else cut_off
+        made.alignment = wrapped
         if is_heading:
             made.font = bold
         return made
 
-    if header:
-        sheet.freeze_panes = "A2"
-        sheet.append([cell(heading, column, True) for column, heading in enumerate(header)])
-    for number, row in enumerate(rows):
-        if number >= _MOST_ROWS:
+    sheet.freeze_panes = "A2" if header else None
+    for number, row in enumerate(chain([header] if header else [], rows), 1):
+        if number > _MOST_ROWS:
             raise InputError("A spreadsheet holds about a million rows, and this is more. Choose another format.")
-        sheet.append([cell(None if value == "" else value, column) for column, value in enumerate(row)])
+        sheet.row_dimensions[number].height = _height(row, widths)
+        is_heading = bool(header) and number == 1
+        sheet.append([cell(None if value == "" else value, is_heading) for value in row])
     return sheet
 
 

@@ -73,7 +73,7 @@ def _paths(path: Path, judges: Sequence[str]) -> dict[str, Path]:
         raise InputError(f"The sheet {path} must end in .xlsx, .csv or .html.")
     stems = [re.sub(r"\W+", "-", judge).strip("-") for judge in judges]
     if not all(stems) or len({stem.casefold() for stem in stems}) < len(stems):
-        raise InputError("--judges needs different names, separated by commas: --judges Anna,Ben.")
+        raise InputError("--judges needs different names, separated by commas: --judges A,B.")
     paths = {judge: path.with_stem(f"{path.stem}-{stem}") for judge, stem in zip(judges, stems, strict=True)}
     paths = paths if len(judges) > 1 else {judges[0] if judges else "": path}
     for sheet in paths.values():

@@ -21,7 +21,7 @@ FORMULA_START = re.compile(r"'*[=+\-@]")
 RESOLUTION_MARK = "-r"
 """Ends the ids on a sheet of disagreements."""
 
-_WIDTHS = {"id": 6, "meaning": 14, "translation": 14, "difference": 24, "comment": 30, "judge": 10, "earlier": 22}
+_WIDTHS = {"id": 22, "meaning": 14, "translation": 14, "difference": 24, "comment": 30, "judge": 10, "earlier": 22}
 
 
 class Line(NamedTuple):
@@ -87,7 +87,7 @@ def write_xlsx(sheet: Sheet, path: Path) -> None:
     words, workbook, columns = wording(sheet.language)["page"], new_workbook(), sheet.columns
     text = 55 if sheet.kind == "sentences" else 26
     widths = [(_WIDTHS | {"dialect": text, "standard": text, "context": 60}).get(column, 13) for column in columns]
-    items = add_sheet(workbook, words["items"], widths, sheet.rows, [sheet.heading(c) for c in columns], unwrapped=1)
+    items = add_sheet(workbook, words["items"], widths, sheet.rows, [sheet.heading(c) for c in columns])
     for column, choices in sheet.choices.items():
         letter = get_column_letter(columns.index(column) + 1)
         drop_down = DataValidation("list", f'"{",".join(choices)}"', allow_blank=True, showErrorMessage=True)
