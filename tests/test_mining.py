@@ -99,7 +99,7 @@ def test_standard_text_on_the_dialect_side_is_dropped():
 def test_pages_are_split_into_sentences(cli):
     page = {
         "dialect_title": 1984,
-        "dialect_text": f"{STUB[0]} {RIGHT[0]}",
+        "dialect_text": f"{STUB[0]}\u00a0{RIGHT[0]}\0",
         "standard_title": "T",
         "standard_text": f"{RIGHT[1]}\n{STUB[1]}",
     }

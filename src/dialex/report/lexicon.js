@@ -15,16 +15,19 @@
     return element;
   }
 
+  // By hand, since compiling a Unicode pattern for each row would be most of a search's time.
   function highlight(element, sentence, phrase) {
-    const pattern = phrase.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/'/g, "['’‘ʼ´`]");
     const text = sentence.normalize("NFC").replace(/[\u00ad\u200b]/g, "");
-    const found = new RegExp(`(?<![\\p{L}\\p{M}])${pattern}(?![\\p{L}\\p{M}])`, "iu").exec(text) || new RegExp(pattern, "iu").exec(text);
+    const plain = (words) => words.replace(/İ/g, "i").toLowerCase().replace(/[’‘ʼ´`]/g, "'");
+    const within = plain(text), wanted = plain(phrase), isLetter = (at) => /[\p{L}\p{M}]/u.test(within[at] || "");
+    let start = within.indexOf(wanted);
+    for (let at = wanted ? start : -1; at >= 0; at = within.indexOf(wanted, at + 1))
+      if (!isLetter(at - 1) && !isLetter(at + wanted.length)) { start = at; break; }
     element.dir = "auto";
-    element.append(found ? text.slice(0, found.index) : text);
-    if (found) {
-      add(element, "mark", found[0]);
-      element.append(text.slice(found.index + found[0].length));
-    }
+    element.append(start < 0 ? text : text.slice(0, start));
+    if (start < 0) return;
+    add(element, "mark", text.slice(start, start + wanted.length));
+    element.append(text.slice(start + wanted.length));
   }
 
   function drawRow(entry, previous) {

@@ -14,8 +14,8 @@ _NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def one_line(text: str) -> str:
-    """The text with each run of whitespace (U+00A0, CR and U+2028 too) as one space."""
-    return " ".join(text.split())
+    """The text with each run of whitespace (U+00A0, CR, U+2028 and NUL too) as one space."""
+    return " ".join(text.replace("\0", " ").split())
 
 
 def visible(text: str) -> str:
