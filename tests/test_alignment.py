@@ -133,7 +133,7 @@ def test_a_model_that_cannot_be_loaded_leaves_the_lexicon(cli, workspace, tiny_b
 
 
 def test_a_table_gets_a_line_for_each_row():
-    pairs = [("a Haus", "ein Haus"), ("", ""), ("a Haus", "ein Haus"), ("", "leer")]
+    pairs = [("a Stod", "eine Stadt"), ("", ""), ("a Stod", "eine Stadt"), ("", "leer")]
     dialex.align(
         "w", bitext=write_table("p.tsv", [("dialect", "standard"), *pairs]), languages=("bar", "de"), method="spelling"
     )

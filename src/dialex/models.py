@@ -52,6 +52,12 @@ def _model_file(name: str, file: str) -> Path | None:
     return Path(found) if found else None
 
 
+def _config_file(name: str) -> Path:
+    if not (config := _model_file(name, "config.json")):
+        raise ValueError("no such model was found, in a folder, in the cache or at huggingface.co. Are you online?")
+    return config
+
+
 def describe(model: object) -> dict[str, Any]:
     """For the manifest: a loaded model's name, and the hub commit that the name stood for."""
     if not isinstance(model, str):
@@ -64,7 +70,7 @@ def load_transformer(name: str, layers: int | None = None) -> tuple[Any, Any]:
     """A tokenizer and a bare encoder, which stops after `layers` if that is given."""
     import transformers
 
-    settings = json.loads((_model_file(name, "config.json") or Path(name, "config.json")).read_bytes())
+    settings = json.loads(_config_file(name).read_bytes())
     if "model_type" in settings:
         config = transformers.AutoConfig.from_pretrained(name)
     else:  # Older checkpoints, GBERT among them, name only their class.
@@ -112,8 +118,8 @@ class _PooledEncoder:
 def has_own_pooling(name: str, progress: Progress = silent) -> bool:
     """True for a sentence-transformers model. Raises if there is no such model."""
     with loading(name, "Check its name or folder.", progress):
-        if not (pools := _model_file(name, "modules.json")) and not _model_file(name, "config.json"):
-            raise ValueError("it has no config.json")
+        if not (pools := _model_file(name, "modules.json")):
+            _config_file(name)
     return pools is not None
 
 

@@ -143,7 +143,8 @@ def _finished(
 
     lexicon, rejected = cut(list(map(judged, entries)), settings)
     if not lexicon:
-        warn(f"The lexicon is empty: {'no entry reached the threshold' if entries else 'no words were linked'}.")
+        cause = "no entry reached the threshold" if entries else "no two different words were linked"
+        warn(f"The lexicon is empty: {cause}.")
     dropped = Counter(_REASONS[entry.status] for entry in rejected)
     dropped[_IDENTICAL] = record["dropped"]["entries"].get(_IDENTICAL, 0)
     record = record | {
