@@ -79,6 +79,10 @@ def split_lines(lines: list[str], is_header: Callable[[list[str]], bool], path: 
     return _rows(lines, separator, path)
 
 
+def header_position(rows: list[Row], is_header: Callable[[list[str]], bool]) -> int | None:
+    return next((position for position, row in enumerate(rows) if is_header(row.cells)), None)
+
+
 def _has_header(rows: list[Row], is_header: Callable[[list[str]], bool]) -> bool:
     return any(is_header(row.cells) for row in rows[:_ROWS_TO_INSPECT])
 

@@ -1,7 +1,7 @@
 """Judges' answers as a workspace keeps them, and the verdicts that follow. Every stage respects these."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError, warn
@@ -84,6 +84,11 @@ def verdicts(answers: Iterable[Answer], min_grade: int) -> dict[str, Verdict]:
     return {item: verdict(**seen) for item, seen in views.items()}
 
 
+def decided(found: Mapping[str, Verdict]) -> dict[str, bool]:
+    """Whether each item is right, without those that are open or have only abstentions."""
+    return {item: verdict == "right" for item, verdict in found.items() if verdict in ("right", "wrong")}
+
+
 def min_grade_of(workspace: Workspace | None) -> int:
     """The lowest grade that is right, as last chosen for this workspace."""
     return int(workspace.manifest.get("min_grade", MIN_GRADE)) if workspace else MIN_GRADE
@@ -97,6 +102,4 @@ def warn_of_wrong_pairs(workspace: Workspace, kind: Kind, ids: Iterable[str]) ->
 
 
 def settled(workspace: Workspace, kind: Kind) -> dict[str, bool]:
-    """Whether each item with a verdict is right."""
-    found = verdicts(latest(stored_answers(workspace), kind), min_grade_of(workspace))
-    return {item: verdict == "right" for item, verdict in found.items() if verdict in ("right", "wrong")}
+    return decided(verdicts(latest(stored_answers(workspace), kind), min_grade_of(workspace)))

@@ -14,7 +14,7 @@ from dialex.errors import InputError, WorkspaceError, warn
 from dialex.files import Writer, as_json, checksum, replacing, write_text
 from dialex.languages import UNKNOWN, Language, language
 from dialex.records import Entry, Pair, frame_of
-from dialex.tables import header_name, read_grid, write_tsv
+from dialex.tables import header_name, header_position, read_grid, write_tsv
 from dialex.text.normal import one_line
 
 if TYPE_CHECKING:
@@ -179,7 +179,7 @@ class Workspace:
             return set(map(header_name, required)) <= set(map(header_name, cells))
 
         rows = read_grid(self.path / name, is_header)
-        start = next((position for position, row in enumerate(rows) if is_header(row.cells)), None)
+        start = header_position(rows, is_header)
         if start is None:
             raise WorkspaceError(f"{self.path / name} lacks the columns {', '.join(required)}. Restore or remake it.")
         columns = [header_name(cell).replace(" ", "_") for cell in rows[start].cells]

@@ -13,7 +13,7 @@ from dialex.files import checksum
 from dialex.judging.sheets import FORMULA_START, RESOLUTION_MARK
 from dialex.judging.wording import BOXES, LABEL_COLUMN, meaning_of
 from dialex.languages import code_named, is_standard_of
-from dialex.tables import Row, read_grid
+from dialex.tables import Row, header_position, read_grid
 from dialex.text.normal import one_line, visible
 from dialex.verdicts import ABSTENTIONS, GRADES, Answer, Kind, item_id
 
@@ -90,7 +90,7 @@ def read_table(path: Path) -> Table:
     if path.suffix.lower() in (".html", ".htm"):
         raise InputError(f"{path} is the page that was sent out. Import the .csv file that its save button makes.")
     rows = read_grid(path, _is_header)
-    start = next((position for position, row in enumerate(rows) if _is_header(row.cells)), None)
+    start = header_position(rows, _is_header)
     if start is None:
         raise InputError(
             f"{path} has no header row that dialex knows. It needs a column Meaning (sentences) or "

@@ -10,7 +10,7 @@ from dialex.judging.estimates import by_stratum, estimate, weigh
 from dialex.judging.population import population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.wording import BOXES
-from dialex.verdicts import ABSTENTIONS, GRADES, Answer, Kind, verdicts
+from dialex.verdicts import ABSTENTIONS, GRADES, Answer, Kind, decided, verdicts
 from dialex.workspace import Workspace
 
 
@@ -48,7 +48,7 @@ def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: 
     if workspace is None or not (workspace.has(step_of(kind)) or workspace.has("align")):
         return summary
     whole = population(workspace, kind)
-    right = {item: verdict == "right" for item, verdict in found.items() if verdict in ("right", "wrong")}
+    right = decided(found)
     sample = weigh(whole, right, stored_draws(workspace))
     if elsewhere := len(right) - len(sample.judged):
         warn(f"{elsewhere} judged pairs are not among the workspace's {kind}, and add nothing to its precision.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.records import Entry
-from dialex.tables import header_name, read_grid
+from dialex.tables import header_name, header_position, read_grid
 from dialex.text.normal import one_line, word_form
 from dialex.workspace import CORRECTIONS
 
@@ -30,7 +30,7 @@ def _is_header(cells: list[str]) -> bool:
 
 def read_corrections(path: Path) -> list[Correction]:
     rows = read_grid(path, _is_header) if path.exists() else []
-    start = next((position for position, row in enumerate(rows) if _is_header(row.cells)), None)
+    start = header_position(rows, _is_header)
     if start is None:
         if rows:
             raise InputError(f"{path} needs a header with the columns action, dialect, standard and replacement.")
@@ -69,11 +69,9 @@ def corrected(
             warn(f"{CORRECTIONS}, line {line}: the bitext does not propose {dialect} - {standard}. Is it misspelt?")
             if action != "replace":
                 continue
-        if old and action in ("reject", "replace"):
-            by_key[key] = old._replace(status="rejected")
-        if action == "accept" and old:
-            by_key[key] = old._replace(status="accepted")
-        elif action != "reject":
+        if old and action != "add":
+            by_key[key] = old._replace(status="accepted" if action == "accept" else "rejected")
+        if action in ("add", "replace"):
             new = make(new_dialect, new_standard)
             if seen := by_key.get(new.key) or old:  # The sentence that showed the wrong pair shows the word, too.
                 kept = ("count", "probability", "example", "varieties", "witnesses", "cooccurrences")

@@ -13,7 +13,7 @@ from dialex.lexicon.evidence import Evidence, Sightings
 from dialex.lexicon.weights import joined, score_of
 from dialex.records import DECIMALS, Entry
 from dialex.text.dictionary import is_probably_name, lemma
-from dialex.text.normal import word_form
+from dialex.text.normal import counts_by_key, word_form
 from dialex.text.sounds import Sounds
 from dialex.text.spelling import edit_distance, outline, skeleton
 
@@ -28,20 +28,13 @@ class Side(NamedTuple):
 
     @classmethod
     def of(cls, language: Language, sentences: Sequence[Sequence[str]], wiki_counts: Counter[str]) -> "Side":
-        in_bitext = _by_key(Counter(token for sentence in sentences for token in sentence))
+        in_bitext = counts_by_key(Counter(token for sentence in sentences for token in sentence))
         # The larger of the two, since the wiki's words were counted by a quicker rule than SoMaJo's.
-        return cls(language, Casing(sentences, wiki_counts, language), _by_key(wiki_counts) | in_bitext)
+        return cls(language, Casing(sentences, wiki_counts, language), counts_by_key(wiki_counts) | in_bitext)
 
     def frequency(self, phrase: str) -> int:
         """Two words are as frequent as the rarer one."""
         return min(self.frequencies[word] for word in phrase.lower().split())
-
-
-def _by_key(counts: Counter[str]) -> Counter[str]:
-    keyed: Counter[str] = Counter()
-    for word, count in counts.items():
-        keyed[word_form(word).lower()] += count
-    return keyed
 
 
 def _written(sightings: Sightings, evidence: Evidence, sides: tuple[Side, Side]) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from dialex.languages import Language
 from dialex.text.dictionary import is_known
-from dialex.text.normal import word_key
+from dialex.text.normal import counts_by_key, word_key
 from dialex.text.tokens import words
 
 _STANDARD_SHARE = 0.75
@@ -18,13 +18,6 @@ _FEWEST_MARKER_USES = 5
 _LOOK_ALIKE = 0.6
 
 
-def _by_key(counts: Counter[str]) -> Counter[str]:
-    keyed: Counter[str] = Counter()
-    for word, count in counts.items():
-        keyed[word.lower()] += count
-    return keyed
-
-
 @dataclass(frozen=True)
 class Vocabularies:
     standard: frozenset[str]
@@ -32,7 +25,7 @@ class Vocabularies:
 
     @classmethod
     def of(cls, dialect_counts: Counter[str], standard_counts: Counter[str]) -> "Vocabularies":
-        dialect, standard = _by_key(dialect_counts), _by_key(standard_counts)
+        dialect, standard = counts_by_key(dialect_counts), counts_by_key(standard_counts)
         scale = _MARKER_RATIO * dialect.total() / max(standard.total(), 1)
         markers = (word for word, n in dialect.items() if n >= max(_FEWEST_MARKER_USES, scale * standard[word]))
         return cls(frozenset(standard), frozenset(markers))

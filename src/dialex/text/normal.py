@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from collections import Counter
 
 import regex
 
@@ -34,6 +35,13 @@ def word_form(token: str) -> str:
 def word_key(token: str) -> str:
     """What makes two tokens the same word."""
     return word_form(token).lower()
+
+
+def counts_by_key(counts: Counter[str]) -> Counter[str]:
+    keyed: Counter[str] = Counter()
+    for word, count in counts.items():
+        keyed[word_key(word)] += count
+    return keyed
 
 
 def fold(word: str) -> str:
