@@ -2,6 +2,8 @@
 
 import csv
 import os
+import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,10 +11,26 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
+import dialex
+from dialex.workspace import Workspace
+
 SHARED = Path(os.environ.get("DIALEX_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 DATA = SHARED / "data"
 DIALECTS = ("bar", "als")
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def gold_wiki(*arguments: object) -> str:
+    """Run the tool that builds test wikis around the judged sentences, and scores a bitext against them."""
+    command = [sys.executable, str(SHARED / "tools/gold_wiki.py"), *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def gold_workspace(code: str, folder: Path) -> Workspace:
+    """A gold wiki, mined and aligned by spelling."""
+    gold_wiki("build", code, folder / code)
+    mined = dialex.mine(code, "de", dumps=folder / code, workspace=folder / f"{code}-de", method="spelling")
+    return dialex.align(mined.workspace, method="spelling").workspace
 
 
 class Judged(NamedTuple):

@@ -9,8 +9,6 @@ run contributes the rows of its own fold.
 import argparse
 import csv
 import json
-import subprocess
-import sys
 import tempfile
 import warnings
 import zlib
@@ -19,18 +17,13 @@ from pathlib import Path
 
 import numpy as np
 
-from common import DIALECTS, MINILM, SHARED
+from common import DIALECTS, MINILM, gold_wiki
 from dialex.mining.pipeline import mine
 from dialex.models import LABSE, MBERT, Encoder, embed, load_encoder
 from dialex.tables import write_tsv
 from fit_weights import FOLDS, fold_of, weights_without
 
 MODELS = {"minilm": MINILM, "mbert": MBERT, "labse": LABSE}
-
-
-def gold_wiki(*arguments: object) -> str:
-    command = [sys.executable, SHARED / "tools/gold_wiki.py", *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 class Remembering:

@@ -8,7 +8,7 @@ import typer
 
 from dialex import __version__
 
-from . import judging, lexicon, mining, results
+from . import evaluating, judging, lexicon, mining, results
 
 app = typer.Typer(
     help="Mine parallel sentences and lexicons for dialects from Wikipedia. Start with `dialex demo`.",
@@ -25,8 +25,11 @@ for command in (
     lexicon.lookup,
     lexicon.compare,
     judging.calibrate,
+    evaluating.evaluate,
+    evaluating.dialectness,
     results.export,
     results.report,
+    evaluating.setup_comet,
 ):
     app.command()(command)
 app.add_typer(judging.annotate, name="annotate")

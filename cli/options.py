@@ -25,3 +25,47 @@ Languages = Annotated[
 ]
 MiningMethod = Literal["hybrid", "spelling", "encoder"]
 Side = Literal["dialect", "standard"]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")]
+
+DATA, SYSTEMS, METRICS = "Data", "Systems", "Scoring"
+"""Panels of --help."""
+
+Data = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[DATA]...",
+        help="A CODET or AraBench folder, a table, or files with a sentence a line. Default: the workspace's bitext.",
+    ),
+]
+StandardFile = Annotated[
+    Path | None, typer.Option("--standard", metavar="FILE", help="Line-parallel with DATA.", rich_help_panel=DATA)
+]
+ReferenceFile = Annotated[
+    Path | None,
+    typer.Option("--reference", metavar="FILE", help="Gold translations, line-parallel.", rich_help_panel=DATA),
+]
+Split = Annotated[
+    str | None, typer.Option("--split", metavar="NAME", help="Of AraBench. Default: test.", rich_help_panel=DATA)
+]
+JudgedOnly = Annotated[
+    bool, typer.Option("--judged-only", help="Only mined pairs that were judged right.", rich_help_panel=DATA)
+]
+Varieties = Annotated[
+    list[str] | None,
+    typer.Option("--variety", metavar="NAME", help="Only this variety or region; repeatable.", rich_help_panel=DATA),
+]
+To = Annotated[str, typer.Option("--to", metavar="CODE", help="The target language.", rich_help_panel=SYSTEMS)]
+SourceLang = Annotated[
+    str | None,
+    typer.Option(
+        "--source-lang", metavar="CODE", help="Told to the model. Default: the standard's.", rich_help_panel=SYSTEMS
+    ),
+]
+Prompt = Annotated[
+    str | None,
+    typer.Option(help="For T5. Default: 'translate {source} to {target}: '.", rich_help_panel=SYSTEMS),
+]
+Vocabulary = Annotated[
+    list[Path] | None,
+    typer.Option("--vocabulary", metavar="FILE", help="Standard words, as a list or running text; repeatable."),
+]

@@ -99,7 +99,7 @@ def running(as_json: bool) -> Iterator[Output]:
             output.stop_progress()
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: str = "") -> None:
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: str = "", decimals: int = 2) -> None:
     """Cells are plain text, never markup. Columns of numbers are right-aligned."""
     from rich import box
     from rich.console import Console
@@ -108,7 +108,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: 
 
     def cell(value: object) -> Text:
         if isinstance(value, float):
-            return Text(f"{value:.2f}")
+            return Text(f"{value:.{decimals}f}")
         return Text("" if value is None else f"{value:,}" if isinstance(value, int) else str(value))
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)

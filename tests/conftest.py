@@ -11,10 +11,12 @@ from typer.testing import CliRunner
 import dialex
 from common import DATA
 from dialex.sample import sample_dumps
+from translators import tiny_translators
 
 
 @pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
+def in_scratch_folder(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("DIALEX_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.chdir(tmp_path)
 
 
@@ -96,6 +98,12 @@ def tiny_labse(tiny_bert, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny-stack")
     SentenceTransformer(modules=stack).save(str(folder))
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def translators(tmp_path_factory):
+    """Folders by family."""
+    return tiny_translators(tmp_path_factory.mktemp("translators"))
 
 
 @pytest.fixture(scope="session")

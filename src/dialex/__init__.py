@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from dialex.lexicon.scoring import score_words
     from dialex.mining.pipeline import mine
     from dialex.mining.scoring import score_pairs
+    from dialex.mt.dialectness import dialectness
+    from dialex.mt.evaluation import evaluate, write_sources
+    from dialex.report.evaluation import write_evaluation
     from dialex.report.page import write_report
     from dialex.workspace import Workspace
 
@@ -37,6 +40,10 @@ _HOMES = {
     "mine": "mining.pipeline",
     "score_pairs": "mining.scoring",
     "score_words": "lexicon.scoring",
+    "dialectness": "mt.dialectness",
+    "evaluate": "mt.evaluation",
+    "write_sources": "mt.evaluation",
+    "write_evaluation": "report.evaluation",
     "write_report": "report.page",
 }
 __all__ = [
@@ -47,6 +54,8 @@ __all__ = [
     "calibrate",
     "compare",
     "compare_models",
+    "dialectness",
+    "evaluate",
     "export",
     "export_sheets",
     "import_sheets",
@@ -54,7 +63,9 @@ __all__ = [
     "mine",
     "score_pairs",
     "score_words",
+    "write_evaluation",
     "write_report",
+    "write_sources",
 ]
 
 

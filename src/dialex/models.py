@@ -1,7 +1,7 @@
 """Load neural models. torch is imported only here, and only when a model is asked for."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
@@ -66,29 +66,43 @@ def describe(model: object) -> dict[str, Any]:
     return {"name": model, "revision": config.parent.name if config else None}
 
 
-def load_transformer(name: str, layers: int | None = None) -> tuple[Any, Any]:
-    """A tokenizer and a bare encoder, which stops after `layers` if that is given."""
+def gpu() -> str | None:
+    """torch's name for the GPU, if there is one."""
+    import torch
+
+    device = torch.accelerator.current_accelerator(check_available=True)
+    return device.type if device else None
+
+
+def model_config(name: str) -> Any:
     import transformers
 
     settings = json.loads(_config_file(name).read_bytes())
     if "model_type" in settings:
-        config = transformers.AutoConfig.from_pretrained(name)
-    else:  # Older checkpoints, GBERT among them, name only their class.
-        config = getattr(transformers, settings["architectures"][0]).config_class.from_pretrained(name)
+        return transformers.AutoConfig.from_pretrained(name)
+    # Older checkpoints, GBERT among them, name only their class.
+    return getattr(transformers, settings["architectures"][0]).config_class.from_pretrained(name)
+
+
+def load_transformer(name: str, layers: int | None = None) -> tuple[Any, Any]:
+    """A tokenizer and a bare encoder, which stops after `layers` if that is given."""
+    import transformers
+
+    config = model_config(name)
     if layers is not None:
         if layers > config.num_hidden_layers:
             raise ValueError(f"it has {config.num_hidden_layers} layers, so no layer {layers}; choose with --layer")
         config.num_hidden_layers = layers
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, config=config)
     model, report = transformers.AutoModel.from_pretrained(name, config=config, output_loading_info=True)
-    # transformers makes up whatever is missing, and the results would be noise.
-    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
-        raise ValueError(f"its checkpoint lacks weights such as {missing[0]}")
-    _check_vocabulary(tokenizer)
+    check_loaded(tokenizer, report)
     return tokenizer, model.float().eval()
 
 
-def _check_vocabulary(tokenizer: Any) -> None:
+def check_loaded(tokenizer: Any, report: Mapping[str, Any] | None = None) -> None:
+    """transformers makes up whatever is missing, and the results would be noise."""
+    if missing := sorted(key for key in (report["missing_keys"] if report else ()) if "pooler" not in key):
+        raise ValueError(f"its checkpoint lacks weights such as {missing[0]}")
     if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
         raise ValueError("its tokenizer files are missing")
 
@@ -134,7 +148,7 @@ def load_encoder(name: str | Encoder, pooling: Pooling | None = None, progress: 
 
         encoder: Encoder = (model := SentenceTransformer(name, device="cpu"))
         if getattr(model, "tokenizer", None) is not None and hasattr(model.tokenizer, "all_special_tokens"):
-            _check_vocabulary(model.tokenizer)
+            check_loaded(model.tokenizer)
         return encoder
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from dialex.errors import InputError, warn
 from dialex.languages import code_named, is_standard_of
 from dialex.records import Pair
-from dialex.tables import Row, header_name, is_workbook, read_grid, read_lines, split_lines
+from dialex.tables import Row, check_width, header_name, is_workbook, read_grid, read_lines, split_lines
 from dialex.text.normal import one_line
 
 _BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
@@ -162,11 +162,7 @@ def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
             header, body = _without_known_header(body, found, path)
     width = max(len(header), max(columns) + 1)
     for row in body:
-        if any(row.cells[width:]):
-            raise InputError(
-                f"{path}, line {row.line}: {len(row.cells)} cells where the table has {width}. "
-                "Put quotation marks around text that holds the separator, or save the table as .xlsx."
-            )
+        check_width(row, width, path)
     cells = [[one_line(row.cell(column)) for column in range(width)] for row in body]
     header = [*header, *[""] * (width - len(header))]
     used = [c for c in range(width) if header[c] or c in columns or any(row[c] for row in cells)]

@@ -1,7 +1,7 @@
 """The records through which the stages meet."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dialex.text.normal import pair_id
 from dialex.text.patterns import pattern
@@ -72,3 +72,7 @@ def frame_of(records: Sequence[tuple[object, ...]], columns: Sequence[str]) -> "
     import pandas as pd
 
     return pd.DataFrame(records, columns=list(columns))
+
+
+def frame_of_rows(rows: Sequence[dict[str, Any]]) -> "pd.DataFrame":
+    return frame_of([tuple(row.values()) for row in rows], list(rows[0]) if rows else [])

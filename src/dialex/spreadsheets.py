@@ -1,5 +1,6 @@
-"""Write .xlsx workbooks in which users' text stays text, with the same bytes for the same content."""
+"""Write CSV files and .xlsx workbooks in which users' text stays text, with the same bytes for the same content."""
 
+import csv
 import io
 import re
 import zipfile
@@ -13,8 +14,17 @@ from typing import Any
 from dialex.errors import InputError
 from dialex.text.normal import xml_safe
 
+FORMULA_START = re.compile(r"'*[=+\-@]")
+"""A CSV cell that starts like this gets an apostrophe in front, which dialex takes off when it reads it back."""
+
 _MOST_ROWS = 1_048_576
 _EPOCH = datetime(2000, 1, 1)
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    # Without a byte-order mark, Excel takes UTF-8 for its local code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(["'" + cell if FORMULA_START.match(cell) else cell for cell in row] for row in rows)
 
 
 def new_workbook() -> Any:

@@ -46,7 +46,7 @@ def read_lines(path: Path) -> list[str]:
     if not (decoded.original_encoding or "").startswith("utf"):
         warn(f"{path} is not UTF-8; read as {decoded.original_encoding}. If letters look wrong, save it as UTF-8.")
     # Only LF ends a line, so a stray CR or U+2028 shifts nothing. Old Mac files have CR alone.
-    lines = text.split("\n" if "\n" in text.rstrip() else "\r")
+    lines = text.split("\n" if "\n" in text else "\r")
     lines = [line.rstrip("\r\n").replace("\r", " ").lstrip("\ufeff") for line in lines]
     return lines[:-1] if not lines[-1] else lines
 
@@ -69,6 +69,35 @@ def read_grid(path: Path, is_header: Callable[[list[str]], bool]) -> list[Row]:
             f"{path} has the table on {len(headed)} tabs. Put all rows on one, or save each tab as a file."
         )
     return (headed or sheets or [[]])[0]
+
+
+def read_columns(
+    path: Path, required: Sequence[str], optional: Sequence[str] = ()
+) -> list[tuple[int, dict[str, str]]] | None:
+    """Each row's line and its cells in these columns. None if no header has the `required` ones."""
+
+    def is_header(cells: list[str]) -> bool:
+        return set(required) <= set(map(header_name, cells))
+
+    rows = read_grid(path, is_header)
+    if (start := header_position(rows, is_header)) is None:
+        return None
+    names = list(map(header_name, rows[start].cells))
+    if twice := [name for name in (*required, *optional) if names.count(name) > 1]:
+        raise InputError(f"{path}, line {rows[start].line}: two columns are called {twice[0]}. Rename one.")
+    body = [row for row in rows[start + 1 :] if list(map(header_name, row.cells)) != names]
+    for row in body:
+        check_width(row, len(names), path)
+    columns = {name: names.index(name) for name in (*required, *optional) if name in names}
+    return [(row.line, {name: row.cell(column) for name, column in columns.items()}) for row in body]
+
+
+def check_width(row: Row, width: int, path: Path) -> None:
+    if any(row.cells[width:]):
+        raise InputError(
+            f"{path}, line {row.line}: {len(row.cells)} cells where the table has {width}. "
+            "Put quotation marks around text that holds the separator, or save the table as .xlsx."
+        )
 
 
 def split_lines(lines: list[str], is_header: Callable[[list[str]], bool], path: Path) -> list[Row]:

@@ -34,6 +34,7 @@ CORRECTIONS = "corrections.tsv"
 SAMPLES = "samples.tsv"
 JUDGEMENTS = "judgements.tsv"
 REPORT = "report.html"
+EVALUATION = "evaluation.json"
 LEARNT = "learnt.json"
 FREQUENCIES = {"dialect": "dialect-words.tsv", "standard": "standard-words.tsv"}
 
@@ -67,7 +68,7 @@ class Workspace:
             if not (Path(path) / MANIFEST).is_file():
                 raise WorkspaceError(f"{path} is not a workspace: it has no {MANIFEST}. Check the name after -w.")
             return cls(path)
-        choices = [Path()] if _is_workspace(Path()) else sorted(filter(_is_workspace, Path().iterdir()))
+        choices = workspaces_here()
         if codes:
             wanted = [(language(codes[0]).code, language(codes[1]).code), (UNKNOWN, UNKNOWN)]
             choices = [folder for folder in choices if cls(folder).codes in wanted]
@@ -269,6 +270,11 @@ def write_output(path: Path, writer: Writer, inputs: Iterable[Path] = ()) -> Non
     check_output(path, inputs)
     with replacing(path) as (temporary,):
         write_text(temporary, writer)
+
+
+def workspaces_here() -> list[Path]:
+    """The current folder if it is one, else those in it."""
+    return [Path()] if _is_workspace(Path()) else sorted(filter(_is_workspace, Path().iterdir()))
 
 
 def _is_workspace(folder: Path) -> bool:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from dialex.errors import InputError
 from dialex.files import checksum
-from dialex.judging.sheets import FORMULA_START, RESOLUTION_MARK
+from dialex.judging.sheets import RESOLUTION_MARK
 from dialex.judging.wording import BOXES, LABEL_COLUMN, meaning_of
 from dialex.languages import code_named, is_standard_of
+from dialex.spreadsheets import FORMULA_START
 from dialex.tables import Row, header_position, read_grid
 from dialex.text.normal import one_line, visible
 from dialex.verdicts import ABSTENTIONS, GRADES, Answer, Kind, item_id

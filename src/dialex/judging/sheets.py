@@ -1,12 +1,12 @@
 """Write a judge's sheet as a workbook, a CSV file or a page."""
 
-import csv
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
+from dialex import spreadsheets
 from dialex.files import write_text
 from dialex.judging.wording import BOXES, LABEL_COLUMN, guidelines, name_in, wording
 from dialex.languages import UNKNOWN, Language
@@ -14,9 +14,6 @@ from dialex.pages import render
 from dialex.spreadsheets import add_sheet, new_workbook, save_workbook
 from dialex.text.normal import digest
 from dialex.verdicts import ABSTENTIONS, GRADES, Kind
-
-FORMULA_START = re.compile(r"'*[=+\-@]")
-"""A CSV cell that starts like this gets an apostrophe in front, which `import` takes off again."""
 
 RESOLUTION_MARK = "-r"
 """Ends the ids on a sheet of disagreements."""
@@ -99,12 +96,7 @@ def write_xlsx(sheet: Sheet, path: Path) -> None:
 
 
 def write_csv(sheet: Sheet, path: Path) -> None:
-    def write(file: IO[str]) -> None:
-        file.write("\ufeff")  # Without it Excel takes UTF-8 for its local code page.
-        rows = [[sheet.heading(column) for column in sheet.columns], *sheet.rows]
-        csv.writer(file).writerows(["'" + cell if FORMULA_START.match(cell) else cell for cell in row] for row in rows)
-
-    write_text(path, write)
+    spreadsheets.write_csv(path, [[sheet.heading(column) for column in sheet.columns], *sheet.rows])
 
 
 def write_guidelines(sheet: Sheet, path: Path) -> None:

@@ -43,7 +43,7 @@ def _cosine(model: Encoder, dialect: str, standard: str) -> float:
     return min(float(vectors[0] @ vectors[1]), 1.0)
 
 
-def _learnt(workspace: Workspace | None, languages: tuple[Language, Language] | None) -> Learnt:
+def learnt_in(workspace: Workspace | None, languages: tuple[Language, Language] | None) -> Learnt:
     if workspace and workspace.dialect.code != UNKNOWN:
         own = workspace.dialect, workspace.standard
         if languages not in (None, own):
@@ -77,7 +77,7 @@ def score_pairs(
             )
     named = (language(languages[0]), language(languages[1])) if languages else None
     workspace = None if workspace is None else Workspace.find(workspace)
-    learnt, weights = _learnt(workspace, named), shipped_weights()
+    learnt, weights = learnt_in(workspace, named), shipped_weights()
     if method != "encoder" and (
         known := named or (workspace and workspace.dialect.code != UNKNOWN and (workspace.dialect, workspace.standard))
     ):

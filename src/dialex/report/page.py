@@ -13,9 +13,10 @@ from dialex.lexicon.articles import articles
 from dialex.lexicon.entries import quartile_bounds, with_quartiles
 from dialex.pages import render
 from dialex.records import Entry, Pair
+from dialex.report.charts import evaluation_section
 from dialex.report.judging import judging_section
 from dialex.verdicts import Kind
-from dialex.workspace import CANDIDATES, REPORT, Where, Workspace, write_output
+from dialex.workspace import CANDIDATES, EVALUATION, REPORT, Where, Workspace, write_output
 
 
 def _score_bins(workspace: Workspace, threshold: float) -> list[dict[str, Any]]:
@@ -55,13 +56,17 @@ def write_report(
     """Write the page, by default to the workspace's report.html. `quartile_by` defaults to what `align` was given."""
     found = Workspace.find(workspace)
     target = found.path / REPORT if path is None else Path(path)
-    if not found.has("mine") and not found.has("align"):
+    if not found.manifest["steps"]:
         raise WorkspaceError(f"There is nothing to report on in {found.path}. Run `dialex mine` first.")
     known = found.dialect.code != UNKNOWN
     context: dict[str, Any] = {"mine": None, "align": None, "notice": notice(found)}
     context["dialect"], context["standard"] = (
         (found.dialect.name, found.standard.name) if known else ("Dialect", "Standard")
     )
+    context["title"] = f"{context['dialect']} and {context['standard']}"
+    context["evaluation"] = None
+    if found.has("evaluate") and found.step("evaluate"):
+        context["evaluation"] = evaluation_section(found.read_json(EVALUATION))
     context["stale"] = {step: changed for step in found.manifest["steps"] if (changed := found.changed_inputs(step))}
     if found.has("mine"):
         context["mine"] = found.step("mine")

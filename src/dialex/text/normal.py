@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 import regex
 
@@ -32,6 +33,7 @@ def word_form(token: str) -> str:
     return token if token.isascii() and token.isalnum() else _APOSTROPHES.sub("'", nfc(visible(token)))
 
 
+@lru_cache(maxsize=1 << 17)
 def word_key(token: str) -> str:
     """What makes two tokens the same word."""
     return word_form(token).lower()
@@ -54,6 +56,11 @@ def fold(word: str) -> str:
 def sentence_key(sentence: str) -> str:
     """Equal for sentences that differ only in case, punctuation and spacing."""
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", sentence).casefold())
+
+
+def place_key(name: str) -> str:
+    """Equal for `Chies d'Alpago` and `chies_dalpago`, or `Zürich` and `Zurich`."""
+    return sentence_key(fold(name))
 
 
 def digest(prefix: str, *texts: str) -> str:

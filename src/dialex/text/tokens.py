@@ -1,7 +1,8 @@
 """Sentences to tokens: SoMaJo for German varieties, a general rule for the rest."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import regex
@@ -22,7 +23,12 @@ _APOSTROPHES = ("'", "’")
 
 def words(text: str) -> list[str]:
     """The words of a text by the general rule, without numbers and punctuation. Quick enough for a whole wiki."""
-    return _WORDS.findall(visible(text))
+    return list(chain.from_iterable(map(_words_of, text.split())))
+
+
+@lru_cache(maxsize=1 << 17)
+def _words_of(chunk: str) -> tuple[str, ...]:
+    return tuple(_WORDS.findall(visible(chunk)))
 
 
 def is_word(token: str) -> bool:

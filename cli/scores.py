@@ -1,0 +1,149 @@
+"""Show evaluations in the terminal."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .output import print_dropped, print_table
+
+if TYPE_CHECKING:
+    from dialex.mt.dialectness import Dialectness
+
+Row = Mapping[str, Any]
+
+_MOST_ROWS = 20
+
+
+def _score(row: Row) -> str:
+    return f"{row['score']:.1f} ({row['low']:.1f}-{row['high']:.1f})"
+
+
+def _by(rows: Sequence[Row], system: str, *keys: str) -> list[list[Row]]:
+    """A system's rows in groups, such as a variety under each metric. The best come first."""
+    groups = defaultdict(list)
+    for row in rows:
+        if row["system"] == system:
+            groups[tuple(row[key] for key in keys)].append(row)
+    return sorted(groups.values(), key=lambda group: (*(group[0][key] for key in keys[:-1]), -group[0]["score"]))
+
+
+def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
+    corpora = defaultdict(list)
+    for key in ("results", "overall"):
+        for group in _by(record[key], system, "corpus", "against", "variety"):
+            corpora[group[0]["corpus"], group[0]["reference_system"]].append(group)
+    for (corpus, owner), groups in corpora.items():
+        has_gap = any(group[0]["gap"] is not None for group in groups)
+        header = [heading for title in titles for heading in [f"{title} (95%)", "Gap"][: 1 + has_gap]]
+        rows = [
+            [
+                group[0]["variety"] + " COLLAPSED" * group[0]["collapsed"],
+                group[0]["n"],
+                *(cell for row in group for cell in [_score(row), row["gap"]][: 1 + has_gap]),
+                group[-1]["copy_score"],
+                f"{group[0]['copy_rate']:.0%}",
+                group[0]["dialectness"],
+            ]
+            for group in groups
+        ]
+        against = (
+            "gold"
+            if owner is None
+            else "its own pseudo-reference"
+            if owner == system
+            else f"{owner}'s pseudo-reference"
+        )
+        title = f"{system}{f' on {corpus}' if corpus else ''}, against {against}"
+        print_table(["Variety", "n", *header, f"{titles[-1]} of copying", "Copied", "Dialectness"], rows, title, 1)
+
+
+def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
+    name, headings = system["name"], [titles[metric] for metric in record["signatures"]]
+    _show_varieties(record, name, headings)
+    if regions := _by(record["regions"], name, "level", "against", "region"):
+        rows = [[g[0]["level"], g[0]["region"], g[0]["varieties"], *map(_score, g)] for g in regions]
+        print_table(["Level", "Region", "Varieties", *headings], rows, "Unweighted means")
+    print()
+    for direction in system.get("directions", ()):
+        prefix = f", with the prefix {direction['prefix']!r}" if direction["prefix"] else ""
+        print(
+            f"Both sides were translated as {direction['source'] or 'the source'} into {direction['target']}{prefix}."
+        )
+    if system.get("from_cache"):
+        print(
+            f"{system['from_cache']:,} of {system['sentences']:,} translations came from the cache; --fresh skips it."
+        )
+    for row in record["correlations"]:
+        if row["system"] == name:
+            where = f" on {row['corpus']}" if row["corpus"] else ""
+            print(f"Pearson correlation of {titles[row['metric']]} with dialectness{where}: {row['pearson']:.2f}")
+    if costly := [row for row in record["costly_words"] if row["system"] == name][:8]:
+        words = (row["word"] + (f" ({row['standard']})" if row["standard"] else "") for row in costly)
+        print(f"Words that go with the largest losses: {', '.join(words)}")
+
+
+def show_tests(record: Row, titles: Mapping[str, str]) -> None:
+    tests = [row for row in record["tests"] if row["kind"] in ("systems", "copying")]
+    if len(tests) > _MOST_ROWS:
+        tests = [row for row in tests if row["variety"] == "all"] or tests[:_MOST_ROWS]
+    if tests:
+        closes = any(row["gap_closed"] is not None for row in tests)
+        rows = [
+            [
+                row["variety"],
+                titles[row["metric"]],
+                row["first"],
+                row["second"],
+                row["difference"],
+                f"{row['p_holm']:.2g}",
+            ]
+            + ["" if row["gap_closed"] is None else f"{row['gap_closed']:.0%}"] * closes
+            for row in tests
+        ]
+        header = ["Variety", "Metric", "First", "Second", "Difference", "p (Holm)", *["Gap closed"] * closes]
+        print_table(header, rows, "Paired tests", 1)
+    if between := [row["p_holm"] < 0.05 for row in record["tests"] if row["kind"] == "varieties"]:
+        print(f"\n{sum(between):,} of {len(between):,} paired tests between varieties are significant at 5% (Holm).")
+
+
+def _show_vocabularies(rows: Sequence[Row]) -> None:
+    for size, floor in dict.fromkeys((row["vocabulary_size"], row["floor"]) for row in rows):
+        level = "unknown" if floor is None else f"{floor:.1f}%"
+        print(f"The vocabulary for dialectness has {size:,} words. The floor, on held-out standard text, is {level}.")
+
+
+def _show_left_out(dropped: Mapping[str, int], skipped: Mapping[str, str]) -> None:
+    print_dropped({"sentences": dropped})
+    for reason in dict.fromkeys(skipped.values()):
+        print(f"Skipped ({reason}): {'; '.join(name for name in skipped if skipped[name] == reason)}")
+
+
+def show_evaluation(record: Row, page: Path) -> None:
+    from dialex.mt.metrics import TITLES
+
+    for system in record["systems"]:
+        _show_system(record, system, TITLES)
+    if record["caveat"]:
+        print(f"\n{record['caveat']}")
+    show_tests(record, TITLES)
+    _show_left_out(record["dropped"], record["skipped"])
+    print()
+    if check := record["content_filter"]:
+        print(
+            f"{check['grade_5_precision']:.0%} of the {check['judged']} judged pairs that pass the filter have grade 5."
+        )
+    _show_vocabularies(record["dialectness"])
+    print(f"Signature: {record['signature']}")
+    print(f"\nOpen {page} for charts and the worst examples. The tables are beside it, as TSV, JSON and LaTeX.")
+
+
+def show_dialectness(found: "Dialectness") -> None:
+    without_twin = any(row["level_without_twin"] is not None for row in found.results)
+    keys = ["variety", "n", "tokens", "level", *["level_without_twin"] * without_twin]
+    ranked = sorted(found.results, key=lambda row: (row["corpus"], -(row["level"] or 0)))
+    header = ["Variety", "Sentences", "Words", "Level (%)", *["Without its twin (%)"] * without_twin]
+    print_table(header, [[row[key] for key in keys] for row in ranked], decimals=1)
+    _show_left_out(found.dropped, found.skipped)
+    print()
+    _show_vocabularies(found.results)

@@ -1,0 +1,1 @@
+"""Machine translation on dialects: data sets, systems, metrics and adaptation."""

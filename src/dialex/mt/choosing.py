@@ -1,0 +1,103 @@
+"""From the flags that name data to the segments that will be translated."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, get_args
+
+from dialex.errors import InputError, warn
+from dialex.languages import UNKNOWN
+from dialex.mt.codes import tag_of, typed_tag
+from dialex.mt.datasets import Paths, as_paths, limited, only, read_dataset, with_references
+from dialex.mt.mined import comparable_pairs
+from dialex.mt.regions import with_regions
+from dialex.mt.segments import Dataset, Variety
+from dialex.mt.views import COVERAGE, View, in_view
+from dialex.progress import Progress
+from dialex.workspace import Where, Workspace, workspaces_here
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The flags of the same names."""
+
+    data: Paths | None = None
+    workspace: Where = None
+    standard: str | Path | None = None
+    reference: str | Path | None = None
+    split: str | None = None
+    judged_only: bool = False
+    varieties: tuple[str, ...] | list[str] = ()
+    groups: str | Path | None = None
+    limit: int | None = None
+    to: str = "en"
+    source_lang: str | None = None
+    pseudo_reference: bool = False
+    view: View = "all"
+    coverage: float | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.view not in get_args(View):
+            raise InputError(f"There is no view {self.view!r}. Choose from {', '.join(get_args(View))}.")
+        if self.coverage is not None and not (self.view == "nearly-common" and 0 < self.coverage <= 1):
+            raise InputError("--coverage is a share above 0 and up to 1, and goes with --view nearly-common.")
+        if self.seed < 0:
+            raise InputError("--seed can't be negative.")
+        if self.judged_only and as_paths(self.data):
+            raise InputError("--judged-only chooses among a workspace's pairs. Leave out DATA, or the flag.")
+        if (self.standard or self.reference or self.split) and not as_paths(self.data):
+            raise InputError("--standard, --reference and --split go with DATA. Name the dialect's file or folder.")
+
+    def source_of(self, variety: Variety) -> str:
+        """The language that a system is told it reads, on both sides."""
+        return self.source_lang or variety.language
+
+
+@dataclass(frozen=True)
+class Chosen:
+    dataset: Dataset
+    workspace: Workspace | None
+    content_filter: dict[str, Any] | None = None
+
+
+def _in_language(dataset: Dataset, tag: str) -> Dataset:
+    """Where the data itself does not tell."""
+    return replace(dataset, varieties=[replace(v, language=v.language or tag) for v in dataset.varieties])
+
+
+def all_data(choice: Choice, progress: Progress) -> Chosen:
+    """Every segment that has something to be scored against."""
+    if paths := as_paths(choice.data):
+        standard, reference = (Path(path) if path else None for path in (choice.standard, choice.reference))
+        dataset, check = read_dataset(paths, standard, reference, choice.split), None
+        dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
+        if (workspace := _workspace_beside(dataset, choice.workspace)) and workspace.standard.code != UNKNOWN:
+            dataset = _in_language(dataset, tag_of(workspace.standard.tag))
+    else:
+        workspace = Workspace.find(choice.workspace)
+        dataset, check = comparable_pairs(workspace, choice.judged_only, choice.seed, progress)
+        dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
+    if choice.groups:
+        dataset = with_regions(dataset, Path(choice.groups))
+    dataset = with_references(only(dataset, choice.varieties), typed_tag(choice.to), choice.pseudo_reference)
+    return Chosen(dataset, workspace, check)
+
+
+def narrowed(dataset: Dataset, choice: Choice) -> Dataset:
+    """In the view, and within the limit."""
+    if choice.view == "draws":
+        return in_view(limited(dataset, choice.limit, choice.seed), choice.view, 1)
+    return limited(in_view(dataset, choice.view, choice.coverage or COVERAGE), choice.limit, choice.seed)
+
+
+def _workspace_beside(dataset: Dataset, named: Where) -> Workspace | None:
+    """DATA needs none, so one is picked up unasked only if it alone may be for the data's standard."""
+    if named is not None:
+        return Workspace.find(named)
+    languages = {variety.language for variety in dataset.varieties}
+    fitting = [found for found in map(Workspace, workspaces_here()) if {"", tag_of(found.standard.tag)} & languages]
+    if len(fitting) > 1:
+        warn(f"None of the workspaces here is used. Choose with -w: {', '.join(str(found.path) for found in fitting)}.")
+    elif fitting:
+        warn(f"Using the workspace {fitting[0].path}: its languages, its lexicon, and its folder for the results.")
+    return fitting[0] if len(fitting) == 1 else None

@@ -1,0 +1,149 @@
+"""AraBench's dialectness level (Sajjad et al. 2020): the percentage of word tokens that a standard vocabulary lacks."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dialex.errors import InputError, warn
+from dialex.mt.datasets import Paths, as_paths, read_dataset
+from dialex.mt.mined import dataset_of
+from dialex.mt.segments import Dataset, Variety
+from dialex.records import DECIMALS, frame_of_rows
+from dialex.tables import read_lines
+from dialex.text.normal import nfc, word_key
+from dialex.text.tokens import words
+from dialex.workspace import Where, Workspace
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NOT_ARABENCH = (
+    "The vocabulary is the data's own standard side, so dialectness is not AraBench's figure. See --vocabulary."
+)
+
+_ARABIC = re.compile("[\u0600-\u06ff]")
+_ARABIC_MARKS = re.compile("[\u0610-\u061a\u064b-\u065f\u0670\u0640]")
+_ARABIC_LETTERS = str.maketrans("أإآٱءؤئىة" + "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ا" * 7 + "يه" + "0123456789" * 2)
+_RUNNING_TEXT = 3  # Words a line, above which a vocabulary file is no word list.
+
+
+def word_tokens(text: str, language: str) -> list[str]:
+    """In lower case. Kurdish and Persian keep their letters: the differences that Arabic drops matter there."""
+    if language in ("ar", "") and _ARABIC.search(text):
+        text = _ARABIC_MARKS.sub("", nfc(text)).translate(_ARABIC_LETTERS)
+    return list(map(word_key, words(text)))
+
+
+@dataclass(frozen=True)
+class Dialectness:
+    results: list[dict[str, Any]]
+    """A row a variety, with its `level` and its corpus's `vocabulary_size` and `floor`."""
+    dropped: dict[str, int]
+    skipped: dict[str, str]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        return frame_of_rows(self.results)
+
+
+def _percent(missing: int, total: int) -> float | None:
+    return round(100 * missing / total, DECIMALS) if total else None
+
+
+class _Vocabulary:
+    """Knows in how many distinct lines each word stands, so that any one line can be held out."""
+
+    def __init__(self, lines: Iterable[str], language: str) -> None:
+        self.language = language
+        self.lines = Counter[str]()
+        self._tokens = Counter[str]()
+        self._size = 0
+        for line in set(lines):
+            tokens = word_tokens(line, language)
+            self.lines.update(set(tokens))
+            self._tokens.update(tokens)
+            self._size += bool(tokens)
+
+    def level(self, texts: Iterable[str]) -> tuple[float | None, int]:
+        tokens = [token for text in texts for token in word_tokens(text, self.language)]
+        return _percent(sum(token not in self.lines for token in tokens), len(tokens)), len(tokens)
+
+    def level_without_twins(self, variety: Variety) -> float | None:
+        missing = total = 0
+        for segment in variety.segments:
+            twin = set(word_tokens(segment.dialect if variety.is_standard else segment.standard, self.language))
+            tokens = word_tokens(segment.dialect, self.language)
+            missing += sum(self.lines[token] <= (token in twin) for token in tokens)
+            total += len(tokens)
+        return _percent(missing, total)
+
+    def own_floor(self) -> float | None:
+        """The level of each line against all the others."""
+        return _percent(sum(n for word, n in self._tokens.items() if self.lines[word] == 1), self._tokens.total())
+
+    @property
+    def is_running_text(self) -> bool:
+        return self._tokens.total() > _RUNNING_TEXT * self._size
+
+
+def _standard_side(varieties: list[Variety]) -> set[str]:
+    return {s.dialect if v.is_standard else s.standard for v in varieties for s in v.segments} - {""}
+
+
+def levels(dataset: Dataset, files: Sequence[Path], held_out: Path | None = None) -> list[dict[str, Any]]:
+    """No row for a variety that has neither a vocabulary nor a standard side."""
+    given = [line for path in files for line in read_lines(path)]
+    unseen = read_lines(held_out) if held_out else []
+    rows = []
+    for language in dict.fromkeys(variety.language for variety in dataset.varieties):
+        varieties = [variety for variety in dataset.varieties if variety.language == language]
+        standard = _standard_side(varieties)
+        vocabulary = _Vocabulary(given if files else standard, language)
+        if files and not vocabulary.lines:
+            raise InputError(f"{files[0]} holds no words. --vocabulary takes a word list or running text.")
+        if not vocabulary.lines:
+            continue
+        floor = _floor(vocabulary, unseen or (standard - set(map(nfc, given)) if files else []), bool(files))
+        for variety in varieties:
+            level, tokens = vocabulary.level(segment.dialect for segment in variety.segments)
+            row = {"variety": variety.name, "corpus": variety.corpus, "n": len(variety.segments), "tokens": tokens}
+            row |= {"level": level, "floor": floor, "vocabulary_size": len(vocabulary.lines)}
+            rows.append(row | {"level_without_twin": None if files else vocabulary.level_without_twins(variety)})
+    if rows and not files:
+        warn(NOT_ARABENCH)
+    return rows
+
+
+def _floor(vocabulary: _Vocabulary, unseen: Iterable[str], is_given: bool) -> float | None:
+    if unseen:
+        return vocabulary.level(unseen)[0]
+    if not is_given or vocabulary.is_running_text:
+        return vocabulary.own_floor()
+    warn("There is no standard text outside the vocabulary, so the floor is unknown. Give some with --held-out FILE.")
+    return None
+
+
+def dialectness(
+    data: Paths | None = None,
+    *,
+    vocabulary: Paths | None = None,
+    standard: str | Path | None = None,
+    held_out: str | Path | None = None,
+    split: str | None = None,
+    workspace: Where = None,
+) -> Dialectness:
+    """The level of each variety of `data`, or of the workspace's bitext. The arguments are the flags."""
+    if paths := as_paths(data):
+        dataset = read_dataset(paths, Path(standard) if standard else None, None, split)
+    else:
+        found = Workspace.find(workspace)
+        dataset = dataset_of(found.pairs(), found)
+    rows = levels(dataset, as_paths(vocabulary), Path(held_out) if held_out else None)
+    if not rows:
+        raise InputError("The data has no standard side. Give a word list or standard text with --vocabulary FILE.")
+    measured = {row["variety"] for row in rows}
+    unmeasured = {v.name: "no standard side and no --vocabulary" for v in dataset.varieties if v.name not in measured}
+    return Dialectness(rows, dict(dataset.dropped), dataset.skipped | unmeasured)

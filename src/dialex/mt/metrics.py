@@ -1,0 +1,115 @@
+"""BLEU and chrF as sacreBLEU's counts for each sentence, and the formulas that turn sums of counts into scores."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+Formula: TypeAlias = Callable[[Array], Array]
+"""From sums of statistics, along the last axis, to scores. Resampling needs millions, so all at once."""
+
+MetricName: TypeAlias = Literal["bleu", "chrf", "comet"]
+
+TITLES = {"bleu": "BLEU", "chrf": "chrF", "comet": "COMET"}
+_TOKENIZERS = {"zh": "zh", "yue": "zh", "ja": "char", "th": "char"}  # These are written without spaces.
+
+
+class Triple(NamedTuple):
+    source: str
+    translation: str
+    reference: str
+
+
+class Metric(Protocol):
+    name: str
+
+    def statistics(self, triples: Sequence[Triple]) -> Array:
+        """A row for each triple."""
+        ...
+
+    def corpus_scores(self, sums: Array) -> Array: ...
+
+    def sentence_scores(self, statistics: Array) -> Array: ...
+
+    def signature(self) -> str: ...
+
+
+def _ratio(numerator: Array, denominator: Array) -> Array:
+    return np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator > 0)
+
+
+def mean(sums: Array) -> Array:
+    """The formula for statistics of the form (score, 1)."""
+    return _ratio(sums[..., 0], sums[..., 1])
+
+
+def for_mean(scores: Array) -> Array:
+    return np.column_stack([scores, np.ones(len(scores))])
+
+
+class _Sacre:
+    def __init__(self, metric: Any) -> None:
+        self._metric = metric
+        metric.num_refs = 1
+
+    def statistics(self, triples: Sequence[Triple]) -> Array:
+        """Varieties share references and systems agree, so each distinct reference and pair is counted once."""
+        by_reference: dict[str, dict[str, list[int]]] = defaultdict(dict)
+        for _, translation, reference in triples:
+            by_reference[reference][translation] = []
+        prepared = self._metric._preprocess_segment
+        for reference, translations in by_reference.items():
+            counted = self._metric._extract_reference_info([prepared(reference)])
+            for translation in translations:
+                translations[translation] = self._metric._compute_segment_statistics(prepared(translation), counted)
+        return np.array([by_reference[reference][translation] for _, translation, reference in triples], float)
+
+    def signature(self) -> str:
+        return str(self._metric.get_signature())
+
+
+class Bleu(_Sacre):
+    name = "bleu"
+
+    def __init__(self, target: str) -> None:
+        from sacrebleu.metrics.bleu import BLEU
+
+        super().__init__(BLEU(tokenize=_TOKENIZERS.get(target, "13a")))
+
+    def corpus_scores(self, sums: Array) -> Array:
+        return np.where((sums[..., 6:] > 0).all(-1), self.sentence_scores(sums), 0.0)
+
+    def sentence_scores(self, statistics: Array) -> Array:
+        """Over the orders that the sentence is long enough for, so that a perfect short one gets 100."""
+        length, wanted, matches, totals = (
+            statistics[..., 0],
+            statistics[..., 1],
+            statistics[..., 2:6],
+            statistics[..., 6:],
+        )
+        smoothed = np.where(matches > 0, matches, 0.5 ** np.cumsum(matches == 0, -1))
+        logs = np.log(np.where(totals > 0, _ratio(smoothed, totals), 1.0)).sum(-1)
+        brevity = np.minimum(1 - _ratio(wanted, length), 0)
+        scores: Array = 100 * np.exp(brevity + _ratio(logs, (totals > 0).sum(-1))) * (matches[..., 0] > 0)
+        return scores
+
+
+class Chrf(_Sacre):
+    name = "chrf"
+
+    def __init__(self) -> None:
+        from sacrebleu.metrics.chrf import CHRF
+
+        super().__init__(CHRF())
+
+    def corpus_scores(self, sums: Array) -> Array:
+        given, wanted, matches = sums[..., 0::3], sums[..., 1::3], sums[..., 2::3]
+        orders = ((given > 0) & (wanted > 0)).sum(-1)
+        precision, recall = (_ratio(_ratio(matches, total).sum(-1), orders) for total in (given, wanted))
+        weight = self._metric.beta**2
+        return 100 * _ratio((1 + weight) * precision * recall, weight * precision + recall)
+
+    sentence_scores = corpus_scores

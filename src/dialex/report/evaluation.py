@@ -1,0 +1,66 @@
+"""Save an evaluation, as files and as a section of the report."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from dialex.errors import InputError
+from dialex.files import Writer, as_json, tsv
+from dialex.mt.evaluation import Evaluation
+from dialex.mt.latex import latex_tables
+from dialex.pages import render
+from dialex.report.charts import evaluation_section
+from dialex.report.page import write_report
+from dialex.workspace import BITEXT, EVALUATION, REPORT, check_output, write_output
+
+ON_ITS_OWN = Path("dialex-evaluation")
+_FORMATS = (".tsv", ".json", ".tex", ".html")
+
+
+def check_format(path: Path) -> None:
+    check_output(path)
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"{path}: the name's ending chooses the format. Use one of {', '.join(_FORMATS)}.")
+
+
+def _table(rows: Sequence[Mapping[str, Any]]) -> Writer:
+    return tsv(list(rows[0]) if rows else [], [list(row.values()) for row in rows])
+
+
+def _writer(evaluation: Evaluation, suffix: str) -> Writer:
+    record = evaluation.record
+    if suffix == ".tsv":
+        return _table(record["results"])
+    if suffix == ".json":
+        return as_json(record | {"map": evaluation.map})
+    if suffix == ".tex":
+        return lambda file: file.write(latex_tables(record))
+    context: dict[str, Any] = {
+        "title": "Machine translation of dialects",
+        "mine": None,
+        "align": None,
+        "judging": [],
+        "stale": {},
+    }
+    context |= {"notice": "", "evaluation": evaluation_section(record | {"map": evaluation.map})}
+    return lambda file: file.write(render("dialex.report", "report.html", context))
+
+
+def write_evaluation(evaluation: Evaluation, path: str | Path | None = None) -> Path:
+    """Write one .tsv, .json, .tex or .html file. Without `path`, write them all, into the evaluation's workspace or
+    else ./dialex-evaluation, and return the report's path."""
+    if path is not None:
+        check_format(path := Path(path))
+        write_output(path, _writer(evaluation, path.suffix.lower()), evaluation.inputs)
+        return path
+    record, workspace = evaluation.record, evaluation.workspace
+    files = {Path(EVALUATION).stem + suffix: _writer(evaluation, suffix) for suffix in _FORMATS[:3]}
+    tables = {"sentences": evaluation.sentences, "regions": record["regions"], "tests": record["tests"]}
+    files |= {f"evaluation-{name}.tsv": _table(rows) for name, rows in tables.items()}
+    if workspace is None:
+        for name, writer in (files | {REPORT: _writer(evaluation, ".html")}).items():
+            write_output(ON_ITS_OWN / name, writer, evaluation.inputs)
+        return ON_ITS_OWN / REPORT
+    summary = {key: record[key] for key in ("signature", "settings", "systems", "data", "inputs", "dropped", "skipped")}
+    workspace.commit("evaluate", summary, files, read=[BITEXT] if record["data"]["kind"] == "workspace" else [])
+    return write_report(workspace)
