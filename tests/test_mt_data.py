@@ -83,7 +83,7 @@ def test_stray_breaks_empty_lines_and_decomposed_letters_shift_nothing(cli):
 
 def test_a_table_as_a_spreadsheet_saves_it(cli):
     text = "Survey\n\nVariety;Group;DIALECT;Standard;Reference\n"
-        + "Wien;AT;a b;a c;\nwien ;at;c;;\nGraz;AT;d;e;d\nGraz;;f;g;\n"
+    text += "Wien;AT;a b;a c;\nwien ;at;c;;\nGraz;AT;d;e;d\nGraz;;f;g;\n"
     Path("t.csv").write_text(text)
     result = cli.json("evaluate", "t.csv", "--command", "cat", "--metric", "chrf")
     assert [(r["variety"], r["n"], r["against"]) for r in result["results"]] == [
