@@ -1,13 +1,18 @@
 """Where the public test data lies, how the benchmarks read it, and the fit that they share."""
 
 import csv
+import json
 import os
 import subprocess
 import sys
+import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import psutil
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -24,6 +29,33 @@ def gold_wiki(*arguments: object) -> str:
     """Run the tool that builds test wikis around the judged sentences, and scores a bitext against them."""
     command = [sys.executable, str(SHARED / "tools/gold_wiki.py"), *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+class Timed(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak of all processes' resident memory, added up."""
+    record: dict[str, Any]
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.0f} s, {self.megabytes:.0f} MB, {self.record.get('counts')}"
+
+
+def timed(*arguments: object) -> Timed:
+    """Run a whole dialex command."""
+    command = [sys.executable, "-c", "from dialex.cli.app import main; main()", *map(str, arguments), "--json"]
+    with tempfile.TemporaryFile() as output:
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+            time.sleep(0.2)
+        output.seek(0)
+        record = json.load(output)
+    if process.returncode:
+        raise RuntimeError(record)
+    return Timed(time.perf_counter() - start, peak / 1e6, record)
 
 
 def gold_workspace(code: str, folder: Path) -> Workspace:

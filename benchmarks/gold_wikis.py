@@ -18,8 +18,9 @@ from pathlib import Path
 import numpy as np
 
 from common import DIALECTS, MINILM, gold_wiki
+from dialex.encoders import Encoder, embed, load_encoder
 from dialex.mining.pipeline import mine
-from dialex.models import LABSE, MBERT, Encoder, embed, load_encoder
+from dialex.models import LABSE, MBERT
 from dialex.tables import write_tsv
 from fit_weights import FOLDS, fold_of, weights_without
 

@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for command in (
     results.demo,
+    mining.run,
     mining.mine,
     lexicon.align,
     mining.score,

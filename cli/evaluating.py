@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from . import options
-from .options import DATA, METRICS, SYSTEMS, Json, WorkspaceFolder
+from .options import DATA, METRICS, SYSTEMS, Json, WorkspaceFolder, in_panel
 from .output import running
 from .scores import show_dialectness, show_evaluation
 
@@ -18,10 +18,6 @@ class Metric(StrEnum):
     comet = "comet"
 
 
-def _option(name: str, help: str, panel: str, metavar: str | None = None) -> Any:
-    return typer.Option(name, help=help, rich_help_panel=panel, metavar=metavar)
-
-
 def evaluate(
     data: options.Data = None,
     standard: options.StandardFile = None,
@@ -30,54 +26,56 @@ def evaluate(
     judged_only: options.JudgedOnly = False,
     varieties: options.Varieties = None,
     limit: Annotated[
-        int | None, _option("--limit", "A seeded sample: N mined pairs, or N sentences a variety.", DATA, "N")
+        int | None, in_panel("--limit", "A seeded sample: N mined pairs, or N sentences a variety.", DATA, "N")
     ] = None,
     models: Annotated[
         list[str] | None,
-        _option("--model", "A Hugging Face name or folder; repeatable. Default: NLLB-200 600M.", SYSTEMS, "NAME"),
+        in_panel("--model", "A Hugging Face name or folder; repeatable. Default: NLLB-200 600M.", SYSTEMS, "NAME"),
     ] = None,
     commands: Annotated[
-        list[str] | None, _option("--command", "A program that turns lines into lines; repeatable.", SYSTEMS, "CMD")
+        list[str] | None, in_panel("--command", "A program that turns lines into lines; repeatable.", SYSTEMS, "CMD")
     ] = None,
     translations: Annotated[
-        list[Path] | None, _option("--translations", "A table of source and translation; repeatable.", SYSTEMS, "FILE")
+        list[Path] | None, in_panel("--translations", "A table of source and translation; repeatable.", SYSTEMS, "FILE")
     ] = None,
     write_sources: Annotated[
-        Path | None, _option("--write-sources", "Only write what needs translating, as such a table.", SYSTEMS, "FILE")
+        Path | None, in_panel("--write-sources", "Only write what needs translating, as such a table.", SYSTEMS, "FILE")
     ] = None,
     names: Annotated[
-        list[str] | None, _option("--name", "One for each system: models, commands, tables.", SYSTEMS, "NAME")
+        list[str] | None, in_panel("--name", "One for each system: models, commands, tables.", SYSTEMS, "NAME")
     ] = None,
     to: options.To = "en",
     source_lang: options.SourceLang = None,
     prompt: options.Prompt = None,
-    beams: Annotated[int | None, _option("--beams", "Default: the model's own.", SYSTEMS, "N")] = None,
+    beams: Annotated[int | None, in_panel("--beams", "Default: the model's own.", SYSTEMS, "N")] = None,
     batch_size: Annotated[
-        int | None, _option("--batch-size", "Default: 32 for a model, 500 lines a call for a command.", SYSTEMS, "N")
+        int | None, in_panel("--batch-size", "Default: 32 for a model, 500 lines a call for a command.", SYSTEMS, "N")
     ] = None,
-    jsonl: Annotated[bool, _option("--jsonl", "Commands read and print JSON lines with ids.", SYSTEMS)] = False,
-    timeout: Annotated[float, _option("--timeout", "For each call of a command.", SYSTEMS, "SECONDS")] = 900,
-    fresh: Annotated[bool, _option("--fresh", "Translate again what the cache has.", SYSTEMS)] = False,
-    metrics: Annotated[list[Metric] | None, _option("--metric", "Repeatable. Default: bleu and chrf.", METRICS)] = None,
+    jsonl: Annotated[bool, in_panel("--jsonl", "Commands read and print JSON lines with ids.", SYSTEMS)] = False,
+    timeout: Annotated[float, in_panel("--timeout", "For each call of a command.", SYSTEMS, "SECONDS")] = 900,
+    fresh: Annotated[bool, in_panel("--fresh", "Translate again what the cache has.", SYSTEMS)] = False,
+    metrics: Annotated[
+        list[Metric] | None, in_panel("--metric", "Repeatable. Default: bleu and chrf.", METRICS)
+    ] = None,
     comet_model: Annotated[
-        str | None, _option("--comet-model", "A name or checkpoint. Default: wmt22-comet-da.", METRICS, "NAME")
+        str | None, in_panel("--comet-model", "A name or checkpoint. Default: wmt22-comet-da.", METRICS, "NAME")
     ] = None,
-    with_source: Annotated[bool, _option("--with-source", "COMET sees the dialect sentence.", METRICS)] = False,
-    pseudo_reference: Annotated[bool, _option("--pseudo-reference", "Even where there is gold.", METRICS)] = False,
+    with_source: Annotated[bool, in_panel("--with-source", "COMET sees the dialect sentence.", METRICS)] = False,
+    pseudo_reference: Annotated[bool, in_panel("--pseudo-reference", "Even where there is gold.", METRICS)] = False,
     reference_system: Annotated[
-        str | None, _option("--reference-system", "Score all against this one's pseudo-reference.", METRICS, "NAME|N")
+        str | None, in_panel("--reference-system", "Score all against this one's pseudo-reference.", METRICS, "NAME|N")
     ] = None,
     view: Annotated[
         Literal["all", "common", "nearly-common", "draws"],
-        _option("--view", "Which sentences; draws is the mean of 100 draws of 100.", METRICS),
+        in_panel("--view", "Which sentences; draws is the mean of 100 draws of 100.", METRICS),
     ] = "all",
     coverage: Annotated[
-        float | None, _option("--coverage", "The share of varieties for nearly-common. Default: 0.9.", METRICS, "X")
+        float | None, in_panel("--coverage", "The share of varieties for nearly-common. Default: 0.9.", METRICS, "X")
     ] = None,
     average: Annotated[
-        Literal["corpus", "sentences"], _option("--average", "Corpus scores, or means of sentence scores.", METRICS)
+        Literal["corpus", "sentences"], in_panel("--average", "Corpus scores, or means of sentence scores.", METRICS)
     ] = "corpus",
-    groups: Annotated[Path | None, _option("--groups", "A table of variety and group.", METRICS, "TABLE")] = None,
+    groups: Annotated[Path | None, in_panel("--groups", "A table of variety and group.", METRICS, "TABLE")] = None,
     vocabulary: options.Vocabulary = None,
     geojson: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Draw the regions' scores.")] = None,
     paths: Annotated[

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from .options import Json, Languages, Side, WorkspaceFolder
+from .options import AlignerName, Cluster, Jobs, Json, Languages, Side, WorkspaceFolder
 from .output import print_dropped, print_next, print_table, running, shown
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def align(
     method: Annotated[
         Literal["hybrid", "spelling", "awesome"] | None, typer.Option(help="Default: hybrid. spelling needs no model.")
     ] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="A model's name or folder. Default: mBERT.")] = None,
+    model: AlignerName = None,
     layer: Annotated[int | None, typer.Option(min=1, metavar="N", help="The model's layer. Default: 8.")] = None,
     threshold: Annotated[float | None, typer.Option(help="The lowest score kept. Default: 0.5; --paper 0.8.")] = None,
     paper: Annotated[bool, typer.Option("--paper", help="The recipe of Artemova and Plank (2023).")] = False,
@@ -33,6 +33,8 @@ def align(
         bool, typer.Option("--keep-identical", help="Keep words that are the same on both sides.")
     ] = False,
     quartile_by: Annotated[Side, typer.Option(help="Whose frequency makes the quartiles.")] = "dialect",
+    jobs: Jobs = None,
+    cluster: Cluster = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -51,6 +53,8 @@ def align(
             paper=paper,
             keep_identical=keep_identical,
             quartile_by=quartile_by,
+            jobs=jobs,
+            cluster=cluster,
             progress=output.progress,
         )
 

@@ -1,19 +1,39 @@
 """`dialex mine` and `dialex score`."""
 
+import inspect
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from .options import EncoderName, Json, Languages, MiningMethod, PoolingName, WorkspaceFolder
-from .output import print_dropped, print_next, running
+from .lexicon import show_aligned
+from .options import (
+    AlignerName,
+    Cluster,
+    EncoderName,
+    Jobs,
+    Json,
+    Languages,
+    MiningMethod,
+    PoolingName,
+    WorkspaceFolder,
+    in_panel,
+)
+from .output import Output, print_dropped, print_next, running
 
 if TYPE_CHECKING:
     from dialex.mining.pipeline import Mined
+    from dialex.running import Finished
+
+T = TypeVar("T")
 
 
-def mine(
+_DOWNLOAD, _METHOD = "Download (when no source is named)", "Method"
+
+
+def _mining_flags(
     dialect: Annotated[str, typer.Argument(help="The dialect's wiki code, such as bar or als.")],
     standard: Annotated[str, typer.Argument(help="The standard's wiki code, such as de.")],
     dumps: Annotated[Path | None, typer.Option(metavar="DIR", help="Read dump files under DIR.")] = None,
@@ -22,44 +42,99 @@ def mine(
         tuple[Path, Path] | None,
         typer.Option(metavar="DIALECT STANDARD", help="Read two unlinked files, a sentence a line."),
     ] = None,
-    method: Annotated[MiningMethod | None, typer.Option(help="Default: hybrid. spelling needs no model.")] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N linked pages.")] = None,
+    contact: Annotated[
+        str | None, in_panel("--contact", "Your e-mail or user page, for Wikimedia. Remembered.", _DOWNLOAD, "ADDRESS")
+    ] = None,
+    date: Annotated[str | None, in_panel("--date", "Default: the newest finished run.", _DOWNLOAD, "YYYYMMDD")] = None,
+    full_dump: Annotated[
+        bool, in_panel("--full-dump", "The standard's whole dump, in place of its API.", _DOWNLOAD)
+    ] = False,
+    mirror: Annotated[str | None, in_panel("--mirror", "Default: dumps.wikimedia.org.", _DOWNLOAD, "URL")] = None,
+    api: Annotated[str | None, in_panel("--api", "Default: the standard wiki's api.php.", _DOWNLOAD, "URL")] = None,
+    method: Annotated[
+        MiningMethod | None, in_panel("--method", "Default: hybrid. spelling needs no model.", _METHOD)
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        in_panel("--threshold", "The lowest score kept. Default: 0.5; encoder 0.53; --paper 0.7.", _METHOD),
+    ] = None,
+    paper: Annotated[bool, in_panel("--paper", "The recipe of Artemova and Plank (2023).", _METHOD)] = False,
+    joins: Annotated[bool, in_panel("--joins/--no-joins", "Also pair one sentence with two.", _METHOD)] = True,
+    int8: Annotated[bool, in_panel("--int8", "A quicker, slightly rougher encoder on the CPU.", _METHOD)] = False,
     encoder: EncoderName = None,
     pooling: PoolingName = None,
-    threshold: Annotated[
-        float | None, typer.Option(help="The lowest score kept. Default: 0.5; encoder 0.53; --paper 0.7.")
-    ] = None,
-    paper: Annotated[bool, typer.Option("--paper", help="The recipe of Artemova and Plank (2023).")] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N linked pages.")] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
     workspace: Annotated[
         Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="Default: ./<dialect>-<standard>.")
     ] = None,
-    as_json: Json = False,
 ) -> None:
-    """Mine parallel sentences from linked pages."""
+    """The flags that `mine` and `run` share, named as the library names them."""
+
+
+def _with_mining_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer reads flags from a signature, and the command gets these as `**flags`."""
+    shared, own = (inspect.signature(function).parameters.values() for function in (_mining_flags, command))
+    parameters = [*shared, *(parameter for parameter in own if parameter.kind != parameter.VAR_KEYWORD)]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ |= _mining_flags.__annotations__
+    return command
+
+
+def _asking_for_contact(function: Callable[..., T], output: Output, flags: dict[str, Any]) -> T:
+    from dialex.errors import ContactError
+
+    try:
+        return function(**flags, progress=output.progress)
+    except ContactError:
+        if not sys.stdin.isatty():
+            raise
+    question = "Wikimedia asks all who download for a way to reach them. Your e-mail address or user page"
+    return function(**flags | {"contact": typer.prompt(question, err=True)}, progress=output.progress)
+
+
+@_with_mining_flags
+def mine(as_json: Json = False, **flags: Any) -> None:
+    """Mine parallel sentences from linked Wikipedia pages, which it downloads, or from your own texts."""
     from dialex.mining import pipeline
 
     with running(as_json) as output:
-        mined = pipeline.mine(
-            dialect,
-            standard,
-            dumps=dumps,
-            pages=pages,
-            texts=texts,
-            workspace=workspace,
-            method=method,
-            encoder=encoder,
-            pooling=pooling,
-            threshold=threshold,
-            paper=paper,
-            limit=limit,
-            progress=output.progress,
-        )
+        mined = _asking_for_contact(pipeline.mine, output, flags)
 
         def show() -> None:
             show_mined(mined)
-            print_next("align --paper" if paper else "align", mined.workspace.path)
+            method = {"spelling": " --method spelling"}.get(flags["method"], "")
+            print_next("align --paper" if flags["paper"] else f"align{method}", mined.workspace.path)
 
         output.finish({"workspace": str(mined.workspace.path), **mined.record}, show)
+
+
+@_with_mining_flags
+def run(model: AlignerName = None, as_json: Json = False, **flags: Any) -> None:
+    """Mine, align and report. Both steps use the method; the threshold is mining's."""
+    import dialex
+
+    with running(as_json) as output:
+        finished = _asking_for_contact(dialex.run, output, flags | {"model": model})
+
+        def show() -> None:
+            show_finished(finished)
+            print_next("lookup WORD", finished.mined.workspace.path)
+
+        output.finish(record_of(finished), show)
+
+
+def record_of(finished: "Finished") -> dict[str, Any]:
+    steps = {"mine": finished.mined.record, "align": finished.aligned.record}
+    return {"workspace": str(finished.mined.workspace.path), **steps, "report": str(finished.report)}
+
+
+def show_finished(finished: "Finished") -> None:
+    show_mined(finished.mined)
+    print()
+    show_aligned(finished.aligned)
+    print(f"\nOpen {finished.report} in a browser.")
 
 
 def show_mined(mined: "Mined") -> None:

@@ -1,9 +1,15 @@
 """Flags that mean the same in every command."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+
+
+def in_panel(name: str, help: str, panel: str, metavar: str | None = None) -> Any:
+    """A flag under a heading of its own in --help."""
+    return typer.Option(name, help=help, rich_help_panel=panel, metavar=metavar)
+
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 WorkspaceFolder = Annotated[
@@ -23,6 +29,11 @@ Languages = Annotated[
     tuple[str, str] | None,
     typer.Option("--languages", metavar="DIALECT STANDARD", help="The file's two wiki codes, such as bar de."),
 ]
+AlignerName = Annotated[
+    str | None, typer.Option("--model", metavar="NAME", help="The word aligner's name or folder. Default: mBERT.")
+]
+Jobs = Annotated[int | None, typer.Option("--jobs", "-j", metavar="N", help="Processes. Default: all cores.")]
+Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Work on this Dask scheduler.")]
 MiningMethod = Literal["hybrid", "spelling", "encoder"]
 Side = Literal["dialect", "standard"]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")]

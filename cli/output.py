@@ -95,6 +95,10 @@ def running(as_json: bool) -> Iterator[Output]:
             output.finish({"error": str(error)}, lambda: None)
             print(f"Error: {error}", file=sys.stderr)
             raise typer.Exit(1) from None
+        except KeyboardInterrupt:
+            output.stop_progress()
+            print("Stopped. The same command goes on from what was finished.", file=sys.stderr)
+            raise typer.Exit(130) from None
         finally:
             output.stop_progress()
 

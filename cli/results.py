@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from .lexicon import show_aligned, show_found
-from .mining import show_mined
+from .lexicon import show_found
+from .mining import record_of, show_finished
 from .options import Json, Side, WorkspaceFolder
 from .output import print_dropped, print_next, running
 
@@ -18,32 +18,27 @@ def demo(
     as_json: Json = False,
 ) -> None:
     """Run the whole pipeline on a small bundled sample. Downloads nothing."""
-    from dialex import align, lookup, mine, sample, write_report
+    from dialex import lookup, run, sample
 
     with running(as_json) as output:
         sample.check_free_for_demo(workspace)
-        mined = mine(
+        source = sample.sample_dumps()
+        finished = run(
             sample.DIALECT,
             sample.STANDARD,
-            dumps=sample.sample_dumps(),
+            dumps=source,
             workspace=workspace,
             method="spelling",
             progress=output.progress,
         )
-        aligned = align(workspace, method="spelling", progress=output.progress)
-        page = write_report(workspace)
 
         def show() -> None:
             print("The sample is model-written Bavarian and German, not text from Wikipedia.\n")
-            show_mined(mined)
-            print()
-            show_aligned(aligned)
+            show_finished(finished)
             show_found("Jahr", lookup("Jahr", workspace))
-            print(f"\nOpen {page} in a browser.")
             print_next("lookup Erdäpfe", workspace)
 
-        result = {"workspace": str(workspace), "mine": mined.record, "align": aligned.record, "report": str(page)}
-        output.finish(result, show)
+        output.finish(record_of(finished), show)
 
 
 def report(

@@ -17,6 +17,7 @@ from translators import tiny_translators
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DIALEX_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.delenv("DIALEX_CONTACT", raising=False)  # Without a contact, no test can reach Wikimedia.
     monkeypatch.chdir(tmp_path)
 
 

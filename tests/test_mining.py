@@ -11,10 +11,10 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
+from dialex.encoders import embed, load_encoder
 from dialex.errors import DialexWarning
 from dialex.mining.calibration import Calibration
-from dialex.mining.search import Embedded, by_margin
-from dialex.models import embed, load_encoder
+from dialex.mining.search import Embedded, margins
 from dialex.sample import sample_dumps
 
 RIGHT = ("Da Ort is 1312 s easchte Moi gnennt worn.", "Der Ort wurde 1312 das erste Mal genannt.")
@@ -157,9 +157,9 @@ def test_a_workspace_of_other_languages_is_not_overwritten(cli, workspace):
 
 def test_ratio_margin():
     dialect, standard = np.float32([[1, 0], [0.6, 0.8]]), np.float32([[0.8, 0.6], [0, 1]])
-    margins = {(c.dialect, c.standard): c.strength for c in by_margin(Embedded(None, dialect, standard))}
+    ratios = {(c.dialect, c.standard): c.strength for c in margins(Embedded(None, dialect, standard))}
     # The cosines are [[.8, 0], [.96, .8]], and k is clamped to 2.
-    assert margins == pytest.approx({(0, 0): 0.8 / 0.64, (0, 1): 0, (1, 0): 0.96 / 0.88, (1, 1): 0.8 / 0.64})
+    assert ratios == pytest.approx({(0, 0): 0.8 / 0.64, (0, 1): 0, (1, 0): 0.96 / 0.88, (1, 1): 0.8 / 0.64})
 
 
 def test_encoder_method_rejects_junk_and_other_numbers():

@@ -17,7 +17,8 @@ def prose(wikitext, code="de"):
 
 def sentences(wikitext, code="de"):
     reading = Reading(language("bar"), language(code), "wikitext")
-    (document,), _, tally = read_shard([(Article("", "", ""), Article("", "", wikitext))], reading)
+    shard = read_shard([(Article("", "", ""), Article("", "", wikitext))], reading)
+    (document,), tally = shard.documents, shard.standard
     return document.standard, dict(tally.dropped)
 
 

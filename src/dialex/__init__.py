@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from dialex.mt.evaluation import evaluate, write_sources
     from dialex.report.evaluation import write_evaluation
     from dialex.report.page import write_report
+    from dialex.running import run
     from dialex.workspace import Workspace
 
 # Imported on first use, so that `import dialex` costs nothing.
@@ -38,6 +39,7 @@ _HOMES = {
     "import_sheets": "judging.importing",
     "lookup": "lexicon.lookup",
     "mine": "mining.pipeline",
+    "run": "running",
     "score_pairs": "mining.scoring",
     "score_words": "lexicon.scoring",
     "dialectness": "mt.dialectness",
@@ -61,6 +63,7 @@ __all__ = [
     "import_sheets",
     "lookup",
     "mine",
+    "run",
     "score_pairs",
     "score_words",
     "write_evaluation",

@@ -15,6 +15,14 @@ class ModelError(DialexError):
     """A model that can't be loaded or run."""
 
 
+class DownloadError(DialexError):
+    """A server that can't be reached, or keeps failing."""
+
+
+class ContactError(InputError):
+    """A download that lacks the operator's contact."""
+
+
 class WorkspaceError(DialexError):
     """A workspace that is missing, ambiguous or lacks an earlier step."""
 

@@ -21,6 +21,7 @@ class Language:
     name: str
     german_name: str
     tag: str
+    host: str
     link_codes: frozenset[str]
     tokenizer: str
     ordinal_stop: bool
@@ -87,6 +88,7 @@ def language(code: str) -> Language:
         name=own.get("name", wanted),
         german_name=own.get("german_name", own.get("name", wanted)),
         tag=own.get("tag", wanted),
+        host=f"{own.get('host', wanted)}.wikipedia.org",
         link_codes=frozenset([wanted, *own.get("link_codes", ())]),
         tokenizer=inherited["tokenizer"],
         ordinal_stop=inherited["ordinal_stop"],

@@ -1,31 +1,18 @@
-"""Load neural models. torch is imported only here, and only when a model is asked for."""
+"""Load neural models. torch is imported only when a model is asked for."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import secrets
+import sys
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+from typing import Any
 
 from dialex.errors import ModelError
 from dialex.progress import Progress, silent
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    Vectors: TypeAlias = NDArray[np.float32]
-
 LABSE = "sentence-transformers/LaBSE"
 MBERT = "google-bert/bert-base-multilingual-cased"
-_ENCODER_REMEDY = "Use --method spelling, which needs no model, or name another model or folder with --encoder."
-
-Pooling: TypeAlias = Literal["cls", "mean"]
-
-
-class Encoder(Protocol):
-    """Anything that turns sentences into vectors, a row each. A `SentenceTransformer` is one."""
-
-    def encode(self, sentences: list[str], /) -> "Vectors": ...
 
 
 @contextmanager
@@ -112,57 +99,33 @@ def longest_input(tokenizer: Any, model: Any) -> int:
     return min(int(tokenizer.model_max_length), int(getattr(model.config, "max_position_embeddings", 512)), 512)
 
 
-class _PooledEncoder:
-    def __init__(self, name: str, pooling: Pooling) -> None:
-        self.tokenizer, self.model = load_transformer(name)
-        self.pooling = pooling
-
-    def encode(self, sentences: list[str], /) -> "Vectors":
-        import torch
-
-        limit = longest_input(self.tokenizer, self.model)
-        batch = self.tokenizer(sentences, padding=True, truncation=True, max_length=limit, return_tensors="pt")
-        with torch.inference_mode():
-            states = self.model(**batch).last_hidden_state
-        mask = batch["attention_mask"].unsqueeze(-1)
-        vectors: Vectors = (states[:, 0] if self.pooling == "cls" else (states * mask).sum(1) / mask.sum(1)).numpy()
-        return vectors
+def has_modules(name: str) -> bool:
+    return _model_file(name, "modules.json") is not None
 
 
 def has_own_pooling(name: str, progress: Progress = silent) -> bool:
     """True for a sentence-transformers model. Raises if there is no such model."""
     with loading(name, "Check its name or folder.", progress):
-        if not (pools := _model_file(name, "modules.json")):
-            _config_file(name)
-    return pools is not None
+        return has_modules(name) or not _config_file(name)
 
 
-def load_encoder(name: str | Encoder, pooling: Pooling | None = None, progress: Progress = silent) -> Encoder:
-    """A sentence-transformers model as it is. Any other, or any with `pooling`, is pooled from its last layer."""
-    if not isinstance(name, str):
-        return name
-    with loading(name, _ENCODER_REMEDY, progress):
-        if pooling or not _model_file(name, "modules.json"):
-            return _PooledEncoder(name, pooling or "mean")
-        from sentence_transformers import SentenceTransformer
-
-        encoder: Encoder = (model := SentenceTransformer(name, device="cpu"))
-        if getattr(model, "tokenizer", None) is not None and hasattr(model.tokenizer, "all_special_tokens"):
-            check_loaded(model.tokenizer)
-        return encoder
+def fingerprint(model: object) -> object:
+    """Changes when the model does. An object can't be known again, so it gets a new one each time."""
+    if not isinstance(model, str):
+        return secrets.token_hex()
+    files = sorted(path for path in Path(model).rglob("*") if path.is_file()) if Path(model).is_dir() else []
+    return [describe(model), *([path.name, path.stat().st_size, int(path.stat().st_mtime)] for path in files)]
 
 
-def embed(encoder: Encoder, sentences: Sequence[str], batch_size: int = 32) -> "Vectors":
-    """Unit vectors. Each distinct sentence is encoded once, beside others of its length."""
-    import numpy as np
-
-    distinct = sorted(set(sentences), key=lambda sentence: (len(sentence), sentence))
-    if not distinct:
-        return np.zeros((0, 1), np.float32)
-    batches = [encoder.encode(distinct[start : start + batch_size]) for start in range(0, len(distinct), batch_size)]
-    vectors = np.concatenate(batches).astype(np.float32)
-    if len(vectors) != len(distinct) or not np.isfinite(vectors).all():
-        raise ModelError("The encoder did not give one finite vector a sentence. Name another with --encoder.")
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-    row = {sentence: position for position, sentence in enumerate(distinct)}
-    return vectors[[row[sentence] for sentence in sentences]]
+@contextmanager
+def use_threads(jobs: int) -> Iterator[None]:
+    """At most this many for torch, if it is loaded."""
+    torch = sys.modules.get("torch")
+    before = torch.get_num_threads() if torch else 0
+    if torch:
+        torch.set_num_threads(min(jobs, before))
+    try:
+        yield
+    finally:
+        if torch:
+            torch.set_num_threads(before)

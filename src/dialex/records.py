@@ -27,6 +27,7 @@ class Pair(NamedTuple):
     standard_revision: str = ""
     variety: str = ""
     pattern: str = ""
+    shape: str = ""
 
     @classmethod
     def of(cls, dialect: str, standard: str, dialect_title: str = "", standard_title: str = "") -> "Pair":

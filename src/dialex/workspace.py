@@ -6,6 +6,7 @@ import os
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,6 +14,7 @@ from dialex import __version__
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.files import Writer, as_json, checksum, replacing, write_text
 from dialex.languages import UNKNOWN, Language, language
+from dialex.locks import locked
 from dialex.records import Entry, Pair, frame_of
 from dialex.tables import header_name, header_position, read_grid, write_tsv
 from dialex.text.normal import one_line
@@ -96,11 +98,15 @@ class Workspace:
             )
         self.manifest.update(dialect=dialect.code, standard=standard.code)
 
-    def check_writable(self) -> None:
-        """So that a long step fails at its start and not at its end."""
-        existing = next(folder for folder in (self.path, *self.path.absolute().parents) if folder.exists())
-        if not existing.is_dir() or not os.access(existing, os.W_OK):
-            raise WorkspaceError(f"Can't write to {existing}. Name another workspace with -w.")
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other writers out, and brings the manifest up to date with what they did before."""
+        with locked(self.path, MANIFEST):
+            if (self.path / MANIFEST).exists():
+                languages, self.manifest = (self.dialect, self.standard), _read_manifest(self.path / MANIFEST)
+                if languages[0].code != UNKNOWN:
+                    self.set_languages(*languages)
+            yield
 
     def has(self, step: str) -> bool:
         return step in self.manifest["steps"]
@@ -122,15 +128,20 @@ class Workspace:
         return checksum(self.path / name) if (self.path / name).is_file() else None
 
     def commit(
-        self, step: str, record: Mapping[str, Any], files: Mapping[str, Writer], read: Iterable[str] = ()
+        self,
+        step: str,
+        record: Mapping[str, Any],
+        files: Mapping[str, Writer],
+        read: Mapping[str, str | None] | Iterable[str] = (),
     ) -> None:
         """Write a step's files and its record. If anything fails, the earlier files stay as they were.
 
-        `read` names the workspace files whose change makes this step stale.
+        `read` names the workspace files whose change makes this step stale, with their checksums if they were read
+        without the lock.
         """
 
         def manifest(written: Mapping[str, str]) -> dict[str, Any]:
-            inputs = {name: written.get(name) or self.checksum(name) for name in read}
+            inputs = read if isinstance(read, Mapping) else {n: written.get(n) or self.checksum(n) for n in read}
             return self._with_step(step, {**record, "dialex": __version__, "read": inputs})
 
         self._write(files, manifest)
@@ -146,7 +157,7 @@ class Workspace:
         return self.manifest | {"steps": {**self.manifest["steps"], step: record}}
 
     def _write(self, files: Mapping[str, Writer], manifest_for: Callable[[Mapping[str, str]], dict[str, Any]]) -> None:
-        with replacing(*(self.path / name for name in [*files, MANIFEST])) as temporary:
+        with self.locked(), replacing(*(self.path / name for name in [*files, MANIFEST])) as temporary:
             for path, writer in zip(temporary, files.values(), strict=False):
                 write_text(path, writer)
             manifest = manifest_for({name: checksum(path) for name, path in zip(files, temporary, strict=False)})
@@ -160,13 +171,14 @@ class Workspace:
         path, added = self.path / name, io.StringIO()
         write_tsv(added, header, rows)
         first, _, rest = added.getvalue().encode().partition(b"\n")
-        earlier = path.read_bytes() if path.exists() else first
-        if earlier.removeprefix(BOM_UTF8).partition(b"\n")[0].strip() != first:
-            raise WorkspaceError(
-                f"{path} was saved in another form, so rows can't be added. Restore its header and tabs."
-            )
-        with replacing(path) as (temporary,):
-            temporary.write_bytes(earlier + (b"" if earlier.endswith(b"\n") else b"\n") + rest)
+        with self.locked():
+            earlier = path.read_bytes() if path.exists() else first
+            if earlier.removeprefix(BOM_UTF8).partition(b"\n")[0].strip() != first:
+                raise WorkspaceError(
+                    f"{path} was saved in another form, so rows can't be added. Restore its header and tabs."
+                )
+            with replacing(path) as (temporary,):
+                temporary.write_bytes(earlier + (b"" if earlier.endswith(b"\n") else b"\n") + rest)
 
     def warn_if_threshold_is_lost(self, step: str, given: float | None) -> None:
         settings = self.manifest["steps"].get(step, {}).get("settings", {})

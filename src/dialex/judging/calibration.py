@@ -1,5 +1,6 @@
 """`calibrate`: choose a threshold from the judgements, and apply it."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,13 @@ def calibrate(
     if threshold is not None and (precision is not None or not apply or not 0 <= threshold <= 1):
         raise InputError("--threshold lies between 0 and 1, and goes with --apply and without --precision.")
     found = Workspace.find(workspace)
+    with found.locked() if apply else nullcontext():
+        return _calibrated(found, kind, precision, threshold, apply, seed)
+
+
+def _calibrated(
+    found: Workspace, kind: Kind, precision: float | None, threshold: float | None, apply: bool, seed: int
+) -> dict[str, Any]:
     if not found.has(step_of(kind)):
         raise WorkspaceError(f"{found.path} has no scored {kind}. Run `dialex {step_of(kind)}` first.")
     result: dict[str, Any] = {"kind": kind, "threshold": threshold}

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from dialex.encoders import Pooling, embed, load_encoder
 from dialex.judging.calibration import check_enough
 from dialex.judging.thresholds import Verdicts, choose, cross_validated
 from dialex.lexicon.awesome import LAYER, AwesomeAligner
 from dialex.lexicon.evidence import Evidence
 from dialex.lexicon.rows import Row
-from dialex.models import Pooling, embed, has_own_pooling, load_encoder
+from dialex.models import has_own_pooling
 from dialex.progress import Progress, batched, silent, tracked
 from dialex.text.normal import word_key
 from dialex.verdicts import Answer, Kind, latest, settled, stored_answers

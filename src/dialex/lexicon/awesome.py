@@ -1,19 +1,20 @@
 """The awesome-align method (Dou and Neubig 2021) on current transformers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dialex.lexicon.rows import Links, Row
-from dialex.models import MBERT, load_transformer, loading, longest_input
-from dialex.progress import Progress, batched, silent
+from dialex.models import MBERT, gpu, load_transformer, loading, longest_input, use_threads
+from dialex.progress import Progress, batched, silent, tracked
+from dialex.shards import Passes
 
 LAYER = 8
 _LINK_FROM = 1e-3
-_ROWS_AT_ONCE = 512  # Enough for batches of like length; their vectors take about 100 MB.
+_ROWS_AT_ONCE = 256  # Enough for batches of like length.
 _SUBWORDS_A_BATCH = 1024
 
 
@@ -27,19 +28,30 @@ class AwesomeAligner:
             inner = [n for n, special in enumerate(wrapped["special_tokens_mask"]) if not special]
             self._before, self._after = wrapped["input_ids"][: inner[0]], wrapped["input_ids"][inner[-1] + 1 :]
         self._window = longest_input(self._tokenizer, self._model) - len(self._before) - len(self._after)
+        self._model.to(gpu() or "cpu")  # In full precision: the links depend on small differences of large products.
         self.counts: Counter[str] = Counter()
+        self.passes: Passes | None = None
+        """Where to keep finished work, so that a broken run goes on."""
 
     def align(self, rows: Sequence[Row], progress: Progress = silent) -> list[Links]:
+        step, chunks = "Aligning with the model", list(batched(rows, _ROWS_AT_ONCE))
+        done: Iterable[tuple[list[Links], int]]
+        if self.passes:
+            with use_threads(self.passes.workers.jobs):
+                done = self.passes.map(step, self._align_chunk, chunks, len(chunks), local=True)
+        else:
+            done = map(self._align_chunk, tracked(chunks, step, len(chunks), progress))
         links: list[Links] = []
-        step = "Aligning with the model"
-        progress(step, 0, len(rows))
-        for chunk in batched(rows, _ROWS_AT_ONCE):
-            sentences = sorted({side for row in chunk if not row.flaw for side in (row.dialect, row.standard)})
-            encoded = self._encode(sentences)
-            for row in chunk:
-                links.append({} if row.flaw else _links(*encoded[row.dialect], *encoded[row.standard]))
-            progress(step, len(links), len(rows))
+        for found, in_windows in done:
+            links += found
+            self.counts["encoded_in_windows"] += in_windows
         return links
+
+    def _align_chunk(self, rows: list[Row]) -> tuple[list[Links], int]:
+        """Also gives the number of sentences that were too long to encode at once."""
+        encoded = self._encode(sorted({side for row in rows if not row.flaw for side in (row.dialect, row.standard)}))
+        links = [{} if row.flaw else _links(*encoded[row.dialect], *encoded[row.standard]) for row in rows]
+        return links, sum(len(words) > self._window for _, words in encoded.values())
 
     def _encode(self, sentences: list[tuple[str, ...]]) -> dict[tuple[str, ...], tuple[NDArray[np.float32], list[int]]]:
         """Each sentence's subword vectors, and the word that each subword belongs to.
@@ -53,7 +65,6 @@ class AwesomeAligner:
         for sentence in sentences:
             subwords = [piece for word in sentence for piece in pieces[word]]
             windows[sentence] = [tuple(window) for window in batched(subwords, self._window)]
-            self.counts["encoded_in_windows"] += len(windows[sentence]) > 1
         vectors = dict(self._run({window for parts in windows.values() for window in parts}))
         return {
             sentence: (
@@ -76,7 +87,7 @@ class AwesomeAligner:
                 return_tensors="pt",
             )
             with torch.inference_mode():
-                states = self._model(**inputs).last_hidden_state.numpy()
+                states = self._model(**inputs.to(self._model.device)).last_hidden_state.cpu().numpy()
             for window, state in zip(batch, states, strict=True):
                 yield window, state[len(self._before) :][: len(window)]
 

@@ -11,16 +11,18 @@ from dialex.files import Writer, as_json, describe_file, tsv
 from dialex.languages import UNKNOWN, code_named, language
 from dialex.lexicon.analysis import analyse
 from dialex.lexicon.awesome import LAYER, AwesomeAligner
-from dialex.lexicon.corrections import corrected, read_corrections
+from dialex.lexicon.corrections import Correction, corrected, read_corrections
 from dialex.lexicon.entries import described
-from dialex.lexicon.learning import Method, Settings, cut, learn
-from dialex.lexicon.rows import Links, tokenised_rows
+from dialex.lexicon.learning import Learning, Method, Settings, cut, learn
+from dialex.lexicon.rows import Links, Row, tokenised_rows
 from dialex.lexicon.weights import score_of
-from dialex.models import MBERT, describe
+from dialex.models import MBERT, describe, fingerprint, gpu
 from dialex.pairs import PairTable, read_pairs
 from dialex.progress import Progress, silent
 from dialex.records import Entry, Pair, frame_of
+from dialex.shards import passes_in, remove_shards
 from dialex.text.dictionary import has_dictionary
+from dialex.text.normal import digest
 from dialex.verdicts import item_id, settled
 from dialex.workspace import (
     ALIGNMENTS,
@@ -92,33 +94,29 @@ def _workspace_for(table: PairTable, bitext: Path, named: Where, codes: tuple[st
 
 
 def _pairs(
-    named: Where, bitext: Path | None, codes: tuple[str, str] | None
-) -> tuple[Workspace, list[Pair], dict[str, Any], dict[str, Writer]]:
-    """The workspace, the pairs to align, what the manifest says of them, and the files that they need."""
-    if bitext is None:
-        workspace = Workspace.find(named)
-        if codes:
-            workspace.set_languages(language(codes[0]), language(codes[1]))
-        if workspace.manifest["steps"].get("align", {}).get("bitext") == GIVEN:
+    workspace: Workspace, table: PairTable | None, bitext: Path | None, is_named: bool
+) -> tuple[list[Pair], dict[str, Any], dict[str, Writer]]:
+    """The pairs to align, what the manifest says of them, and the files that they need."""
+    earlier = workspace.manifest["steps"].get("align", {})
+    if table is None or bitext is None:
+        if earlier.get("bitext") == GIVEN:
             warn(f"This aligns {BITEXT}, and replaces the lexicon of your own pairs. For that one, add --bitext again.")
         # Pairs that were given as tokens stay so.
-        earlier = workspace.manifest["steps"].get("align", {}) if not workspace.has("mine") else {}
+        earlier = {} if workspace.has("mine") else earlier
         source = {"bitext": BITEXT, "tokenised": earlier.get("tokenised", False), "inputs": earlier.get("inputs", [])}
-        return workspace, workspace.pairs(), source, {}
-    table = read_pairs(bitext)
-    workspace = _workspace_for(table, bitext, named, codes)
+        return workspace.pairs(), source, {}
     pairs = table.records()
     name = GIVEN if workspace.has("mine") else BITEXT  # A mined bitext is never overwritten.
     if name == BITEXT and bitext.resolve() == (workspace.path / BITEXT).resolve():
         name = GIVEN  # Nor is the user's own file, with its other columns.
     if bitext.resolve() == (workspace.path / name).resolve():
         raise InputError(f"align writes {bitext} itself. Give --bitext a copy under another name.")
-    if named is None and workspace.has("align") and workspace.manifest["steps"]["align"]["bitext"] != name:
+    if not is_named and earlier and earlier["bitext"] != name:
         warn(f"This replaces the lexicon of other pairs in {workspace.path}. `dialex align` makes that one again.")
     distinct = {pair.id: pair for pair in reversed(pairs)}
     rows = [distinct[key] for key in dict.fromkeys(pair.id for pair in pairs)]
     source = {"bitext": name, "tokenised": table.tokenised, "inputs": [describe_file(bitext)]}
-    return workspace, pairs, source, {name: tsv(Pair._fields, rows)}
+    return pairs, source, {name: tsv(Pair._fields, rows)}
 
 
 def _link_lines(links: Sequence[Links]) -> Writer:
@@ -177,40 +175,70 @@ def align(
     paper: bool = False,
     keep_identical: bool = False,
     quartile_by: Literal["dialect", "standard"] = "dialect",
+    jobs: int | None = None,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> Aligned:
     """Align the workspace's bitext, or the pairs in the file `bitext`, into a lexicon. The arguments are the flags."""
     names_model = model is not None or layer is not None
     settings = _settings(method, paper, threshold, names_model, keep_identical=keep_identical, quartile_by=quartile_by)
-    target, pairs, source, files = _pairs(workspace, None if bitext is None else Path(bitext), languages)
-    target.check_writable()
-    target.warn_if_threshold_is_lost("align", threshold)
-    corrections = read_corrections(target.path / CORRECTIONS)
-    model, layer = model or MBERT, LAYER if layer is None else layer
-    aligner = None if settings.method == "spelling" else AwesomeAligner(model, layer, progress)
-    if not has_dictionary(target.standard):
-        known = target.standard.code != UNKNOWN
-        warn(
-            f"There is no dictionary for {target.standard.name}, so each word is its own lemma." if known else _UNNAMED
-        )
+    path = None if bitext is None else Path(bitext)
+    table = read_pairs(path) if path else None
+    target = _workspace_for(table, path, workspace, languages) if table and path else Workspace.find(workspace)
+    if languages:
+        target.set_languages(language(languages[0]), language(languages[1]))
+    with target.locked():
+        pairs, source, files = _pairs(target, table, path, workspace is not None)
+        target.warn_if_threshold_is_lost("align", threshold)
+        corrections = read_corrections(target.path / CORRECTIONS)
+        model, layer = model or MBERT, LAYER if layer is None else layer
+        aligner = None if settings.method == "spelling" else AwesomeAligner(model, layer, progress)
+        if not has_dictionary(target.standard):
+            name, known = target.standard.name, target.standard.code != UNKNOWN
+            warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
+        sides = target.dialect, target.standard
+        key: list[object] = [
+            target.codes,
+            settings.method,
+            source,
+            digest("", *(digest("", *map(str, pair)) for pair in pairs)),
+        ]
+        key += [fingerprint(model), layer, gpu()] if aligner else []
+        with passes_in(target.path, "align", key, jobs, cluster, progress) as passes:
+            rows = tokenised_rows(pairs, None if source["tokenised"] else sides, passes)
+            if aligner:
+                aligner.passes = passes
+            counts = target.frequencies("dialect"), target.frequencies("standard")
+            learning = learn(rows, sides, settings, aligner, counts, progress)
+        learning.counts |= +aligner.counts if aligner else {}
+        models = {"aligner": describe(model) | {"layer": layer}} if aligner else {}
+        record = {"settings": asdict(settings), "models": models, **source}
+        aligned = _commit(target, record, rows, learning, corrections, files)
+        remove_shards(target.path, "align")
+    return aligned
 
-    sides = target.dialect, target.standard
-    rows = tokenised_rows(pairs, None if source["tokenised"] else sides, progress)
-    counts = target.frequencies("dialect"), target.frequencies("standard")
-    learning = learn(rows, sides, settings, aligner, counts, progress)
 
+def check_aligner(method: Method | None, paper: bool, model: str | None, progress: Progress) -> None:
+    """Raises now what `align` would raise of these flags and their model."""
+    if _settings(method, paper, None, model is not None, quartile_by="dialect").method != "spelling":
+        AwesomeAligner(model or MBERT, LAYER, progress)
+
+
+def _commit(
+    target: Workspace,
+    record: dict[str, Any],
+    rows: list[Row],
+    learning: Learning,
+    corrections: list[Correction],
+    files: dict[str, Writer],
+) -> Aligned:
     def make(dialect: str, standard: str) -> Entry:
         entry = described(dialect, standard, learning.sides, learning.sounds)
         return entry._replace(score=score_of(entry.key, learning.sounds, learning.evidence))
 
     entries, applied = corrected(learning.candidates, corrections, make)
-    record = {
-        "settings": asdict(settings),
-        "models": {"aligner": describe(model) | {"layer": layer}} if aligner else {},
-        **source,
-        "counts": {"pairs": len(rows), "links": sum(map(len, learning.links))}
-        | learning.counts
-        | (dict(+aligner.counts) if aligner else {}),
+    record = record | {
+        "counts": {"pairs": len(rows), "links": sum(map(len, learning.links))} | learning.counts,
         "corrections": dict(applied),
         "dropped": {
             "pairs": dict(Counter(row.flaw for row in rows if row.flaw).most_common()),
@@ -224,5 +252,5 @@ def align(
         ALIGNMENTS: _link_lines(learning.links),
         SOUNDS: as_json(learning.sounds.to_json()),
     }
-    target.commit("align", record, files, read=[source["bitext"], CORRECTIONS, *FREQUENCIES.values()])
+    target.commit("align", record, files, read=[record["bitext"], CORRECTIONS, *FREQUENCIES.values()])
     return Aligned(target, lexicon, record)

@@ -1,12 +1,14 @@
 """Sentence pairs as the aligners see them."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from dialex.languages import Language
-from dialex.progress import Progress, silent, tracked
+from dialex.progress import batched
 from dialex.records import Pair
+from dialex.shards import Passes
 from dialex.text.tokens import tokenize
 
 Links: TypeAlias = dict[tuple[int, int], float]
@@ -14,6 +16,9 @@ Links: TypeAlias = dict[tuple[int, int], float]
 
 MOST_TOKENS = 1000
 """A longer side is no sentence, and aligning takes quadratic time. Its row stays, without links."""
+
+
+_PAIRS_A_SHARD = 400
 
 
 class Row(NamedTuple):
@@ -31,18 +36,29 @@ class Row(NamedTuple):
         return f"over {MOST_TOKENS} tokens" if max(len(self.dialect), len(self.standard)) > MOST_TOKENS else ""
 
 
-def tokenised_rows(
-    pairs: Sequence[Pair], languages: tuple[Language, Language] | None, progress: Progress = silent
-) -> list[Row]:
-    """With no languages, the texts count as tokenised already."""
-
+def _tokenised(
+    texts: list[tuple[str, str]], languages: tuple[Language, Language] | None
+) -> list[list[tuple[str, ...]]]:
     @cache
     def tokens(text: str, side: int) -> tuple[str, ...]:
         if languages is None or len(text) > 20 * MOST_TOKENS:
             return tuple(text.split())
         return tuple(tokenize(text, languages[side]))
 
-    return [
-        Row(pair.id, pair.pattern, pair.variety, tokens(pair.dialect, 0), tokens(pair.standard, 1))
-        for pair in tracked(pairs, "Tokenising", len(pairs), progress)
-    ]
+    return [[tokens(dialect, 0), tokens(standard, 1)] for dialect, standard in texts]
+
+
+def tokenised_rows(
+    pairs: Sequence[Pair], languages: tuple[Language, Language] | None, passes: Passes | None = None
+) -> list[Row]:
+    """With no languages, the texts count as tokenised already."""
+    shards = list(batched(((pair.dialect, pair.standard) for pair in pairs), _PAIRS_A_SHARD))
+    if passes and languages:
+        done: Iterable[list[list[tuple[str, ...]]]] = passes.map(
+            "Tokenising", _tokenised, shards, len(shards), languages
+        )
+        passes.workers.rest()
+    else:
+        done = (_tokenised(shard, languages) for shard in shards)
+    sides = ([tuple(map(sys.intern, side)) for side in pair] for shard in done for pair in shard)
+    return [Row(pair.id, pair.pattern, pair.variety, *tokens) for pair, tokens in zip(pairs, sides, strict=True)]

@@ -1,12 +1,14 @@
 """Scored sentence pairs, and the choice among those that compete for a sentence."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Set
+from typing import TYPE_CHECKING, NamedTuple
 
-from dialex.mining.documents import Document
 from dialex.records import DECIMALS, Pair
 from dialex.text.normal import nfc
+
+if TYPE_CHECKING:
+    from dialex.mining.documents import Document
 
 BELOW_THRESHOLD = "no partner above the threshold"
 _TAKEN = "sentence already used in a better pair"
@@ -18,22 +20,38 @@ class Candidate(NamedTuple):
     strength: float
     """What candidates are ranked by: log-odds, a margin or a cosine."""
     cosine: float | None = None
+    shape: tuple[int, int] = (1, 1)
+    """How many sentences each side has."""
+
+    @property
+    def dialects(self) -> range:
+        return range(self.dialect, self.dialect + self.shape[0])
+
+    @property
+    def standards(self) -> range:
+        return range(self.standard, self.standard + self.shape[1])
+
+    @property
+    def place(self) -> tuple[int, int, tuple[int, int]]:
+        return self.dialect, self.standard, self.shape
 
 
 class Choice(NamedTuple):
     strength: float
     pair: Pair
+    dialect: tuple[str, ...]
+    standard: tuple[str, ...]
 
 
 def one_to_one(candidates: Iterable[Candidate]) -> list[Candidate]:
     """The strongest first, each sentence once. Raising a threshold later only removes pairs from this choice."""
-    dialect, standard, chosen = set(), set(), []
-    for candidate in sorted(candidates, key=lambda c: (-c.strength, c.dialect, c.standard)):
-        if candidate.dialect not in dialect and candidate.standard not in standard:
-            dialect.add(candidate.dialect)
-            standard.add(candidate.standard)
+    dialect, standard, chosen = set[int](), set[int](), []
+    for candidate in sorted(candidates, key=lambda c: (-c.strength, c.dialect, c.standard, c.shape)):
+        if dialect.isdisjoint(candidate.dialects) and standard.isdisjoint(candidate.standards):
+            dialect.update(candidate.dialects)
+            standard.update(candidate.standards)
             chosen.append(candidate)
-    return sorted(chosen)
+    return sorted(chosen, key=lambda candidate: candidate.place)
 
 
 class Selection:
@@ -44,29 +62,32 @@ class Selection:
         self._choices: list[Choice] = []
         self.dropped: Counter[str] = Counter()
 
-    def add(self, document: Document, candidates: list[Candidate], already_dropped: int = 0) -> None:
-        scores = {candidate: round(self._score(candidate.strength), DECIMALS) for candidate in candidates}
-        worth_keeping = [candidate for candidate in candidates if scores[candidate] >= self._floor]
+    def add(self, document: "Document", candidates: list[Candidate], set_aside: Set[int] = frozenset()) -> None:
+        """`set_aside` has the dialect sentences that the caller has dropped and counted."""
+        scores = {c: round(self._score(c.strength), DECIMALS) for c in candidates if set_aside.isdisjoint(c.dialects)}
+        worth_keeping = [candidate for candidate, score in scores.items() if score >= self._floor]
         chosen = one_to_one(worth_keeping) if self._exclusive else worth_keeping
         for candidate in chosen:
             cosine = None if candidate.cosine is None else round(candidate.cosine, DECIMALS)
-            pair = document.pair(candidate.dialect, candidate.standard)._replace(score=scores[candidate], cosine=cosine)
-            self._choices.append(Choice(candidate.strength, pair))
-        good = {candidate.dialect for candidate in candidates if scores[candidate] >= self._threshold}
-        self.dropped[_TAKEN] += len(good) - sum(scores[candidate] >= self._threshold for candidate in chosen)
-        self.dropped[BELOW_THRESHOLD] += len(document.dialect) - already_dropped - len(good)
+            pair = document.pair(candidate)._replace(score=scores[candidate], cosine=cosine)
+            dialect, standard = (tuple(map(nfc, side)) for side in document.sentences(candidate))
+            self._choices.append(Choice(candidate.strength, pair, dialect, standard))
+        good = {i for candidate in worth_keeping if scores[candidate] >= self._threshold for i in candidate.dialects}
+        self.dropped[_TAKEN] += len(good) - sum(c.shape[0] for c in chosen if scores[c] >= self._threshold)
+        self.dropped[BELOW_THRESHOLD] += len(document.dialect) - len(set_aside) - len(good)
 
     def finish(self) -> list[Pair]:
         """All candidates in page order, with repeats across pages removed."""
-        ids, dialect, standard, kept = set(), set(), set(), []
+        ids, dialect, standard, kept = set[str](), set[str](), set[str](), []
         for position in sorted(range(len(self._choices)), key=lambda p: -self._choices[p].strength):
-            pair = self._choices[position].pair
-            used = self._exclusive and (nfc(pair.dialect) in dialect or nfc(pair.standard) in standard)
-            if pair.id in ids or used:
-                self.dropped["repeated" if pair.id in ids else _TAKEN] += (pair.score or 0) >= self._threshold
+            choice = self._choices[position]
+            pair, is_free = choice.pair, dialect.isdisjoint(choice.dialect) and standard.isdisjoint(choice.standard)
+            if pair.id in ids or (self._exclusive and not is_free):
+                lost = len(choice.dialect) * ((pair.score or 0) >= self._threshold)
+                self.dropped["repeated" if pair.id in ids else _TAKEN] += lost
                 continue
             ids.add(pair.id)
-            dialect.add(nfc(pair.dialect))
-            standard.add(nfc(pair.standard))
+            dialect.update(choice.dialect)
+            standard.update(choice.standard)
             kept.append(position)
         return [self._choices[position].pair for position in sorted(kept)]

@@ -11,6 +11,7 @@ from dialex.verdicts import settled
 from dialex.workspace import BITEXT, CANDIDATES, Workspace
 
 _JUDGED_WRONG = "judged wrong"
+_JOINED = "joined to the sentence before"
 
 
 def cut_bitext(
@@ -20,7 +21,9 @@ def cut_bitext(
     right, threshold = settled(workspace, "sentences"), record["settings"]["threshold"]
     pairs = [pair for pair in candidates if right.get(pair.id, (pair.score or 0) >= threshold)]
     dropped = Counter(record["dropped"]["dialect_sentences"])
-    dropped[_JUDGED_WRONG] = sum(right.get(pair.id) is False and (pair.score or 0) >= threshold for pair in candidates)
+    wrong = (pair for pair in candidates if right.get(pair.id) is False and (pair.score or 0) >= threshold)
+    dropped[_JUDGED_WRONG] = sum(1 + (pair.shape == "2-1") for pair in wrong)
+    dropped[_JOINED] = sum(pair.shape == "2-1" for pair in pairs)
     dropped[BELOW_THRESHOLD] += record["counts"]["dialect_sentences"] - len(pairs) - dropped.total()
     return pairs, record | {
         "counts": record["counts"] | {"pairs": len(pairs)},

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dialex import sample
+from dialex.encoders import Encoder, Pooling, embed, load_encoder
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.languages import UNKNOWN, Language, language
 from dialex.mining.calibration import Calibration
@@ -15,7 +16,7 @@ from dialex.mining.hybrid import SURE
 from dialex.mining.learnt import Learnt
 from dialex.mining.pipeline import Method, mine, settled_method, warn_if_uncalibrated
 from dialex.mining.weights import probability, shipped_weights
-from dialex.models import LABSE, Encoder, Pooling, describe, embed, load_encoder
+from dialex.models import LABSE, describe
 from dialex.progress import Progress, silent, tracked
 from dialex.records import DECIMALS
 from dialex.text.normal import nfc, one_line

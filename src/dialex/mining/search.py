@@ -1,19 +1,31 @@
 """Search by sentence vectors: FAISS neighbours, the ratio margin, and the checks that a margin needs."""
 
+import re
+from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dialex.mining import joins
 from dialex.mining.candidates import Candidate
-from dialex.mining.documents import Document
+from dialex.mining.documents import Document, Shard
+from dialex.mining.embedding import VectorOf
 from dialex.mining.features import Sentence, numbers_differ
-from dialex.models import Encoder, embed
 from dialex.neighbours import nearest
 
 NEIGHBOURS = 4
 _COSINE_FLOOR = 0.3
 _LENGTH_RATIO = 3
+_has_digit = re.compile(r"\d").search
+
+
+class Found(NamedTuple):
+    document: Document
+    candidates: list[Candidate]
+    joins: Sequence[Candidate] = ()
+    implausible: Set[tuple[int, int, tuple[int, int]]] = frozenset()
+    """The places of candidates that count as neighbours, but can't be pairs."""
 
 
 class Embedded(NamedTuple):
@@ -22,26 +34,44 @@ class Embedded(NamedTuple):
     standard: NDArray[np.float32]
 
 
-def embed_shard(documents: list[Document], encoder: Encoder) -> list[Embedded]:
-    sides = [side if d.dialect and d.standard else [] for d in documents for side in (d.dialect, d.standard)]
-    vectors = embed(encoder, [sentence for side in sides for sentence in side])
-    parts = np.split(vectors, np.cumsum([len(side) for side in sides])[:-1])
-    return [Embedded(document, parts[2 * n], parts[2 * n + 1]) for n, document in enumerate(documents)]
+def all_texts(shard: Shard) -> set[str]:
+    return {text for d in shard.documents if d.dialect and d.standard for text in (*d.dialect, *d.standard)}
 
 
-def nearest_neighbours(embedded: Embedded) -> list[Candidate]:
+def _search(shard: Shard, vectors: VectorOf, search: Callable[[Embedded], Found]) -> list[Found]:
+    def stacked(texts: list[str]) -> NDArray[np.float32]:
+        return np.stack([vectors[text] for text in texts])
+
+    return [
+        search(Embedded(d, stacked(d.dialect), stacked(d.standard))) if d.dialect and d.standard else Found(d, [])
+        for d in shard.documents
+    ]
+
+
+def nearest_neighbours(shard: Shard, vectors: VectorOf) -> list[Found]:
     """Each dialect sentence's nearest standard sentence, by cosine."""
-    if not len(embedded.dialect):
-        return []
-    cosines, positions = nearest(embedded.dialect, embedded.standard, 1)
-    best = zip(positions[:, 0].tolist(), np.clip(cosines[:, 0], -1, 1).tolist(), strict=True)
-    return [Candidate(i, j, cosine, cosine) for i, (j, cosine) in enumerate(best)]
+
+    def search(embedded: Embedded) -> Found:
+        cosines, positions = nearest(embedded.dialect, embedded.standard, 1)
+        best = zip(positions[:, 0].tolist(), np.clip(cosines[:, 0], -1, 1).tolist(), strict=True)
+        return Found(embedded.document, [Candidate(i, j, cosine, cosine) for i, (j, cosine) in enumerate(best)])
+
+    return _search(shard, vectors, search)
 
 
-def by_margin(embedded: Embedded) -> list[Candidate]:
+def by_margin(shard: Shard, vectors: VectorOf) -> list[Found]:
+    def search(embedded: Embedded) -> Found:
+        document, candidates = embedded.document, margins(embedded)
+        joined = joins.by_vectors(document, candidates, embedded.dialect, embedded.standard)
+        return Found(
+            document, candidates, joined, {c.place for c in candidates + joined if not _is_plausible(c, document)}
+        )
+
+    return _search(shard, vectors, search)
+
+
+def margins(embedded: Embedded) -> list[Candidate]:
     """Neighbours in both directions, each cosine over the mean cosine of the two neighbourhoods."""
-    if not len(embedded.dialect):
-        return []
     forward, forward_positions = nearest(embedded.dialect, embedded.standard, NEIGHBOURS)
     backward, backward_positions = nearest(embedded.standard, embedded.dialect, NEIGHBOURS)
     cosines = {
@@ -55,13 +85,13 @@ def by_margin(embedded: Embedded) -> list[Candidate]:
     ]
 
 
-def is_plausible(candidate: Candidate, document: Document) -> bool:
+def _is_plausible(candidate: Candidate, document: Document) -> bool:
     """The best margins often belong to junk that merely has no close neighbours."""
-    dialect, standard = document.dialect[candidate.dialect], document.standard[candidate.standard]
+    dialect, standard = document.texts(candidate)
     shorter, longer = sorted((len(dialect.encode()), len(standard.encode())))  # Bytes even out dense scripts.
     return (
         (candidate.cosine or 0) >= _COSINE_FLOOR
         and longer <= _LENGTH_RATIO * shorter
         and all(sum(map(str.isalpha, text)) >= 0.4 * len(text) for text in (dialect, standard))
-        and not numbers_differ(Sentence(dialect), Sentence(standard))
+        and not (_has_digit(dialect) and _has_digit(standard) and numbers_differ(Sentence(dialect), Sentence(standard)))
     )

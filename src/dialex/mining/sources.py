@@ -1,72 +1,134 @@
-"""The three kinds of input, each as a dialect corpus to count and linked texts to mine."""
+"""The kinds of input, each as linked texts to mine and further dialect texts whose words are counted."""
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import Any, Literal, Protocol
 
 from dialex.errors import InputError
+from dialex.files import describe_file
 from dialex.languages import Language
-from dialex.mining.documents import Reading
 from dialex.progress import Progress
 from dialex.sample import sample_dumps
 from dialex.tables import header_name, read_lines
-from dialex.text.normal import one_line
-from dialex.wiki.linking import Article, LinkedWikis
-
-Linked: TypeAlias = tuple[Article, Article]
+from dialex.text.normal import digest, one_line
+from dialex.wiki.files import find_dump, find_langlinks
+from dialex.wiki.linking import Article, DumpPages, Linked, Texts, linked_texts
 
 _PAGE_KEYS = ("dialect_title", "dialect_text", "standard_title", "standard_text")
 
 
 class Source(Protocol):
+    """Making one checks that it is there. The slow part is `read`."""
+
     kind: str
-    files: list[Path]
-    reading: Reading
-    dropped: Counter[str]
-    """Pages, by reason. Complete once `linked` has been called."""
+    form: Literal["wikitext", "paragraphs", "lines"]
+    inputs: list[dict[str, Any]]
+    """For the manifest."""
 
-    def dialect_texts(self) -> Iterable[str]: ...
+    def fingerprint(self) -> object:
+        """Changes when the texts do."""
+        ...
 
-    def linked(self, limit: int | None, progress: Progress) -> tuple[int, Iterable[Linked]]: ...
+    def read(self, limit: int | None, progress: Progress) -> Texts: ...
 
 
 class Dumps:
+    form: Literal["wikitext", "paragraphs", "lines"] = "wikitext"
+
     def __init__(self, folder: Path, dialect: Language, standard: Language) -> None:
-        self._wikis = LinkedWikis(folder, dialect, standard)
+        self._dialect, self._standard, self._language = (
+            find_dump(folder, dialect),
+            find_dump(folder, standard),
+            standard,
+        )
+        self._links = find_langlinks(folder, self._dialect)
+        self._files = [*self._dialect.files, self._links, *self._standard.files]
         self.kind = "sample" if folder.resolve() == sample_dumps().resolve() else "dumps"
-        self.files, self.dropped = self._wikis.files, self._wikis.dropped
-        self.reading = Reading(dialect, standard, "wikitext", hidden_namespaces=self._wikis.hidden_namespaces)
+        self.inputs = list(map(describe_file, self._files))
 
-    def dialect_texts(self) -> Iterable[str]:
-        return self._wikis.dialect_articles()
+    def fingerprint(self) -> object:
+        return [
+            (known, known["sha256"] or path.stat().st_mtime_ns)
+            for known, path in zip(self.inputs, self._files, strict=True)
+        ]
 
-    def linked(self, limit: int | None, progress: Progress) -> tuple[int, Iterable[Linked]]:
-        return self._wikis.linked_articles(limit, progress)
+    def read(self, limit: int | None, progress: Progress) -> Texts:
+        return linked_texts(self._dialect, self._links, DumpPages(self._standard), self._language, limit, progress)
+
+
+@dataclass(frozen=True)
+class Fetching:
+    """The flags of the same names."""
+
+    contact: str | None = None
+    date: str | None = None
+    mirror: str | None = None
+    api: str | None = None
+    full_dump: bool = False
+
+
+class Download:
+    kind = "dumps"
+    form: Literal["wikitext", "paragraphs", "lines"] = "wikitext"
+
+    def __init__(self, flags: Fetching, dialect: Language, standard: Language, progress: Progress) -> None:
+        from dialex.wiki.client import Client, checked_url, operator_contact
+        from dialex.wiki.download import LINKS, MIRROR, PAGES, Mirror, checked_date
+
+        if flags.api and flags.full_dump:
+            raise InputError(
+                "--full-dump reads the standard's pages from its dump, and no API. Leave out one of the two."
+            )
+        self._languages, date = (dialect, standard), checked_date(flags.date) if flags.date else None
+        url = checked_url(flags.mirror or MIRROR, "--mirror")
+        self._api = checked_url(flags.api or f"https://{standard.host}/w/api.php", "--api")
+        self._client = Client(operator_contact(flags.contact), progress)
+        self._mirror = Mirror(url, self._client, progress)
+        self._runs = [self._mirror.run(dialect, date, (PAGES, LINKS))]
+        self._runs += [self._mirror.run(standard, date, (PAGES,))] if flags.full_dump else []
+        files = [file for run in self._runs for file in run.files]
+        self.inputs: list[dict[str, Any]] = [{"file": f.name, "bytes": f.size, "sha1": f.sha1} for f in files]
+        self.inputs += [] if flags.full_dump else [{"api": self._api}]
+
+    def fingerprint(self) -> object:
+        return self.inputs
+
+    def read(self, limit: int | None, progress: Progress) -> Texts:
+        from dialex.wiki.api import Api
+
+        (dialect, standard), (own, *full) = self._languages, self._runs
+        for run in self._runs:
+            self._mirror.fetch(run, with_index=run is not own)
+        dump = find_dump(own.folder, dialect)
+        cache = own.folder / f"pages-{standard.code}-{digest('', self._api)[:6]}.sqlite"
+        pages = DumpPages(find_dump(full[0].folder, standard)) if full else Api(self._api, self._client, cache)
+        return linked_texts(dump, find_langlinks(own.folder, dump), pages, standard, limit, progress)
 
 
 class _InMemory:
-    def __init__(self, articles: list[Linked], files: list[Path], reading: Reading) -> None:
-        self.kind = "texts" if reading.form == "lines" else "pages"
-        self._articles, self.files, self.reading = articles, files, reading
-        self.dropped: Counter[str] = Counter()
+    def __init__(self, articles: list[Linked], files: list[Path], kind: Literal["pages", "texts"]) -> None:
+        self.kind: str = kind
+        self.form: Literal["wikitext", "paragraphs", "lines"] = "lines" if kind == "texts" else "paragraphs"
+        self._articles, self.inputs = articles, list(map(describe_file, files))
 
-    def dialect_texts(self) -> Iterable[str]:
-        return (dialect.text for dialect, _ in self._articles)
+    def fingerprint(self) -> object:
+        return digest("", *(digest("", *dialect, *standard) for dialect, standard in self._articles))
 
-    def linked(self, limit: int | None, progress: Progress) -> tuple[int, Iterable[Linked]]:
-        chosen = self._articles[:limit]
-        self.dropped += Counter({"past the limit": len(self._articles) - len(chosen)})
-        return len(chosen), chosen
+    def read(self, limit: int | None, progress: Progress) -> Texts:
+        chosen, rest = self._articles[:limit], self._articles[limit or len(self._articles) :]
+        others = [dialect.text for dialect, _ in rest]
+        return Texts(len(chosen), chosen, len(others), others, Counter({"past the limit": len(rest)}))
 
 
-def pages(path: Path, dialect: Language, standard: Language) -> Source:
+def pages(path: Path) -> Source:
     """JSON lines of linked plain texts, in which a line break ends a paragraph."""
     articles = list(_page_records(path))
     if not articles:
         raise InputError(f"{path} holds no pages. Each line needs a JSON object with {', '.join(_PAGE_KEYS)}.")
-    return _InMemory(articles, [path], Reading(dialect, standard, "paragraphs"))
+    return _InMemory(articles, [path], "pages")
 
 
 def _page_records(path: Path) -> Iterator[Linked]:
@@ -92,11 +154,11 @@ def _page_records(path: Path) -> Iterator[Linked]:
         yield dialect, standard
 
 
-def texts(paths: tuple[Path, Path], dialect: Language, standard: Language) -> Source:
+def texts(paths: tuple[Path, Path]) -> Source:
     """Two unlinked files with a sentence a line, mined as one pair of pages."""
     contents = ["\n".join(read_lines(path)) for path in paths]
     for path, content in zip(paths, contents, strict=True):
         if not content.strip():
             raise InputError(f"{path} is empty. It needs one sentence a line.")
     articles = Article("", "", contents[0]), Article("", "", contents[1])
-    return _InMemory([articles], list(paths), Reading(dialect, standard, "lines"))
+    return _InMemory([articles], list(paths), "texts")

@@ -1,11 +1,12 @@
 """The two passes of the spelling method. Each is a pure function of a shard and the tables learnt so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from dialex.mining import joins
 from dialex.mining.candidates import Candidate, one_to_one
-from dialex.mining.documents import Document
+from dialex.mining.documents import Document, Shard
 from dialex.mining.features import Sentence, compare, match_words
 from dialex.mining.learnt import Evidence, Learnt
 from dialex.mining.shortlist import shortlists
@@ -22,6 +23,7 @@ class Scored(NamedTuple):
     document: Document
     candidates: list[Candidate]
     untranslated: frozenset[int] = frozenset()
+    joins: Sequence[Candidate] = ()
 
 
 def _prepared(sentences: list[str]) -> Callable[[int], Sentence]:
@@ -38,14 +40,14 @@ def evidence_of(dialect: Sentence, standard: Sentence, frame: str, nothing_learn
     return Evidence(frame, look_alikes, *left)
 
 
-def first_pass(documents: list[Document], weights: Weights, learnt: Learnt) -> tuple[list[Scored], list[Evidence]]:
+def first_pass(shard: Shard, weights: Weights, learnt: Learnt) -> tuple[list[Scored], list[Evidence]]:
     """Shortlist and score with nothing learnt, and gather what the confident pairs teach."""
     scored, evidence = [], []
-    for document in documents:
+    for document in shard.documents:
         dialect, standard = _prepared(document.dialect), _prepared(document.standard)
         candidates = [
             Candidate(i, j, weights.log_odds(compare(dialect(i), standard(j), learnt)))
-            for i, shortlist in enumerate(shortlists(document.dialect, document.standard))
+            for i, shortlist in enumerate(document.shortlists or shortlists(document.dialect, document.standard))
             for j in shortlist
         ]
         scored.append(Scored(document, candidates))
@@ -56,10 +58,12 @@ def first_pass(documents: list[Document], weights: Weights, learnt: Learnt) -> t
     return scored, evidence
 
 
-def second_pass(shard: list[Scored], weights: Weights, learnt: Learnt, vocabularies: Vocabularies) -> list[Scored]:
+def second_pass(
+    first: tuple[list[Scored], list[Evidence]], weights: Weights, learnt: Learnt, vocabularies: Vocabularies
+) -> list[Scored]:
     """Score again with the learnt tables, and set aside sentences that turn out to be standard text."""
     rescored = []
-    for document, candidates, _ in shard:
+    for document, candidates, *_ in first[0]:
         dialect, standard = _prepared(document.dialect), _prepared(document.standard)
         untranslated = frozenset(
             i
@@ -68,10 +72,11 @@ def second_pass(shard: list[Scored], weights: Weights, learnt: Learnt, vocabular
         )
         candidates = [
             Candidate(i, j, odds if odds < _HOPELESS else weights.log_odds(compare(dialect(i), standard(j), learnt)))
-            for i, j, odds, _ in candidates
+            for i, j, odds, *_ in candidates
             if i not in untranslated
         ]
-        rescored.append(Scored(document, candidates, untranslated))
+        joined = joins.by_spelling(document, best_candidates(candidates).values(), candidates, weights, learnt)
+        rescored.append(Scored(document, candidates, untranslated, joined))
     return rescored
 
 

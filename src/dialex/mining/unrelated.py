@@ -20,15 +20,17 @@ _LEAST_DISTANCE = 2.5  # Spreads between the centres of wrong and right margins.
 _STEEPNESS = 2.0  # Log-odds a spread.
 _FEWEST_MARGINS = 10
 _ROUNDS = 50
+_JOINED = 0.1
 
 
-def spelling_fails(evidence: list[Evidence], dialect_sentences: int) -> bool:
+def spelling_fails(evidence: Iterable[Evidence], dialect_sentences: int) -> bool:
     """True if spelling is confident of next to no pairs, or owes them to shared names and not to respelt words."""
-    if len(evidence) < _NEXT_TO_NOTHING * dialect_sentences:
-        return True
-    unmatched = sum(len(word) for pair in evidence for word in pair.dialect_left)
-    respelt = sum(len(d) for pair in evidence for d, s in pair.look_alikes if d != s and d not in pair.dialect_left)
-    return respelt < _LEAST_RESPELT * (respelt + unmatched)
+    pairs = unmatched = respelt = 0
+    for pair in evidence:
+        pairs += 1
+        unmatched += sum(map(len, pair.dialect_left))
+        respelt += sum(len(d) for d, s in pair.look_alikes if d != s and d not in pair.dialect_left)
+    return pairs < _NEXT_TO_NOTHING * dialect_sentences or respelt < _LEAST_RESPELT * (respelt + unmatched)
 
 
 def with_spelling(by_encoder: list[Candidate], by_spelling: list[Candidate]) -> list[Candidate]:
@@ -54,6 +56,12 @@ class MarginOdds:
         return [
             c._replace(strength=max(self.slope * (c.strength - self.even), least.get(c, -np.inf))) for c in candidates
         ]
+
+    def rate_joins(self, joins: Iterable[Candidate], singles: list[Candidate]) -> list[Candidate]:
+        """A joined pair has beaten the single ones that it holds, so it is rated above them."""
+        rated = {(c.dialect, c.standard): c.strength + _JOINED for c in singles}
+        held = ((c, [rated.get((i, j), -np.inf) for i in c.dialects for j in c.standards]) for c in joins)
+        return [c._replace(strength=max(self.slope * (c.strength - self.even), *others)) for c, others in held]
 
     @classmethod
     def fit(cls, documents: Iterable[list[Candidate]]) -> "MarginOdds":

@@ -1,6 +1,6 @@
 """From the flags that name data to the segments that will be translated."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,7 +13,7 @@ from dialex.mt.regions import with_regions
 from dialex.mt.segments import Dataset, Variety
 from dialex.mt.views import COVERAGE, View, in_view
 from dialex.progress import Progress
-from dialex.workspace import Where, Workspace, workspaces_here
+from dialex.workspace import BITEXT, Where, Workspace, workspaces_here
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ class Chosen:
     dataset: Dataset
     workspace: Workspace | None
     content_filter: dict[str, Any] | None = None
+    read: dict[str, str | None] = field(default_factory=dict)
+    """The checksums of the workspace's files, as they were before the long translation."""
 
 
 def _in_language(dataset: Dataset, tag: str) -> Dataset:
@@ -67,6 +69,7 @@ def _in_language(dataset: Dataset, tag: str) -> Dataset:
 
 def all_data(choice: Choice, progress: Progress) -> Chosen:
     """Every segment that has something to be scored against."""
+    read = {}
     if paths := as_paths(choice.data):
         standard, reference = (Path(path) if path else None for path in (choice.standard, choice.reference))
         dataset, check = read_dataset(paths, standard, reference, choice.split), None
@@ -75,12 +78,13 @@ def all_data(choice: Choice, progress: Progress) -> Chosen:
             dataset = _in_language(dataset, tag_of(workspace.standard.tag))
     else:
         workspace = Workspace.find(choice.workspace)
+        read[BITEXT] = workspace.checksum(BITEXT)
         dataset, check = comparable_pairs(workspace, choice.judged_only, choice.seed, progress)
         dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
     if choice.groups:
         dataset = with_regions(dataset, Path(choice.groups))
     dataset = with_references(only(dataset, choice.varieties), typed_tag(choice.to), choice.pseudo_reference)
-    return Chosen(dataset, workspace, check)
+    return Chosen(dataset, workspace, check, read)
 
 
 def narrowed(dataset: Dataset, choice: Choice) -> Dataset:

@@ -1,7 +1,7 @@
 """`evaluate`: how much worse do systems translate a dialect than its standard? After CODET and AraBench."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -46,6 +46,7 @@ class Evaluation:
     """Each system's translation of each segment, with its scores."""
     map: dict[str, Any] | None
     workspace: Workspace | None
+    read: dict[str, str | None]
     inputs: list[Path]
 
     @property
@@ -55,7 +56,7 @@ class Evaluation:
 
 def _chosen(choice: Choice, progress: Progress) -> Chosen:
     chosen = all_data(choice, progress)
-    return Chosen(narrowed(chosen.dataset, choice), chosen.workspace, chosen.content_filter)
+    return replace(chosen, dataset=narrowed(chosen.dataset, choice))
 
 
 def write_sources(path: str | Path, data: Paths | None = None, *, progress: Progress = silent, **flags: Any) -> int:
@@ -165,7 +166,7 @@ def evaluate(
     }
     record |= _scores(measured, index, Scorer(index, choice.view == "draws", choice.seed), dialectness, progress)
     record |= _findings(measured, index, chosen.workspace)
-    return Evaluation(record, _sentences(measured, index), outlines, chosen.workspace, inputs)
+    return Evaluation(record, _sentences(measured, index), outlines, chosen.workspace, chosen.read, inputs)
 
 
 def _scores(

@@ -11,7 +11,7 @@ from dialex.mt.latex import latex_tables
 from dialex.pages import render
 from dialex.report.charts import evaluation_section
 from dialex.report.page import write_report
-from dialex.workspace import BITEXT, EVALUATION, REPORT, check_output, write_output
+from dialex.workspace import EVALUATION, REPORT, check_output, write_output
 
 ON_ITS_OWN = Path("dialex-evaluation")
 _FORMATS = (".tsv", ".json", ".tex", ".html")
@@ -62,5 +62,5 @@ def write_evaluation(evaluation: Evaluation, path: str | Path | None = None) -> 
             write_output(ON_ITS_OWN / name, writer, evaluation.inputs)
         return ON_ITS_OWN / REPORT
     summary = {key: record[key] for key in ("signature", "settings", "systems", "data", "inputs", "dropped", "skipped")}
-    workspace.commit("evaluate", summary, files, read=[BITEXT] if record["data"]["kind"] == "workspace" else [])
+    workspace.commit("evaluate", summary, files, evaluation.read)
     return write_report(workspace)

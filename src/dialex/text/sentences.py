@@ -18,15 +18,21 @@ LONGEST_ASIDE = 250
 """Brackets and quotations up to this many characters are never split. A longer one is likelier a typing slip."""
 
 _CLOSERS = "\"'”“’‘»«›‹)\\]"
-_END = re.compile(rf"(?:[.!?…]++[{_CLOSERS}]*+|[؟۔।॥።։]++[{_CLOSERS}]*+)(?= )|[。！？]++[」』”）]*+")
+_STOPS, _WIDE_STOPS = ".!?…؟۔।॥።։", "。！？"
+_END = re.compile(
+    rf"[{_STOPS}{_WIDE_STOPS}](?<![{_STOPS}]{{2}})"
+    rf"(?:(?<=[{_STOPS}])[{_STOPS}]*+[{_CLOSERS}]*+(?= )|(?<=[{_WIDE_STOPS}])[{_WIDE_STOPS}]*+[」』”）]*+)"
+)
 _FINAL = re.compile(rf"[.!?…؟۔।॥።։。！？][{_CLOSERS}」』）]*$")
 _NEXT_WORD = re.compile(rf" ?[\"'„“‚‘’»«›‹(\[¿¡]*([^\W\d_]+|\d+|{HOLE})?(\.?)")
 _ASIDES = re.compile(
+    '(?=[(„"«»“])(?:'  # Most positions fail here, which is quicker than trying each alternative.
     rf"\((?:[^()]|\([^()]{{0,{LONGEST_ASIDE}}}+\)){{1,{LONGEST_ASIDE}}}+\)"
     + "".join(
         rf"|(?<![^ (]){opener}(?! )[^{opener}{closers}]{{1,{LONGEST_ASIDE}}}+(?<! )[{closers}]"
         for opener, closers in [("„", '“”"'), ('"', '"'), ("«", "»"), ("»", "«"), ("“", "”")]
     )
+    + ")"
 )
 _LAST_WORD = re.compile(r"\w(?:[.,'’]?\w)*$")
 _ROMAN = re.compile(r"[IVXL]+")

@@ -3,18 +3,22 @@
 import bz2
 import html
 from collections.abc import Iterable, Iterator, Set
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 from dialex.errors import InputError, warn
-from dialex.progress import Progress, tracked
+from dialex.progress import Progress, batched, tracked
 from dialex.wiki.files import Dump, Part, damaged, reading, unpacked
 from dialex.wiki.langlinks import normal_title
 from dialex.wiki.wikitext import HIDDEN_NAMESPACES
 
 _CHUNK = 1 << 16
-_FILE_AND_CATEGORY = ("6", "14")
+_THREADS = 3
+FILE_AND_CATEGORY = ("6", "14")
 
 
 class Page(NamedTuple):
@@ -29,11 +33,16 @@ class Page(NamedTuple):
 def _elements(chunks: Iterable[bytes], path: Path) -> Iterator[ElementTree.Element]:
     """Each child of the root, forgotten once the caller has seen it."""
     parser: ElementTree.XMLPullParser[ElementTree.Element] = ElementTree.XMLPullParser(("start", "end"))
-    root, depth, tail = None, 0, b""
+    root, depth, prologue = None, 0, expat.ParserCreate()
+
+    def refuse(*declaration: object) -> None:
+        raise InputError(f"{path} declares XML entities, which no Wikimedia dump does. Download it again.")
+
+    prologue.StartDoctypeDeclHandler = refuse
     for chunk in chunks:
-        if root is None and b"<!DOCTYPE" in tail + chunk.partition(b"<mediawiki")[0]:
-            raise InputError(f"{path} declares XML entities, which no Wikimedia dump does. Download it again.")
-        tail = chunk[-8:]
+        if root is None:
+            with suppress(expat.ExpatError):  # The real parser reports it.
+                prologue.Parse(chunk)
         parser.feed(chunk)
         for event, element in parser.read_events():  # type: ignore[misc]
             assert isinstance(element, ElementTree.Element)
@@ -74,7 +83,7 @@ def hidden_namespaces(dump: Dump) -> frozenset[str]:
     header = next(_file_elements(path), ElementTree.Element("siteinfo"))
     if (named := header.findtext("dbname", dump.database)) != dump.database:
         warn(f"The header of {path.name} says {named}; going by the file's name, {dump.database}.")
-    own = (space.text or "" for space in header.iter("namespace") if space.get("key") in _FILE_AND_CATEGORY)
+    own = (space.text or "" for space in header.iter("namespace") if space.get("key") in FILE_AND_CATEGORY)
     return HIDDEN_NAMESPACES | {name.lower() for name in own}
 
 
@@ -145,10 +154,18 @@ def _indexed_pages(part: Part, index: Path, titles: Set[str], progress: Progress
         if file.read(3) not in (b"BZh", b""):
             raise InputError(mismatch)
         _check_ending(part, file, last_offset)
-        for offset, wanted in tracked(sorted(streams.items()), f"Reading {part.pages.name}", len(streams), progress):
-            body = b"".join(_stream(file, offset)).rstrip().removesuffix(b"</mediawiki>")
-            pages = _pages(_elements([b"<mediawiki>", body, b"</mediawiki>"], part.pages), part.pages)
-            found = [page for page in pages if page.title in wanted]
-            if len({page.title for page in found}) < len(wanted):
-                raise InputError(mismatch)
-            yield from found
+
+    def read(offset: int) -> list[Page]:
+        with part.pages.open("rb") as own:
+            body = b"".join(_stream(own, offset)).rstrip().removesuffix(b"</mediawiki>")
+        pages = _pages(_elements([b"<mediawiki>", body, b"</mediawiki>"], part.pages), part.pages)
+        found = [page for page in pages if page.title in streams[offset]]
+        if len({page.title for page in found}) < len(streams[offset]):
+            raise InputError(mismatch)
+        return found
+
+    # bz2 takes most of the time, and lets other threads run.
+    with reading(part.pages), ThreadPoolExecutor(_THREADS) as threads:
+        found = (pages for offsets in batched(sorted(streams), 8 * _THREADS) for pages in threads.map(read, offsets))
+        for pages in tracked(found, f"Reading {part.pages.name}", len(streams), progress):
+            yield from pages

@@ -2,16 +2,17 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeAlias
 
 from dialex.errors import InputError
 from dialex.languages import Language
-from dialex.progress import Progress
+from dialex.progress import Progress, tracked
 from dialex.wiki.dumps import Page, all_pages, hidden_namespaces, pages_titled
-from dialex.wiki.files import find_dump, find_langlinks
+from dialex.wiki.files import Dump
 from dialex.wiki.langlinks import read_links
+from dialex.wiki.wikitext import HIDDEN_NAMESPACES
 
 _REDIRECT_HOPS = 3
 
@@ -22,80 +23,111 @@ class Article(NamedTuple):
     text: str
 
 
-class LinkedWikis:
-    """Read `dialect_articles` to its end, then `linked_articles`.
+Linked: TypeAlias = tuple[Article, Article]
 
-    The two dumps have their own page orders, so linked pages wait in a scratch database, not in memory.
-    """
 
-    def __init__(self, folder: Path, dialect: Language, standard: Language) -> None:
-        self.dialect_dump, self.standard_dump = find_dump(folder, dialect), find_dump(folder, standard)
-        langlinks = find_langlinks(folder, self.dialect_dump)
-        self.files = [*self.dialect_dump.files, langlinks, *self.standard_dump.files]
-        self.hidden_namespaces = hidden_namespaces(self.dialect_dump) | hidden_namespaces(self.standard_dump)
-        self.dropped: Counter[str] = Counter()
-        self._links = read_links(langlinks, standard)
-        self._linked: set[int] = set()
-        self._store = sqlite3.connect("")  # A temporary file that SQLite removes, even after a crash.
-        self._store.execute("CREATE TABLE dialect (id INTEGER PRIMARY KEY, title, revision, text)")
-        self._store.execute("CREATE TABLE standard (title PRIMARY KEY, revision, text)")
+class Texts(NamedTuple):
+    pairs: int
+    linked: Iterable[Linked]
+    """In the order of the dialect's page ids."""
+    unpaired: int
+    others: Iterable[str]
+    """The dialect's remaining articles."""
+    dropped: Counter[str]
+    hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES
 
-    def dialect_articles(self) -> Iterator[str]:
-        """The wikitext of every article of the dialect wiki, linked or not."""
-        for page in all_pages(self.dialect_dump):
-            if page.namespace != 0 or page.redirect is not None:
-                continue
-            if page.id in self._links:
-                self._linked.add(page.id)
-                row = (page.id, page.title, page.revision, page.text)
-                self._store.execute("INSERT OR REPLACE INTO dialect VALUES (?, ?, ?, ?)", row)
+
+class Pages(Protocol):
+    """The standard wiki."""
+
+    hidden_namespaces: frozenset[str]
+
+    def pages_titled(self, titles: Set[str], progress: Progress) -> Iterator[Page]: ...
+
+
+class DumpPages:
+    def __init__(self, dump: Dump) -> None:
+        self._dump, self.hidden_namespaces = dump, hidden_namespaces(dump)
+
+    def pages_titled(self, titles: Set[str], progress: Progress) -> Iterator[Page]:
+        return pages_titled(self._dump, titles, progress)
+
+
+def linked_texts(
+    dump: Dump, langlinks: Path, standard: Pages, language: Language, limit: int | None, progress: Progress
+) -> Texts:
+    """The two wikis have their own page orders, so pages wait in a scratch database, and not in memory."""
+    hidden, links = hidden_namespaces(dump), read_links(langlinks, language)
+    store = sqlite3.connect("")  # A temporary file that SQLite removes, even after a crash.
+    try:
+        store.execute("CREATE TABLE dialect (id INTEGER PRIMARY KEY, title, revision, text)")
+        store.execute("CREATE TABLE standard (title PRIMARY KEY, revision, text)")
+        pages = tracked(all_pages(dump), f"Reading {dump.database}", None, progress)
+        rows = ((p.id, p.title, p.revision, p.text) for p in pages if p.namespace == 0 and p.redirect is None)
+        store.executemany("INSERT OR REPLACE INTO dialect VALUES (?, ?, ?, ?)", rows)
+        articles = [page for (page,) in store.execute("SELECT id FROM dialect ORDER BY id")]
+        linked = {page: links[page] for page in articles if page in links}
+        targets, dropped = _targets(linked, standard, store, limit, progress)
+    except sqlite3.OperationalError as error:
+        raise InputError(
+            f"A scratch file failed ({error}). Free some space, or set TMPDIR to another folder."
+        ) from error
+    if not targets:
+        raise InputError(
+            f"No article of {dump.files[0]} links to an article in {language.database}. "
+            "Check the two codes, and that the dumps are whole and hold the wikis that their names say."
+        )
+
+    def article(table: str, key: str, value: object) -> Article:
+        return Article(*store.execute(f"SELECT title, revision, text FROM {table} WHERE {key} = ?", [value]).fetchone())
+
+    return Texts(
+        len(targets),
+        ((article("dialect", "id", page), article("standard", "title", title)) for page, title in targets.items()),
+        len(articles) - len(targets),
+        (article("dialect", "id", page).text for page in articles if page not in targets),
+        dropped + Counter({"no link to the standard wiki": len(articles) - len(linked)}),
+        hidden | standard.hidden_namespaces,
+    )
+
+
+def _targets(
+    links: dict[int, str], standard: Pages, store: sqlite3.Connection, limit: int | None, progress: Progress
+) -> tuple[dict[int, str], Counter[str]]:
+    """The title of each page's stored partner, and the pages that have none, by reason."""
+    waiting, targets, dropped = list(links), dict[int, str](), Counter[str]()
+    while waiting and (limit is None or len(targets) < limit):
+        size = len(waiting) if limit is None else limit - len(targets)
+        if limit is not None and isinstance(standard, DumpPages):
+            size = 2 * limit + 50  # Some links are dead, so ask for spares: each further round reads the index again.
+        batch, waiting = waiting[:size], waiting[size:]
+        outcome = _fetch({links[page] for page in batch}, standard, store, progress)
+        for page in batch:
+            title, problem = outcome[links[page]]
+            if len(targets) == limit or problem:
+                dropped["past the limit" if len(targets) == limit else problem] += 1
             else:
-                self.dropped["no link to the standard wiki"] += 1
-            yield page.text
+                targets[page] = title
+    return targets, dropped + Counter({"past the limit": len(waiting)})
 
-    def linked_articles(self, limit: int | None, progress: Progress) -> tuple[int, Iterator[tuple[Article, Article]]]:
-        """How many pairs of articles there are, and the pairs in the order of the dialect's page ids."""
-        waiting, targets = sorted(self._linked), dict[int, str]()
-        while waiting and (limit is None or len(targets) < limit):
-            # Some links are dead, so ask for spares: each further round reads the index again.
-            size = len(waiting) if limit is None else 2 * limit + 50
-            batch, waiting = waiting[:size], waiting[size:]
-            outcome = self._fetch({self._links[page] for page in batch}, progress)
-            for page in batch:
-                title, problem = outcome[self._links[page]]
-                if limit is not None and len(targets) == limit:
-                    self.dropped["past the limit"] += 1
-                elif problem:
-                    self.dropped[problem] += 1
-                else:
-                    targets[page] = title
-        self.dropped += Counter({"past the limit": len(waiting)})
-        if not targets:
-            raise InputError(
-                f"No article of {self.dialect_dump.files[0]} links to an article in {self.standard_dump.files[0]}. "
-                "Check that the dumps are whole and hold the wikis that their names say."
-            )
-        return len(targets), (self._pair(page, title) for page, title in targets.items())
 
-    def _fetch(self, titles: set[str], progress: Progress) -> dict[str, tuple[str, str]]:
-        """Store the articles behind these titles. Gives each one's final title and what, if anything, is wrong."""
-        seen: dict[str, Page] = {}
-        wanted = titles - {""}
-        for _ in range(_REDIRECT_HOPS + 1):
-            if not wanted:
-                break
-            for page in pages_titled(self.standard_dump, wanted, progress):
-                seen[page.title] = page._replace(text="")
-                if page.namespace == 0 and page.redirect is None:
-                    row = (page.title, page.revision, page.text)
-                    self._store.execute("INSERT OR REPLACE INTO standard VALUES (?, ?, ?)", row)
-            wanted = {seen[title].redirect or "" for title in wanted & seen.keys()} - seen.keys() - {""}
-        return {title: _destination(title, seen) for title in titles}
-
-    def _pair(self, page: int, title: str) -> tuple[Article, Article]:
-        dialect = self._store.execute("SELECT title, revision, text FROM dialect WHERE id = ?", (page,)).fetchone()
-        standard = self._store.execute("SELECT * FROM standard WHERE title = ?", (title,)).fetchone()
-        return Article(*dialect), Article(*standard)
+def _fetch(
+    titles: set[str], standard: Pages, store: sqlite3.Connection, progress: Progress
+) -> dict[str, tuple[str, str]]:
+    """Store the articles behind these titles. Gives each one's final title and what, if anything, is wrong."""
+    seen: dict[str, Page] = {}
+    wanted = titles - {""}
+    for _ in range(_REDIRECT_HOPS + 1):
+        if not wanted:
+            break
+        for page in standard.pages_titled(wanted, progress):
+            seen[page.title] = page._replace(text="")
+            if page.namespace == 0 and page.redirect is None:
+                store.execute(
+                    "INSERT OR REPLACE INTO standard VALUES (?, ?, ?)", (page.title, page.revision, page.text)
+                )
+        wanted = {seen[title].redirect or "" for title in wanted & seen.keys()} - seen.keys() - {""}
+    return {title: _destination(title, seen) for title in titles}
 
 
 def _destination(title: str, seen: dict[str, Page]) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from mwparserfromhell import nodes
 from dialex.languages import Language
 from dialex.text.normal import one_line, visible
 from dialex.text.sentences import HOLE, ends_sentence
-from dialex.wiki import templates
+from dialex.wiki import nesting, templates
 
 HIDDEN_NAMESPACES = frozenset({"file", "image", "category", "datei", "bild", "kategorie"})
 """Links into these show nothing in the text. A dump's header adds the wiki's own names."""
@@ -23,7 +23,7 @@ HIDDEN_NAMESPACES = frozenset({"file", "image", "category", "datei", "bild", "ka
 _BLOCK = "\ue001"  # An unknown template that spans lines: a box, unless it stands inside a sentence.
 _UNKNOWN = "\ue002"  # An unknown template on one line: a hole, unless it stands alone or is a footnote.
 _LINK = "\ue003"  # An external link, which marks a list item as a reference.
-_MARKERS = re.compile(f"[{HOLE}-{_LINK}]")
+_MARKERS = re.compile(f"[{HOLE}-\ue006]")
 
 _REMOVED_TAGS = (
     "ref|references|gallery|imagemap|timeline|graph|mapframe|templatestyles|includeonly|categorytree|inputbox"
@@ -36,6 +36,7 @@ _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺�
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 _PLAIN_LINK = re.compile(r"\[\[([^\[\]{}|:<>\n]++)(?:\|([^\[\]{}|<>=\n]++))?\]\]")
+_PREFIXED_LINK = re.compile(r"\[\[([^\[\]{}|:<>\n]++):[^\[\]{}<>]*+\]\]")
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _SISTER_PREFIXES = frozenset({"doi", "mw", "voy", "wp"})
 _NEEDS_PARSER = re.compile(r"[\[{<]")
@@ -47,8 +48,9 @@ _STRAY_TAG = re.compile(r"</?(?:div|span|small|big|center|font|p|b|i|u|onlyinclu
 _ONLY_TEMPLATES = re.compile(rf"[{_BLOCK}{_UNKNOWN}\s]+")
 _FOOTNOTE = re.compile(rf"(?<=[^\W\d]{{2}}[.!?]){_UNKNOWN}++(?= |$)")
 _RESIDUE = re.compile(
-    r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}|\|\||''|</?[a-zA-Z][^<>]{0,200}>|<ref|-->|<!--|https?://|&#?\w{1,32};"
-    r"|^[|!}]|\|\s*\w+\s*=|\(\s*[,;:]?\s*\)|[(\[] ?[,;]|[,;:] ?\)|, ?,|„ ?“"
+    r"(?=[{}\[\]|'<\-h&!(,;:„])"  # Most positions fail here, which is quicker than trying each alternative.
+    r"(?:\{\{|\}\}|\[\[|\]\]|\{\||\|\}|\|\||''|</?[a-zA-Z][^<>]{0,200}>|<ref|-->|<!--|https?://|&#?\w{1,32};"
+    r"|^[|!}]|\|\s*\w+\s*=|\(\s*[,;:]?\s*\)|[(\[] ?[,;]|[,;:] ?\)|, ?,|„ ?“)"
 )
 
 
@@ -72,10 +74,23 @@ def to_prose(wikitext: str, language: Language, hidden_namespaces: frozenset[str
     text = _without_tables(_without_extensions(_MARKERS.sub("", wikitext)))
     # Most links are plain, and the parser is slow at building their nodes.
     text = _PLAIN_LINK.sub(lambda link: link[2] or link[1], text)
+    text = nesting.simplified(text, _stand_in)
+    text = _PREFIXED_LINK.sub(lambda link: "" if templates.canonical(link[1]) in hidden_namespaces else link[0], text)
     renderer = _Renderer(language, hidden_namespaces)
     if _NEEDS_PARSER.search(text):
         text = renderer.render(mwparserfromhell.parse(text, skip_style_tags=True))
+    text = nesting.restored(text)
     return Prose(list(_paragraphs(_SWITCH.sub("", text), language)), renderer.variety)
+
+
+def _stand_in(name: str, template: str) -> str | None:
+    """None for a template whose arguments matter, or may."""
+    name = templates.canonical(name)
+    if ":" in name or templates.names_variety(name):
+        return None
+    if templates.is_silent(name):
+        return ""
+    return None if templates.is_rendered(name) else _BLOCK if "\n" in template else _UNKNOWN
 
 
 def _without_extensions(text: str) -> str:
@@ -167,7 +182,7 @@ class _Renderer:
                 arguments = {f"+{key}": value for key, value in arguments.items()} | {"1": first.strip()}
             shown = templates.render(name, arguments, self.language.separators)
             return _UNKNOWN if shown is None else shown.replace(_UNKNOWN, HOLE).replace(_BLOCK, HOLE)
-        return _BLOCK if "\n" in str(node) else _UNKNOWN
+        return _BLOCK if "\n" in (whole := str(node)) or _BLOCK in whole else _UNKNOWN
 
     def _arguments(self, node: Any) -> dict[str, str]:
         rendered = {str(param.name).strip().lower(): self.render(param.value).strip() for param in node.params}

@@ -1,0 +1,50 @@
+"""`run`: mine, align and report."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dialex.lexicon.pipeline import Aligned, align, check_aligner
+from dialex.mining.pipeline import Method, Mined, mine
+from dialex.progress import Progress, silent
+from dialex.report.page import write_report
+from dialex.shards import remove_shards
+
+
+@dataclass(frozen=True)
+class Finished:
+    mined: Mined
+    aligned: Aligned
+    report: Path
+
+
+def run(
+    dialect: str,
+    standard: str,
+    *,
+    method: Method | None = None,
+    paper: bool = False,
+    model: str | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress = silent,
+    **flags: Any,
+) -> Finished:
+    """`flags` are those of `mine`. Both steps get the method (`awesome` for `encoder`); `model` is the aligner's."""
+    aligning: dict[str, Any] = {"method": "awesome" if method == "encoder" else method, "paper": paper, "model": model}
+    shared: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "progress": progress}
+    mined = mine(
+        dialect,
+        standard,
+        method=method,
+        paper=paper,
+        before_start=lambda: check_aligner(**aligning, progress=progress),
+        keep_shards=True,  # So that a run that breaks while aligning need not mine again.
+        **shared,
+        **flags,
+    )
+    with mined.workspace.locked():
+        aligned = align(mined.workspace, **aligning, **shared)
+        page = write_report(mined.workspace)
+        remove_shards(mined.workspace.path, "mine")
+    return Finished(mined, aligned, page)
