@@ -26,7 +26,11 @@ def spelling(folder: Path) -> float:
         gold_wiki("build", "bar", dumps := folder / str(pages), "--pages", pages)
         mined = timed("mine", "bar", "de", "--dumps", dumps, "--method", "spelling", "-w", folder / f"spelling{pages}")
         print(f"mine --method spelling, {pages} pages: {mined}", flush=True)
-    print("align --method spelling:", timed("align", "--method", "spelling", "-w", folder / f"spelling{PAGES}"), flush=True)
+    print(
+        "align --method spelling:",
+        timed("align", "--method", "spelling", "-w", folder / f"spelling{PAGES}"),
+        flush=True,
+    )
     return mined.seconds
 
 

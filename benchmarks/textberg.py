@@ -15,7 +15,9 @@ FILES = DATA / "textberg/dev.de", DATA / "textberg/dev.fr"
 def gold() -> dict[tuple[str, str], str]:
     """The beads with text on both sides, and their shapes."""
     lines = [[" ".join(line.split()) for line in path.read_text("utf-8").split("\n")] for path in FILES]
-    beads = [list(map(json.loads, line.split(":")[:2])) for line in (DATA / "textberg/dev.defr").read_text().splitlines()]
+    beads = [
+        list(map(json.loads, line.split(":")[:2])) for line in (DATA / "textberg/dev.defr").read_text().splitlines()
+    ]
     return {
         (" ".join(lines[0][i] for i in german), " ".join(lines[1][j] for j in french)): f"{len(german)}-{len(french)}"
         for german, french in beads
@@ -25,7 +27,9 @@ def gold() -> dict[tuple[str, str], str]:
 
 def report(encoder: object, method: str, joins: bool) -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        pairs = dialex.mine("de", "fr", texts=FILES, workspace=scratch, encoder=encoder, method=method, joins=joins).pairs
+        pairs = dialex.mine(
+            "de", "fr", texts=FILES, workspace=scratch, encoder=encoder, method=method, joins=joins
+        ).pairs
     wanted = gold()
     right = Counter(pair.shape for pair in pairs if (pair.dialect, pair.standard) in wanted)
     precision, recall = right.total() / len(pairs), right.total() / len(wanted)

@@ -8,7 +8,7 @@ import typer
 
 from dialex import __version__
 
-from . import evaluating, judging, lexicon, mining, results
+from . import closing, evaluating, judging, lexicon, mining, results
 
 app = typer.Typer(
     help="Mine parallel sentences and lexicons for dialects from Wikipedia. Start with `dialex demo`.",
@@ -28,6 +28,8 @@ for command in (
     judging.calibrate,
     evaluating.evaluate,
     evaluating.dialectness,
+    closing.normalize,
+    closing.adapt,
     results.export,
     results.report,
     evaluating.setup_comet,

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from . import options
-from .options import DATA, METRICS, SYSTEMS, Json, WorkspaceFolder, in_panel
+from .options import METRICS, SYSTEMS, Json, WorkspaceFolder, in_panel
 from .output import running
 from .scores import show_dialectness, show_evaluation
 
@@ -25,9 +25,8 @@ def evaluate(
     split: options.Split = None,
     judged_only: options.JudgedOnly = False,
     varieties: options.Varieties = None,
-    limit: Annotated[
-        int | None, in_panel("--limit", "A seeded sample: N mined pairs, or N sentences a variety.", DATA, "N")
-    ] = None,
+    limit: options.Limit = None,
+    test_share: options.TestShare = 0.2,
     models: Annotated[
         list[str] | None,
         in_panel("--model", "A Hugging Face name or folder; repeatable. Default: NLLB-200 600M.", SYSTEMS, "NAME"),
@@ -44,6 +43,7 @@ def evaluate(
     names: Annotated[
         list[str] | None, in_panel("--name", "One for each system: models, commands, tables.", SYSTEMS, "NAME")
     ] = None,
+    normalize: Annotated[bool, in_panel("--normalize", "Add each system with `normalize` in front.", SYSTEMS)] = False,
     to: options.To = "en",
     source_lang: options.SourceLang = None,
     prompt: options.Prompt = None,
@@ -94,6 +94,7 @@ def evaluate(
     choice |= {"judged_only": judged_only, "varieties": varieties or (), "groups": groups, "limit": limit}
     choice |= {"to": to, "source_lang": source_lang, "pseudo_reference": pseudo_reference}
     choice |= {"view": view, "coverage": coverage, "seed": seed}
+    choice |= {"vocabulary": vocabulary, "normalize": normalize, "test_share": test_share}
     with running(as_json) as output:
         if write_sources:
             rows = evaluation.write_sources(write_sources, data, progress=output.progress, **choice)
@@ -120,7 +121,6 @@ def evaluate(
             with_source=with_source,
             reference_system=reference_system,
             average=average,
-            vocabulary=vocabulary,
             map=geojson,
             progress=output.progress,
             **choice,

@@ -65,6 +65,10 @@ Varieties = Annotated[
     list[str] | None,
     typer.Option("--variety", metavar="NAME", help="Only this variety or region; repeatable.", rich_help_panel=DATA),
 ]
+Limit = Annotated[
+    int | None, in_panel("--limit", "A seeded sample: N mined pairs, or N sentences a variety.", DATA, "N")
+]
+TestShare = Annotated[float, in_panel("--test-share", "Of the pages, held out from learning.", DATA, "X")]
 To = Annotated[str, typer.Option("--to", metavar="CODE", help="The target language.", rich_help_panel=SYSTEMS)]
 SourceLang = Annotated[
     str | None,

@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from dialex.lexicon.scoring import score_words
     from dialex.mining.pipeline import mine
     from dialex.mining.scoring import score_pairs
+    from dialex.mt.adaptation import adapt
     from dialex.mt.dialectness import dialectness
     from dialex.mt.evaluation import evaluate, write_sources
+    from dialex.normalizing.texts import normalize
     from dialex.report.evaluation import write_evaluation
     from dialex.report.page import write_report
     from dialex.running import run
@@ -30,6 +32,8 @@ _HOMES = {
     "DialexError": "errors",
     "DialexWarning": "errors",
     "Workspace": "workspace",
+    "adapt": "mt.adaptation",
+    "normalize": "normalizing.texts",
     "align": "lexicon.pipeline",
     "compare": "lexicon.comparison",
     "export": "exports",
@@ -52,6 +56,7 @@ __all__ = [
     "DialexError",
     "DialexWarning",
     "Workspace",
+    "adapt",
     "align",
     "calibrate",
     "compare",
@@ -63,6 +68,7 @@ __all__ = [
     "import_sheets",
     "lookup",
     "mine",
+    "normalize",
     "run",
     "score_pairs",
     "score_words",

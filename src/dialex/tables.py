@@ -34,17 +34,28 @@ def _read_bytes(path: Path) -> bytes:
         raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from error
 
 
-def read_lines(path: Path) -> list[str]:
+def decoded(data: bytes, name: object) -> str:
     from bs4.dammit import UnicodeDammit
 
-    if not (data := _read_bytes(path)):
-        return []
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"{name} is larger than 1 GiB, the most that dialex reads. Split it.")
+    if not data:
+        return ""
+    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = found.unicode_markup or ""
     if "\0" in text:
-        raise InputError(f"{path} is not a text file. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet.")
-    if not (decoded.original_encoding or "").startswith("utf"):
-        warn(f"{path} is not UTF-8; read as {decoded.original_encoding}. If letters look wrong, save it as UTF-8.")
+        raise InputError(f"{name} is not a text file. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet.")
+    if not (found.original_encoding or "").startswith("utf"):
+        warn(f"{name} is not UTF-8; read as {found.original_encoding}. If letters look wrong, save it as UTF-8.")
+    return text
+
+
+def read_text(path: Path) -> str:
+    return decoded(_read_bytes(path), path)
+
+
+def read_lines(path: Path) -> list[str]:
+    text = read_text(path)
     # Only LF ends a line, so a stray CR or U+2028 shifts nothing. Old Mac files have CR alone.
     lines = text.split("\n" if "\n" in text else "\r")
     lines = [line.rstrip("\r\n").replace("\r", " ").lstrip("\ufeff") for line in lines]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from dialex.languages import Language
@@ -24,7 +25,7 @@ LARGEST_PAGE = 2**21
 """Characters. Wikipedia refuses to save more bytes than this."""
 
 _LONGEST_WORD = 100
-_LONGEST_FOR_SOMAJO = 50_000
+_LONGEST_PARAGRAPH = 50_000  # Past this, SoMaJo is too slow, and with no stop the words are junk.
 
 UNTRANSLATED = "standard text on the dialect page"
 
@@ -107,7 +108,8 @@ def prose_of(text: str, language: Language, reading: Reading) -> Prose:
 
 
 def _count_words(proses: Iterable[Prose]) -> Counter[str]:
-    chunks = Counter(chunk for prose in proses for paragraph in prose.paragraphs for chunk in paragraph.text.split())
+    texts = (p.text for prose in proses for p in prose.paragraphs if len(p.text) <= _LONGEST_PARAGRAPH or ". " in p.text)
+    chunks = Counter(chain.from_iterable(map(str.split, texts)))
     counts: Counter[str] = Counter()
     for chunk, count in chunks.items():
         for word in words(chunk):
@@ -149,7 +151,7 @@ def _checked_sentences(
     if not reading.paper:
         sentences = [text] if reading.form == "lines" else split_sentences(text, language)
         return [(sentence, _flaw(sentence, paragraph, reading)) for sentence in sentences]
-    if len(text) > _LONGEST_FOR_SOMAJO or max(map(len, text.split())) > LONGEST_SENTENCE:
+    if len(text) > _LONGEST_PARAGRAPH or max(map(len, text.split())) > LONGEST_SENTENCE:
         return [(text, "too long")]
     found = list(somajo_sentences(text))
     if reading.form == "lines":

@@ -1,5 +1,6 @@
 """From the flags that name data to the segments that will be translated."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -11,6 +12,7 @@ from dialex.mt.datasets import Paths, as_paths, limited, only, read_dataset, wit
 from dialex.mt.mined import comparable_pairs
 from dialex.mt.regions import with_regions
 from dialex.mt.segments import Dataset, Variety
+from dialex.mt.splitting import TEST_SHARE
 from dialex.mt.views import COVERAGE, View, in_view
 from dialex.progress import Progress
 from dialex.workspace import BITEXT, Where, Workspace, workspaces_here
@@ -26,7 +28,7 @@ class Choice:
     reference: str | Path | None = None
     split: str | None = None
     judged_only: bool = False
-    varieties: tuple[str, ...] | list[str] = ()
+    varieties: Sequence[str] = ()
     groups: str | Path | None = None
     limit: int | None = None
     to: str = "en"
@@ -34,6 +36,9 @@ class Choice:
     pseudo_reference: bool = False
     view: View = "all"
     coverage: float | None = None
+    vocabulary: Paths | None = None
+    normalize: bool = False
+    test_share: float = TEST_SHARE
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -41,6 +46,8 @@ class Choice:
             raise InputError(f"There is no view {self.view!r}. Choose from {', '.join(get_args(View))}.")
         if self.coverage is not None and not (self.view == "nearly-common" and 0 < self.coverage <= 1):
             raise InputError("--coverage is a share above 0 and up to 1, and goes with --view nearly-common.")
+        if not 0 < self.test_share < 1:
+            raise InputError("--test-share must lie between 0 and 1.")
         if self.seed < 0:
             raise InputError("--seed can't be negative.")
         if self.judged_only and as_paths(self.data):

@@ -13,7 +13,6 @@ from dialex.mt.layouts import parallel_files, read_folder
 from dialex.mt.segments import Dataset, Segment, Variety, clean, identified, lot
 from dialex.pairs import read_pairs
 from dialex.tables import header_name, is_workbook, read_columns, read_lines
-from dialex.text.patterns import pattern
 
 Paths: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -81,10 +80,6 @@ def _table(path: Path) -> Dataset:
         variety.segments.append(Segment(dialect, standard, reference, page=page, pattern=frame))
     dataset.varieties = [replace(v, segments=list(identified(v.segments))) for v in varieties.values()]
     return dataset
-
-
-def pattern_of(segment: Segment) -> str:
-    return segment.pattern or pattern(segment.dialect, segment.standard)
 
 
 def only(dataset: Dataset, names: Sequence[str]) -> Dataset:

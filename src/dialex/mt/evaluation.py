@@ -1,7 +1,8 @@
 """`evaluate`: how much worse do systems translate a dialect than its standard? After CODET and AraBench."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -19,9 +20,11 @@ from dialex.mt.huggingface import NLLB, Model
 from dialex.mt.maps import read_map
 from dialex.mt.metrics import Bleu, Chrf, Metric, MetricName
 from dialex.mt.resampling import RESAMPLES
-from dialex.mt.runs import Run, named_runs, reference_owner, run_called, sources, translate
+from dialex.mt.rewriting import held_out_normalizer
+from dialex.mt.runs import Run, named_runs, reference_owner, run_called, sources, translate, with_bases, with_step
 from dialex.mt.scoring import PSEUDO, Index, Measured, Part, Row, Scorer, measure, rounded
 from dialex.mt.segments import Dataset
+from dialex.mt.splitting import unseen
 from dialex.mt.systems import TIMEOUT, Command, System, Translations, write_source_table
 from dialex.mt.views import COVERAGE
 from dialex.progress import Progress, silent, tracked
@@ -54,17 +57,21 @@ class Evaluation:
         return frame_of_rows(self.record["results"])
 
 
-def _chosen(choice: Choice, progress: Progress) -> Chosen:
-    chosen = all_data(choice, progress)
-    return replace(chosen, dataset=narrowed(chosen.dataset, choice))
+def _chosen(
+    chosen: Chosen, choice: Choice, trained: Set[str], progress: Progress
+) -> tuple[Chosen, Callable[[str], str] | None]:
+    """Without all that a model or the normaliser has learnt from. Also gives that normaliser."""
+    rewrite, learnt = held_out_normalizer(chosen, choice, progress) if choice.normalize else (None, set())
+    dataset = unseen(chosen.dataset, learnt | trained) if learnt or trained else chosen.dataset
+    return replace(chosen, dataset=narrowed(dataset, choice)), rewrite
 
 
 def write_sources(path: str | Path, data: Paths | None = None, *, progress: Progress = silent, **flags: Any) -> int:
     """Write a table of what `evaluate` would have translated with these `flags`. Returns the number of rows."""
     choice = Choice(data, **flags)
-    chosen = _chosen(choice, progress)
-    by_language = sources(chosen.dataset, choice).values()
-    texts = dict.fromkeys(text for side in ("standard", "dialect") for sides in by_language for text in sides[side])
+    chosen, rewrite = _chosen(all_data(choice, progress), choice, set(), progress)
+    found = [sides for step in (str, rewrite or str) for sides in sources(chosen.dataset, choice, step).values()]
+    texts = dict.fromkeys(text for side in ("standard", "dialect") for sides in found for text in sides[side])
     write_source_table(Path(path), list(texts), chosen.dataset.files)
     return len(texts)
 
@@ -114,7 +121,6 @@ def evaluate(
     with_source: bool = False,
     reference_system: str | None = None,
     average: Literal["corpus", "sentences"] = "corpus",
-    vocabulary: Paths | None = None,
     map: str | Path | None = None,
     progress: Progress = silent,
     **flags: Any,
@@ -126,15 +132,20 @@ def evaluate(
         raise InputError("--beams, --batch-size and --timeout must be above 0.")
     if average not in ("corpus", "sentences"):
         raise InputError("--average is corpus or sentences.")
-    chosen = _chosen(choice, progress)
-    dataset = chosen.dataset
-    outlines = _map(Path(map), dataset) if map else None
-    dialectness = levels(dataset, as_paths(vocabulary))
+    chosen = all_data(choice, progress)
     others: list[System] = [Command(command, jsonl, timeout, batch_size) for command in _listed(commands)]
     others += [Translations(path) for path in as_paths(translations)]
-    named = _listed(models) or ([] if others else [NLLB])
-    runs = named_runs([*(Model(name, prompt, beams, batch_size, progress) for name in named), *others], _listed(names))
+    load = partial(Model, prompt=prompt, beams=beams, batch_size=batch_size, progress=progress)
+    runs = named_runs(
+        [*(load(name) for name in _listed(models) or ([] if others else [NLLB])), *others], _listed(names)
+    )
     shared = None if reference_system is None else run_called(reference_system, runs)
+    runs = with_bases(runs, load)
+    trained = {mark for run in runs if isinstance(run.system, Model) for mark in run.system.trained_on}
+    chosen, rewrite = _chosen(chosen, choice, trained, progress)
+    dataset, runs = chosen.dataset, with_step(runs, rewrite) if rewrite else runs
+    outlines = _map(Path(map), dataset) if map else None
+    dialectness = levels(dataset, as_paths(choice.vocabulary))
     used = _metrics(_listed(metrics), typed_tag(choice.to), comet_model, with_source, fresh, progress)
 
     translate(runs, dataset, choice, fresh, progress)
@@ -147,9 +158,10 @@ def evaluate(
     settings: Row = {"to": choice.to, "view": choice.view, "average": average, "limit": choice.limit}
     settings |= {"coverage": (choice.coverage or COVERAGE) if choice.view == "nearly-common" else None}
     settings |= {"judged_only": choice.judged_only, "reference_system": shared and shared.name, "seed": choice.seed}
+    settings |= {"normalize": choice.normalize, "test_share": choice.test_share if choice.normalize else None}
     signatures = {metric.name: metric.signature() for metric in used}
     own = f"norm:NFC|view:{choice.view}|average:{average}|bs:{RESAMPLES}|seed:{choice.seed}|version:{__version__}"
-    inputs = [*dataset.files, *as_paths(translations), *as_paths(vocabulary), *as_paths(map)]
+    inputs = [*dataset.files, *as_paths(translations), *as_paths(choice.vocabulary), *as_paths(map)]
     record = {
         "signature": " ".join(f"{name}|{signature}" for name, signature in (signatures | {"dialex": own}).items()),
         "signatures": signatures,
@@ -181,6 +193,7 @@ def _scores(
             for part in tracked(parts, f"Scoring {run.name}", len(parts), progress):
                 facts = diagnostics.output_facts(run, owner, index, part)
                 facts["dialectness"] = level.get(part.name) if part.variety else None
+                facts["is_standard"] = bool(part.variety and part.variety.is_standard)
                 found += [scorer.result(one, part) | facts for one in of_run]
         return found
 

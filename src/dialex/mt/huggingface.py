@@ -1,5 +1,6 @@
 """Hugging Face translation models: NLLB, M2M100, Marian and prompted T5."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from dialex.mt.segments import clean
 from dialex.progress import Progress, silent
 
 NLLB = "facebook/nllb-200-distilled-600M"
+ADAPTED = "dialex-adapt.json"
 PROMPT = "translate {source} to {target}: "
 LONGEST = 512
 """Subwords. These models saw nothing longer."""
@@ -50,6 +52,13 @@ def _marian(tokenizer: Any, source: str, target: str, model: str) -> Direction:
     return Direction(source, checked(tokenizer.target_lang, target, "--to"))
 
 
+def _adaptation(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+    except (ValueError, TypeError) as error:
+        raise ModelError(f"{path} is damaged ({error}), so what the model saw is unknown. Adapt it again.") from error
+
+
 class Model:
     """Its weights are loaded only if there is something to translate."""
 
@@ -62,7 +71,12 @@ class Model:
         progress: Progress = silent,
     ) -> None:
         self.name = self.model = model
-        self._prompt, self._beams, self._progress = prompt, beams, progress
+        adapted = _adaptation(Path(model) / ADAPTED)
+        self.base: str | None = adapted.get("base", {}).get("name")
+        """For a model that `adapt` made, the one that it started from."""
+        self.trained_on: frozenset[str] = frozenset(adapted.get("trained_on", ()))
+        self.prompt: str | None = adapted.get("settings", {}).get("prompt") if prompt is None else prompt
+        self._beams, self._progress = beams, progress
         self._batch_size = batch_size or _BATCH_SIZE
         self._directions: set[Direction] = set()
         with loading(model, _REMEDY, progress):
@@ -77,16 +91,16 @@ class Model:
         kind, tokenizer = type(self.tokenizer).__name__, self.tokenizer
         if kind.startswith("Marian"):
             return _marian(tokenizer, source, target, self.model)
-        if not kind.startswith(("Nllb", "M2M100")) and not self._is_t5:
+        if not kind.startswith(("Nllb", "M2M100")) and not self.is_t5:
             raise ModelError(
                 f"{self.model} is a {self._config.model_type} model, and dialex drives NLLB, M2M100, Marian and T5. "
                 "Run it through --command."
             )
         if not source:
             raise InputError(f"{self.model} must be told the standard's language. Add it as in --source-lang de.")
-        if self._is_t5:
+        if self.is_t5:
             names = name_of(source), name_of(target)
-            prompt = (PROMPT if self._prompt is None else self._prompt).replace("{source}", names[0])
+            prompt = (PROMPT if self.prompt is None else self.prompt).replace("{source}", names[0])
             return Direction(*names, prompt.replace("{target}", names[1]))
         if kind.startswith("Nllb"):
             ids = {token: n for token, n in tokenizer.get_vocab().items() if re.fullmatch(r"\w{3}_[A-Z]\w{3}", token)}
@@ -96,14 +110,14 @@ class Model:
         return Direction(*codes, first_token=ids[codes[1]])
 
     @property
-    def _is_t5(self) -> bool:
+    def is_t5(self) -> bool:
         return self._config.model_type in ("t5", "mt5", "umt5")
 
     def job(self, source: str, target: str) -> Job:
         direction = self.direction(source, target)
         self._directions.add(direction)
         folder = Path(self.model).absolute()
-        files = sorted(folder.glob("*")) if folder.is_dir() else []
+        files = sorted(path for path in folder.glob("[!.]*") if path.name != ADAPTED) if folder.is_dir() else []
         settings = [self._described, direction, str(folder) if files else ""]
         return Job(settings, lambda texts: self.translate(texts, direction), self._batch_size, files)
 
@@ -138,7 +152,7 @@ class Model:
     def _network(self) -> Any:
         network = self.load().eval()
         if device := gpu():  # T5 overflows in half precision.
-            return network.to(device) if self._is_t5 else network.half().to(device)
+            return network.to(device) if self.is_t5 else network.half().to(device)
         return network
 
     def translate(self, texts: Sequence[str], direction: Direction) -> list[str]:

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 from dialex.errors import InputError
 from dialex.mt.cache import answers
@@ -44,6 +45,34 @@ def named_runs(systems: Sequence[System], names: Sequence[str]) -> list[Run]:
     for number, (system, name) in enumerate(zip(systems, names or [s.name for s in systems], strict=True), 1):
         runs.append(Run(f"{name} ({number})" if any(run.name == name for run in runs) else name, system))
     return runs
+
+
+def with_bases(runs: list[Run], load: Callable[[str], Model]) -> list[Run]:
+    """Puts before each adapted model the one that it started from, adding that if it is not there."""
+
+    def place(model: str) -> str:
+        return str(Path(model).resolve()) if Path(model).exists() else model
+
+    ordered: list[Run] = []
+
+    def add(run: Run) -> None:
+        if any(run is other for other in ordered):
+            return
+        if isinstance(run.system, Model) and (base := run.system.base):
+            models = (other for other in [*runs, *ordered] if isinstance(other.system, Model) and other is not run)
+            known = (other for other in models if place(cast(Model, other.system).model) == place(base))
+            run.base = next(known, None) or Run(base, load(base))
+            add(run.base)
+        ordered.append(run)
+
+    for run in runs:
+        add(run)
+    return ordered
+
+
+def with_step(runs: list[Run], rewrite: Callable[[str], str]) -> list[Run]:
+    """Each system, and after it the same with the normaliser in front."""
+    return [each for run in runs for each in (run, Run(f"{run.name} + normalize", run.system, run, rewrite))]
 
 
 def run_called(name: str, runs: Sequence[Run]) -> Run:

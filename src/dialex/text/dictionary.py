@@ -1,5 +1,6 @@
 """What a standard language's dictionary says about a word, through simplemma."""
 
+from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from dialex.languages import UNKNOWN, Language
@@ -14,6 +15,13 @@ def has_dictionary(language: Language) -> bool:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return language.tag in SUPPORTED_LANGUAGES
+
+
+def forms(language: Language) -> Mapping[str, str]:
+    """Every form in the dictionary, with its lemma. Empty where there is no dictionary."""
+    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
+
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language.tag) if has_dictionary(language) else {}
 
 
 @lru_cache(maxsize=1 << 17)

@@ -31,6 +31,11 @@ def _words_of(chunk: str) -> tuple[str, ...]:
     return tuple(_WORDS.findall(visible(chunk)))
 
 
+def plain_tokens(text: str) -> list[str]:
+    """Words, numbers and punctuation by the general rule."""
+    return _TOKENS.findall(nfc(visible(text)))
+
+
 def is_word(token: str) -> bool:
     """False for numbers, punctuation, abbreviations with a stop, and mixtures such as `km²`."""
     return token.isalpha() or _IS_WORD.fullmatch(token) is not None

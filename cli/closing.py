@@ -1,0 +1,152 @@
+"""`dialex normalize` and `dialex adapt`: two ways to close the dialect gap."""
+
+import sys
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from . import options
+from .options import DATA, Json, WorkspaceFolder, in_panel
+from .output import print_dropped, print_table, running
+
+if TYPE_CHECKING:
+    from dialex.mt.adaptation import Adapted
+
+_TRAINING = "Training"
+_EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence", "why", "other_readings")
+
+
+def normalize(
+    file: Annotated[Path | None, typer.Argument(help="Dialect text. Default, and for -: standard input.")] = None,
+    vocabulary: options.Vocabulary = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Say on stderr why each word changed, as TSV.")] = False,
+    path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Rewrite dialect text in standard spelling, line for line, with the workspace's lexicon."""
+    import dialex
+    from dialex.tables import LARGEST_FILE, decoded, read_text, write_tsv
+    from dialex.workspace import Workspace, check_output, write_output
+
+    with running(as_json) as output:
+        found, file = Workspace.find(workspace), None if file == Path("-") else file
+        inputs = [*([file] if file else []), *(vocabulary or [])]
+        if file is None and sys.stdin.isatty():
+            output.warn("Reading standard input. Type the text, and end it with Ctrl-D.")
+        text = read_text(file) if file else decoded(sys.stdin.buffer.read(LARGEST_FILE + 1), "Standard input")
+        if path:
+            check_output(path, inputs)
+        result = dialex.normalize(text, found, vocabulary=vocabulary or (), progress=output.progress)
+        normalised = "\n".join(result.lines)
+        if path:
+            write_output(path, lambda written: written.write(normalised), inputs)
+
+        def show() -> None:
+            print(f"Changed {len(result.changes):,} words, and wrote {path}\n" if path else normalised, end="")
+            if explain:
+                write_tsv(
+                    sys.stderr, _EXPLANATION, ([change[key] for key in _EXPLANATION] for change in result.changes)
+                )
+
+        lines = [line.removesuffix("\r") for line in normalised.removesuffix("\n").split("\n")] if text else []
+        output.finish({"lines": lines, "changes": result.changes}, show)
+
+
+def adapt(
+    data: options.Data = None,
+    standard: options.StandardFile = None,
+    reference: options.ReferenceFile = None,
+    split: options.Split = None,
+    judged_only: options.JudgedOnly = False,
+    varieties: options.Varieties = None,
+    limit: options.Limit = None,
+    test_share: options.TestShare = 0.2,
+    model: Annotated[
+        str, typer.Option(metavar="NAME", help="The translation model to start from.")
+    ] = "facebook/nllb-200-distilled-600M",
+    to: options.To = "en",
+    source_lang: options.SourceLang = None,
+    prompt: options.Prompt = None,
+    mix: Annotated[bool, in_panel("--mix/--no-mix", "Train on standard sentences, too.", _TRAINING)] = True,
+    standard_text: Annotated[
+        Path | None, in_panel("--standard-text", "More standard sentences to mix in.", DATA, "FILE")
+    ] = None,
+    back_translate: Annotated[
+        Path | None, in_panel("--back-translate", "Target-language text to make pairs of first.", _TRAINING, "FILE")
+    ] = None,
+    reverse_model: Annotated[
+        str | None, in_panel("--reverse-model", "For --back-translate. Default: --model.", _TRAINING, "NAME")
+    ] = None,
+    epochs: Annotated[float, in_panel("--epochs", "For each stage.", _TRAINING, "N")] = 5,
+    max_steps: Annotated[int | None, in_panel("--max-steps", "For each stage.", _TRAINING, "N")] = None,
+    batch_size: Annotated[int, in_panel("--batch-size", "Sentences a step.", _TRAINING, "N")] = 16,
+    learning_rate: Annotated[
+        float | None, in_panel("--learning-rate", "Default: 0.0005 for T5, else 0.0001.", _TRAINING, "X")
+    ] = None,
+    path: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: adapted, in the workspace.")
+    ] = None,
+    seed: options.Seed = 0,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Fine-tune a translation model on the dialect, and score it before and after."""
+    import dialex
+
+    with running(as_json) as output:
+        adapted = dialex.adapt(
+            data,
+            standard=standard,
+            reference=reference,
+            split=split,
+            judged_only=judged_only,
+            varieties=varieties or (),
+            limit=limit,
+            test_share=test_share,
+            model=model,
+            to=to,
+            source_lang=source_lang,
+            prompt=prompt,
+            mix=mix,
+            standard_text=standard_text,
+            back_translate=back_translate,
+            reverse_model=reverse_model,
+            epochs=epochs,
+            max_steps=max_steps,
+            batch_size=batch_size,
+            learning_rate=learning_rate,
+            output=path,
+            seed=seed,
+            workspace=workspace,
+            progress=output.progress,
+        )
+        output.finish({"model": str(adapted.folder), **adapted.record}, lambda: _show_adapted(adapted))
+
+
+def _show_adapted(adapted: "Adapted") -> None:
+    from dialex.mt.metrics import TITLES
+
+    record, stages = adapted.record, []
+    print("Sentences: " + ", ".join(f"{count:,} for {part}" for part, count in record["segments"].items()))
+    for name, stage in record["stages"].items():
+        loss = {point["step"]: point["loss"] for point in stage["development_loss"]}
+        stages.append([name, stage["examples"], stage["steps"], stage["best_step"], loss[0], loss[stage["best_step"]]])
+    print_table(["Stage", "Examples", "Steps", "Best step", "Development loss before", "After"], stages)
+    print_dropped({"sentences": record["dropped"]})
+    rows = [
+        [
+            f"{row['corpus']} {row['text']}".strip() + " COLLAPSED" * row["collapsed"],
+            row["n"],
+            TITLES[row["metric"]],
+            row["before"],
+            row["after"],
+            "" if row["p"] is None else f"{row['p']:.2g}",
+            "gold" if row["against"] == "gold" else "the base model's translation of the standard",
+        ]
+        for row in record["before_and_after"]
+    ]
+    print_table(["Text", "n", "Metric", "Before", "After", "p", "Against"], rows, "On held-out sentences", 1)
+    print(f"\nThe model is in {adapted.folder}\nNext: dialex evaluate --model {quote(str(adapted.folder))}")

@@ -1,0 +1,147 @@
+"""Fine-tune a translation model with the transformers trainer."""
+
+import json
+import math
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dialex.errors import ModelError
+from dialex.models import gpu
+from dialex.mt.huggingface import LONGEST, Direction, Model
+from dialex.progress import Progress
+
+_MOST_STEPS_BETWEEN_CHECKS = 500
+_HISTORY = "history.json"
+
+
+class Example(NamedTuple):
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: float
+    max_steps: int | None
+    batch_size: int
+    learning_rate: float
+    seed: int
+
+
+def _encoded(model: Model, direction: Direction, examples: Sequence[Example]) -> list[dict[str, list[int]]]:
+    sources, targets = map(list, zip(*examples, strict=True))
+    batch = model.encode(sources, direction, text_target=targets, truncation=True, max_length=LONGEST)
+    return [dict(zip(batch.keys(), values, strict=True)) for values in zip(*batch.values(), strict=True)]
+
+
+def _last_checkpoint(folder: Path) -> str | None:
+    """The trainer writes a checkpoint's state last, so one without it was cut off."""
+    for checkpoint in sorted(folder.glob("checkpoint-*"), key=lambda path: -int(path.name.rpartition("-")[2])):
+        with suppress(OSError, ValueError):
+            json.loads((checkpoint / "trainer_state.json").read_bytes())
+            return str(checkpoint)
+        shutil.rmtree(checkpoint)
+    return None
+
+
+def fine_tune(
+    model: Model,
+    direction: Direction,
+    examples: Sequence[Example],
+    development: Sequence[Example],
+    schedule: Schedule,
+    folder: Path,
+    step: str,
+    progress: Progress,
+) -> dict[str, Any]:
+    """Leaves in `folder` the checkpoint with the lowest development loss. Goes on from what it finds there."""
+    if not (folder / _HISTORY).exists():
+        try:
+            history = _train(model, direction, examples, development, schedule, folder, step, progress)
+        except (RuntimeError, OSError) as error:
+            raise ModelError(
+                f"Training failed: {str(error)[:300]}. If memory ran out, lower --batch-size; if the disk is full, "
+                "free some space. The same command goes on from the last checkpoint."
+            ) from error
+        (written := folder / f".{_HISTORY}").write_text(json.dumps(history))
+        written.replace(folder / _HISTORY)
+    shutil.rmtree(folder / "checkpoints", ignore_errors=True)
+    return dict(json.loads((folder / _HISTORY).read_bytes()))
+
+
+def _train(
+    model: Model,
+    direction: Direction,
+    examples: Sequence[Example],
+    development: Sequence[Example],
+    schedule: Schedule,
+    folder: Path,
+    step: str,
+    progress: Progress,
+) -> dict[str, Any]:
+    import torch
+    import transformers
+
+    class Report(transformers.TrainerCallback):  # type: ignore[misc]
+        def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+            if state.global_step == state.max_steps:
+                control.should_evaluate = control.should_save = True
+            progress(step, state.global_step, state.max_steps)
+
+    an_epoch = math.ceil(len(examples) / schedule.batch_size)
+    steps = min(math.ceil(schedule.epochs * an_epoch), schedule.max_steps or 10**9)
+    between_checks = min(an_epoch, _MOST_STEPS_BETWEEN_CHECKS, math.ceil(steps / 2))
+    arguments = transformers.Seq2SeqTrainingArguments(
+        output_dir=str(folder / "checkpoints"),
+        max_steps=steps,
+        per_device_train_batch_size=schedule.batch_size,
+        per_device_eval_batch_size=schedule.batch_size,
+        learning_rate=schedule.learning_rate,
+        warmup_steps=steps // 20,
+        optim="adafactor",  # Adam's state would take twice the model's memory again.
+        bf16=gpu() == "cuda" and torch.cuda.is_bf16_supported(),
+        train_sampling_strategy="group_by_length",
+        eval_strategy="steps",
+        eval_steps=between_checks,
+        save_steps=between_checks,
+        logging_steps=between_checks,
+        save_total_limit=2,
+        load_best_model_at_end=True,
+        prediction_loss_only=True,
+        seed=schedule.seed,
+        dataloader_pin_memory=False,
+        disable_tqdm=True,
+        report_to="none",
+    )
+    network = model.load()
+    trainer = transformers.Seq2SeqTrainer(
+        network,
+        arguments,
+        data_collator=transformers.DataCollatorForSeq2Seq(model.tokenizer, network),
+        train_dataset=_encoded(model, direction, examples),
+        eval_dataset=_encoded(model, direction, development),
+        processing_class=model.tokenizer,
+        callbacks=[Report()],
+    )
+    trainer.remove_callback(transformers.PrinterCallback)
+    progress(step, 0, steps)
+    before = trainer.evaluate()["eval_loss"]
+    trainer.train(_last_checkpoint(folder / "checkpoints"))
+    losses = {entry["step"]: entry["eval_loss"] for entry in trainer.state.log_history if "eval_loss" in entry}
+    losses = {0: before} | {at: loss for at, loss in losses.items() if at}
+    if not math.isfinite(trainer.state.best_metric or math.nan):
+        raise ModelError("Training diverged: the loss is no number. Lower --learning-rate.")
+    if direction.first_token is not None:  # So that plain `generate` translates into the right language.
+        network.generation_config.forced_bos_token_id = direction.first_token
+    network.save_pretrained(folder)
+    model.tokenizer.save_pretrained(folder)
+    return {
+        "examples": len(examples),
+        "steps": steps,
+        "best_step": trainer.state.best_global_step,
+        "development_loss": [{"step": at, "loss": round(loss, 4)} for at, loss in losses.items()],
+    }

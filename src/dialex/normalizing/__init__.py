@@ -1,0 +1,1 @@
+"""Rewrite dialect text in standard spelling, with no neural model."""

@@ -1,0 +1,57 @@
+"""`normalize`: lines of dialect to lines in standard spelling."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dialex.errors import InputError
+from dialex.normalizing.learning import from_workspace
+from dialex.normalizing.normalizer import Change, rewritten
+from dialex.normalizing.rules import differences
+from dialex.progress import Progress, silent, tracked
+from dialex.text.normal import word_key
+from dialex.workspace import Where, Workspace
+
+LONGEST_LINE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Normalized:
+    lines: list[str]
+    changes: list[dict[str, Any]]
+    """Each changed word, with its line and column from 1, and why."""
+
+
+def _explained(number: int, change: Change) -> dict[str, Any]:
+    if entry := change.entry:
+        why = f"in the lexicon with the score {entry.score:.2f} and the count {entry.count}"
+    else:
+        why = ", ".join(
+            f"{d or '∅'} → {s or '∅'}" for d, s in differences(word_key(change.dialect), word_key(change.standard))
+        )
+    place = {"line": number, "column": change.start + 1, "dialect": change.dialect, "standard": change.standard}
+    reasons = {"source": "lexicon" if entry else "sounds", "confidence": round(change.confidence, 2), "why": why}
+    return place | reasons | {"other_readings": ", ".join(change.others)}
+
+
+def normalize(
+    lines: str | Iterable[str],
+    workspace: Where = None,
+    *,
+    vocabulary: Sequence[str | os.PathLike[str]] = (),
+    progress: Progress = silent,
+) -> Normalized:
+    """With the workspace's lexicon. Case, punctuation and spacing stay, and no line depends on another."""
+    lines = lines.split("\n") if isinstance(lines, str) else list(lines)
+    for number, line in enumerate(lines, 1):
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"Line {number} has over {LONGEST_LINE:,} characters. Break it into paragraphs.")
+    normalizer = from_workspace(Workspace.find(workspace), list(map(Path, vocabulary)), progress)
+    result = Normalized([], [])
+    for number, line in enumerate(tracked(lines, "Normalising", len(lines), progress), 1):
+        changes = normalizer.changes(line)
+        result.lines.append(rewritten(line, changes))
+        result.changes.extend(_explained(number, change) for change in changes)
+    return result
