@@ -20,7 +20,7 @@ from dialex.neighbours import nearest
 from dialex.workspace import Workspace
 
 PAIRS = sorted({pair[:2] for code in DIALECTS for pair in judged_sentences(code) if pair.grade >= 4})
-VECTORS = 50_000
+VECTORS = 30_000
 
 
 def hidden(side: int, size: int) -> list[str]:

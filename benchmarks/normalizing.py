@@ -49,7 +49,9 @@ if __name__ == "__main__":
             rows += [(p.dialect, normalizer(p.dialect), p.standard) for p in perfect if fold_of(p) == fold]
         show(code, *map(list, zip(*rows, strict=True)))
         shared = [(d, out, {*words(s)}) for d, out, s in rows]
-        kept = [w in words(out) for d, out, standard in shared for w in words(d)[1:] if w in standard and w[0].isupper()]
+        kept = [
+            w in words(out) for d, out, standard in shared for w in words(d)[1:] if w in standard and w[0].isupper()
+        ]
         print(f"{code}: {sum(kept)} of {len(kept)} capitalised words that both sides share are left alone")
         normalizer, spoken = learnt(code, lambda _: True), lines(f"xsid/{XSID[code]}.txt")
         show(f"xsid {XSID[code]}", spoken, list(map(normalizer, spoken)), lines("xsid/de.txt"))

@@ -86,7 +86,13 @@ def test_any_number_of_jobs_gives_the_same_bytes(cli, big):
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_run_goes_on_to_the_same_bytes(cli, big, ending):
-    process = start(*mining(big), "--jobs", 2, start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = start(
+        *mining(big),
+        "--jobs",
+        2,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     wait_for_shards(process, SHARDS + 2)
     workers = psutil.Process(process.pid).children()
     (os.kill if ending == signal.SIGKILL else os.killpg)(process.pid, ending)
@@ -116,7 +122,9 @@ def test_stale_or_damaged_shards_are_never_used(big, change, monkeypatch, tmp_pa
     Path("pages.jsonl").write_text(pages.replace("Stadt", "Stube") if change == "input" else pages)
     flags = {"pages": "pages.jsonl", "method": "spelling", "jobs": 1}
     with pytest.raises(Stop):
-        dialex.mine("bar", "de", **flags, paper=False, joins=change != "setting", progress=stopping_in("Comparing spellings"))
+        dialex.mine(
+            "bar", "de", **flags, paper=False, joins=change != "setting", progress=stopping_in("Comparing spellings")
+        )
     Path("pages.jsonl").write_text(pages)
     if change == "damage":
         for path in sorted(Path("bar-de/.shards/mine").iterdir())[1::3]:

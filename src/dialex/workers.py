@@ -1,5 +1,6 @@
 """Where shards are worked on: in this process, on all cores, or on a Dask cluster. The results are the same."""
 
+import gc
 import hashlib
 import os
 import pickle
@@ -61,6 +62,7 @@ def _serve(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    gc.set_threshold(100_000)  # Shards are many small objects with no cycles, not worth going through so often.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     loky.process_executor._MAX_MEMORY_LEAK_SIZE = 2**62  # It would take the loaded dictionary for a leak.
     threading.Thread(target=watch, daemon=True).start()

@@ -108,7 +108,9 @@ def prose_of(text: str, language: Language, reading: Reading) -> Prose:
 
 
 def _count_words(proses: Iterable[Prose]) -> Counter[str]:
-    texts = (p.text for prose in proses for p in prose.paragraphs if len(p.text) <= _LONGEST_PARAGRAPH or ". " in p.text)
+    texts = (
+        p.text for prose in proses for p in prose.paragraphs if len(p.text) <= _LONGEST_PARAGRAPH or ". " in p.text
+    )
     chunks = Counter(chain.from_iterable(map(str.split, texts)))
     counts: Counter[str] = Counter()
     for chunk, count in chunks.items():

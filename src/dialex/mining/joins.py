@@ -1,5 +1,6 @@
 """Sentences that a translator cut in two or joined: 1-2 and 2-1 pairs, where they clearly beat the single ones."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
@@ -21,7 +22,7 @@ _BETTER_BALANCE = 0.1
 
 def _imbalance(document: Document, candidate: Candidate) -> float:
     dialect, standard = document.texts(candidate)
-    return abs(float(np.log(len(dialect.encode()) / len(standard.encode()))))
+    return abs(math.log(len(dialect.encode()) / len(standard.encode())))
 
 
 def _widened(document: Document, single: Candidate) -> Iterator[Candidate]:

@@ -22,6 +22,8 @@ _ORDERS = (2, 3, 4)
 _CELLS_AT_ONCE = 4_000_000
 _NOT_A_WORD = re.compile(r"[^\w\n]+")
 
+_MIXER, _ROW_BITS = np.uint64(0x9E3779B97F4A7C15), np.uint64(2**16 - 1)
+
 _RARE_ORDERS = (4, 6)
 _HASH_BITS = 23
 _POSTINGS = 6000  # How many entries of the index one sentence may visit.
@@ -49,12 +51,14 @@ def _counts(sentences: Sequence[str], orders: Sequence[int], hashed: bool) -> Ma
     """With `hashed`, an n-gram has the same column in every call."""
     rows, grams = _grams(sentences, orders)
     if hashed:
-        width, columns = 2**_HASH_BITS, (grams * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - _HASH_BITS)
-    else:
-        distinct, columns = np.unique(grams, return_inverse=True)
-        width = len(distinct)
-    places = rows.astype(np.int32), columns.astype(np.int32)
-    return sparse.csr_array((np.ones(len(rows), np.float32), places), shape=(len(sentences), width))
+        columns = (grams * _MIXER) >> np.uint64(64 - _HASH_BITS)
+        places = rows.astype(np.int32), columns.astype(np.int32)
+        return sparse.csr_array((np.ones(len(rows), np.float32), places), shape=(len(sentences), 2**_HASH_BITS))
+    # With the sentence in its low bits, one sort of plain numbers both groups and counts.
+    keys, counts = np.unique(grams * _MIXER & ~_ROW_BITS | rows.astype(np.uint64), return_counts=True)
+    starts = np.flatnonzero(np.r_[True, np.diff(keys & ~_ROW_BITS) > 0, True]) if len(keys) else np.zeros(1, int)
+    parts = counts.astype(np.float32), (keys & _ROW_BITS).astype(np.int32), starts
+    return sparse.csc_array(parts, shape=(len(sentences), len(starts) - 1)).tocsr()
 
 
 def _rarity(uses: NDArray[np.int64], sentences: int) -> NDArray[np.float64]:

@@ -75,7 +75,8 @@ def second_pass(
             for i, j, odds, *_ in candidates
             if i not in untranslated
         ]
-        joined = joins.by_spelling(document, best_candidates(candidates).values(), candidates, weights, learnt)
+        promising = (best for best in best_candidates(candidates).values() if best.strength > _HOPELESS)
+        joined = joins.by_spelling(document, promising, candidates, weights, learnt)
         rescored.append(Scored(document, candidates, untranslated, joined))
     return rescored
 

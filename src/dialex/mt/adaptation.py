@@ -174,7 +174,12 @@ def adapt(
         record["stages"] = stages.history
         _publish(work / "dialect", folder, record | {"trained_on": sorted(trained)})
         limit = choice.limit and math.ceil(choice.limit * choice.test_share)
-        named: dict[str, Any] = {"models": [model, str(folder)], "names": ["before", "after"], "prompt": base.prompt, "limit": limit}
+        named: dict[str, Any] = {
+            "models": [model, str(folder)],
+            "names": ["before", "after"],
+            "prompt": base.prompt,
+            "limit": limit,
+        }
         evaluation = evaluate(data, progress=progress, **flags | named)
         record["before_and_after"] = _before_and_after(evaluation.record)
         write_output(folder / ADAPTED, as_json(record | {"trained_on": sorted(trained)}))

@@ -33,7 +33,7 @@ _AMONG_CAPITALS = 1000  # Names come in runs and lists, and common nouns seldom 
 _LEAST_CONFIDENCE = 0.25
 _LEAST_GAIN = 0.05
 _MOST_EVIDENCE = 4.0  # In log-odds: what one word can say about its line's language.
-_DIALECT_LINE = 0.0
+_MOST_FROM_A_STANDARD_WORD = 1.0
 
 
 class Reading(NamedTuple):
@@ -85,7 +85,10 @@ class Normalizer:
                 self._links[standard] += max(entry.count, 1)
                 pairs += [(dialect, standard)] * (entry.looks_alike and " " not in standard)
         pairs = [pair for pair in pairs if max(map(len, pair)) <= LONGEST_WORD]
-        self._rules, self._letters = Rules(pairs), Letters({*vocabulary.sample(20_000), *(word for pair in pairs for word in pair)})
+        self._rules, self._letters = (
+            Rules(pairs),
+            Letters({*vocabulary.sample(20_000), *(word for pair in pairs for word in pair)}),
+        )
         self._readings = lru_cache(maxsize=1 << 17)(self._readings_of)
 
     def _readings_of(self, word: str) -> list[Reading]:
@@ -142,11 +145,12 @@ class Normalizer:
                 share = float(reading.entry.dialect[0].isupper())
             fit = 1.0 if opens else max(share if is_capital else 1 - share, _WRONG_CASE[is_capital])
             if not reading.entry and reading.standard != word:
-                fit *= reading.spelling**_DOUBT[is_capital]
+                fit *= reading.spelling ** _DOUBT[is_capital]
             weights.append(fit * reading.chance * reading.spelling + unknown * (reading.standard == word))
             as_standard += fit * reading.chance * (reading.standard == word)
         evidence = math.log(sum(weights) / as_standard)
-        return readings, weights, max(-_MOST_EVIDENCE, min(evidence, _MOST_EVIDENCE))
+        most = _MOST_FROM_A_STANDARD_WORD if self._vocabulary.chance(word) else _MOST_EVIDENCE
+        return readings, weights, max(-_MOST_EVIDENCE, min(evidence, most))
 
     def _in_context(self, readings: list[list[Reading]], weights: list[list[float]]) -> list[list[float]]:
         """Each reading's probability, given the whole line."""
@@ -178,12 +182,14 @@ class Normalizer:
         tokens, readings, weights, evidence, opens = list(self._tokens(line)), [], [], 0.0, True
         capitals = _among_capitals([text for _, text, _ in tokens])
         for number, (_, text, is_word) in enumerate(tokens):
-            found = self._weighed(text, opens, number in capitals) if is_word else ([Reading(text, 0.03, 1)], [1.0], 0.0)
+            found = (
+                self._weighed(text, opens, number in capitals) if is_word else ([Reading(text, 0.03, 1)], [1.0], 0.0)
+            )
             readings.append(found[0])
             weights.append(found[1])
             evidence += found[2]
             opens = text in ".!?:" or (opens and not text[0].isalnum())
-        if evidence <= _DIALECT_LINE or not tokens:
+        if evidence <= 0:
             return []
         chosen = map(_choice, tokens, readings, self._in_context(readings, weights))
         return [change for change in chosen if change]

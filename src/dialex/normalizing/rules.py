@@ -75,7 +75,7 @@ class Rules:
         self._readings: dict[str, list[tuple[str, float]]] = {}
 
     def readings(self, run: str) -> list[tuple[str, float]]:
-        """The standard runs that a dialect run may stand for, with the log of the chance of this spelling. Best first."""
+        """What a dialect run may stand for, with the log of the chance of this spelling. The best come first."""
         if run not in self._readings:
             found: dict[str, float] = {}
             if len(run) == 1:

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from dialex.text.spelling import outline
 
 LONGEST_CHANGE = 4
+_MOST_REMEMBERED = 200_000
 _RANDOM_EDIT = 7.0  # Surprise, in nats, of an edit that follows no rule. It costs 1.
 
 
@@ -39,7 +40,7 @@ class Sounds:
 
     def __init__(self, costs: Mapping[Change, float] | None = None) -> None:
         self.costs = dict(costs or {})
-        self._best: dict[Change, float] = {}
+        self._best: dict[tuple[str, str], float] = {}
 
     @classmethod
     def learn(cls, word_pairs: Iterable[tuple[str, str]]) -> "Sounds":
@@ -68,20 +69,27 @@ class Sounds:
 
     def cost(self, change: Change) -> float:
         """The cheapest way to make a change, whole or as a run of smaller ones."""
-        if (known := self._best.get(change)) is not None:
+        if len(self._best) > _MOST_REMEMBERED:
+            self._best.clear()
+        return self._cost(*change)
+
+    def _cost(self, d: str, s: str) -> float:
+        """On plain strings, which saves half the time."""
+        if (known := self._best.get((d, s))) is not None:
             return known
-        best = self.costs.get(change, float(_size(change)))
-        d, s = change
-        if d.endswith("$") and (len(d) > 1 or len(s) > 1):
-            best = min(best, self.cost(Change(d[:-1], s[:-1])))
-        if 1 < _size(change) <= LONGEST_CHANGE + 1:
-            d_letters, s_letters = len(d.removesuffix("$")), len(s.removesuffix("$"))
-            for i in range(min(d_letters, 2) + 1):
-                for j in range(min(s_letters, 2) + 1):
-                    if (i or j) and (i, j) != (d_letters, s_letters):
-                        best = min(best, self.cost(Change(d[:i], s[:j])) + self.cost(Change(d[i:], s[j:])))
-        if _size(change) <= LONGEST_CHANGE + 1:
-            self._best[change] = best
+        ends = d.endswith("$")
+        size = max(len(d), len(s)) - ends
+        best: float = self.costs.get((d, s), size)  # type: ignore[call-overload]
+        if ends and size:
+            best = min(best, self._cost(d[:-1], s[:-1]))
+        if size > LONGEST_CHANGE + 1:
+            return best
+        d_letters, s_letters = len(d) - ends, len(s) - s.endswith("$")
+        for i in range(min(d_letters, 2) + 1) if size > 1 else ():
+            for j in range(min(s_letters, 2) + 1):
+                if (i or j) and (i != d_letters or j != s_letters) and (head := self._cost(d[:i], s[:j])) < best:
+                    best = min(best, head + self._cost(d[i:], s[j:]))
+        self._best[d, s] = best
         return best
 
     def similarity(self, dialect: str, standard: str) -> float:

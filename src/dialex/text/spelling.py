@@ -14,13 +14,13 @@ _SOUND_CLASSES = str.maketrans("bdgcqvwjeiouyøæ", "ptkkkffaaaaaaaa")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 17)
 def outline(word: str) -> str:
     """The folded word with doubled letters single."""
     return _DOUBLED.sub(r"\1", fold(word))
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 17)
 def skeleton(word: str) -> str:
     """The word's rough sound: one sign for any run of vowels, and no difference between b and p, d and t, g and k."""
     merged = _CLUSTER.sub(lambda cluster: _CLUSTERS.get(cluster[0], ""), fold(word))

@@ -26,8 +26,10 @@ def words(text: str) -> list[str]:
     return list(chain.from_iterable(map(_words_of, text.split())))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def _words_of(chunk: str) -> tuple[str, ...]:
+    if (bare := chunk.strip(".,;:!?()")).isalpha() and max(bare) < "\u0250":  # Most are one word in Latin letters.
+        return (bare,)
     return tuple(_WORDS.findall(visible(chunk)))
 
 
