@@ -94,6 +94,14 @@ def test_a_table_as_a_spreadsheet_saves_it(cli):
     assert len(result["regions"]) == 2  # Scores against gold and against a pseudo-reference are never averaged.
 
 
+def test_groups_alone_are_varieties_and_a_lacking_column_is_named(cli):
+    Path("t.csv").write_text("```csv\ngroup,dialect,standard\nOst,a,b\nWest,c,d\n```\n")
+    result = cli.json("evaluate", "t.csv", "--command", "cat")
+    assert (sizes(result), result["dropped"]) == ({"Ost": 1, "West": 1}, {})
+    Path("t.csv").write_text("variety,text,standard\nWien,a,b\n")
+    assert "no column `dialect`" in cli.error("evaluate", "t.csv", "--command", "cat")
+
+
 def test_line_files_need_something_to_score_against(cli):
     files = folder("x", {"a.txt": "eins\nzwoa\n", "b.txt": "oans\nzwei\n", "de.txt": "eins\nzwei\n"})
     flags = "--command", "cat"

@@ -14,6 +14,7 @@ LARGEST_FILE = 2**30
 """Bytes. A user's file is read whole, so a larger one is refused."""
 
 _SEPARATORS = "\t;,|"
+_FENCES = ("", "csv", "tsv", "text")  # A table that was copied out of Markdown.
 _ROWS_TO_INSPECT = 200
 
 
@@ -114,6 +115,7 @@ def check_width(row: Row, width: int, path: Path) -> None:
 def split_lines(lines: list[str], is_header: Callable[[list[str]], bool], path: Path) -> list[Row]:
     if lines and lines[0].strip('"').lower().startswith("sep="):  # Excel's hint; the header tells as much.
         lines = ["", *lines[1:]]
+    lines = ["" if line.startswith("```") and line[3:].strip().lower() in _FENCES else line for line in lines]
     samples = {mark: list(_split(lines[:_ROWS_TO_INSPECT], mark, path, strict=False)) for mark in _SEPARATORS}
     separator = max(samples, key=lambda mark: (_has_header(samples[mark], is_header), _regularity(samples[mark], mark)))
     return _rows(lines, separator, path)

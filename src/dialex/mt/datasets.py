@@ -54,13 +54,15 @@ def _is_table(path: Path) -> bool:
 def _table(path: Path) -> Dataset:
     rows, code = read_columns(path, ["dialect"], _OPTIONAL), ""
     if rows is None:
+        if any(read_columns(path, [name]) is not None for name in ("variety", "reference", "group")):
+            raise InputError(f"{path} has no column `dialect`. Give that heading to the dialect sentences.")
         table = read_pairs(path)
         headings = list(map(header_name, table.header))
         headings[table.columns[0]], headings[table.columns[1]] = "dialect", "standard"
         rows = [(0, dict(zip(headings, cells, strict=True))) for cells in table.rows]
         code = tag_of(language(table.languages[1]).tag) if table.languages else ""
     dataset = Dataset("table", files=[path])
-    unnamed = "unmarked" if any(row.get("variety") for _, row in rows) else path.stem
+    unnamed = "unmarked" if any(row.get("variety") or row.get("group") for _, row in rows) else path.stem
     spellings: dict[str, str] = {}
     varieties: dict[str, Variety] = {}
     for line, row in rows:
@@ -70,7 +72,7 @@ def _table(path: Path) -> Dataset:
         if not dialect:
             dataset.dropped["empty dialect line"] += 1
             continue
-        name, group = (spellings.setdefault(text.casefold(), text) for text in (name or unnamed, group))
+        name, group = (spellings.setdefault(text.casefold(), text) for text in (name or group or unnamed, group))
         variety = varieties.setdefault(name, Variety(name, [], language=code))
         if group and variety.regions.setdefault("group", group) != group:
             raise InputError(
