@@ -31,7 +31,11 @@ def spelling(folder: Path) -> float:
 
 def models(folder: Path) -> dict[str, float]:
     seconds = {}
-    for name, pages, flags in [("paper", PAPER_PAGES, ["--paper"]), ("hybrid", HYBRID_PAGES, []), ("int8", HYBRID_PAGES, ["--int8"])]:
+    for name, pages, flags in [
+        ("paper", PAPER_PAGES, ["--paper"]),
+        ("hybrid", HYBRID_PAGES, []),
+        ("int8", HYBRID_PAGES, ["--int8"]),
+    ]:
         gold_wiki("build", "bar", dumps := folder / f"{name}-dumps", "--pages", pages)
         gold_wiki("build", "bar", one := folder / "one", "--pages", 1)
         command = "mine", "bar", "de", "--encoder", MBERT, *flags, "-w", folder / name

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import dialex
 from common import gold_wiki
 from conftest import read_tsv
 from dialex.wiki import client
@@ -135,6 +136,22 @@ def test_a_lasting_fault_is_explained_and_the_next_run_goes_on(cli, server, part
     assert message in cli.error(*MINE, *server.flags)
     assert not Path("bar-de").exists()
     assert cli.json(*MINE, *server.flags)["counts"]["pages"] == 3
+
+
+def test_a_page_that_comes_without_its_text_is_asked_for_again(cli, server):
+    reply = server.answer({"titles": "|".join(STANDARD)})
+    del reply["query"]["pages"][0]["revisions"]
+    server.faults = {"api.php": [reply]}
+    assert cli.json(*MINE, *server.flags)["counts"]["pages"] == 3
+    assert server.titles() == [*STANDARD, "Isar"]
+
+
+def test_shards_do_not_outlive_the_pages_that_they_were_made_of(cli, server):
+    flags = {"method": "spelling", "mirror": server.url, "api": server.flags[3], "contact": "tester@example.org"}
+    dialex.mine("bar", "de", keep_shards=True, **flags)
+    next(Path(os.environ["DIALEX_CACHE"]).rglob("*.sqlite")).unlink()
+    del server.pages["Isar"]
+    assert cli.json(*MINE, *server.flags)["counts"]["pages"] == 2
 
 
 def test_a_damaged_cache_is_fetched_again(cli, server):

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -116,7 +117,7 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(cli, big):
     assert files("bar-de") == files(big / "whole")
 
 
-@pytest.mark.parametrize("change", ["setting", "input", "damage", "stranger"])
+@pytest.mark.parametrize("change", ["setting", "input", "damage", "stranger", "loss"])
 def test_stale_or_damaged_shards_are_never_used(big, change, monkeypatch, tmp_path):
     pages = (big / "pages.jsonl").read_text()
     Path("pages.jsonl").write_text(pages.replace("Stadt", "Stube") if change == "input" else pages)
@@ -129,9 +130,14 @@ def test_stale_or_damaged_shards_are_never_used(big, change, monkeypatch, tmp_pa
     if change == "damage":
         for path in sorted(Path("bar-de/.shards/mine").iterdir())[1::3]:
             path.write_bytes(path.read_bytes()[:-5])
+    if change == "loss":
+        for path in Path("bar-de/.shards/mine").glob("s*-000003"):
+            path.unlink()
+        with pytest.raises(dialex.DialexError, match="Run the command again"):
+            dialex.mine("bar", "de", **flags)
     if change == "stranger":
         monkeypatch.setenv("DIALEX_CACHE", str(tmp_path / "another user"))
-    with pytest.warns(dialex.DialexWarning, match="Going on" if change == "damage" else "starts afresh"):
+    with pytest.warns(dialex.DialexWarning, match="Going on" if change in ("damage", "loss") else "starts afresh"):
         dialex.mine("bar", "de", **flags)
     assert files("bar-de") == files(big / "whole")
 
@@ -157,14 +163,25 @@ def test_a_writer_keeps_what_another_wrote_meanwhile(workspace):
 
 def test_a_kill_between_the_renames_is_made_good(workspace):
     manifest = (workspace / "manifest.json").read_text()
-    (workspace / ".77.manifest.json").write_text(manifest.replace('"threshold": 0.5', '"threshold": 0.25'))
-    (workspace / ".77.sounds.json").write_text("{}")
-    (workspace / ".78.bitext.tsv").write_text("half")
-    (workspace / ".78.manifest.json").write_text(manifest[:50])
+    (workspace / ".dialex-77.manifest.json").write_text(manifest.replace('"threshold": 0.5', '"threshold": 0.25'))
+    (workspace / ".dialex-77.sounds.json").write_text("{}")
+    (workspace / ".dialex-78.bitext.tsv").write_text("half")
+    (workspace / ".dialex-78.manifest.json").write_text(manifest[:50])
     with (found := dialex.Workspace(workspace)).locked():
         assert (found.step("mine")["settings"]["threshold"], found.read_json("sounds.json")) == (0.25, {})
-    assert not list(workspace.glob(".7*"))
+    assert not list(workspace.glob(".dialex-*"))
     assert found.pairs()
+
+
+def test_a_file_that_can_not_be_replaced_is_named_and_the_rest_follows_later(cli, workspace):
+    (workspace / "candidates.tsv").unlink()
+    (workspace / "candidates.tsv/in the way").mkdir(parents=True)
+    command = "mine", "bar", "de", "--dumps", sample_dumps(), "--method", "spelling", "--limit", 2
+    assert "candidates.tsv" in cli.error(*command)
+    assert "has not finished writing" in cli("lookup", "Joa").stderr
+    shutil.rmtree(workspace / "candidates.tsv")
+    cli("align", "--method", "spelling")
+    assert dialex.Workspace(workspace).step("mine")["counts"]["pairs"] == len(read_tsv(workspace / "bitext.tsv")) < 50
 
 
 def test_a_cluster_gives_the_same_bytes_though_a_worker_dies(cli, big, tmp_path, tiny_bert):

@@ -65,12 +65,12 @@ class _Quantised:
 
 
 class _PooledEncoder:
-    def __init__(self, name: str, pooling: Pooling, int8: bool) -> None:
+    def __init__(self, name: str, pooling: Pooling, int8: bool, half: bool) -> None:
         self._tokenizer, self._model = load_transformer(name)
         self._pooling, self._limit = pooling, longest_input(self._tokenizer, self._model)
         self._quantised = _Quantised(name, self._tokenizer, self._model) if int8 else None
         if not int8 and (device := gpu()):
-            self._model = self._model.half().to(device)
+            self._model = (self._model.half() if half else self._model).to(device)
 
     def encode(self, sentences: list[str], /) -> "Vectors":
         import torch
@@ -88,12 +88,12 @@ class _PooledEncoder:
 class _ModuleEncoder:
     """A sentence-transformers model, with its own pooling and dense layers."""
 
-    def __init__(self, name: str, int8: bool) -> None:
+    def __init__(self, name: str, int8: bool, half: bool) -> None:
         from sentence_transformers import SentenceTransformer
 
         device = None if int8 else gpu()
         model = SentenceTransformer(name, device=device or "cpu")
-        self._model = model.half() if device else model.float()
+        self._model = model.half() if device and half else model.float()
         if hasattr(getattr(model, "tokenizer", None), "all_special_tokens"):
             check_loaded(model.tokenizer)
         self._quantised = _Quantised(name, model.tokenizer, model[0].auto_model) if int8 else None
@@ -115,15 +115,22 @@ class _ModuleEncoder:
 
 
 def load_encoder(
-    name: str | Encoder, pooling: Pooling | None = None, progress: Progress = silent, int8: bool = False
+    name: str | Encoder,
+    pooling: Pooling | None = None,
+    progress: Progress = silent,
+    int8: bool = False,
+    half: bool = True,
 ) -> Encoder:
-    """A sentence-transformers model as it is. Any other, or any with `pooling`, is pooled from its last layer."""
+    """A sentence-transformers model as it is. Any other, or any with `pooling`, is pooled from its last layer.
+
+    `half` counts only on a GPU.
+    """
     if not isinstance(name, str):
         return name
     with loading(name, _REMEDY + " Or leave out --int8." * int8, progress):
         if pooling or not has_modules(name):
-            return _PooledEncoder(name, pooling or "mean", int8)
-        return _ModuleEncoder(name, int8)
+            return _PooledEncoder(name, pooling or "mean", int8, half)
+        return _ModuleEncoder(name, int8, half)
 
 
 def embed(encoder: Encoder, sentences: Sequence[str], batch_size: int | None = None) -> "Vectors":

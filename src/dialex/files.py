@@ -11,6 +11,7 @@ from typing import IO, Any, TypeAlias
 from dialex.errors import InputError
 from dialex.tables import write_tsv
 
+TEMPORARY = ".dialex-"
 _LARGEST_HASHED = 2**28
 
 Writer: TypeAlias = Callable[[IO[str]], object]
@@ -48,23 +49,31 @@ def describe_file(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def replacing(*paths: Path) -> Iterator[list[Path]]:
-    """Temporary names to write to. They replace `paths`, in order, only once all are written."""
-    temporary = [path.with_name(f".{os.getpid()}.{path.name}") for path in paths]
+def replacing(*paths: Path, is_finished_later: bool = False) -> Iterator[list[Path]]:
+    """Temporary names to write to. They replace `paths`, in order, only once all are written.
+
+    With `is_finished_later`, the temporary files stay if the renames break off midway.
+    """
+    temporary, renamed = [path.with_name(f"{TEMPORARY}{os.getpid()}.{path.name}") for path in paths], 0
     try:
         for path in paths:
             path.parent.mkdir(parents=True, exist_ok=True)
         yield temporary
         for written, path in zip(temporary, paths, strict=True):
             written.replace(path)
+            renamed += 1
     except OSError as error:
-        raise InputError(
-            f"Can't write to {paths[0].parent}: {error.strerror}. Check the path and the free space."
-        ) from error
+        raise unwritable(paths[renamed] if error.filename2 else paths[0].parent, error) from error
     finally:
-        for written in temporary:
+        for written in () if renamed and is_finished_later else temporary:
             if written.exists():
                 written.unlink()
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        f"Can't write to {path}: {error.strerror}. Check the path and the free space, and that no program has it open."
+    )
 
 
 def write_text(path: Path, writer: Writer) -> None:

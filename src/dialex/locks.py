@@ -1,16 +1,15 @@
 """One writer at a time in a workspace. The system frees the lock of a process that dies."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dialex.errors import WorkspaceError
+from dialex.files import TEMPORARY, unwritable
 
 _LOCK = ".lock"
 _PATIENCE = 5  # Seconds: enough for another command's final write.
-_TEMPORARY = re.compile(r"\.\d+\.(.+)")
 
 
 @contextmanager
@@ -42,13 +41,16 @@ def locked(folder: Path, last_file: str) -> Iterator[None]:
 
 
 def _recover(folder: Path, last_file: str) -> None:
-    """Finish the renames of a killed run that had written all its files, and else remove what it left."""
-    for last in folder.glob(f".*.{last_file}"):
+    """Finish the renames of a broken run that had written all its files, and else remove what it left."""
+    for last in folder.glob(f"{TEMPORARY}*.{last_file}"):
         with suppress(ValueError):
             json.loads(last.read_bytes())
             prefix = last.name.removesuffix(last_file)
             for path in sorted(folder.glob(f"{prefix}*"), key=last.__eq__):
-                path.replace(folder / path.name.removeprefix(prefix))
-    for path in folder.glob(".*.*"):
-        if _TEMPORARY.fullmatch(path.name) and path.suffix in (".tsv", ".json", ".txt"):
+                try:
+                    path.replace(target := folder / path.name.removeprefix(prefix))
+                except OSError as error:
+                    raise unwritable(target, error) from error
+    for path in folder.glob(f"{TEMPORARY}*"):
+        if path.suffix in (".tsv", ".json", ".txt"):  # A report or a sheet may be another command's, in the making.
             path.unlink(missing_ok=True)

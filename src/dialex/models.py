@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -115,17 +114,3 @@ def fingerprint(model: object) -> object:
         return secrets.token_hex()
     files = sorted(path for path in Path(model).rglob("*") if path.is_file()) if Path(model).is_dir() else []
     return [describe(model), *([path.name, path.stat().st_size, int(path.stat().st_mtime)] for path in files)]
-
-
-@contextmanager
-def use_threads(jobs: int) -> Iterator[None]:
-    """At most this many for torch, if it is loaded."""
-    torch = sys.modules.get("torch")
-    before = torch.get_num_threads() if torch else 0
-    if torch:
-        torch.set_num_threads(min(jobs, before))
-    try:
-        yield
-    finally:
-        if torch:
-            torch.set_num_threads(before)

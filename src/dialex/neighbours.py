@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 MOST_COMPARISONS = 2_000_000_000
 """Queries times targets. An exact search of this size takes about a minute, and a larger one is approximate."""
 
-_SHARE_PROBED = 1 / 10
+_PROBED = 96  # Clusters.
 _TRAINED_ON = 40  # Vectors a cluster.
 
 
@@ -47,5 +47,5 @@ def _clustered(targets: NDArray[np.float32]) -> Any:
     index.cp.max_points_per_centroid = _TRAINED_ON
     index.train(targets)
     index.add(targets)
-    index.nprobe = math.ceil(_SHARE_PROBED * clusters)
+    index.nprobe = _PROBED
     return index

@@ -13,7 +13,7 @@ from dialex.errors import WorkspaceError, warn
 from dialex.files import cache_folder, replacing
 from dialex.progress import Progress
 from dialex.text.normal import digest
-from dialex.workers import Workers, code_version, here, packed, unpacked
+from dialex.workers import Workers, code_version, packed, unpacked
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -32,6 +32,12 @@ def _secret() -> bytes:
     return path.read_bytes()
 
 
+def _forget_what_was_done_once(folder: Path) -> None:
+    """It vouches for the passes before it, so it goes first."""
+    for path in folder.glob(f"{_ONCE}*"):
+        path.unlink()
+
+
 class _Store:
     """Files that are sealed with the run's settings and the user's secret.
 
@@ -45,8 +51,9 @@ class _Store:
             half_written.unlink()
         files = list(folder.glob("*"))
         if unusable := [path for path in files if self._opened(path.name) is None]:
-            for path in {*unusable, *(path for path in files if path.name.startswith(_ONCE))}:
-                path.unlink()
+            _forget_what_was_done_once(folder)
+            for path in unusable:
+                path.unlink(missing_ok=True)
         if len(unusable) < len(files):
             warn(f"Going on from {len(files) - len(unusable):,} shards that an earlier run finished.")
         elif files:
@@ -67,7 +74,8 @@ class _Store:
 
     def read(self, name: str) -> bytes:
         if (data := self._opened(name)) is None:
-            raise WorkspaceError(f"{self.folder / name} was changed or removed during the run. Run the command again.")
+            _forget_what_was_done_once(self.folder)
+            raise WorkspaceError(f"{self.folder / name} was changed or removed. Run the command again.")
         return data
 
     def write(self, name: str, data: bytes) -> None:
@@ -114,12 +122,16 @@ class Passes:
         """
         missing = {number for number in range(total) if not self._store.has(_name(step, number))}
         if missing:
-            if isinstance(shards, Shards):
+            self.progress(step, total - len(missing), total)
+            results: Iterator[tuple[int, bytes]]
+            if local:
+                results = ((n, packed(function(shard, *tables))) for n, shard in enumerate(shards) if n in missing)
+            elif isinstance(shards, Shards):
                 waiting = ((n, shard) for n, shard in enumerate(shards.packed()) if n in missing)
+                results = self.workers.map(function, waiting, tables, total)
             else:
                 waiting = ((n, packed(shard)) for n, shard in enumerate(shards) if n in missing)
-            self.progress(step, total - len(missing), total)
-            results = here(function, waiting, tables) if local else self.workers.map(function, waiting, tables, total)
+                results = self.workers.map(function, waiting, tables, total)
             for done, (number, result) in enumerate(results, total - len(missing) + 1):
                 self._store.write(_name(step, number), result)
                 self.progress(step, done, total)
@@ -149,6 +161,7 @@ def passes_in(
 
 
 def remove_shards(workspace: Path, step: str) -> None:
+    _forget_what_was_done_once(workspace / SHARDS / step)
     shutil.rmtree(workspace / SHARDS / step, ignore_errors=True)
     with suppress(OSError):
         (workspace / SHARDS).rmdir()

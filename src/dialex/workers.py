@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from functools import cache, lru_cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ K = TypeVar("K")
 
 _FEWEST_SHARDS = 6  # Below this, starting processes takes longer than the work.
 _CONNECT_SECONDS = 15
+_LIBRARIES = "mwparserfromhell", "numpy", "rapidfuzz", "regex", "scipy", "simplemma", "somajo", "transformers"
 _ONE_AT_A_TIME = threading.Lock()  # A Dask worker may have several threads, and tokenizers can't be shared.
 
 
@@ -35,11 +37,12 @@ def unpacked(data: bytes) -> Any:
 
 @cache
 def code_version() -> str:
-    """A hash of the library's own files, since many commits share one version number."""
+    """A hash of dialex's own files, since many commits share a version number, and of its libraries' versions."""
     root = Path(__file__).parent
     folders = [root, *(root / name for name in ("text", "wiki", "mining", "lexicon"))]
     files = sorted(path for folder in folders for path in folder.iterdir() if path.suffix in (".py", ".toml", ".json"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+    libraries = " ".join(map(metadata.version, _LIBRARIES)).encode()
+    return hashlib.sha256(libraries + b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
 _task_of = lru_cache(maxsize=1)(unpacked)
@@ -47,7 +50,7 @@ _task_of = lru_cache(maxsize=1)(unpacked)
 
 def _work(task: bytes, shard: bytes, version: str) -> bytes:
     if version != code_version():
-        raise InputError("A worker runs another version of dialex. Install the same one everywhere, and restart it.")
+        raise InputError("A worker has another version of dialex or its libraries. Install the same ones everywhere.")
     with _ONE_AT_A_TIME:
         function, tables = _task_of(task)
         return packed(function(unpacked(shard), *tables))
@@ -99,7 +102,7 @@ class Workers:
         if self._client is not None:
             return self._on_cluster(packed((function, tables)), shards)
         if self.jobs == 1 or (self._pool is None and total < (2 if self._asked_for else _FEWEST_SHARDS)):
-            return here(function, shards, tables)
+            return ((key, packed(function(unpacked(shard), *tables))) for key, shard in shards)
         return self._on_cores(packed((function, tables)), shards)
 
     def _on_cores(self, task: bytes, shards: Iterable[tuple[K, bytes]]) -> Iterator[tuple[K, bytes]]:
@@ -147,12 +150,6 @@ class Workers:
         self.rest()
         if self._client is not None:
             self._client.close()
-
-
-def here(
-    function: Callable[..., object], shards: Iterable[tuple[K, bytes]], tables: tuple[Any, ...]
-) -> Iterator[tuple[K, bytes]]:
-    return ((key, packed(function(unpacked(shard), *tables))) for key, shard in shards)
 
 
 def _connect(address: str, progress: Progress) -> Any:

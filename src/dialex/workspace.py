@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dialex import __version__
 from dialex.errors import InputError, WorkspaceError, warn
-from dialex.files import Writer, as_json, checksum, replacing, write_text
+from dialex.files import TEMPORARY, Writer, as_json, checksum, replacing, write_text
 from dialex.languages import UNKNOWN, Language, language
 from dialex.locks import locked
 from dialex.records import Entry, Pair, frame_of
@@ -115,6 +115,8 @@ class Workspace:
         """What the manifest says of a step. Warns if the step is stale."""
         if not self.has(step):
             raise WorkspaceError(f"`dialex {step}` has not been run in {self.path}. Run it first.")
+        if any(self.path.glob(f"{TEMPORARY}*.{MANIFEST}")):
+            warn(f"A command has not finished writing to {self.path}, so its files may not agree. Run that one again.")
         if changed := self.changed_inputs(step):
             warn(f"{' and '.join(changed)} changed after `dialex {step}` ran, so its results are stale. Run it again.")
         record: dict[str, Any] = self.manifest["steps"][step]
@@ -157,7 +159,8 @@ class Workspace:
         return self.manifest | {"steps": {**self.manifest["steps"], step: record}}
 
     def _write(self, files: Mapping[str, Writer], manifest_for: Callable[[Mapping[str, str]], dict[str, Any]]) -> None:
-        with self.locked(), replacing(*(self.path / name for name in [*files, MANIFEST])) as temporary:
+        paths = [self.path / name for name in [*files, MANIFEST]]
+        with self.locked(), replacing(*paths, is_finished_later=True) as temporary:
             for path, writer in zip(temporary, files.values(), strict=False):
                 write_text(path, writer)
             manifest = manifest_for({name: checksum(path) for name, path in zip(files, temporary, strict=False)})

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialex.lexicon.rows import Links, Row
-from dialex.models import MBERT, gpu, load_transformer, loading, longest_input, use_threads
+from dialex.models import MBERT, gpu, load_transformer, loading, longest_input
 from dialex.progress import Progress, batched, silent, tracked
 from dialex.shards import Passes
 
@@ -37,8 +37,7 @@ class AwesomeAligner:
         step, chunks = "Aligning with the model", list(batched(rows, _ROWS_AT_ONCE))
         done: Iterable[tuple[list[Links], int]]
         if self.passes:
-            with use_threads(self.passes.workers.jobs):
-                done = self.passes.map(step, self._align_chunk, chunks, len(chunks), local=True)
+            done = self.passes.map(step, self._align_chunk, chunks, len(chunks), local=True)
         else:
             done = map(self._align_chunk, tracked(chunks, step, len(chunks), progress))
         links: list[Links] = []

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dialex.encoders import Encoder, Pooling, embed, load_encoder, precision
 from dialex.errors import InputError
-from dialex.models import describe, fingerprint, use_threads
+from dialex.models import describe, fingerprint, gpu
 from dialex.progress import Progress, batched
 from dialex.shards import Passes, Shards
 
@@ -34,7 +34,7 @@ class EncoderChoice:
     loaded: list[Encoder] = field(default_factory=list, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _on_worker, (self.name, self.pooling, self.int8, str(self.fingerprint()))
+        return _on_worker, (self.name, self.pooling, self.precision(), str(self.fingerprint()))
 
     def load(self, progress: Progress) -> None:
         if self.int8 and not isinstance(self.name, str):
@@ -52,8 +52,12 @@ class EncoderChoice:
 
 
 @lru_cache(maxsize=1)
-def _on_worker(name: str, pooling: Pooling | None, int8: bool, wanted: str) -> EncoderChoice:
-    choice = EncoderChoice(name, pooling, int8, [load_encoder(name, pooling, int8=int8)])
+def _on_worker(name: str, pooling: Pooling | None, recorded: str, wanted: str) -> EncoderChoice:
+    """In the precision that the manifest will state."""
+    if recorded == "float16" and not gpu():
+        raise InputError("This machine has a GPU, and a worker has none. Hide it with CUDA_VISIBLE_DEVICES=''.")
+    int8 = recorded == "int8"
+    choice = EncoderChoice(name, pooling, int8, [load_encoder(name, pooling, int8=int8, half=recorded == "float16")])
     if str(choice.fingerprint()) != wanted:
         raise InputError(f"A worker has another revision of {name}. Give --encoder a folder that all machines share.")
     return choice
@@ -85,7 +89,7 @@ class Embedder:
         self.embedded = 0
 
     def shared(self, texts: Iterable[str]) -> VectorOf:
-        return {text: np.array(self._shared[self._rows[text]]) for text in texts if text in self._rows}
+        return {text: self._shared[self._rows[text]] for text in texts if text in self._rows}
 
     def map(
         self,
@@ -105,11 +109,10 @@ class Embedder:
         distinct, uses = np.unique(np.concatenate(hashes), return_counts=True)
         repeated, self.embedded = set(distinct[uses > 1].tolist()), len(distinct)
         first.update(text for wanted in map(needs, shards) for text in wanted if hash(text) in repeated)
-        with use_threads(self._passes.workers.jobs):
-            self._embed_first(sorted(first, key=lambda text: (len(text), text)))
-            given = ((shard, self.shared(needs(shard))) for shard in shards)
-            tables = self._choice, needs, function
-            return self._passes.map(step, _with_vectors, given, len(shards), *tables, local=self._local)
+        self._embed_first(sorted(first, key=lambda text: (len(text), text)))
+        given = ((shard, self.shared(needs(shard))) for shard in shards)
+        tables = self._choice, needs, function
+        return self._passes.map(step, _with_vectors, given, len(shards), *tables, local=self._local)
 
     def _embed_first(self, texts: Sequence[str]) -> None:
         step, total = "Embedding sentences that recur", math.ceil(len(texts) / _BLOCK)
@@ -118,5 +121,5 @@ class Embedder:
         for number, block in enumerate(blocks):
             if not number:
                 with tempfile.TemporaryFile() as file:
-                    self._shared = np.memmap(file, np.float32, "w+", shape=(len(texts), block.shape[1]))
+                    self._shared = np.asarray(np.memmap(file, np.float32, "w+", shape=(len(texts), block.shape[1])))
             self._shared[number * _BLOCK :][: len(block)] = block

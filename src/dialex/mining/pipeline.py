@@ -154,6 +154,8 @@ def mine(
     method = settled_method(method, paper, encoder is not None or pooling is not None or int8)
     if (threshold is not None and not 0 <= threshold <= 1) or (limit is not None and limit < 1):
         raise InputError("--threshold must lie between 0 and 1, and --limit must be at least 1.")
+    if texts and limit:
+        raise InputError("--limit counts pages, and --texts has none. Leave it out, or shorten the files.")
     cut = threshold if threshold is not None else COSINE_CUT if paper else _THRESHOLDS[method]
     settings: dict[str, Any] = {
         "method": method,

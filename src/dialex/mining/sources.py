@@ -1,5 +1,6 @@
 """The kinds of input, each as linked texts to mine and further dialect texts whose words are counted."""
 
+import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -75,6 +76,7 @@ class Download:
     form: Literal["wikitext", "paragraphs", "lines"] = "wikitext"
 
     def __init__(self, flags: Fetching, dialect: Language, standard: Language, progress: Progress) -> None:
+        from dialex.wiki.api import Api
         from dialex.wiki.client import Client, checked_url, operator_contact
         from dialex.wiki.download import LINKS, MIRROR, PAGES, Mirror, checked_date
 
@@ -84,27 +86,26 @@ class Download:
             )
         self._languages, date = (dialect, standard), checked_date(flags.date) if flags.date else None
         url = checked_url(flags.mirror or MIRROR, "--mirror")
-        self._api = checked_url(flags.api or f"https://{standard.host}/w/api.php", "--api")
-        self._client = Client(operator_contact(flags.contact), progress)
-        self._mirror = Mirror(url, self._client, progress)
+        api = checked_url(flags.api or f"https://{standard.host}/w/api.php", "--api")
+        client = Client(operator_contact(flags.contact), progress)
+        self._mirror = Mirror(url, client, progress)
         self._runs = [self._mirror.run(dialect, date, (PAGES, LINKS))]
         self._runs += [self._mirror.run(standard, date, (PAGES,))] if flags.full_dump else []
         files = [file for run in self._runs for file in run.files]
         self.inputs: list[dict[str, Any]] = [{"file": f.name, "bytes": f.size, "sha1": f.sha1} for f in files]
-        self.inputs += [] if flags.full_dump else [{"api": self._api}]
+        self.inputs += [] if flags.full_dump else [{"api": api}]
+        cache = self._runs[0].folder / f"pages-{standard.code}-{digest('', api)[:6]}.sqlite"
+        self._api = None if flags.full_dump else Api(api, client, cache)
 
     def fingerprint(self) -> object:
-        return self.inputs
+        return self.inputs, self._api and self._api.generation()
 
     def read(self, limit: int | None, progress: Progress) -> Texts:
-        from dialex.wiki.api import Api
-
         (dialect, standard), (own, *full) = self._languages, self._runs
         for run in self._runs:
             self._mirror.fetch(run, with_index=run is not own)
         dump = find_dump(own.folder, dialect)
-        cache = own.folder / f"pages-{standard.code}-{digest('', self._api)[:6]}.sqlite"
-        pages = DumpPages(find_dump(full[0].folder, standard)) if full else Api(self._api, self._client, cache)
+        pages = self._api or DumpPages(find_dump(full[0].folder, standard))
         return linked_texts(dump, find_langlinks(own.folder, dump), pages, standard, limit, progress)
 
 
@@ -115,7 +116,10 @@ class _InMemory:
         self._articles, self.inputs = articles, list(map(describe_file, files))
 
     def fingerprint(self) -> object:
-        return digest("", *(digest("", *dialect, *standard) for dialect, standard in self._articles))
+        texts = hashlib.sha256()
+        for pair in self._articles:
+            texts.update(json.dumps(pair).encode())
+        return self.form, texts.hexdigest()
 
     def read(self, limit: int | None, progress: Progress) -> Texts:
         chosen, rest = self._articles[:limit], self._articles[limit or len(self._articles) :]

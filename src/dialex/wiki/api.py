@@ -1,16 +1,17 @@
 """Fetch pages by title through the MediaWiki API, and keep them in the cache."""
 
 import json
+import secrets
 import sqlite3
 import zlib
 from collections.abc import Iterator, Set
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from dialex.errors import DownloadError
-from dialex.progress import Progress, batched
+from dialex.progress import Progress
 from dialex.wiki.client import Client, TransientError, retry_after
 from dialex.wiki.dumps import FILE_AND_CATEGORY, Page
 
@@ -21,7 +22,8 @@ _QUERY |= {"prop": "revisions", "rvprop": "ids|content", "rvslots": "main"}
 _NAMESPACES = {"meta": "siteinfo", "siprop": "namespaces|namespacealiases"}
 _PASSING = ("maxlag", "ratelimited", "readonly", "internal_api_error")
 _LEAST_WAIT = 5
-_ABOUT_THE_WIKI = "|namespaces"  # No page can have this title.
+_ABOUT_THE_WIKI, _GENERATION = "|namespaces", "|generation"  # No page can have these titles.
+_NO_TEXT = {"missing", "invalid", "special", "texthidden", "textmissing"}
 
 
 class Api:
@@ -31,28 +33,37 @@ class Api:
         self._url, self._client, self._cache = url, client, cache
         self.hidden_namespaces: frozenset[str] = frozenset()
 
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._cache, timeout=60)) as cache:
+                cache.execute("CREATE TABLE IF NOT EXISTS pages (title PRIMARY KEY, pages)")
+                yield cache
+        except sqlite3.Error as error:
+            raise DownloadError(f"The cache {self._cache} failed ({error}). Free some space, or delete it.") from error
+
+    def generation(self) -> list[str]:
+        """Changes when the cache is deleted, and so pages may come in other revisions."""
+        with self._opened() as cache:
+            _store(cache, {_GENERATION: [secrets.token_hex()]})
+            return _stored(cache, _GENERATION)
+
     def pages_titled(self, titles: Set[str], progress: Progress) -> Iterator[Page]:
         """A title that leads elsewhere comes as a redirect, with the page that it leads to."""
         # A bar would ask for two pages, and one title that is too long would fail the whole request.
         wanted = sorted(title for title in titles if not {"|", "\x1f"} & set(title) and len(title.encode()) <= 255)
-        try:
-            with closing(sqlite3.connect(self._cache, timeout=60)) as cache:
-                cache.execute("CREATE TABLE IF NOT EXISTS pages (title PRIMARY KEY, pages)")
-                known = {title for (title,) in cache.execute("SELECT title FROM pages")}
-                missing = [title for title in wanted if title not in known]
-                for number, batch in enumerate(batched(missing, TITLES_A_REQUEST)):
-                    progress(
-                        "Fetching linked pages", len(wanted) - len(missing) + number * TITLES_A_REQUEST, len(wanted)
-                    )
-                    found = self._fetch(batch, with_namespaces=_ABOUT_THE_WIKI not in known and not number)
-                    rows = [(title, zlib.compress(json.dumps(pages).encode())) for title, pages in found.items()]
-                    with cache:
-                        cache.executemany("INSERT OR IGNORE INTO pages VALUES (?, ?)", rows)
-                self.hidden_namespaces = frozenset(_stored(cache, _ABOUT_THE_WIKI))
-                for title in wanted:
-                    yield from map(Page._make, _stored(cache, title))
-        except sqlite3.Error as error:
-            raise DownloadError(f"The cache {self._cache} failed ({error}). Free some space, or delete it.") from error
+        with self._opened() as cache:
+            known = {title for (title,) in cache.execute("SELECT title FROM pages")}
+            missing = [title for title in wanted if title not in known]
+            while missing:
+                progress("Fetching linked pages", len(wanted) - len(missing), len(wanted))
+                batch = missing[:TITLES_A_REQUEST]
+                _store(cache, found := self._fetch(batch, with_namespaces=_ABOUT_THE_WIKI not in known))
+                known.update(found)
+                missing[:TITLES_A_REQUEST] = [title for title in batch if title not in found]
+            self.hidden_namespaces = frozenset(_stored(cache, _ABOUT_THE_WIKI))
+            for title in wanted:
+                yield from map(Page._make, _stored(cache, title))
 
     def _fetch(self, titles: list[str], with_namespaces: bool) -> dict[str, list[Any]]:
         asked = _QUERY | {"titles": "|".join(titles)} | (_NAMESPACES if with_namespaces else {})
@@ -72,11 +83,10 @@ class Api:
                     f"{self._url} keeps sending the same part of its reply. Try later, or use --full-dump."
                 )
             seen.append(continuation)
-        if unanswered := [title for title in titles if batch.destination(title) not in batch.pages]:
-            raise DownloadError(
-                f"{self._url} said nothing of the page {unanswered[0]!r}. Try later, or use --full-dump."
-            )
-        found: dict[str, list[Any]] = {title: batch.behind(title) for title in titles}
+        # A reply may be cut short without saying so. The caller asks again for the rest.
+        found: dict[str, list[Any]] = {t: batch.behind(t) for t in titles if batch.destination(t) in batch.pages}
+        if not found:
+            raise DownloadError(f"{self._url} said nothing of the page {titles[0]!r}. Try later, or use --full-dump.")
         return found | ({_ABOUT_THE_WIKI: sorted(batch.namespaces)} if with_namespaces else {})
 
     def _ask(self, parameters: dict[str, str]) -> dict[str, Any]:
@@ -95,6 +105,12 @@ class Api:
                 f"{self._url} refused the request with {code}: {cause} Check --api, or use --full-dump."
             )
         return reply
+
+
+def _store(cache: sqlite3.Connection, found: dict[str, list[Any]]) -> None:
+    with cache:
+        rows = [(title, zlib.compress(json.dumps(pages).encode())) for title, pages in found.items()]
+        cache.executemany("INSERT OR IGNORE INTO pages VALUES (?, ?)", rows)
 
 
 def _stored(cache: sqlite3.Connection, title: str) -> list[Any]:
@@ -122,15 +138,18 @@ class _Batch:
                 self.namespaces.add((space.get("name") or space["alias"]).lower())
         for page in query.get("pages", ()):
             revision = (page.get("revisions") or [{}])[0]
-            if (text := revision.get("slots", {}).get("main", {}).get("content")) is not None:
+            slot = revision.get("slots", {}).get("main", {})
+            if (text := slot.get("content")) is not None:
                 self.pages[page["title"]] = Page(
                     page["pageid"], page["title"], page["ns"], str(revision["revid"]), text, None
                 )
-            else:
+            elif not _NO_TEXT.isdisjoint([*page, *revision, *slot]):
                 self.pages.setdefault(page["title"], None)
 
     def destination(self, title: str) -> str:
-        title, visited = self._normalized.get(title, title), set()
+        for _ in range(2):  # To NFC, and then to the wiki's own spelling.
+            title = self._normalized.get(title, title)
+        visited = set()
         while title in self._redirects and title not in visited:
             visited.add(title)
             title = self._redirects[title]

@@ -11,6 +11,7 @@ from urllib.parse import quote, urlsplit
 import requests
 import tenacity
 import urllib3
+from filelock import FileLock
 
 from dialex import __version__
 from dialex.errors import ContactError, DownloadError, InputError
@@ -76,18 +77,25 @@ def _pause(seconds: float) -> None:
     time.sleep(seconds)
 
 
+def _wait_for_turn() -> None:
+    """The limit is the operator's, so all their runs share it, through a file's time."""
+    last, interval = cache_folder() / "last-request", 60 / _REQUESTS_A_MINUTE
+    with FileLock(last.with_suffix(".lock")):
+        if last.exists():
+            _pause(min(max(last.stat().st_mtime + interval - time.time(), 0), interval))
+        last.touch()
+
+
 class Client:
     def __init__(self, contact: str, progress: Progress) -> None:
         self._session, self._progress = requests.Session(), progress
         operator = quote(contact, safe=" @:/;,+=?&#%")
         self._session.headers["User-Agent"] = f"dialex/{__version__} ({operator}) requests/{requests.__version__}"
         self._answering: set[str] = set()
-        self._next_request = 0.0
 
     def request(self, method: str, url: str, **options: Any) -> requests.Response:
         """One attempt. Statuses that mean 'later' raise `TransientError`."""
-        _pause(max(0.0, self._next_request - time.monotonic()))
-        self._next_request = time.monotonic() + 60 / _REQUESTS_A_MINUTE
+        _wait_for_turn()
         response = self._session.request(method, url, timeout=_TIMEOUT, **options)
         self._answering.add(urlsplit(url).netloc)
         if response.status_code in (408, 429) or response.status_code >= 500:
