@@ -121,6 +121,12 @@ def test_a_stopped_run_goes_on_to_the_same_weights(gold, translators):
     assert json.loads(Path("adapted/dialex-adapt.json").read_text())["settings"]["seed"] == 1
 
 
+def test_the_base_gets_the_prompt_that_the_model_was_adapted_with(gold, translators):
+    dialex.adapt(gold, model=translators["t5"], prompt="in {target}: ", **FEW | {"max_steps": 2})
+    systems = dialex.evaluate(gold, models="adapted", source_lang="de").record["systems"]
+    assert [system["directions"][0]["prefix"] for system in systems] == ["in English: "] * 2
+
+
 def test_what_can_not_work_is_refused_before_training(cli, gold, translators):
     command = "adapt", gold, "--source-lang", "de", "--model", translators["marian"]
     Path("mine").mkdir()

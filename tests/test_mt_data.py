@@ -10,6 +10,8 @@ from dialex.languages import language
 from dialex.mining.learnt import Learnt
 from dialex.mt.datasets import read_dataset
 from dialex.mt.mined import content_flaw
+from dialex.mt.segments import Dataset, Segment, Variety
+from dialex.mt.splitting import marks, unseen
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -173,6 +175,24 @@ def test_judged_pairs_are_used_and_measure_the_filter(cli, workspace):
     assert result["content_filter"] == {"judged": 4, "grade_5_precision": 0.75}
     assert result["dropped"]["judged wrong"] == 1
     assert sum(sizes(cli.json("evaluate", "--command", "cat", "--judged-only")).values()) == 3
+
+
+def test_a_workspace_of_another_language_is_left_alone(cli, workspace):
+    write_table("arabic.tsv", [("dialect", "standard"), ("مدرسه احمد", "مدرسة أحمد")])
+    for flags in ((), ("--source-lang", "arz_Arab")):
+        result = cli.json("evaluate", "arabic.tsv", "--command", "cat", *flags)
+        assert (result["results"][0]["dialectness"], Path(result["report"]).parent.name) == (0, "dialex-evaluation")
+    normalising = "--command", "cat", "--source-lang", "ar", "--normalize", "-w", workspace
+    assert "only normalise towards German" in cli.error("evaluate", "arabic.tsv", *normalising)
+    assert "is a table" in cli.error("evaluate", "arabic.tsv", "--reference", "arabic.tsv", "--command", "cat")
+    write_table("german.tsv", [("dialect", "standard"), ("De Stod is kloa", "Die Stadt ist klein")])
+    assert Path(cli.json("evaluate", "german.tsv", "--command", "cat")["report"]).parent.name == "bar-de"
+
+
+def test_a_stub_is_known_again_in_data_without_titles():
+    trained = marks([Segment("Minga is a Gmoa in Bayern.", "München ist eine Gemeinde in Bayern.", pattern="f1")])
+    rows = [Segment("Dochau is a Gmoa in Bayern.", "Dachau ist eine Gemeinde in Bayern."), Segment("Dochau is schee.")]
+    assert unseen(Dataset("table", [Variety("a", rows)]), trained).segments == rows[1:]
 
 
 def test_few_stubs_of_one_pattern_are_taken(cli):

@@ -154,6 +154,20 @@ def test_empty_translations_score_zero_and_stay_in(cli):
     assert {(row["score"], row["empty_references"], row["collapsed"]) for row in silent} == {(0, 4, True)}
 
 
+def test_an_empty_pseudo_reference_lowers_the_corpus_score_as_an_empty_translation_would(cli):
+    standard = [*sentences(7), "xx " * 8, "x x " * 5]
+    result = cli.json("evaluate", table(a=(standard, standard)), "--command", "tr -d x")
+    outputs, references = [*standard[:7], "", ""], [standard]
+    expected = [score(outputs, references).score for score in (sacrebleu.corpus_bleu, sacrebleu.corpus_chrf)]
+    assert [row["score"] for row in result["results"]] == pytest.approx(expected, abs=1e-3)
+
+
+def test_an_unnamed_standard_is_the_gold_if_it_is_evidently_the_target(cli):
+    data = table(a=(["I geh heid hoam"], ["Ich gehe heute heim"]))
+    assert cli.json("evaluate", data, "--command", "rev", "--to", "de")["results"][0]["against"] == "gold"
+    assert "add --source-lang ar" in cli("evaluate", data, "--command", "rev", "--to", "ar").stderr
+
+
 def test_gold_gives_the_gap(cli):
     gold = sentences(30)
     standard, dialect = respelt(gold, 0.1), respelt(gold, 0.5)

@@ -51,7 +51,7 @@ def translations():
 def test_each_sentence_is_sent_once_and_never_beside_its_twin(cli, data):
     command = program(LOGGED + "for line in lines: print(line.upper())")
     cli("evaluate", data, "--command", command, "--metric", "bleu")
-    assert list(map(sorted, calls())) == [sorted({s for _, s in PAIRS}), sorted(d for d, _ in PAIRS)]
+    assert calls() == [[standard for _, standard in PAIRS[:4]], [dialect for dialect, _ in PAIRS]]
     assert translations() == [dialect.upper() for dialect, _ in PAIRS]
     again = cli.json("evaluate", data, "--command", command, "--metric", "chrf")
     assert (len(calls()), again["systems"][0]["from_cache"]) == (2, 9)
@@ -63,6 +63,33 @@ def test_an_edited_script_is_another_system(cli, data):
     cli("evaluate", data, "--command", program("for line in lines: print(line.upper())"))
     cli("evaluate", data, "--command", program("for line in lines: print(line[::-1])"))
     assert translations() == [dialect[::-1] for dialect, _ in PAIRS]
+
+
+def test_fresh_leaves_no_old_translation_behind(cli, data, monkeypatch):
+    command = "evaluate", data, "--command", program("for line in lines: print(os.environ['SAY'], line)")
+    for word, flags in (("old", ()), ("new", ("--fresh", "--limit", 1, "--timeout", "inf")), ("new", ())):
+        monkeypatch.setenv("SAY", word)
+        cli(*command, *flags)
+    assert translations() == [f"new {dialect}" for dialect, _ in PAIRS]
+
+
+def test_a_script_on_the_path_is_watched_too(cli, data, monkeypatch, tmp_path):
+    (script := tmp_path / "bin/mt").parent.mkdir()
+    monkeypatch.setenv("PATH", str(script.parent), prepend=":")
+    for body in ("cat", "tr a-z A-Z"):
+        script.write_text(f"#!/bin/sh\n{body}\n")
+        script.chmod(0o755)
+        cli("evaluate", data, "--command", "mt")
+    assert translations()[0] == "I GEH HEID HOAM."
+
+
+def test_quotation_marks_in_an_unquoted_table_are_kept_or_noted(cli):
+    Path("d.tsv").write_text("dialect\treference\na\tx\nb\ty\n")
+    Path("t.tsv").write_text('source\ttranslation\na\t"Hello."\nb\tHe said "no".\n')
+    cli("evaluate", "d.tsv", "--translations", "t.tsv")
+    assert translations() == ['"Hello."', 'He said "no".']
+    Path("t.tsv").write_text('source\ttranslation\na\t"Hello."\nb\tNo.\n')
+    assert "t.tsv, line 2" in cli("evaluate", "d.tsv", "--translations", "t.tsv").stderr
 
 
 def test_a_stopped_run_goes_on(cli, data, monkeypatch):

@@ -153,13 +153,28 @@ def _split(lines: list[str], separator: str, path: Path, strict: bool) -> Iterat
             ) from error
 
 
+def _quotes_are_text(lines: list[str], rows: list[Row], path: Path) -> bool:
+    """A program that quotes cells also quotes each cell that has a quotation mark in it."""
+    if any("\n" in cell or "\t" in cell for row in rows for cell in row.cells):
+        return False
+    cells = [(n, cell.strip()) for n, line in enumerate(lines, 1) if '"' in line for cell in line.split("\t")]
+    if any('"' in cell and cell[0] != '"' for _, cell in cells):
+        return True
+    needless = [(n, cell) for n, cell in cells if cell.count('"') == 2 and cell[0] == cell[-1] == '"']
+    is_quoting = any('""' in cell for _, cell in cells) or (needless and needless[0][0] == rows[0].line)
+    if needless and not is_quoting:
+        warn(f'{path}, line {needless[0][0]}: the " around a cell are taken off. If they are text, save it as .xlsx.')
+    return False
+
+
 def _rows(lines: list[str], separator: str, path: Path) -> list[Row]:
     if separator != "\t":
         return list(_split(lines, separator, path, strict=True))
     # Many TSV files are written with no quoting at all, and there an opening quotation mark would swallow rows.
     try:
         rows = list(_split(lines, separator, path, strict=True))
-        if not any("\n" in cell and "\t" in cell for row in rows for cell in row.cells):
+        swallows_rows = any("\n" in cell and "\t" in cell for row in rows for cell in row.cells)
+        if not swallows_rows and not _quotes_are_text(lines, rows, path):
             return rows
     except InputError:
         pass

@@ -20,7 +20,7 @@ from dialex.mt.datasets import Paths
 from dialex.mt.evaluation import Evaluation, evaluate
 from dialex.mt.huggingface import ADAPTED, NLLB, Model
 from dialex.mt.segments import Dataset, Segment, clean
-from dialex.mt.splitting import drawn, marks, training_part, unseen
+from dialex.mt.splitting import drawn, marks, text_mark, training_part, unseen
 from dialex.mt.training import Example, Schedule, fine_tune
 from dialex.progress import Progress, silent
 from dialex.tables import read_lines
@@ -61,7 +61,7 @@ def _lines(path: Path | None, held_out: set[str], dropped: Counter[str]) -> list
     if path is None:
         return []
     lines = [line for line in dict.fromkeys(map(clean, read_lines(path))) if line]
-    kept = [line for line in lines if held_out.isdisjoint(marks([Segment(line)]))]
+    kept = [line for line in lines if text_mark(line) not in held_out]
     dropped[f"a line of {path.name} that is held out"] += len(lines) - len(kept)
     if not kept:
         raise InputError(f"{path} has no sentences to train on. It needs one sentence a line.")
@@ -123,6 +123,8 @@ def adapt(
     if (standard_text and not mix) or (reverse_model and not back_translate):
         raise InputError("--standard-text goes with --mix, and --reverse-model with --back-translate.")
     chosen = all_data(choice, progress)
+    if chosen.dataset.kind == "arabench" and not choice.split:
+        raise InputError("Name the split to train on, as in --split train, so that it is not the test split.")
     dataset = narrowed(chosen.dataset, choice)
     source, *others = {choice.source_of(variety) for variety in dataset.varieties}
     if others:
@@ -136,7 +138,7 @@ def adapt(
         reverse.direction(choice.to, source)
 
     def translated(texts: Iterable[str]) -> dict[str, str]:
-        return answers(job, texts, False, "Translating the standard side with the base model", progress)[0]
+        return answers(job, texts, "Translating the standard side with the base model", progress)[0]
 
     training, development, test = _split(dataset, choice)
     dropped, held_out = Counter[str](), marks([*development, *test])
@@ -218,7 +220,7 @@ class _Stages:
     ) -> list[Example]:
         turned = ([Example(target, source) for source, target in part] for part in (examples, checks))
         reverse = self.tuned("reverse", model, *turned)
-        found, _ = answers(reverse.job(*self._languages[::-1]), texts, False, "Back-translating", self._progress)
+        found, _ = answers(reverse.job(*self._languages[::-1]), texts, "Back-translating", self._progress)
         if not (synthetic := [Example(found[text], text) for text in texts if found[text]]):
             raise InputError("The reverse model gave only empty translations. Train longer, or see --reverse-model.")
         self.history["reverse"]["empty_translations"] = len(texts) - len(synthetic)

@@ -25,6 +25,8 @@ class Job(NamedTuple):
     batch_size: int
     files: Sequence[Path] = ()
     """The answers are forgotten when one of these changes, unless the job itself writes to it."""
+    by_length: bool = False
+    """Whether batches hold texts of like length. Else they keep their order."""
 
 
 @contextmanager
@@ -39,23 +41,35 @@ def _database() -> Iterator[sqlite3.Connection]:
 
 
 def _state(path: Path) -> str:
+    if path.is_dir():
+        return digest("d", *sorted(child.name for child in path.glob("[!.]*")))
     return f"{path.stat().st_size} {path.stat().st_mtime_ns}" if path.is_file() else ""
 
 
-def answers(job: Job, texts: Iterable[str], fresh: bool, step: str, progress: Progress) -> tuple[dict[str, str], int]:
-    """Each distinct text's answer, and how many came from the cache. Batches hold texts of like length."""
-    wanted = sorted(set(texts), key=lambda text: (-len(text), text))
+def _key(job: Job) -> str:
+    return digest("s", json.dumps(job.settings, sort_keys=True))
+
+
+def forget(job: Job) -> None:
+    """All its answers, so that a later run on more texts can't mix old ones with new."""
+    with _database() as database, database:
+        database.execute("DELETE FROM answers WHERE system = ?", [_key(job)])
+
+
+def answers(job: Job, texts: Iterable[str], step: str, progress: Progress) -> tuple[dict[str, str], int]:
+    """Each distinct text's answer, and how many came from the cache."""
+    wanted, system = list(dict.fromkeys(texts)), _key(job)
+    if job.by_length:
+        wanted.sort(key=lambda text: (-len(text), text))
     if job.settings is None:
         return dict(zip(wanted, job.run(wanted), strict=True)), 0
-    system = digest("s", json.dumps(job.settings, sort_keys=True))
     states = {path: _state(path) for path in job.files}
     with _database() as database:
         watched = database.execute("SELECT path, state FROM files WHERE system = ?", [system]).fetchall()
         if any(_state(Path(path)) != state for path, state in watched):
-            with database:
-                database.execute("DELETE FROM answers WHERE system = ?", [system])
+            forget(job)
         query = "SELECT text, answer FROM answers WHERE system = ? AND text = ?"
-        found = {} if fresh else dict(row for text in wanted for row in database.execute(query, [system, text]))
+        found = dict(row for text in wanted for row in database.execute(query, [system, text]))
         cached = len(found)
         for batch in batched([text for text in wanted if text not in found], job.batch_size):
             progress(step, len(found), len(wanted))

@@ -1,21 +1,29 @@
 """From the flags that name data to the segments that will be translated."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
 from dialex.errors import InputError, warn
-from dialex.languages import UNKNOWN
-from dialex.mt.codes import tag_of, typed_tag
+from dialex.languages import UNKNOWN, language
+from dialex.mt.codes import name_of, tag_of, typed_tag
 from dialex.mt.datasets import Paths, as_paths, limited, only, read_dataset, with_references
 from dialex.mt.mined import comparable_pairs
 from dialex.mt.regions import with_regions
-from dialex.mt.segments import Dataset, Variety
+from dialex.mt.segments import Dataset, Segment, Variety
 from dialex.mt.splitting import TEST_SHARE
 from dialex.mt.views import COVERAGE, View, in_view
 from dialex.progress import Progress
+from dialex.records import Pair
+from dialex.text.dictionary import is_evidently
+from dialex.text.tokens import words
 from dialex.workspace import BITEXT, Where, Workspace, workspaces_here
+
+_SAMPLE = 2000
+_FAMILIAR = 0.25  # The function words of a language alone make more than this.
 
 
 @dataclass(frozen=True)
@@ -83,6 +91,7 @@ def all_data(choice: Choice, progress: Progress) -> Chosen:
         dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
         if (workspace := _workspace_beside(dataset, choice.workspace)) and workspace.standard.code != UNKNOWN:
             dataset = _in_language(dataset, tag_of(workspace.standard.tag))
+        dataset = _with_target_if_evident(dataset, choice.to)
     else:
         workspace = Workspace.find(choice.workspace)
         read[BITEXT] = workspace.checksum(BITEXT)
@@ -101,12 +110,38 @@ def narrowed(dataset: Dataset, choice: Choice) -> Dataset:
     return limited(in_view(dataset, choice.view, choice.coverage or COVERAGE), choice.limit, choice.seed)
 
 
+def _standard_words(segments: Iterable[Segment | Pair]) -> Counter[str]:
+    return Counter(word for segment in islice(segments, _SAMPLE) for word in words(segment.standard))
+
+
+def _with_target_if_evident(dataset: Dataset, to: str) -> Dataset:
+    """Into the standard itself the twin is the gold, so it matters whether unnamed data is in that language."""
+    target, counts = typed_tag(to), _standard_words(dataset.segments)
+    if target == "en" or not counts or all(variety.language for variety in dataset.varieties):
+        return dataset
+    if is_evidently(counts, language(target)):
+        warn(f"The standard side is evidently {name_of(to)}, the target, so it is the gold.")
+        return _in_language(dataset, target)
+    warn(
+        f"The data's language is unknown. If the standard is {name_of(to)}, add --source-lang {to} to make it the gold."
+    )
+    return dataset
+
+
+def _fits(workspace: Workspace, dataset: Dataset) -> bool:
+    """By the standard's code, or where the data has none, by its words."""
+    if codes := {variety.language for variety in dataset.varieties} - {""}:
+        return tag_of(workspace.standard.tag) in codes
+    own = _standard_words(dataset.segments)
+    known = _standard_words(workspace.pairs()) if (workspace.path / BITEXT).exists() else Counter()
+    return sum(count for word, count in own.items() if word in known) > _FAMILIAR * own.total()
+
+
 def _workspace_beside(dataset: Dataset, named: Where) -> Workspace | None:
-    """DATA needs none, so one is picked up unasked only if it alone may be for the data's standard."""
+    """DATA needs none, so one is picked up unasked only if it alone is for the data's standard."""
     if named is not None:
         return Workspace.find(named)
-    languages = {variety.language for variety in dataset.varieties}
-    fitting = [found for found in map(Workspace, workspaces_here()) if {"", tag_of(found.standard.tag)} & languages]
+    fitting = [found for found in map(Workspace, workspaces_here()) if _fits(found, dataset)]
     if len(fitting) > 1:
         warn(f"None of the workspaces here is used. Choose with -w: {', '.join(str(found.path) for found in fitting)}.")
     elif fitting:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import langcodes
+from langcodes.data_dicts import MACROLANGUAGES
 
 from dialex.errors import InputError
 from dialex.languages import code_named, language
@@ -23,6 +24,10 @@ def typed_tag(code: str) -> str:
     if not (tag := tag_of(language(wiki).tag if wiki else code)):
         raise InputError(f"{code!r} is no language code. Use one such as de, deu or deu_Latn.")
     return tag
+
+
+def is_arabic(tag: str) -> bool:
+    return MACROLANGUAGES.get(tag, tag) == "ar"
 
 
 def name_of(code: str) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 
 from dialex.errors import ModelError
 from dialex.files import cache_folder
-from dialex.mt.cache import Job, answers
+from dialex.mt.cache import Job, answers, forget
 from dialex.mt.metrics import Array, Triple, for_mean, mean
 from dialex.mt.programs import output_lines
 from dialex.progress import Progress, silent
@@ -65,11 +65,13 @@ class Comet:
     def __init__(self, model: str, with_source: bool, fresh: bool, progress: Progress) -> None:
         if not (python := comet_python()):
             raise ModelError("COMET runs in an environment of its own. Make it once with `dialex setup-comet`.")
-        self._model, self._with_source, self._fresh, self._progress = model, with_source, fresh, progress
+        self._model, self._with_source, self._progress = model, with_source, progress
         local = Path(model).absolute()
         files = [path for path in (local, *local.rglob("*.ckpt")) if path.is_file()]
         self._command = [str(python), "-I", str(Path(__file__).with_name("comet_worker.py")), model]
         self._job = Job(["comet", str(python), str(local) if files else model], self._run, _SEGMENTS_A_CALL, files)
+        if fresh:
+            forget(self._job)
         progress(f"Checking {model} (downloaded on first use)", 0, None)
         self.statistics([Triple("a", "a", "a")])  # Fail now, and not after hours of translating.
 
@@ -86,7 +88,7 @@ class Comet:
             else ""
             for source, translation, reference in triples
         ]
-        scores, _ = answers(self._job, filter(None, lines), self._fresh, "Scoring with COMET", self._progress)
+        scores, _ = answers(self._job, filter(None, lines), "Scoring with COMET", self._progress)
         return for_mean(np.array([100 * float(scores[line]) if line else 0.0 for line in lines]))
 
     def corpus_scores(self, sums: Array) -> Array:

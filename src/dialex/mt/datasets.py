@@ -26,6 +26,11 @@ def as_paths(paths: Paths | None) -> list[Path]:
 def read_dataset(
     paths: Sequence[Path], standard: Path | None = None, reference: Path | None = None, split: str | None = None
 ) -> Dataset:
+    if (standard or reference) and (tables := [path for path in paths if path.is_dir() or _is_table(path)]):
+        raise InputError(
+            f"{tables[0]} is a table or a folder, but --standard and --reference go with files of one sentence a line. "
+            "Put them into the columns `standard` and `reference`."
+        )
     if standard or reference or (len(paths) > 1 and not any(path.is_dir() or _is_table(path) for path in paths)):
         dataset = parallel_files(paths, standard, reference)
     elif len(paths) > 1:

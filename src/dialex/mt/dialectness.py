@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, warn
+from dialex.mt.codes import is_arabic
 from dialex.mt.datasets import Paths, as_paths, read_dataset
 from dialex.mt.mined import dataset_of
-from dialex.mt.segments import Dataset, Variety
+from dialex.mt.segments import Dataset, Variety, clean
 from dialex.records import DECIMALS, frame_of_rows
 from dialex.tables import read_lines
 from dialex.text.normal import nfc, word_key
@@ -32,7 +33,7 @@ _RUNNING_TEXT = 3  # Words a line, above which a vocabulary file is no word list
 
 def word_tokens(text: str, language: str) -> list[str]:
     """In lower case. Kurdish and Persian keep their letters: the differences that Arabic drops matter there."""
-    if language in ("ar", "") and _ARABIC.search(text):
+    if _ARABIC.search(text) and (not language or is_arabic(language)):
         text = _ARABIC_MARKS.sub("", nfc(text)).translate(_ARABIC_LETTERS)
     return list(map(word_key, words(text)))
 
@@ -106,7 +107,7 @@ def levels(dataset: Dataset, files: Sequence[Path], held_out: Path | None = None
             raise InputError(f"{files[0]} holds no words. --vocabulary takes a word list or running text.")
         if not vocabulary.lines:
             continue
-        floor = _floor(vocabulary, unseen or (standard - set(map(nfc, given)) if files else []), bool(files))
+        floor = _floor(vocabulary, unseen or (standard - set(map(clean, given)) if files else []), bool(files))
         for variety in varieties:
             level, tokens = vocabulary.level(segment.dialect for segment in variety.segments)
             row = {"variety": variety.name, "corpus": variety.corpus, "n": len(variety.segments), "tokens": tokens}
@@ -138,6 +139,8 @@ def dialectness(
     """The level of each variety of `data`, or of the workspace's bitext. The arguments are the flags."""
     if paths := as_paths(data):
         dataset = read_dataset(paths, Path(standard) if standard else None, None, split)
+    elif standard or split:
+        raise InputError("--standard and --split go with DATA. Name the dialect's file or folder.")
     else:
         found = Workspace.find(workspace)
         dataset = dataset_of(found.pairs(), found)

@@ -76,6 +76,7 @@ class Model:
         """For a model that `adapt` made, the one that it started from."""
         self.trained_on: frozenset[str] = frozenset(adapted.get("trained_on", ()))
         self.prompt: str | None = adapted.get("settings", {}).get("prompt") if prompt is None else prompt
+        self._adapted_to: str | None = adapted.get("settings", {}).get("to")
         self._beams, self._progress = beams, progress
         self._batch_size = batch_size or _BATCH_SIZE
         self._directions: set[Direction] = set()
@@ -116,10 +117,12 @@ class Model:
     def job(self, source: str, target: str) -> Job:
         direction = self.direction(source, target)
         self._directions.add(direction)
+        if self._adapted_to and typed_tag(self._adapted_to) != typed_tag(target):
+            warn(f"{self.model} was adapted to translate into {self._adapted_to}, but --to is {target}.")
         folder = Path(self.model).absolute()
-        files = sorted(path for path in folder.glob("[!.]*") if path.name != ADAPTED) if folder.is_dir() else []
+        files = [folder, *(path for path in folder.glob("[!.]*") if path.name != ADAPTED)] if folder.is_dir() else []
         settings = [self._described, direction, str(folder) if files else ""]
-        return Job(settings, lambda texts: self.translate(texts, direction), self._batch_size, files)
+        return Job(settings, lambda texts: self.translate(texts, direction), self._batch_size, files, by_length=True)
 
     def encode(self, texts: Sequence[str], direction: Direction, **options: Any) -> Any:
         if direction.first_token is not None:

@@ -51,12 +51,18 @@ def for_mean(scores: Array) -> Array:
 
 
 class _Sacre:
+    _matches: slice
+
     def __init__(self, metric: Any) -> None:
         self._metric = metric
         metric.num_refs = 1
 
     def statistics(self, triples: Sequence[Triple]) -> Array:
         """Varieties share references and systems agree, so each distinct reference and pair is counted once."""
+        # An empty reference would add nothing to a corpus's counts. It stands for one of the source's length that
+        # nothing matches.
+        is_empty = [not triple.reference for triple in triples]
+        triples = [triple if triple.reference else triple._replace(reference=triple.source) for triple in triples]
         by_reference: dict[str, dict[str, list[int]]] = defaultdict(dict)
         for _, translation, reference in triples:
             by_reference[reference][translation] = []
@@ -65,7 +71,9 @@ class _Sacre:
             counted = self._metric._extract_reference_info([prepared(reference)])
             for translation in translations:
                 translations[translation] = self._metric._compute_segment_statistics(prepared(translation), counted)
-        return np.array([by_reference[reference][translation] for _, translation, reference in triples], float)
+        counts = np.array([by_reference[reference][translation] for _, translation, reference in triples], float)
+        counts[np.array(is_empty), self._matches] = 0
+        return counts
 
     def signature(self) -> str:
         return str(self._metric.get_signature())
@@ -73,6 +81,7 @@ class _Sacre:
 
 class Bleu(_Sacre):
     name = "bleu"
+    _matches = slice(2, 6)
 
     def __init__(self, target: str) -> None:
         from sacrebleu.metrics.bleu import BLEU
@@ -99,6 +108,7 @@ class Bleu(_Sacre):
 
 class Chrf(_Sacre):
     name = "chrf"
+    _matches = slice(2, None, 3)
 
     def __init__(self) -> None:
         from sacrebleu.metrics.chrf import CHRF

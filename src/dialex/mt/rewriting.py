@@ -7,6 +7,7 @@ from functools import cache
 from dialex.errors import InputError, warn
 from dialex.languages import UNKNOWN, language
 from dialex.mt.choosing import Choice, Chosen
+from dialex.mt.codes import tag_of
 from dialex.mt.datasets import as_paths
 from dialex.mt.mined import dataset_of
 from dialex.mt.segments import Segment, clean
@@ -21,6 +22,11 @@ from dialex.workspace import REJECTED
 
 def _pool(chosen: Chosen) -> list[Segment]:
     if workspace := chosen.workspace:
+        own = {"", tag_of(workspace.standard.tag)}
+        if workspace.standard.code != UNKNOWN and not own >= {v.language for v in chosen.dataset.varieties}:
+            raise InputError(
+                f"{workspace.path} can only normalise towards {workspace.standard.name}. See --variety and -w."
+            )
         pairs = workspace.aligned_pairs().values() if workspace.has("align") else workspace.pairs()
         return dataset_of(pairs, workspace).segments
     if len({variety.language for variety in chosen.dataset.varieties}) > 1:
@@ -41,8 +47,9 @@ def held_out_normalizer(chosen: Chosen, choice: Choice, progress: Progress) -> t
     counts, verdicts = Counter[str](), {}
     if workspace:
         # The mined pages hold the very sentences that normalising is meant to arrive at.
-        tested = set(pool) - set(training)
-        counts = workspace.frequencies("standard") - Counter(word_form(w) for s in tested for w in words(s.standard))
+        mined = chosen.dataset.segments if chosen.dataset.kind == "workspace" else []
+        tested = {s.standard for s in [*pool, *mined]} - {s.standard for s in training}
+        counts = workspace.frequencies("standard") - Counter(word_form(w) for text in tested for w in words(text))
         entries = [*workspace.entries(), *workspace.entries(REJECTED)] if workspace.has("align") else []
         verdicts = {entry.key: entry.status for entry in entries if entry.status}
     pairs = {pair.id: pair for pair in (Pair.of(s.dialect, s.standard, s.page) for s in training)}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from dialex.errors import InputError
-from dialex.mt.cache import answers
+from dialex.mt.cache import answers, forget
 from dialex.mt.choosing import Choice
 from dialex.mt.codes import typed_tag
 from dialex.mt.huggingface import Model
@@ -47,7 +47,7 @@ def named_runs(systems: Sequence[System], names: Sequence[str]) -> list[Run]:
     return runs
 
 
-def with_bases(runs: list[Run], load: Callable[[str], Model]) -> list[Run]:
+def with_bases(runs: list[Run], load: Callable[..., Model]) -> list[Run]:
     """Puts before each adapted model the one that it started from, adding that if it is not there."""
 
     def place(model: str) -> str:
@@ -61,7 +61,7 @@ def with_bases(runs: list[Run], load: Callable[[str], Model]) -> list[Run]:
         if isinstance(run.system, Model) and (base := run.system.base):
             models = (other for other in [*runs, *ordered] if isinstance(other.system, Model) and other is not run)
             known = (other for other in models if place(cast(Model, other.system).model) == place(base))
-            run.base = next(known, None) or Run(base, load(base))
+            run.base = next(known, None) or Run(base, load(base, prompt=run.system.prompt))
             add(run.base)
         ordered.append(run)
 
@@ -111,6 +111,8 @@ def translate(runs: Sequence[Run], dataset: Dataset, choice: Choice, fresh: bool
     """Fills in the runs. The two sides go to a system in separate calls, so that it never sees a twin."""
     languages = dict.fromkeys(map(choice.source_of, dataset.varieties))
     jobs = {(run.name, code): run.system.job(code, choice.to) for run in runs for code in languages}
+    for job in jobs.values() if fresh else ():
+        forget(job)
     known: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
     target = typed_tag(choice.to)
     for run, following in zip(runs, [*runs[1:], None], strict=True):
@@ -120,7 +122,7 @@ def translate(runs: Sequence[Run], dataset: Dataset, choice: Choice, fresh: bool
                 run.system.warn_of_unreadable(sorted({*sides["dialect"], *sides["standard"]}), code, choice.to)
             for side, texts in sides.items():
                 step = f"Translating the {side} side with {run.name}"
-                found, cached = answers(jobs[run.name, code], set(texts) - done.keys(), fresh, step, progress)
+                found, cached = answers(jobs[run.name, code], (t for t in texts if t not in done), step, progress)
                 run.counts.update(sentences=len(found), from_cache=cached)
                 done |= found
         for variety in dataset.varieties:

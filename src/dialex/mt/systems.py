@@ -1,9 +1,12 @@
 """Translation systems that are no model of ours: a command, or a table made elsewhere."""
 
 import json
+import os
 import re
 import shlex
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -18,6 +21,7 @@ from dialex.workspace import check_output
 
 LINES_A_CALL = 500
 TIMEOUT = 900.0
+_NO_LIMIT = 2e6  # Seconds: near the most that the system can wait.
 
 
 class System(Protocol):
@@ -39,7 +43,7 @@ class System(Protocol):
 class Command:
     def __init__(self, command: str, jsonl: bool, timeout: float, batch_size: int | None) -> None:
         self.name = self._command = command
-        self._jsonl, self._timeout, self._batch_size = jsonl, timeout, batch_size or LINES_A_CALL
+        self._jsonl, self._timeout, self._batch_size = jsonl, min(timeout, _NO_LIMIT), batch_size or LINES_A_CALL
         self._called = f"The command `{command}`"
 
     def job(self, source: str, target: str) -> Job:
@@ -57,9 +61,12 @@ class Command:
             arguments = self._command.split()
         files = []
         for part in {part for argument in arguments for part in (argument, *re.split(r"[=;|&<>\s]+", argument))}:
-            for path in (Path(part).absolute(), Path(f"{part}.py").absolute()) if 0 < len(part.encode()) < 250 else ():
-                is_model = part not in (".", "..", "/") and path.is_dir()
-                files += [file for file in (path.glob("*") if is_model else [path]) if file.is_file()]
+            if part in ("", ".", "..", "/") or len(part.encode()) > 250:
+                continue
+            name = os.path.expandvars(os.path.expanduser(part))  # noqa: PTH111  # pathlib's raises for an unknown user.
+            for path in (Path(found).absolute() for found in (name, f"{name}.py", shutil.which(name)) if found):
+                with suppress(OSError):
+                    files += [path, *path.glob("[!.]*")] if path.is_dir() else [path] * path.is_file()
         return files
 
     def _by_line(self, texts: list[str]) -> list[str]:

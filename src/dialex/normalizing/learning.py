@@ -14,14 +14,12 @@ from dialex.progress import Progress, silent
 from dialex.records import Entry, Pair
 from dialex.sample import STANDARD
 from dialex.tables import read_lines
-from dialex.text.dictionary import forms
+from dialex.text.dictionary import forms, is_evidently
 from dialex.text.normal import word_form, word_key
 from dialex.text.tokens import is_word, plain_tokens
 from dialex.workspace import Workspace
 
 Tokens = Sequence[str]
-
-_EVIDENTLY_GERMAN = 0.8
 
 
 def _given(paths: Sequence[Path]) -> tuple[Counter[str], list[Tokens]]:
@@ -42,16 +40,10 @@ def _given(paths: Sequence[Path]) -> tuple[Counter[str], list[Tokens]]:
 
 
 def _dictionary(standard: Language, counts: Counter[str]) -> Mapping[str, str]:
-    if standard.code != UNKNOWN:
-        return forms(standard)
-    known = forms(language(STANDARD))
-    if (
-        sum(n for word, n in counts.items() if word in known or word.lower() in known)
-        > _EVIDENTLY_GERMAN * counts.total()
-    ):
+    if standard.code == UNKNOWN and is_evidently(counts, language(STANDARD)):
         warn("The languages are unknown, but the standard side is evidently German, so that dictionary is used.")
-        return known
-    return {}
+        standard = language(STANDARD)
+    return forms(standard)
 
 
 def normalizer_of(

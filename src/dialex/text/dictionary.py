@@ -1,11 +1,13 @@
 """What a standard language's dictionary says about a word, through simplemma."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from dialex.languages import UNKNOWN, Language
 
 _SHORTEST_FIRST_PART, _SHORTEST_LAST_PART = 3, 4
+_EVIDENT = 0.8
 
 
 @cache
@@ -22,6 +24,12 @@ def forms(language: Language) -> Mapping[str, str]:
     from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
     return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language.tag) if has_dictionary(language) else {}
+
+
+def is_evidently(counts: Counter[str], language: Language) -> bool:
+    """Whether a text with these words is in the language. False where there is no dictionary."""
+    known = forms(language)
+    return sum(n for word, n in counts.items() if word in known or word.lower() in known) > _EVIDENT * counts.total()
 
 
 @lru_cache(maxsize=1 << 17)
