@@ -139,9 +139,10 @@ def show_finished(finished: "Finished") -> None:
 
 def show_mined(mined: "Mined") -> None:
     counts = mined.record["counts"]
+    pages = "" if mined.record["source"] == "texts" else f" on {counts['pages']:,} linked pages"
     print(
-        f"Kept {counts['pairs']:,} pairs of {counts['dialect_sentences']:,} dialect sentences "
-        f"on {counts['pages']:,} linked pages, in {mined.workspace.path / 'bitext.tsv'}"
+        f"Kept {counts['pairs']:,} pairs of {counts['dialect_sentences']:,} dialect sentences"
+        f"{pages}, in {mined.workspace.path / 'bitext.tsv'}"
     )
     if "embedded" in counts:
         print(f"Embedded {counts['embedded']:,} sentences, {counts['embedded_share']:.1%} of all.")

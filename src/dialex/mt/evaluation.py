@@ -35,6 +35,8 @@ from dialex.workspace import Workspace
 if TYPE_CHECKING:
     import pandas as pd
 
+_FEW_UNITS = 20
+
 CONSISTENCY = (
     "A pseudo-reference measures consistency, not quality: a system that always says the same gets 100. "
     "Compare systems only against gold or one shared pseudo-reference (--reference-system)."
@@ -198,6 +200,8 @@ def _scores(
         return found
 
     results = rows(index.parts)
+    if few := sorted({row["variety"] for row in results if row["units"] < _FEW_UNITS}):
+        warn(f"Under {_FEW_UNITS} pages or distinct sentences, intervals are too narrow: {_some(few)}.")
     for one in measured[0]:
         _warn_of_faults(one.run, [r for r in results if (r["system"], r["metric"]) == (one.run.name, one.metric)])
     return {
@@ -209,12 +213,15 @@ def _scores(
     }
 
 
+def _some(names: list[str]) -> str:
+    return "; ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
+
+
 def _warn_of_faults(run: Run, results: list[Row]) -> None:
     if collapsed := [row["variety"] for row in results if row["collapsed"]]:
-        where = ", ".join(collapsed[:5]) + (f" and {len(collapsed) - 5} more" if collapsed[5:] else "")
         warn(
-            f"The output of {run.name} has collapsed on {where}: it, or its pseudo-reference, says the same for "
-            "different sentences. These scores mean nothing."
+            f"The output of {run.name} has collapsed on {_some(collapsed)}: it, or its pseudo-reference, says the "
+            "same for different sentences. These scores mean nothing."
         )
     if empty := sum(row["empty"] for row in results):
         warn(f"{run.name} gave {empty} empty translations. They score 0 and stay in.")

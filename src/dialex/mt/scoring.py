@@ -150,6 +150,7 @@ class Scorer:
         return rounded(
             {"system": measured.run.name, "variety": part.name, "metric": measured.metric}
             | self._mean_with_interval(measured, [part])
+            | {"units": len(np.unique(self._index.units[part.positions]))}
             | {"corpus": part.corpus, "against": part.against}
             | {"reference_system": measured.owner.name if part.against == PSEUDO else None}
             | {"sentence_mean": measured.sentence_scores[part.positions].mean()}
