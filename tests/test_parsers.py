@@ -154,6 +154,14 @@ def test_a_hostile_page_is_counted_and_harms_no_other(cli, tmp_path, text, kind,
     assert [row["dialect_title"] for row in read_tsv("bar-de/bitext.tsv")] == ["Haus", "Isar"]
 
 
+def test_an_empty_text_element_is_an_empty_page(cli, tmp_path):
+    write_dialect(tmp_path / "dumps")
+    path = write_plain(tmp_path / "dumps/dewiki-20260101-pages-articles.xml", pages_of(STANDARD | {"Brezel": ""}))
+    path.write_text(path.read_text().replace("<text></text>", '<text bytes="0" /><sha1>Das ist kein Satz.</sha1>'))
+    counts = cli.json("mine", "bar", "de", "--dumps", "dumps", "--method", "spelling")["counts"]
+    assert (counts["pages"], counts["standard_sentences"]) == (3, 3)
+
+
 @pytest.mark.parametrize(("prologue", "encoding"), [("<!-- <mediawiki -->", "utf-8"), ("", "utf-16")])
 def test_entities_are_never_expanded(cli, tmp_path, prologue, encoding):
     write_dialect(tmp_path / "dumps")

@@ -11,6 +11,7 @@ MOST_COMPARISONS = 2_000_000_000
 """Queries times targets. An exact search of this size takes about a minute, and a larger one is approximate."""
 
 _PROBED = 96  # Clusters.
+_RECHECKED = 10  # Times the neighbours that are wanted.
 _TRAINED_ON = 40  # Vectors a cluster.
 
 
@@ -39,13 +40,16 @@ def nearest(
 
 
 def _clustered(targets: NDArray[np.float32]) -> Any:
-    """An inverted file, whose clustering is seeded."""
+    """A seeded inverted file. It is scanned in four-bit codes, and the best hits get their exact cosines."""
     import faiss
 
-    clusters = max(1, min(int(4 * math.sqrt(len(targets))), len(targets) // _TRAINED_ON))
-    index: Any = faiss.index_factory(targets.shape[1], f"IVF{clusters},Flat", faiss.METRIC_INNER_PRODUCT)
-    index.cp.max_points_per_centroid = _TRAINED_ON
-    index.train(targets)
-    index.add(targets)
-    index.nprobe = _PROBED
-    return index
+    size, width = targets.shape
+    clusters = max(1, min(int(4 * math.sqrt(size)), size // _TRAINED_ON))
+    coding = "Flat" if width % 4 else f"PQ{width // 2}x4fs"
+    index: Any = faiss.index_factory(width, f"IVF{clusters},{coding}", faiss.METRIC_INNER_PRODUCT)
+    index.cp.max_points_per_centroid, index.nprobe = _TRAINED_ON, _PROBED
+    refined = faiss.IndexRefineFlat(index)
+    refined.k_factor = _RECHECKED
+    refined.train(targets)
+    refined.add(targets)
+    return refined
