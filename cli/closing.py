@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 from shlex import quote
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -55,20 +55,11 @@ def normalize(
         output.finish({"lines": lines, "changes": result.changes}, show)
 
 
+@options.with_flags(options.data_flags)
 def adapt(
-    data: options.Data = None,
-    standard: options.StandardFile = None,
-    reference: options.ReferenceFile = None,
-    split: options.Split = None,
-    judged_only: options.JudgedOnly = False,
-    varieties: options.Varieties = None,
-    limit: options.Limit = None,
-    test_share: options.TestShare = 0.2,
     model: Annotated[
         str, typer.Option(metavar="NAME", help="The translation model to start from.")
     ] = "facebook/nllb-200-distilled-600M",
-    to: options.To = "en",
-    source_lang: options.SourceLang = None,
     prompt: options.Prompt = None,
     mix: Annotated[bool, in_panel("--mix/--no-mix", "Train on standard sentences, too.", _TRAINING)] = True,
     standard_text: Annotated[
@@ -89,26 +80,15 @@ def adapt(
     path: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: adapted, in the workspace.")
     ] = None,
-    seed: options.Seed = 0,
-    workspace: WorkspaceFolder = None,
     as_json: Json = False,
+    **choice: Any,
 ) -> None:
     """Fine-tune a translation model on the dialect, and score it before and after."""
     import dialex
 
     with running(as_json) as output:
         adapted = dialex.adapt(
-            data,
-            standard=standard,
-            reference=reference,
-            split=split,
-            judged_only=judged_only,
-            varieties=varieties or (),
-            limit=limit,
-            test_share=test_share,
             model=model,
-            to=to,
-            source_lang=source_lang,
             prompt=prompt,
             mix=mix,
             standard_text=standard_text,
@@ -119,9 +99,8 @@ def adapt(
             batch_size=batch_size,
             learning_rate=learning_rate,
             output=path,
-            seed=seed,
-            workspace=workspace,
             progress=output.progress,
+            **choice,
         )
         output.finish({"model": str(adapted.folder), **adapted.record}, lambda: _show_adapted(adapted))
 

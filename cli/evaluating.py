@@ -18,15 +18,8 @@ class Metric(StrEnum):
     comet = "comet"
 
 
+@options.with_flags(options.data_flags)
 def evaluate(
-    data: options.Data = None,
-    standard: options.StandardFile = None,
-    reference: options.ReferenceFile = None,
-    split: options.Split = None,
-    judged_only: options.JudgedOnly = False,
-    varieties: options.Varieties = None,
-    limit: options.Limit = None,
-    test_share: options.TestShare = 0.2,
     models: Annotated[
         list[str] | None,
         in_panel("--model", "A Hugging Face name or folder; repeatable. Default: NLLB-200 600M.", SYSTEMS, "NAME"),
@@ -44,8 +37,6 @@ def evaluate(
         list[str] | None, in_panel("--name", "One for each system: models, commands, tables.", SYSTEMS, "NAME")
     ] = None,
     normalize: Annotated[bool, in_panel("--normalize", "Add each system with `normalize` in front.", SYSTEMS)] = False,
-    to: options.To = "en",
-    source_lang: options.SourceLang = None,
     prompt: options.Prompt = None,
     beams: Annotated[int | None, in_panel("--beams", "Default: the model's own.", SYSTEMS, "N")] = None,
     batch_size: Annotated[
@@ -82,22 +73,18 @@ def evaluate(
         list[Path] | None,
         typer.Option("--output", "-o", metavar="FILE", help="Also write this .tsv, .json, .tex or .html; repeatable."),
     ] = None,
-    seed: options.Seed = 0,
-    workspace: WorkspaceFolder = None,
     as_json: Json = False,
+    **choice: Any,
 ) -> None:
     """Measure how much worse systems translate the dialect than its standard."""
     from dialex.mt import evaluation
     from dialex.report.evaluation import check_format, write_evaluation
 
-    choice: dict[str, Any] = {"standard": standard, "reference": reference, "split": split, "workspace": workspace}
-    choice |= {"judged_only": judged_only, "varieties": varieties or (), "groups": groups, "limit": limit}
-    choice |= {"to": to, "source_lang": source_lang, "pseudo_reference": pseudo_reference}
-    choice |= {"view": view, "coverage": coverage, "seed": seed}
-    choice |= {"vocabulary": vocabulary, "normalize": normalize, "test_share": test_share}
+    choice |= {"groups": groups, "pseudo_reference": pseudo_reference, "view": view, "coverage": coverage}
+    choice |= {"vocabulary": vocabulary, "normalize": normalize}
     with running(as_json) as output:
         if write_sources:
-            rows = evaluation.write_sources(write_sources, data, progress=output.progress, **choice)
+            rows = evaluation.write_sources(write_sources, progress=output.progress, **choice)
             advice = (
                 f"Wrote {rows:,} sentences to {write_sources}. Fill in `translation`, and give it to --translations."
             )
@@ -105,7 +92,6 @@ def evaluate(
         for path in paths or ():
             check_format(path)
         evaluated = evaluation.evaluate(
-            data,
             models=models or (),
             commands=commands or (),
             translations=translations or (),

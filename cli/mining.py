@@ -1,6 +1,5 @@
 """`dialex mine` and `dialex score`."""
 
-import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +19,7 @@ from .options import (
     PoolingName,
     WorkspaceFolder,
     in_panel,
+    with_flags,
 )
 from .output import Output, print_dropped, print_next, running
 
@@ -73,15 +73,6 @@ def _mining_flags(
     """The flags that `mine` and `run` share, named as the library names them."""
 
 
-def _with_mining_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer reads flags from a signature, and the command gets these as `**flags`."""
-    shared, own = (inspect.signature(function).parameters.values() for function in (_mining_flags, command))
-    parameters = [*shared, *(parameter for parameter in own if parameter.kind != parameter.VAR_KEYWORD)]
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ |= _mining_flags.__annotations__
-    return command
-
-
 def _asking_for_contact(function: Callable[..., T], output: Output, flags: dict[str, Any]) -> T:
     from dialex.errors import ContactError
 
@@ -94,7 +85,7 @@ def _asking_for_contact(function: Callable[..., T], output: Output, flags: dict[
     return function(**flags | {"contact": typer.prompt(question, err=True)}, progress=output.progress)
 
 
-@_with_mining_flags
+@with_flags(_mining_flags)
 def mine(as_json: Json = False, **flags: Any) -> None:
     """Mine parallel sentences from linked Wikipedia pages, which it downloads, or from your own texts."""
     from dialex.mining import pipeline
@@ -110,7 +101,7 @@ def mine(as_json: Json = False, **flags: Any) -> None:
         output.finish({"workspace": str(mined.workspace.path), **mined.record}, show)
 
 
-@_with_mining_flags
+@with_flags(_mining_flags)
 def run(model: AlignerName = None, as_json: Json = False, **flags: Any) -> None:
     """Mine, align and report. Both steps use the method; the threshold is mining's."""
     import dialex

@@ -1,5 +1,7 @@
 """Flags that mean the same in every command."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,6 +11,19 @@ import typer
 def in_panel(name: str, help: str, panel: str, metavar: str | None = None) -> Any:
     """A flag under a heading of its own in --help."""
     return typer.Option(name, help=help, rich_help_panel=panel, metavar=metavar)
+
+
+def with_flags(shared: Callable[..., None]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Typer reads flags from a signature. This adds those of `shared`, and the command gets them as `**flags`."""
+
+    def extended(command: Callable[..., None]) -> Callable[..., None]:
+        first, own = (inspect.signature(function).parameters.values() for function in (shared, command))
+        parameters = [*first, *(parameter for parameter in own if parameter.kind != parameter.VAR_KEYWORD)]
+        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        command.__annotations__ |= shared.__annotations__
+        return command
+
+    return extended
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -51,30 +66,8 @@ Data = Annotated[
 StandardFile = Annotated[
     Path | None, typer.Option("--standard", metavar="FILE", help="Line-parallel with DATA.", rich_help_panel=DATA)
 ]
-ReferenceFile = Annotated[
-    Path | None,
-    typer.Option("--reference", metavar="FILE", help="Gold translations, line-parallel.", rich_help_panel=DATA),
-]
 Split = Annotated[
     str | None, typer.Option("--split", metavar="NAME", help="Of AraBench. Default: test.", rich_help_panel=DATA)
-]
-JudgedOnly = Annotated[
-    bool, typer.Option("--judged-only", help="Only mined pairs that were judged right.", rich_help_panel=DATA)
-]
-Varieties = Annotated[
-    list[str] | None,
-    typer.Option("--variety", metavar="NAME", help="Only this variety or region; repeatable.", rich_help_panel=DATA),
-]
-Limit = Annotated[
-    int | None, in_panel("--limit", "A seeded sample: N mined pairs, or N sentences a variety.", DATA, "N")
-]
-TestShare = Annotated[float, in_panel("--test-share", "Of the pages, held out from learning.", DATA, "X")]
-To = Annotated[str, typer.Option("--to", metavar="CODE", help="The target language.", rich_help_panel=SYSTEMS)]
-SourceLang = Annotated[
-    str | None,
-    typer.Option(
-        "--source-lang", metavar="CODE", help="Told to the model. Default: the standard's.", rich_help_panel=SYSTEMS
-    ),
 ]
 Prompt = Annotated[
     str | None,
@@ -84,3 +77,28 @@ Vocabulary = Annotated[
     list[Path] | None,
     typer.Option("--vocabulary", metavar="FILE", help="Standard words, as a list or running text; repeatable."),
 ]
+
+
+def data_flags(
+    data: Data = None,
+    standard: StandardFile = None,
+    reference: Annotated[
+        Path | None, in_panel("--reference", "Gold translations, line-parallel.", DATA, "FILE")
+    ] = None,
+    split: Split = None,
+    judged_only: Annotated[bool, in_panel("--judged-only", "Only mined pairs that were judged right.", DATA)] = False,
+    varieties: Annotated[
+        list[str] | None, in_panel("--variety", "Only this variety or region; repeatable.", DATA, "NAME")
+    ] = None,
+    limit: Annotated[
+        int | None, in_panel("--limit", "A seeded sample: N mined pairs, or N sentences a variety.", DATA, "N")
+    ] = None,
+    test_share: Annotated[float, in_panel("--test-share", "Of the pages, held out from learning.", DATA, "X")] = 0.2,
+    to: Annotated[str, in_panel("--to", "The target language.", SYSTEMS, "CODE")] = "en",
+    source_lang: Annotated[
+        str | None, in_panel("--source-lang", "Told to the model. Default: the standard's.", SYSTEMS, "CODE")
+    ] = None,
+    seed: Seed = 0,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """The flags that `evaluate` and `adapt` share, named as the library names them."""

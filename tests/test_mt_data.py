@@ -138,6 +138,9 @@ def test_groups_match_places_however_they_are_written(cli):
     result = cli.json("evaluate", folder("x", files), "--command", "cat", "--groups", write_table("g.tsv", rows))
     assert {row["region"] for row in result["regions"]} == {"Trentino", "Veneto"}
     assert any("Livo (in several)" in note for note in result["warnings"])
+    rows = [("variety", "group"), ("Aldeno", "Südtirol"), ("Livo", "SUDTIROL.")]
+    result = cli.json("evaluate", "x", "--command", "cat", "--groups", write_table("g.tsv", rows))
+    assert {(row["region"], row["varieties"]) for row in result["regions"]} == {("Südtirol", 2)}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import openpyxl
 import pytest
 import sacrebleu
 
@@ -12,6 +13,7 @@ import dialex
 from conftest import read_tsv, write_table
 from dialex.mt import rewriting
 from dialex.normalizing import learning
+from dialex.normalizing.learning import _given
 from dialex.normalizing.normalizer import Normalizer
 from dialex.normalizing.vocabulary import Vocabulary
 from dialex.records import Entry
@@ -141,3 +143,17 @@ def test_other_data_is_split_itself_or_tested_whole_beside_a_workspace(cli, _sam
     cli("evaluate", write_table("other.tsv", other), "--write-sources", "s.tsv", "--normalize", "-w", _sample_workspace)
     sources = [row["source"] for row in read_tsv("s.tsv")]
     assert {text for row in other[1:] for text in row} < set(sources)
+
+
+@pytest.mark.parametrize(
+    "line", ["Stadt\t1200", "7 Stadt 1200", "Stadt;1.200;;", 'Stadt,"1,200"', "Stadt\t1\u00a0200", "Stadt,1200.0"]
+)
+def test_a_vocabulary_count_is_read_as_spreadsheets_write_it(line):
+    Path("words.csv").write_text(f"{line}\nHaus\nB12\n", encoding="utf-8")
+    counts, _ = _given([Path("words.csv")])
+    assert (counts["Stadt"], counts["Haus"], counts.total() <= 1202) == (1200, 1, True)
+
+
+def test_an_office_file_is_refused_where_text_is_needed(cli, workspace):
+    openpyxl.Workbook().save("text.xlsx")
+    assert "plain text is needed" in cli.error("normalize", "text.xlsx")

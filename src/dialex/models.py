@@ -52,6 +52,11 @@ def describe(model: object) -> dict[str, Any]:
     return {"name": model, "revision": config.parent.name if config else None}
 
 
+def lasting_name(model: str) -> str:
+    """One that holds in any working folder."""
+    return str(Path(model).resolve()) if Path(model).exists() else model
+
+
 def gpu() -> str | None:
     """torch's name for the GPU, if there is one."""
     import torch

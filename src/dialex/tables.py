@@ -52,7 +52,10 @@ def decoded(data: bytes, name: object) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decoded(_read_bytes(path), path)
+    data = _read_bytes(path)
+    if path.suffix.lower() in (".xlsx", ".ods", ".docx", ".odt"):
+        raise InputError(f"{path} is an office file, but plain text is needed here. Save it as UTF-8 text.")
+    return decoded(data, path)
 
 
 def read_lines(path: Path) -> list[str]:
@@ -85,23 +88,28 @@ def read_grid(path: Path, is_header: Callable[[list[str]], bool]) -> list[Row]:
 
 def read_columns(
     path: Path, required: Sequence[str], optional: Sequence[str] = ()
-) -> list[tuple[int, dict[str, str]]] | None:
+) -> Iterator[tuple[int, dict[str, str]]] | None:
     """Each row's line and its cells in these columns. None if no header has the `required` ones."""
+    wanted, needed = {header_name(name): name for name in (*required, *optional)}, set(map(header_name, required))
 
     def is_header(cells: list[str]) -> bool:
-        return set(required) <= set(map(header_name, cells))
+        return needed <= set(map(header_name, cells))
 
     rows = read_grid(path, is_header)
     if (start := header_position(rows, is_header)) is None:
         return None
     names = list(map(header_name, rows[start].cells))
-    if twice := [name for name in (*required, *optional) if names.count(name) > 1]:
+    if twice := [name for name in wanted if names.count(name) > 1]:
         raise InputError(f"{path}, line {rows[start].line}: two columns are called {twice[0]}. Rename one.")
-    body = [row for row in rows[start + 1 :] if list(map(header_name, row.cells)) != names]
+
+    def repeats_header(cells: list[str]) -> bool:
+        return len(cells) == len(names) and all(map(str.__eq__, map(header_name, cells), names))
+
+    body = [row for row in rows[start + 1 :] if not repeats_header(row.cells)]
     for row in body:
         check_width(row, len(names), path)
-    columns = {name: names.index(name) for name in (*required, *optional) if name in names}
-    return [(row.line, {name: row.cell(column) for name, column in columns.items()}) for row in body]
+    columns = {wanted[name]: column for column, name in enumerate(names) if name in wanted}
+    return ((row.line, {name: row.cell(column) for name, column in columns.items()}) for row in body)
 
 
 def check_width(row: Row, width: int, path: Path) -> None:

@@ -57,8 +57,8 @@ def stored_answers(workspace: Workspace) -> list[Answer]:
     if not (workspace.path / JUDGEMENTS).exists():
         return []
     answers = []
-    for line, row in workspace.records(JUDGEMENTS, Answer._fields[:6]):
-        answer = Answer(**{field: row[field] for field in Answer._fields if field in row})
+    for line, row in workspace.records(JUDGEMENTS, Answer._fields[:6], Answer._fields):
+        answer = Answer(**row)
         if answer.label not in GRADES.get(answer.kind, ()) + ABSTENTIONS.get(answer.kind, ()):
             raise WorkspaceError(f"{workspace.path / JUDGEMENTS}, line {line}: {answer.label!r} is no label. Mend it.")
         answers.append(answer)

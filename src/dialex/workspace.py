@@ -16,7 +16,7 @@ from dialex.files import TEMPORARY, Writer, as_json, checksum, replacing, write_
 from dialex.languages import UNKNOWN, Language, language
 from dialex.locks import locked
 from dialex.records import Entry, Pair, frame_of
-from dialex.tables import header_name, header_position, read_grid, write_tsv
+from dialex.tables import read_columns, write_tsv
 from dialex.text.normal import one_line
 
 if TYPE_CHECKING:
@@ -188,19 +188,14 @@ class Workspace:
         if given is None and settings.get("threshold_from") == "judgements":
             warn(f"The calibrated threshold is not used. To keep it, add --threshold {settings['threshold']}.")
 
-    def records(self, name: str, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    def records(
+        self, name: str, required: Sequence[str], optional: Sequence[str] = ()
+    ) -> Iterator[tuple[int, dict[str, str]]]:
         """A table's rows with their line numbers. People edit these files, so they are read like any user's."""
-
-        def is_header(cells: list[str]) -> bool:
-            return set(map(header_name, required)) <= set(map(header_name, cells))
-
-        rows = read_grid(self.path / name, is_header)
-        start = header_position(rows, is_header)
-        if start is None:
+        if (rows := read_columns(self.path / name, required, optional)) is None:
             raise WorkspaceError(f"{self.path / name} lacks the columns {', '.join(required)}. Restore or remake it.")
-        columns = [header_name(cell).replace(" ", "_") for cell in rows[start].cells]
-        for row in rows[start + 1 :]:
-            yield row.line, {column: one_line(row.cell(position)) for position, column in enumerate(columns)}
+        for line, row in rows:
+            yield line, {column: one_line(cell) for column, cell in row.items()}
 
     def number(self, name: str, line: int, text: str) -> float:
         try:
@@ -212,8 +207,8 @@ class Workspace:
         if not (self.path / name).exists():
             raise WorkspaceError(f"{self.path} has no {name}. Run `dialex mine` first.")
         pairs = []
-        for line, row in self.records(name, ["dialect", "standard"]):
-            fields: dict[str, Any] = {field: row[field] for field in Pair._fields if row.get(field)}
+        for line, row in self.records(name, ["dialect", "standard"], Pair._fields):
+            fields: dict[str, Any] = {field: text for field, text in row.items() if text}
             fields |= {
                 field: self.number(name, line, fields[field]) for field in ("score", "cosine") if field in fields
             }
@@ -224,7 +219,7 @@ class Workspace:
 
     def entries(self, name: str = LEXICON) -> list[Entry]:
         entries = []
-        for line, row in self.records(name, ["dialect", "standard"]):
+        for line, row in self.records(name, ["dialect", "standard"], Entry._fields):
             fields: dict[str, Any] = {"dialect": row["dialect"], "standard": row["standard"], "lemma": row["standard"]}
             for field, default in Entry._field_defaults.items():
                 if not (text := row.get(field)):

@@ -219,7 +219,7 @@ def align(
 
 
 def check_aligner(method: Method | None, paper: bool, model: str | None, progress: Progress) -> None:
-    """Raises now what `align` would raise of these flags and their model."""
+    """Raises now what `align` would raise of these flags and their model. Lets go of the model, to spare memory."""
     if _settings(method, paper, None, model is not None, quartile_by="dialect").method != "spelling":
         AwesomeAligner(model or MBERT, LAYER, progress)
 

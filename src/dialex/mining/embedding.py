@@ -101,7 +101,7 @@ class Embedder:
     ) -> Shards[R]:
         """`function(shard, vectors)` for each shard. The vectors of `kept` can be had from `shared` afterwards."""
         self._passes.workers.rest()  # One model on all cores takes less memory than one a core.
-        first = set(kept)
+        first = set(kept)  # The shards are read three times, so that only hashes and these texts stay in memory.
         hashes = [np.fromiter(map(hash, first), np.int64)]
         for wanted in map(needs, shards):
             hashes.append(np.fromiter(map(hash, wanted), np.int64))

@@ -13,7 +13,7 @@ from dialex import __version__
 from dialex.errors import InputError, warn
 from dialex.files import as_json, describe_file
 from dialex.locks import locked
-from dialex.models import describe, fingerprint
+from dialex.models import describe, fingerprint, lasting_name
 from dialex.mt.cache import answers
 from dialex.mt.choosing import Choice, all_data, narrowed
 from dialex.mt.datasets import Paths
@@ -154,7 +154,7 @@ def adapt(
     schedule = Schedule(epochs, max_steps, batch_size, learning_rate or (5e-4 if base.is_t5 else 1e-4), choice.seed)
     record: dict[str, Any] = {
         "dialex": __version__,
-        "base": describe(model) | {"name": str(Path(model).resolve()) if Path(model).exists() else model},
+        "base": describe(model) | {"name": lasting_name(model)},
         "settings": asdict(schedule) | {"source": source, "to": choice.to, "prompt": base.prompt, "mix": mix},
         "inputs": [describe_file(path) for path in (*dataset.files, *files) if path],
         "segments": {"training": len(training), "development": len(development), "test": len(test)},

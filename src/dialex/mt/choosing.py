@@ -36,7 +36,7 @@ class Choice:
     reference: str | Path | None = None
     split: str | None = None
     judged_only: bool = False
-    varieties: Sequence[str] = ()
+    varieties: Sequence[str] | None = ()
     groups: str | Path | None = None
     limit: int | None = None
     to: str = "en"
@@ -99,7 +99,7 @@ def all_data(choice: Choice, progress: Progress) -> Chosen:
         dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
     if choice.groups:
         dataset = with_regions(dataset, Path(choice.groups))
-    dataset = with_references(only(dataset, choice.varieties), typed_tag(choice.to), choice.pseudo_reference)
+    dataset = with_references(only(dataset, choice.varieties or ()), typed_tag(choice.to), choice.pseudo_reference)
     return Chosen(dataset, workspace, check, read)
 
 

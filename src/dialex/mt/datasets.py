@@ -57,8 +57,9 @@ def _is_table(path: Path) -> bool:
 
 
 def _table(path: Path) -> Dataset:
-    rows, code = read_columns(path, ["dialect"], _OPTIONAL), ""
-    if rows is None:
+    headed, code = read_columns(path, ["dialect"], _OPTIONAL), ""
+    rows = list(headed or ())
+    if headed is None:
         if any(read_columns(path, [name]) is not None for name in ("variety", "reference", "group")):
             raise InputError(f"{path} has no column `dialect`. Give that heading to the dialect sentences.")
         table = read_pairs(path)

@@ -188,25 +188,25 @@ def _scores(
 ) -> Row:
     level = {row["variety"]: row["level"] for row in dialectness}
 
-    def rows(parts: list[Part]) -> list[Row]:
+    def rows(parts: list[Part], what: str) -> list[Row]:
         found = []
         for of_run in zip(*measured, strict=True):
             run, owner = of_run[0].run, of_run[0].owner
-            for part in tracked(parts, f"Scoring {run.name}", len(parts), progress):
+            for part in tracked(parts, f"Scoring {run.name} {what}", len(parts), progress):
                 facts = diagnostics.output_facts(run, owner, index, part)
                 facts["dialectness"] = level.get(part.name) if part.variety else None
                 facts["is_standard"] = bool(part.variety and part.variety.is_standard)
                 found += [scorer.result(one, part) | facts for one in of_run]
         return found
 
-    results = rows(index.parts)
+    results = rows(index.parts, "by variety")
     if few := sorted({row["variety"] for row in results if row["units"] < _FEW_UNITS}):
         warn(f"Under {_FEW_UNITS} pages or distinct sentences, intervals are too narrow: {_some(few)}.")
     for one in measured[0]:
         _warn_of_faults(one.run, [r for r in results if (r["system"], r["metric"]) == (one.run.name, one.metric)])
     return {
         "results": results,
-        "overall": rows(index.wholes),
+        "overall": rows(index.wholes, "overall"),
         "regions": [row for of_metric in measured for one in of_metric for row in scorer.regions(one)],
         "correlations": diagnostics.correlations(results),
         "tests": [row for of_metric in measured for row in paired_tests(index, of_metric)],

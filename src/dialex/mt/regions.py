@@ -36,7 +36,7 @@ def with_regions(dataset: Dataset, path: Path) -> Dataset:
     regions = defaultdict(set)
     for row in rows:
         if region := clean(row.cell(columns[1])):
-            regions[place_key(row.cell(columns[0]))].add(spellings.setdefault(region.casefold(), region))
+            regions[place_key(row.cell(columns[0]))].add(spellings.setdefault(place_key(region), region))
     varieties, unplaced = [], []
     for variety in dataset.varieties:
         key = place_key(variety.name)

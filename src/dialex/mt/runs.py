@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, cast
 
 from dialex.errors import InputError
+from dialex.models import lasting_name
 from dialex.mt.cache import answers, forget
 from dialex.mt.choosing import Choice
 from dialex.mt.codes import typed_tag
@@ -50,9 +50,6 @@ def named_runs(systems: Sequence[System], names: Sequence[str]) -> list[Run]:
 def with_bases(runs: list[Run], load: Callable[..., Model]) -> list[Run]:
     """Puts before each adapted model the one that it started from, adding that if it is not there."""
 
-    def place(model: str) -> str:
-        return str(Path(model).resolve()) if Path(model).exists() else model
-
     ordered: list[Run] = []
 
     def add(run: Run) -> None:
@@ -60,7 +57,7 @@ def with_bases(runs: list[Run], load: Callable[..., Model]) -> list[Run]:
             return
         if isinstance(run.system, Model) and (base := run.system.base):
             models = (other for other in [*runs, *ordered] if isinstance(other.system, Model) and other is not run)
-            known = (other for other in models if place(cast(Model, other.system).model) == place(base))
+            known = (other for other in models if lasting_name(cast(Model, other.system).model) == lasting_name(base))
             run.base = next(known, None) or Run(base, load(base, prompt=run.system.prompt))
             add(run.base)
         ordered.append(run)

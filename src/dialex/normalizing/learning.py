@@ -1,5 +1,6 @@
 """Make a normaliser from a workspace's lexicon, or from any sentence pairs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -21,16 +22,25 @@ from dialex.workspace import Workspace
 
 Tokens = Sequence[str]
 
+_COUNT = re.compile(r"\b(\d{1,3}(?:[.,'’\xa0\u202f]\d{3}){1,4}|\d{1,14})(?:[.,]0{1,2})?[\s\",;|]{0,20}$")
+
+
+def _count(line: str) -> int:
+    """The number that ends a list's line, also as a spreadsheet writes it: `1.200`, `1,200`, `1200.0`."""
+    found = _COUNT.search(line)
+    return int(re.sub(r"\D", "", found[1])) if found else 1
+
 
 def _given(paths: Sequence[Path]) -> tuple[Counter[str], list[Tokens]]:
     """The words of lists and running text, and the sentences. In a list, a number after a word is its count."""
     counts, sentences = Counter[str](), list[Tokens]()
     for path in paths:
         before = counts.total()
-        for tokens in map(plain_tokens, read_lines(path)):
+        for line in read_lines(path):
+            tokens = plain_tokens(line)
             found = [word_form(token) for token in tokens if is_word(token)]
             if len(found) == 1:
-                counts[found[0]] += int(tokens[-1]) if tokens[-1].isdecimal() and len(tokens[-1]) < 15 else 1
+                counts[found[0]] += _count(line)
             else:
                 counts.update(found)
                 sentences.append(tokens)
