@@ -21,6 +21,8 @@ _EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence",
 def normalize(
     file: Annotated[Path | None, typer.Argument(help="Dialect text. Default, and for -: standard input.")] = None,
     vocabulary: options.Vocabulary = None,
+    threshold: Annotated[float, typer.Option(help="The lowest confidence at which a word is changed.")] = 0.25,
+    lexicon_only: Annotated[bool, typer.Option("--lexicon-only", help="Make no guesses from sounds.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Say on stderr why each word changed, as TSV.")] = False,
     path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
     workspace: WorkspaceFolder = None,
@@ -39,7 +41,14 @@ def normalize(
         text = read_text(file) if file else decoded(sys.stdin.buffer.read(LARGEST_FILE + 1), "Standard input")
         if path:
             check_output(path, inputs)
-        result = dialex.normalize(text, found, vocabulary=vocabulary or (), progress=output.progress)
+        result = dialex.normalize(
+            text,
+            found,
+            vocabulary=vocabulary or (),
+            threshold=threshold,
+            lexicon_only=lexicon_only,
+            progress=output.progress,
+        )
         normalised = "\n".join(result.lines)
         if path:
             write_output(path, lambda written: written.write(normalised), inputs)

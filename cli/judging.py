@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from .lexicon import align_again
 from .options import Json, WorkspaceFolder
 from .output import print_next, print_table, running, shown
 
@@ -113,7 +114,10 @@ def _show_import(imported: "Imported") -> None:
     for summary in imported.summaries:
         _show_summary(summary)
         if imported.workspace and summary["verdicts"]["open"]:
-            print_next(f"annotate export {summary['kind']} --disagreements -o open.xlsx", imported.workspace.path)
+            print_next(
+                f"annotate export {summary['kind']} --disagreements -o open-{summary['kind']}.xlsx",
+                imported.workspace.path,
+            )
         elif imported.workspace:
             print_next("calibrate" + " --words" * (summary["kind"] == "words"), imported.workspace.path)
 
@@ -217,12 +221,15 @@ def _show_outcome(result: dict[str, Any], flags: str) -> None:
         _show_calibration(result)
     workspace, output = Path(result["workspace"]), "lexicon" if result["kind"] == "words" else "bitext"
     if result["applied"] is None:
+        if result["goal"] == "f1" and (result["cross_validated"]["f1"] or 0) <= (result["previous"]["f1"] or 0):
+            print("That is no gain, so keep the threshold, and apply only the verdicts.")
+            flags += f" --threshold {result['previous']['threshold']}"
         print_next(f"calibrate{flags} --apply", workspace)
         return
     print(f"\nRewrote the {output}: {result['applied']:,} rows, with the verdicts applied.")
     if result["stale"]:
         print(f"Now stale: {', '.join(result['stale'])}")
-    print_next(result["stale"][0] if result["stale"] else "report", workspace)
+    print_next(align_again(workspace) if "align" in result["stale"] else "report", workspace)
 
 
 def _show_models(compared: dict[str, Any]) -> None:

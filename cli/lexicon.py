@@ -21,6 +21,9 @@ def align(
     bitext: Annotated[
         Path | None, typer.Option(metavar="PAIRS", help="Align this table, or `a ||| b` lines, not the mined bitext.")
     ] = None,
+    standard: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Makes --bitext plain dialect lines, and these their twins.")
+    ] = None,
     languages: Languages = None,
     method: Annotated[
         Literal["hybrid", "spelling", "awesome"] | None, typer.Option(help="Default: hybrid. spelling needs no model.")
@@ -45,6 +48,7 @@ def align(
         aligned = pipeline.align(
             workspace,
             bitext=bitext,
+            standard=standard,
             languages=languages,
             method=method,
             model=model,
@@ -67,6 +71,25 @@ def align(
                 print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
 
         output.finish({"workspace": str(aligned.workspace.path), **aligned.record}, show)
+
+
+def align_again(workspace: Path) -> str:
+    """The command with the settings that made the workspace's lexicon."""
+    from dialex.lexicon.awesome import LAYER
+    from dialex.models import MBERT
+    from dialex.workspace import Workspace
+
+    record = Workspace(workspace).manifest["steps"]["align"]
+    settings, aligner = record["settings"], record["models"].get("aligner", {"name": MBERT, "layer": LAYER})
+    flags = {
+        "--paper" if settings["paper"] else f"--method {settings['method']}": True,
+        f"--threshold {settings['threshold']}": True,
+        f"--model {quote(aligner['name'])}": aligner["name"] != MBERT,
+        f"--layer {aligner['layer']}": aligner["layer"] != LAYER,
+        "--keep-identical": settings["keep_identical"],
+        "--quartile-by standard": settings["quartile_by"] == "standard",
+    }
+    return " ".join(["align", *(flag for flag, is_used in flags.items() if is_used)])
 
 
 def show_aligned(aligned: "Aligned") -> None:
@@ -111,7 +134,7 @@ def show_analysis(analysis: dict[str, Any]) -> None:
 
 
 def lookup(
-    word: Annotated[list[str], typer.Argument(help="A dialect or standard word.")],
+    word: Annotated[list[str], typer.Argument(metavar="WORD", help="A dialect or standard word, or a phrase.")],
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -130,19 +153,17 @@ def lookup(
             | {"entries": [e._asdict() | {"example": examples.get(e.example)} for e in a.entries]}
             for a in found.articles
         ]
-        output.finish({"word": query, "exact": found.exact, "articles": articles}, lambda: show_found(query, found))
+        result = {"word": query, "exact": found.exact, "articles": articles, "unchanged": found.unchanged}
+        output.finish(result, lambda: show_found(query, found))
 
 
 def show_found(word: str, found: "Found") -> None:
     from dialex.attribution import page_url
 
-    if not found.exact:
-        print(
-            f"{word} is not in the lexicon. "
-            + ("Nearest spellings:" if found.articles else "Nothing is spelt like it.")
-        )
-        if not found.articles:
-            print("Words that are the same on both sides are left out, unless align is given --keep-identical.")
+    if found.articles and not found.exact:
+        print(f"{word} is not in the lexicon. Nearest spellings:")
+    elif not found.articles:
+        print(f"{word} is not in the lexicon." + " Nothing is spelt like it." * (not found.unchanged))
     for article in found.articles:
         rows = [
             (e.standard if e is group[0] else "", e.dialect, e.score, e.count, e.varieties)
@@ -157,6 +178,9 @@ def show_found(word: str, found: "Found") -> None:
         for pair in [found.examples[key] for key in keys][:2]:
             page = " ".join(filter(None, [pair.dialect_title, page_url(found.workspace, pair, "dialect")]))
             print(f"\n  {pair.dialect}\n  {pair.standard}" + (f"\n  Page: {page}" if page else ""))
+    if found.unchanged:
+        counts = ", ".join(f"{form} ({count:,})" for form, count in found.unchanged.items())
+        print(f"\nSpelt the same on both sides: {counts}. Such words are entries only after align --keep-identical.")
 
 
 def compare(

@@ -40,7 +40,9 @@ def _mining_flags(
     pages: Annotated[Path | None, typer.Option(metavar="FILE", help="Read linked plain texts from JSON lines.")] = None,
     texts: Annotated[
         tuple[Path, Path] | None,
-        typer.Option(metavar="DIALECT STANDARD", help="Read two unlinked files, a sentence a line."),
+        typer.Option(
+            metavar="DIALECT STANDARD", help="Two files, a sentence a line, in any order. If parallel, see align."
+        ),
     ] = None,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N linked pages.")] = None,
     contact: Annotated[

@@ -77,7 +77,10 @@ def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
     for row in record["correlations"]:
         if row["system"] == name:
             where = f" on {row['corpus']}" if row["corpus"] else ""
-            print(f"Pearson correlation of {titles[row['metric']]} with dialectness{where}: {row['pearson']:.2f}")
+            print(
+                f"Pearson correlation of {titles[row['metric']]} with dialectness{where}: {row['pearson']:.2f} over "
+                f"{row['varieties']} varieties, p = {row['p']:.2g}" + ", which may be chance" * (row["p"] >= 0.05)
+            )
     if costly := [row for row in record["costly_words"] if row["system"] == name][:8]:
         words = (row["word"] + (f" ({row['standard']})" if row["standard"] else "") for row in costly)
         print(f"Words that go with the largest losses: {', '.join(words)}")
@@ -124,6 +127,8 @@ def show_evaluation(record: Row, page: Path) -> None:
 
     for system in record["systems"]:
         _show_system(record, system, TITLES)
+    if any(row["gap"] is not None for row in record["results"]):
+        print("\nThe gap is the score of the standard's translation, minus that of the dialect's.")
     if record["caveat"]:
         print(f"\n{record['caveat']}")
     show_tests(record, TITLES)

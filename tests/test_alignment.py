@@ -138,3 +138,13 @@ def test_a_table_gets_a_line_for_each_row():
         "w", bitext=write_table("p.tsv", [("dialect", "standard"), *pairs]), languages=("bar", "de"), method="spelling"
     )
     assert ["1-1" in line for line in Path("w/alignments.txt").read_text().splitlines()] == [True, False, True, False]
+
+
+def test_two_parallel_files_are_a_bitext(cli):
+    Path("a.txt").write_text("Da Hund, der bellt\n\nDe Katz schloft\n")
+    Path("b.txt").write_text("Der Hund, der bellt\nLeer\nDie Katze schläft\n", encoding="utf-8")
+    command = "align", "--bitext", "a.txt", "--standard", "b.txt", "--method", "spelling", "-w", "own"
+    assert [file["file"] for file in cli.json(*command)["inputs"]] == ["a.txt", "b.txt"]
+    assert Path("own/alignments.txt").read_text().split("\n")[1:3] == ["", "0-0 1-1 2-2"]
+    Path("b.txt").write_text("Der Hund\n")
+    assert "a.txt has 3 lines, but b.txt has 1" in cli.error(*command)

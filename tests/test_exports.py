@@ -98,7 +98,21 @@ def test_tei(cli, entries):
     assert PAGE in texts(f"{year}//t:ref/@target")
     assert len(texts("//t:cit[@type='translationEquivalent']//t:orth")) == len(entries)
     assert "CC BY-SA" in texts("//t:licence/text()")[0]
+    assert texts("//t:licence/@target") == ["https://creativecommons.org/licenses/by-sa/4.0/"]
 
 
 def test_an_export_never_replaces_a_workspace_file(cli, workspace):
     assert "belongs to a workspace" in cli.error("export", "jsonl", "-o", workspace / "bitext.tsv")
+
+
+def test_the_users_own_text_is_given_no_licence(cli):
+    Path("pairs.txt").write_text("Da Hund ||| Der Hund\n")
+    cli("align", "--bitext", "pairs.txt", "--method", "spelling")
+    cli("export", "tei", "-o", "out.xml")
+    licence = etree.parse("out.xml").find(".//{*}licence")
+    assert (licence.get("target"), "Share this" in licence.text) == (None, False)
+
+
+@pytest.mark.parametrize(("format", "name"), [("xlsx", "lexicon.CSV"), ("tmx", "bitext.xlsx")])
+def test_a_name_that_promises_another_format_is_refused(cli, workspace, format, name):
+    assert "another ending" in cli.error("export", format, "-o", name)

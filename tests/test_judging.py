@@ -250,3 +250,20 @@ def test_simulated_judge(shared, tmp_path):
     precision, recall = simulate(tmp_path, seeds=5)
     assert precision >= 0.93
     assert recall >= 0.5
+
+
+def test_the_hint_aligns_again_as_before_and_the_estimate_says_what_chose_the_threshold(cli, workspace, judged_words):
+    threshold = cli.json("calibrate", "--words", "--apply")["threshold"]
+    hint = cli("calibrate", "--apply", "--threshold", 0.99).stdout.rpartition("Next: dialex ")[2].split()
+    assert hint == ["align", "--method", "spelling", "--threshold", str(threshold), "-w", "bar-de"]
+    cli(*hint)
+    assert cli.json("report")["warnings"] == []
+    assert "the estimate at it is optimistic" in (workspace / "report.html").read_text("utf-8")
+
+
+def test_a_threshold_that_gains_nothing_is_not_advised(cli, workspace):
+    with_candidates(workspace, [(f"d{n}", f"s{n}", 0.2 + 0.6 * (n % 2) + n / 1000, str(n)) for n in range(60)])
+    cli("annotate", "export", "sentences", "-o", "s.csv")
+    assert "holds no answers" in cli.json("annotate", "import", "s.csv")["warnings"][0]
+    cli("annotate", "import", fill("s.csv", lambda row: 1 + 4 * (int(list(row.values())[1][1:]) % 2)))
+    assert "Next: dialex calibrate --threshold 0.5 --apply" in cli("calibrate").stdout

@@ -257,3 +257,14 @@ def test_python_api_gives_data_frames(workspace):
         == json.loads((workspace / "manifest.json").read_text())["steps"]["mine"]["counts"]["pairs"]
     )
     assert "Joa" in dialex.lookup("Jahr").entries.dialect.tolist()
+
+
+def test_lookup_counts_what_is_spelt_the_same_on_both_sides(cli):
+    rows = [
+        ("dialect", "standard"),
+        *((f"Hund {w} Katz {n}", f"Hund und Katze {n}") for n, w in enumerate(["un", "und", "und"])),
+    ]
+    dialex.align(bitext=write_table("p.tsv", rows), languages=("als", "de"), method="spelling")
+    assert [cli.json("lookup", word)["unchanged"] for word in ("un", "und", "Katz")] == [{"und": 2}, {"und": 2}, {}]
+    assert cli.json("lookup", "Hund")["articles"] == []
+    assert "Spelt the same on both sides: hund (3)" in cli("lookup", "Hund").stdout

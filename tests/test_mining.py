@@ -15,6 +15,7 @@ from dialex.encoders import embed, load_encoder
 from dialex.errors import DialexWarning
 from dialex.mining.calibration import Calibration
 from dialex.mining.search import Embedded, margins
+from dialex.neighbours import nearest
 from dialex.sample import sample_dumps
 
 RIGHT = ("Da Ort is 1312 s easchte Moi gnennt worn.", "Der Ort wurde 1312 das erste Mal genannt.")
@@ -290,3 +291,15 @@ def test_gold_wiki(shared, code, target):
     result = json.loads(gold_wiki("score", "wiki/gold.tsv", f"{code}-de/bitext.tsv"))
     assert result["f1"] >= target
     assert result["altered"] == result["duplicates"] == 0
+
+
+def test_faiss_keeps_to_one_thread_beside_torch(monkeypatch):
+    import faiss
+    import torch  # noqa: F401
+
+    threads, knn, before = [], faiss.knn, faiss.omp_get_max_threads()
+    monkeypatch.setattr(faiss, "knn", lambda *given: threads.append(faiss.omp_get_max_threads()) or knn(*given))
+    faiss.omp_set_num_threads(2)
+    nearest(*[np.eye(2, dtype=np.float32)] * 2, 4)
+    assert (threads, faiss.omp_get_max_threads()) == ([1], 2)
+    faiss.omp_set_num_threads(before)

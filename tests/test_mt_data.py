@@ -231,3 +231,28 @@ def test_arabic_is_normalised_and_kurdish_is_not(cli):
     for name, level in (("arb", 25), ("ckb", 100)):
         data = folder(name, {f"A.{name}": text, f"Standard.{name}": "كتب\n"})
         assert cli.json("dialectness", data, "--vocabulary", "words.txt")["results"][0]["level"] == level
+
+
+def test_references_side_by_side_on_one_line_are_refused(cli):
+    folder("x", {"a.txt": "oans\nzwoa\ndrei\n", "en.txt": "one\ttwo\tthree\n"})
+    assert "en.txt has 1" in cli.error("evaluate", "x/a.txt", "--reference", "x/en.txt", "--command", "cat")
+
+
+def test_a_sample_is_held_to_the_vocabulary_of_all_the_data(cli):
+    rows = [("dialect", "standard"), ("b x", "a a"), ("c x", "b b"), ("d x", "c c"), ("a x", "d d")]
+    result = cli.json("evaluate", write_table("t.tsv", rows), "--command", "cat", "--limit", 1)
+    assert [(row["level"], row["vocabulary_size"]) for row in result["dialectness"]] == [(50, 4)]
+
+
+def test_a_vocabulary_that_was_made_from_the_data_is_noticed(cli, workspace):
+    notes = cli.json("dialectness", "--vocabulary", workspace / "standard-words.tsv")["warnings"]
+    assert "floor is too low" in notes[0]
+
+
+def test_another_language_in_a_named_workspace_is_noted_as_is_what_it_replaces(cli, workspace):
+    for _ in range(2):
+        assert not any("replaces" in note for note in cli.json("evaluate", "--command", "cat")["warnings"])
+    data = write_table("t.tsv", [("dialect", "standard"), ("بدي مي", "أريد ماء")])
+    notes = " ".join(cli.json("evaluate", data, "--command", "cat", "-w", workspace)["warnings"])
+    assert "shares few words" in notes
+    assert "replaces the evaluation of cat on the bitext" in notes

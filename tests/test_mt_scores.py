@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sacrebleu
+import scipy.stats
 from scipy import stats
 
 import dialex
@@ -205,6 +206,8 @@ def test_scores_are_correlated_with_dialectness():
     record = dialex.evaluate(data, commands="cat", metrics="chrf").record
     expected = np.corrcoef(*([row[key] for row in record["results"]] for key in ("score", "dialectness")))[0, 1]
     assert (record["correlations"][0]["pearson"], record["correlations"][0]["spearman"]) == (round(expected, 4), -1)
+    t = abs(expected) * (3 / (1 - expected**2)) ** 0.5
+    assert record["correlations"][0]["p"] == pytest.approx(2 * scipy.stats.t.sf(t, 3), rel=0.01)
 
 
 def square(name, x):

@@ -91,6 +91,9 @@ def test_changes_are_explained_and_the_vocabulary_can_be_given(cli, workspace, n
         ["2", "4", "Schwesta", "Schwester", "sounds"],
     )
     assert second[6] == "a → er"
+    given = "normalize", "in.txt", "--vocabulary", "words.txt"
+    assert cli(*given, "--lexicon-only").stdout == "\nDie Schwesta\n"
+    assert cli(*given, "--threshold", 1).stdout == "\nDe Schwesta\n"
 
 
 def test_corrections_reach_the_normaliser(cli, workspace, no_dictionary):

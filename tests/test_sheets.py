@@ -283,3 +283,12 @@ def test_disagreements_stay_open_until_their_sheet_comes_back(cli, workspace):
     assert (resolved["verdicts"]["wrong"], resolved["verdicts"]["open"]) == (2, 0)
     assert resolved["agreement"] == result["agreement"]
     assert cli.json("annotate", "import", "s-A.csv", "--min-grade", 3)["verdicts"]["right"] == 6
+
+
+def test_control_characters_break_no_workbook_and_the_pair_comes_back_whole(cli, workspace):
+    with_candidates(workspace, [("Seitn\x0cwechsl \x01", "Seitenwechsel", 0.9, "a")])
+    cli("annotate", "export", "sentences", "-o", "s.xlsx")
+    book = openpyxl.load_workbook("s.xlsx")
+    book.worksheets[0]["D2"] = 5
+    book.save("s.xlsx")
+    assert dialex.import_sheets(["s.xlsx"]).summaries[0]["estimate"]["judged"] == 1

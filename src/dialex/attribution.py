@@ -6,10 +6,11 @@ from urllib.parse import quote
 from dialex.records import Pair
 from dialex.workspace import Workspace
 
-LICENCE_URL = "https://creativecommons.org/licenses/by-sa/4.0/"
-_WIKIPEDIA = (
-    f"is by Wikipedia contributors, under the licence CC BY-SA 4.0 ({LICENCE_URL}). Each page's history names its "
-    "authors. dialex extracted and paired the sentences. Share this and what you make of it under the same licence."
+_LICENCE_URL = "https://creativecommons.org/licenses/by-sa/4.0/"
+_WIKIPEDIA = f"is by Wikipedia contributors, under the licence CC BY-SA 4.0 ({_LICENCE_URL})."
+_SHARING = (
+    "Each page's history names its authors. dialex extracted and paired the sentences. Share this and what you make "
+    "of it under the same licence."
 )
 
 
@@ -20,9 +21,16 @@ def _source(workspace: Workspace) -> str:
 
 def notice(workspace: Workspace) -> str:
     if _source(workspace) == "dumps":
-        return f"Text from {' and '.join(f'{code}.wikipedia.org' for code in workspace.codes)} {_WIKIPEDIA}"
+        return f"Text from {' and '.join(f'{code}.wikipedia.org' for code in workspace.codes)} {_WIKIPEDIA} {_SHARING}"
     origin = "dialex's model-written sample" if _source(workspace) == "sample" else "files that the user supplied"
-    return f"This text comes from {origin}. Any text that is taken from Wikipedia {_WIKIPEDIA}"
+    return (
+        f"This text comes from {origin}, under the licence of that source. Any part that is from Wikipedia {_WIKIPEDIA}"
+    )
+
+
+def licence_url(workspace: Workspace) -> str | None:
+    """Known only for text that dialex itself took from Wikipedia."""
+    return _LICENCE_URL if _source(workspace) == "dumps" else None
 
 
 def page_url(workspace: Workspace, pair: Pair, side: str) -> str:

@@ -1,4 +1,4 @@
-"""A user's file of sentence or word pairs: a table, or `a ||| b` lines."""
+"""A user's file of sentence or word pairs: a table, `a ||| b` lines, or two parallel files."""
 
 import re
 from bisect import bisect
@@ -10,7 +10,7 @@ from typing import Any
 from dialex.errors import InputError, warn
 from dialex.languages import code_named, is_standard_of
 from dialex.records import Pair
-from dialex.tables import Row, check_width, header_name, is_workbook, read_grid, read_lines, split_lines
+from dialex.tables import Row, check_parallel, check_width, header_name, is_workbook, read_grid, read_lines, split_lines
 from dialex.text.normal import one_line
 
 _BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
@@ -89,6 +89,15 @@ def read_pairs(path: Path) -> PairTable:
         lines = ["\t".join(line.split()) for line in lines]
     return (
         _bar_table(lines, path) if _are_bar_lines(lines) else _table(split_lines(lines, _is_header, path), path, lines)
+    )
+
+
+def read_parallel(dialect: Path, standard: Path) -> PairTable:
+    """Two files whose lines translate each other."""
+    lines, twins = read_lines(dialect), read_lines(standard)
+    check_parallel(dialect, lines, standard, twins)
+    return PairTable(
+        ["dialect", "standard"], [list(map(one_line, row)) for row in zip(lines, twins, strict=True)], (0, 1)
     )
 
 

@@ -66,6 +66,14 @@ def read_lines(path: Path) -> list[str]:
     return lines[:-1] if not lines[-1] else lines
 
 
+def check_parallel(path: Path, lines: Sequence[str], other_path: Path | None, other: Sequence[str]) -> None:
+    if len(other) != len(lines):
+        raise InputError(
+            f"{path} has {len(lines)} lines, but {other_path} has {len(other)}. Parallel files need the same "
+            "number, with an empty line where a sentence is lacking."
+        )
+
+
 def is_workbook(path: Path) -> bool:
     return zipfile.is_zipfile(path) or path.suffix.lower() == ".xlsx"
 

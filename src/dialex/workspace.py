@@ -183,10 +183,17 @@ class Workspace:
             with replacing(path) as (temporary,):
                 temporary.write_bytes(earlier + (b"" if earlier.endswith(b"\n") else b"\n") + rest)
 
-    def warn_if_threshold_is_lost(self, step: str, given: float | None) -> None:
-        settings = self.manifest["steps"].get(step, {}).get("settings", {})
-        if given is None and settings.get("threshold_from") == "judgements":
-            warn(f"The calibrated threshold is not used. To keep it, add --threshold {settings['threshold']}.")
+    def is_calibrated(self, step: str) -> bool:
+        return self.has(step) and self.manifest["steps"][step]["settings"].get("threshold_from") == "judgements"
+
+    def threshold_origin(self, step: str, given: float | None) -> dict[str, str]:
+        """What a new run's settings say of its threshold, if that is the calibrated one. Warns if that is lost."""
+        if not self.is_calibrated(step):
+            return {}
+        threshold = self.manifest["steps"][step]["settings"]["threshold"]
+        if given is None:
+            warn(f"The calibrated threshold is not used. To keep it, add --threshold {threshold}.")
+        return {"threshold_from": "judgements"} if given == threshold else {}
 
     def records(
         self, name: str, required: Sequence[str], optional: Sequence[str] = ()

@@ -30,6 +30,11 @@ def export(format: str, path: str | Path, workspace: Where = None) -> Exported:
     """Write one of `FORMATS` to `path`. `moses` takes `path` as the stem of its two files."""
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
+    if (ending := Path(path).suffix.lower()) in ((".csv", ".tsv", ".txt", ".xls") if format == "xlsx" else (".xlsx",)):
+        raise InputError(
+            f"The format {format} gives no {ending} file. Give -o another ending. For plain tables, use the "
+            "workspace's bitext.tsv and lexicon.tsv."
+        )
     check_output(Path(path))
     output = FORMATS[format](Workspace.find(workspace), Path(path))
     with replacing(*output.files) as temporary:

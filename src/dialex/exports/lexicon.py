@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from dialex.attribution import LICENCE_URL, notice, page_url
+from dialex.attribution import licence_url, notice, page_url
 from dialex.exports.output import Output, attribution_beside, child, lines, xml
 from dialex.lexicon.articles import Article, articles, varieties_of
 from dialex.records import Entry, Pair
@@ -54,7 +54,8 @@ def _tei_header(root: Element, workspace: Workspace) -> None:
     child(child(description, "titleStmt"), "title", f"{workspace.standard.name} - {workspace.dialect.name} lexicon")
     publication = child(description, "publicationStmt")
     child(publication, "publisher", "Unpublished; made with dialex")
-    child(child(publication, "availability"), "licence", notice(workspace), target=LICENCE_URL)
+    link = {"target": url} if (url := licence_url(workspace)) else {}
+    child(child(publication, "availability"), "licence", notice(workspace), **link)
     child(
         child(child(description, "sourceDesc"), "listBibl", type="corpora"), "bibl", "Sentence pairs aligned by dialex"
     )

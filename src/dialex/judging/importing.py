@@ -104,6 +104,8 @@ def import_sheets(
     sent = {row.id: (row.dialect, row.standard) for rows in (known, stored_draws(found)) for row in rows}
     for table, judge in zip(tables, _judges(tables, judges, known), strict=True):
         returned = read_answers(table, judge, sent)
+        if not returned.answers and not returned.problems:
+            warn(f"{table.path} holds no answers. Is it the copy that came back?")
         news, counts = _news(table, judge, returned.answers, known)
         known += news
         problems += returned.problems
@@ -123,4 +125,6 @@ def import_sheets(
         warn("There is no workspace for these sheets here, so nothing is stored. Name one with -w.")
     by_kind = {table.kind: latest(known, table.kind) for table in tables}
     summaries = [summarise(answers, kind, min_grade or min_grade_of(found), found) for kind, answers in by_kind.items()]
+    for caveat in (caveat for summary in summaries for caveat in summary["caveats"]):
+        warn(caveat)
     return Imported(found, reports, problems, summaries, [answer for answers in by_kind.values() for answer in answers])

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from dialex.errors import warn
 from dialex.judging.agreement import agreement
 from dialex.judging.estimates import by_stratum, estimate, weigh
 from dialex.judging.population import population, step_of
@@ -35,7 +34,7 @@ def _by_judge(answers: Sequence[Answer], kind: Kind) -> list[dict[str, Any]]:
 def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: Workspace | None) -> dict[str, Any]:
     """`answers` are the latest of this kind. Precision needs scores, and so a workspace that has the items."""
     found = verdicts(answers, min_grade)
-    counts = Counter(found.values())
+    counts, caveats = Counter(found.values()), list[str]()
     summary: dict[str, Any] = {
         "kind": kind,
         "min_grade": min_grade if kind == "sentences" else None,
@@ -44,6 +43,7 @@ def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: 
         "agreement": agreement(answers, kind),
         "strata": [],
         "estimate": None,
+        "caveats": caveats,
     }
     if workspace is None or not (workspace.has(step_of(kind)) or workspace.has("align")):
         return summary
@@ -51,9 +51,18 @@ def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: 
     right = decided(found)
     sample = weigh(whole, right, stored_draws(workspace))
     if elsewhere := len(right) - len(sample.judged):
-        warn(f"{elsewhere} judged pairs are not among the workspace's {kind}, and add nothing to its precision.")
+        caveats.append(
+            f"{elsewhere} judged pairs are not among the workspace's {kind}, and add nothing to its precision."
+        )
     if sample.not_drawn:
-        warn(f"dialex did not draw {sample.not_drawn} judged {kind}. Estimates assume that they were picked at random.")
+        caveats.append(
+            f"dialex did not draw {sample.not_drawn} judged {kind}. Estimates assume that they were picked at random."
+        )
+    if workspace.is_calibrated(step_of(kind)):
+        caveats.append(
+            "If these verdicts chose the threshold, the estimate at it is optimistic. Cite the cross-validated "
+            "precision that `dialex calibrate` prints."
+        )
     if sample.judged:
         summary |= {"strata": by_stratum(whole, sample), "estimate": estimate(whole, sample)}
     return summary

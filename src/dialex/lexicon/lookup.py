@@ -1,5 +1,7 @@
 """`lookup`: find a word in either direction, or the nearest spellings."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -9,9 +11,10 @@ from rapidfuzz.process import extract
 from dialex.lexicon.articles import Article, articles
 from dialex.records import Entry, Pair, frame_of
 from dialex.text.dictionary import lemma
-from dialex.text.normal import one_line, word_key
+from dialex.text.normal import one_line, word_form, word_key
 from dialex.text.sounds import Sounds
 from dialex.text.spelling import outline, skeleton
+from dialex.text.tokens import words
 from dialex.workspace import SOUNDS, Where, Workspace
 
 if TYPE_CHECKING:
@@ -30,6 +33,8 @@ class Found:
     matches: list[Entry]
     """The entries that matched. Their articles also hold the other spellings and forms."""
     examples: dict[str, Pair]
+    unchanged: dict[str, int]
+    """How often the word, and the articles' standard forms, stand on both sides of a pair. The lexicon omits that."""
 
     @property
     def entries(self) -> "pd.DataFrame":
@@ -58,19 +63,32 @@ def _near(word: str, entries: list[Entry], sounds: Sounds) -> list[Entry]:
     return [entry for entry in near[:_MOST_NEAR] if best(entry) >= best(near[0]) - 0.12]
 
 
+def _unchanged(keys: set[str], pairs: Iterable[Pair]) -> dict[str, int]:
+    counts = Counter[str]()
+    for pair in pairs:
+        if any(map(word_form(pair.dialect).lower().__contains__, keys)):
+            sides = (
+                Counter(k for k in map(word_key, words(text)) if k in keys) for text in (pair.dialect, pair.standard)
+            )
+            counts += next(sides) & next(sides)
+    return dict(sorted(counts.items()))
+
+
 def lookup(word: str, workspace: Where = None) -> Found:
     """The articles in which `word` is a dialect form, a standard form or the lemma, whatever its case."""
     found = Workspace.find(workspace)
     pairs, entries, key = found.aligned_pairs(), found.entries(), word_key(one_line(word))
     matches = [entry for entry in entries if key in (*entry.key, entry.lemma.lower())]
+    omits_identical = not found.manifest["steps"]["align"]["settings"]["keep_identical"]
     if not matches and (base := lemma(one_line(word), found.standard)):
         matches = [entry for entry in entries if entry.lemma == base]
     exact = bool(matches)
     if exact:
         matches.sort(key=lambda entry: (-entry.count, -entry.score, entry.key))
-    elif key:
+    elif key and not (omits_identical and _unchanged({key}, pairs.values())):
         matches = _near(key, entries, Sounds.from_json(found.read_json(SOUNDS)))
     order = list(dict.fromkeys(entry.lemma for entry in matches))
     shown = sorted(articles(entry for entry in entries if entry.lemma in order), key=lambda a: order.index(a.lemma))
     examples = {entry.example: pairs[entry.example] for a in shown for entry in a.entries if entry.example in pairs}
-    return Found(found, exact, shown, matches, examples)
+    keys = {key, *(entry.key[1] for article in shown for entry in article.entries)} if omits_identical else set()
+    return Found(found, exact, shown, matches, examples, _unchanged(keys, pairs.values()))

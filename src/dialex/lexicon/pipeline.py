@@ -17,7 +17,7 @@ from dialex.lexicon.learning import Learning, Method, Settings, cut, learn
 from dialex.lexicon.rows import Links, Row, tokenised_rows
 from dialex.lexicon.weights import score_of
 from dialex.models import MBERT, describe, fingerprint, gpu
-from dialex.pairs import PairTable, read_pairs
+from dialex.pairs import PairTable, read_pairs, read_parallel
 from dialex.progress import Progress, silent
 from dialex.records import Entry, Pair, frame_of
 from dialex.shards import passes_in, remove_shards
@@ -94,18 +94,18 @@ def _workspace_for(table: PairTable, bitext: Path, named: Where, codes: tuple[st
 
 
 def _pairs(
-    workspace: Workspace, table: PairTable | None, bitext: Path | None, is_named: bool
+    workspace: Workspace, table: PairTable | None, paths: list[Path], is_named: bool
 ) -> tuple[list[Pair], dict[str, Any], dict[str, Writer]]:
     """The pairs to align, what the manifest says of them, and the files that they need."""
     earlier = workspace.manifest["steps"].get("align", {})
-    if table is None or bitext is None:
+    if table is None:
         if earlier.get("bitext") == GIVEN:
             warn(f"This aligns {BITEXT}, and replaces the lexicon of your own pairs. For that one, add --bitext again.")
         # Pairs that were given as tokens stay so.
         earlier = {} if workspace.has("mine") else earlier
         source = {"bitext": BITEXT, "tokenised": earlier.get("tokenised", False), "inputs": earlier.get("inputs", [])}
         return workspace.pairs(), source, {}
-    pairs = table.records()
+    pairs, bitext = table.records(), paths[0]
     name = GIVEN if workspace.has("mine") else BITEXT  # A mined bitext is never overwritten.
     if name == BITEXT and bitext.resolve() == (workspace.path / BITEXT).resolve():
         name = GIVEN  # Nor is the user's own file, with its other columns.
@@ -115,7 +115,7 @@ def _pairs(
         warn(f"This replaces the lexicon of other pairs in {workspace.path}. `dialex align` makes that one again.")
     distinct = {pair.id: pair for pair in reversed(pairs)}
     rows = [distinct[key] for key in dict.fromkeys(pair.id for pair in pairs)]
-    source = {"bitext": name, "tokenised": table.tokenised, "inputs": [describe_file(bitext)]}
+    source = {"bitext": name, "tokenised": table.tokenised, "inputs": list(map(describe_file, paths))}
     return pairs, source, {name: tsv(Pair._fields, rows)}
 
 
@@ -167,6 +167,7 @@ def align(
     workspace: Where = None,
     *,
     bitext: str | Path | None = None,
+    standard: str | Path | None = None,
     languages: tuple[str, str] | None = None,
     method: Method | None = None,
     model: str | None = None,
@@ -182,14 +183,16 @@ def align(
     """Align the workspace's bitext, or the pairs in the file `bitext`, into a lexicon. The arguments are the flags."""
     names_model = model is not None or layer is not None
     settings = _settings(method, paper, threshold, names_model, keep_identical=keep_identical, quartile_by=quartile_by)
-    path = None if bitext is None else Path(bitext)
-    table = read_pairs(path) if path else None
-    target = _workspace_for(table, path, workspace, languages) if table and path else Workspace.find(workspace)
+    if standard and not bitext:
+        raise InputError("--standard goes with --bitext. Give that the dialect's lines.")
+    paths = [Path(path) for path in (bitext, standard) if path]
+    table = read_parallel(*paths) if standard else read_pairs(*paths) if paths else None
+    target = _workspace_for(table, paths[0], workspace, languages) if table else Workspace.find(workspace)
     if languages:
         target.set_languages(language(languages[0]), language(languages[1]))
     with target.locked():
-        pairs, source, files = _pairs(target, table, path, workspace is not None)
-        target.warn_if_threshold_is_lost("align", threshold)
+        pairs, source, files = _pairs(target, table, paths, workspace is not None)
+        origin = target.threshold_origin("align", threshold)
         corrections = read_corrections(target.path / CORRECTIONS)
         model, layer = model or MBERT, LAYER if layer is None else layer
         aligner = None if settings.method == "spelling" else AwesomeAligner(model, layer, progress)
@@ -212,7 +215,7 @@ def align(
             learning = learn(rows, sides, settings, aligner, counts, progress)
         learning.counts |= +aligner.counts if aligner else {}
         models = {"aligner": describe(model) | {"layer": layer}} if aligner else {}
-        record = {"settings": asdict(settings), "models": models, **source}
+        record = {"settings": asdict(settings) | origin, "models": models, **source}
         aligned = _commit(target, record, rows, learning, corrections, files)
         remove_shards(target.path, "align")
     return aligned

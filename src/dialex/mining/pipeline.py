@@ -167,7 +167,7 @@ def mine(
     target = Workspace(workspace or f"{languages[0].code}-{languages[1].code}")
     target.set_languages(*languages)
     with target.locked():
-        target.warn_if_threshold_is_lost("mine", threshold)
+        origin = target.threshold_origin("mine", threshold)
         fetching = sources.Fetching(contact, date, mirror, api, full_dump)
         source = _open_source(dumps, pages, texts, fetching, languages, progress)
         weights, choice = weights or shipped_weights(), None
@@ -184,7 +184,7 @@ def mine(
         key = [target.codes, settings | {"threshold": None}, source.fingerprint(), asdict(weights)]
         key += [choice.fingerprint(), pooling] if choice else []
         with passes_in(target.path, "mine", key, jobs, cluster, progress) as passes:
-            mined = _mine(target, source, settings, choice, weights, passes)
+            mined = _mine(target, source, settings | origin, choice, weights, passes)
         if not keep_shards:
             remove_shards(target.path, "mine")
     if target.has("align") and target.changed_inputs("align") and not keep_shards:

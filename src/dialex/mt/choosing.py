@@ -140,7 +140,14 @@ def _fits(workspace: Workspace, dataset: Dataset) -> bool:
 def _workspace_beside(dataset: Dataset, named: Where) -> Workspace | None:
     """DATA needs none, so one is picked up unasked only if it alone is for the data's standard."""
     if named is not None:
-        return Workspace.find(named)
+        found = Workspace.find(named)
+        is_unnamed = not any(variety.language for variety in dataset.varieties)
+        if is_unnamed and _standard_words(dataset.segments) and not _fits(found, dataset):
+            warn(
+                f"The data's standard side shares few words with that of {found.path}, yet is taken to be in its "
+                "language. If it is not, leave out -w, and give --source-lang."
+            )
+        return found
     fitting = [found for found in map(Workspace, workspaces_here()) if _fits(found, dataset)]
     if len(fitting) > 1:
         warn(f"None of the workspaces here is used. Choose with -w: {', '.join(str(found.path) for found in fitting)}.")

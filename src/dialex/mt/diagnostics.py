@@ -100,6 +100,7 @@ def correlations(results: Sequence[Row]) -> list[Row]:
 
             levels, scores = zip(*points, strict=True)
             row = {"system": system, "metric": metric, "corpus": corpus, "against": against, "varieties": len(points)}
-            figures = {"pearson": pearsonr(levels, scores).statistic, "spearman": spearmanr(levels, scores).statistic}
-            rows.append(rounded(row | figures))
+            pearson = pearsonr(levels, scores)
+            figures = {"pearson": pearson.statistic, "spearman": spearmanr(levels, scores).statistic}
+            rows.append(rounded(row | figures) | {"p": float(f"{pearson.pvalue:.4g}")})
     return rows

@@ -22,13 +22,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NOT_ARABENCH = (
-    "The vocabulary is the data's own standard side, so dialectness is not AraBench's figure. See --vocabulary."
+    "The vocabulary is the data's own standard side, so dialectness is not AraBench's figure: the less data, the "
+    "higher it is. See --vocabulary."
 )
 
 _ARABIC = re.compile("[\u0600-\u06ff]")
 _ARABIC_MARKS = re.compile("[\u0610-\u061a\u064b-\u065f\u0670\u0640]")
 _ARABIC_LETTERS = str.maketrans("أإآٱءؤئىة" + "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ا" * 7 + "يه" + "0123456789" * 2)
 _RUNNING_TEXT = 3  # Words a line, above which a vocabulary file is no word list.
+_SURE_TO_HOLD_A_NEW_WORD = 200  # Words.
 
 
 def word_tokens(text: str, language: str) -> list[str]:
@@ -94,14 +96,19 @@ def _standard_side(varieties: list[Variety]) -> set[str]:
     return {s.dialect if v.is_standard else s.standard for v in varieties for s in v.segments} - {""}
 
 
-def levels(dataset: Dataset, files: Sequence[Path], held_out: Path | None = None) -> list[dict[str, Any]]:
-    """No row for a variety that has neither a vocabulary nor a standard side."""
+def levels(
+    dataset: Dataset, files: Sequence[Path], held_out: Path | None = None, whole: Dataset | None = None
+) -> list[dict[str, Any]]:
+    """No row for a variety that has neither a vocabulary nor a standard side.
+
+    If `dataset` is a sample of `whole`, the standard side is that of the whole, so that its size moves no level.
+    """
     given = [line for path in files for line in read_lines(path)]
     unseen = read_lines(held_out) if held_out else []
     rows = []
     for language in dict.fromkeys(variety.language for variety in dataset.varieties):
         varieties = [variety for variety in dataset.varieties if variety.language == language]
-        standard = _standard_side(varieties)
+        standard = _standard_side([v for v in (whole or dataset).varieties if v.language == language])
         vocabulary = _Vocabulary(given if files else standard, language)
         if files and not vocabulary.lines:
             raise InputError(f"{files[0]} holds no words. --vocabulary takes a word list or running text.")
@@ -120,7 +127,13 @@ def levels(dataset: Dataset, files: Sequence[Path], held_out: Path | None = None
 
 def _floor(vocabulary: _Vocabulary, unseen: Iterable[str], is_given: bool) -> float | None:
     if unseen:
-        return vocabulary.level(unseen)[0]
+        level, tokens = vocabulary.level(unseen)
+        if level == 0 and tokens >= _SURE_TO_HOLD_A_NEW_WORD:
+            warn(
+                "The vocabulary has every word of the standard text, so it was probably made from it, and the floor "
+                "is too low. Give other standard text to `dialex dialectness --held-out FILE`."
+            )
+        return level
     if not is_given or vocabulary.is_running_text:
         return vocabulary.own_floor()
     warn("There is no standard text outside the vocabulary, so the floor is unknown. Give some with --held-out FILE.")
@@ -146,7 +159,10 @@ def dialectness(
         dataset = dataset_of(found.pairs(), found)
     rows = levels(dataset, as_paths(vocabulary), Path(held_out) if held_out else None)
     if not rows:
-        raise InputError("The data has no standard side. Give a word list or standard text with --vocabulary FILE.")
+        raise InputError(
+            "The data has no standard side. Give a word list or standard text with --vocabulary FILE, such as "
+            "a workspace's standard-words.tsv."
+        )
     measured = {row["variety"] for row in rows}
     unmeasured = {v.name: "no standard side and no --vocabulary" for v in dataset.varieties if v.name not in measured}
     return Dialectness(rows, dict(dataset.dropped), dataset.skipped | unmeasured)

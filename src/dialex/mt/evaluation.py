@@ -65,6 +65,10 @@ def _chosen(
     """Without all that a model or the normaliser has learnt from. Also gives that normaliser."""
     rewrite, learnt = held_out_normalizer(chosen, choice, progress) if choice.normalize else (None, set())
     dataset = unseen(chosen.dataset, learnt | trained) if learnt or trained else chosen.dataset
+    if (left := len(dataset.segments)) < (total := len(chosen.dataset.segments)):
+        warn(
+            f"Only {left:,} of the {total:,} sentences are held out from learning, and can be scored. See --test-share."
+        )
     return replace(chosen, dataset=narrowed(dataset, choice)), rewrite
 
 
@@ -144,10 +148,11 @@ def evaluate(
     shared = None if reference_system is None else run_called(reference_system, runs)
     runs = with_bases(runs, load)
     trained = {mark for run in runs if isinstance(run.system, Model) for mark in run.system.trained_on}
+    whole = chosen.dataset
     chosen, rewrite = _chosen(chosen, choice, trained, progress)
     dataset, runs = chosen.dataset, with_step(runs, rewrite) if rewrite else runs
     outlines = _map(Path(map), dataset) if map else None
-    dialectness = levels(dataset, as_paths(choice.vocabulary))
+    dialectness = levels(dataset, as_paths(choice.vocabulary), whole=whole)
     used = _metrics(_listed(metrics), typed_tag(choice.to), comet_model, with_source, fresh, progress)
 
     translate(runs, dataset, choice, fresh, progress)

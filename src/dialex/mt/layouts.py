@@ -9,7 +9,7 @@ from pathlib import Path
 from dialex.errors import InputError, warn
 from dialex.mt.codes import tag_of
 from dialex.mt.segments import Dataset, Segment, Variety, clean, identified
-from dialex.tables import read_lines
+from dialex.tables import check_parallel, read_lines
 from dialex.text.normal import nfc
 
 _TWIN = "_standard"
@@ -36,11 +36,7 @@ class _Lines:
         lines = self._of(dialect)
         others = [self._of(path) if path else [""] * len(lines) for path in (standard, reference)]
         for path, other in zip((standard, reference), others, strict=True):
-            if len(other) != len(lines):
-                raise InputError(
-                    f"{dialect} has {len(lines)} lines, but {path} has {len(other)}. Parallel files need the same "
-                    "number, with an empty line where a sentence is lacking."
-                )
+            check_parallel(dialect, lines, path, other)
         rows = enumerate(zip(lines, *others, strict=True), 1)
         segments = [Segment(text, twin, gold, str(number)) for number, (text, twin, gold) in rows if text]
         self._dataset.dropped += Counter({"empty dialect line": len(lines) - len(segments)})

@@ -16,6 +16,7 @@ from dialex.records import Entry
 from dialex.text.normal import word_key
 
 LONGEST_WORD = 40
+LEAST_CONFIDENCE = 0.25
 
 _LETTERS = r"\p{L}[\p{L}\p{M}\u00ad\u200c\u200d]*+"
 # Addresses and whatever holds a digit come first, so that their letters are no words.
@@ -30,7 +31,6 @@ _UNKNOWN = {True: 0.4, False: 0.02}  # The chance of a word in no vocabulary, wi
 _WRONG_CASE = {True: 0.01, False: 0.2}  # Many write their nouns small, but few write a verb big.
 _DOUBT = {True: 1.0, False: 0.1}  # Rules make too much of far-fetched spellings, which would take in names.
 _AMONG_CAPITALS = 1000  # Names come in runs and lists, and common nouns seldom do.
-_LEAST_CONFIDENCE = 0.25
 _LEAST_GAIN = 0.05
 _MOST_EVIDENCE = 4.0  # In log-odds: what one word can say about its line's language.
 _MOST_FROM_A_STANDARD_WORD = 1.0
@@ -209,7 +209,7 @@ def _choice(token: tuple[int, str, bool], readings: list[Reading], chances: list
         return sum(chance * Indel.normalized_similarity(form, other.standard) ** 3 for chance, other in rated)
 
     confidence, best = max(rated, key=lambda pair: nearness(pair[1].standard))
-    if confidence < _LEAST_CONFIDENCE or nearness(best.standard) < nearness(word) + _LEAST_GAIN:
+    if confidence < LEAST_CONFIDENCE or nearness(best.standard) < nearness(word) + _LEAST_GAIN:
         return None
     others = [
         _in_case_of(text, other.standard, other.entry) for chance, other in rated if other != best and chance > 0.02

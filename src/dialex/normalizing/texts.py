@@ -8,7 +8,7 @@ from typing import Any
 
 from dialex.errors import InputError
 from dialex.normalizing.learning import from_workspace
-from dialex.normalizing.normalizer import Change, rewritten
+from dialex.normalizing.normalizer import LEAST_CONFIDENCE, Change, rewritten
 from dialex.normalizing.rules import differences
 from dialex.progress import Progress, silent, tracked
 from dialex.text.normal import word_key
@@ -41,9 +41,13 @@ def normalize(
     workspace: Where = None,
     *,
     vocabulary: Sequence[str | os.PathLike[str]] = (),
+    threshold: float = LEAST_CONFIDENCE,
+    lexicon_only: bool = False,
     progress: Progress = silent,
 ) -> Normalized:
     """With the workspace's lexicon. Case, punctuation and spacing stay, and no line depends on another."""
+    if not LEAST_CONFIDENCE <= threshold <= 1:
+        raise InputError(f"--threshold must lie between {LEAST_CONFIDENCE} and 1.")
     lines = lines.split("\n") if isinstance(lines, str) else list(lines)
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE:
@@ -51,7 +55,7 @@ def normalize(
     normalizer = from_workspace(Workspace.find(workspace), list(map(Path, vocabulary)), progress)
     result = Normalized([], [])
     for number, line in enumerate(tracked(lines, "Normalising", len(lines), progress), 1):
-        changes = normalizer.changes(line)
+        changes = [c for c in normalizer.changes(line) if c.confidence >= threshold and (c.entry or not lexicon_only)]
         result.lines.append(rewritten(line, changes))
         result.changes.extend(_explained(number, change) for change in changes)
     return result

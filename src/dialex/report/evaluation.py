@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from dialex.errors import InputError
+from dialex.errors import InputError, warn
 from dialex.files import Writer, as_json, tsv
 from dialex.mt.evaluation import Evaluation
 from dialex.mt.latex import latex_tables
@@ -46,6 +46,10 @@ def _writer(evaluation: Evaluation, suffix: str) -> Writer:
     return lambda file: file.write(render("dialex.report", "report.html", context))
 
 
+def _subject(summary: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+    return [system["name"] for system in summary["systems"]], [file["file"] for file in summary["inputs"]]
+
+
 def write_evaluation(evaluation: Evaluation, path: str | Path | None = None) -> Path:
     """Write one .tsv, .json, .tex or .html file. Without `path`, write them all, into the evaluation's workspace or
     else ./dialex-evaluation, and return the report's path."""
@@ -62,5 +66,11 @@ def write_evaluation(evaluation: Evaluation, path: str | Path | None = None) -> 
             write_output(ON_ITS_OWN / name, writer, evaluation.inputs)
         return ON_ITS_OWN / REPORT
     summary = {key: record[key] for key in ("signature", "settings", "systems", "data", "inputs", "dropped", "skipped")}
+    if (earlier := workspace.manifest["steps"].get("evaluate")) and _subject(earlier) != _subject(summary):
+        names, files_read = _subject(earlier)
+        warn(
+            f"This replaces the evaluation of {', '.join(names)} on {', '.join(files_read[:3]) or 'the bitext'} in "
+            f"{workspace.path}. Translations are cached, so it is quickly made again; -o FILE keeps a copy."
+        )
     workspace.commit("evaluate", summary, files, evaluation.read)
     return write_report(workspace)
