@@ -13,7 +13,6 @@ import dialex
 from common import DATA, gold_workspace
 
 MODEL = sys.argv[1] if sys.argv[1:] else "google/flan-t5-small"
-EPOCHS = 2
 XSID = {"data": DATA / "xsid/de-ba.txt", "standard": DATA / "xsid/de.txt", "reference": DATA / "xsid/en.txt"}
 
 
@@ -34,9 +33,8 @@ if __name__ == "__main__":
         scoring: dict[str, Any] = {"workspace": workspace, "metrics": "chrf"}
         show("mined", dialex.evaluate(models=MODEL, normalize=True, **scoring).record)
         show("xsid", dialex.evaluate(**XSID, models=MODEL, normalize=True, **scoring).record)
-        folders = [f"{scratch}/mix", f"{scratch}/no-mix"]
-        for folder, mix in zip(folders, (True, False), strict=True):
-            adapted = dialex.adapt(model=MODEL, workspace=workspace, output=folder, mix=mix, epochs=EPOCHS)
+        for folder, mix in ((f"{scratch}/mix", True), (f"{scratch}/no-mix", False)):
+            adapted = dialex.adapt(model=MODEL, workspace=workspace, output=folder, mix=mix)
             print(adapted.record["segments"], adapted.record["stages"], flush=True)
             show("mined", dialex.evaluate(models=folder, **scoring).record)
-        show("xsid", dialex.evaluate(**XSID, models=folders, **scoring).record)
+            show("xsid", dialex.evaluate(**XSID, models=folder, **scoring).record)

@@ -84,7 +84,7 @@ def adapt(
     max_steps: Annotated[int | None, in_panel("--max-steps", "For each stage.", _TRAINING, "N")] = None,
     batch_size: Annotated[int, in_panel("--batch-size", "Sentences a step.", _TRAINING, "N")] = 16,
     learning_rate: Annotated[
-        float | None, in_panel("--learning-rate", "Default: 0.0005 for T5, else 0.0001.", _TRAINING, "X")
+        float | None, in_panel("--learning-rate", "Default: 0.001 for T5, else 0.0001.", _TRAINING, "X")
     ] = None,
     path: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: adapted, in the workspace.")

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -29,9 +30,8 @@ def gold():
 
 @pytest.fixture
 def stages(monkeypatch):
-    """What each stage was given: its model, direction, and training and development examples."""
     given, fine_tune = [], adaptation.fine_tune
-    monkeypatch.setattr(adaptation, "fine_tune", lambda *all: given.append(all[:4]) or fine_tune(*all))
+    monkeypatch.setattr(adaptation, "fine_tune", lambda *all: given.append(all[0]) or fine_tune(*all))
     return given
 
 
@@ -55,15 +55,42 @@ def test_the_loss_falls_and_plain_transformers_loads_the_folder(gold, translator
     assert not Path("adapted/.training").exists()
 
 
+@pytest.mark.parametrize("family", ["t5", "nllb", "m2m100", "marian"])
+def test_with_no_gold_the_encoder_alone_learns_to_read_as_the_base_reads_the_twin(
+    gold, translators, stages, monkeypatch, family
+):
+    import torch
+
+    monkeypatch.setattr(Model, "translate", lambda _, texts, __: [text[::-1] for text in texts])
+    flags = FEW | {"learning_rate": 0.002, "batch_size": 32}
+    adapted = dialex.adapt(gold, model=translators[family], pseudo_reference=True, **flags)
+    base, (stage,), divergences = Model(translators[family]), stages, []
+    before, after = base.load().eval(), Model("adapted").load().state_dict()
+    for source, target, twin in stage.development:
+        p, q = (
+            before(**base.encode([text], stage.direction, text_target=[target], return_tensors="pt"))
+            .logits[0]
+            .double()
+            .softmax(-1)
+            for text in (twin, source)
+        )
+        divergences += (p * (p / q).log()).sum(-1).tolist()
+    first, *later = losses(adapted.record["stages"]["dialect"])
+    assert min(later) < first == pytest.approx(fmean(divergences), rel=0.02)
+    changed = {name for name, weights in before.state_dict().items() if not torch.equal(weights, after[name])}
+    assert changed
+    assert all("encoder." in name and "embed" not in name.split(".")[-2] and "decoder" not in name for name in changed)
+
+
 @pytest.mark.parametrize("mix", [True, False])
 def test_standard_sentences_are_mixed_in_unless_told_not_to(gold, translators, stages, mix):
     adapted = dialex.adapt(gold, model=translators["t5"], mix=mix, **FEW)
-    ((_, _, training, development),) = stages
+    training, development = stages[0].examples, stages[0].development
     tested = {row["reference"] for row in adapted.evaluation.sentences}
     parts = tested, {example.target for example in training}, {example.target for example in development}
     assert [len(part) for part in parts] == [6, 21, 3]
     assert len(set().union(*parts)) == len(ROWS)
-    assert set(training) == {(source, row[2]) for row in ROWS if row[2] in parts[1] for source in row[: 1 + mix]}
+    assert set(training) == {(source, row[2], "") for row in ROWS if row[2] in parts[1] for source in row[: 1 + mix]}
     assert min(losses(adapted.record["stages"]["dialect"])) < losses(adapted.record["stages"]["dialect"])[0]
 
 
@@ -75,12 +102,12 @@ def test_back_translation_trains_first_on_what_the_reverse_model_wrote(gold, tra
     )
     adapted = dialex.adapt(gold, model=translators["t5"], back_translate="english.txt", mix=False, **FEW)
     reverse, synthetic, real = stages
-    assert reverse[1].prefix == "translate English to German: "
-    assert set(reverse[2]) == {(target, source) for source, target in real[2]}
-    assert {example.target for example in synthetic[2]} == {f"{n} is big" for n in "abcdefgh"} | {
-        e.target for e in real[2]
+    assert reverse.direction.prefix == "translate English to German: "
+    assert set(reverse.examples) == {(target, source, "") for source, target, _ in real.examples}
+    assert {example.target for example in synthetic.examples} == {f"{n} is big" for n in "abcdefgh"} | {
+        e.target for e in real.examples
     }
-    assert real[0].model.endswith("synthetic")
+    assert real.model.model.endswith("synthetic")
     assert adapted.record["dropped"] == {"a line of english.txt that is held out": 9}
     assert all(min(losses(stage)) < losses(stage)[0] for stage in adapted.record["stages"].values())
 
@@ -93,11 +120,11 @@ def test_a_mined_bitext_is_enough_and_evaluate_keeps_to_unseen_pages(cli, worksp
     shown = cli("adapt", "--model", translators["t5"], "--max-steps", 4, "--no-mix").stdout
     assert "On held-out sentences" in shown
     mined = {row["dialect"]: row for row in read_tsv(workspace / "bitext.tsv")}
-    seen = [*stages[0][2], *stages[0][3]]
-    assert all(target == mined[source]["standard"][:12].upper() for source, target in seen)
+    seen = [*stages[0].examples, *stages[0].development]
+    assert all(target == mined[source]["standard"][:12].upper() for source, target, _ in seen)
     result = cli.json("evaluate", "--model", workspace / "adapted", "--metric", "chrf")
     tested = [mined[row["dialect"]] for row in read_tsv(workspace / "evaluation-sentences.tsv")]
-    assert not {row["dialect_title"] for row in tested} & {mined[source]["dialect_title"] for source, _ in seen}
+    assert not {row["dialect_title"] for row in tested} & {mined[source]["dialect_title"] for source, *_ in seen}
     assert [system["base"] for system in result["systems"]] == [None, translators["t5"]]
     after = result["results"][-1]
     assert (after["reference_system"], after["collapsed"], after["score"] < 10) == (translators["t5"], True, True)

@@ -47,6 +47,7 @@ def tiny_translators(folder):
     }
     sizes = {"d_model": 32, "encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 32, "decoder_ffn_dim": 32}
     sizes |= {"encoder_attention_heads": 2, "decoder_attention_heads": 2, "encoder_layerdrop": 0.0}
+    sizes |= {"init_std": 0.2}  # With the usual small weights, the output hardly depends on the source.
     for family, tokenizer in tokenizers.items():
         ids = {"pad_token_id": tokenizer.pad_token_id, "eos_token_id": tokenizer.eos_token_id, "vocab_size": 320}
         if family == "t5":

@@ -6,6 +6,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from dialex.mt.evaluation import Evaluation, evaluate
 from dialex.mt.huggingface import ADAPTED, NLLB, Model
 from dialex.mt.segments import Dataset, Segment, clean
 from dialex.mt.splitting import drawn, marks, text_mark, training_part, unseen
-from dialex.mt.training import Example, Schedule, fine_tune
+from dialex.mt.training import HISTORY, Example, Schedule, Stage, fine_tune
 from dialex.progress import Progress, silent
 from dialex.tables import read_lines
 from dialex.text.normal import digest
@@ -82,8 +83,9 @@ def _examples(
         if not (target := segment.reference or pseudo[segment.standard]):
             dropped["an empty translation of the standard"] += 1
             continue
-        (found.standard if segment in in_standard else found.dialect).append(Example(segment.dialect, target))
-        found.standard += [Example(segment.standard, target)] * bool(segment.standard)
+        twin = "" if segment.reference else segment.standard
+        (found.standard if segment in in_standard else found.dialect).append(Example(segment.dialect, target, twin))
+        found.standard += [Example(segment.standard, target, twin)] * bool(segment.standard)
     return _Examples(list(dict.fromkeys(found.dialect)), list(dict.fromkeys(found.standard)))
 
 
@@ -145,13 +147,13 @@ def adapt(
     files = [Path(path) if path else None for path in (standard_text, back_translate)]
     extra, monolingual = (_lines(path, held_out, dropped) for path in files)
     examples, checks = (_examples(part, dataset, translated, dropped) for part in (training, development))
-    examples.standard += [Example(*pair) for pair in sorted(translated(extra).items()) if pair[1]]
+    examples.standard += [Example(text, target, text) for text, target in sorted(translated(extra).items()) if target]
     base.release()
     if not examples.dialect or not checks.dialect:
         raise InputError("No dialect sentence has a target to train on, or none to check on. Use more data.")
     if mix and not examples.standard:
         warn("The data has no standard sentences to mix in. Give some with --standard-text FILE.")
-    schedule = Schedule(epochs, max_steps, batch_size, learning_rate or (5e-4 if base.is_t5 else 1e-4), choice.seed)
+    schedule = Schedule(epochs, max_steps, batch_size, learning_rate or (1e-3 if base.is_t5 else 1e-4), choice.seed)
     record: dict[str, Any] = {
         "dialex": __version__,
         "base": describe(model) | {"name": lasting_name(model)},
@@ -167,12 +169,13 @@ def adapt(
             [record, fingerprint(model), reverse and fingerprint(reverse.model), sorted(trained), examples.dialect],
         )
         stages = _Stages(work, schedule, (source, choice.to), progress)
+        start, lessons = base, (examples.mixed(mix), checks.mixed(mix))
         if reverse:
             synthetic = stages.back_translated(reverse, examples.dialect, checks.dialect, monolingual)
-            base = stages.tuned(
+            start = stages.tuned(
                 "synthetic", base, synthetic + examples.standard[: len(synthetic) * mix], checks.mixed(mix)
             )
-        stages.tuned("dialect", base, examples.mixed(mix), checks.mixed(mix))
+        stages.tuned("dialect", start, *lessons, base if all(example.twin for example in chain(*lessons)) else None)
         record["stages"] = stages.history
         _publish(work / "dialect", folder, record | {"trained_on": sorted(trained)})
         limit = choice.limit and math.ceil(choice.limit * choice.test_share)
@@ -205,10 +208,18 @@ class _Stages:
         self._work, self._schedule, self._languages, self._progress = work, schedule, languages, progress
         self.history: dict[str, dict[str, Any]] = {}
 
-    def tuned(self, name: str, model: Model, examples: Sequence[Example], checks: Sequence[Example]) -> Model:
+    def tuned(
+        self,
+        name: str,
+        model: Model,
+        examples: Sequence[Example],
+        checks: Sequence[Example],
+        teacher: Model | None = None,
+    ) -> Model:
         direction = model.direction(*self._languages[:: -1 if name == "reverse" else 1])
         step = "Training the reverse model" if name == "reverse" else f"Training on the {name} pairs"
-        history = fine_tune(model, direction, examples, checks, self._schedule, self._work / name, step, self._progress)
+        stage = Stage(step, model, direction, examples, checks, teacher)
+        history = fine_tune(stage, self._schedule, self._work / name, self._progress)
         before, *later = (point["loss"] for point in history["development_loss"])
         if min(later) >= before:
             warn(f"{step} did not lower the development loss. Try another --learning-rate, or more data.")
@@ -218,8 +229,8 @@ class _Stages:
     def back_translated(
         self, model: Model, examples: Sequence[Example], checks: Sequence[Example], texts: list[str]
     ) -> list[Example]:
-        turned = ([Example(target, source) for source, target in part] for part in (examples, checks))
-        reverse = self.tuned("reverse", model, *turned)
+        turned, turned_checks = ([Example(target, source) for source, target, _ in part] for part in (examples, checks))
+        reverse = self.tuned("reverse", model, turned, turned_checks)
         found, _ = answers(reverse.job(*self._languages[::-1]), texts, "Back-translating", self._progress)
         if not (synthetic := [Example(found[text], text) for text in texts if found[text]]):
             raise InputError("The reverse model gave only empty translations. Train longer, or see --reverse-model.")
@@ -234,7 +245,7 @@ def _publish(trained: Path, folder: Path, record: dict[str, Any]) -> None:
             path.unlink()
     write_output(folder / ADAPTED, as_json(record))
     for path in sorted(trained.glob("[!.]*"), key=lambda path: path.name == "config.json"):
-        if path.name != "history.json":
+        if path.name != HISTORY:
             try:
                 shutil.copyfile(path, folder / path.name)
             except OSError as error:

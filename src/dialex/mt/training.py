@@ -6,21 +6,35 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import ModelError
+from dialex.files import as_json, replacing, write_text
 from dialex.models import gpu
 from dialex.mt.huggingface import LONGEST, Direction, Model
 from dialex.progress import Progress
 
 _MOST_STEPS_BETWEEN_CHECKS = 500
-_HISTORY = "history.json"
+HISTORY = "history.json"
 
 
 class Example(NamedTuple):
     source: str
     target: str
+    twin: str = ""
+    """The standard sentence of which the target is the base model's translation. Empty for any other target."""
+
+
+class Stage(NamedTuple):
+    step: str
+    model: Model
+    direction: Direction
+    examples: Sequence[Example]
+    development: Sequence[Example]
+    teacher: Model | None = None
+    """The base model, if all targets are its own."""
 
 
 @dataclass(frozen=True)
@@ -32,10 +46,11 @@ class Schedule:
     seed: int
 
 
-def _encoded(model: Model, direction: Direction, examples: Sequence[Example]) -> list[dict[str, list[int]]]:
-    sources, targets = map(list, zip(*examples, strict=True))
-    batch = model.encode(sources, direction, text_target=targets, truncation=True, max_length=LONGEST)
-    return [dict(zip(batch.keys(), values, strict=True)) for values in zip(*batch.values(), strict=True)]
+def _encoded(stage: Stage, examples: Sequence[Example]) -> list[dict[str, list[int]]]:
+    sources, targets, twins = map(list, zip(*examples, strict=True))
+    encode = partial(stage.model.encode, direction=stage.direction, truncation=True, max_length=LONGEST)
+    batch = dict(encode(sources, text_target=targets)) | ({"twin": encode(twins)["input_ids"]} if stage.teacher else {})
+    return [dict(zip(batch, values, strict=True)) for values in zip(*batch.values(), strict=True)]
 
 
 def _last_checkpoint(folder: Path) -> str | None:
@@ -48,43 +63,29 @@ def _last_checkpoint(folder: Path) -> str | None:
     return None
 
 
-def fine_tune(
-    model: Model,
-    direction: Direction,
-    examples: Sequence[Example],
-    development: Sequence[Example],
-    schedule: Schedule,
-    folder: Path,
-    step: str,
-    progress: Progress,
-) -> dict[str, Any]:
+def fine_tune(stage: Stage, schedule: Schedule, folder: Path, progress: Progress) -> dict[str, Any]:
     """Leaves in `folder` the checkpoint with the lowest development loss. Goes on from what it finds there."""
-    if not (folder / _HISTORY).exists():
+    if not (folder / HISTORY).exists():
         try:
-            history = _train(model, direction, examples, development, schedule, folder, step, progress)
+            history = _train(stage, schedule, folder, progress)
         except (RuntimeError, OSError) as error:
             raise ModelError(
                 f"Training failed: {str(error)[:300]}. If memory ran out, lower --batch-size; if the disk is full, "
                 "free some space. The same command goes on from the last checkpoint."
             ) from error
-        (written := folder / f".{_HISTORY}").write_text(json.dumps(history))
-        written.replace(folder / _HISTORY)
+        with replacing(folder / HISTORY) as (temporary,):
+            write_text(temporary, as_json(history))
     shutil.rmtree(folder / "checkpoints", ignore_errors=True)
-    return dict(json.loads((folder / _HISTORY).read_bytes()))
+    return dict(json.loads((folder / HISTORY).read_bytes()))
 
 
-def _train(
-    model: Model,
-    direction: Direction,
-    examples: Sequence[Example],
-    development: Sequence[Example],
-    schedule: Schedule,
-    folder: Path,
-    step: str,
-    progress: Progress,
-) -> dict[str, Any]:
+def _train(stage: Stage, schedule: Schedule, folder: Path, progress: Progress) -> dict[str, Any]:
     import torch
     import transformers
+
+    from dialex.mt.distilling import Distiller, TwinCollator
+
+    step, model, direction, examples, development, teacher = stage
 
     class Report(transformers.TrainerCallback):  # type: ignore[misc]
         def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
@@ -113,17 +114,18 @@ def _train(
         load_best_model_at_end=True,
         prediction_loss_only=True,
         seed=schedule.seed,
+        remove_unused_columns=False,
         dataloader_pin_memory=False,
         disable_tqdm=True,
         report_to="none",
     )
     network = model.load()
-    trainer = transformers.Seq2SeqTrainer(
+    trainer = (partial(Distiller, teacher=teacher.load()) if teacher else transformers.Seq2SeqTrainer)(
         network,
         arguments,
-        data_collator=transformers.DataCollatorForSeq2Seq(model.tokenizer, network),
-        train_dataset=_encoded(model, direction, examples),
-        eval_dataset=_encoded(model, direction, development),
+        data_collator=(TwinCollator if teacher else transformers.DataCollatorForSeq2Seq)(model.tokenizer, network),
+        train_dataset=_encoded(stage, examples),
+        eval_dataset=_encoded(stage, development),
         processing_class=model.tokenizer,
         callbacks=[Report()],
     )
@@ -141,7 +143,8 @@ def _train(
     model.tokenizer.save_pretrained(folder)
     return {
         "examples": len(examples),
+        "loss": "divergence from the base model" if teacher else "cross-entropy",
         "steps": steps,
         "best_step": trainer.state.best_global_step,
-        "development_loss": [{"step": at, "loss": round(loss, 4)} for at, loss in losses.items()],
+        "development_loss": [{"step": at, "loss": float(f"{loss:.5g}")} for at, loss in losses.items()],
     }
