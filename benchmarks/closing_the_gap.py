@@ -26,6 +26,12 @@ def show(name: str, record: dict[str, Any]) -> None:
             print(name, Path(row["first"]).name, "-", Path(row["second"]).name, figures, flush=True)
 
 
+def on_gold(folder: str) -> None:
+    """With gold targets the whole model is trained, here on a part of xSID itself."""
+    adapted = dialex.adapt(**XSID, model=MODEL, source_lang="de", output=folder)
+    print(adapted.record["segments"], adapted.record["stages"], *adapted.record["before_and_after"], sep="\n")
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
@@ -38,3 +44,4 @@ if __name__ == "__main__":
             print(adapted.record["segments"], adapted.record["stages"], flush=True)
             show("mined", dialex.evaluate(models=folder, **scoring).record)
             show("xsid", dialex.evaluate(**XSID, models=folder, **scoring).record)
+        on_gold(f"{scratch}/gold")

@@ -121,8 +121,18 @@ def _show_adapted(adapted: "Adapted") -> None:
     print("Sentences: " + ", ".join(f"{count:,} for {part}" for part, count in record["segments"].items()))
     for name, stage in record["stages"].items():
         loss = {point["step"]: point["loss"] for point in stage["development_loss"]}
-        stages.append([name, stage["examples"], stage["steps"], stage["best_step"], loss[0], loss[stage["best_step"]]])
-    print_table(["Stage", "Examples", "Steps", "Best step", "Development loss before", "After"], stages)
+        stages.append(
+            [
+                name,
+                stage["weights"],
+                stage["examples"],
+                stage["steps"],
+                stage["best_step"],
+                loss[0],
+                loss[stage["best_step"]],
+            ]
+        )
+    print_table(["Stage", "Weights", "Examples", "Steps", "Best step", "Development loss before", "After"], stages)
     print_dropped({"sentences": record["dropped"]})
     rows = [
         [

@@ -162,3 +162,15 @@ def test_what_can_not_work_is_refused_before_training(cli, gold, translators):
     assert "no code for en" in cli.error(*command, "--back-translate", "mine/notes.txt")
     assert "too few" in cli.error(*command, "--limit", 2)
     assert not Path("adapted").exists()
+
+
+def test_with_no_gold_back_translation_leaves_the_decoder_too(gold, translators, monkeypatch):
+    import torch
+
+    monkeypatch.setattr(Model, "translate", lambda _, texts, __: [text[::-1] for text in texts])
+    Path("english.txt").write_text("a is big\nb is big\n")
+    flags = FEW | {"max_steps": 3, "pseudo_reference": True, "back_translate": "english.txt"}
+    stages = dialex.adapt(gold, model=translators["t5"], **flags).record["stages"]
+    assert [stage["weights"] for stage in stages.values()] == ["all", "encoder", "encoder"]
+    before, after = (Model(name).load().get_decoder().parameters() for name in (translators["t5"], "adapted"))
+    assert all(map(torch.equal, before, after))

@@ -267,3 +267,5 @@ def test_a_threshold_that_gains_nothing_is_not_advised(cli, workspace):
     assert "holds no answers" in cli.json("annotate", "import", "s.csv")["warnings"][0]
     cli("annotate", "import", fill("s.csv", lambda row: 1 + 4 * (int(list(row.values())[1][1:]) % 2)))
     assert "Next: dialex calibrate --threshold 0.5 --apply" in cli("calibrate").stdout
+    cli("calibrate", "--threshold", 0.5, "--apply")
+    assert not any("optimistic" in note for note in cli.json("annotate", "import", "s.csv")["warnings"])

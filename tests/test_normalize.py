@@ -149,10 +149,21 @@ def test_other_data_is_split_itself_or_tested_whole_beside_a_workspace(cli, _sam
 
 
 @pytest.mark.parametrize(
-    "line", ["Stadt\t1200", "7 Stadt 1200", "Stadt;1.200;;", 'Stadt,"1,200"', "Stadt\t1\u00a0200", "Stadt,1200.0"]
+    "line",
+    [
+        "Stadt\t1200",
+        "7 Stadt 1200",
+        "Stadt;1.200;;",
+        'Stadt,"1,200"',
+        "Stadt\t1\u00a0200",
+        "Stadt,1200.0",
+        "Stadt 1199,56",
+        "Stadt\t1200.000",
+        "Stadt,500,1200",
+    ],
 )
 def test_a_vocabulary_count_is_read_as_spreadsheets_write_it(line):
-    Path("words.csv").write_text(f"{line}\nHaus\nB12\n", encoding="utf-8")
+    Path("words.csv").write_text(f"{line}\nHaus\t0.000123\nB12\n", encoding="utf-8")
     counts, _ = _given([Path("words.csv")])
     assert (counts["Stadt"], counts["Haus"], counts.total() <= 1202) == (1200, 1, True)
 

@@ -17,7 +17,7 @@ MBERT = "google-bert/bert-base-multilingual-cased"
 @contextmanager
 def loading(name: str, remedy: str, progress: Progress) -> Iterator[None]:
     """One message for the many ways in which a download or a checkpoint fails."""
-    step = f"Loading {name} (downloaded on first use)"
+    step = f"Loading {name}" + ("" if Path(name).exists() else " (downloaded on first use)")
     progress(step, 0, None)
     from transformers.utils import logging
 

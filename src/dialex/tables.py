@@ -124,7 +124,7 @@ def check_width(row: Row, width: int, path: Path) -> None:
     if any(row.cells[width:]):
         raise InputError(
             f"{path}, line {row.line}: {len(row.cells)} cells where the table has {width}. "
-            "Put quotation marks around text that holds the separator, or save the table as .xlsx."
+            "Give each column a heading, and put quotation marks around text that holds the separator."
         )
 
 

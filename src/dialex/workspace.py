@@ -183,17 +183,19 @@ class Workspace:
             with replacing(path) as (temporary,):
                 temporary.write_bytes(earlier + (b"" if earlier.endswith(b"\n") else b"\n") + rest)
 
-    def is_calibrated(self, step: str) -> bool:
-        return self.has(step) and self.manifest["steps"][step]["settings"].get("threshold_from") == "judgements"
+    def settings(self, step: str) -> dict[str, Any]:
+        """Empty if the step has not been run."""
+        return dict(self.manifest["steps"].get(step, {}).get("settings", {}))
 
-    def threshold_origin(self, step: str, given: float | None) -> dict[str, str]:
-        """What a new run's settings say of its threshold, if that is the calibrated one. Warns if that is lost."""
-        if not self.is_calibrated(step):
+    def threshold_origin(self, step: str, settings: Mapping[str, Any], is_given: bool) -> dict[str, str]:
+        """What to add to a new run's settings, if it keeps the threshold from `calibrate`. Warns if that is lost."""
+        earlier = self.settings(step)
+        if "threshold_from" not in earlier:
             return {}
-        threshold = self.manifest["steps"][step]["settings"]["threshold"]
-        if given is None:
-            warn(f"The calibrated threshold is not used. To keep it, add --threshold {threshold}.")
-        return {"threshold_from": "judgements"} if given == threshold else {}
+        if not is_given and earlier["threshold"] != settings["threshold"]:
+            warn(f"The calibrated threshold is not used. To keep it, add --threshold {earlier['threshold']}.")
+        is_kept = all(earlier[key] == settings[key] for key in ("threshold", "method", "paper"))
+        return {"threshold_from": earlier["threshold_from"]} if is_kept else {}
 
     def records(
         self, name: str, required: Sequence[str], optional: Sequence[str] = ()

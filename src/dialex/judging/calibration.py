@@ -102,6 +102,10 @@ def _calibrated(
         which = " among the candidates" * (len(sample.judged) < len(right))
         check_enough([one.right for one in sample.judged], kind, which)
         result = _chosen(whole, sample, precision, seed)
-    applied = (recut_bitext if kind == "sentences" else recut_lexicon)(found, result["threshold"]) if apply else None
+    earlier, origin = found.settings(step_of(kind)), "judgements" if threshold is None else "user"
+    if threshold == earlier["threshold"]:
+        origin = earlier.get("threshold_from", origin)
+    recut = recut_bitext if kind == "sentences" else recut_lexicon
+    applied = recut(found, result["threshold"], origin) if apply else None
     stale = [step for step in found.manifest["steps"] if found.changed_inputs(step)]
     return result | {"workspace": str(found.path), "applied": applied, "stale": stale}

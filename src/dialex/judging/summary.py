@@ -58,7 +58,7 @@ def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: 
         caveats.append(
             f"dialex did not draw {sample.not_drawn} judged {kind}. Estimates assume that they were picked at random."
         )
-    if workspace.is_calibrated(step_of(kind)):
+    if workspace.settings(step_of(kind)).get("threshold_from") == "judgements":
         caveats.append(
             "If these verdicts chose the threshold, the estimate at it is optimistic. Cite the cross-validated "
             "precision that `dialex calibrate` prints."

@@ -79,7 +79,7 @@ def lookup(word: str, workspace: Where = None) -> Found:
     found = Workspace.find(workspace)
     pairs, entries, key = found.aligned_pairs(), found.entries(), word_key(one_line(word))
     matches = [entry for entry in entries if key in (*entry.key, entry.lemma.lower())]
-    omits_identical = not found.manifest["steps"]["align"]["settings"]["keep_identical"]
+    omits_identical = not found.settings("align")["keep_identical"]
     if not matches and (base := lemma(one_line(word), found.standard)):
         matches = [entry for entry in entries if entry.lemma == base]
     exact = bool(matches)

@@ -153,10 +153,10 @@ def _finished(
     return lexicon, record, {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected)}
 
 
-def recut_lexicon(workspace: Workspace, threshold: float) -> int:
+def recut_lexicon(workspace: Workspace, threshold: float, origin: str) -> int:
     """Rewrite the lexicon from the stored entries, with no new alignment. Returns its new size."""
     record = workspace.step("align")
-    settings = record["settings"] | {"threshold": threshold, "threshold_from": "judgements"}
+    settings = record["settings"] | {"threshold": threshold, "threshold_from": origin}
     entries = [*workspace.entries(), *workspace.entries(REJECTED)]
     lexicon, record, files = _finished(record | {"settings": settings}, entries, workspace)
     workspace.amend("align", record, files)
@@ -192,7 +192,7 @@ def align(
         target.set_languages(language(languages[0]), language(languages[1]))
     with target.locked():
         pairs, source, files = _pairs(target, table, paths, workspace is not None)
-        origin = target.threshold_origin("align", threshold)
+        origin = {} if table else target.threshold_origin("align", asdict(settings), threshold is not None)
         corrections = read_corrections(target.path / CORRECTIONS)
         model, layer = model or MBERT, LAYER if layer is None else layer
         aligner = None if settings.method == "spelling" else AwesomeAligner(model, layer, progress)

@@ -31,10 +31,10 @@ def cut_bitext(
     }
 
 
-def recut_bitext(workspace: Workspace, threshold: float) -> int:
+def recut_bitext(workspace: Workspace, threshold: float, origin: str) -> int:
     """Rewrite the bitext from the stored candidates, which makes the lexicon stale. Returns its new size."""
     record = workspace.step("mine")
-    settings = record["settings"] | {"threshold": threshold, "threshold_from": "judgements"}
+    settings = record["settings"] | {"threshold": threshold, "threshold_from": origin}
     pairs, record = cut_bitext(record | {"settings": settings}, workspace.pairs(CANDIDATES), workspace)
     workspace.amend("mine", record, {BITEXT: tsv(Pair._fields, pairs)})
     return len(pairs)

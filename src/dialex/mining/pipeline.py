@@ -167,7 +167,7 @@ def mine(
     target = Workspace(workspace or f"{languages[0].code}-{languages[1].code}")
     target.set_languages(*languages)
     with target.locked():
-        origin = target.threshold_origin("mine", threshold)
+        origin = target.threshold_origin("mine", settings, threshold is not None)
         fetching = sources.Fetching(contact, date, mirror, api, full_dump)
         source = _open_source(dumps, pages, texts, fetching, languages, progress)
         weights, choice = weights or shipped_weights(), None

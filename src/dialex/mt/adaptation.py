@@ -168,14 +168,15 @@ def adapt(
             folder,
             [record, fingerprint(model), reverse and fingerprint(reverse.model), sorted(trained), examples.dialect],
         )
-        stages = _Stages(work, schedule, (source, choice.to), progress)
         start, lessons = base, (examples.mixed(mix), checks.mixed(mix))
+        teacher = base if all(example.twin for example in chain(*lessons)) else None
+        stages = _Stages(work, schedule, (source, choice.to), teacher, progress)
         if reverse:
             synthetic = stages.back_translated(reverse, examples.dialect, checks.dialect, monolingual)
             start = stages.tuned(
                 "synthetic", base, synthetic + examples.standard[: len(synthetic) * mix], checks.mixed(mix)
             )
-        stages.tuned("dialect", start, *lessons, base if all(example.twin for example in chain(*lessons)) else None)
+        stages.tuned("dialect", start, *lessons)
         record["stages"] = stages.history
         _publish(work / "dialect", folder, record | {"trained_on": sorted(trained)})
         limit = choice.limit and math.ceil(choice.limit * choice.test_share)
@@ -204,8 +205,13 @@ def _work_folder(folder: Path, settings: object) -> Path:
 
 
 class _Stages:
-    def __init__(self, work: Path, schedule: Schedule, languages: tuple[str, str], progress: Progress) -> None:
+    """With no gold, the base is the `teacher`. The model then has only reading to learn, so its decoder stays."""
+
+    def __init__(
+        self, work: Path, schedule: Schedule, languages: tuple[str, str], teacher: Model | None, progress: Progress
+    ) -> None:
         self._work, self._schedule, self._languages, self._progress = work, schedule, languages, progress
+        self._teacher = teacher
         self.history: dict[str, dict[str, Any]] = {}
 
     def tuned(
@@ -214,11 +220,13 @@ class _Stages:
         model: Model,
         examples: Sequence[Example],
         checks: Sequence[Example],
-        teacher: Model | None = None,
     ) -> Model:
         direction = model.direction(*self._languages[:: -1 if name == "reverse" else 1])
         step = "Training the reverse model" if name == "reverse" else f"Training on the {name} pairs"
-        stage = Stage(step, model, direction, examples, checks, teacher)
+        encoder_only = bool(self._teacher) and name != "reverse"
+        stage = Stage(
+            step, model, direction, examples, checks, encoder_only, self._teacher if name == "dialect" else None
+        )
         history = fine_tune(stage, self._schedule, self._work / name, self._progress)
         before, *later = (point["loss"] for point in history["development_loss"])
         if min(later) >= before:

@@ -19,14 +19,8 @@ class TwinCollator:
 
 
 class Distiller(transformers.Seq2SeqTrainer):  # type: ignore[misc]
-    """The targets are the model's own, so it has only reading to learn: just the encoder's layers change."""
-
-    def __init__(self, network: Any, *arguments: Any, teacher: Any, **named: Any) -> None:
-        encoder = network.get_encoder()
-        learning = set(encoder.parameters()) - set(encoder.get_input_embeddings().parameters())
-        for parameter in set(network.parameters()) - learning:
-            parameter.requires_grad_(False)
-        super().__init__(network, *arguments, **named)
+    def __init__(self, *arguments: Any, teacher: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
         self._teacher = teacher.eval().to(self.args.device)
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **_: Any) -> Any:

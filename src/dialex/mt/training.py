@@ -33,6 +33,7 @@ class Stage(NamedTuple):
     direction: Direction
     examples: Sequence[Example]
     development: Sequence[Example]
+    encoder_only: bool = False
     teacher: Model | None = None
     """The base model, if all targets are its own."""
 
@@ -51,6 +52,13 @@ def _encoded(stage: Stage, examples: Sequence[Example]) -> list[dict[str, list[i
     encode = partial(stage.model.encode, direction=stage.direction, truncation=True, max_length=LONGEST)
     batch = dict(encode(sources, text_target=targets)) | ({"twin": encode(twins)["input_ids"]} if stage.teacher else {})
     return [dict(zip(batch, values, strict=True)) for values in zip(*batch.values(), strict=True)]
+
+
+def _freeze_all_but_encoder_layers(network: Any) -> None:
+    encoder = network.get_encoder()
+    learning = set(encoder.parameters()) - set(encoder.get_input_embeddings().parameters())
+    for parameter in set(network.parameters()) - learning:
+        parameter.requires_grad_(False)
 
 
 def _last_checkpoint(folder: Path) -> str | None:
@@ -85,7 +93,7 @@ def _train(stage: Stage, schedule: Schedule, folder: Path, progress: Progress) -
 
     from dialex.mt.distilling import Distiller, TwinCollator
 
-    step, model, direction, examples, development, teacher = stage
+    step, model, direction, examples, development, encoder_only, teacher = stage
 
     class Report(transformers.TrainerCallback):  # type: ignore[misc]
         def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
@@ -120,6 +128,8 @@ def _train(stage: Stage, schedule: Schedule, folder: Path, progress: Progress) -
         report_to="none",
     )
     network = model.load()
+    if encoder_only:
+        _freeze_all_but_encoder_layers(network)
     trainer = (partial(Distiller, teacher=teacher.load()) if teacher else transformers.Seq2SeqTrainer)(
         network,
         arguments,
@@ -144,6 +154,7 @@ def _train(stage: Stage, schedule: Schedule, folder: Path, progress: Progress) -
     return {
         "examples": len(examples),
         "loss": "divergence from the base model" if teacher else "cross-entropy",
+        "weights": "encoder" if encoder_only else "all",
         "steps": steps,
         "best_step": trainer.state.best_global_step,
         "development_loss": [{"step": at, "loss": float(f"{loss:.5g}")} for at, loss in losses.items()],

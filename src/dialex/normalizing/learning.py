@@ -22,13 +22,18 @@ from dialex.workspace import Workspace
 
 Tokens = Sequence[str]
 
-_COUNT = re.compile(r"\b(\d{1,3}(?:[.,'’\xa0\u202f]\d{3}){1,4}|\d{1,14})(?:[.,]0{1,2})?[\s\",;|]{0,20}$")
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,'’\xa0\u202f]\d{3}){1,4}")
+_DECIMAL = re.compile(r"\d{1,14}(?:[.,]\d+)?")
 
 
 def _count(line: str) -> int:
-    """The number that ends a list's line, also as a spreadsheet writes it: `1.200`, `1,200`, `1200.0`."""
-    found = _COUNT.search(line)
-    return int(re.sub(r"\D", "", found[1])) if found else 1
+    """The last cell of a list's line, also as a spreadsheet writes it: `1.200`, `1,200`, `1200.0`. At least 1."""
+    is_csv = re.search(r"[^\d],", line)
+    cells = re.findall(r'"[^"]*"|[^,]+' if is_csv else r"[^\t ;|]+", line)
+    number = cells[-1].strip('" ')
+    if _IN_THOUSANDS.fullmatch(number):
+        return int(re.sub(r"\D", "", number))
+    return max(1, round(float(number.replace(",", ".")))) if _DECIMAL.fullmatch(number) else 1
 
 
 def _given(paths: Sequence[Path]) -> tuple[Counter[str], list[Tokens]]:
