@@ -1,9 +1,9 @@
-"""flan-t5 on the Bavarian gold wiki: with `normalize` in front, and after `adapt` with and without --mix.
+"""flan-t5 on the Bavarian gold wiki: with `normalize` in front, and after each strategy of `adapt`.
 
 Mined pairs are scored on held-out pages. xSID is another domain, with gold English.
 """
 
-import sys
+import argparse
 import tempfile
 import warnings
 from pathlib import Path
@@ -11,9 +11,12 @@ from typing import Any
 
 import dialex
 from common import DATA, gold_workspace
+from dialex.tables import read_lines
+from dialex.workspace import Workspace
 
-MODEL = sys.argv[1] if sys.argv[1:] else "google/flan-t5-small"
+RUNS = ("normalize", "mix", "no-mix", "back-translate", "gold")
 XSID = {"data": DATA / "xsid/de-ba.txt", "standard": DATA / "xsid/de.txt", "reference": DATA / "xsid/en.txt"}
+BACK_TRANSLATED = 500
 
 
 def show(name: str, record: dict[str, Any]) -> None:
@@ -26,22 +29,44 @@ def show(name: str, record: dict[str, Any]) -> None:
             print(name, Path(row["first"]).name, "-", Path(row["second"]).name, figures, flush=True)
 
 
-def on_gold(folder: str) -> None:
-    """With gold targets the whole model is trained, here on a part of xSID itself."""
-    adapted = dialex.adapt(**XSID, model=MODEL, source_lang="de", output=folder)
-    print(adapted.record["segments"], adapted.record["stages"], *adapted.record["before_and_after"], sep="\n")
+def score(model: str, workspace: Workspace, normalize: bool = False) -> None:
+    for name, data in (("mined", {}), ("xsid", XSID)):
+        show(
+            name, dialex.evaluate(**data, models=model, workspace=workspace, metrics="chrf", normalize=normalize).record
+        )
 
 
-if __name__ == "__main__":
+def english_text(path: Path) -> Path:
+    path.write_text("\n".join(read_lines(DATA / "mt-ted/ted.ref.detok.eng")[:BACK_TRANSLATED]), encoding="utf-8")
+    return path
+
+
+def measure(run: str, model: str, workspace: Workspace, folder: Path) -> None:
+    if run == "normalize":
+        score(model, workspace, normalize=True)
+    elif run == "gold":  # With gold targets the whole model is trained, here on a part of xSID itself.
+        record = dialex.adapt(**XSID, model=model, source_lang="de", output=folder).record
+        print(record["segments"], record["stages"], *record["before_and_after"], sep="\n")
+    else:
+        text = english_text(folder.with_suffix(".txt")) if run == "back-translate" else None
+        adapted = dialex.adapt(
+            model=model, workspace=workspace, output=folder, mix=run != "no-mix", back_translate=text
+        )
+        print(adapted.record["segments"], adapted.record["stages"], flush=True)
+        score(str(folder), workspace)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="google/flan-t5-small")
+    parser.add_argument("--runs", nargs="+", choices=RUNS, default=RUNS)
+    arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
         workspace = gold_workspace("bar", Path(scratch))
-        scoring: dict[str, Any] = {"workspace": workspace, "metrics": "chrf"}
-        show("mined", dialex.evaluate(models=MODEL, normalize=True, **scoring).record)
-        show("xsid", dialex.evaluate(**XSID, models=MODEL, normalize=True, **scoring).record)
-        for folder, mix in ((f"{scratch}/mix", True), (f"{scratch}/no-mix", False)):
-            adapted = dialex.adapt(model=MODEL, workspace=workspace, output=folder, mix=mix)
-            print(adapted.record["segments"], adapted.record["stages"], flush=True)
-            show("mined", dialex.evaluate(models=folder, **scoring).record)
-            show("xsid", dialex.evaluate(**XSID, models=folder, **scoring).record)
-        on_gold(f"{scratch}/gold")
+        for run in arguments.runs:
+            measure(run, arguments.model, workspace, Path(scratch, run))
+
+
+if __name__ == "__main__":
+    main()
