@@ -13,10 +13,10 @@ import time
 from pathlib import Path
 
 from awesome_reference import package_links, save_for_package
+from common import gold_wiki
 from dialex import mine
 from dialex.lexicon.rows import tokenised_rows
 from dialex.models import MBERT
-from gold_wikis import gold_wiki
 
 PAIRS, PARTS = 5000, (32, 544)
 

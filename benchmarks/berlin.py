@@ -12,9 +12,11 @@ from pathlib import Path
 import dialex
 from common import DATA
 from dialex.languages import language
-from dialex.mining.documents import Reading, read_shard
+from dialex.mining.documents import split_shard
+from dialex.mining.reading import Reading, read_shard
 from dialex.mining.sources import Dumps
 from dialex.progress import silent
+from dialex.text.stops import Stops
 from dialex.wiki.dumps import all_pages
 from dialex.wiki.files import find_dump
 from dialex.wiki.wikitext import to_prose
@@ -32,7 +34,8 @@ def main() -> None:
             (folder / f"{code}wiki-20260101-langlinks.sql").write_text(link)
             texts = Dumps(folder, language(code), language("de")).read(None, silent)
             reading = Reading(language(code), language("de"), "wikitext", hidden_namespaces=texts.hidden_namespaces)
-            (document,) = read_shard(linked := list(texts.linked), reading).documents
+            stops = Stops.of(reading.dialect), Stops.of(reading.standard)
+            (document,) = split_shard(read_shard(linked := list(texts.linked), reading), reading, stops).documents
             print(*(f"{code}\t{sentence}" for sentence in document.dialect), sep="\n")
             mined = dialex.mine(code, "de", dumps=folder, workspace=folder / code, method="spelling")
             for pair in mined.pairs:
@@ -42,7 +45,9 @@ def main() -> None:
         german = linked[0][1]
         steps = {
             "prose": lambda: to_prose(german.text, reading.standard),
-            "sentences and word counts": lambda: read_shard([(german._replace(text=""), german)], reading),
+            "sentences and word counts": lambda: split_shard(
+                read_shard([(german._replace(text=""), german)], reading), reading, stops
+            ),
         }
         for name, step in steps.items():
             seconds = min(timeit.repeat(step, number=1, repeat=20))

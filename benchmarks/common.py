@@ -3,11 +3,13 @@
 import csv
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +19,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import dialex
+from dialex.encoders import Encoder, embed, load_encoder
+from dialex.files import cache_folder
 from dialex.workspace import Workspace
 
 SHARED = Path(os.environ.get("DIALEX_SHARED", Path(__file__).resolve().parents[2] / "shared"))
@@ -63,6 +67,33 @@ def gold_workspace(code: str, folder: Path) -> Workspace:
     gold_wiki("build", code, folder / code)
     mined = dialex.mine(code, "de", dumps=folder / code, workspace=folder / f"{code}-de", method="spelling")
     return dialex.align(mined.workspace, method="spelling").workspace
+
+
+class Remembering:
+    """An encoder whose vectors are kept in the cache folder, since LaBSE takes an hour over all the data sets."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.store = name, sqlite3.connect(cache_folder() / f"vectors-{Path(name).name}.sqlite", timeout=60)
+        self.store.execute("CREATE TABLE IF NOT EXISTS v (t PRIMARY KEY, b)")
+
+    @classmethod
+    @cache
+    def of(cls, name: str) -> "Remembering":
+        return cls(name)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return load_encoder(self.name)
+
+    def _stored(self, sentence: str) -> tuple[bytes] | None:
+        return self.store.execute("SELECT b FROM v WHERE t = ?", [sentence]).fetchone()
+
+    def encode(self, sentences: list[str]) -> np.ndarray:
+        if new := [sentence for sentence in sentences if not self._stored(sentence)]:
+            rows = list(zip(new, map(np.ndarray.tobytes, embed(self.encoder, new)), strict=True))
+            with self.store:
+                self.store.executemany("INSERT OR REPLACE INTO v VALUES (?, ?)", rows)
+        return np.stack([np.frombuffer(self._stored(sentence)[0], np.float32) for sentence in sentences])
 
 
 class Judged(NamedTuple):

@@ -1,132 +1,147 @@
-"""Fit the sentence score's weights on the judged pairs, and report their cross-validated quality.
+"""Fit the weights that every run starts from, and report the quality of `dialex score` with each dialect left out.
 
     python benchmarks/fit_weights.py [--write]
 
-Each pair is seen with and without learnt tables, so that one set of weights serves both passes, and unrelated sentences
-are added as wrong pairs. The judged sample has few of the near-identical stubs that a miner meets, so the cost of a
-differing name or year is fitted with right pairs made wrong in that way, at the rate STUB_WEIGHT.
+`partner` is fitted on all the linked pages. `agreement` and `wording` are fitted on the judged pairs of the gold wikis.
+`facts` sets the judges' overlaps against translations that are worded as loosely, most of which are free ones.
 """
 
 import argparse
 import json
-import random
-import re
-from collections.abc import Iterator
-from dataclasses import asdict
-from functools import cache
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from common import DIALECTS, Judged, judged_sentences, logistic_fit
+from common import DIALECTS, judged_sentences, logistic_fit
 from dialex.languages import language
-from dialex.mining.features import Comparison, Features, Sentence, compare
-from dialex.mining.learnt import Learnt
-from dialex.mining.shortlist import shortlists
-from dialex.mining.spelling import evidence_of
-from dialex.mining.weights import Weights
-from dialex.text.dictionary import is_surely_name
-from dialex.text.patterns import pattern
+from dialex.mining import sources
+from dialex.mining.calibration import Calibration
+from dialex.mining.candidates import Candidate
+from dialex.mining.documents import split_shard
+from dialex.mining.features import compare_alone
+from dialex.mining.language_pair import LanguagePair
+from dialex.mining.reading import Reading, read_shard
+from dialex.mining.spelling import first_pass, second_pass
+from dialex.mining.table import Table
+from dialex.mining.untranslated import Sieve
+from dialex.mining.weights import Linear, Weights
+from dialex.progress import silent
+from dialex.text.stops import Stops
+from sentence_sets import SentenceSet, sets_of
 
-GERMAN = language("de")
-FOLDS = 5
-STUB_WEIGHT = 0.1
 PENALTY = 2.0
+FREE_TRANSLATION = 0.3  # What one counts for in `facts`, since there are twelve sets of them and two of overlaps.
+NUMBERS = "dialect_only_numbers standard_only_numbers"
+WORDING = "likeness covered sound_overlap letter_overlap standard_gap brevity"
+TERMS = {
+    "partner": f"log_likeness likeness best_rival other_best_rival further_rivals usual_overlap {NUMBERS} "
+    "shared_numbers other_marks lone_names even_lengths",
+    "agreement": f"{WORDING} half_covered even_lengths {NUMBERS} shared_numbers lone_capitals standard_asides",
+    "wording": WORDING,
+    "facts": f"even_lengths {NUMBERS} lopsided",
+}
 
 
-class Example(NamedTuple):
-    comparison: Comparison
-    right: bool
-    is_stub: bool
+@dataclass
+class Examples:
+    """A set's candidates."""
+
+    task: str
+    name: str
+    terms: dict[str, np.ndarray]
+    right: np.ndarray
+    overlaps: np.ndarray
+    """Judged wrong."""
+    strangers: np.ndarray
+    won: np.ndarray
 
 
-@cache
-def prepared(text: str) -> Sentence:
-    return Sentence(text)
+def examples_of(data: SentenceSet) -> Examples:
+    dialect, standard = map(language, data.codes)
+    source = (
+        sources.pages(data.source["pages"]) if data.pages else sources.Dumps(data.source["dumps"], dialect, standard)
+    )
+    reading = Reading(dialect, standard, source.form)
+    read = read_shard(list(source.read(None, silent).linked), reading)
+    stops = [Stops.of(side, standard, u.stops, u.words) for side, u in zip(reading[:2], read.usage, strict=True)]
+    shard, words = split_shard(read, reading, tuple(stops)), tuple(usage.words for usage in read.usage)
+    vocabulary = LanguagePair.starting(standard, words).vocabulary
+    found = second_pass(shard, vocabulary.taught(first_pass(shard, vocabulary)), Sieve.of(standard, words, frozenset()))
+    numbers = [
+        data.number_of(document.dialect_article.title, *document.texts(Candidate(i, j, 0, None, (m, n))))
+        for document, table, *_ in found
+        for i, j, m, n in table.places.tolist()
+    ]
+    table, grades = Table.joined([c.table for c in found], numbered=True), [data.grades.get(n, 5) for n in numbers]
+    compared, right = table.feature("compared") > 0, np.array(list(map(data.is_right, numbers)))
+    return Examples(
+        data.task,
+        data.name,
+        Calibration().usual_in(table, right * 1.0).terms(table),
+        right & compared,
+        np.isin(grades, (1, 2, 3)) & compared,  # Grade 0 is a decoy, which the rule for conflicts deals with.
+        np.array([number is None for number in numbers]) & compared,
+        table.winners(table.feature("likeness") - 0.1 * table.feature("conflict")),
+    )
 
 
-def stubs(pair: Judged, names: list[str], rng: random.Random) -> Iterator[str]:
-    """The standard sentence about another place or person, and about another year."""
-    shared = sorted(set(re.findall(r"\w+", pair.dialect)) & set(re.findall(r"\w+", pair.standard)))
-    if own_names := [word for word in shared if is_surely_name(word, GERMAN)]:
-        yield re.sub(rf"\b{rng.choice(own_names)}\b", rng.choice(names), pair.standard)
-    if years := [word for word in shared if re.fullmatch(r"1\d{3}|20[0-2]\d", word)]:
-        year = rng.choice(years)
-        yield pair.standard.replace(year, str(int(year) - rng.randint(2, 90)))
+def _linear(name: str, sets: Sequence[Examples], counts: Callable[[Examples], np.ndarray], even: bool) -> Linear:
+    """With `even`, the odds are those where right and wrong pairs are equally common."""
+    names = TERMS[name].split()
+    x = np.vstack([np.column_stack([examples.terms[term] for term in names]) for examples in sets])
+    y, weight = np.concatenate([examples.right for examples in sets]), np.concatenate(list(map(counts, sets))) * 1.0
+    intercept, slopes = logistic_fit(x[weight > 0], y[weight > 0], PENALTY, weight=weight[weight > 0])
+    intercept -= even * np.log(weight[y].sum() / weight[~y].sum())
+    return Linear(round(float(intercept), 4), dict(zip(names, slopes, strict=True)))
 
 
-def strangers(pairs: list[Judged]) -> Iterator[tuple[str, str]]:
-    """Dialect sentences with the likest of 30 unrelated ones, which is what most shortlists hold."""
-    frames = list({pattern(pair.dialect, pair.dialect): pair for pair in pairs}.values())
-    random.Random(0).shuffle(frames)
-    for start in range(0, len(frames), 60):
-        dialect = [pair.dialect for pair in frames[start : start + 30]]
-        standard = [pair.standard for pair in frames[start + 30 : start + 60]]
-        yield from (
-            (d, standard[found[0]]) for d, found in zip(dialect, shortlists(dialect, standard), strict=True) if found
+def fit(sets: Sequence[Examples]) -> Weights:
+    def balanced(examples: Examples) -> np.ndarray:
+        right, wrong = examples.won & examples.right, examples.won & examples.strangers
+        return (right / right.sum() + wrong / wrong.sum()) * (right | wrong).sum() / 2
+
+    def judged(examples: Examples) -> np.ndarray:
+        return examples.right | examples.overlaps
+
+    def loose(examples: Examples) -> np.ndarray:
+        share = {"gold": 1, "dense": FREE_TRANSLATION, "sparse": 0}[examples.task]
+        return (
+            share * (judged(examples) & examples.won) * expit(partner(examples.terms)) * expit(-wording(examples.terms))
         )
 
-
-def examples(pairs: list[Judged]) -> list[Example]:
-    """Training rows from one dialect's pairs. Nothing outside `pairs` is looked at."""
-    rng, bare = random.Random(0), Learnt(GERMAN)
-    right = [pair for pair in pairs if pair.grade >= 4]
-    learnt = Learnt.of((evidence_of(prepared(d), prepared(s), pattern(d, s), bare) for d, s, _ in right), GERMAN)
-    names = sorted(
-        {word for pair in right for word in re.findall(r"\w+", pair.standard) if is_surely_name(word, GERMAN)}
-    )
-    rows = [(d, s, grade >= 4, False) for d, s, grade in pairs]
-    rows += [(dialect, stranger, False, False) for dialect, stranger in strangers(pairs)]
-    rows += [(pair.dialect, stub, False, True) for pair in right if pair.grade == 5 for stub in stubs(pair, names, rng)]
-    return [
-        Example(compare(prepared(d), prepared(s), tables), *labels)
-        for d, s, *labels in rows
-        for tables in (bare, learnt)
-    ]
+    gold = [examples for examples in sets if examples.task == "gold"]
+    partner, wording = _linear("partner", sets, balanced, True), _linear("wording", gold, judged, False)
+    return Weights(partner, _linear("agreement", gold, judged, False), wording, _linear("facts", sets, loose, True))
 
 
-def fit(training: dict[str, list[Judged]]) -> Weights:
-    rows = [example for pairs in training.values() for example in examples(pairs)]
-    judged = [row for row in rows if not row.is_stub]
-    x, y = np.array([row.comparison.features for row in judged]), np.array([row.right for row in judged])
-    intercept, slopes = logistic_fit(x, y, PENALTY)
-    conflicts = [row for row in rows if row.comparison.conflict]
-    expected = sum(
-        expit(intercept + np.dot(slopes, row.comparison.features)) * (STUB_WEIGHT if row.is_stub else 1)
-        for row in conflicts
-    )
-    harmless = round(float(sum(row.right for row in conflicts) / expected), 3)
-    by_feature = dict(zip(Features._fields, slopes, strict=True))
-    return Weights(intercept, by_feature, harmless, tuple(f"{code}-de" for code in training))
+def all_examples(folder: Path) -> list[Examples]:
+    return [examples_of(data) for task in ("dense", "sparse", "gold") for data in sets_of(task, folder)]
 
 
-def fold_of(dialect: str) -> int:
-    """Stubs of one frame share a fold. The frame is taken from the dialect side alone, which every gold row has."""
-    return int(pattern(dialect, dialect)[1:], 16) % FOLDS
-
-
-@cache
-def weights_without(fold: int) -> Weights:
-    return fit({c: [pair for pair in judged_sentences(c) if fold_of(pair.dialect) != fold] for c in DIALECTS})
+def weights_without(name: str, sets: Sequence[Examples]) -> Weights:
+    """No set of that pair of languages is looked at."""
+    return fit([examples for examples in sets if examples.name != name])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help="replace the weights that dialex ships")
-    write = parser.parse_args().write
+    write, start = parser.parse_args().write, LanguagePair.starting(language("de"))
+    with tempfile.TemporaryDirectory() as scratch:
+        sets = all_examples(Path(scratch))
     for code in DIALECTS:
         pairs = judged_sentences(code)
-        odds = [
-            weights_without(fold_of(d)).log_odds(compare(prepared(d), prepared(s), Learnt(GERMAN))) for d, s, _ in pairs
-        ]
-        right = [pair.grade >= 4 for pair in pairs]
+        table = Table.alone([compare_alone(dialect, standard, start.vocabulary) for dialect, standard, _ in pairs])
+        odds, right = start.answers(table, weights_without(f"{code}_de", sets)).both(), [p.grade >= 4 for p in pairs]
         auc, brier = roc_auc_score(right, odds), brier_score_loss(right, expit(odds))
         print(f"{code}: {len(pairs)} pairs, AUC {auc:.4f}, Brier score {brier:.3f}, ", end="")
         print(f"mean score {expit(odds).mean():.3f} for {np.mean(right):.3f} right")
-    text = json.dumps(asdict(fit({code: judged_sentences(code) for code in DIALECTS})), indent=1) + "\n"
+    text = json.dumps(asdict(fit(sets)), indent=1) + "\n"
     print(text)
     if write:
         (Path(__file__).parents[1] / "src/dialex/mining/weights.json").write_text(text)

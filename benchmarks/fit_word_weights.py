@@ -26,8 +26,9 @@ from dialex.lexicon.weights import Spelling, Usage, WordWeights, joined, spellin
 from dialex.records import Pair
 from dialex.text.sounds import Sounds
 from dialex.text.spelling import edit_distance
-from fit_weights import FOLDS, GERMAN
 
+GERMAN = language("de")
+FOLDS = 5
 PENALTY = 3.0
 # Set, not fitted: so small a bitext has few pairs with many witnesses, and a real one has thousands.
 LEAST_WEIGHTS = {"witnesses": 0.6, "link_rate": 0.4}

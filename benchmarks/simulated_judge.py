@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import fmean
 
 import dialex
+from common import gold_wiki
 from dialex.text.normal import pair_id
-from gold_wikis import gold_wiki
 
 ITEMS, SEEDS = 300, 20
 

@@ -1,13 +1,17 @@
-"""Strict F1 on the German-French Text+Berg document, whose gold alignment has split and merged sentences."""
+"""Strict F1 on the German-French Text+Berg document, whose gold alignment has split and merged sentences.
+
+python benchmarks/textberg.py [ENCODER]
+"""
 
 import json
+import sys
 import tempfile
 import warnings
 from collections import Counter
 
 import dialex
-from common import DATA, MINILM
-from gold_wikis import Remembering
+from common import DATA, Remembering
+from dialex.models import LABSE
 
 FILES = DATA / "textberg/dev.de", DATA / "textberg/dev.fr"
 
@@ -25,22 +29,21 @@ def gold() -> dict[tuple[str, str], str]:
     }
 
 
-def report(encoder: object, method: str, joins: bool) -> str:
+def report(**flags: object) -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        pairs = dialex.mine(
-            "de", "fr", texts=FILES, workspace=scratch, encoder=encoder, method=method, joins=joins
-        ).pairs
-    wanted = gold()
+        mined = dialex.mine("de", "fr", texts=FILES, workspace=scratch, **flags)
+    pairs, wanted = mined.pairs, gold()
     right = Counter(pair.shape for pair in pairs if (pair.dialect, pair.standard) in wanted)
     precision, recall = right.total() / len(pairs), right.total() / len(wanted)
     shapes = {shape: f"{right[shape]} of {n}" for shape, n in sorted(Counter(pair.shape for pair in pairs).items())}
-    return f"P {precision:.3f} R {recall:.3f} F1 {2 * precision * recall / (precision + recall):.3f} {shapes}"
+    f1, estimate = 2 * precision * recall / (precision + recall), mined.record["estimated_precision"]
+    return f"F1 {f1:.3f} P {precision:.3f} (estimated {estimate:.3f}) R {recall:.3f} {shapes}"
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     print(Counter(gold().values()).most_common())
-    encoder = Remembering(MINILM)
-    for method in ("hybrid", "encoder"):
-        for joins in (False, True):
-            print(method, "joins" if joins else "no joins", report(encoder, method, joins), flush=True)
+    for ordered in (True, False):
+        for method in ("hybrid", "encoder", "spelling"):
+            encoder = None if method == "spelling" else Remembering.of(sys.argv[1] if sys.argv[1:] else LABSE)
+            print(method, f"{ordered=}", report(method=method, encoder=encoder, ordered=ordered), flush=True)

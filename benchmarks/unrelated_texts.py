@@ -9,7 +9,7 @@ import tempfile
 import warnings
 from pathlib import Path
 
-from common import DATA, MINILM
+from common import DATA, MINILM, Remembering
 from dialex.mining.pipeline import mine
 from dialex.tables import read_lines
 from dialex.text.normal import one_line
@@ -23,7 +23,9 @@ def main() -> None:
         texts = Path(scratch, "en.txt"), Path(scratch, "de.txt")
         for seed, (path, lines) in enumerate(zip(texts, sides, strict=True)):
             path.write_text("\n".join(random.Random(seed).sample(lines, len(lines))), encoding="utf-8")
-        mined = mine("en", "de", texts=texts, workspace=scratch, encoder=sys.argv[1] if sys.argv[1:] else MINILM)
+        mined = mine(
+            "en", "de", texts=texts, workspace=scratch, encoder=Remembering.of(sys.argv[1] if sys.argv[1:] else MINILM)
+        )
     right = sum((pair.dialect, pair.standard) in gold for pair in mined.pairs)
     print(f"search by {mined.record['counts']['search']}: {right} right of {len(mined.pairs)} found, ", end="")
     print(f"{len(gold)} to find, F1 {2 * right / (len(mined.pairs) + len(gold)):.3f}")

@@ -44,6 +44,9 @@ def _mining_flags(
             metavar="DIALECT STANDARD", help="Two files, a sentence a line, in any order. If parallel, see align."
         ),
     ] = None,
+    ordered: Annotated[
+        bool, typer.Option("--ordered", help="The two --texts translate each other in order, as a book does.")
+    ] = False,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N linked pages.")] = None,
     contact: Annotated[
         str | None, in_panel("--contact", "Your e-mail or user page, for Wikimedia. Remembered.", _DOWNLOAD, "ADDRESS")
@@ -59,7 +62,7 @@ def _mining_flags(
     ] = None,
     threshold: Annotated[
         float | None,
-        in_panel("--threshold", "The lowest score kept. Default: 0.5; encoder 0.53; --paper 0.7.", _METHOD),
+        in_panel("--threshold", "The lowest score kept. Default: 0.5; --paper 0.7; encoder sets its own.", _METHOD),
     ] = None,
     paper: Annotated[bool, in_panel("--paper", "The recipe of Artemova and Plank (2023).", _METHOD)] = False,
     joins: Annotated[bool, in_panel("--joins/--no-joins", "Also pair one sentence with two.", _METHOD)] = True,
@@ -137,6 +140,8 @@ def show_mined(mined: "Mined") -> None:
         f"Kept {counts['pairs']:,} pairs of {counts['dialect_sentences']:,} dialect sentences"
         f"{pages}, in {mined.workspace.path / 'bitext.tsv'}"
     )
+    if (precision := mined.record["estimated_precision"]) is not None:
+        print(f"Estimated precision: {precision:.1%}. Judges can measure it: see `dialex annotate`.")
     if "embedded" in counts:
         print(f"Embedded {counts['embedded']:,} sentences, {counts['embedded_share']:.1%} of all.")
     print_dropped(mined.record["dropped"])

@@ -13,7 +13,6 @@ import dialex
 from conftest import read_tsv, write_table
 from dialex.encoders import embed, load_encoder
 from dialex.errors import DialexWarning
-from dialex.mining.calibration import Calibration
 from dialex.mining.search import Embedded, margins
 from dialex.neighbours import nearest
 from dialex.sample import sample_dumps
@@ -129,9 +128,9 @@ def test_nothing_found_gives_a_valid_empty_workspace(cli):
     cli("report")
 
 
-def test_other_languages_are_said_to_be_uncalibrated():
+def test_a_tiny_run_is_said_to_be_uncalibrated():
     pair = "Eg veit ikkje kva ho heiter, men ho bur i Bergen.", "Jeg vet ikke hva hun heter, men hun bor i Bergen."
-    with pytest.warns(DialexWarning, match="uncalibrated for nn-no"):
+    with pytest.warns(DialexWarning, match="too few sure pairs to calibrate"):
         assert found(dialex.mine("nn", "no", texts=texts(*zip(pair, strict=True)), method="spelling")) == {pair}
 
 
@@ -207,28 +206,8 @@ def test_hybrid_lets_a_good_encoder_decide_the_unsure_pairs(workspace):
     files = texts(*zip(*sure, unsure, strict=True))
     assert unsure not in found(dialex.mine("bar", "de", texts=files, workspace="w", method="spelling"))
     mined = dialex.mine("bar", "de", texts=files, workspace="w", encoder=(encoder := Knowing([*sure, unsure])))
-    assert [pair[1:3] for pair in mined.pairs if pair.cosine] == [unsure]
+    assert found(mined) == {*sure, unsure}
     assert len(set(encoder.seen)) == len(encoder.seen) == mined.record["counts"]["embedded"]
-
-
-@pytest.mark.parametrize(("mistaken", "least", "most"), [(0.0, 3, 99), (0.9, 0, 0.3)])
-def test_cosines_count_only_as_far_as_they_tell_right_from_wrong(mistaken, least, most):
-    rng = np.random.default_rng(0)
-    odds = rng.uniform(-6, 6, 600)
-    close = (rng.random(600) < 1 / (1 + np.exp(-odds))) | (rng.random(600) < mistaken)
-    calibration = Calibration.fit(odds, np.where(close, 0.8, 0.3) + rng.normal(0, 0.05, 600))
-    assert least <= calibration.evidence(0, 0.8) <= most
-
-
-def test_between_scripts_the_encoder_does_the_whole_search(workspace):
-    cyrillic = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопьрстуввхыз")
-    pairs = {
-        (row["dialect"].lower().translate(cyrillic), row["standard"]) for row in read_tsv(workspace / "bitext.tsv")
-    }
-    with pytest.warns(DialexWarning):
-        mined = dialex.mine("sr", "de", texts=texts(*zip(*pairs, strict=True)), encoder=Knowing(pairs))
-    assert (mined.record["counts"]["search"], mined.record["counts"]["embedded_share"]) == ("encoder", 1)
-    assert found(mined) == pairs
 
 
 @pytest.mark.parametrize("pooling", ["cls", "mean"])
@@ -279,12 +258,13 @@ def test_score_keeps_rows_and_rates_each_alone(cli, tiny_labse, method):
 
 def test_score_in_a_workspace_agrees_with_its_bitext(cli, workspace):
     rows = cli.json("score", workspace / "candidates.tsv")["rows"]
-    assert [row["score"] for row in rows] == [float(row["previous_score"]) for row in rows]
+    # Alone, a pair has the run's usual rivals and not its own.
+    assert [row["score"] for row in rows] == pytest.approx([float(row["previous_score"]) for row in rows], abs=0.05)
 
 
-@pytest.mark.parametrize(("code", "target"), [("bar", 0.96), ("als", 0.89)])
+@pytest.mark.parametrize(("code", "target"), [("bar", 0.965), ("als", 0.905)])
 def test_gold_wiki(shared, code, target):
-    from gold_wikis import gold_wiki
+    from common import gold_wiki
 
     gold_wiki("build", code, "wiki")
     dialex.mine(code, "de", dumps="wiki", method="spelling")

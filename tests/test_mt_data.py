@@ -7,7 +7,7 @@ import pytest
 
 from conftest import read_tsv, write_table
 from dialex.languages import language
-from dialex.mining.learnt import Learnt
+from dialex.mining.language_pair import LanguagePair
 from dialex.mt.datasets import read_dataset
 from dialex.mt.mined import content_flaw
 from dialex.mt.segments import Dataset, Segment, Variety
@@ -154,7 +154,8 @@ def test_groups_match_places_however_they_are_written(cli):
     ],
 )
 def test_pairs_are_chosen_by_content(dialect, flaw):
-    assert content_flaw(dialect, "Die Kirche zu Olding ist 1720 gebaut worden.", Learnt(language("de"))) == flaw
+    vocabulary = LanguagePair.starting(language("de")).vocabulary
+    assert content_flaw(dialect, "Die Kirche zu Olding ist 1720 gebaut worden.", vocabulary) == flaw
 
 
 def test_the_workspace_is_evaluated_by_sub_dialect_with_every_pair_accounted_for(cli, workspace):

@@ -10,6 +10,7 @@ from dialex.text.patterns import pattern
 from dialex.text.sentences import split_sentences
 from dialex.text.sounds import Sounds
 from dialex.text.spelling import edit_distance
+from dialex.text.stops import Stops
 from dialex.text.tokens import tokenize
 
 
@@ -42,7 +43,7 @@ from dialex.text.tokens import tokenize
 )
 def test_sentence_boundaries(code, marked):
     text = marked.replace("|", "" if code == "zh-yue" else " ")
-    assert split_sentences(text, language(code)) == marked.split("|")
+    assert split_sentences(text, Stops.of(language(code))) == marked.split("|")
 
 
 @pytest.mark.parametrize("code", ["bar", "nn"])

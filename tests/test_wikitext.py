@@ -5,8 +5,10 @@ import re
 import pytest
 
 from dialex.languages import language
-from dialex.mining.documents import Reading, read_shard
+from dialex.mining.documents import split_shard
+from dialex.mining.reading import Reading, read_shard
 from dialex.text.sentences import HOLE
+from dialex.text.stops import Stops
 from dialex.wiki.linking import Article
 from dialex.wiki.wikitext import to_prose
 
@@ -17,7 +19,8 @@ def prose(wikitext, code="de"):
 
 def sentences(wikitext, code="de"):
     reading = Reading(language("bar"), language(code), "wikitext")
-    shard = read_shard([(Article("", "", ""), Article("", "", wikitext))], reading)
+    read = read_shard([(Article("", "", ""), Article("", "", wikitext))], reading)
+    shard = split_shard(read, reading, (Stops.of(reading.dialect), Stops.of(reading.standard)))
     (document,), tally = shard.documents, shard.standard
     return document.standard, dict(tally.dropped)
 

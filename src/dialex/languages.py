@@ -24,7 +24,12 @@ class Language:
     host: str
     link_codes: frozenset[str]
     tokenizer: str
-    ordinal_stop: bool
+    ordinal_stop: bool | None
+    elision: bool
+    whole_words: frozenset[str]
+    converter: bool
+    same_letters: dict[str, str]
+    sound_classes: dict[str, str]
     separators: str
     capital_nouns: bool
     noun_endings: tuple[str, ...]
@@ -91,7 +96,16 @@ def language(code: str) -> Language:
         host=f"{own.get('host', wanted)}.wikipedia.org",
         link_codes=frozenset([wanted, *own.get("link_codes", ())]),
         tokenizer=inherited["tokenizer"],
-        ordinal_stop=inherited["ordinal_stop"],
+        ordinal_stop=inherited.get("ordinal_stop"),
+        elision=inherited["elision"],
+        whole_words=frozenset(inherited.get("whole_words", "").split()),
+        converter=wanted in facts["general"]["converter"],
+        same_letters=inherited.get("same_letters", {}),
+        sound_classes={
+            spelling: sound
+            for sound, spellings in inherited.get("sound_classes", {}).items()
+            for spelling in spellings.split()
+        },
         separators=inherited["separators"],
         capital_nouns=inherited["capital_nouns"],
         noun_endings=tuple(inherited.get("noun_endings", "").split()),

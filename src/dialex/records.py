@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dialex.text.normal import pair_id
+from dialex.text.normal import pair_id, word_key
 from dialex.text.patterns import pattern
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Entry(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        return self.dialect.lower(), self.standard.lower()
+        return word_key(self.dialect), word_key(self.standard)
 
 
 def frame_of(records: Sequence[tuple[object, ...]], columns: Sequence[str]) -> "pd.DataFrame":

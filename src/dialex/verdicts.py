@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError, warn
-from dialex.text.normal import digest, one_line, pair_id, word_key
+from dialex.text.normal import digest, nfc, one_line, pair_id, plain_apostrophes, visible
 from dialex.workspace import JUDGEMENTS, Workspace
 
 Kind: TypeAlias = Literal["sentences", "words"]
@@ -49,7 +49,8 @@ def item_id(kind: str, dialect: str, standard: str) -> str:
     """Words are the same item whatever their case."""
     if kind == "sentences":
         return pair_id(dialect, standard)
-    return digest("w", word_key(one_line(dialect)), word_key(one_line(standard)))
+    # Ids stand in stored judgements and on sheets, so they do not follow `word_key` as that learns more scripts.
+    return digest("w", *(plain_apostrophes(nfc(visible(one_line(word)))).lower() for word in (dialect, standard)))
 
 
 def stored_answers(workspace: Workspace) -> list[Answer]:

@@ -23,7 +23,10 @@ K = TypeVar("K")
 
 _FEWEST_SHARDS = 6  # Below this, starting processes takes longer than the work.
 _CONNECT_SECONDS = 15
-_LIBRARIES = "mwparserfromhell", "numpy", "rapidfuzz", "regex", "scipy", "simplemma", "somajo", "transformers"
+_LIBRARIES = """
+anyascii babel icu4py mwparserfromhell numpy opencc py3langid rapidfuzz regex sacremoses scipy simplemma somajo
+transformers wordfreq
+"""
 _ONE_AT_A_TIME = threading.Lock()  # A Dask worker may have several threads, and tokenizers can't be shared.
 
 
@@ -41,7 +44,7 @@ def code_version() -> str:
     root = Path(__file__).parent
     folders = [root, *(root / name for name in ("text", "wiki", "mining", "lexicon"))]
     files = sorted(path for folder in folders for path in folder.iterdir() if path.suffix in (".py", ".toml", ".json"))
-    libraries = " ".join(map(metadata.version, _LIBRARIES)).encode()
+    libraries = " ".join(map(metadata.version, _LIBRARIES.split())).encode()
     return hashlib.sha256(libraries + b"".join(path.read_bytes() for path in files)).hexdigest()
 
 

@@ -17,7 +17,7 @@ _NO_EXAMPLE = Pair("", "", "")
 def _read(workspace: Workspace) -> tuple[list[Article], list[Entry], dict[str, Pair]]:
     pairs = workspace.aligned_pairs()
     grouped = articles(entries := workspace.entries())
-    warn_of_wrong_pairs(workspace, "words", (item_id("words", *entry.key) for entry in entries if not entry.status))
+    warn_of_wrong_pairs(workspace, "words", (item_id("words", *entry[:2]) for entry in entries if not entry.status))
     return grouped, [entry for article in grouped for entry in article.entries], pairs
 
 

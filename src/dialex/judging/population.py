@@ -48,7 +48,7 @@ def population(workspace: Workspace, kind: Kind) -> Population:
     settings = workspace.step(step_of(kind))["settings"]
     if kind == "words":
         items = [
-            Item(item_id(kind, *e.key), e.dialect, e.standard, e.score, f"quartile {e.quartile}", example=e.example)
+            Item(item_id(kind, *e[:2]), e.dialect, e.standard, e.score, f"quartile {e.quartile}", example=e.example)
             for e in [*workspace.entries(), *workspace.entries(REJECTED)]
             if e.status != "added"
         ]

@@ -72,7 +72,7 @@ class _Reference:
 
     def _bases(self, word: str) -> set[str]:
         """The word and its possible lemmas. Case is gone by now, and may decide between noun and verb."""
-        return {word, *((lemma(form, self._language) or form).lower() for form in (word, word.capitalize()))}
+        return {word, *(word_key(lemma(form, self._language) or form) for form in (word, word.capitalize()))}
 
     def judge(self, dialect: str, standard: str) -> tuple[str, set[tuple[str, str]]]:
         """The verdict on a pair in lower case, and the reference's pairs that it rests on."""
@@ -95,7 +95,7 @@ class _Reference:
     def verdicts(self, system: str, entries: Iterable[tuple[str, str, int]]) -> list[Verdict]:
         verdicts = []
         for dialect, standard, quartile in entries:
-            verdict, pairs = self.judge(dialect.lower(), standard.lower())
+            verdict, pairs = self.judge(word_key(dialect), word_key(standard))
             shown = "; ".join(f"{d} = {s}" for d, s in sorted(pairs)[:5])
             verdicts.append(Verdict(system, dialect, standard, quartile, verdict, shown))
         return verdicts

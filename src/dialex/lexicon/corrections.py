@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dialex.errors import InputError, warn
 from dialex.records import Entry
 from dialex.tables import header_name, header_position, read_grid
-from dialex.text.normal import one_line, word_form
+from dialex.text.normal import one_line, word_form, word_key
 from dialex.workspace import CORRECTIONS
 
 _COLUMNS = ("action", "dialect", "standard")
@@ -64,7 +64,7 @@ def corrected(
     by_key = {entry.key: entry for entry in entries}
     applied: Counter[str] = Counter()
     for line, action, dialect, standard, new_dialect, new_standard in corrections:
-        old = by_key.get(key := (dialect.lower(), standard.lower()))
+        old = by_key.get(key := (word_key(dialect), word_key(standard)))
         if old is None and action != "add":
             warn(f"{CORRECTIONS}, line {line}: the bitext does not propose {dialect} - {standard}. Is it misspelt?")
             if action != "replace":

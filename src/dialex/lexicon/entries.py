@@ -13,7 +13,7 @@ from dialex.lexicon.evidence import Evidence, Sightings
 from dialex.lexicon.weights import joined, score_of
 from dialex.records import DECIMALS, Entry
 from dialex.text.dictionary import is_probably_name, lemma
-from dialex.text.normal import counts_by_key, word_form
+from dialex.text.normal import counts_by_key, lower, word_form, word_key
 from dialex.text.sounds import Sounds
 from dialex.text.spelling import edit_distance, outline, skeleton
 
@@ -34,7 +34,7 @@ class Side(NamedTuple):
 
     def frequency(self, phrase: str) -> int:
         """Two words are as frequent as the rarer one."""
-        return min(self.frequencies[word] for word in phrase.lower().split())
+        return min(self.frequencies[word] for word in word_key(phrase).split())
 
 
 def _written(sightings: Sightings, evidence: Evidence, sides: tuple[Side, Side]) -> tuple[str, str]:
@@ -53,9 +53,9 @@ def _written(sightings: Sightings, evidence: Evidence, sides: tuple[Side, Side])
         dialect[0], standard[0] = _agreeing(dialect[0], standard[0], sides)
 
     def filled(forms: list[str | None], words: list[str], other: str | None) -> str:
-        lower = other is not None and other[0].islower()
+        is_lower = other is not None and other[0].islower()
         return " ".join(
-            form or (word[0].lower() + word[1:] if lower else word) for form, word in zip(forms, words, strict=True)
+            form or (lower(word[0]) + word[1:] if is_lower else word) for form, word in zip(forms, words, strict=True)
         )
 
     return filled(dialect, seen[0], standard[0]), filled(standard, seen[1], dialect[0])

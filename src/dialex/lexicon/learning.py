@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from dialex.languages import Language
 from dialex.lexicon.awesome import AwesomeAligner
+from dialex.lexicon.casing import with_dotless_i
 from dialex.lexicon.entries import Side, candidates, quartile_bounds, with_groups, with_quartiles
 from dialex.lexicon.evidence import Evidence
 from dialex.lexicon.hybrid import ask_about_open_words
@@ -65,6 +66,7 @@ def learn(
 ) -> Learning:
     if (model is None) != (settings.method == "spelling"):
         raise ValueError("The methods hybrid and awesome take a model, and spelling takes none.")
+    rows = with_dotless_i(rows)
     links, asked = _link(rows, settings.method, model, progress)
     progress("Making entries", 0, None)
     evidence = Evidence(rows, links, join=not settings.paper)

@@ -11,7 +11,7 @@ from rapidfuzz.process import extract
 from dialex.lexicon.articles import Article, articles
 from dialex.records import Entry, Pair, frame_of
 from dialex.text.dictionary import lemma
-from dialex.text.normal import one_line, word_form, word_key
+from dialex.text.normal import one_line, word_key
 from dialex.text.sounds import Sounds
 from dialex.text.spelling import outline, skeleton
 from dialex.text.tokens import words
@@ -66,7 +66,7 @@ def _near(word: str, entries: list[Entry], sounds: Sounds) -> list[Entry]:
 def _unchanged(keys: set[str], pairs: Iterable[Pair]) -> dict[str, int]:
     counts = Counter[str]()
     for pair in pairs:
-        if any(map(word_form(pair.dialect).lower().__contains__, keys)):
+        if any(map(word_key.__wrapped__(pair.dialect).__contains__, keys)):
             sides = (
                 Counter(k for k in map(word_key, words(text)) if k in keys) for text in (pair.dialect, pair.standard)
             )
@@ -78,7 +78,7 @@ def lookup(word: str, workspace: Where = None) -> Found:
     """The articles in which `word` is a dialect form, a standard form or the lemma, whatever its case."""
     found = Workspace.find(workspace)
     pairs, entries, key = found.aligned_pairs(), found.entries(), word_key(one_line(word))
-    matches = [entry for entry in entries if key in (*entry.key, entry.lemma.lower())]
+    matches = [entry for entry in entries if key in (*entry.key, word_key(entry.lemma))]
     omits_identical = not found.settings("align")["keep_identical"]
     if not matches and (base := lemma(one_line(word), found.standard)):
         matches = [entry for entry in entries if entry.lemma == base]

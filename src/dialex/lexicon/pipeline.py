@@ -136,7 +136,7 @@ def _finished(
     def judged(entry: Entry) -> Entry:
         if entry.status in ("accepted", "rejected", "added"):  # The user's corrections overrule the judges.
             return entry
-        verdict = right.get(item_id("words", *entry.key)) if right else None
+        verdict = right.get(item_id("words", entry.dialect, entry.standard)) if right else None
         return entry._replace(status="" if verdict is None else "judged right" if verdict else "judged wrong")
 
     lexicon, rejected = cut(list(map(judged, entries)), settings)

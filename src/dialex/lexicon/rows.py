@@ -43,7 +43,7 @@ def _tokenised(
     def tokens(text: str, side: int) -> tuple[str, ...]:
         if languages is None or len(text) > 20 * MOST_TOKENS:
             return tuple(text.split())
-        return tuple(tokenize(text, languages[side]))
+        return tuple(tokenize(text, languages[side], languages[1]))
 
     return [[tokens(dialect, 0), tokens(standard, 1)] for dialect, standard in texts]
 

@@ -1,69 +1,163 @@
-"""How much an encoder's cosine adds to what spelling already knows, measured within the run.
+"""From a pair's features to the probability that it is a translation, on a scale that is fitted to the run.
 
-Cosines come in two heaps. The close one is where the pairs lie that spelling is sure of. Wrong pairs lie in the far
-heap, unless the encoder mistakes them for right, as weak encoders do with any two sentences on one topic. Spelling's
-probabilities say how many of the unsure pairs are right, so the surplus in the close heap shows how often the encoder
-is mistaken. One that often is changes little; one that never is decides.
+There are two questions. *Is this sentence that one's partner?* is answered by how far the pair stands out from its
+rivals, and by how common partners are in the run. *Do the two say the same?* is answered strictly where loosely worded
+partners tend to differ in their lengths and numbers too, as between wiki pages that only overlap, and leniently where
+they don't, as in free translations.
 """
 
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit
+from scipy.special import expit, log_expit, logit, softmax
 
-FEWEST_SURE = 5
-"""Right pairs, and wrong pairs, below which cosines are not trusted at all."""
+from dialex.mining.spelling import stands_out
+from dialex.mining.table import RIVALS, Doubles, Table
+from dialex.mining.weights import Weights
 
-_ODDS_RANGE = 6.0
-_LEAST_SPREAD = 0.01
-_STARTS = (0.1, -4.0), (0.25, -2.0), (0.5, 1.0)
-_TAIL = 5.0  # Degrees of freedom of each heap. Encoders have outliers, and one must not overrule spelling.
+_FEWEST_SURE = 20
+_ROUNDS, _SHARE_ROUNDS = 4, 15
+_AS_PAIRS = 4  # How many pairs the starting values count for.
+_OFFSETS = np.arange(-3, 14, 0.25)
+_OFFSET_SPREAD = 4.0
+_FREE_FROM, _LENIENCY = 2.2, 1.5
+_HARMLESS = -1.45  # Log-odds that a judged wiki pair is right although a name or a year differs.
+_HARMLESS_WHEN_FREE, _HARMFUL_WHEN_CLOSE = 0.35, 4.0
+_MOST_FITTED = 50_000
+_TRUST_IN_THE_RUN = 4.0  # The ridge that holds the judges' correction near none.
+_DECIMALS = 4
 
 
-def _log_density(cosines: np.ndarray, centre: np.ndarray | float, spread: float) -> np.ndarray:
-    return np.asarray(-(_TAIL + 1) / 2 * np.log1p(((cosines - centre) / spread) ** 2 / _TAIL) - np.log(spread))
+class Answers(NamedTuple):
+    """Log-odds."""
+
+    partner: Doubles
+    agreement: Doubles
+
+    def both(self) -> Doubles:
+        chance = np.minimum(log_expit(self.partner) + log_expit(self.agreement), -1e-300)
+        return np.asarray(chance - np.log(-np.expm1(chance)))
 
 
 @dataclass(frozen=True)
 class Calibration:
-    close: float
-    close_spread: float
-    gap: float
-    far_spread: float
-    mistaken: float
-    """Log-odds that a wrong pair lies in the close heap, where spelling is undecided."""
-    mistaken_slope: float
+    """What is usual in a run. The defaults are what a tiny one starts from."""
 
-    def _log_likelihoods(self, log_odds: np.ndarray, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Of the cosines, if the pairs are right and if they are wrong."""
-        centre = self.close - self.gap
-        close = _log_density(cosines, self.close, self.close_spread)
-        far = _log_density(cosines, centre, self.far_spread)
-        mistaken = self.mistaken + self.mistaken_slope * np.clip(log_odds, -_ODDS_RANGE, _ODDS_RANGE)
-        return close, np.logaddexp(log_expit(mistaken) + close, log_expit(-mistaken) + far)
+    partners: float = 0.5
+    """Their share among the pairs that win their sentences."""
+    offset: float = 0.0
+    """By how many log-odds the run's translations are worded more loosely than the judged wiki sentences."""
+    likeness: float = 0.55
+    likeness_spread: float = 0.15
+    letter_overlap: float = 0.7
+    length_ratio: float = -0.05
+    rivals: tuple[float, ...] = (0.16, 0.12, 0.1, 0.09)
+    """Their likeness by rank. A pair that lacks rivals is given these."""
+    sure_pairs: int = 0
+    correction: tuple[float, ...] = (0.0, 0.0, 0.0)
+    """From judgements: log-odds to add, and the parts of each answer to add."""
 
-    def evidence(self, log_odds: float, cosine: float) -> float:
-        """What to add to spelling's log-odds."""
-        # Past a heap's centre a cosine says no more than at it, so a higher cosine never lowers a score.
-        within = np.clip([cosine], self.close - self.gap, self.close)
-        right, wrong = self._log_likelihoods(np.array([log_odds]), within)
-        # An encoder that is often mistaken one way is no better the other way, where the fit can't see it.
-        return float(expit(-self.mistaken) * (right[0] - wrong[0]))
+    def terms(self, table: Table) -> dict[str, Doubles]:
+        """Each is signed so that more of it speaks for the pair. That lets the fit insist on positive weights."""
+        feature = table.feature
+        rivals = np.where(np.isnan(table.rivals), np.array(self.rivals), table.rivals)
+        ratio = feature("length_ratio") - self.length_ratio
+        against = "lopsided standard_gap standard_asides dialect_only_numbers standard_only_numbers"
+        return {
+            **{name: feature(name) for name in ["likeness", "sound_overlap", "letter_overlap", "shared_numbers"]},
+            **{name: -feature(name) for name in [*against.split(), "lone_capitals", "lone_names", "other_marks"]},
+            "log_likeness": np.log(feature("likeness") + 0.05),
+            "best_rival": -np.log(rivals[:, :, 0].max(1) + 0.05),
+            "other_best_rival": -np.log(rivals[:, :, 0].min(1) + 0.05),
+            "further_rivals": -np.log(rivals[:, :, 1:].mean((1, 2)) + 0.05),
+            "usual_overlap": feature("letter_overlap") - self.letter_overlap,
+            "covered": feature("covered"),
+            "half_covered": np.minimum(feature("covered"), 0.5),
+            "even_lengths": -np.clip(np.abs(ratio) - 0.2, 0, 0.5),
+            "brevity": -np.clip(feature("length"), 3.7, 5),  # Clamped to the lengths that were judged.
+        }
 
-    @classmethod
-    def fit(cls, spelling_log_odds: Sequence[float], pair_cosines: Sequence[float]) -> "Calibration":
-        log_odds, cosines = np.array(spelling_log_odds), np.array(pair_cosines)
+    @property
+    def is_fitted(self) -> bool:
+        """With few sure pairs, the scale is mostly the shipped one."""
+        return self.sure_pairs >= _FEWEST_SURE
 
-        def surprise(parameters: np.ndarray) -> float:
-            right, wrong = cls(*parameters)._log_likelihoods(log_odds, cosines)
-            return -float(np.logaddexp(log_expit(log_odds) + right, log_expit(-log_odds) + wrong).sum())
+    @property
+    def leniency(self) -> float:
+        """A small offset is noise, and a large one shows a run with few overlaps, where strictness only loses pairs."""
+        return float(_LENIENCY * max(self.offset, 0) * expit(2 * (self.offset - _FREE_FROM)))
 
-        close, far = (float(np.average(cosines, weights=expit(sign * log_odds))) for sign in (1, -1))
-        bounds = [(-1, 1), (_LEAST_SPREAD, 1), (0, 2), (_LEAST_SPREAD, 1), (-5, 5), (0, 3)]
-        # The surface has hollows, so start from a sharp encoder, a middling one and a blunt one.
-        guesses = [(max(float(cosines.std()) * share, _LEAST_SPREAD), odds) for share, odds in _STARTS]
-        starts = [cls(close, spread, max(close - far, 0.0), spread, odds, 0.5) for spread, odds in guesses]
-        fitted = min((minimize(surprise, astuple(start), bounds=bounds) for start in starts), key=lambda fit: fit.fun)
-        return cls(*fitted.x.round(4).tolist())
+    def answers(self, table: Table, weights: Weights, context: Doubles | float = 0.0) -> Answers:
+        """`context` is what the pair's page adds to its being partners."""
+        terms = self.terms(table)
+        agreement = weights.agreement(terms) + self.leniency
+        earned = self.leniency * self.sure_pairs / (self.sure_pairs + _FEWEST_SURE)
+        # A factor on the probability, so that no likeness elsewhere outweighs a wrong name.
+        harmless = _HARMLESS + _HARMLESS_WHEN_FREE * earned - _HARMFUL_WHEN_CLOSE * (terms["covered"] - 0.75)
+        agreement = np.where(table.feature("conflict") > 0, Answers(agreement, harmless).both(), agreement)
+        return Answers(weights.partner(terms) + logit(self.partners) + context, agreement)
+
+    def log_odds(self, answers: Answers) -> Doubles:
+        return np.asarray(answers.both() + _correctable(answers) @ np.array(self.correction))
+
+    def usual_in(self, table: Table, right: Doubles) -> "Calibration":
+        """With what is usual among the pairs, each of which counts as far as it is `right`."""
+
+        def mean(values: Doubles, start: float, counts: Doubles = right) -> float:
+            return round(float((counts @ values + _AS_PAIRS * start) / (counts.sum() + _AS_PAIRS)), _DECIMALS)
+
+        start, ranks = Calibration(), table.rivals.transpose(2, 0, 1).reshape(RIVALS, -1)
+        names = "likeness", "letter_overlap", "length_ratio"
+        usual = {name: mean(table.feature(name), getattr(start, name)) for name in names}
+        variance = mean((table.feature("likeness") - usual["likeness"]) ** 2, start.likeness_spread**2)
+        rivals = tuple(
+            mean(np.nan_to_num(rank), usual_rival, np.repeat(right, 2) * ~np.isnan(rank))
+            for rank, usual_rival in zip(ranks, start.rivals, strict=True)
+        )
+        spread, sure = round(variance**0.5, _DECIMALS), int((right > 0.9).sum())
+        return replace(self, **usual, likeness_spread=spread, rivals=rivals, sure_pairs=sure)  # type: ignore[arg-type]
+
+    def with_offset(self, table: Table, partner: Doubles, weights: Weights, start: float) -> "Calibration":
+        """The offset under which the wording best foretells which partners' facts differ."""
+        terms, rows = self.terms(table), partner > 0.01
+        right = expit(weights.wording(terms)[rows] + _OFFSETS[:, None])
+        fit = np.log(right * np.exp(weights.facts(terms)[rows]) + 1 - right) @ partner[rows]
+        offset = softmax(fit - ((_OFFSETS - start) / _OFFSET_SPREAD) ** 2 / 2) @ _OFFSETS
+        trust = partner.sum() / (partner.sum() + _AS_PAIRS)
+        return replace(self, offset=round(float(start + trust * (offset - start)), _DECIMALS))
+
+    def fitted(self, table: Table, weights: Weights) -> "Calibration":
+        """By expectation maximisation, on the pairs that win their sentences."""
+        table = table[table.winners(self.answers(table, weights).both())]
+        table, fitted = table[:: len(table) // _MOST_FITTED + 1], self
+        right = stands_out(table.features[:, 0], np.nan_to_num(table.rivals[:, :, 0]).max(1, initial=0)) * 1.0
+        for _ in range(_ROUNDS):
+            fitted = fitted.usual_in(table, right)
+            evidence, share = weights.partner(fitted.terms(table)), fitted.partners
+            for _ in range(_SHARE_ROUNDS):
+                partner = expit(evidence + logit(share))
+                share = (partner.sum() + _AS_PAIRS / 2) / (len(table) + _AS_PAIRS)
+            fitted = replace(fitted, partners=round(float(share), 6)).with_offset(table, partner, weights, self.offset)
+            right = expit(fitted.answers(table, weights).both())
+        return fitted
+
+    def corrected(self, answers: Answers, right: Doubles) -> "Calibration":
+        """Refitted to judges' verdicts on the pairs that have these answers. A few verdicts move it little."""
+        terms, odds = _correctable(answers), np.clip(answers.both(), -6, 6)
+
+        def loss(correction: Doubles) -> tuple[float, Doubles]:
+            new = odds + terms @ correction
+            ridge = _TRUST_IN_THE_RUN * correction * [1 / 4, 4, 4]
+            value = (np.logaddexp(0, new) - right * new).sum() + ridge @ correction / 2
+            return value, terms.T @ (expit(new) - right) + ridge
+
+        # The bounds keep the order of any two pairs of which one has both the better answers.
+        correction = minimize(loss, np.zeros(3), jac=True, bounds=[(-8, 8), (-0.7, 2), (-0.7, 2)]).x
+        return replace(self, correction=tuple(correction.round(_DECIMALS).tolist()))
+
+
+def _correctable(answers: Answers) -> Doubles:
+    """A constant, and each answer's doubt."""
+    return np.column_stack([np.ones(len(answers.partner)), *(np.maximum(log_expit(answer), -6) for answer in answers)])

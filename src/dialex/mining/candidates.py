@@ -1,7 +1,7 @@
 """Scored sentence pairs, and the choice among those that compete for a sentence."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.records import DECIMALS, Pair
@@ -62,9 +62,15 @@ class Selection:
         self._choices: list[Choice] = []
         self.dropped: Counter[str] = Counter()
 
-    def add(self, document: "Document", candidates: list[Candidate], set_aside: Set[int] = frozenset()) -> None:
-        """`set_aside` has the dialect sentences that the caller has dropped and counted."""
-        scores = {c: round(self._score(c.strength), DECIMALS) for c in candidates if set_aside.isdisjoint(c.dialects)}
+    def add(
+        self, document: "Document", candidates: list[Candidate], set_aside: Mapping[int, str] | None = None
+    ) -> None:
+        """`set_aside` has dialect sentences that can be in no pair, each with the reason."""
+        set_aside = set_aside or {}
+        self.dropped.update(set_aside.values())
+        scores = {
+            c: round(self._score(c.strength), DECIMALS) for c in candidates if set_aside.keys().isdisjoint(c.dialects)
+        }
         worth_keeping = [candidate for candidate, score in scores.items() if score >= self._floor]
         chosen = one_to_one(worth_keeping) if self._exclusive else worth_keeping
         for candidate in chosen:

@@ -1,17 +1,34 @@
 """From candidates to the bitext: a threshold, overruled by the judges' verdicts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Any
+
+from scipy.special import expit
 
 from dialex.files import tsv
 from dialex.mining.candidates import BELOW_THRESHOLD
-from dialex.records import Pair
+from dialex.records import DECIMALS, Pair
 from dialex.verdicts import settled
 from dialex.workspace import BITEXT, CANDIDATES, Workspace
 
 _JUDGED_WRONG = "judged wrong"
 _JOINED = "joined to the sentence before"
+
+
+def _dialect_sentences(pair: Pair) -> int:
+    return int(pair.shape[0]) if pair.shape[:1].isdigit() else 1
+
+
+def _estimated_precision(record: Mapping[str, Any], pairs: Sequence[Pair], right: Mapping[str, bool]) -> float | None:
+    """The pairs' mean probability. None for a run that has none, as under `--paper`."""
+    if not pairs or record["settings"]["paper"]:
+        return None
+    chances = [pair.score or 0.0 for pair in pairs]
+    if line := record.get("margin_odds"):
+        chances = [float(expit(line["slope"] * (score - line["even"]))) for score in chances]
+    return round(fmean(right.get(pair.id, chance) for pair, chance in zip(pairs, chances, strict=True)), DECIMALS)
 
 
 def cut_bitext(
@@ -22,9 +39,11 @@ def cut_bitext(
     pairs = [pair for pair in candidates if right.get(pair.id, (pair.score or 0) >= threshold)]
     dropped = Counter(record["dropped"]["dialect_sentences"])
     wrong = (pair for pair in candidates if right.get(pair.id) is False and (pair.score or 0) >= threshold)
-    dropped[_JUDGED_WRONG] = sum(1 + (pair.shape == "2-1") for pair in wrong)
-    dropped[_JOINED] = sum(pair.shape == "2-1" for pair in pairs)
+    dropped[_JUDGED_WRONG] = sum(map(_dialect_sentences, wrong))
+    dropped[_JOINED] = sum(map(_dialect_sentences, pairs)) - len(pairs)
     dropped[BELOW_THRESHOLD] += record["counts"]["dialect_sentences"] - len(pairs) - dropped.total()
+    if "estimated_precision" in record:  # The scores of a run from before there was one are no probabilities.
+        record = record | {"estimated_precision": _estimated_precision(record, pairs, right)}
     return pairs, record | {
         "counts": record["counts"] | {"pairs": len(pairs)},
         "dropped": record["dropped"] | {"dialect_sentences": dict((+dropped).most_common())},

@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
@@ -71,11 +71,12 @@ def _with_vectors(
     given: tuple[T, VectorOf],
     choice: EncoderChoice,
     needs: Callable[[T], set[str]],
-    function: Callable[[T, VectorOf], R],
+    function: Callable[..., R],
+    *tables: Any,
 ) -> R:
     shard, known = given
     texts = sorted(needs(shard) - known.keys())
-    return function(shard, {**known, **dict(zip(texts, _embed_block(texts, choice), strict=True))})
+    return function(shard, {**known, **dict(zip(texts, _embed_block(texts, choice), strict=True))}, *tables)
 
 
 class Embedder:
@@ -88,34 +89,42 @@ class Embedder:
         self._shared: NDArray[np.float32] = np.zeros((0, 1), np.float32)
         self.embedded = 0
 
-    def shared(self, texts: Iterable[str]) -> VectorOf:
+    def _shared_of(self, texts: Iterable[str]) -> VectorOf:
         return {text: self._shared[self._rows[text]] for text in texts if text in self._rows}
 
     def map(
         self,
         step: str,
-        function: Callable[[T, VectorOf], R],
+        function: Callable[..., R],
         shards: Shards[T],
         needs: Callable[[T], set[str]],
-        kept: Iterable[str] = (),
+        *tables: Any,
     ) -> Shards[R]:
-        """`function(shard, vectors)` for each shard. The vectors of `kept` can be had from `shared` afterwards."""
+        """`function(shard, vectors, *tables)` for each shard."""
         self._passes.workers.rest()  # One model on all cores takes less memory than one a core.
-        first = set(kept)  # The shards are read three times, so that only hashes and these texts stay in memory.
-        hashes = [np.fromiter(map(hash, first), np.int64)]
+        first: set[str] = set()  # The shards are read three times, so that only hashes and these texts stay in memory.
+        hashes = [np.zeros(0, np.int64)]
         for wanted in map(needs, shards):
             hashes.append(np.fromiter(map(hash, wanted), np.int64))
             first |= wanted if len(wanted) > _LARGEST_SHARD else set()
         distinct, uses = np.unique(np.concatenate(hashes), return_counts=True)
         repeated, self.embedded = set(distinct[uses > 1].tolist()), len(distinct)
         first.update(text for wanted in map(needs, shards) for text in wanted if hash(text) in repeated)
-        self._embed_first(sorted(first, key=lambda text: (len(text), text)))
-        given = ((shard, self.shared(needs(shard))) for shard in shards)
-        tables = self._choice, needs, function
+        self._embed_first(first, "Embedding sentences that recur")
+        given = ((shard, self._shared_of(needs(shard))) for shard in shards)
+        tables = self._choice, needs, function, *tables
         return self._passes.map(step, _with_vectors, given, len(shards), *tables, local=self._local)
 
-    def _embed_first(self, texts: Sequence[str]) -> None:
-        step, total = "Embedding sentences that recur", math.ceil(len(texts) / _BLOCK)
+    def all_of(self, texts: set[str]) -> VectorOf:
+        """Their vectors, in a scratch file."""
+        self._passes.workers.rest()
+        self._embed_first(texts, "Embedding sentences")
+        self.embedded = len(texts)
+        return self._shared_of(texts)
+
+    def _embed_first(self, wanted: set[str], step: str) -> None:
+        texts = sorted(wanted, key=lambda text: (len(text), text))
+        total = math.ceil(len(texts) / _BLOCK)
         blocks = self._passes.map(step, _embed_block, batched(texts, _BLOCK), total, self._choice, local=self._local)
         self._rows = {text: row for row, text in enumerate(texts)}
         for number, block in enumerate(blocks):

@@ -3,143 +3,78 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel
-from rapidfuzz.process import cdist
 from scipy.optimize import linear_sum_assignment
 
-from dialex.languages import Language
-from dialex.mining.learnt import Learnt
-from dialex.text.dictionary import is_surely_name
-from dialex.text.spelling import outline, skeleton
-from dialex.text.tokens import words
+from dialex.mining.matching import Floats, Match, Sentence
+from dialex.mining.numbers import lacking, numbers_differ
+from dialex.mining.vocabulary import Vocabulary
 
-_BRACKETED = re.compile(r"\([^()]*\)")
-_NUMBER = re.compile(r"(\d+(?:[.,'’٬]\d{3}(?!\d))+|\d{1,3}(?: \d{3}(?!\d))+|\d+)(?:[.,٫](\d{1,2})(?![\d.]\d|\d))?")
-_UNRELATED, _SAME = 0.45, 0.8  # Word similarities between these earn part of the credit for a match.
-_WELL_COVERED = 0.5  # Past this share of matched letters, other features tell pairs apart better.
-_ROUNDING = 0.025
-_NAME_MATCH = 0.7
+MATCHED = 0.7
+"""The credit from which a word counts as matched."""
+
 _COMPOUND_PART = 5
+_OTHER_NAME = 0.6
+_ALL_BUT_A_NAME = 0.55  # The share of matched letters in a stub about something else.
+_MARKS = [re.compile(f"[{marks}]").search for marks in ('"«»„“”「」', "?？؟", ":：", "(（")]
 
 
-class Number(NamedTuple):
-    whole: int
-    decimals: str
-    is_year: bool
-
-
-def _numbers(text: str) -> set[Number]:
-    found = set()
-    for whole, decimals in _NUMBER.findall(text):
-        value = int(re.sub(r"\D", "", whole)[:18])
-        found.add(Number(value, decimals.rstrip("0"), len(whole) == 4 and not decimals and 1000 <= value <= 2100))
-    return found
-
-
-def _lacking(numbers: set[Number], others: set[Number]) -> list[Number]:
-    """The numbers without a counterpart. 2.191 is 2.190,8 rounded."""
-
-    def same(a: Number, b: Number) -> bool:
-        if a.decimals and b.decimals:
-            return a[:2] == b[:2]
-        exact, rounded = (a, b) if a.decimals else (b, a)
-        return rounded.whole - exact.whole in ((0, 1) if exact.decimals else (0,))
-
-    return [number for number in numbers if not any(same(number, other) for other in others)]
-
-
-class Sentence:
-    """A sentence's words in the forms that comparing needs. Words in brackets come last: judges forgive them."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        plain = text.replace("-", " ")
-        self._main_text = _BRACKETED.sub(" ", plain) if "(" in plain else plain
-        main = words(self._main_text)
-        if not main:
-            self._main_text, main = plain, words(plain)
-        self.main = len(main)
-        self.words = main if self._main_text is plain else main + words(" ".join(_BRACKETED.findall(plain)))
-        self.outlines = [outline(word) for word in self.words]
-        self.skeletons = [skeleton(word) for word in self.words]
-        self.lengths = [len(word) for word in self.outlines]
-        self.letters = sum(self.lengths[: self.main])
-        self.spelling = " ".join(self.outlines[: self.main])
-        self.sound = " ".join(self.skeletons[: self.main])
-
-    @cached_property
-    def numbers(self) -> set[Number]:
-        return _numbers(self.text)
-
-    @cached_property
-    def main_numbers(self) -> set[Number]:
-        return _numbers(self._main_text) if self.numbers and "(" in self.text else self.numbers
-
-    @cached_property
-    def capitals(self) -> list[int]:
-        """Where the names and German nouns are. A short first word is capitalised only for its place."""
-        return [i for i in range(self.main) if self.words[i][0].isupper() and (i or self.lengths[i] > 3)]
-
-
-def numbers_differ(dialect: Sentence, standard: Sentence) -> bool:
-    """True for another year, or if no number agrees. One updated figure among several is a minor difference."""
-    if not dialect.numbers or not standard.numbers:
-        return False
-    years = [{number for number in side.numbers if number.is_year} for side in (dialect, standard)]
-    if years[0] and years[1] and not years[0] & years[1]:
-        return True
-    if (years[0] & dialect.main_numbers) - years[1] and (years[1] & standard.main_numbers) - years[0]:
-        return True
-    return bool(dialect.main_numbers and standard.main_numbers) and not any(
-        a.whole == b.whole
-        or (not a.is_year and abs(a.whole - b.whole) <= _ROUNDING * a.whole + bool(a.decimals or b.decimals))
-        for a in dialect.numbers
-        for b in standard.numbers
-    )
-
-
-class Match(NamedTuple):
+class Links(NamedTuple):
     """Each word's credit, from 0 (nothing like it on the other side) to 1, and the word pairs that earned it."""
 
     dialect: list[float]
     standard: list[float]
-    links: list[tuple[int, int]]
+    pairs: list[tuple[int, int]]
 
 
-def match_words(dialect: Sentence, standard: Sentence, learnt: Learnt) -> Match:
-    match = Match([0.0] * len(dialect.words), [0.0] * len(standard.words), [])
-    if not dialect.words or not standard.words:
-        return match
-    alike = cdist(dialect.outlines, standard.outlines, scorer=Indel.normalized_similarity)
-    alike += cdist(dialect.skeletons, standard.skeletons, scorer=Indel.normalized_similarity)
-    alike /= 2
-    for i, word in enumerate(dialect.outlines):
-        if translations := learnt.translations.get(word):
-            alike[i, [j for j, other in enumerate(standard.outlines) if other in translations]] = 1
-    gain = np.maximum(alike - _UNRELATED, 0) * np.add.outer(dialect.lengths, standard.lengths)
+class Features(NamedTuple):
+    """The defaults are those of a pair that has too little in common to be worth comparing."""
+
+    likeness: float
+    sound_overlap: float = 0.4
+    letter_overlap: float = 0.35
+    covered: float = 0.1
+    """The share of matched letters on the side that has less."""
+    lopsided: float = 0.0
+    """How much more the other side has."""
+    length_ratio: float = 0.0
+    length: float = 4.5
+    standard_gap: float = 3.0
+    standard_asides: float = 0.0
+    shared_numbers: float = 0.0
+    dialect_only_numbers: float = 0.0
+    standard_only_numbers: float = 0.0
+    lone_capitals: float = 1.0
+    lone_names: float = 0.0
+    other_marks: float = 0.0
+    conflict: float = 0.0
+    """1 where a name or a number stands in the place of another, as between two stubs."""
+    compared: float = 0.0
+
+
+def link_words(dialect: Sentence, standard: Sentence, credits: Floats) -> Links:
+    """Each word gets one partner at most. Of equally good ones, it is the nearest."""
+    links = Links([0.0] * len(dialect.words), [0.0] * len(standard.words), [])
+    distance = np.abs(np.subtract.outer(np.arange(credits.shape[0]), np.arange(credits.shape[1])))
+    gain = credits * np.add.outer(dialect.sizes, standard.sizes) - 1e-3 * distance
     rows, columns = linear_sum_assignment(gain, maximize=True)
-    for i, j, similarity in zip(rows.tolist(), columns.tolist(), alike[rows, columns].tolist(), strict=True):
-        if similarity <= _UNRELATED:
-            continue
-        if similarity < _SAME and learnt.sounds.costs:
-            similarity = max(similarity, learnt.sounds.similarity(dialect.words[i], standard.words[j]))
-        match.dialect[i] = match.standard[j] = credit = min(1.0, (similarity - _UNRELATED) / (_SAME - _UNRELATED))
+    for i, j, credit in zip(rows.tolist(), columns.tolist(), credits[rows, columns].tolist(), strict=True):
+        links.dialect[i] = links.standard[j] = credit
         if credit > 0.5:
-            match.links.append((i, j))
-    _credit_compounds(dialect, match.dialect, standard)
-    _credit_compounds(standard, match.standard, dialect)
-    return match
+            links.pairs.append((i, j))
+    _credit_compounds(dialect, links.dialect, standard)
+    _credit_compounds(standard, links.standard, dialect)
+    return links
 
 
 def _credit_compounds(sentence: Sentence, credits: list[float], other: Sentence) -> None:
     """`Verwaltungssitz` is no loose end where the other side has `Sitz vo da Vawoitung`."""
-    other_sound = " ".join(other.skeletons)
-    for position, sound in enumerate(sentence.skeletons):
+    other_sound = " ".join(word.sound for word in other.words)
+    for position, (_, sound, _, _) in enumerate(sentence.words):
         if credits[position] < 1 and len(sound) >= _COMPOUND_PART:
             covered = end = 0
             for start in range(len(sound) - _COMPOUND_PART + 1):
@@ -149,30 +84,8 @@ def _credit_compounds(sentence: Sentence, credits: list[float], other: Sentence)
             credits[position] = max(credits[position], covered / len(sound))
 
 
-class Features(NamedTuple):
-    """Each is signed so that more of it speaks for the pair. That lets the fit insist on positive weights."""
-
-    sound_overlap: float
-    letter_overlap: float
-    covered: float
-    shared_numbers: float
-    brevity: float
-    standard_gap: float
-    dialect_longer: float
-    standard_asides: float
-    dialect_only_numbers: float
-    standard_only_numbers: float
-    lone_capitals: float
-
-
-class Comparison(NamedTuple):
-    features: Features
-    conflict: bool
-    """One name or number stands in the place of another, as between two stubs."""
-
-
 def _covered(sentence: Sentence, credits: list[float]) -> float:
-    return float(sum(map(mul, credits[: sentence.main], sentence.lengths))) / max(sentence.letters, 1)
+    return float(sum(map(mul, credits[: sentence.main], sentence.sizes))) / sentence.size
 
 
 def _gap(credits: Iterable[float]) -> float:
@@ -184,16 +97,22 @@ def _gap(credits: Iterable[float]) -> float:
     return math.sqrt(longest)
 
 
-def _names_differ(dialect: Sentence, standard: Sentence, match: Match, language: Language) -> bool:
-    """Whether a standard name's slot, next to a matched word or an end, holds another capitalised word."""
-    partner = {-1: -1, dialect.main: standard.main, **dict(match.links)}
-    slots = set()
-    for i in dialect.capitals:
-        if match.dialect[i] < _NAME_MATCH:
-            slots |= {partner[near] + i - near for near in (i - 1, i + 1) if near in partner}
+def _names_differ(dialect: Sentence, standard: Sentence, links: Links, covered: float, vocabulary: Vocabulary) -> bool:
+    """Whether the slot of a standard name, next to a matched word or an end, holds another word that may be one."""
+    partner = {-1: -1, dialect.main: standard.main, **dict(links.pairs)}
+    if vocabulary.names != "rarity":
+        loose = [i for i in dialect.capitals if links.dialect[i] < MATCHED and dialect.sizes[i] > 2]
+        slots = {partner[near] + i - near for i in loose for near in (i - 1, i + 1) if near in partner}
+    elif covered >= _ALL_BUT_A_NAME:
+        # Any rare word might be a name, so it takes a slot that is matched on both sides, in a close pair.
+        loose = [i for i in range(dialect.main) if links.dialect[i] < MATCHED and dialect.sizes[i] > 2]
+        slots = {partner[i - 1] + 1 for i in loose if partner.get(i - 1, -9) + 2 == partner.get(i + 1)}
+        slots |= {0} & set(loose)  # Or the place of the subject.
+    else:
+        return False
     return any(
-        j in slots and match.standard[j] < _NAME_MATCH and is_surely_name(standard.words[j], language)
-        for j in standard.capitals
+        0 <= j < standard.main and links.standard[j] < _OTHER_NAME and vocabulary.is_name(standard.tokens[j], j == 0)
+        for j in slots
     )
 
 
@@ -201,24 +120,37 @@ def _lone(sentence: Sentence, credits: Sequence[float]) -> float:
     return math.sqrt(sum(1 - credits[position] for position in sentence.capitals))
 
 
-def compare(dialect: Sentence, standard: Sentence, learnt: Learnt) -> Comparison:
-    match = match_words(dialect, standard, learnt)
-    dialect_only = _lacking(dialect.main_numbers, standard.numbers)
-    standard_only = _lacking(standard.main_numbers, dialect.numbers)
-    features = Features(
-        sound_overlap=Indel.normalized_similarity(dialect.sound, standard.sound) if dialect.words else 0.0,
-        letter_overlap=Indel.normalized_similarity(dialect.spelling, standard.spelling) if dialect.words else 0.0,
-        covered=min(_covered(dialect, match.dialect), _covered(standard, match.standard), _WELL_COVERED),
-        shared_numbers=math.sqrt(min(len(dialect.main_numbers) - len(dialect_only), 4)),
-        # Clamped to the lengths that were judged.
-        brevity=-math.log(min(max((dialect.letters + standard.letters) / 2, 40), 150)),
-        standard_gap=-_gap(match.standard[: standard.main]),
-        dialect_longer=-max(0.0, math.log((1 + dialect.letters) / (1 + standard.letters))),
-        standard_asides=-math.sqrt(sum(1 - credit for credit in match.standard[standard.main :])),
-        dialect_only_numbers=-math.sqrt(len(dialect_only)),
-        standard_only_numbers=-math.sqrt(len(standard_only)),
-        lone_capitals=-max(_lone(dialect, match.dialect), _lone(standard, match.standard)),
+def compare(
+    dialect: Sentence, standard: Sentence, credits: Floats, likeness: float, vocabulary: Vocabulary
+) -> Features:
+    links = link_words(dialect, standard, credits)
+    less, more = sorted((_covered(dialect, links.dialect), _covered(standard, links.standard)))
+    dialect_only = lacking(dialect.numbers.main, standard.numbers.all)
+    loose = (j for j in standard.capitals if j and links.standard[j] < MATCHED)
+    return Features(
+        likeness=likeness,
+        sound_overlap=Indel.normalized_similarity(dialect.sound, standard.sound),
+        letter_overlap=Indel.normalized_similarity(dialect.spelling, standard.spelling),
+        covered=less,
+        lopsided=more - less,
+        length_ratio=math.log((dialect.size + 5) / (standard.size + 5)),
+        length=math.log((dialect.size + standard.size) / 2),
+        standard_gap=_gap(links.standard[: standard.main]),
+        standard_asides=math.sqrt(sum(1 - credit for credit in links.standard[standard.main :])),
+        shared_numbers=math.sqrt(min(len(dialect.numbers.main) - dialect_only, 4)),
+        dialect_only_numbers=math.sqrt(dialect_only),
+        standard_only_numbers=math.sqrt(lacking(standard.numbers.main, dialect.numbers.all)),
+        lone_capitals=max(_lone(dialect, links.dialect), _lone(standard, links.standard)),
+        lone_names=math.sqrt(sum(vocabulary.looks_like_name(standard.tokens[j]) for j in loose)),
+        other_marks=sum(bool(has(dialect.text)) != bool(has(standard.text)) for has in _MARKS),
+        conflict=numbers_differ(dialect.numbers, standard.numbers)
+        or _names_differ(dialect, standard, links, less, vocabulary),
+        compared=1.0,
     )
-    return Comparison(
-        features, numbers_differ(dialect, standard) or _names_differ(dialect, standard, match, learnt.standard)
-    )
+
+
+def compare_alone(dialect: str, standard: str, vocabulary: Vocabulary) -> Features:
+    """With no page around the pair."""
+    sides = Sentence(dialect, vocabulary, 0), Sentence(standard, vocabulary, 1)
+    match = Match([sides[0]], [sides[1]], vocabulary)
+    return compare(*sides, match.credits(0, 0), float(match.likeness()[0, 0]), vocabulary)

@@ -1,95 +1,143 @@
-"""Ask the encoder about the shortlists that spelling is unsure of."""
+"""Choose what to ask the encoder, and ask it: the more spelling is likely to miss, the more it sees."""
 
-import heapq
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtr
 
-from dialex.mining.calibration import FEWEST_SURE, Calibration
+from dialex.mining import joins
+from dialex.mining.calibration import Calibration
 from dialex.mining.candidates import Candidate
 from dialex.mining.embedding import VectorOf
-from dialex.mining.spelling import Scored, best_candidates
+from dialex.mining.features import compare_alone
+from dialex.mining.spelling import Compared
+from dialex.mining.table import RIVALS, Doubles, Nearest, Table, rivals_of
+from dialex.mining.vocabulary import Vocabulary
 from dialex.neighbours import nearest
-from dialex.text.normal import pair_id
 
-SURE = 3.0
-"""Log-odds beyond which, either way, spelling decides alone: probabilities under 0.05 and over 0.95."""
+SURE = 4.0
+"""Log-odds beyond which, either way, spelling decides alone: probabilities under 0.02 and over 0.98."""
 
-CALIBRATION_SAMPLE = 100
-"""Pairs that spelling is sure are right, and as many that it is sure are wrong."""
-
-_FAR_OFF = -8.0  # Pairs below this are so unlike that they say little about the hard cases.
-
-
-class Probe(NamedTuple):
-    """A pair of the calibration sample."""
-
-    id: str
-    dialect: str
-    standard: str
-    log_odds: float
+_SAMPLE = 100  # Sure pairs that are embedded to measure the encoder by.
+_ALWAYS_SEARCHED = 300  # Sentences. They take seconds.
+_MISSED = 0.005, 0.04  # The share of translations that spelling misses, from where pages are searched to where all are.
+_NEXT_TO_NOTHING = 0.01
 
 
-def calibration_sample(shards: Iterable[list[Scored]]) -> list[Probe]:
-    """Sure right and sure wrong pairs. Those with the smallest ids make a random sample that needs no seed."""
-    right: list[Probe] = []
-    wrong: list[Probe] = []
-    for shard in shards:
-        for document, candidates, *_ in shard:
-            best = best_candidates(candidates)
-            for candidate in candidates:
-                i, j, odds, *_ = candidate
-                if abs(odds) >= SURE and (odds < 0 or candidate == best[i]):
-                    texts = document.dialect[i], document.standard[j]
-                    (right if odds > 0 else wrong).append(Probe(pair_id(*texts), *texts, odds))
-        right = heapq.nsmallest(CALIBRATION_SAMPLE, set(right))
-        wrong = heapq.nsmallest(CALIBRATION_SAMPLE, set(wrong), key=lambda probe: (probe.log_odds < _FAR_OFF, probe))
-    return right + wrong
+class Question(NamedTuple):
+    """The sentences of a document that the encoder sees."""
+
+    dialect: list[int]
+    standard: list[int]
+    is_search: bool
 
 
-def unsure(scored: Scored) -> dict[int, list[Candidate]]:
-    """The shortlists whose best score is in the uncertain band, without their hopeless tails."""
-    lists: dict[int, list[Candidate]] = {
-        i: [] for i, best in best_candidates(scored.candidates).items() if abs(best.strength) < SURE
+def searched_share(calibration: Calibration, dialect_sentences: int) -> float:
+    """Of the pages. Spelling misses the translations that are no more alike than their rivals."""
+    if calibration.sure_pairs < _NEXT_TO_NOTHING * dialect_sentences:
+        return 1.0
+    missed = ndtr((calibration.rivals[0] - calibration.likeness) / calibration.likeness_spread)
+    return round(float(np.interp(missed, _MISSED, (0, 1))), 2)
+
+
+def questions(table: Table, odds: Doubles, sizes: list[tuple[int, int]], share: float) -> Iterator[Question]:
+    """For each document. On a `share` of them the encoder sees every sentence that has no sure partner; on the others,
+    the shortlists that spelling is unsure of. It also sees a sample of the sure pairs."""
+    is_sure = table.winners(odds) & (odds >= SURE)
+    sampled = np.zeros(len(table), bool)
+    sampled[np.flatnonzero(is_sure)[:: is_sure.sum() // _SAMPLE + 1]] = True
+    bounds, allowance = np.searchsorted(table.documents, np.arange(len(sizes) + 1)).tolist(), float(_ALWAYS_SEARCHED)
+    for size, rows in zip(sizes, (slice(*pair) for pair in pairwise(bounds)), strict=True):
+        places = table.places[rows]
+        taken, sample = (_sentences(places[chosen[rows]]) for chosen in (is_sure, sampled))
+        free = [set(range(count)) - used for count, used in zip(size, taken, strict=True)]
+        cost = sum(map(len, free)) if all(free) else 0
+        allowance += share * cost
+        if is_search := 0 < cost <= 2 * allowance:
+            allowance -= cost
+        else:
+            is_free = np.isin(places[:, 0], list(free[0])) & np.isin(places[:, 1], list(free[1]))
+            unsure = places[is_free & (odds[rows] > -SURE), 0]
+            free = list(_sentences(places[is_free & np.isin(places[:, 0], unsure)]))
+        yield Question(sorted(free[0] | sample[0]), sorted(free[1] | sample[1]), is_search)
+
+
+def _sentences(places: np.ndarray) -> tuple[set[int], set[int]]:
+    first, last = places[:, :2], places[:, :2] + places[:, 2:] - 1
+    return {*first[:, 0].tolist(), *last[:, 0].tolist()}, {*first[:, 1].tolist(), *last[:, 1].tolist()}
+
+
+def texts_of(shard: list[tuple[Compared, Question]]) -> set[str]:
+    return {
+        side[position]
+        for compared, question in shard
+        for side, positions in zip((compared.document.dialect, compared.document.standard), question[:2], strict=True)
+        for position in positions
     }
-    for candidate in scored.candidates:
-        if candidate.dialect in lists and candidate.strength > _FAR_OFF:
-            lists[candidate.dialect].append(candidate)
-    return lists
 
 
-def unsure_texts(shard: list[Scored]) -> set[str]:
-    lists = ((scored.document, shortlist) for scored in shard for shortlist in unsure(scored).values())
-    return {text for document, shortlist in lists for candidate in shortlist for text in document.texts(candidate)}
+def ask(shard: list[tuple[Compared, Question]], vectors: VectorOf, vocabulary: Vocabulary) -> list[Table]:
+    return [_answered(compared, question, vectors, vocabulary) for compared, question in shard]
 
 
-def with_cosines(shard: list[Scored], vectors: VectorOf) -> list[Scored]:
-    answered = []
-    for scored in shard:
-        document, asked = scored.document, {}
-        for i, shortlist in unsure(scored).items():
-            targets = np.stack([vectors[document.standard[candidate.standard]] for candidate in shortlist])
-            cosines, order = nearest(vectors[document.dialect[i]][None], targets, len(shortlist))
-            for cosine, position in zip(np.clip(cosines[0], -1, 1).tolist(), order[0].tolist(), strict=True):
-                asked[shortlist[position]] = shortlist[position]._replace(cosine=cosine)
-        answered.append(scored._replace(candidates=[asked.get(c, c) for c in scored.candidates]))
-    return answered
+def _answered(compared: Compared, question: Question, vectors: VectorOf, vocabulary: Vocabulary) -> Table:
+    """The document's candidates with their cosines, and with those that only the encoder proposes."""
+    document, table = compared.document, compared.table
+    if not question.dialect or not question.standard:
+        return table
+    sides = document.dialect, document.standard
+    asked = [np.array(positions) for positions in question[:2]]
+    stacked = [np.stack([vectors[side[n]] for n in positions]) for side, positions in zip(sides, asked, strict=True)]
+    close = Nearest.empty(len(sides[0])), Nearest.empty(len(sides[1]))
+    for side in (0, 1):
+        cosines, found = nearest(stacked[side], stacked[1 - side], RIVALS + 2)
+        close[side].note(asked[side], cosines, asked[1 - side][found])
+    table = _with_proposals(compared, _proposals(compared, question, close, vectors), vocabulary)
+    is_asked = [set(question.dialect), set(question.standard)]
+    for row, (i, j, m, n) in enumerate(table.places.tolist()):
+        if {i, i + m - 1} <= is_asked[0] and {j, j + n - 1} <= is_asked[1]:
+            pair = joins.mean_vector(sides[0][i : i + m], vectors), joins.mean_vector(sides[1][j : j + n], vectors)
+            table.cosines[row] = min(float(pair[0] @ pair[1]), 1.0)
+    table.rival_cosines = rivals_of(table.places, close)
+    return table
 
 
-def calibration(probes: list[Probe], vectors: VectorOf, answered: Iterable[list[Scored]]) -> Calibration | None:
-    """None where spelling is sure of too few pairs to measure the encoder by."""
-    by_id = {p.id: (p.log_odds, float(vectors[p.dialect] @ vectors[p.standard])) for p in probes}
-    for document, candidates, *_ in (scored for shard in answered for scored in shard):
-        by_id |= {pair_id(*document.texts(c)): (c.strength, c.cosine) for c in candidates if c.cosine is not None}
-    observed = [by_id[pair] for pair in sorted(by_id)]
-    log_odds = [odds for odds, _ in observed]
-    if min(sum(odds >= SURE for odds in log_odds), sum(odds <= -SURE for odds in log_odds)) < FEWEST_SURE:
-        return None
-    return Calibration.fit(log_odds, [cosine for _, cosine in observed])
+def _proposals(
+    compared: Compared, question: Question, close: tuple[Nearest, Nearest], vectors: VectorOf
+) -> list[Candidate]:
+    """Each dialect sentence's closest two, the second to serve as a runner-up, and joins where all was searched."""
+    found = [
+        Candidate(i, int(j), float(cosine), float(cosine))
+        for i in question.dialect
+        for cosine, j in zip(close[0].values[i, :2], close[0].positions[i, :2], strict=True)
+        if j >= 0 and i not in compared.set_aside
+    ]
+    if not question.is_search:
+        return found
+    asked, follows = (
+        (set(question.dialect) - compared.set_aside.keys(), set(question.standard)),
+        compared.document.follows,
+    )
+    within = [frozenset(n for n in side & seen if n - 1 in seen) for side, seen in zip(follows, asked, strict=True)]
+    return found + joins.by_vectors(replace(compared.document, follows=(within[0], within[1])), found, vectors)
 
 
-def with_evidence(candidate: Candidate, calibration: Calibration) -> Candidate:
-    if candidate.cosine is None:
-        return candidate
-    return candidate._replace(strength=candidate.strength + calibration.evidence(candidate.strength, candidate.cosine))
+def _with_proposals(compared: Compared, proposals: list[Candidate], vocabulary: Vocabulary) -> Table:
+    table = compared.table
+    rows = {tuple(place): row for row, place in enumerate(table.places.tolist())}
+    joined = [
+        place for place in [*rows, *((c.dialect, c.standard, *c.shape) for c in proposals)] if place[2:] != (1, 1)
+    ]
+    held = {(i, j, 1, 1) for a, b, m, n in joined for i in range(a, a + m) for j in range(b, b + n)}
+    is_compared, new = table.feature("compared") > 0, {}
+    for candidate in proposals:
+        place = candidate.dialect, candidate.standard, *candidate.shape
+        if place not in held and not (place in rows and is_compared[rows[place]]):
+            features = compare_alone(*compared.document.texts(candidate), vocabulary)
+            new[place] = features._replace(likeness=table.features[rows[place], 0]) if place in rows else features
+    added = Table.of(list(new), list(new.values()))
+    added.rivals = rivals_of(added.places, compared.nearest)
+    return Table.joined([table[[row for place, row in rows.items() if place not in new and place not in held]], added])

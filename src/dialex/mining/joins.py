@@ -1,21 +1,21 @@
 """Sentences that a translator cut in two or joined: 1-2 and 2-1 pairs, where they clearly beat the single ones."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
-from rapidfuzz.distance import Indel
 
 from dialex.mining.candidates import Candidate, one_to_one
 from dialex.mining.documents import LONGEST_SENTENCE, Document
-from dialex.mining.features import Sentence, compare, match_words
-from dialex.mining.learnt import Learnt
-from dialex.mining.weights import Weights
+from dialex.mining.features import Features, compare, link_words
+from dialex.mining.matching import Floats, Match, Sentence
+from dialex.mining.vocabulary import Vocabulary
 
-_LEAST_ODDS, _CLEARLY = 1.0, 2.0  # In log-odds: for a joined pair, and for its lead over any single one.
-_MORE_OVERLAP = 0.04
-_EACH_PART_MATCHED = 0.5
+Place = tuple[int, int, int, int]
+
+_WORTH_WIDENING = 0.15
+_MORE_ALIKE = 0.06
+_EACH_PART_MATCHED = 0.65  # Of the share that is matched in the two parts together.
 _HIGHER_COSINE = 0.02
 _BETTER_BALANCE = 0.1
 
@@ -45,54 +45,59 @@ def _strongest(candidates: Iterable[Candidate]) -> Callable[[Candidate], float]:
     )
 
 
-def _both_parts_match(document: Document, join: Candidate, learnt: Learnt) -> bool:
-    """Else a short neighbour would get in on a few function words."""
-    sides = document.sentences(join)
+def _joined(document: Document, single: Candidate, join: Candidate, vocabulary: Vocabulary) -> Features | None:
+    """None unless the join is more alike, and both its parts match. Else a short neighbour would get in on a few
+    function words."""
     side = int(join.shape == (1, 2))
-    both, single = Sentence(" ".join(sides[side])), Sentence(sides[1 - side][0])
-    match = match_words(single, both, learnt) if side else match_words(both, single, learnt)
-    credits, cut = np.array(match[side][: both.main]), min(Sentence(sides[side][0]).main, both.main)
-    lengths = np.array(both.lengths[: both.main])
-    parts = slice(cut), slice(cut, None)
-    return all(credits[part] @ lengths[part] > _EACH_PART_MATCHED * lengths[part].sum() for part in parts)
+    texts = [list(dict.fromkeys(pair)) for pair in zip(document.texts(join), document.texts(single), strict=True)]
+    dialect, standard = ([Sentence(text, vocabulary, n) for text in texts[n]] for n in (0, 1))
+    match = Match(dialect, standard, vocabulary)
+    likeness = match.likeness(apart=True)
+    if likeness[0, 0] < likeness[-1, -1] + _MORE_ALIKE:
+        return None
+    both = (dialect, standard)[side][0]
+    cut = min(Sentence(document.sentences(join)[side][0], vocabulary, side).main, both.main)
+    credits = np.array(link_words(dialect[0], standard[0], match.credits(0, 0))[side][: both.main])
+    sizes = np.array(both.sizes[: both.main])
+    least = _EACH_PART_MATCHED * (credits @ sizes) / both.size
+    if not all(credits[part] @ sizes[part] > least * sizes[part].sum() for part in (slice(cut), slice(cut, None))):
+        return None
+    gained = single.strength + float(likeness[0, 0] - likeness[-1, -1])
+    return compare(dialect[0], standard[0], match.credits(0, 0), gained, vocabulary)
 
 
-def by_spelling(
-    document: Document, best: Iterable[Candidate], every: list[Candidate], weights: Weights, learnt: Learnt
-) -> list[Candidate]:
-    rival, joins = _strongest(every), {}
-    for single in best:
-        if not (wider := [join for join in _widened(document, single) if join not in joins]):
-            continue
-        overlap = Indel.normalized_similarity(*map(str.lower, document.texts(single)))
-        for join in wider:
-            texts = document.texts(join)
-            if Indel.normalized_similarity(*map(str.lower, texts)) > overlap + _MORE_OVERLAP:
-                odds = weights.log_odds(compare(Sentence(texts[0]), Sentence(texts[1]), learnt))
-                if odds >= max(_LEAST_ODDS, rival(join) + _CLEARLY) and _both_parts_match(document, join, learnt):
-                    joins[join] = odds
-    return [join._replace(strength=odds) for join, odds in joins.items()]
+def by_spelling(document: Document, found: Mapping[Place, Features], vocabulary: Vocabulary) -> dict[Place, Features]:
+    """The candidates, with joined pairs in place of the single ones that they hold."""
+    singles = [Candidate(i, j, features.likeness) for (i, j, _, _), features in found.items() if features.compared]
+    chosen = [single for single in one_to_one(singles) if single.strength >= _WORTH_WIDENING]
+    rival, joined = _strongest(chosen), dict(found)
+    for single in chosen:
+        for join in _widened(document, single):
+            # A neighbour that stands out with a partner of its own keeps it.
+            if rival(join) > single.strength or not (features := _joined(document, single, join, vocabulary)):
+                continue
+            for part in ((i, j, 1, 1) for i in join.dialects for j in join.standards):
+                joined.pop(part, None)
+            joined[join.dialect, join.standard, *join.shape] = features
+    return dict(sorted(joined.items()))
 
 
-def by_vectors(
-    document: Document, candidates: list[Candidate], dialect: NDArray[np.float32], standard: NDArray[np.float32]
-) -> list[Candidate]:
-    """Two sentences' vector is the mean of theirs, weighted by length, so nothing more is embedded. The strength is
-    that of the pair that was widened, raised in step with the cosine."""
+def mean_vector(sentences: list[str], vectors: Mapping[str, Floats]) -> Floats:
+    """Several sentences' vector is the mean of theirs, weighted by length, so nothing more is embedded."""
+    if len(sentences) == 1:
+        return vectors[sentences[0]]
+    total = sum(len(sentence) * vectors[sentence] for sentence in sentences)
+    return np.asarray(total / max(float(np.linalg.norm(total)), 1e-9))
 
-    def vector(vectors: NDArray[np.float32], texts: list[str], positions: range) -> NDArray[np.float32]:
-        total = np.array([len(texts[n]) for n in positions], np.float32) @ vectors[positions]
-        return np.asarray(total / max(float(np.linalg.norm(total)), 1e-9))
 
+def by_vectors(document: Document, candidates: list[Candidate], vectors: Mapping[str, Floats]) -> list[Candidate]:
+    """The strength is that of the pair that was widened, raised in step with the cosine."""
     chosen = one_to_one(candidates)
     rival, joins = _strongest(chosen), []
     for single in chosen:
         for join in _widened(document, single):
-            sides = (
-                vector(dialect, document.dialect, join.dialects),
-                vector(standard, document.standard, join.standards),
-            )
-            cosine, before = min(float(sides[0] @ sides[1]), 1.0), single.cosine or 0
+            dialect, standard = (mean_vector(side, vectors) for side in document.sentences(join))
+            cosine, before = min(float(dialect @ standard), 1.0), single.cosine or 0
             if before > 0 and cosine > before + _HIGHER_COSINE and single.strength >= rival(join):
                 joins.append(join._replace(strength=single.strength * cosine / before, cosine=cosine))
     return joins

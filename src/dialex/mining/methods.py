@@ -1,25 +1,33 @@
 """The mining methods, each from shards of documents to a selection of pairs."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise
 from typing import Any
 
+import numpy as np
+from scipy.special import expit
+
 from dialex.errors import warn
-from dialex.languages import Language
-from dialex.mining import hybrid, pieces, search, unrelated
-from dialex.mining.calibration import Calibration
+from dialex.mining import context, cosines, hybrid, pieces, search
+from dialex.mining.calibration import Answers
 from dialex.mining.candidates import Candidate, Selection
-from dialex.mining.documents import UNTRANSLATED, Shard
+from dialex.mining.documents import Shard
 from dialex.mining.embedding import Embedder
-from dialex.mining.learnt import Evidence, Learnt
+from dialex.mining.language_pair import LanguagePair
 from dialex.mining.shortlist import shortlists
-from dialex.mining.spelling import Scored, first_pass, second_pass
-from dialex.mining.untranslated import Vocabularies
-from dialex.mining.weights import Weights, probability
+from dialex.mining.spelling import Compared, first_pass, is_long, second_pass
+from dialex.mining.table import Doubles, Table
+from dialex.mining.untranslated import Sieve
+from dialex.mining.weights import Weights
 from dialex.shards import Passes, Shards
 
 FLOOR = 0.01
 """Rejected candidates are kept down to this score."""
+
+_MOST_TEACHING = 40  # Shards. More teach next to nothing new.
+_NEXT_TO_NOTHING = 0.01
+_FAINT = 0.3  # The likeness of sure pairs that share little but names.
 
 
 @dataclass
@@ -27,112 +35,150 @@ class Run:
     """What a method is given, and what it leaves beside its pairs."""
 
     shards: Shards[Shard]
-    standard: Language
-    vocabularies: Vocabularies
+    pair: LanguagePair
+    sieve: Sieve
     weights: Weights
-    threshold: float
+    threshold: float | None
+    """None where the method is to set its own."""
+    verdicts: Mapping[str, bool]
+    """To refit the calibration to."""
     passes: Passes
-    learnt: Learnt | None = None
-    calibration: Calibration | None = None
+    margin_odds: tuple[float, float] | None = None
+    """Under `encoder`: the score at which a pair is as likely right as wrong, and the log-odds a unit of score."""
     counts: dict[str, Any] = field(default_factory=dict)
 
 
-def _spelling_passes(run: Run, sentences: int) -> tuple[Shards[list[Scored]], bool]:
-    """The scored shortlists, and whether spelling fails on these languages."""
-    passes, documents = run.passes, next(iter(run.shards)).documents
-    is_alone = len(run.shards) == len(documents) == 1
-    long = documents[0] if is_alone and pieces.piece_count(documents[0]) > 1 else None
+@dataclass
+class Scoring:
+    """A run's candidates, document after document."""
+
+    shards: Shards[list[Compared]]
+    table: Table
+    sizes: list[tuple[int, int]]
+    context: Doubles
+
+    def documents(self) -> Iterator[tuple[Compared, slice]]:
+        bounds = np.searchsorted(self.table.documents, np.arange(len(self.sizes) + 1)).tolist()
+        compared = (document for shard in self.shards for document in shard)
+        return zip(compared, (slice(*rows) for rows in pairwise(bounds)), strict=True)
+
+
+def _compared(run: Run) -> Shards[list[Compared]]:
+    passes, documents = run.passes, next(iter(run.shards), Shard()).documents
+    long = documents[0] if len(run.shards) == len(documents) == 1 and is_long(documents[0]) else None
     if long:
         lists = passes.once("shortlists", lambda: shortlists(long.dialect, long.standard, passes.progress))
-    shards, total = (pieces.pieces(long, lists), pieces.piece_count(long)) if long else (run.shards, len(run.shards))
-    first = passes.map("Comparing spellings", first_pass, shards, total, run.weights, Learnt(run.standard))
 
-    def evidence() -> Iterator[Evidence]:
-        return (pair for _, taught in first for pair in taught)
+    def shards() -> Iterable[Shard]:
+        return pieces.pieces(long, lists) if long else run.shards
 
+    total = pieces.piece_count(long) if long else len(run.shards)
+    step = total // _MOST_TEACHING + 1
+    sample, vocabulary = islice(shards(), 0, None, step) if step > 1 else shards(), run.pair.vocabulary
+    first = passes.map("Comparing spellings", first_pass, sample, -(-total // step), vocabulary)
     passes.progress("Learning from the confident pairs", 0, None)
-    run.learnt, fails = passes.once(
-        "learnt", lambda: (Learnt.of(evidence(), run.standard), unrelated.spelling_fails(evidence(), sentences))
-    )
-    run.counts |= {"learnt_translations": len(run.learnt.translations), "learnt_sounds": len(run.learnt.sounds.costs)}
-    tables = run.weights, run.learnt, run.vocabularies
-    second = passes.map("Scoring with what was learnt", second_pass, first, total, *tables)
-    if long:
-        second = passes.map("Gathering the scores", pieces.whole, [long], 1, second, local=True)
-    return second, fails
+    taught = passes.once("learnt", lambda: vocabulary.taught(witness for shard in first for witness in shard))
+    run.pair = replace(run.pair, vocabulary=taught)
+    learnt_sounds = taught.classes.signs.items() - vocabulary.classes.signs.items()
+    run.counts |= {"learnt_translations": len(taught.translations), "learnt_sounds": len(learnt_sounds)}
+    second = passes.map("Scoring with what was learnt", second_pass, shards(), total, taught, run.sieve)
+    return passes.map("Gathering the scores", pieces.whole, [long], 1, lists, second, local=True) if long else second
 
 
-def _select(shards: Shards[list[Scored]], run: Run) -> Selection:
+def _with_context(run: Run, shards: Shards[list[Compared]], table: Table, sizes: list[tuple[int, int]]) -> Scoring:
+    answers = run.pair.answers(table, run.weights)
+    return Scoring(shards, table, sizes, context.evidence(table, answers.partner, answers.both(), sizes))
+
+
+def scored_by_spelling(run: Run) -> Scoring:
+    """Learns the pair's vocabulary and calibration on the way."""
+    shards, tables, sizes = _compared(run), [], []
     run.passes.workers.rest()
+    run.passes.progress("Calibrating the score", 0, None)
+    for compared in (document for shard in shards for document in shard):
+        tables.append(compared.table)
+        sizes.append((len(compared.document.dialect), len(compared.document.standard)))
+    table = Table.joined(tables, numbered=True)
+    run.pair = replace(run.pair, calibration=run.pair.calibration.fitted(table, run.weights))
+    return _with_context(run, shards, table, sizes)
+
+
+def _candidates(table: Table, strengths: Doubles) -> list[Candidate]:
+    rows = zip(table.places.tolist(), strengths.tolist(), table.cosines.tolist(), strict=True)
+    return [Candidate(i, j, odds, None if np.isnan(cosine) else cosine, (m, n)) for (i, j, m, n), odds, cosine in rows]
+
+
+def _refit_to_verdicts(run: Run, scoring: Scoring, answers: Answers) -> None:
+    judged = {}
+    for compared, rows in scoring.documents() if run.verdicts else ():
+        for row, candidate in enumerate(_candidates(scoring.table[rows], answers.partner[rows]), rows.start):
+            judged[compared.document.pair_id(candidate)] = row
+    if used := sorted(judged.keys() & run.verdicts.keys()):
+        found, right = [judged[pair] for pair in used], np.array([run.verdicts[pair] for pair in used], float)
+        calibration = run.pair.calibration.corrected(Answers(answers.partner[found], answers.agreement[found]), right)
+        run.pair = replace(run.pair, calibration=calibration)
+        run.counts["judgements_used"] = len(used)
+
+
+def _select(run: Run, scoring: Scoring) -> Selection:
     run.passes.progress("Choosing pairs", 0, None)
-    selection = Selection(probability, run.threshold, FLOOR, exclusive=True)
-    for shard in shards:
-        for document, candidates, untranslated, joins in shard:
-            if run.calibration:
-                candidates = [hybrid.with_evidence(candidate, run.calibration) for candidate in candidates]
-            selection.dropped[UNTRANSLATED] += len(untranslated)
-            selection.add(document, [*candidates, *joins], untranslated)
+    answers = run.pair.answers(scoring.table, run.weights, scoring.context)
+    _refit_to_verdicts(run, scoring, answers)
+    odds = run.pair.calibration.log_odds(answers)
+    selection = Selection(lambda strength: float(expit(strength)), run.threshold or 0.0, FLOOR, exclusive=True)
+    for compared, rows in scoring.documents():
+        selection.add(compared.document, _candidates(scoring.table[rows], odds[rows]), compared.set_aside)
+    if not run.pair.calibration.is_fitted and not run.pair.encoding:
+        warn("There are too few sure pairs to calibrate the score on, so it is mostly the shipped one, and may be off.")
     return selection
 
 
-def by_spelling(run: Run, sentences: int) -> Selection:
-    shards, fails = _spelling_passes(run, sentences)
-    if fails:
+def by_spelling(run: Run) -> Selection:
+    scoring, calibration = scored_by_spelling(run), run.pair.calibration
+    if (
+        calibration.sure_pairs < _NEXT_TO_NOTHING * sum(size[0] for size in scoring.sizes)
+        or calibration.likeness < _FAINT
+    ):
         warn("Spelling found next to nothing beyond shared names. For languages spelt unalike, use --method hybrid.")
-    return _select(shards, run)
+    return _select(run, scoring)
 
 
-def by_hybrid(run: Run, sentences: int, embedder: Embedder) -> Selection:
-    shards, fails = _spelling_passes(run, sentences)
-    if fails:
-        return _by_encoder_alone(shards, run, embedder)
-    probes = hybrid.calibration_sample(shards)
-    texts = {text for probe in probes for text in (probe.dialect, probe.standard)}
-    answered = embedder.map("Embedding unsure pairs", hybrid.with_cosines, shards, hybrid.unsure_texts, texts)
+def by_hybrid(run: Run, embedder: Embedder) -> Selection:
+    scoring = scored_by_spelling(run)
+    share = hybrid.searched_share(run.pair.calibration, sum(size[0] for size in scoring.sizes))
+    odds = run.pair.answers(scoring.table, run.weights, scoring.context).both()
+    questions = hybrid.questions(scoring.table, odds, scoring.sizes, share)
+    paired = ([(compared, next(questions)) for compared in shard] for shard in scoring.shards)
+    asked: Shards[list[tuple[Compared, hybrid.Question]]]
+    asked = run.passes.map("Choosing what to embed", list, paired, len(scoring.shards), local=True)
+    answered = embedder.map("Embedding unsure pairs", hybrid.ask, asked, hybrid.texts_of, run.pair.vocabulary)
     run.passes.progress("Calibrating the encoder", 0, None)
-    run.calibration = hybrid.calibration(probes, embedder.shared(texts), answered)
-    if not run.calibration:
-        warn("Spelling is sure of too few pairs to calibrate the encoder, so the scores are spelling's alone.")
-    run.counts["search"] = "spelling"
-    return _select(answered, run)
-
-
-def _searched(run: Run, embedder: Embedder, paper: bool = False) -> Shards[list[search.Found]]:
-    function = search.nearest_neighbours if paper else search.by_margin
-    return embedder.map("Embedding sentences", function, run.shards, search.all_texts)
-
-
-def _by_encoder_alone(shards: Shards[list[Scored]], run: Run, embedder: Embedder) -> Selection:
-    warn("Spelling found next to nothing beyond shared names, so the encoder does the whole search.")
-    run.counts["search"] = "encoder"
-    searched = _searched(run, embedder)
-    odds = unrelated.MarginOdds.fit(found.candidates for shard in searched for found in shard)
-    selection = Selection(probability, run.threshold, FLOOR, exclusive=True)
-    for scored_shard, found_shard in zip(shards, searched, strict=True):
-        for scored, found in zip(scored_shard, found_shard, strict=True):
-            rated = unrelated.with_spelling(_plausible(odds.rate(found.candidates), found), scored.candidates)
-            joins = _plausible(odds.rate_joins(found.joins, rated), found)
-            selection.dropped[UNTRANSLATED] += len(scored.untranslated)
-            selection.add(scored.document, rated + joins, scored.untranslated)
-    return selection
-
-
-def _plausible(candidates: list[Candidate], found: search.Found) -> list[Candidate]:
-    return [candidate for candidate in candidates if candidate.place not in found.implausible]
+    table = Table.joined([table for shard in answered for table in shard], numbered=True)
+    scoring = _with_context(run, scoring.shards, table, scoring.sizes)
+    calibration, encoding = cosines.calibrated(table, run.pair.calibration, run.weights, scoring.context)
+    run.pair = replace(run.pair, calibration=calibration, encoding=encoding)
+    if not encoding:
+        warn("There are too few pairs to calibrate the encoder on, so the scores are spelling's alone.")
+    run.counts |= {"search": "encoder" if share == 1 else "spelling", "searched_share": share}
+    return _select(run, _with_context(run, scoring.shards, table, scoring.sizes) if encoding else scoring)
 
 
 def by_encoder(run: Run, embedder: Embedder) -> Selection:
     """The score is half the ratio margin, so 0.5 is a pair no closer than its neighbours."""
-    selection = Selection(lambda margin: min(max(margin / 2, 0.0), 1.0), run.threshold, FLOOR, exclusive=True)
-    for shard in _searched(run, embedder):
+    searched = embedder.map("Embedding sentences", search.by_margin, run.shards, search.all_texts)
+    run.margin_odds = search.margin_odds(found for shard in searched for found in shard)
+    if run.threshold is None:
+        run.threshold = run.margin_odds[0]
+    selection = Selection(search.score_of, run.threshold, FLOOR, exclusive=True)
+    for shard in searched:
         for found in shard:
-            selection.add(found.document, _plausible([*found.candidates, *found.joins], found))
+            selection.add(found.document, found.plausible())
     return selection
 
 
 def by_paper(run: Run, embedder: Embedder) -> Selection:
-    selection = Selection(lambda cosine: max(cosine, 0.0), run.threshold, 0.0, exclusive=False)
-    for shard in _searched(run, embedder, paper=True):
+    selection = Selection(lambda cosine: max(cosine, 0.0), run.threshold or 0.0, 0.0, exclusive=False)
+    for shard in embedder.map("Embedding sentences", search.nearest_neighbours, run.shards, search.all_texts):
         for found in shard:
             selection.add(found.document, found.candidates)
     return selection

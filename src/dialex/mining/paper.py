@@ -1,27 +1,11 @@
 """The sentence filters of Artemova and Plank (2023)."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from functools import cache
+from dialex.text.normal import letter_script
 
 COSINE_CUT = 0.7
 _TOKENS = range(5, 26)
 _BULLETS = "•◦▪●‣⁃"
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
-
-
-@cache
-def _script(character: str) -> str:
-    """Unicode names start with the script. Modifier letters and signs such as µ belong to none."""
-    if unicodedata.category(character) not in ("Lu", "Ll", "Lt", "Lo") or character in "µªº":
-        return ""
-    return unicodedata.name(character, "").partition(" ")[0]
-
-
-def main_script(texts: Iterable[str]) -> str:
-    scripts = Counter(script for text in texts for script in map(_script, text) if script)
-    return scripts.most_common(1)[0][0] if scripts else ""
 
 
 def _is_balanced(sentence: str) -> bool:
@@ -42,4 +26,4 @@ def flaw(sentence: str, tokens: int, is_list_item: bool, script: str) -> str:
         return "unbalanced brackets"
     if is_list_item or sentence.startswith(("* ", "- ", "– ", "· ")) or any(bullet in sentence for bullet in _BULLETS):
         return "bullet"
-    return "letters of another script" if set(map(_script, sentence)) - {script, ""} else ""
+    return "letters of another script" if set(map(letter_script, sentence)) - {script, ""} else ""

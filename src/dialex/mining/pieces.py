@@ -3,55 +3,67 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from dialex.mining.candidates import Candidate
+import numpy as np
+
 from dialex.mining.documents import Document, Shard
-from dialex.mining.spelling import Scored
+from dialex.mining.spelling import Compared
+from dialex.mining.table import Nearest, Table, rivals_of
 
 SENTENCES_A_PIECE = 500
+
+
+class _Part(NamedTuple):
+    """One side of a piece."""
+
+    wanted: set[int]
+    positions: list[int]
+    """The wanted ones and their neighbours, which they may be joined to."""
+    follows: frozenset[int]
 
 
 def piece_count(document: Document) -> int:
     return math.ceil(len(document.dialect) / SENTENCES_A_PIECE)
 
 
-def _part(follows: frozenset[int], wanted: set[int]) -> tuple[list[int], frozenset[int]]:
-    """The wanted positions and their neighbours, which they may be joined to."""
+def _part(follows: frozenset[int], wanted: set[int]) -> _Part:
     positions = sorted(wanted | {n + 1 for n in wanted if n + 1 in follows} | {n - 1 for n in wanted & follows})
-    return positions, frozenset(k for k, n in enumerate(positions) if k and n in follows and positions[k - 1] == n - 1)
+    own = frozenset(k for k, n in enumerate(positions) if k and n in follows and positions[k - 1] == n - 1)
+    return _Part(wanted, positions, own)
+
+
+def _parts(document: Document, lists: list[list[int]]) -> Iterator[tuple[_Part, _Part]]:
+    for start in range(0, len(document.dialect), SENTENCES_A_PIECE):
+        own = set(range(start, min(start + SENTENCES_A_PIECE, len(document.dialect))))
+        yield _part(document.follows[0], own), _part(document.follows[1], {j for i in own for j in lists[i]})
 
 
 def pieces(document: Document, lists: list[list[int]]) -> Iterator[Shard]:
     """Each has some dialect sentences with the standard sentences that they may be paired with."""
-    for start in range(0, len(document.dialect), SENTENCES_A_PIECE):
-        own = set(range(start, min(start + SENTENCES_A_PIECE, len(document.dialect))))
-        dialect, dialect_follows = _part(document.follows[0], own)
-        standard, standard_follows = _part(document.follows[1], {j for i in own for j in lists[i]})
-        place = {j: k for k, j in enumerate(standard)}
+    for dialect, standard in _parts(document, lists):
+        place = {j: k for k, j in enumerate(standard.positions)}
         piece = replace(
             document,
-            dialect=[document.dialect[i] for i in dialect],
-            standard=[document.standard[j] for j in standard],
-            follows=(dialect_follows, standard_follows),
-            shortlists=[[place[j] for j in lists[i]] if i in own else [] for i in dialect],
+            dialect=[document.dialect[i] for i in dialect.positions],
+            standard=[document.standard[j] for j in standard.positions],
+            follows=(dialect.follows, standard.follows),
+            shortlists=[[place[j] for j in lists[i]] if i in dialect.wanted else [] for i in dialect.positions],
         )
         yield Shard([piece])
 
 
-def whole(document: Document, shards: Iterable[list[Scored]]) -> list[Scored]:
-    dialect, standard = ({text: n for n, text in enumerate(side)} for side in (document.dialect, document.standard))
-
-    def moved(found: Iterable[Candidate], piece: Document) -> Iterator[Candidate]:
-        return (
-            c._replace(dialect=dialect[piece.dialect[c.dialect]], standard=standard[piece.standard[c.standard]])
-            for c in found
-        )
-
-    candidates: list[Candidate] = []
-    joins: list[Candidate] = []
-    untranslated: set[int] = set()
-    for (scored,) in shards:
-        candidates += moved(scored.candidates, scored.document)
-        joins += moved(scored.joins, scored.document)
-        untranslated.update(dialect[scored.document.dialect[i]] for i in scored.untranslated)
-    return [Scored(document, candidates, frozenset(untranslated), joins)]
+def whole(document: Document, lists: list[list[int]], shards: Iterable[list[Compared]]) -> list[Compared]:
+    nearest = Nearest.empty(len(document.dialect)), Nearest.empty(len(document.standard))
+    tables, set_aside = [], dict[int, str]()
+    for (piece,), parts in zip(shards, _parts(document, lists), strict=True):
+        positions = [np.array([*part.positions, -1], np.int32) for part in parts]  # A missing one stays at -1.
+        for side in (0, 1):
+            values, others = piece.nearest[side]
+            nearest[side].note(parts[side].positions, values, positions[1 - side][others])
+            piece.table.places[:, side] = positions[side][piece.table.places[:, side]]
+        tables.append(piece.table)
+        set_aside |= {parts[0].positions[i]: reason for i, reason in piece.set_aside.items()}
+    table = Table.joined(tables)
+    table.rivals = rivals_of(table.places, nearest)
+    return [Compared(document, table, nearest, set_aside)]

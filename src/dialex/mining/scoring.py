@@ -3,39 +3,41 @@
 import tempfile
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
+from scipy.special import expit
 
 from dialex import sample
 from dialex.encoders import Encoder, Pooling, embed, load_encoder
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.languages import UNKNOWN, Language, language
-from dialex.mining.calibration import Calibration
 from dialex.mining.documents import LONGEST_SENTENCE
-from dialex.mining.features import Sentence, compare
+from dialex.mining.features import compare_alone
 from dialex.mining.hybrid import SURE
-from dialex.mining.learnt import Learnt
-from dialex.mining.pipeline import Method, mine, settled_method, warn_if_uncalibrated
-from dialex.mining.weights import probability, shipped_weights
+from dialex.mining.language_pair import JUDGED_STANDARD, LanguagePair
+from dialex.mining.pipeline import Method, mine, settled_method
+from dialex.mining.table import Table
+from dialex.mining.weights import shipped_weights
 from dialex.models import LABSE, describe
 from dialex.progress import Progress, silent, tracked
 from dialex.records import DECIMALS
 from dialex.text.normal import nfc, one_line
-from dialex.workspace import LEARNT, Where, Workspace
+from dialex.workspace import Where, Workspace
 
 
-def _stored(workspace: Workspace | None) -> dict[str, Any]:
-    return dict(workspace.read_json(LEARNT)) if workspace and workspace.has("mine") else {}
-
-
-def _calibration(workspace: Workspace | None, described: dict[str, Any], model: Encoder) -> Calibration:
+def _with_encoding(
+    pair: LanguagePair, workspace: Workspace | None, described: dict[str, Any], model: Encoder
+) -> LanguagePair:
     """The workspace's if it is this encoder's. The rows themselves can't serve: each score would depend on all."""
-    stored = _stored(workspace).get("cosine")
-    if not (workspace and stored and workspace.step("mine")["models"]["encoder"] == described):
-        with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
-            mined = mine(sample.DIALECT, sample.STANDARD, dumps=sample.sample_dumps(), workspace=scratch, encoder=model)
-            stored = _stored(mined.workspace)["cosine"]
-        warn("No workspace was mined with this encoder, so its cosines are calibrated on the small bundled sample.")
-    return Calibration(**stored)
+    if workspace and pair.encoding and workspace.step("mine")["models"]["encoder"] == described:
+        return pair
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+        mined = mine(sample.DIALECT, sample.STANDARD, dumps=sample.sample_dumps(), workspace=scratch, encoder=model)
+        encoding = LanguagePair.stored_in(mined.workspace, mined.workspace.standard).encoding
+    warn("No workspace was mined with this encoder, so its cosines are calibrated on the small bundled sample.")
+    return replace(pair, encoding=encoding)
 
 
 def _cosine(model: Encoder, dialect: str, standard: str) -> float:
@@ -44,15 +46,26 @@ def _cosine(model: Encoder, dialect: str, standard: str) -> float:
     return min(float(vectors[0] @ vectors[1]), 1.0)
 
 
-def learnt_in(workspace: Workspace | None, languages: tuple[Language, Language] | None) -> Learnt:
+def learnt_in(workspace: Workspace | None, languages: tuple[Language, Language] | None) -> LanguagePair:
     if workspace and workspace.dialect.code != UNKNOWN:
         own = workspace.dialect, workspace.standard
         if languages not in (None, own):
             raise WorkspaceError(f"{workspace.path} is for {own[0].code}-{own[1].code}. Leave out -w or --languages.")
         languages = own
-    standard = languages[1] if languages else language(sample.STANDARD)
-    stored = _stored(workspace)
-    return Learnt.from_json(stored, standard) if "translations" in stored else Learnt(standard)
+    return LanguagePair.stored_in(workspace, languages[1] if languages else language(JUDGED_STANDARD))
+
+
+def _probabilities(
+    texts: list[tuple[str, str]], pair: LanguagePair, model: Encoder | None, progress: Progress
+) -> list[float]:
+    """A pair has no rivals here, so it is given those that are usual for the pair of languages."""
+    weights, rows = shipped_weights(), tracked(texts, "Scoring pairs", len(texts), progress)
+    table = Table.alone([compare_alone(*row, pair.vocabulary.suited_to(*row)) for row in rows])
+    if model is not None:
+        unsure = np.flatnonzero(pair.calibration.answers(table, weights).both() < SURE).tolist()
+        for row in tracked(unsure, "Embedding unsure pairs", len(unsure), progress):
+            table.cosines[row] = _cosine(model, *texts[row])
+    return list(expit(pair.calibration.log_odds(pair.answers(table, weights))).tolist())
 
 
 def score_pairs(
@@ -71,34 +84,26 @@ def score_pairs(
     """
     settled_method(method, False, encoder is not None or pooling is not None)
     texts = [(nfc(one_line(dialect)), nfc(one_line(standard))) for dialect, standard in pairs]
-    for row, pair in enumerate(texts, 1):
-        if max(map(len, pair)) > 4 * LONGEST_SENTENCE:
+    for row, both in enumerate(texts, 1):
+        if max(map(len, both)) > 4 * LONGEST_SENTENCE:
             raise InputError(
                 f"Pair {row} has over {4 * LONGEST_SENTENCE} characters on a side. Split it into sentences."
             )
     named = (language(languages[0]), language(languages[1])) if languages else None
     workspace = None if workspace is None else Workspace.find(workspace)
-    learnt, weights = learnt_in(workspace, named), shipped_weights()
-    if method != "encoder" and (
-        known := named or (workspace and workspace.dialect.code != UNKNOWN and (workspace.dialect, workspace.standard))
-    ):
-        warn_if_uncalibrated(weights, *known)
+    pair, whole = learnt_in(workspace, named), [both for both in texts if all(both)]
+    if method != "encoder" and not pair.calibration.is_fitted and pair.vocabulary.standard.code != JUDGED_STANDARD:
+        warn(
+            "The score is uncalibrated for these languages: it ranks pairs, but may be off as a probability. "
+            "`dialex mine` calibrates it; give that workspace with -w."
+        )
     encoder = LABSE if encoder is None else encoder
     model = None if method == "spelling" else load_encoder(encoder, pooling, progress)
-    calibration = (
-        _calibration(workspace, describe(encoder) | {"pooling": pooling}, model)
-        if model is not None and method == "hybrid"
-        else None
-    )
-
-    def score(dialect: str, standard: str) -> float:
-        if not dialect or not standard:
-            return 0.0
-        if model is not None and calibration is None:
-            return max(_cosine(model, dialect, standard), 0.0)
-        odds = weights.log_odds(compare(Sentence(dialect), Sentence(standard), learnt))
-        if model is not None and calibration and abs(odds) < SURE:
-            odds += calibration.evidence(odds, _cosine(model, dialect, standard))
-        return probability(odds)
-
-    return [round(score(*pair), DECIMALS) for pair in tracked(texts, "Scoring pairs", len(texts), progress)]
+    if model is not None and method == "encoder":
+        scores = [max(_cosine(model, *both), 0.0) for both in tracked(whole, "Scoring pairs", len(whole), progress)]
+    else:
+        if model is not None:
+            pair = _with_encoding(pair, workspace, describe(encoder) | {"pooling": pooling}, model)
+        scores = _probabilities(whole, pair, model, progress)
+    by_pair = dict(zip(whole, scores, strict=True))
+    return [round(by_pair.get(both, 0.0), DECIMALS) for both in texts]

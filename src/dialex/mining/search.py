@@ -1,23 +1,26 @@
 """Search by sentence vectors: FAISS neighbours, the ratio margin, and the checks that a margin needs."""
 
-import re
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dialex.mining import joins
-from dialex.mining.candidates import Candidate
+from dialex.mining.calibration import Answers
+from dialex.mining.candidates import Candidate, one_to_one
+from dialex.mining.cosines import FEWEST_PAIRS, Heaps
 from dialex.mining.documents import Document, Shard
 from dialex.mining.embedding import VectorOf
-from dialex.mining.features import Sentence, numbers_differ
+from dialex.mining.matching import numbers_in
+from dialex.mining.numbers import numbers_differ
 from dialex.neighbours import nearest
+from dialex.records import DECIMALS
 
 NEIGHBOURS = 4
 _COSINE_FLOOR = 0.3
 _LENGTH_RATIO = 3
-_has_digit = re.compile(r"\d").search
+_USUAL_ODDS = 0.53, 60.0  # For a run that is too small to tell.
 
 
 class Found(NamedTuple):
@@ -26,6 +29,9 @@ class Found(NamedTuple):
     joins: Sequence[Candidate] = ()
     implausible: Set[tuple[int, int, tuple[int, int]]] = frozenset()
     """The places of candidates that count as neighbours, but can't be pairs."""
+
+    def plausible(self) -> list[Candidate]:
+        return [candidate for candidate in (*self.candidates, *self.joins) if candidate.place not in self.implausible]
 
 
 class Embedded(NamedTuple):
@@ -62,7 +68,7 @@ def nearest_neighbours(shard: Shard, vectors: VectorOf) -> list[Found]:
 def by_margin(shard: Shard, vectors: VectorOf) -> list[Found]:
     def search(embedded: Embedded) -> Found:
         document, candidates = embedded.document, margins(embedded)
-        joined = joins.by_vectors(document, candidates, embedded.dialect, embedded.standard)
+        joined = joins.by_vectors(document, candidates, vectors)
         return Found(
             document, candidates, joined, {c.place for c in candidates + joined if not _is_plausible(c, document)}
         )
@@ -85,6 +91,33 @@ def margins(embedded: Embedded) -> list[Candidate]:
     ]
 
 
+def score_of(margin: float) -> float:
+    return min(max(margin / 2, 0.0), 1.0)
+
+
+def margin_odds(documents: Iterable[Found]) -> tuple[float, float]:
+    """The score at which a pair is as likely right as wrong, and the log-odds a unit of score. Margins differ between
+    encoders and texts, so both are fitted to the run."""
+    chosen, runners_up = list[float](), list[float]()
+    for found in documents:
+        winners = set(one_to_one(found.candidates))
+        chosen += sorted(score_of(c.strength) for c in winners if c.place not in found.implausible)
+        runners_up += [score_of(c.strength) for c in one_to_one(c for c in found.candidates if c not in winners)]
+    if len(chosen) < FEWEST_PAIRS or not runners_up:
+        return _USUAL_ODDS
+    scores = np.array(chosen + runners_up)
+    nothing = np.zeros(len(scores))
+    undecided = Answers(nothing, nothing + 20)  # Every partner counts as a translation.
+    heaps = Heaps.fit(undecided, scores, nothing, np.arange(len(scores)) >= len(chosen))
+    between = np.linspace(heaps.centres[2] - heaps.spreads[2] / 2, heaps.centres[0] + heaps.spreads[0] / 2, 201)
+    odds = heaps.answers(Answers(0 * between, 0 * between + 20), between, 0 * between).partner
+    slope = (heaps.centres[0] - heaps.centres[2]) / (heaps.spreads[0] * heaps.spreads[2])
+    # Where the odds are never even, the line is drawn on from where they come nearest.
+    at = int(np.argmin(np.abs(odds)))
+    even = between[at] - odds[at] / max(slope, 1.0)
+    return round(float(np.clip(even, 0, 1)), DECIMALS), round(max(slope, 1.0), 2)
+
+
 def _is_plausible(candidate: Candidate, document: Document) -> bool:
     """The best margins often belong to junk that merely has no close neighbours."""
     dialect, standard = document.texts(candidate)
@@ -93,5 +126,5 @@ def _is_plausible(candidate: Candidate, document: Document) -> bool:
         (candidate.cosine or 0) >= _COSINE_FLOOR
         and longer <= _LENGTH_RATIO * shorter
         and all(sum(map(str.isalpha, text)) >= 0.4 * len(text) for text in (dialect, standard))
-        and not (_has_digit(dialect) and _has_digit(standard) and numbers_differ(Sentence(dialect), Sentence(standard)))
+        and not numbers_differ(numbers_in(dialect), numbers_in(standard))
     )

@@ -13,7 +13,7 @@ from dialex.text.normal import fold
 
 Matrix: TypeAlias = "sparse.csr_array[np.float32]"
 
-SHORTLIST = 3
+SHORTLIST = 5
 MOST_COMPARISONS = 50_000_000
 """Dialect times standard sentences. Past this, only those are compared that share rare n-grams."""
 

@@ -1,46 +1,44 @@
-"""The fitted weights that turn a pair's features into log-odds. `benchmarks/fit_weights.py` writes them."""
+"""The shipped weights, from which each run starts. `benchmarks/fit_weights.py` writes them."""
 
 import json
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from operator import mul
+from typing import Any
 
-from dialex.languages import Language
-from dialex.mining.features import Comparison
+import numpy as np
+
+from dialex.mining.table import Doubles
+
+
+@dataclass(frozen=True)
+class Linear:
+    intercept: float
+    by_term: dict[str, float]
+
+    def __call__(self, terms: Mapping[str, Doubles]) -> Doubles:
+        return np.asarray(self.intercept + sum(weight * terms[name] for name, weight in self.by_term.items()))
 
 
 @dataclass(frozen=True)
 class Weights:
-    intercept: float
-    by_feature: dict[str, float]
-    """In the order of `Features`."""
-    harmless_conflicts: float
-    """The share of otherwise good pairs that are right although a name or a year differs."""
-    fitted_on: tuple[str, ...] = ()
-    """Pairs of wiki codes, as `bar-de`."""
+    """Each gives log-odds from the terms of `calibration.terms`."""
 
-    def log_odds(self, comparison: Comparison) -> float:
-        odds = self.intercept + float(sum(map(mul, self.by_feature.values(), comparison.features)))
-        if not comparison.conflict:
-            return odds
-        # A factor on the probability, so that no likeness elsewhere outweighs a wrong name.
-        return log_odds_of(probability(odds) * self.harmless_conflicts)
+    partner: Linear
+    """That a pair is two partners and not two strangers, where both are equally common."""
+    agreement: Linear
+    """That partners say the same, where translations are as literal as those of the judged wiki sentences."""
+    wording: Linear
+    """The same, from their likeness alone."""
+    facts: Linear
+    """The same for loosely worded partners, from their lengths and numbers, where both kinds are equally common."""
 
-    def are_calibrated_for(self, dialect: Language, standard: Language) -> bool:
-        return f"{dialect.code}-{standard.code}" in self.fitted_on
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Weights":
+        return cls(**{name: Linear(**linear) for name, linear in stored.items()})
 
 
 @cache
 def shipped_weights() -> Weights:
-    stored = json.loads(files("dialex.mining").joinpath("weights.json").read_bytes())
-    return Weights(stored["intercept"], stored["by_feature"], stored["harmless_conflicts"], tuple(stored["fitted_on"]))
-
-
-def probability(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-max(log_odds, -700.0)))
-
-
-def log_odds_of(probability: float) -> float:
-    return math.log(probability / (1 - probability))
+    return Weights.from_json(json.loads(files("dialex.mining").joinpath("weights.json").read_bytes()))

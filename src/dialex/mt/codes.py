@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import langcodes
-from langcodes.data_dicts import MACROLANGUAGES
+from langcodes.data_dicts import LIKELY_SUBTAGS, MACROLANGUAGES
 
 from dialex.errors import InputError
 from dialex.languages import code_named, language
@@ -30,6 +30,12 @@ def is_arabic(tag: str) -> bool:
     return MACROLANGUAGES.get(tag, tag) == "ar"
 
 
+def usual_script(tag: str) -> str:
+    """Its ISO 15924 code, by CLDR. A language that CLDR lacks is written as its macrolanguage is."""
+    known = tag if tag in LIKELY_SUBTAGS else MACROLANGUAGES.get(tag, tag)
+    return langcodes.Language.get(known).maximize().script or ""
+
+
 def name_of(code: str) -> str:
     return langcodes.Language.get(typed_tag(code)).language_name()
 
@@ -41,7 +47,7 @@ def own_code(code: str, known: Iterable[str], model: str, flag: str) -> str:
         return code
     matches = [other for other in known if tag_of(other) == tag]
     # Of arb_Arab and arb_Latn, the script that the language is usually written in.
-    usual = [other for other in matches if other.endswith(f"_{langcodes.Language.get(tag).maximize().script}")]
+    usual = [other for other in matches if other.endswith(f"_{usual_script(tag)}")]
     if len(usual or matches) == 1:
         return (usual or matches)[0]
     if matches:

@@ -14,7 +14,7 @@ from dialex.mt.mined import dataset_of
 from dialex.mt.segments import Dataset, Variety, clean
 from dialex.records import DECIMALS, frame_of_rows
 from dialex.tables import read_lines
-from dialex.text.normal import nfc, word_key
+from dialex.text.normal import lower, nfc, word_form
 from dialex.text.tokens import words
 from dialex.workspace import Where, Workspace
 
@@ -37,7 +37,7 @@ def word_tokens(text: str, language: str) -> list[str]:
     """In lower case. Kurdish and Persian keep their letters: the differences that Arabic drops matter there."""
     if _ARABIC.search(text) and (not language or is_arabic(language)):
         text = _ARABIC_MARKS.sub("", nfc(text)).translate(_ARABIC_LETTERS)
-    return list(map(word_key, words(text)))
+    return [lower(word_form(word)) for word in words(text)]
 
 
 @dataclass(frozen=True)

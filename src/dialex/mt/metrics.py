@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from dialex.mt.codes import usual_script
+
 Array: TypeAlias = NDArray[np.float64]
 Formula: TypeAlias = Callable[[Array], Array]
 """From sums of statistics, along the last axis, to scores. Resampling needs millions, so all at once."""
@@ -14,7 +16,10 @@ Formula: TypeAlias = Callable[[Array], Array]
 MetricName: TypeAlias = Literal["bleu", "chrf", "comet"]
 
 TITLES = {"bleu": "BLEU", "chrf": "chrF", "comet": "COMET"}
-_TOKENIZERS = {"zh": "zh", "yue": "zh", "ja": "char", "th": "char"}  # These are written without spaces.
+# By script, for those that are written without spaces.
+_TOKENIZERS = dict.fromkeys(["Hans", "Hant", "Hani"], "zh") | dict.fromkeys(
+    ["Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"], "char"
+)
 
 
 class Triple(NamedTuple):
@@ -86,7 +91,7 @@ class Bleu(_Sacre):
     def __init__(self, target: str) -> None:
         from sacrebleu.metrics.bleu import BLEU
 
-        super().__init__(BLEU(tokenize=_TOKENIZERS.get(target, "13a")))
+        super().__init__(BLEU(tokenize=_TOKENIZERS.get(usual_script(target), "13a")))
 
     def corpus_scores(self, sums: Array) -> Array:
         return np.where((sums[..., 6:] > 0).all(-1), self.sentence_scores(sums), 0.0)

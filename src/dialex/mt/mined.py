@@ -7,14 +7,14 @@ from typing import Any
 from dialex.errors import InputError, warn
 from dialex.languages import UNKNOWN, Language
 from dialex.mining.documents import LONGEST_SENTENCE
-from dialex.mining.features import Sentence, compare, match_words
-from dialex.mining.learnt import Learnt
+from dialex.mining.features import compare, link_words
+from dialex.mining.matching import Match, Sentence
 from dialex.mining.scoring import learnt_in
+from dialex.mining.vocabulary import Vocabulary
 from dialex.mt.codes import tag_of
 from dialex.mt.segments import Dataset, Segment, Variety, clean, lot
 from dialex.progress import Progress, silent, tracked
 from dialex.records import Pair
-from dialex.text.spelling import outline
 from dialex.verdicts import decided, latest, min_grade_of, stored_answers, verdicts
 from dialex.workspace import CANDIDATES, Workspace
 
@@ -22,39 +22,40 @@ PER_PATTERN = 2
 _SHORTEST_CONTENT_WORD = 5
 _MATCHED = 0.25  # A low bar: the words that are spelt least like the standard are the ones worth testing.
 _MOST_SURPLUS_WORDS = 2
+_MEASURED_ON = ("bar", "de"), ("als", "de")
 
 
 def _has_loose_word(sentence: Sentence, credits: Sequence[float], language: Language) -> bool:
-    for position, (word, credit) in enumerate(zip(sentence.words, credits, strict=True)):
-        is_content = sentence.lengths[position] >= _SHORTEST_CONTENT_WORD or (position and word[0].isupper())
+    for position, (word, size, credit) in enumerate(zip(sentence.tokens, sentence.sizes, credits, strict=True)):
+        is_content = size >= _SHORTEST_CONTENT_WORD or (position and word[0].isupper())
         if credit < _MATCHED and is_content and word.lower() not in language.openers:
             return True
     return False
 
 
-def content_flaw(dialect: str, standard: str, learnt: Learnt) -> str:
+def content_flaw(dialect: str, standard: str, vocabulary: Vocabulary) -> str:
     """Why the two may differ in content; empty if nothing suggests so."""
     if max(len(dialect), len(standard)) > LONGEST_SENTENCE:
         return "too long"
-    sides = Sentence(dialect), Sentence(standard)
-    if sides[0].numbers != sides[1].numbers:
+    vocabulary = vocabulary.suited_to(dialect, standard)
+    sides = Sentence(dialect, vocabulary, 0), Sentence(standard, vocabulary, 1)
+    if sides[0].numbers.all != sides[1].numbers.all:
         return "the numbers differ"
-    if compare(*sides, learnt).conflict:
+    credits = Match([sides[0]], [sides[1]], vocabulary).credits(0, 0)
+    if compare(*sides, credits, 0.0, vocabulary).conflict:
         return "the names differ"
-    match = match_words(*sides, learnt)
-    loose = (_has_loose_word(side, credits, learnt.standard) for side, credits in zip(sides, match[:2], strict=True))
+    links = link_words(*sides, credits)
+    loose = (_has_loose_word(side, earned, vocabulary.standard) for side, earned in zip(sides, links[:2], strict=True))
     surplus = abs(len(sides[0].words) - len(sides[1].words)) - _MOST_SURPLUS_WORDS
     return "a content word has no partner" if any(loose) or surplus > len(sides[1].words) / 10 else ""
 
 
-def _known_words(workspace: Workspace) -> Learnt:
+def _known_words(workspace: Workspace) -> Vocabulary:
     """What mining learnt, and the lexicon, so that a word with no look-alike can have its partner too."""
-    learnt = learnt_in(workspace, None)
-    for entry in workspace.entries() if workspace.has("align") else []:
-        if entry.witnesses > 1 or entry.status:  # One witness may be the very pair that is being checked.
-            word = outline(entry.dialect)
-            learnt.translations[word] = learnt.translations.get(word, frozenset()) | {outline(entry.standard)}
-    return learnt
+    entries = workspace.entries() if workspace.has("align") else []
+    # One witness may be the very pair that is being checked.
+    known = ((entry.dialect, entry.standard) for entry in entries if entry.witnesses > 1 or entry.status)
+    return learnt_in(workspace, None).vocabulary.with_translations(known)
 
 
 def dataset_of(pairs: Iterable[Pair], workspace: Workspace) -> Dataset:
@@ -103,7 +104,7 @@ def comparable_pairs(
             else f"No pair of {workspace.path} is sure to have the same content on both sides. Use --judged-only, or "
             "name the bitext as DATA to take all its pairs."
         )
-    if not judged_only and not workspace.manifest["steps"].get("mine", {}).get("calibrated"):
+    if not judged_only and not (workspace.has("mine") and workspace.codes in _MEASURED_ON):
         warn("How well the filter for same content works on these pairs is unmeasured. See --judged-only.")
     return dataset, check
 

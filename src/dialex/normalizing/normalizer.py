@@ -13,7 +13,7 @@ from rapidfuzz.distance import Indel
 from dialex.normalizing.rules import Rules
 from dialex.normalizing.vocabulary import Letters, Vocabulary
 from dialex.records import Entry
-from dialex.text.normal import word_key
+from dialex.text.normal import lower, word_key
 
 LONGEST_WORD = 40
 LEAST_CONFIDENCE = 0.25
@@ -60,7 +60,7 @@ def _in_case_of(written: str, standard: str, entry: Entry | None) -> str:
     if len(written) > 1 and written.isupper():
         return standard.upper()
     if entry and (" " in standard or not standard.isalpha()):
-        standard = entry.standard[0].lower() + entry.standard[1:]
+        standard = lower(entry.standard[0]) + entry.standard[1:]
     return standard[0].upper() + standard[1:] if written[0].isupper() else standard
 
 
@@ -127,7 +127,9 @@ class Normalizer:
             else:
                 for part in _PART.finditer(text):
                     is_particle = part[0].islower() and f"-{part[0]}-" in text  # Hauts-de-France
-                    yield start + part.start(), part[0], not is_particle
+                    elided = text[part.start() : part.end() + 1]  # The l' of l'acqua.
+                    word = elided if word_key(elided) in self._entries else part[0]
+                    yield start + part.start(), word, not is_particle
 
     def _weighed(self, text: str, opens: bool, among_capitals: bool) -> tuple[list[Reading], list[float], float]:
         """A word's readings, their weights before context, and the log-odds that it is dialect rather than standard."""

@@ -4,7 +4,9 @@
   const [DIALECT, STANDARD, LEMMA, SCORE, COUNT, QUARTILE, FLAGS, VARIETIES, EXAMPLE] = Array(9).keys();
   const byId = (id) => document.getElementById(id);
   const { entries, examples, pages } = JSON.parse(byId("data").textContent);
-  const fold = (text) => text.toLowerCase().normalize("NFD").replace(/\p{Mn}/gu, "").replace(/[’‘ʼ´`]/g, "'");
+  // Accents, vowel points, nukta and tatweel. The vowel signs of Indic scripts tell words apart.
+  const ACCENTS = /(?=\p{Mn})(?![\u3099\u309a])[\p{sc=Inherited}\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}]|[\u093c\u09bc\u0a3c\u0640]/gu;
+  const fold = (text) => text.toLowerCase().normalize("NFD").replace(ACCENTS, "").replace(/[’‘ʼ´`]/g, "'");
   const lemmaOf = (entry) => entry[LEMMA] || entry[STANDARD];
   let keys = null, matches = [], drawn = 0;
 

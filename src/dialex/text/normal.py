@@ -3,16 +3,43 @@
 import hashlib
 import unicodedata
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any
 
 import regex
 
 # Invisible and meaningless in every script. The joiners U+200C and U+200D are not: Persian and Kurdish spell with them.
 _INVISIBLE = regex.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]")
-_MARKS = regex.compile(r"[\p{Mn}\p{Cf}\u0640]")
+_TATWEEL = "\u0640"  # It only stretches an Arabic word.
+# Vowel points, which Arabic, Hebrew and Syriac writers put in or leave out at will.
+_POINTS = regex.compile(r"(?V1)[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]--[\u0300-\u036f\u0653-\u0655]]")
+# Those, accents, hamza and nukta. The vowel signs of Indic scripts and Thai, and kana's voicing, are letters' equals.
+_ACCENTS = regex.compile(
+    r"(?V1)[\p{Mn}&&[\p{sc=Inherited}\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Cyrillic}\p{ccc=Nukta}]"
+    r"--[\u3099\u309a]]|\p{Cf}"
+)
 _NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _APOSTROPHES = regex.compile("[’‘ʼ´`]")
+_HAN = regex.compile(r"\p{Han}")
 _NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def script_of(text: str) -> str:
+    """The script of most of the letters, as Unicode's names begin: LATIN, ARABIC, CJK. Empty if there are none."""
+    scripts: Counter[str] = Counter()
+    for character, count in Counter(text).items():
+        scripts[letter_script(character)] += count
+    del scripts[""]
+    return min(scripts, key=lambda script: (-scripts[script], script), default="")
+
+
+@cache
+def letter_script(character: str) -> str:
+    """Modifier letters and signs such as µ belong to none."""
+    if unicodedata.category(character) not in ("Lu", "Ll", "Lt", "Lo") or character in "µªº":
+        return ""
+    return unicodedata.name(character, "").partition(" ")[0]
 
 
 def one_line(text: str) -> str:
@@ -28,15 +55,26 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def plain_apostrophes(text: str) -> str:
+    return _APOSTROPHES.sub("'", text)
+
+
 def word_form(token: str) -> str:
     """A token as a lexicon spells it: composed, without invisible characters, with one kind of apostrophe."""
-    return token if token.isascii() and token.isalnum() else _APOSTROPHES.sub("'", nfc(visible(token)))
+    if token.isascii() and token.isalnum():
+        return token
+    return plain_apostrophes(nfc(visible(token).replace(_TATWEEL, "")))
+
+
+def lower(text: str) -> str:
+    """Python would turn the Turkish İ into an i with a second dot."""
+    return text.replace("İ", "i").lower()
 
 
 @lru_cache(maxsize=1 << 17)
 def word_key(token: str) -> str:
     """What makes two tokens the same word."""
-    return word_form(token).lower()
+    return lower(token) if token.isascii() and token.isalnum() else _POINTS.sub("", lower(word_form(token)))
 
 
 def counts_by_key(counts: Counter[str]) -> Counter[str]:
@@ -46,16 +84,34 @@ def counts_by_key(counts: Counter[str]) -> Counter[str]:
     return keyed
 
 
+@cache
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+def _simplified(text: str) -> str:
+    """Traditional Chinese characters are another way to write the simplified ones."""
+    return str(_simplifier().convert(text)) if _HAN.search(text) else text
+
+
 def fold(word: str) -> str:
     """Lower case without accents or apostrophes, for comparing spellings."""
     if word.isascii():
         return word.lower().replace("'", "")
-    return _MARKS.sub("", unicodedata.normalize("NFKD", word_form(word).casefold())).replace("'", "")
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", _simplified(word_form(word).casefold()))).replace("'", "")
 
 
 def sentence_key(sentence: str) -> str:
     """Equal for sentences that differ only in case, punctuation and spacing."""
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", sentence).casefold())
+
+
+def copy_key(sentence: str, same_letters: Mapping[str, str]) -> str:
+    """Equal also where only vowel points, tatweel, or letters or Han signs that stand for one another differ."""
+    key = _POINTS.sub("", _simplified(sentence_key(sentence))).replace(_TATWEEL, "")
+    return key.translate(str.maketrans(dict(same_letters))) if same_letters else key
 
 
 def place_key(name: str) -> str:

@@ -4,12 +4,14 @@ A stop after a plain word ends a sentence. After something that may be an ordina
 ends one only if a function word follows, so `13. Joahundat` stays whole and `Stroß 26. Da Ort` does not.
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from dialex.languages import Language
+import regex
+from anyascii import anyascii
+
+from dialex.text.stops import Stops
 
 HOLE = "\ue000"
 """Stands where the wikitext had words that could not be rendered."""
@@ -17,60 +19,79 @@ HOLE = "\ue000"
 LONGEST_ASIDE = 250
 """Brackets and quotations up to this many characters are never split. A longer one is likelier a typing slip."""
 
-_CLOSERS = "\"'”“’‘»«›‹)\\]"
-_STOPS, _WIDE_STOPS = ".!?…؟۔।॥።։", "。！？"
-_END = re.compile(
-    rf"[{_STOPS}{_WIDE_STOPS}](?<![{_STOPS}]{{2}})"
-    rf"(?:(?<=[{_STOPS}])[{_STOPS}]*+[{_CLOSERS}]*+(?= )|(?<=[{_WIDE_STOPS}])[{_WIDE_STOPS}]*+[」』”）]*+)"
+# Unicode's sentence ends, with the Tibetan one and without the Burmese comma.
+_STOP = r"[\p{Sentence_Terminal}…\u0f0d\u037e--\u104a]"
+_TYPED_STOP = r"(?<=\p{Greek});|(?<=\p{Armenian}):"  # What keyboards give for those scripts' own marks.
+_CLOSER = r"[\p{Pe}\p{Pi}\p{Pf}\"']"
+_SPACED_CLOSER = r"(?: [»›](?!\w))?"  # As in French.
+_END = regex.compile(
+    rf"(?V1)(?:{_STOP}++|{_TYPED_STOP})"
+    # The marks of scripts that have their own need no space after them, and an opening quote may follow directly.
+    rf"(?:{_CLOSER}*+{_SPACED_CLOSER}(?= )|(?<=[^.!?…;:．]|\p{{Han}}[!?])[\p{{Pe}}\p{{Pf}}]*+(?:\"(?!\w))?)"
 )
-_FINAL = re.compile(rf"[.!?…؟۔।॥።։。！？][{_CLOSERS}」』）]*$")
-_NEXT_WORD = re.compile(rf" ?[\"'„“‚‘’»«›‹(\[¿¡]*([^\W\d_]+|\d+|{HOLE})?(\.?)")
-_ASIDES = re.compile(
-    '(?=[(„"«»“])(?:'  # Most positions fail here, which is quicker than trying each alternative.
-    rf"\((?:[^()]|\([^()]{{0,{LONGEST_ASIDE}}}+\)){{1,{LONGEST_ASIDE}}}+\)"
+_FINAL = regex.compile(rf"(?V1)(?:{_STOP}|{_TYPED_STOP}){_CLOSER}*{_SPACED_CLOSER}$")
+_NEXT_WORD = regex.compile(
+    rf" ?(?:['’‘]\p{{Ll}}{{1,2}}[ -](?=\p{{Lu}}))?"  # 's Winters
+    rf"(?:[«‹—–] )?[\p{{Ps}}\p{{Pi}}\p{{Pf}}\"'¿¡]*(\p{{L}}[\p{{L}}\p{{M}}]*|\d+|{HOLE})?(\.?)"
+)
+_SHORT, _DENSE = (f"{{1,{length}}}+" for length in (LONGEST_ASIDE, LONGEST_ASIDE // 3))  # A Han sign is three letters.
+_ASIDES = regex.compile(
+    "(?=[(„\"«»“'‘‚《〈「『（【])(?:"  # Most positions fail here, which is quicker than trying each alternative.
+    rf"\((?:[^()]|\([^()]{{0,{LONGEST_ASIDE}}}+\)){_SHORT}\)"
     + "".join(
-        rf"|(?<![^ (]){opener}(?! )[^{opener}{closers}]{{1,{LONGEST_ASIDE}}}+(?<! )[{closers}]"
+        rf"|(?<![^ (]){opener}(?! )[^{opener}{closers}]{_SHORT}(?<! )[{closers}]"
         for opener, closers in [("„", '“”"'), ('"', '"'), ("«", "»"), ("»", "«"), ("“", "”")]
     )
+    + "".join(rf"|{marks[0]}[^{marks}]{_DENSE}{marks[1]}" for marks in ["《》", "〈〉", "「」", "『』", "（）", "【】"])
+    + rf"|(?<=[\p{{Han}}\p{{ea=F}}])“[^“”]{_DENSE}”|« [^«»]{_SHORT}(?<= )»"
+    # A single quote is as often an apostrophe, so it must open a capitalised word and close at a word's end.
+    + rf"|(?<![^ (])['‘‚](?=[\p{{Lu}}\p{{Lo}}]\w)(?:[^'‘’‚]|(?<=\w)['’](?=\w)){_SHORT}(?<! )['’‘]"
     + ")"
 )
-_LAST_WORD = re.compile(r"\w(?:[.,'’]?\w)*$")
-_ROMAN = re.compile(r"[IVXL]+")
-_DAY_AND_MONTH = re.compile(r"\d{1,2}(\.\d{1,2})?|\d{3}")
+_LAST_WORD = regex.compile(r"(?r)\w(?:[.,'’]?\w)*$")
+_ROMAN = regex.compile(r"[IVXL]+")
+_DAY_AND_MONTH = regex.compile(r"\d{1,2}(\.\d{1,2})?|\d{3}")
+_CASELESS = regex.compile(r"[\p{Lo}\p{Georgian}]")
+_SYLLABLE = regex.compile(r"\p{ea=W}")  # One Chinese, Japanese or Korean sign is a word, and no initial.
+_HIRAGANA = regex.compile(r"\p{Hiragana}")
+_CONSONANTS = regex.compile(r"[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")
 
 
 def ends_sentence(text: str) -> bool:
     return _FINAL.search(text[-8:]) is not None
 
 
-def split_sentences(paragraph: str, language: Language) -> list[str]:
+def split_sentences(paragraph: str, stops: Stops) -> list[str]:
     """The sentences of a paragraph whose whitespace is single spaces."""
-    cuts = [0, *_boundaries(paragraph, language), len(paragraph)]
+    cuts = [0, *_boundaries(paragraph, stops), len(paragraph)]
     return [sentence for start, end in pairwise(cuts) if (sentence := paragraph[start:end].strip())]
 
 
-def _boundaries(paragraph: str, language: Language) -> Iterator[int]:
-    asides = [match.span() for match in _ASIDES.finditer(paragraph)]
+def _boundaries(paragraph: str, stops: Stops) -> Iterator[int]:
+    ends = [end for end in _END.finditer(paragraph) if end.end() < len(paragraph)]
+    asides = [match.span() for match in _ASIDES.finditer(paragraph)] if ends else []
     starts = [start for start, _ in asides]
-    for end in _END.finditer(paragraph):
+    for end in ends:
         aside = bisect_left(starts, end.end()) - 1
         if aside >= 0 and end.end() < asides[aside][1]:
             continue
-        if _is_boundary(paragraph, end, language):
+        if _is_boundary(paragraph, end, stops):
             yield end.end()
 
 
-def _is_boundary(paragraph: str, end: re.Match[str], language: Language) -> bool:
+def _is_boundary(paragraph: str, end: regex.Match[str], stops: Stops) -> bool:
     mark = end[0]
     following = _NEXT_WORD.match(paragraph, end.end())
     word, dotted = (following[1] or "", bool(following[2])) if following else ("", False)
     if not word:
-        return mark[0] not in ".!?…"
+        return mark[0] not in ".!?…" and not paragraph.startswith(("，", "、", ","), end.end())
     # "A." in "J. A. Schmeller" is an initial, though "A" is a Bavarian article.
-    opener = word.lower() in language.openers and not (dotted and len(word) == 1)
-    starts = not word[0].islower()
-    if mark.endswith(")") and not _opens_with_bracket(paragraph, end.start()):
+    opener = word.lower() in stops.openers and not (dotted and len(word) == 1)
+    starts = word[0] == word[0].title()
+    if mark[-1] in "》〉）】" or (mark.endswith(")") and not _opens_with_bracket(paragraph, end.start())):
         return False
+    if mark[-1] in "」』" and _HIRAGANA.match(word):
+        return False  # A particle takes the quotation into its sentence.
     if mark.startswith(("...", "…")):
         return opener and starts
     if mark != ".":
@@ -79,10 +100,12 @@ def _is_boundary(paragraph: str, end: re.Match[str], language: Language) -> bool
     previous, last = head.rpartition(" ")[2], match[0] if (match := _LAST_WORD.search(chunk)) else ""
     if not starts:
         # Alemannic often leaves its articles in lower case ("... gsi. d Gmai"), and some writers everything.
-        return opener and (len(word) == 1 or paragraph[0].islower()) and len(last) > 2 and _is_plain(last, language)
+        return opener and (len(word) == 1 or paragraph[0].islower()) and len(last) > 2 and _is_plain(last, stops)
     if last[:1].isdigit():
-        return _ends_after_number(previous, last, word, opener, language)
-    return _ends_after_word(previous, last, opener, dotted and len(word) < 4, language)
+        return _ends_after_number(previous, last, word, opener, stops)
+    if _CASELESS.match(last):
+        return _ends_without_case(previous, last, stops)
+    return _ends_after_word(previous, last, opener, dotted and len(word) < 4, stops)
 
 
 def _opens_with_bracket(paragraph: str, position: int) -> bool:
@@ -91,28 +114,37 @@ def _opens_with_bracket(paragraph: str, position: int) -> bool:
     return start <= 0 or ends_sentence(paragraph[max(0, start - 9) : start].rstrip())
 
 
-def _is_plain(word: str, language: Language) -> bool:
+def _is_plain(word: str, stops: Stops) -> bool:
     """False for whatever may have a stop of its own: ordinals, initials, abbreviations."""
-    if language.ordinal_stop and (_ROMAN.fullmatch(word) or _DAY_AND_MONTH.fullmatch(word)):
+    if stops.ordinal_stop and (_ROMAN.fullmatch(word) or _DAY_AND_MONTH.fullmatch(word)):
         return False
-    listed = word.lower() in language.abbreviations or word.lower() in language.titles
+    listed = word.lower() in stops.abbreviations or word.lower() in stops.titles
     return word[:1].isdigit() or not (listed or "." in word or (len(word) == 1 and word.isupper()))
 
 
-def _ends_after_number(previous: str, number: str, word: str, opener: bool, language: Language) -> bool:
-    if opener or _is_plain(number, language):
+def _ends_after_number(previous: str, number: str, word: str, opener: bool, stops: Stops) -> bool:
+    if opener or _is_plain(number, stops):
         return True
     # After a noun, three digits are a year or a road, and no ordinal stands before a year.
-    after_noun = previous[:1].isupper() and previous.lower() not in language.openers
+    after_noun = previous[:1].isupper() and previous.lower() not in stops.openers
     return after_noun and (len(number) == 3 or (word.isdigit() and len(word) == 4))
 
 
-def _ends_after_word(previous: str, last: str, opener: bool, abbreviation_follows: bool, language: Language) -> bool:
+def _ends_without_case(previous: str, last: str, stops: Stops) -> bool:
+    """With no capitals, the next word tells nothing. After a number, an abbreviation is a unit or an era."""
+    return previous[-1:].isdigit() or (_is_plain(last, stops) and (len(last) > 1 or bool(_SYLLABLE.match(last))))
+
+
+def _ends_after_word(previous: str, last: str, opener: bool, abbreviation_follows: bool, stops: Stops) -> bool:
     if len(last) == 1 and len(previous.lstrip("(")) == 2 and previous.endswith("."):
         last = previous.lstrip("(") + last
-    if last.lower() in language.titles and not (last.istitle() and len(last) > 3 and last[1] != "."):
+    if last.lower() in stops.titles and not (last.istitle() and len(last) > 3 and last[1] != "."):
         return False  # But "Lat." or "Port." may be a noun.
     if len(last) == 1 and abbreviation_follows:
         return False
-    is_unit = last in ("m", "g", "l", "t", "s", "W") and previous[-1:].isdigit()
-    return opener or is_unit or _is_plain(last, language)
+    if opener:
+        return True
+    has_no_vowel = len(last) < 5 and _CONSONANTS.fullmatch(anyascii(last)) is not None and len(last) > 1
+    if previous[-1:].isdigit() and (last in ("m", "g", "l", "t", "s", "W") or (has_no_vowel and last.islower())):
+        return True  # A unit.
+    return _is_plain(last, stops) and not has_no_vowel

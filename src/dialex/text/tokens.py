@@ -1,24 +1,45 @@
 """Sentences to tokens: SoMaJo for German varieties, a general rule for the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
 
 import regex
+from anyascii import anyascii
 
 from dialex.languages import Language
-from dialex.text.normal import nfc, visible
+from dialex.text.normal import nfc, visible, word_key
 
-# Scripts written without spaces get a token a character, which needs no dictionary.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{M}}\u200c\u200d]--[{_UNSPACED}]]"
+# Scripts written without spaces between words.
+_UNSPACED = (
+    r"[[\p{L}\p{M}]&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=Complex_Context}]--\p{sc=Inherited}--ʼ]"
+)
+# What Unicode's word rules count as letters includes the Hebrew geresh.
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{WB=ALetter}}\u200c\u200d]--{_UNSPACED}--\p{{N}}--\p{{S}}]"
 _ALPHANUMERIC = rf"[{_LETTER}\p{{N}}]"
-_WORD = rf"{_LETTER}{_ALPHANUMERIC}*(?:['’´`-]{_ALPHANUMERIC}+)*|[{_UNSPACED}]\p{{M}}*"
-_WORDS = regex.compile(rf"(?V1)(?<!{_ALPHANUMERIC})(?:{_WORD})|[{_UNSPACED}]\p{{M}}*")
-_TOKENS = regex.compile(rf"(?V1){_WORD}|\p{{N}}+(?:[.,:'’٫٬]\p{{N}}+)*(?:-?{_LETTER}+)*|\S")
-_IS_WORD = regex.compile(r"['’]?\p{L}[\p{L}\p{M}\u200c\u200d]*(?:['’-]\p{L}[\p{L}\p{M}\u200c\u200d]*)*['’]?")
+# The marks that those rules allow inside a word, but for stops and colons, which people run words together with.
+_JOINER = r"[\p{WB=MidLetter}'’‘´`\u2010\u2011\---[:︓﹕：]]|(?<=\p{Hebrew})\"(?=\p{Hebrew})"
+_WORD = rf"{_LETTER}{_ALPHANUMERIC}*(?:(?:{_JOINER}){_ALPHANUMERIC}+)*"
+_RUN = rf"{_UNSPACED}[{_UNSPACED}\p{{M}}]*"
+_WORDS = regex.compile(rf"(?V1)(?<!{_ALPHANUMERIC}){_WORD}|{_RUN}")
+_TOKENS = regex.compile(rf"(?V1){_WORD}|{_RUN}|\p{{N}}+(?:[.,:'’٫٬]\p{{N}}+)*(?:-?{_LETTER}+)*|\S")
+_LETTERS = rf"[\p{{L}}--\u0640][{_LETTER}\p{{L}}\p{{M}}]*"
+_IS_WORD = regex.compile(rf"(?V1)['’\u0640]*{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*['’]?")
+_ELIDED = regex.compile(r"(?<=^\p{L}{1,7}['’])(?=\p{L})")
 _APOSTROPHES = ("'", "’")
+_is_unspaced = regex.compile(rf"(?V1){_UNSPACED}").match
+
+
+def _cut_into_words(tokens: Iterable[str]) -> Iterator[str]:
+    """Runs of Chinese, Japanese, Thai, Lao, Khmer or Burmese are cut by ICU's dictionaries."""
+    for token in tokens:
+        if token > "\u0e00" and _is_unspaced(token):
+            from icu4py.breakers import WordBreaker
+
+            yield from WordBreaker(token, "root")
+        else:
+            yield token
 
 
 def words(text: str) -> list[str]:
@@ -28,14 +49,14 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _words_of(chunk: str) -> tuple[str, ...]:
-    if (bare := chunk.strip(".,;:!?()")).isalpha() and max(bare) < "\u0250":  # Most are one word in Latin letters.
+    if (bare := chunk.strip(".,;:!?()")).isalpha() and max(bare) < "\u0e00":  # Most are one plain word.
         return (bare,)
-    return tuple(_WORDS.findall(visible(chunk)))
+    return tuple(_cut_into_words(_WORDS.findall(visible(chunk))))
 
 
 def plain_tokens(text: str) -> list[str]:
     """Words, numbers and punctuation by the general rule."""
-    return _TOKENS.findall(nfc(visible(text)))
+    return list(_cut_into_words(_TOKENS.findall(nfc(visible(text)))))
 
 
 def is_word(token: str) -> bool:
@@ -50,14 +71,25 @@ def _somajo(split_sentences: bool) -> Any:
     return SoMaJo("de_CMC", split_sentences=split_sentences, character_offsets=split_sentences)
 
 
-def tokenize(sentence: str, language: Language) -> list[str]:
+def tokenize(sentence: str, language: Language, standard: Language | None = None) -> list[str]:
+    """A dialect elides as its `standard` does."""
     text = nfc(visible(sentence))
     if language.tokenizer == "somajo":
         tokens = [part for chunk in _somajo(False).tokenize_text([text]) for t in chunk for part in t.text.split()]
         tokens = _free_final_stop(tokens, language)
     else:
-        tokens = _TOKENS.findall(text)
-    return _join_elisions(tokens, text)
+        tokens = plain_tokens(text)
+    tokens = _join_elisions(tokens, text)
+    eliding = next((side for side in (language, standard) if side and side.elision), None)
+    return [part for token in tokens for part in _without_article(token, eliding)] if eliding else tokens
+
+
+def _without_article(token: str, language: Language) -> list[str]:
+    """`dell'Italia` is two words, and `aujourd'hui` one. Elision happens before a vowel or a mute h."""
+    parts = [token] if token.isalpha() else _ELIDED.split(token, 1)
+    if len(parts) == 1 or anyascii(parts[1][0]).lower() not in "aeiouyh" or word_key(token) in language.whole_words:
+        return [token]
+    return [parts[0], *_without_article(parts[1], language)]
 
 
 def _free_final_stop(tokens: list[str], language: Language) -> list[str]:

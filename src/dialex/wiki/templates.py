@@ -23,6 +23,10 @@ def names_variety(name: str) -> bool:
     return _VARIETY.match(name) is not None
 
 
+def is_of_kind(name: str, kind: str) -> bool:
+    return canonical(name) in _FACTS[kind]
+
+
 def is_silent(name: str) -> bool:
     return _SILENT.match(name) is not None or names_variety(name)
 
@@ -40,7 +44,7 @@ def render(name: str, arguments: Mapping[str, str], separators: str) -> str | No
         return _fill(_SHOWN[name]["as"], arguments, _SHOWN[name].get("ignore", ()))
     if name in _FACTS["measure"]["names"]:
         return _measure(arguments)
-    return _number(arguments["1"], separators) if set(arguments) == {"1"} else None
+    return formatted_number(arguments["1"], separators) if set(arguments) == {"1"} else None
 
 
 def _fill(pattern: str, arguments: Mapping[str, str], ignored: list[str]) -> str | None:
@@ -62,7 +66,7 @@ def _measure(arguments: Mapping[str, str]) -> str | None:
     return f"{value} {facts['units'].get(unit, unit)}"
 
 
-def _number(value: str, separators: str) -> str:
+def formatted_number(value: str, separators: str) -> str:
     match = _PLAIN_NUMBER.fullmatch(value)
     if not match or not separators:
         return value

@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import mwparserfromhell
@@ -16,6 +17,7 @@ from dialex.languages import Language
 from dialex.text.normal import one_line, visible
 from dialex.text.sentences import HOLE, ends_sentence
 from dialex.wiki import nesting, templates
+from dialex.wiki.quantities import date_or_measure
 
 HIDDEN_NAMESPACES = frozenset({"file", "image", "category", "datei", "bild", "kategorie"})
 """Links into these show nothing in the text. A dump's header adds the wiki's own names."""
@@ -36,7 +38,12 @@ _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺�
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 _PLAIN_LINK = re.compile(r"\[\[([^\[\]{}|:<>\n]++)(?:\|([^\[\]{}|<>=\n]++))?\]\]")
-_PREFIXED_LINK = re.compile(r"\[\[([^\[\]{}|:<>\n]++):[^\[\]{}<>]*+\]\]")
+_PREFIXED_LINK = re.compile(r"\[\[([^\[\]{}|:<>\n]++:[^\[\]{}|<>]*+)[^\[\]{}<>]*+\]\]")
+# A dump's header lacks the namespaces' other names. But a file shows by its ending, and a category by standing alone.
+_MEDIA = re.compile(r".\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|pdf|djvu|og[agv]|webm|mp3|wav|flac|midi?|stl)$", re.I)
+_LINK_ON_ITS_OWN = re.compile(r"(?m)^(?:\[\[[^\[\]{}|:<>\n]++:[^\s\[\]][^\[\]\n]*+\]\] *+)++$")
+_CONVERSION = re.compile(r"-\{(?:([A-Za-z;\- ]{1,40})\|)?((?:(?!-\{|\}-).){0,2000})\}-", re.S)
+_VARIANT = re.compile(r"(?:^|;)(?:[^;:]*=>)?\s*[a-z]{2,3}(?:-[a-zA-Z]+)*\s*:")
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _SISTER_PREFIXES = frozenset({"doi", "mw", "voy", "wp"})
 _NEEDS_PARSER = re.compile(r"[\[{<]")
@@ -72,10 +79,12 @@ def has_residue(sentence: str) -> bool:
 
 def to_prose(wikitext: str, language: Language, hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES) -> Prose:
     text = _without_tables(_without_extensions(_MARKERS.sub("", wikitext)))
+    text = _converted(text) if language.converter else text
     # Most links are plain, and the parser is slow at building their nodes.
     text = _PLAIN_LINK.sub(lambda link: link[2] or link[1], text)
-    text = nesting.simplified(text, _stand_in)
-    text = _PREFIXED_LINK.sub(lambda link: "" if templates.canonical(link[1]) in hidden_namespaces else link[0], text)
+    text = nesting.simplified(text, partial(_stand_in, language))
+    text = _PREFIXED_LINK.sub(lambda link: "" if _is_hidden(link[1], hidden_namespaces) else link[0], text)
+    text = _LINK_ON_ITS_OWN.sub("", text)
     renderer = _Renderer(language, hidden_namespaces)
     if _NEEDS_PARSER.search(text):
         text = renderer.render(mwparserfromhell.parse(text, skip_style_tags=True))
@@ -83,14 +92,35 @@ def to_prose(wikitext: str, language: Language, hidden_namespaces: frozenset[str
     return Prose(list(_paragraphs(_SWITCH.sub("", text), language)), renderer.variety)
 
 
-def _stand_in(name: str, template: str) -> str | None:
+def _is_hidden(title: str, hidden_namespaces: frozenset[str]) -> bool:
+    prefix, colon, name = title.partition(":")
+    return bool(prefix and colon and (templates.canonical(prefix) in hidden_namespaces or _MEDIA.search(name.strip())))
+
+
+def _converted(text: str) -> str:
+    """`-{ }-` holds text that is not to be converted, or one for each variant, or with some flags only a rule."""
+
+    def shown(markup: re.Match[str]) -> str:
+        flags = {flag.strip() for flag in (markup[1] or "").split(";")}
+        if flags & {"H", "T", "-"}:
+            return ""
+        return markup[2] if "R" in flags or not _VARIANT.match(markup[2]) else _VARIANT.split(markup[2])[1].strip("; ")
+
+    for _ in range(2):  # One may stand inside another.
+        text = _CONVERSION.sub(shown, text)
+    return text
+
+
+def _stand_in(language: Language, name: str, template: str) -> str | None:
     """None for a template whose arguments matter, or may."""
     name = templates.canonical(name)
     if ":" in name or templates.names_variety(name):
         return None
     if templates.is_silent(name):
         return ""
-    return None if templates.is_rendered(name) else _BLOCK if "\n" in template else _UNKNOWN
+    if templates.is_rendered(name):
+        return None
+    return _BLOCK if "\n" in template else date_or_measure(template[2:-2].split("|"), language) or _UNKNOWN
 
 
 def _without_extensions(text: str) -> str:
@@ -191,7 +221,7 @@ class _Renderer:
     def _wikilink(self, node: Any) -> str:
         title = self.render(node.title).strip()
         prefix, colon, _ = title.partition(":")
-        if colon and templates.canonical(prefix) in self.hidden_namespaces:
+        if _is_hidden(title, self.hidden_namespaces):
             return ""
         if colon and node.text is None and _LANGUAGE_PREFIX.fullmatch(prefix) and prefix not in _SISTER_PREFIXES:
             return ""

@@ -1,0 +1,109 @@
+"""Candidate pairs as arrays: where they are, their features, and the rivals that they have to stand out from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dialex.mining.features import Features
+from dialex.mining.matching import Floats
+
+Ints = NDArray[np.int32]
+Doubles = NDArray[np.float64]
+
+RIVALS = 4
+_KEPT = RIVALS + 2  # A candidate's own sentences are among them, and are no rivals.
+
+
+class Nearest(NamedTuple):
+    """For each sentence of one side, the likest sentences of the other, best first. Missing ones are NaN at -1."""
+
+    values: Floats
+    positions: Ints
+
+    @classmethod
+    def empty(cls, sentences: int) -> "Nearest":
+        return cls(np.full((sentences, _KEPT), np.nan, np.float32), np.full((sentences, _KEPT), -1, np.int32))
+
+    def note(self, sentences: Any, values: Floats, positions: Any) -> None:
+        """`values` has a row for each of `sentences`; `positions` names its columns, or each of its cells."""
+        both = np.hstack([self.values[sentences], values])
+        places = np.hstack([self.positions[sentences], np.broadcast_to(positions, values.shape)])
+        best = np.argsort(-both, axis=1, kind="stable")[:, :_KEPT]
+        self.values[sentences] = np.take_along_axis(both, best, 1)
+        self.positions[sentences] = np.take_along_axis(places, best, 1)
+
+    def rivals(self, sentences: Ints, first: Ints, count: Ints) -> Floats:
+        """The best values of each of `sentences`, but for those of the `count` positions from `first`."""
+        offsets = self.positions[sentences] - first[:, None]
+        values = np.where((offsets >= 0) & (offsets < count[:, None]), np.nan, self.values[sentences])
+        return np.asarray(-np.sort(-values, axis=1)[:, :RIVALS], np.float32)
+
+
+def rivals_of(places: Ints, nearest: tuple[Nearest, Nearest]) -> Floats:
+    """By candidate, side and rank."""
+    i, j, dialects, standards = places.T
+    return np.stack([nearest[0].rivals(i, j, standards), nearest[1].rivals(j, i, dialects)], axis=1)
+
+
+@dataclass
+class Table:
+    """A row for each candidate, of one document or of a whole run."""
+
+    places: Ints
+    """The first dialect sentence, the first standard sentence, and how many each side has."""
+    features: Floats
+    rivals: Floats
+    """Their likeness."""
+    cosines: Floats
+    """NaN where no encoder was asked."""
+    rival_cosines: Floats
+    documents: Ints
+
+    @classmethod
+    def of(cls, places: Sequence[Sequence[int]] | Ints, features: Sequence[Features] | Floats) -> "Table":
+        size = len(places)
+        return cls(
+            np.array(places, np.int32).reshape(size, 4),
+            np.array(features, np.float32).reshape(size, len(Features._fields)),
+            np.full((size, 2, RIVALS), np.nan, np.float32),
+            np.full(size, np.nan, np.float32),
+            np.full((size, 2, RIVALS), np.nan, np.float32),
+            np.zeros(size, np.int32),
+        )
+
+    @classmethod
+    def alone(cls, features: Sequence[Features]) -> "Table":
+        return cls.of([(n, n, 1, 1) for n in range(len(features))], features)
+
+    @classmethod
+    def joined(cls, tables: Sequence["Table"], numbered: bool = False) -> "Table":
+        """With `numbered`, each table is a document of its own."""
+        parts = [cls.of([], []), *tables]
+        whole = cls(*(np.concatenate([getattr(part, column.name) for part in parts]) for column in fields(cls)))
+        if numbered:
+            whole.documents = np.repeat(np.arange(len(tables), dtype=np.int32), [len(table) for table in tables])
+        return whole
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, rows: Any) -> "Table":
+        return Table(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    def feature(self, name: str) -> Doubles:
+        return self.features[:, Features._fields.index(name)].astype(np.float64)
+
+    def winners(self, strengths: Doubles) -> NDArray[np.bool_]:
+        """The strongest first, each sentence once. A strength of minus infinity never wins."""
+        won, dialect, standard = np.zeros(len(self), bool), set[int](), set[int]()
+        order = np.argsort(-strengths, kind="stable")[: int((strengths > -np.inf).sum())]
+        starts = (self.documents[order, None].astype(np.int64) << 32) + self.places[order, :2]
+        for row, (i, j), (m, n) in zip(order.tolist(), starts.tolist(), self.places[order, 2:].tolist(), strict=True):
+            if not (i in dialect or j in standard or i + m - 1 in dialect or j + n - 1 in standard):
+                dialect.update((i, i + m - 1))
+                standard.update((j, j + n - 1))
+                won[row] = True
+        return won

@@ -1,0 +1,24 @@
+"""How common a word is in a standard language at large, through wordfreq."""
+
+from collections.abc import Mapping
+from functools import cache
+from itertools import islice
+
+from dialex.languages import Language
+
+_COMMONEST = 150
+_LISTED_AS = {"sr": "sh", "hr": "sh", "bs": "sh", "tl": "fil"}
+
+
+@cache
+def frequencies(language: Language) -> Mapping[str, float]:
+    """Shares of running text down to one in a million, by word in lower case, the commonest first. May be empty."""
+    import wordfreq
+
+    listed = _LISTED_AS.get(language.tag, language.tag)
+    return wordfreq.get_frequency_dict(listed, "small") if listed in wordfreq.available_languages("small") else {}
+
+
+def commonest(language: Language) -> frozenset[str]:
+    """Mostly function words."""
+    return frozenset(filter(str.isalpha, islice(frequencies(language), _COMMONEST)))
