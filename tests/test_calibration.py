@@ -112,7 +112,7 @@ def test_cosines_count_only_as_far_as_they_tell_right_from_wrong(gap, least, mos
     chance = np.random.default_rng(0)
     odds, is_runner_up, nothing = chance.uniform(-6, 6, 800), np.arange(800) >= 600, np.zeros(800)
     cosines = 0.8 - gap * ((chance.random(800) > expit(odds)) | is_runner_up) + chance.normal(0, 0.05, 800)
-    heaps = Heaps.fit(Answers(odds, nothing + 20), cosines, nothing, is_runner_up)
+    heaps = Heaps.fit(Answers(odds, nothing + 20), cosines, nothing, is_runner_up, reach=1)
     assert (
         least <= heaps.answers(Answers(nothing[:1], nothing[:1] + 20), nothing[:1] + 0.8, nothing[:1]).partner <= most
     )

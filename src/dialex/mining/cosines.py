@@ -21,13 +21,13 @@ from dialex.mining.weights import Weights
 FEWEST_PAIRS = 8
 """With fewer, or with no runners-up, the heaps can't be told."""
 
-_TAIL = 8.0  # Degrees of freedom of each heap. Encoders have outliers, and one must not overrule spelling.
+_TAIL = 16.0  # Degrees of freedom of each heap. Encoders have outliers, and one must not overrule spelling.
 _ROUNDS = 40
 _RUNNERS_UP_COUNT_FOR = 0.1  # Of the pairs, in all.
 _AS_PAIRS = 5.0
 _LEAST_SPREAD = 0.1  # Of the spread of all values.
 _FARTHEST = 10.0  # Log-odds of spelling.
-_TRUST_IN_SPELLING = 20.0
+_RIDGES = np.array([[20.0, 0.1], [20.0, 6.0]])  # On spelling's weight and shift: where it misses much, and nothing.
 _RIVAL_WEIGHT = 0.6
 _MOST_FITTED = 20_000
 _SETTLED = 4.0  # Log-odds.
@@ -65,22 +65,24 @@ class Heaps:
         return Answers(*(np.where(asked, now, before) for now, before in zip(new, spelling, strict=True)))
 
     @classmethod
-    def fit(cls, spelling: Answers, values: Doubles, likeness: Doubles, is_runner_up: np.ndarray) -> "Heaps":
+    def fit(
+        cls, spelling: Answers, values: Doubles, likeness: Doubles, is_runner_up: np.ndarray, reach: float
+    ) -> "Heaps":
         """By expectation maximisation. Runners-up are strangers for sure, which anchors their heap in a run that has
-        few others."""
+        few others. `reach`, from 0 to 1, is how far spelling can be relied on to have seen the partners."""
         chosen = ~is_runner_up
         counts = np.where(
             chosen, 1.0, min(max(_RUNNERS_UP_COUNT_FOR * chosen.sum(), _AS_PAIRS) / is_runner_up.sum(), 1)
         )
         clear = np.mean(values[is_runner_up]) + 3 * np.std(values[is_runner_up])
-        partner = np.maximum(expit(spelling.partner), values > clear) * chosen
+        partner = np.maximum(reach * expit(spelling.partner), values > clear) * chosen
         kinds = np.column_stack(
             [partner * expit(spelling.agreement), partner * expit(-spelling.agreement), 1 - partner]
         )
         heaps = cls((0, 0, 0), (1, 1, 1))
         for _ in range(_ROUNDS):
             heaps = heaps._with_heaps(values, likeness, kinds * counts[:, None])
-            heaps = heaps._with_spelling_weighed(spelling.partner[chosen], 1 - kinds[chosen, 2])
+            heaps = heaps._with_spelling_weighed(spelling.partner[chosen], 1 - kinds[chosen, 2], reach)
             kinds[chosen] = softmax(heaps._priors(spelling) + heaps._log_densities(values, likeness), axis=1)[chosen]
         centres, spreads = (tuple(round(value, 5) for value in part) for part in (heaps.centres, heaps.spreads))
         return cls(centres, spreads, *(round(value, 4) for value in (heaps.slope, heaps.spelling_weight, heaps.shift)))
@@ -99,12 +101,12 @@ class Heaps:
         spreads = np.sqrt((squares + 4 * _AS_PAIRS * pooled) / (sizes + 4 * _AS_PAIRS))
         return replace(self, centres=(right, float(other), wrong), spreads=tuple(spreads.tolist()), slope=slope)
 
-    def _with_spelling_weighed(self, odds: Doubles, partner: Doubles) -> "Heaps":
+    def _with_spelling_weighed(self, odds: Doubles, partner: Doubles, reach: float) -> "Heaps":
         terms = np.column_stack([np.clip(odds, -_FARTHEST, None), np.ones(len(odds))])
 
         def loss(weights: Doubles) -> tuple[float, Doubles]:
             new, away = terms @ weights, weights - [1, 0]
-            ridge = away * [_TRUST_IN_SPELLING, 0.1]
+            ridge = away * ([1 - reach, reach] @ _RIDGES)
             return (np.logaddexp(0, new) - partner * new).sum() + ridge @ away / 2, terms.T @ (
                 expit(new) - partner
             ) + ridge
@@ -132,7 +134,7 @@ class Encoding(NamedTuple):
 
 
 def calibrated(
-    table: Table, calibration: Calibration, weights: Weights, context: Doubles
+    table: Table, calibration: Calibration, weights: Weights, context: Doubles, reach: float
 ) -> tuple[Calibration, Encoding | None]:
     """Spelling's calibration, given the partners that the encoder shows; and the encoder's, or None with few pairs."""
     is_asked = ~np.isnan(table.cosines)
@@ -155,7 +157,7 @@ def calibrated(
         rows = rows[:: len(rows) // _MOST_FITTED + 1]
         chosen = Answers(spelling.partner[rows], spelling.agreement[rows])
         encoding = encoding._replace(
-            heaps=Heaps.fit(chosen, values[rows], table.feature("likeness")[rows], runners_up[rows])
+            heaps=Heaps.fit(chosen, values[rows], table.feature("likeness")[rows], runners_up[rows], reach)
         )
         partner = expit(encoding.answers(table, spelling).partner)
         # The partners that spelling missed may show that translations are freer than it took them to be.

@@ -9,6 +9,7 @@ from dialex.mining.candidates import Candidate, one_to_one
 from dialex.mining.documents import LONGEST_SENTENCE, Document
 from dialex.mining.features import Features, compare, link_words
 from dialex.mining.matching import Floats, Match, Sentence
+from dialex.mining.table import Nearest
 from dialex.mining.vocabulary import Vocabulary
 
 Place = tuple[int, int, int, int]
@@ -66,13 +67,19 @@ def _joined(document: Document, single: Candidate, join: Candidate, vocabulary: 
     return compare(dialect[0], standard[0], match.credits(0, 0), gained, vocabulary)
 
 
-def by_spelling(document: Document, found: Mapping[Place, Features], vocabulary: Vocabulary) -> dict[Place, Features]:
+def by_spelling(
+    document: Document, found: Mapping[Place, Features], nearest: tuple[Nearest, Nearest], vocabulary: Vocabulary
+) -> dict[Place, Features]:
     """The candidates, with joined pairs in place of the single ones that they hold."""
     singles = [Candidate(i, j, features.likeness) for (i, j, _, _), features in found.items() if features.compared]
     chosen = [single for single in one_to_one(singles) if single.strength >= _WORTH_WIDENING]
     rival, joined = _strongest(chosen), dict(found)
     for single in chosen:
         for join in _widened(document, single):
+            side = int(join.shape == (1, 2))
+            # Each part must be among the likest sentences of the other side's one, which spares most comparing.
+            if not {*(join.dialects, join.standards)[side]} <= {*nearest[1 - side].positions[join[:2][1 - side]]}:
+                continue
             # A neighbour that stands out with a partner of its own keeps it.
             if rival(join) > single.strength or not (features := _joined(document, single, join, vocabulary)):
                 continue

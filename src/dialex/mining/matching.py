@@ -33,12 +33,13 @@ class Sentence:
     def __init__(self, text: str, vocabulary: Vocabulary, side: int) -> None:
         self.text = text
         parts = _BRACKETED.split(_JOINERS.sub(" ", text))
-        (main, main_numbers), (asides, other_numbers) = _tokens(" ".join(parts[::2])), _tokens(" ".join(parts[1::2]))
+        main, main_numbers = _tokens(" ".join(parts[::2]))
+        asides, other_numbers = _tokens(" ".join(parts[1::2])) if len(parts) > 1 else ([], frozenset[Number]())
         if not main:
             main, main_numbers, asides = asides or ["?"], other_numbers, []
         self.tokens, self.main = main + asides, len(main)
         self.numbers = Numbers(main_numbers | other_numbers, main_numbers)
-        self.words = [vocabulary.word(token, side) for token in self.tokens]
+        self.words = vocabulary.words(self.tokens, side)
         self.sizes = [word.size for word in self.words]
         self.size = sum(self.sizes[: self.main])
 

@@ -25,7 +25,7 @@ from dialex.shards import Passes, Shards
 FLOOR = 0.01
 """Rejected candidates are kept down to this score."""
 
-_MOST_TEACHING = 40  # Shards. More teach next to nothing new.
+_MOST_TEACHING = 12  # Shards, evenly spread. The first pass costs nearly as much as the second.
 _NEXT_TO_NOTHING = 0.01
 _FAINT = 0.3  # The likeness of sure pairs that share little but names.
 
@@ -155,7 +155,7 @@ def by_hybrid(run: Run, embedder: Embedder) -> Selection:
     run.passes.progress("Calibrating the encoder", 0, None)
     table = Table.joined([table for shard in answered for table in shard], numbered=True)
     scoring = _with_context(run, scoring.shards, table, scoring.sizes)
-    calibration, encoding = cosines.calibrated(table, run.pair.calibration, run.weights, scoring.context)
+    calibration, encoding = cosines.calibrated(table, run.pair.calibration, run.weights, scoring.context, 1 - share)
     run.pair = replace(run.pair, calibration=calibration, encoding=encoding)
     if not encoding:
         warn("There are too few pairs to calibrate the encoder on, so the scores are spelling's alone.")

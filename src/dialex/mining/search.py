@@ -108,7 +108,7 @@ def margin_odds(documents: Iterable[Found]) -> tuple[float, float]:
     scores = np.array(chosen + runners_up)
     nothing = np.zeros(len(scores))
     undecided = Answers(nothing, nothing + 20)  # Every partner counts as a translation.
-    heaps = Heaps.fit(undecided, scores, nothing, np.arange(len(scores)) >= len(chosen))
+    heaps = Heaps.fit(undecided, scores, nothing, np.arange(len(scores)) >= len(chosen), reach=0)
     between = np.linspace(heaps.centres[2] - heaps.spreads[2] / 2, heaps.centres[0] + heaps.spreads[0] / 2, 201)
     odds = heaps.answers(Answers(0 * between, 0 * between + 20), between, 0 * between).partner
     slope = (heaps.centres[0] - heaps.centres[2]) / (heaps.spreads[0] * heaps.spreads[2])

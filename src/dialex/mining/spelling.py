@@ -127,7 +127,7 @@ def _compared(document: Document, vocabulary: Vocabulary, sieve: Sieve) -> Compa
                     credits = block.match.credits(row, column)
                     features = compare(sentences[0](i), sentences[1](j), credits, likeness, vocabulary)
                 found[i, j, 1, 1] = features
-    found = joins.by_spelling(document, found, vocabulary)
+    found = joins.by_spelling(document, found, nearest, vocabulary)
     table = Table.of(list(found), list(found.values()))
     table.rivals = rivals_of(table.places, nearest)
     return Compared(document, table, nearest, set_aside)

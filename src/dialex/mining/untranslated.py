@@ -63,13 +63,18 @@ class Sieve:
 
     def _is_standard(self, sentence: str, partner: str) -> bool:
         """True if most words are standard, and those that the partner lacks neither lean to the dialect nor are
-        unknown to the standard."""
+        unknown to the standard. Close relatives have many such sentences, so it must also be nearly a copy, or lean
+        to the standard."""
         own = {_key(word, self.language): word for word in words(sentence)}
-        if len(own.keys() & self.standard) < _STANDARD_SHARE * len(own):
+        if len(self.standard.intersection(own)) < _STANDARD_SHARE * len(own):
             return False
         others = {_key(word, self.language) for word in words(partner)}
         leanings = [self.leanings.get(key, 0.0) for key in sorted(own.keys() - others)]
         if max(sum(leanings), max(leanings, default=0) - 1) >= _TYPICAL:
+            return False
+
+        is_near_copy = len(own.keys() & others) >= _STANDARD_SHARE * len(own)
+        if not is_near_copy and sum(self.leanings.get(key, 0.0) for key in own) > -2 * _TYPICAL:
             return False
 
         def is_dialect(key: str) -> bool:
@@ -78,4 +83,4 @@ class Sieve:
             is_plain = not own[key][0].isupper() and has_dictionary(self.language)
             return (respells or is_plain) and not any(is_known(form, self.language) for form in (own[key], key))
 
-        return not any(map(is_dialect, sorted(own.keys() - self.standard)))
+        return not any(map(is_dialect, (key for key in own if key not in self.standard)))

@@ -99,13 +99,11 @@ class Vocabulary:
     def _words(self) -> tuple[dict[str, Word], dict[str, Word]]:
         return {}, {}
 
-    def word(self, token: str, side: int) -> Word:
+    def words(self, tokens: list[str], side: int) -> list[Word]:
         known = self._words[side]
-        if (word := known.get(token)) is None:
-            if len(known) > _MOST_REMEMBERED:
-                known.clear()
-            word = known[token] = self._word(token, side)
-        return word
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        return [known.get(token) or known.setdefault(token, self._word(token, side)) for token in tokens]
 
     def _word(self, token: str, side: int) -> Word:
         if token[0].isdigit():
@@ -125,7 +123,7 @@ class Vocabulary:
     def is_name(self, token: str, opens: bool) -> bool:
         """For a word of the standard. A common word has a capital too where it `opens` a sentence, or in a title."""
         if self.names == "rarity":
-            word, known = self.word(token, 1), frequencies(self.standard)
+            word, known = self._word(token, 1), frequencies(self.standard)
             is_rare = word.spelling not in self.chances[1] and known.get(word_key(token), 0) < _RARE_WITHOUT_CASE
             return is_rare and word.size > 3 and token[0].isalpha()
         if not self.looks_like_name(token) or self.names == "dictionary":
