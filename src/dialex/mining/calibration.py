@@ -25,6 +25,7 @@ _OFFSET_SPREAD = 4.0
 _FREE_FROM, _LENIENCY = 2.2, 1.5
 _HARMLESS = -1.45  # Log-odds that a judged wiki pair is right although a name or a year differs.
 _HARMLESS_WHEN_FREE, _HARMFUL_WHEN_CLOSE = 0.35, 4.0
+_CLEARLY_LONGER = 0.3
 _MOST_FITTED = 50_000
 _TRUST_IN_THE_RUN = 4.0  # The ridge that holds the judges' correction near none.
 _DECIMALS = 4
@@ -92,7 +93,10 @@ class Calibration:
     def answers(self, table: Table, weights: Weights, context: Doubles | float = 0.0) -> Answers:
         """`context` is what the pair's page adds to its being partners."""
         terms = self.terms(table)
-        agreement = weights.agreement(terms) + self.leniency
+        # The judged overlaps nearly all have their extra clause on the standard side. On the other it weighs the same.
+        longer = np.clip((table.feature("length_ratio") - self.length_ratio) / _CLEARLY_LONGER, 0, 1)
+        surplus = longer * np.maximum(table.feature("dialect_gap") - table.feature("standard_gap"), 0)
+        agreement = weights.agreement(terms | {"standard_gap": terms["standard_gap"] - surplus}) + self.leniency
         earned = self.leniency * self.sure_pairs / (self.sure_pairs + _FEWEST_SURE)
         # A factor on the probability, so that no likeness elsewhere outweighs a wrong name.
         harmless = _HARMLESS + _HARMLESS_WHEN_FREE * earned - _HARMFUL_WHEN_CLOSE * (terms["covered"] - 0.75)

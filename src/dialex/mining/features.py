@@ -43,6 +43,7 @@ class Features(NamedTuple):
     """How much more the other side has."""
     length_ratio: float = 0.0
     length: float = 4.5
+    dialect_gap: float = 3.0
     standard_gap: float = 3.0
     standard_asides: float = 0.0
     shared_numbers: float = 0.0
@@ -135,6 +136,7 @@ def compare(
         lopsided=more - less,
         length_ratio=math.log((dialect.size + 5) / (standard.size + 5)),
         length=math.log((dialect.size + standard.size) / 2),
+        dialect_gap=_gap(links.dialect[: dialect.main]),
         standard_gap=_gap(links.standard[: standard.main]),
         standard_asides=math.sqrt(sum(1 - credit for credit in links.standard[standard.main :])),
         shared_numbers=math.sqrt(min(len(dialect.numbers.main) - dialect_only, 4)),
