@@ -34,15 +34,15 @@ from dialex.progress import silent
 from dialex.text.stops import Stops
 from sentence_sets import SentenceSet, sets_of
 
-PENALTY = 2.0
+PENALTY = 1.0
 FREE_TRANSLATION = 0.3  # What one counts for in `facts`, since there are twelve sets of them and two of overlaps.
 NUMBERS = "dialect_only_numbers standard_only_numbers"
-WORDING = "likeness covered sound_overlap letter_overlap standard_gap brevity"
+WORDING = "covered sound_overlap letter_overlap standard_gap brevity"
 TERMS = {
     "partner": f"log_likeness likeness best_rival other_best_rival further_rivals usual_overlap {NUMBERS} "
     "shared_numbers other_marks lone_names even_lengths",
     "agreement": f"{WORDING} half_covered even_lengths {NUMBERS} shared_numbers lone_capitals standard_asides",
-    "wording": WORDING,
+    "wording": f"{WORDING} likeness",
     "facts": f"even_lengths {NUMBERS} lopsided",
 }
 
