@@ -129,6 +129,29 @@ def test_the_encoder_method_sets_its_own_threshold(cli, sample_pairs):
     assert given["estimated_precision"] == pytest.approx(30 / given["counts"]["pairs"], abs=0.05)
 
 
+def test_a_weak_encoder_keeps_a_wholly_parallel_text(shared):
+    from sklearn.feature_extraction.text import HashingVectorizer
+
+    class Trigrams:
+        def encode(self, sentences):
+            return (
+                HashingVectorizer(analyzer="char", ngram_range=(3, 3), n_features=2048).transform(sentences).toarray()
+            )
+
+    rows = read_tsv(shared / "related/translations/nn_no.tsv")[:100]
+    files = texts(*([row[side] for row in rows] for side in ("dialect", "standard")))
+    assert len(dialex.mine("nn", "no", texts=files, method="encoder", encoder=Trigrams()).pairs) >= 85
+
+
+def test_a_calibrated_threshold_is_not_carried_to_another_scale(cli, sample_pairs):
+    command = "mine", "bar", "de", "--texts", *texts(*zip(*sample_pairs, strict=True)), "--method", "spelling"
+    cli(*command)
+    cli("calibrate", "--apply", "--threshold", 0.8)
+    result = cli.json(*command, "--ordered", "--threshold", 0.8)
+    assert "threshold_from" not in result["settings"]
+    assert "another scale" in result["warnings"][0]
+
+
 def test_the_estimate_is_printed_recorded_and_follows_the_threshold(cli):
     assert (
         "Estimated precision: 9" in cli("mine", "bar", "de", "--dumps", sample_dumps(), "--method", "spelling").stdout

@@ -81,6 +81,26 @@ def test_texts_that_are_not_in_order_are_said_to_be_so(cli, pairs):
     assert any("do not seem to be in the same order" in warning for warning in result["warnings"])
 
 
+def test_texts_that_do_not_translate_each_other_give_no_pairs(pairs):
+    dialect, standard = zip(*pairs, strict=True)
+    with pytest.warns(dialex.DialexWarning, match="do not seem to translate"):
+        assert aligned(dialect[:40], standard[55:])[0] == []
+
+
+def test_a_replaced_chapter_gives_no_pairs(shared):
+    rows = read_tsv(shared / "related/translations/als_de.tsv")
+    dialect, standard = ([row[side] for row in rows] for side in ("dialect", "standard"))
+    found, _ = aligned(dialect[:150], standard[:50] + standard[500:550] + standard[100:150])
+    assert sum(own in dialect[50:100] for own, *_ in found) <= 1
+    assert len(found) >= 95
+
+
+def test_a_third_language_is_left_out_in_order_too(pairs):
+    english = ("The centre of the town was rebuilt in grey stone.", "The center of the town was rebuilt in gray stone.")
+    found, record = aligned(*zip(*pairs[:20], english, *pairs[20:40], strict=True))
+    assert (len(found), record["dropped"]["dialect_sentences"]) == (40, {"in a third language": 1})
+
+
 @pytest.mark.parametrize("flags", [["--pages", "p"], ["--texts", "a", "b", "--paper"]])
 def test_ordered_needs_two_texts(cli, flags):
     assert "--ordered goes with --texts" in cli.error("mine", "bar", "de", "--ordered", *flags)

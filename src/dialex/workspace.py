@@ -192,10 +192,13 @@ class Workspace:
         earlier = self.settings(step)
         if "threshold_from" not in earlier:
             return {}
+        # A run from before `ordered` was recorded has another scale, too.
+        if any(earlier.get(key) != settings.get(key) for key in ("method", "paper", "ordered")):
+            warn("The calibrated threshold belongs to scores on another scale. Run `dialex calibrate` again.")
+            return {}
         if not is_given and earlier["threshold"] != settings["threshold"]:
             warn(f"The calibrated threshold is not used. To keep it, add --threshold {earlier['threshold']}.")
-        is_kept = all(earlier[key] == settings[key] for key in ("threshold", "method", "paper"))
-        return {"threshold_from": earlier["threshold_from"]} if is_kept else {}
+        return {"threshold_from": earlier["threshold_from"]} if earlier["threshold"] == settings["threshold"] else {}
 
     def records(
         self, name: str, required: Sequence[str], optional: Sequence[str] = ()

@@ -24,6 +24,7 @@ FEWEST_PAIRS = 8
 _TAIL = 16.0  # Degrees of freedom of each heap. Encoders have outliers, and one must not overrule spelling.
 _ROUNDS = 40
 _RUNNERS_UP_COUNT_FOR = 0.1  # Of the pairs, in all.
+_ABOVE_RUNNERS_UP = 1.5  # Their spreads.
 _AS_PAIRS = 5.0
 _LEAST_SPREAD = 0.1  # Of the spread of all values.
 _FARTHEST = 10.0  # Log-odds of spelling.
@@ -81,18 +82,20 @@ class Heaps:
         )
         heaps = cls((0, 0, 0), (1, 1, 1))
         for _ in range(_ROUNDS):
-            heaps = heaps._with_heaps(values, likeness, kinds * counts[:, None])
+            heaps = heaps._with_heaps(values, likeness, kinds * counts[:, None], is_runner_up)
             heaps = heaps._with_spelling_weighed(spelling.partner[chosen], 1 - kinds[chosen, 2], reach)
             kinds[chosen] = softmax(heaps._priors(spelling) + heaps._log_densities(values, likeness), axis=1)[chosen]
         centres, spreads = (tuple(round(value, 5) for value in part) for part in (heaps.centres, heaps.spreads))
         return cls(centres, spreads, *(round(value, 4) for value in (heaps.slope, heaps.spelling_weight, heaps.shift)))
 
-    def _with_heaps(self, values: Doubles, likeness: Doubles, kinds: Doubles) -> "Heaps":
+    def _with_heaps(self, values: Doubles, likeness: Doubles, kinds: Doubles, is_runner_up: np.ndarray) -> "Heaps":
         sizes = kinds.sum(0) + 1e-9
         across, up = (column[:, None] - column @ kinds / sizes for column in (likeness, values))
         slope = max(float((kinds * across * up).sum() / ((kinds * across**2).sum() + 1e-9)), 0.0)
         rest = values - slope * likeness
         right, _, wrong = (means := rest @ kinds / sizes).tolist()
+        # Else, where nearly all pairs are right, the lower half of them would pass for the strangers.
+        wrong = min(wrong, float(rest[is_runner_up].mean() + _ABOVE_RUNNERS_UP * rest[is_runner_up].std()))
         right = max(right, wrong)
         # Until they show otherwise, partners that say something else are as close as translations.
         other = min((sizes[1] * means[1] + _AS_PAIRS * right) / (sizes[1] + _AS_PAIRS), right)

@@ -23,10 +23,11 @@ def _dialect_sentences(pair: Pair) -> int:
 
 def _estimated_precision(record: Mapping[str, Any], pairs: Sequence[Pair], right: Mapping[str, bool]) -> float | None:
     """The pairs' mean probability. None for a run that has none, as under `--paper`."""
-    if not pairs or record["settings"]["paper"]:
+    settings, line = record["settings"], record.get("margin_odds")
+    if not pairs or (settings["method"] == "encoder" and not settings["ordered"] and not line):
         return None
     chances = [pair.score or 0.0 for pair in pairs]
-    if line := record.get("margin_odds"):
+    if line:
         chances = [float(expit(line["slope"] * (score - line["even"]))) for score in chances]
     return round(fmean(right.get(pair.id, chance) for pair, chance in zip(pairs, chances, strict=True)), DECIMALS)
 

@@ -13,7 +13,8 @@ from dialex.text.normal import copy_key
 
 _SURE_ODDS, _SURE_MARGIN = 2.0, 1.1
 _LARGEST = 3
-_FEWEST_TO_TELL, _IN_ORDER = 10, 0.7
+_FEWEST_TO_TELL, _IN_ORDER, _SURE_SHARE = 10, 0.7, 0.08
+_DOUBTED = 0.25
 
 
 def _sure_by_spelling(run: Run) -> list[tuple[int, int]]:
@@ -28,17 +29,22 @@ def _sure_by_vectors(document: Document, vectors: VectorOf) -> list[tuple[int, i
     return [(candidate.dialect, candidate.standard) for candidate in chosen if candidate.strength >= _SURE_MARGIN]
 
 
+def _doubt(in_order: int, paired: int, sentences: int) -> str:
+    """Some path is the likeliest through any two texts, so the sure pairs must show that it means something."""
+    if paired >= _FEWEST_TO_TELL and in_order < _IN_ORDER * paired:
+        return f"The texts do not seem to be in the same order: only {in_order:,} of {paired:,} sure pairs are."
+    if sentences >= _FEWEST_TO_TELL and in_order < _SURE_SHARE * sentences:
+        return f"The texts do not seem to translate each other: only {in_order:,} pairs are sure."
+    return ""
+
+
 def _beads(run: Run, document: Document, embedder: Embedder | None, by_spelling: bool) -> list[Candidate]:
     sure = _sure_by_spelling(run) if by_spelling else []
     if embedder:
         vectors = embedder.all_of({*document.dialect, *document.standard})
         sure += _sure_by_vectors(document, vectors)
-    chain, paired = longest_chain(sure), len({i for i, _ in sure})
-    if paired >= _FEWEST_TO_TELL and len(chain) < _IN_ORDER * paired:
-        warn(
-            f"The texts do not seem to be in the same order: only {len(chain):,} of {paired:,} sure pairs are. "
-            "Without --ordered, the others are found too."
-        )
+    chain = longest_chain(sure)
+    doubt = _doubt(len(chain), len({i for i, _ in sure}), min(len(document.dialect), len(document.standard)))
     band = band_around(chain, len(document.dialect), len(document.standard))
     measures, total = [], beads.strip_count(document)
     if by_spelling:
@@ -49,7 +55,10 @@ def _beads(run: Run, document: Document, embedder: Embedder | None, by_spelling:
         tables = vectors, beads.centres_of(document, vectors)
         measures.append(run.passes.map(step, beads.by_vectors, strips, total, *tables, local=True))
     run.passes.progress("Aligning in order", 0, None)
-    return ordered.aligned(document, band, [[row for strip in measure for row in strip] for measure in measures])
+    found = ordered.aligned(document, band, [[row for strip in measure for row in strip] for measure in measures])
+    if doubt:
+        warn(f"{doubt} So no pair is trusted. Leave out --ordered, or for languages spelt unalike use --method hybrid.")
+    return [bead._replace(strength=_DOUBTED * bead.strength) for bead in found] if doubt else found
 
 
 def in_order(run: Run, embedder: Embedder | None, by_spelling: bool, joins: bool) -> Selection:
@@ -65,6 +74,8 @@ def in_order(run: Run, embedder: Embedder | None, by_spelling: bool, joins: bool
             set_aside |= dict.fromkeys(bead.dialects, "no words")
         elif len({copy_key(text, run.sieve.language.same_letters) for text in texts}) == 1:
             set_aside |= dict.fromkeys(bead.dialects, UNTRANSLATED)
+        elif reason := run.sieve.reason(*texts):
+            set_aside |= dict.fromkeys(bead.dialects, reason)
     selection = Selection(float, run.threshold or 0.0, FLOOR, exclusive=False)
     selection.add(document, found, set_aside)
     return selection

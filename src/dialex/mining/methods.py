@@ -165,14 +165,16 @@ def by_hybrid(run: Run, embedder: Embedder) -> Selection:
 
 def by_encoder(run: Run, embedder: Embedder) -> Selection:
     """The score is half the ratio margin, so 0.5 is a pair no closer than its neighbours."""
-    searched = embedder.map("Embedding sentences", search.by_margin, run.shards, search.all_texts)
+    searched = embedder.map("Embedding sentences", search.by_margin, run.shards, search.all_texts, run.sieve)
     run.margin_odds = search.margin_odds(found for shard in searched for found in shard)
     if run.threshold is None:
-        run.threshold = run.margin_odds[0]
+        run.threshold = run.margin_odds[0] if run.margin_odds else search.USUAL_THRESHOLD
+    if not run.margin_odds:
+        warn("The margins show no clear right and wrong pairs, so neither threshold nor precision was fitted to them.")
     selection = Selection(search.score_of, run.threshold, FLOOR, exclusive=True)
     for shard in searched:
         for found in shard:
-            selection.add(found.document, found.plausible())
+            selection.add(found.document, found.plausible(), found.set_aside)
     return selection
 
 

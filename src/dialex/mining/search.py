@@ -1,6 +1,6 @@
 """Search by sentence vectors: FAISS neighbours, the ratio margin, and the checks that a margin needs."""
 
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +14,17 @@ from dialex.mining.documents import Document, Shard
 from dialex.mining.embedding import VectorOf
 from dialex.mining.matching import numbers_in
 from dialex.mining.numbers import numbers_differ
+from dialex.mining.untranslated import Sieve
 from dialex.neighbours import nearest
 from dialex.records import DECIMALS
 
 NEIGHBOURS = 4
 _COSINE_FLOOR = 0.3
 _LENGTH_RATIO = 3
-_USUAL_ODDS = 0.53, 60.0  # For a run that is too small to tell.
+USUAL_THRESHOLD = 0.53
+"""For a run that can't tell its own."""
+
+_APART = 1.5  # Spreads.
 
 
 class Found(NamedTuple):
@@ -29,6 +33,7 @@ class Found(NamedTuple):
     joins: Sequence[Candidate] = ()
     implausible: Set[tuple[int, int, tuple[int, int]]] = frozenset()
     """The places of candidates that count as neighbours, but can't be pairs."""
+    set_aside: Mapping[int, str] = {}
 
     def plausible(self) -> list[Candidate]:
         return [candidate for candidate in (*self.candidates, *self.joins) if candidate.place not in self.implausible]
@@ -65,13 +70,14 @@ def nearest_neighbours(shard: Shard, vectors: VectorOf) -> list[Found]:
     return _search(shard, vectors, search)
 
 
-def by_margin(shard: Shard, vectors: VectorOf) -> list[Found]:
+def by_margin(shard: Shard, vectors: VectorOf, sieve: Sieve) -> list[Found]:
     def search(embedded: Embedded) -> Found:
         document, candidates = embedded.document, margins(embedded)
         joined = joins.by_vectors(document, candidates, vectors)
-        return Found(
-            document, candidates, joined, {c.place for c in candidates + joined if not _is_plausible(c, document)}
-        )
+        best = {c.dialect: c for c in sorted(candidates, key=lambda candidate: candidate.strength)}
+        set_aside = {i: reason for i, c in sorted(best.items()) if (reason := sieve.reason(*document.texts(c)))}
+        implausible = {c.place for c in candidates + joined if c.dialect in set_aside or not _is_plausible(c, document)}
+        return Found(document, candidates, joined, implausible, set_aside)
 
     return _search(shard, vectors, search)
 
@@ -95,20 +101,22 @@ def score_of(margin: float) -> float:
     return min(max(margin / 2, 0.0), 1.0)
 
 
-def margin_odds(documents: Iterable[Found]) -> tuple[float, float]:
+def margin_odds(documents: Iterable[Found]) -> tuple[float, float] | None:
     """The score at which a pair is as likely right as wrong, and the log-odds a unit of score. Margins differ between
-    encoders and texts, so both are fitted to the run."""
+    encoders and texts, so both are fitted to the run. None if its right and wrong pairs form no two heaps."""
     chosen, runners_up = list[float](), list[float]()
     for found in documents:
         winners = set(one_to_one(found.candidates))
         chosen += sorted(score_of(c.strength) for c in winners if c.place not in found.implausible)
         runners_up += [score_of(c.strength) for c in one_to_one(c for c in found.candidates if c not in winners)]
     if len(chosen) < FEWEST_PAIRS or not runners_up:
-        return _USUAL_ODDS
+        return None
     scores = np.array(chosen + runners_up)
     nothing = np.zeros(len(scores))
     undecided = Answers(nothing, nothing + 20)  # Every partner counts as a translation.
     heaps = Heaps.fit(undecided, scores, nothing, np.arange(len(scores)) >= len(chosen), reach=0)
+    if heaps.centres[0] - heaps.centres[2] < _APART * max(heaps.spreads[0], heaps.spreads[2]):
+        return None
     between = np.linspace(heaps.centres[2] - heaps.spreads[2] / 2, heaps.centres[0] + heaps.spreads[0] / 2, 201)
     odds = heaps.answers(Answers(0 * between, 0 * between + 20), between, 0 * between).partner
     slope = (heaps.centres[0] - heaps.centres[2]) / (heaps.spreads[0] * heaps.spreads[2])

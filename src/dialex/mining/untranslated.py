@@ -53,7 +53,7 @@ class Sieve:
             language, frozenset(standard), {w: odds for w, odds in leanings.items() if abs(odds) > 0.5}, own_languages
         )
 
-    def reason(self, sentence: str, partner: str, likeness: float) -> str:
+    def reason(self, sentence: str, partner: str, likeness: float = 1.0) -> str:
         """Why a dialect sentence, whose likest standard sentence is `partner`, is set aside. Empty if it is not."""
         if likeness >= _MAY_BE_A_PAIR and self.own_languages:
             third = foreign_language(partner, self.own_languages)

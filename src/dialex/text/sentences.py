@@ -27,7 +27,7 @@ _SPACED_CLOSER = r"(?: [»›](?!\w))?"  # As in French.
 _END = regex.compile(
     rf"(?V1)(?:{_STOP}++|{_TYPED_STOP})"
     # The marks of scripts that have their own need no space after them, and an opening quote may follow directly.
-    rf"(?:{_CLOSER}*+{_SPACED_CLOSER}(?= )|(?<=[^.!?…;:．]|\p{{Han}}[!?])[\p{{Pe}}\p{{Pf}}]*+(?:\"(?!\w))?)"
+    rf"(?:{_CLOSER}*+{_SPACED_CLOSER}(?= )|(?<=[^.!?…;:．]|\p{{Han}}[!?])[\p{{Pe}}\p{{Pf}}]*+)"
 )
 _FINAL = regex.compile(rf"(?V1)(?:{_STOP}|{_TYPED_STOP}){_CLOSER}*{_SPACED_CLOSER}$")
 _NEXT_WORD = regex.compile(
@@ -53,6 +53,7 @@ _ROMAN = regex.compile(r"[IVXL]+")
 _DAY_AND_MONTH = regex.compile(r"\d{1,2}(\.\d{1,2})?|\d{3}")
 _CASELESS = regex.compile(r"[\p{Lo}\p{Georgian}]")
 _SYLLABLE = regex.compile(r"\p{ea=W}")  # One Chinese, Japanese or Korean sign is a word, and no initial.
+_PUNCTUATION = regex.compile(r" ?\p{Terminal_Punctuation}")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _CONSONANTS = regex.compile(r"[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")
 
@@ -76,7 +77,9 @@ def _boundaries(paragraph: str, stops: Stops) -> Iterator[int]:
         if aside >= 0 and end.end() < asides[aside][1]:
             continue
         if _is_boundary(paragraph, end, stops):
-            yield end.end()
+            # With no space on either side, only counting tells a closing quote from an opening one.
+            is_closed = paragraph[end.end()] == '"' and paragraph.count('"', max(0, end.end() - 1000), end.end()) % 2
+            yield end.end() + is_closed
 
 
 def _is_boundary(paragraph: str, end: regex.Match[str], stops: Stops) -> bool:
@@ -84,11 +87,11 @@ def _is_boundary(paragraph: str, end: regex.Match[str], stops: Stops) -> bool:
     following = _NEXT_WORD.match(paragraph, end.end())
     word, dotted = (following[1] or "", bool(following[2])) if following else ("", False)
     if not word:
-        return mark[0] not in ".!?…" and not paragraph.startswith(("，", "、", ","), end.end())
+        return mark[0] not in ".!?…" and not _PUNCTUATION.match(paragraph, end.end())
     # "A." in "J. A. Schmeller" is an initial, though "A" is a Bavarian article.
     opener = word.lower() in stops.openers and not (dotted and len(word) == 1)
     starts = word[0] == word[0].title()
-    if mark[-1] in "》〉）】" or (mark.endswith(")") and not _opens_with_bracket(paragraph, end.start())):
+    if mark[-1] in "》〉】" or (mark[-1] in ")）" and not _opens_with_bracket(paragraph, end.start())):
         return False
     if mark[-1] in "」』" and _HIRAGANA.match(word):
         return False  # A particle takes the quotation into its sentence.
@@ -101,16 +104,18 @@ def _is_boundary(paragraph: str, end: regex.Match[str], stops: Stops) -> bool:
     if not starts:
         # Alemannic often leaves its articles in lower case ("... gsi. d Gmai"), and some writers everything.
         return opener and (len(word) == 1 or paragraph[0].islower()) and len(last) > 2 and _is_plain(last, stops)
+    if paragraph.startswith((" —", " –"), end.end()):
+        return len(last) > 2 and last.isalpha() and _is_plain(last, stops)  # After a date, a dash goes on.
     if last[:1].isdigit():
         return _ends_after_number(previous, last, word, opener, stops)
     if _CASELESS.match(last):
-        return _ends_without_case(previous, last, stops)
+        return _ends_without_case(previous, last, opener, stops)
     return _ends_after_word(previous, last, opener, dotted and len(word) < 4, stops)
 
 
 def _opens_with_bracket(paragraph: str, position: int) -> bool:
     """True where a whole sentence stands in brackets, unlike `(13. Jh.) Kirche`."""
-    start = paragraph.rfind("(", max(0, position - LONGEST_ASIDE), position)
+    start = max(paragraph.rfind(bracket, max(0, position - LONGEST_ASIDE), position) for bracket in "(（")
     return start <= 0 or ends_sentence(paragraph[max(0, start - 9) : start].rstrip())
 
 
@@ -130,9 +135,10 @@ def _ends_after_number(previous: str, number: str, word: str, opener: bool, stop
     return after_noun and (len(number) == 3 or (word.isdigit() and len(word) == 4))
 
 
-def _ends_without_case(previous: str, last: str, stops: Stops) -> bool:
-    """With no capitals, the next word tells nothing. After a number, an abbreviation is a unit or an era."""
-    return previous[-1:].isdigit() or (_is_plain(last, stops) and (len(last) > 1 or bool(_SYLLABLE.match(last))))
+def _ends_without_case(previous: str, last: str, opener: bool, stops: Stops) -> bool:
+    """With no capitals, a function word tells little. It counts only after a unit or an era."""
+    is_plain = _is_plain(last, stops) and (len(last) > 1 or bool(_SYLLABLE.match(last)))
+    return is_plain or (opener and previous[-1:].isdigit())
 
 
 def _ends_after_word(previous: str, last: str, opener: bool, abbreviation_follows: bool, stops: Stops) -> bool:

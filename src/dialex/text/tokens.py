@@ -87,7 +87,11 @@ def tokenize(sentence: str, language: Language, standard: Language | None = None
 def _without_article(token: str, language: Language) -> list[str]:
     """`dell'Italia` is two words, and `aujourd'hui` one. Elision happens before a vowel or a mute h."""
     parts = [token] if token.isalpha() else _ELIDED.split(token, 1)
-    if len(parts) == 1 or anyascii(parts[1][0]).lower() not in "aeiouyh" or word_key(token) in language.whole_words:
+    if (
+        len(parts) == 1
+        or not anyascii(parts[1][0]).lower().startswith(tuple("aeiouyh"))
+        or word_key(token) in language.whole_words
+    ):
         return [token]
     return [parts[0], *_without_article(parts[1], language)]
 
