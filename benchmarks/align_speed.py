@@ -16,7 +16,7 @@ from awesome_reference import package_links, save_for_package
 from common import gold_wiki
 from dialex import mine
 from dialex.lexicon.rows import tokenised_rows
-from dialex.models import MBERT
+from dialex.neural.loading import MBERT
 
 PAIRS, PARTS = 5000, (32, 544)
 

@@ -11,11 +11,11 @@ import time
 from pathlib import Path
 
 from common import DATA
+from dialex.formats.pair_tables import read_pairs
 from dialex.lexicon.awesome import AwesomeAligner
 from dialex.lexicon.rows import Links, tokenised_rows
-from dialex.models import MBERT
-from dialex.pairs import read_pairs
-from dialex.records import Pair
+from dialex.neural.loading import MBERT
+from dialex.workspace.records import Pair
 
 
 def save_for_package(model: str, folder: Path) -> None:

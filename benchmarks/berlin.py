@@ -11,14 +11,14 @@ from pathlib import Path
 
 import dialex
 from common import DATA
-from dialex.languages import language
-from dialex.mining.documents import split_shard
-from dialex.mining.reading import Reading, read_shard
-from dialex.mining.sources import Dumps
+from dialex.mining.texts.documents import split_shard
+from dialex.mining.texts.reading import Reading, read_shard
+from dialex.mining.texts.sources import Dumps
 from dialex.progress import silent
+from dialex.text.languages import language
 from dialex.text.stops import Stops
+from dialex.wiki.dump_files import find_dump
 from dialex.wiki.dumps import all_pages
-from dialex.wiki.files import find_dump
 from dialex.wiki.wikitext import to_prose
 
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import dialex
 from common import DATA, gold_workspace
-from dialex.tables import read_lines
-from dialex.workspace import Workspace
+from dialex.formats.tables import read_lines
+from dialex.workspace.folder import Workspace
 
 RUNS = ("normalize", "mix", "no-mix", "back-translate", "gold")
 XSID = {"data": DATA / "xsid/de-ba.txt", "standard": DATA / "xsid/de.txt", "reference": DATA / "xsid/en.txt"}

@@ -19,9 +19,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import dialex
-from dialex.encoders import Encoder, embed, load_encoder
-from dialex.files import cache_folder
-from dialex.workspace import Workspace
+from dialex.formats.writing import cache_folder
+from dialex.neural.encoders import Encoder, embed, load_encoder
+from dialex.workspace.folder import Workspace
 
 SHARED = Path(os.environ.get("DIALEX_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 DATA = SHARED / "data"

@@ -10,7 +10,7 @@ import sacrebleu
 
 import dialex
 from common import DATA
-from dialex.files import tsv, write_text
+from dialex.formats.writing import tsv, write_text
 
 VARIETIES, SENTENCES = 400, 120
 

@@ -18,19 +18,19 @@ from scipy.special import expit
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from common import DIALECTS, judged_sentences, logistic_fit
-from dialex.languages import language
-from dialex.mining import sources
 from dialex.mining.calibration import Calibration
 from dialex.mining.candidates import Candidate
-from dialex.mining.documents import split_shard
-from dialex.mining.features import compare_alone
 from dialex.mining.language_pair import LanguagePair
-from dialex.mining.reading import Reading, read_shard
-from dialex.mining.spelling import first_pass, second_pass
+from dialex.mining.spelling.features import compare_alone
+from dialex.mining.spelling.passes import first_pass, second_pass
 from dialex.mining.table import Table
-from dialex.mining.untranslated import Sieve
+from dialex.mining.texts import sources
+from dialex.mining.texts.documents import split_shard
+from dialex.mining.texts.reading import Reading, read_shard
+from dialex.mining.texts.untranslated import Sieve
 from dialex.mining.weights import Linear, Weights
 from dialex.progress import silent
+from dialex.text.languages import language
 from dialex.text.stops import Stops
 from sentence_sets import SentenceSet, sets_of
 

@@ -18,14 +18,14 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from common import DIALECTS, judged_sentences, judged_words, logistic_fit
-from dialex.languages import language
 from dialex.lexicon.awesome import AwesomeAligner
 from dialex.lexicon.learning import Learning, Settings, learn
 from dialex.lexicon.rows import tokenised_rows
 from dialex.lexicon.weights import Spelling, Usage, WordWeights, joined, spelling_of, usage_in
-from dialex.records import Pair
+from dialex.text.languages import language
+from dialex.text.similarity import edit_distance
 from dialex.text.sounds import Sounds
-from dialex.text.spelling import edit_distance
+from dialex.workspace.records import Pair
 
 GERMAN = language("de")
 FOLDS = 5

@@ -18,11 +18,11 @@ from pathlib import Path
 
 from common import DATA, DIALECTS, judged_sentences
 from dialex import align
+from dialex.formats.pair_tables import read_pairs
+from dialex.formats.tables import write_tsv
 from dialex.lexicon.pipeline import Aligned
-from dialex.pairs import read_pairs
-from dialex.records import Entry
-from dialex.tables import write_tsv
 from dialex.text.normal import word_key
+from dialex.workspace.records import Entry
 
 SAMPLE = 50
 METHODS = {"hybrid": {}, "spelling": {"method": "spelling"}, "paper": {"paper": True}}

@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 
 from common import DATA, DIALECTS, MINILM, judged_sentences, timed
-from dialex.encoders import embed, load_encoder
-from dialex.mining.shortlist import shortlists
-from dialex.neighbours import nearest
-from dialex.workspace import Workspace
+from dialex.mining.spelling.shortlist import shortlists
+from dialex.neural.encoders import embed, load_encoder
+from dialex.neural.neighbours import nearest
+from dialex.workspace.folder import Workspace
 
 PAIRS = sorted({pair[:2] for code in DIALECTS for pair in judged_sentences(code) if pair.grade >= 4})
 VECTORS = 30_000

@@ -18,7 +18,7 @@ import numpy as np
 import dialex
 from common import MINILM, Remembering
 from dialex.mining.weights import Weights
-from dialex.models import LABSE, MBERT
+from dialex.neural.loading import LABSE, MBERT
 from fit_weights import all_examples, weights_without
 from sentence_sets import SentenceSet, bare, sets_of
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import dialex
 from common import DATA, DIALECTS, gold_workspace, judged_sentences
-from dialex.mt.mined import comparable_pairs
-from dialex.text.spelling import edit_distance
-from dialex.workspace import Workspace
+from dialex.mt.data.mined import comparable_pairs
+from dialex.text.similarity import edit_distance
+from dialex.workspace.folder import Workspace
 
 MODEL = sys.argv[1] if sys.argv[1:] else "google/flan-t5-base"
 XSID = [DATA / f"xsid/{name}.txt" for name in ("de-ba", "de-muc", "de-st", "gsw")]

@@ -11,11 +11,11 @@ from collections.abc import Callable
 import sacrebleu
 
 from common import DATA, DIALECTS, judged_sentences
-from dialex.languages import language
 from dialex.normalizing.learning import from_pairs
 from dialex.normalizing.normalizer import Normalizer
-from dialex.records import Pair
+from dialex.text.languages import language
 from dialex.text.tokens import words
+from dialex.workspace.records import Pair
 
 FOLDS = 5
 XSID = {"bar": "de-ba", "als": "gsw"}

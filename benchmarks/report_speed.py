@@ -11,9 +11,9 @@ import time
 from playwright.sync_api import sync_playwright
 
 import dialex
-from dialex.files import tsv
-from dialex.records import Entry, Pair
+from dialex.formats.writing import tsv
 from dialex.sample import sample_dumps
+from dialex.workspace.records import Entry, Pair
 
 ENTRIES, EXAMPLES = 200_000, 70_000
 

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from common import gold_wiki, timed
-from dialex.models import MBERT
+from dialex.neural.loading import MBERT
 
 PAGES, TENTH, HYBRID_PAGES, PAPER_PAGES = 11_000, 1_100, 550, 34
 

@@ -11,7 +11,7 @@ from collections import Counter
 
 import dialex
 from common import DATA, Remembering
-from dialex.models import LABSE
+from dialex.neural.loading import LABSE
 
 FILES = DATA / "textberg/dev.de", DATA / "textberg/dev.fr"
 

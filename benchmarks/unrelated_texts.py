@@ -10,8 +10,8 @@ import warnings
 from pathlib import Path
 
 from common import DATA, MINILM, Remembering
+from dialex.formats.tables import read_lines
 from dialex.mining.pipeline import mine
-from dialex.tables import read_lines
 from dialex.text.normal import one_line
 
 

@@ -12,7 +12,7 @@ from .options import DATA, Json, WorkspaceFolder, in_panel
 from .output import print_dropped, print_table, running
 
 if TYPE_CHECKING:
-    from dialex.mt.adaptation import Adapted
+    from dialex.mt.adapting.adaptation import Adapted
 
 _TRAINING = "Training"
 _EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence", "why", "other_readings")
@@ -30,8 +30,8 @@ def normalize(
 ) -> None:
     """Rewrite dialect text in standard spelling, line for line, with the workspace's lexicon."""
     import dialex
-    from dialex.tables import LARGEST_FILE, decoded, read_text, write_tsv
-    from dialex.workspace import Workspace, check_output, write_output
+    from dialex.formats.tables import LARGEST_FILE, decoded, read_text, write_tsv
+    from dialex.workspace.folder import Workspace, check_output, write_output
 
     with running(as_json) as output:
         found, file = Workspace.find(workspace), None if file == Path("-") else file
@@ -115,7 +115,7 @@ def adapt(
 
 
 def _show_adapted(adapted: "Adapted") -> None:
-    from dialex.mt.metrics import TITLES
+    from dialex.mt.scoring.metrics import TITLES
 
     record, stages = adapted.record, []
     print("Sentences: " + ", ".join(f"{count:,} for {part}" for part, count in record["segments"].items()))

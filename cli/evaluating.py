@@ -145,7 +145,7 @@ def setup_comet(
     as_json: Json = False,
 ) -> None:
     """Install COMET into an environment of its own, for `evaluate --metric comet`."""
-    from dialex.mt import comet
+    from dialex.mt.scoring import comet
 
     with running(as_json) as output:
         path = comet.setup_comet(python, output.progress)

@@ -123,7 +123,7 @@ def _show_import(imported: "Imported") -> None:
 
 
 def _show_summary(summary: dict[str, Any]) -> None:
-    from dialex.verdicts import ABSTENTIONS, GRADES
+    from dialex.workspace.verdicts import ABSTENTIONS, GRADES
 
     kind, agreement, estimate = summary["kind"], summary["agreement"], summary["estimate"]
     labels = GRADES[kind] + ABSTENTIONS[kind]

@@ -76,8 +76,8 @@ def align(
 def align_again(workspace: Path) -> str:
     """The command with the settings that made the workspace's lexicon."""
     from dialex.lexicon.awesome import LAYER
-    from dialex.models import MBERT
-    from dialex.workspace import Workspace
+    from dialex.neural.loading import MBERT
+    from dialex.workspace.folder import Workspace
 
     record = Workspace(workspace).manifest["steps"]["align"]
     settings, aligner = record["settings"], record["models"].get("aligner", {"name": MBERT, "layer": LAYER})
@@ -139,8 +139,8 @@ def lookup(
     as_json: Json = False,
 ) -> None:
     """Look a word up, in either direction."""
-    from dialex.attribution import page_url
     from dialex.lexicon import lookup as library
+    from dialex.workspace.attribution import page_url
 
     with running(as_json) as output:
         found = library.lookup(query := " ".join(word), workspace)
@@ -158,7 +158,7 @@ def lookup(
 
 
 def show_found(word: str, found: "Found") -> None:
-    from dialex.attribution import page_url
+    from dialex.workspace.attribution import page_url
 
     if found.articles and not found.exact:
         print(f"{word} is not in the lexicon. Nearest spellings:")
@@ -197,9 +197,9 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Compare the lexicon with a reference dictionary."""
-    from dialex.files import tsv
+    from dialex.formats.writing import tsv
     from dialex.lexicon import comparison
-    from dialex.workspace import write_output
+    from dialex.workspace.folder import write_output
 
     with running(as_json) as output:
         compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=output.progress)

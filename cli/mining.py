@@ -160,9 +160,9 @@ def score(
     """Score pairs that you already have. Prints the same rows as TSV, with a score."""
     import dialex
     from dialex.errors import InputError
-    from dialex.pairs import read_pairs
-    from dialex.tables import write_tsv
-    from dialex.workspace import Workspace
+    from dialex.formats.pair_tables import read_pairs
+    from dialex.formats.tables import write_tsv
+    from dialex.workspace.folder import Workspace
 
     with running(as_json) as output:
         table = read_pairs(pairs)

@@ -123,7 +123,7 @@ def _show_left_out(dropped: Mapping[str, int], skipped: Mapping[str, str]) -> No
 
 
 def show_evaluation(record: Row, page: Path) -> None:
-    from dialex.mt.metrics import TITLES
+    from dialex.mt.scoring.metrics import TITLES
 
     for system in record["systems"]:
         _show_system(record, system, TITLES)

@@ -2,8 +2,8 @@
 
 import csv
 
-from dialex.files import tsv, write_text
-from dialex.records import Pair
+from dialex.formats.writing import tsv, write_text
+from dialex.workspace.records import Pair
 
 
 def read_csv(path):

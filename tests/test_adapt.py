@@ -8,8 +8,8 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.mt import adaptation
-from dialex.mt.huggingface import Model
+from dialex.mt.adapting import adaptation
+from dialex.mt.systems.huggingface import Model
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 

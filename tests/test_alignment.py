@@ -5,9 +5,9 @@ import pytest
 import dialex
 from conftest import read_tsv, write_table
 from dialex.lexicon.awesome import AwesomeAligner
+from dialex.lexicon.look_alike_aligner import SpellingAligner
 from dialex.lexicon.multiwords import stands_for
 from dialex.lexicon.rows import Row
-from dialex.lexicon.spelling import SpellingAligner
 
 
 def rows_of(*lines):

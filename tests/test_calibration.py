@@ -13,9 +13,9 @@ import dialex
 from conftest import read_tsv
 from dialex.mining import context
 from dialex.mining.calibration import Answers, Calibration
-from dialex.mining.cosines import Heaps
-from dialex.mining.features import Features
+from dialex.mining.spelling.features import Features
 from dialex.mining.table import Table
+from dialex.mining.vectors.cosines import Heaps
 from dialex.sample import sample_dumps
 from judges import fill
 from sentence_sets import sets_of

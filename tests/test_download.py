@@ -201,7 +201,7 @@ def test_run_downloads_mines_aligns_and_reports(cli, server):
     result = cli.json("run", *MINE[1:], *server.flags)
     assert (result["align"]["settings"]["method"], result["warnings"]) == ("spelling", [])
     assert "de.wikipedia.org" in Path(result["report"]).read_text()
-    assert not Path("bar-de/.shards").exists()
+    assert not list(Path(os.environ["DIALEX_CACHE"]).glob("shards/*"))
 
 
 def test_run_checks_both_models_before_it_starts(cli, server, tiny_bert):

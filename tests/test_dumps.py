@@ -7,10 +7,10 @@ import pytest
 
 from conftest import read_tsv
 from dialex.errors import InputError
-from dialex.languages import language
 from dialex.progress import silent
+from dialex.text.languages import language
+from dialex.wiki.dump_files import find_dump
 from dialex.wiki.dumps import all_pages, pages_titled
-from dialex.wiki.files import find_dump
 from dialex.wiki.langlinks import read_links
 from wikis import DIALECT, STANDARD, pages_of, write_dialect, write_links, write_multistream, write_plain
 

@@ -8,8 +8,8 @@ from lxml import etree
 from translate.storage.tmx import tmxfile
 
 import dialex
-from dialex.files import tsv, write_text
-from dialex.records import Pair
+from dialex.formats.writing import tsv, write_text
+from dialex.workspace.records import Pair
 
 PAIRS = [
     ('"Da Woid ||| is <b>grea</b> & koid', '"Der Wald ||| ist <b>grün</b> & kalt'),

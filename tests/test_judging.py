@@ -11,7 +11,7 @@ import dialex
 from conftest import read_tsv
 from dialex.judging.agreement import agreement
 from dialex.sample import sample_dumps
-from dialex.verdicts import Answer
+from dialex.workspace.verdicts import Answer
 from judges import fill, read_csv, with_candidates
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.errors.DialexWarning")

@@ -6,11 +6,11 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.languages import language
 from dialex.lexicon.entries import quartile_bounds
 from dialex.lexicon.learning import Settings, cut, learn
 from dialex.lexicon.muse import Vectors, translate
 from dialex.lexicon.rows import Row
+from dialex.text.languages import language
 
 
 def lexicon_of(pairs, **options):

@@ -11,10 +11,10 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.encoders import embed, load_encoder
 from dialex.errors import DialexWarning
-from dialex.mining.search import Embedded, margins
-from dialex.neighbours import nearest
+from dialex.mining.vectors.search import Embedded, margins
+from dialex.neural.encoders import embed, load_encoder
+from dialex.neural.neighbours import nearest
 from dialex.sample import sample_dumps
 
 RIGHT = ("Da Ort is 1312 s easchte Moi gnennt worn.", "Der Ort wurde 1312 das erste Mal genannt.")

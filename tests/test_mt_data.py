@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from conftest import read_tsv, write_table
-from dialex.languages import language
 from dialex.mining.language_pair import LanguagePair
-from dialex.mt.datasets import read_dataset
-from dialex.mt.mined import content_flaw
-from dialex.mt.segments import Dataset, Segment, Variety
-from dialex.mt.splitting import marks, unseen
+from dialex.mt.data.datasets import read_dataset
+from dialex.mt.data.mined import content_flaw
+from dialex.mt.data.segments import Dataset, Segment, Variety
+from dialex.mt.data.splitting import marks, unseen
+from dialex.text.languages import language
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 

@@ -14,8 +14,8 @@ from scipy import stats
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.mt.metrics import Bleu, Chrf, Triple
-from dialex.mt.resampling import holm
+from dialex.mt.scoring.metrics import Bleu, Chrf, Triple
+from dialex.mt.scoring.resampling import holm
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 

@@ -11,8 +11,8 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.mt.comet import comet_python
-from dialex.mt.huggingface import Model
+from dialex.mt.scoring.comet import comet_python
+from dialex.mt.systems.huggingface import Model
 from translators import letter_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
@@ -138,7 +138,7 @@ def test_json_lines_are_joined_by_id(cli, data):
 
 @pytest.mark.parametrize("name", ["sources.tsv", "sources.csv", "sources.xlsx"])
 def test_written_sources_come_back_as_a_system(cli, data, name):
-    from dialex.tables import read_columns
+    from dialex.formats.tables import read_columns
 
     assert cli.json("evaluate", data, "--write-sources", name)["sources"] == 9
     sources = [row["source"] for _, row in read_columns(Path(name), ["source", "translation"])]

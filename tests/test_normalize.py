@@ -11,12 +11,12 @@ import sacrebleu
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.mt import rewriting
+from dialex.mt.systems import rewriting
 from dialex.normalizing import learning
 from dialex.normalizing.learning import _given
 from dialex.normalizing.normalizer import Normalizer
 from dialex.normalizing.vocabulary import Vocabulary
-from dialex.records import Entry
+from dialex.workspace.records import Entry
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 

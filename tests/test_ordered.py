@@ -8,8 +8,8 @@ import pytest
 
 import dialex
 from conftest import read_tsv
-from dialex.mining import beads, ordered
-from dialex.mining.band import Band, band_around, longest_chain
+from dialex.mining.ordered import beads, path
+from dialex.mining.ordered.band import Band, band_around, longest_chain
 from test_calibration import garbled
 from test_mining import Knowing, texts
 
@@ -142,6 +142,6 @@ def test_the_best_path_is_that_of_a_search_through_all():
 
     for _ in range(10):
         odds = list(chance.normal(-3, 2, (size[0], len(beads.SHAPES), size[1] + 1)))
-        assert ordered._best_path(odds, band, gaps) == max(paths(0, 0, odds))[1]
-        whole = ordered._forward(odds, band, gaps, np.logaddexp)[-1][0, -1]
-        assert ordered._backward(odds, band, gaps)[0][0] == pytest.approx(whole)
+        assert path._best_path(odds, band, gaps) == max(paths(0, 0, odds))[1]
+        whole = path._forward(odds, band, gaps, np.logaddexp)[-1][0, -1]
+        assert path._backward(odds, band, gaps)[0][0] == pytest.approx(whole)

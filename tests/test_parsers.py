@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import dialex
 from conftest import read_tsv
-from dialex.languages import language
+from dialex.text.languages import language
 from dialex.text.sentences import HOLE, split_sentences
 from dialex.wiki.langlinks import read_links
 from dialex.wiki.wikitext import to_prose

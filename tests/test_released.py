@@ -1,4 +1,4 @@
-"""What a release offered still works, and what it stored still opens. `interface.py` recorded both with that release."""
+"""What a release offered still works, and what it stored still opens. `interface.py` recorded both."""
 
 import importlib
 import re

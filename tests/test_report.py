@@ -1,7 +1,7 @@
 import dialex
 from conftest import write_table
-from dialex.files import tsv, write_text
-from dialex.records import Entry
+from dialex.formats.writing import tsv, write_text
+from dialex.workspace.records import Entry
 
 
 def column(page, number):

@@ -17,12 +17,14 @@ import pytest
 
 import dialex
 from conftest import read_tsv
-from dialex import locks
-from dialex.encoders import embed, load_encoder
-from dialex.mining import pieces, pipeline
-from dialex.mining.shortlist import shortlists
-from dialex.neighbours import nearest
+from dialex.mining.spelling import pieces
+from dialex.mining.spelling.shortlist import shortlists
+from dialex.mining.texts import corpus
+from dialex.neural.encoders import embed, load_encoder
+from dialex.neural.neighbours import nearest
+from dialex.parallel.workers import own_files
 from dialex.sample import sample_dumps
+from dialex.workspace import locks
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -36,7 +38,7 @@ def big(tmp_path_factory, _sample_workspace):
     folder, chance = tmp_path_factory.mktemp("big"), random.Random(0)
     pairs = read_tsv(_sample_workspace / "bitext.tsv")
     with (folder / "pages.jsonl").open("w") as file:
-        for number in range(SHARDS * pipeline.PAGES_PER_SHARD):
+        for number in range(SHARDS * corpus.PAGES_PER_SHARD):
             chosen, page = chance.sample(pairs, 4), {}
             for side, skipped in (("dialect", 0), ("standard", 1)):
                 text = " ".join(pair[side].replace(".", f" {number}.") for n, pair in enumerate(chosen) if n != skipped)
@@ -58,8 +60,12 @@ def start(*arguments, **options):
     return subprocess.Popen([*DIALEX, *map(str, arguments)], stderr=subprocess.PIPE, text=True, **options)
 
 
+def shard_folder():
+    return next(Path(os.environ["DIALEX_CACHE"]).glob("shards/*/mine/*"), Path("nowhere"))
+
+
 def wait_for_shards(process, count):
-    while len(list(Path("bar-de/.shards/mine").glob("s*"))) < count:
+    while len(list(shard_folder().glob("s*"))) < count:
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.01)
 
@@ -117,8 +123,25 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(cli, big):
     assert files("bar-de") == files(big / "whole")
 
 
-@pytest.mark.parametrize("change", ["setting", "input", "damage", "stranger", "loss"])
-def test_stale_or_damaged_shards_are_never_used(big, change, monkeypatch, tmp_path):
+def test_shards_that_come_with_a_workspace_are_never_opened(big, monkeypatch, tmp_path):
+    flags = {"pages": big / "pages.jsonl", "method": "spelling", "limit": 60}
+    with pytest.raises(Stop):
+        dialex.mine("bar", "de", **flags, progress=stopping_in("Comparing spellings", 1))
+    assert list(shard_folder().iterdir())
+    assert not [path for path in Path("bar-de").rglob("*") if path.is_file()]
+    monkeypatch.setenv("DIALEX_CACHE", str(tmp_path / "another user"))
+    steps = set()
+    dialex.mine("bar", "de", **flags, progress=lambda step, *_: steps.add(step))
+    assert "Reading linked pages" in steps
+
+
+def test_every_source_file_counts_towards_a_shards_version():
+    root = Path(dialex.__file__).parent
+    assert {root / "mining/spelling/passes.py", root / "text/languages.toml", root / "errors.py"} <= {*own_files()}
+
+
+@pytest.mark.parametrize("change", ["setting", "input", "damage", "loss"])
+def test_stale_or_damaged_shards_are_never_used(big, change):
     pages = (big / "pages.jsonl").read_text()
     Path("pages.jsonl").write_text(pages.replace("Stadt", "Stube") if change == "input" else pages)
     flags = {"pages": "pages.jsonl", "method": "spelling", "jobs": 1}
@@ -128,15 +151,13 @@ def test_stale_or_damaged_shards_are_never_used(big, change, monkeypatch, tmp_pa
         )
     Path("pages.jsonl").write_text(pages)
     if change == "damage":
-        for path in sorted(Path("bar-de/.shards/mine").iterdir())[1::3]:
+        for path in sorted(shard_folder().iterdir())[1::3]:
             path.write_bytes(path.read_bytes()[:-5])
     if change == "loss":
-        for path in Path("bar-de/.shards/mine").glob("s*-000003"):
+        for path in shard_folder().glob("s*-000003"):
             path.unlink()
         with pytest.raises(dialex.DialexError, match="Run the command again"):
             dialex.mine("bar", "de", **flags)
-    if change == "stranger":
-        monkeypatch.setenv("DIALEX_CACHE", str(tmp_path / "another user"))
     with pytest.warns(dialex.DialexWarning, match="Going on" if change in ("damage", "loss") else "starts afresh"):
         dialex.mine("bar", "de", **flags)
     assert files("bar-de") == files(big / "whole")
@@ -225,14 +246,14 @@ class Counting:
 
 @pytest.mark.parametrize("method", ["hybrid", "encoder"])
 def test_nothing_is_embedded_twice(big, method, monkeypatch):
-    monkeypatch.setattr(pipeline, "PAGES_PER_SHARD", 7)
+    monkeypatch.setattr(corpus, "PAGES_PER_SHARD", 7)
     Path("twice.jsonl").write_text("".join((big / "pages.jsonl").read_text().splitlines(True)[:40] * 2))
     mined = dialex.mine("bar", "de", pages="twice.jsonl", method=method, encoder=(encoder := Counting()), jobs=1)
     assert len(encoder.seen) == len(set(encoder.seen)) == mined.record["counts"]["embedded"] > 50
 
 
 def test_a_stopped_model_run_goes_on(big, tiny_bert, monkeypatch):
-    monkeypatch.setattr(pipeline, "PAGES_PER_SHARD", 5)
+    monkeypatch.setattr(corpus, "PAGES_PER_SHARD", 5)
     flags = {"pages": big / "pages.jsonl", "limit": 20, "method": "encoder", "encoder": tiny_bert, "model": tiny_bert}
     dialex.run("bar", "de", **flags, workspace="whole")
     for step, after in (("Embedding sentences", 2), ("Making entries", 0)):

@@ -6,13 +6,13 @@ import pytest
 
 import dialex
 from conftest import write_table
-from dialex.languages import language
-from dialex.mt.metrics import Bleu, Triple
+from dialex.mt.scoring.metrics import Bleu, Triple
+from dialex.text.languages import language
 from dialex.text.normal import fold, word_key
 from dialex.text.sentences import HOLE, split_sentences
 from dialex.text.stops import StopCounts, Stops
 from dialex.text.tokens import is_word, tokenize, words
-from dialex.verdicts import item_id
+from dialex.workspace.verdicts import item_id
 from test_wikitext import prose
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")

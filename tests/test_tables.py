@@ -2,8 +2,8 @@ import openpyxl
 import pytest
 
 from dialex.errors import InputError
-from dialex.pairs import read_pairs
-from dialex.tables import read_lines
+from dialex.formats.pair_tables import read_pairs
+from dialex.formats.tables import read_lines
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.errors.DialexWarning")
 

@@ -3,13 +3,13 @@ import unicodedata
 import pytest
 
 from dialex.errors import InputError
-from dialex.languages import language
 from dialex.text.dictionary import is_probably_name, lemma
+from dialex.text.languages import language
 from dialex.text.normal import pair_id
 from dialex.text.patterns import pattern
 from dialex.text.sentences import split_sentences
+from dialex.text.similarity import edit_distance
 from dialex.text.sounds import Sounds
-from dialex.text.spelling import edit_distance
 from dialex.text.stops import Stops
 from dialex.text.tokens import tokenize
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from dialex.languages import language
-from dialex.mining.documents import split_shard
-from dialex.mining.reading import Reading, read_shard
+from dialex.mining.texts.documents import split_shard
+from dialex.mining.texts.reading import Reading, read_shard
+from dialex.text.languages import language
 from dialex.text.sentences import HOLE
 from dialex.text.stops import Stops
 from dialex.wiki.linking import Article

@@ -8,37 +8,37 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from dialex.errors import DialexError, DialexWarning
     from dialex.exports import export
-    from dialex.judging.calibration import calibrate
     from dialex.judging.exporting import export_sheets
     from dialex.judging.importing import import_sheets
-    from dialex.judging.models import compare_models
+    from dialex.judging.model_comparison import compare_models
+    from dialex.judging.threshold_choice import calibrate
     from dialex.lexicon.comparison import compare
     from dialex.lexicon.lookup import lookup
     from dialex.lexicon.pipeline import align
     from dialex.lexicon.scoring import score_words
     from dialex.mining.pipeline import mine
     from dialex.mining.scoring import score_pairs
-    from dialex.mt.adaptation import adapt
+    from dialex.mt.adapting.adaptation import adapt
     from dialex.mt.dialectness import dialectness
     from dialex.mt.evaluation import evaluate, write_sources
     from dialex.normalizing.texts import normalize
     from dialex.report.evaluation import write_evaluation
     from dialex.report.page import write_report
     from dialex.running import run
-    from dialex.workspace import Workspace
+    from dialex.workspace.folder import Workspace
 
 # Imported on first use, so that `import dialex` costs nothing.
 _HOMES = {
     "DialexError": "errors",
     "DialexWarning": "errors",
-    "Workspace": "workspace",
-    "adapt": "mt.adaptation",
+    "Workspace": "workspace.folder",
+    "adapt": "mt.adapting.adaptation",
     "normalize": "normalizing.texts",
     "align": "lexicon.pipeline",
     "compare": "lexicon.comparison",
     "export": "exports",
-    "calibrate": "judging.calibration",
-    "compare_models": "judging.models",
+    "calibrate": "judging.threshold_choice",
+    "compare_models": "judging.model_comparison",
     "export_sheets": "judging.exporting",
     "import_sheets": "judging.importing",
     "lookup": "lexicon.lookup",

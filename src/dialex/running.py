@@ -6,9 +6,9 @@ from typing import Any
 
 from dialex.lexicon.pipeline import Aligned, align, check_aligner
 from dialex.mining.pipeline import Method, Mined, mine
+from dialex.parallel.shards import remove_shards
 from dialex.progress import Progress, silent
 from dialex.report.page import write_report
-from dialex.shards import remove_shards
 
 
 @dataclass(frozen=True)

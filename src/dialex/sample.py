@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from dialex.errors import WorkspaceError
-from dialex.workspace import Workspace
+from dialex.workspace.folder import Workspace
 
 DIALECT, STANDARD = "bar", "de"
 

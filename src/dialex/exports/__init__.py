@@ -5,8 +5,8 @@ from pathlib import Path
 
 from dialex.errors import InputError
 from dialex.exports import bitext, lexicon
-from dialex.files import replacing
-from dialex.workspace import Where, Workspace, check_output
+from dialex.formats.writing import replacing
+from dialex.workspace.folder import Where, Workspace, check_output
 
 FORMATS = {
     "moses": bitext.moses,

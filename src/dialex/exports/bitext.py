@@ -5,13 +5,13 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from dialex import __version__
-from dialex.attribution import notice, page_url
 from dialex.exports.output import Output, attribution_beside, child, lines, xml
-from dialex.languages import UNKNOWN
 from dialex.lexicon.rows import tokenised_rows
-from dialex.records import Pair
-from dialex.verdicts import warn_of_wrong_pairs
-from dialex.workspace import BITEXT, Workspace
+from dialex.text.languages import UNKNOWN
+from dialex.workspace.attribution import notice, page_url
+from dialex.workspace.folder import BITEXT, Workspace
+from dialex.workspace.records import Pair
+from dialex.workspace.verdicts import warn_of_wrong_pairs
 
 _SIDES = ("dialect", "standard")
 

@@ -3,13 +3,13 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from dialex.attribution import licence_url, notice, page_url
 from dialex.exports.output import Output, attribution_beside, child, lines, xml
+from dialex.formats.spreadsheets import add_sheet, new_workbook, save_workbook
 from dialex.lexicon.articles import Article, articles, varieties_of
-from dialex.records import Entry, Pair
-from dialex.spreadsheets import add_sheet, new_workbook, save_workbook
-from dialex.verdicts import item_id, warn_of_wrong_pairs
-from dialex.workspace import Workspace
+from dialex.workspace.attribution import licence_url, notice, page_url
+from dialex.workspace.folder import Workspace
+from dialex.workspace.records import Entry, Pair
+from dialex.workspace.verdicts import item_id, warn_of_wrong_pairs
 
 _NO_EXAMPLE = Pair("", "", "")
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TypeAlias
 from xml.etree import ElementTree
 
-from dialex.attribution import with_pages
-from dialex.files import write_text
-from dialex.records import Pair
+from dialex.formats.writing import write_text
 from dialex.text.normal import xml_safe
-from dialex.workspace import Workspace
+from dialex.workspace.attribution import with_pages
+from dialex.workspace.folder import Workspace
+from dialex.workspace.records import Pair
 
 Write: TypeAlias = Callable[[Path], None]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dialex.verdicts import GRADES, Answer
+from dialex.workspace.verdicts import GRADES, Answer
 
 _PAIRWISE = ("exact", "pearson", "kappa", "kappa_linear", "kappa_unweighted")
 

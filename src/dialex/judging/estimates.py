@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from dialex.judging.population import Item, Population
 from dialex.judging.sampling import Draw, chance_among_stubs
 
+_Z = 1.959963984540054  # The normal distribution's 97.5th percentile.
+
 
 class Weighted(NamedTuple):
     item: Item
@@ -64,14 +66,13 @@ def weigh(whole: Population, right: Mapping[str, bool], draws: Sequence[Draw]) -
 
 def precision(judged: Sequence[Weighted]) -> dict[str, Any]:
     """With a 95% Wilson interval on Kish's effective sample size, which is the count where weights are equal."""
-    from statsmodels.stats.proportion import proportion_confint
-
     counts = {"judged": len(judged), "right": sum(one.right for one in judged)}
     if not judged:
         return counts | dict.fromkeys(("precision", "low", "high"))
     total = sum(one.weight for one in judged)
     share, size = sum(one.weight for one in judged if one.right) / total, total**2 / sum(o.weight**2 for o in judged)
-    low, high = proportion_confint(share * size, size, method="wilson")
+    centre, reach = share + _Z**2 / (2 * size), _Z * (share * (1 - share) / size + (_Z / (2 * size)) ** 2) ** 0.5
+    low, high = (min(max(end / (1 + _Z**2 / size), 0.0), 1.0) for end in (centre - reach, centre + reach))
     return counts | {"precision": round(share, 4), "low": round(float(low), 4), "high": round(float(high), 4)}
 
 

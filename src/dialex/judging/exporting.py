@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialex.attribution import notice
 from dialex.errors import InputError, warn
-from dialex.files import replacing
+from dialex.formats.writing import replacing
 from dialex.judging.population import Item, Population, population
 from dialex.judging.reading import has_answers
 from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, stored_draws
 from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, write_guidelines
 from dialex.judging.wording import LANGUAGES, wording
-from dialex.verdicts import Kind, latest, min_grade_of, stored_answers, verdicts
-from dialex.workspace import SAMPLES, Where, Workspace, check_output
+from dialex.workspace.attribution import notice
+from dialex.workspace.folder import SAMPLES, Where, Workspace, check_output
+from dialex.workspace.verdicts import Kind, latest, min_grade_of, stored_answers, verdicts
 
 PAPER_SIZES = {"sentences": 1500, "words": 1000}
 _PAPER_COSINES = 0.4, 0.95

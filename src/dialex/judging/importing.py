@@ -10,11 +10,11 @@ from dialex.errors import InputError, WorkspaceError, warn
 from dialex.judging.reading import Problem, Table, read_answers, read_table
 from dialex.judging.sampling import stored_draws
 from dialex.judging.summary import summarise
-from dialex.languages import UNKNOWN
-from dialex.records import frame_of
+from dialex.text.languages import UNKNOWN
 from dialex.text.normal import one_line
-from dialex.verdicts import Answer, latest, min_grade_of, stored_answers
-from dialex.workspace import JUDGEMENTS, Where, Workspace
+from dialex.workspace.folder import JUDGEMENTS, Where, Workspace
+from dialex.workspace.records import frame_of
+from dialex.workspace.verdicts import Answer, latest, min_grade_of, stored_answers
 
 if TYPE_CHECKING:
     import pandas as pd

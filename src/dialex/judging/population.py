@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from dialex.verdicts import Kind, item_id
-from dialex.workspace import CANDIDATES, REJECTED, Workspace
+from dialex.workspace.folder import CANDIDATES, REJECTED, Workspace
+from dialex.workspace.verdicts import Kind, item_id
 
 # Fixed, so that a new threshold moves no item to another band. Most good pairs have probabilities close to 1.
 _BANDS = {

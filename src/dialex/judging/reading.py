@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError
-from dialex.files import checksum
+from dialex.formats.spreadsheets import FORMULA_START
+from dialex.formats.tables import Row, header_position, read_grid
+from dialex.formats.writing import checksum
 from dialex.judging.sheets import RESOLUTION_MARK
 from dialex.judging.wording import BOXES, LABEL_COLUMN, meaning_of
-from dialex.languages import code_named, is_standard_of
-from dialex.spreadsheets import FORMULA_START
-from dialex.tables import Row, header_position, read_grid
+from dialex.text.languages import code_named, is_standard_of
 from dialex.text.normal import one_line, visible
-from dialex.verdicts import ABSTENTIONS, GRADES, Answer, Kind, item_id
+from dialex.workspace.verdicts import ABSTENTIONS, GRADES, Answer, Kind, item_id
 
 _ID = re.compile(rf"([pw][0-9a-f]{{15}})({RESOLUTION_MARK})?")
 _NAMED_SIDE = re.compile(r"(.+) \((\w+)\)")

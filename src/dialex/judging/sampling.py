@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from dialex.judging.population import Item
-from dialex.workspace import SAMPLES, Workspace
+from dialex.workspace.folder import SAMPLES, Workspace
 
 MOST_OF_A_PATTERN = 3
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from dialex import spreadsheets
-from dialex.files import write_text
+from dialex.formats import spreadsheets
+from dialex.formats.html import render
+from dialex.formats.spreadsheets import add_sheet, new_workbook, save_workbook
+from dialex.formats.writing import write_text
 from dialex.judging.wording import BOXES, LABEL_COLUMN, guidelines, name_in, wording
-from dialex.languages import UNKNOWN, Language
-from dialex.pages import render
-from dialex.spreadsheets import add_sheet, new_workbook, save_workbook
+from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import digest
-from dialex.verdicts import ABSTENTIONS, GRADES, Kind
+from dialex.workspace.verdicts import ABSTENTIONS, GRADES, Kind
 
 RESOLUTION_MARK = "-r"
 """Ends the ids on a sheet of disagreements."""

@@ -9,8 +9,8 @@ from dialex.judging.estimates import by_stratum, estimate, weigh
 from dialex.judging.population import population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.wording import BOXES
-from dialex.verdicts import ABSTENTIONS, GRADES, Answer, Kind, decided, verdicts
-from dialex.workspace import Workspace
+from dialex.workspace.folder import Workspace
+from dialex.workspace.verdicts import ABSTENTIONS, GRADES, Answer, Kind, decided, verdicts
 
 
 def _by_judge(answers: Sequence[Answer], kind: Kind) -> list[dict[str, Any]]:

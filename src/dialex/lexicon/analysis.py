@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from statistics import StatisticsError, correlation, fmean
 from typing import Any
 
-from dialex.records import Entry
+from dialex.text.similarity import is_vowel
 from dialex.text.sounds import Change, changes
-from dialex.text.spelling import is_vowel
+from dialex.workspace.records import Entry
 
 _DISTANCE_BINS = 10
 _SHOWN = 25

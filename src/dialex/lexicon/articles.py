@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from dialex.records import Entry
 from dialex.text.normal import fold
+from dialex.workspace.records import Entry
 
 
 class Article(NamedTuple):

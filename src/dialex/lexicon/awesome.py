@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialex.lexicon.rows import Links, Row
-from dialex.models import MBERT, gpu, load_transformer, loading, longest_input
+from dialex.neural.loading import MBERT, gpu, load_transformer, loading, longest_input
+from dialex.parallel.shards import Passes
 from dialex.progress import Progress, batched, silent, tracked
-from dialex.shards import Passes
 
 LAYER = 8
 _LINK_FROM = 1e-3

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from dialex.languages import Language
 from dialex.lexicon.rows import Row
 from dialex.text.dictionary import lemma
+from dialex.text.languages import Language
 from dialex.text.normal import lower, word_form, word_key
 
 _OPENS = frozenset([".", "!", "?", ":", '"', "„", "“", "«", "»", "‚"])

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from rapidfuzz.distance import Indel
 
 from dialex.errors import InputError
-from dialex.languages import Language
+from dialex.formats.pair_tables import read_pairs
 from dialex.lexicon.entries import are_spellings_of_one_word
-from dialex.pairs import read_pairs
 from dialex.progress import Progress, silent
-from dialex.records import frame_of
 from dialex.text.dictionary import lemma
+from dialex.text.languages import Language
 from dialex.text.normal import word_key
-from dialex.text.spelling import outline
-from dialex.workspace import Where, Workspace
+from dialex.text.similarity import outline
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.records import frame_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
-from dialex.records import Entry
-from dialex.tables import header_name, header_position, read_grid
+from dialex.formats.tables import header_name, header_position, read_grid
 from dialex.text.normal import one_line, word_form, word_key
-from dialex.workspace import CORRECTIONS
+from dialex.workspace.folder import CORRECTIONS
+from dialex.workspace.records import Entry
 
 _COLUMNS = ("action", "dialect", "standard")
 _ACTIONS = ("accept", "reject", "replace", "add")

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from dialex.languages import Language
 from dialex.lexicon.casing import Casing
 from dialex.lexicon.evidence import Evidence, Sightings
 from dialex.lexicon.weights import joined, score_of
-from dialex.records import DECIMALS, Entry
 from dialex.text.dictionary import is_probably_name, lemma
+from dialex.text.languages import Language
 from dialex.text.normal import counts_by_key, lower, word_form, word_key
+from dialex.text.similarity import edit_distance, outline, skeleton
 from dialex.text.sounds import Sounds
-from dialex.text.spelling import edit_distance, outline, skeleton
+from dialex.workspace.records import DECIMALS, Entry
 
 _LOOK_ALIKE = 0.6  # Similarity after sound correspondences.
 

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from dialex.languages import Language
 from dialex.lexicon.awesome import AwesomeAligner
 from dialex.lexicon.casing import with_dotless_i
 from dialex.lexicon.entries import Side, candidates, quartile_bounds, with_groups, with_quartiles
 from dialex.lexicon.evidence import Evidence
 from dialex.lexicon.hybrid import ask_about_open_words
+from dialex.lexicon.look_alike_aligner import SpellingAligner
 from dialex.lexicon.multiwords import with_multiwords
 from dialex.lexicon.rows import Links, Row
-from dialex.lexicon.spelling import SpellingAligner
 from dialex.progress import Progress, silent
-from dialex.records import Entry
+from dialex.text.languages import Language
 from dialex.text.sounds import Sounds
+from dialex.workspace.records import Entry
 
 Method: TypeAlias = Literal["hybrid", "spelling", "awesome"]
 

@@ -9,13 +9,13 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import extract
 
 from dialex.lexicon.articles import Article, articles
-from dialex.records import Entry, Pair, frame_of
 from dialex.text.dictionary import lemma
 from dialex.text.normal import one_line, word_key
+from dialex.text.similarity import outline, skeleton
 from dialex.text.sounds import Sounds
-from dialex.text.spelling import outline, skeleton
 from dialex.text.tokens import words
-from dialex.workspace import SOUNDS, Where, Workspace
+from dialex.workspace.folder import SOUNDS, Where, Workspace
+from dialex.workspace.records import Entry, Pair, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd

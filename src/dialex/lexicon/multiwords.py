@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel, LCSseq
 
 from dialex.lexicon.rows import Links, Row
 from dialex.text.normal import word_key
-from dialex.text.spelling import outline, skeleton
+from dialex.text.similarity import outline, skeleton
 from dialex.text.tokens import is_word
 
 _PROBABILITY = 0.9

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialex.errors import InputError, warn
-from dialex.neighbours import nearest
+from dialex.neural.neighbours import nearest
 from dialex.text.normal import word_key
 
 Retrieval: TypeAlias = Literal["csls", "cosine"]

@@ -7,24 +7,22 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, get_args
 
 from dialex.errors import InputError, warn
-from dialex.files import Writer, as_json, describe_file, tsv
-from dialex.languages import UNKNOWN, code_named, language
+from dialex.formats.pair_tables import PairTable, read_pairs, read_parallel
+from dialex.formats.writing import Writer, as_json, describe_file, tsv
 from dialex.lexicon.analysis import analyse
 from dialex.lexicon.awesome import LAYER, AwesomeAligner
 from dialex.lexicon.corrections import Correction, corrected, read_corrections
 from dialex.lexicon.entries import described
 from dialex.lexicon.learning import Learning, Method, Settings, cut, learn
-from dialex.lexicon.rows import Links, Row, tokenised_rows
+from dialex.lexicon.rows import Links, Row, records_of, tokenised_rows
 from dialex.lexicon.weights import score_of
-from dialex.models import MBERT, describe, fingerprint, gpu
-from dialex.pairs import PairTable, read_pairs, read_parallel
+from dialex.neural.loading import MBERT, describe, fingerprint, gpu
+from dialex.parallel.shards import passes_in, remove_shards
 from dialex.progress import Progress, silent
-from dialex.records import Entry, Pair, frame_of
-from dialex.shards import passes_in, remove_shards
 from dialex.text.dictionary import has_dictionary
+from dialex.text.languages import UNKNOWN, code_named, language
 from dialex.text.normal import digest
-from dialex.verdicts import item_id, settled
-from dialex.workspace import (
+from dialex.workspace.folder import (
     ALIGNMENTS,
     BITEXT,
     CORRECTIONS,
@@ -37,6 +35,9 @@ from dialex.workspace import (
     Where,
     Workspace,
 )
+from dialex.workspace.manifest import AlignRecord
+from dialex.workspace.records import Entry, Pair, frame_of
+from dialex.workspace.verdicts import item_id, settled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +52,7 @@ _UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in -
 class Aligned:
     workspace: Workspace
     entries: list[Entry]
-    record: dict[str, Any]
+    record: AlignRecord
     """What the manifest says of this run, with the analysis."""
 
     @property
@@ -105,7 +106,7 @@ def _pairs(
         earlier = {} if workspace.has("mine") else earlier
         source = {"bitext": BITEXT, "tokenised": earlier.get("tokenised", False), "inputs": earlier.get("inputs", [])}
         return workspace.pairs(), source, {}
-    pairs, bitext = table.records(), paths[0]
+    pairs, bitext = records_of(table), paths[0]
     name = GIVEN if workspace.has("mine") else BITEXT  # A mined bitext is never overwritten.
     if name == BITEXT and bitext.resolve() == (workspace.path / BITEXT).resolve():
         name = GIVEN  # Nor is the user's own file, with its other columns.
@@ -127,10 +128,11 @@ def _link_lines(links: Sequence[Links]) -> Writer:
 
 
 def _finished(
-    record: dict[str, Any], entries: Sequence[Entry], workspace: Workspace
-) -> tuple[list[Entry], dict[str, Any], dict[str, Writer]]:
+    record: AlignRecord, entries: Sequence[Entry], workspace: Workspace
+) -> tuple[list[Entry], AlignRecord, dict[str, Writer]]:
     """The lexicon at the record's threshold, the record brought up to date, and the two files of entries."""
-    settings = Settings(**{field.name: record["settings"][field.name] for field in fields(Settings)})
+    stored: dict[str, Any] = dict(record["settings"])
+    settings = Settings(**{field.name: stored[field.name] for field in fields(Settings)})
     right = settled(workspace, "words")
 
     def judged(entry: Entry) -> Entry:
@@ -192,7 +194,7 @@ def align(
         target.set_languages(language(languages[0]), language(languages[1]))
     with target.locked():
         pairs, source, files = _pairs(target, table, paths, workspace is not None)
-        origin = {} if table else target.threshold_origin("align", asdict(settings), threshold is not None)
+        origin = "" if table else target.threshold_origin("align", asdict(settings), threshold is not None)
         corrections = read_corrections(target.path / CORRECTIONS)
         model, layer = model or MBERT, LAYER if layer is None else layer
         aligner = None if settings.method == "spelling" else AwesomeAligner(model, layer, progress)
@@ -215,7 +217,11 @@ def align(
             learning = learn(rows, sides, settings, aligner, counts, progress)
         learning.counts |= +aligner.counts if aligner else {}
         models = {"aligner": describe(model) | {"layer": layer}} if aligner else {}
-        record = {"settings": asdict(settings) | origin, "models": models, **source}
+        record = {
+            "settings": asdict(settings) | ({"threshold_from": origin} if origin else {}),
+            "models": models,
+            **source,
+        }
         aligned = _commit(target, record, rows, learning, corrections, files)
         remove_shards(target.path, "align")
     return aligned
@@ -229,7 +235,7 @@ def check_aligner(method: Method | None, paper: bool, model: str | None, progres
 
 def _commit(
     target: Workspace,
-    record: dict[str, Any],
+    source: dict[str, Any],
     rows: list[Row],
     learning: Learning,
     corrections: list[Correction],
@@ -240,7 +246,8 @@ def _commit(
         return entry._replace(score=score_of(entry.key, learning.sounds, learning.evidence))
 
     entries, applied = corrected(learning.candidates, corrections, make)
-    record = record | {
+    record: AlignRecord = {
+        **source,  # type: ignore[typeddict-item]
         "counts": {"pairs": len(rows), "links": sum(map(len, learning.links))} | learning.counts,
         "corrections": dict(applied),
         "dropped": {

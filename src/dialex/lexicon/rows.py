@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from dialex.languages import Language
+from dialex.formats.pair_tables import PairTable
+from dialex.formats.tables import header_name
+from dialex.parallel.shards import Passes
 from dialex.progress import batched
-from dialex.records import Pair
-from dialex.shards import Passes
+from dialex.text.languages import Language
 from dialex.text.tokens import tokenize
+from dialex.workspace.records import Pair
 
 Links: TypeAlias = dict[tuple[int, int], float]
 """(dialect position, standard position) to the link's probability."""
@@ -34,6 +36,21 @@ class Row(NamedTuple):
         if not self.dialect or not self.standard:
             return "an empty side"
         return f"over {MOST_TOKENS} tokens" if max(len(self.dialect), len(self.standard)) > MOST_TOKENS else ""
+
+
+def records_of(table: PairTable) -> list[Pair]:
+    """As bitext rows, with whatever the table says of their pages. Empty rows stay, so that lines are in step."""
+    column = {header_name(heading).replace(" ", "_"): position for position, heading in enumerate(table.header)}
+    fields = [field for field in Pair._fields[Pair._fields.index("dialect_title") :] if field in column]
+    records = []
+    for row, texts in zip(table.rows, table.pairs, strict=True):
+        known: dict[str, Any] = {field: row[column[field]] for field in fields if row[column[field]]}
+        records.append(
+            Pair.of(*texts, known.get("dialect_title", ""), known.get("standard_title", ""))._replace(**known)
+        )
+    for position in reversed(table.gaps):
+        records.insert(position, Pair.of("", ""))
+    return records
 
 
 def _tokenised(

@@ -8,7 +8,7 @@ from dialex.lexicon.rows import Row
 from dialex.lexicon.weights import score_of, shipped_word_weights
 from dialex.text.normal import one_line, word_key
 from dialex.text.sounds import Sounds
-from dialex.workspace import REJECTED, SOUNDS, Where, Workspace
+from dialex.workspace.folder import REJECTED, SOUNDS, Where, Workspace
 
 LONGEST_WORD = 200
 

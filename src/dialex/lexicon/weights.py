@@ -5,15 +5,14 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from operator import mul
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
 
 from dialex.lexicon.evidence import Evidence, Key
-from dialex.records import DECIMALS
+from dialex.text.similarity import edit_distance, outline, skeleton
 from dialex.text.sounds import Sounds, changes
-from dialex.text.spelling import edit_distance, outline, skeleton
+from dialex.workspace.records import DECIMALS
 
 _ESTABLISHED_WITNESSES, _ESTABLISHED_SHARE = 8, 0.25
 _CHANCE = 0.5  # Unrelated words reach this similarity, so only what lies above it counts.
@@ -89,6 +88,10 @@ def usage_in(evidence: Evidence, key: Key, sounds: Sounds) -> Usage:
     )
 
 
+def _weighed(features: Spelling | Usage, weights: dict[str, float]) -> float:
+    return float(sum(weights[name] * value for name, value in zip(features._fields, features, strict=True)))
+
+
 @dataclass(frozen=True)
 class WordWeights:
     """`benchmarks/fit_word_weights.py` writes the shipped ones."""
@@ -102,10 +105,10 @@ class WordWeights:
     """Correspondences for when there is no workspace to learn from."""
 
     def spelling_log_odds(self, spelling: Spelling) -> float:
-        return self.intercept + float(sum(map(mul, self.spelling.values(), spelling)))
+        return self.intercept + _weighed(spelling, self.spelling)
 
     def usage_log_odds(self, usage: Usage, is_linked: bool) -> float:
-        return self.linked * is_linked + float(sum(map(mul, self.usage.values(), usage)))
+        return self.linked * is_linked + _weighed(usage, self.usage)
 
 
 @cache

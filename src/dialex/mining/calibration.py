@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit, softmax
 
-from dialex.mining.spelling import stands_out
+from dialex.mining.spelling.passes import stands_out
 from dialex.mining.table import RIVALS, Doubles, Table
 from dialex.mining.weights import Weights
 

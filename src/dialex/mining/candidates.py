@@ -1,17 +1,7 @@
 """Scored sentence pairs, and the choice among those that compete for a sentence."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
-
-from dialex.records import DECIMALS, Pair
-from dialex.text.normal import nfc
-
-if TYPE_CHECKING:
-    from dialex.mining.documents import Document
-
-BELOW_THRESHOLD = "no partner above the threshold"
-_TAKEN = "sentence already used in a better pair"
+from collections.abc import Iterable
+from typing import NamedTuple
 
 
 class Candidate(NamedTuple):
@@ -36,13 +26,6 @@ class Candidate(NamedTuple):
         return self.dialect, self.standard, self.shape
 
 
-class Choice(NamedTuple):
-    strength: float
-    pair: Pair
-    dialect: tuple[str, ...]
-    standard: tuple[str, ...]
-
-
 def one_to_one(candidates: Iterable[Candidate]) -> list[Candidate]:
     """The strongest first, each sentence once. Raising a threshold later only removes pairs from this choice."""
     dialect, standard, chosen = set[int](), set[int](), []
@@ -52,48 +35,3 @@ def one_to_one(candidates: Iterable[Candidate]) -> list[Candidate]:
             standard.update(candidate.standards)
             chosen.append(candidate)
     return sorted(chosen, key=lambda candidate: candidate.place)
-
-
-class Selection:
-    """Collects each document's pairs, and accounts for every dialect sentence that ends up in none."""
-
-    def __init__(self, score: Callable[[float], float], threshold: float, floor: float, exclusive: bool) -> None:
-        self._score, self._threshold, self._floor, self._exclusive = score, threshold, min(floor, threshold), exclusive
-        self._choices: list[Choice] = []
-        self.dropped: Counter[str] = Counter()
-
-    def add(
-        self, document: "Document", candidates: list[Candidate], set_aside: Mapping[int, str] | None = None
-    ) -> None:
-        """`set_aside` has dialect sentences that can be in no pair, each with the reason."""
-        set_aside = set_aside or {}
-        self.dropped.update(set_aside.values())
-        scores = {
-            c: round(self._score(c.strength), DECIMALS) for c in candidates if set_aside.keys().isdisjoint(c.dialects)
-        }
-        worth_keeping = [candidate for candidate, score in scores.items() if score >= self._floor]
-        chosen = one_to_one(worth_keeping) if self._exclusive else worth_keeping
-        for candidate in chosen:
-            cosine = None if candidate.cosine is None else round(candidate.cosine, DECIMALS)
-            pair = document.pair(candidate)._replace(score=scores[candidate], cosine=cosine)
-            dialect, standard = (tuple(map(nfc, side)) for side in document.sentences(candidate))
-            self._choices.append(Choice(candidate.strength, pair, dialect, standard))
-        good = {i for candidate in worth_keeping if scores[candidate] >= self._threshold for i in candidate.dialects}
-        self.dropped[_TAKEN] += len(good) - sum(c.shape[0] for c in chosen if scores[c] >= self._threshold)
-        self.dropped[BELOW_THRESHOLD] += len(document.dialect) - len(set_aside) - len(good)
-
-    def finish(self) -> list[Pair]:
-        """All candidates in page order, with repeats across pages removed."""
-        ids, dialect, standard, kept = set[str](), set[str](), set[str](), []
-        for position in sorted(range(len(self._choices)), key=lambda p: -self._choices[p].strength):
-            choice = self._choices[position]
-            pair, is_free = choice.pair, dialect.isdisjoint(choice.dialect) and standard.isdisjoint(choice.standard)
-            if pair.id in ids or (self._exclusive and not is_free):
-                lost = len(choice.dialect) * ((pair.score or 0) >= self._threshold)
-                self.dropped["repeated" if pair.id in ids else _TAKEN] += lost
-                continue
-            ids.add(pair.id)
-            dialect.update(choice.dialect)
-            standard.update(choice.standard)
-            kept.append(position)
-        return [self._choices[position].pair for position in sorted(kept)]

@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from dialex.errors import WorkspaceError
-from dialex.languages import Language
 from dialex.mining.calibration import Answers, Calibration
-from dialex.mining.cosines import Encoding, Heaps
+from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.mining.table import Doubles, Table
-from dialex.mining.vocabulary import Vocabulary
+from dialex.mining.vectors.cosines import Encoding, Heaps
 from dialex.mining.weights import Weights
-from dialex.workspace import LEARNT, Workspace
+from dialex.text.languages import Language
+from dialex.workspace.folder import LEARNT, Workspace
 
 JUDGED_STANDARD = "de"
 """That of the judged wiki sentences, whose translations are literal."""
@@ -32,6 +32,11 @@ class LanguagePair:
         """`counts` has the words of the two sides, if there is any text."""
         offset = 0.0 if standard.code == JUDGED_STANDARD else _UNKNOWN_OFFSET
         return cls(Vocabulary.starting(standard, counts or (Counter(), Counter())), Calibration(offset=offset))
+
+    @property
+    def is_calibrated(self) -> bool:
+        """On the run's own text, or as shipped."""
+        return self.calibration.is_fitted or bool(self.encoding) or self.vocabulary.standard.code == JUDGED_STANDARD
 
     def answers(self, table: Table, weights: Weights, context: Doubles | float = 0.0) -> Answers:
         spelling = self.calibration.answers(table, weights, context)

@@ -9,18 +9,21 @@ import numpy as np
 from scipy.special import expit
 
 from dialex.errors import warn
-from dialex.mining import context, cosines, hybrid, pieces, search
+from dialex.mining import context
 from dialex.mining.calibration import Answers
-from dialex.mining.candidates import Candidate, Selection
-from dialex.mining.documents import Shard
-from dialex.mining.embedding import Embedder
+from dialex.mining.candidates import Candidate
 from dialex.mining.language_pair import LanguagePair
-from dialex.mining.shortlist import shortlists
-from dialex.mining.spelling import Compared, first_pass, is_long, second_pass
+from dialex.mining.selection import Selection
+from dialex.mining.spelling import pieces
+from dialex.mining.spelling.passes import Compared, first_pass, is_long, second_pass
+from dialex.mining.spelling.shortlist import shortlists
 from dialex.mining.table import Doubles, Table
-from dialex.mining.untranslated import Sieve
+from dialex.mining.texts.documents import Shard
+from dialex.mining.texts.untranslated import Sieve
+from dialex.mining.vectors import cosines, hybrid, search
+from dialex.mining.vectors.embedding import Embedder
 from dialex.mining.weights import Weights
-from dialex.shards import Passes, Shards
+from dialex.parallel.shards import Passes, Shards
 
 FLOOR = 0.01
 """Rejected candidates are kept down to this score."""
@@ -38,8 +41,8 @@ class Run:
     pair: LanguagePair
     sieve: Sieve
     weights: Weights
-    threshold: float | None
-    """None where the method is to set its own."""
+    threshold: float
+    may_set_threshold: bool
     verdicts: Mapping[str, bool]
     """To refit the calibration to."""
     passes: Passes
@@ -125,10 +128,10 @@ def _select(run: Run, scoring: Scoring) -> Selection:
     answers = run.pair.answers(scoring.table, run.weights, scoring.context)
     _refit_to_verdicts(run, scoring, answers)
     odds = run.pair.calibration.log_odds(answers)
-    selection = Selection(lambda strength: float(expit(strength)), run.threshold or 0.0, FLOOR, exclusive=True)
+    selection = Selection(lambda strength: float(expit(strength)), run.threshold, FLOOR, exclusive=True)
     for compared, rows in scoring.documents():
         selection.add(compared.document, _candidates(scoring.table[rows], odds[rows]), compared.set_aside)
-    if not run.pair.calibration.is_fitted and not run.pair.encoding:
+    if not run.pair.is_calibrated:
         warn("There are too few sure pairs to calibrate the score on, so it is mostly the shipped one, and may be off.")
     return selection
 
@@ -167,7 +170,7 @@ def by_encoder(run: Run, embedder: Embedder) -> Selection:
     """The score is half the ratio margin, so 0.5 is a pair no closer than its neighbours."""
     searched = embedder.map("Embedding sentences", search.by_margin, run.shards, search.all_texts, run.sieve)
     run.margin_odds = search.margin_odds(found for shard in searched for found in shard)
-    if run.threshold is None:
+    if run.may_set_threshold:
         run.threshold = run.margin_odds[0] if run.margin_odds else search.USUAL_THRESHOLD
     if not run.margin_odds:
         warn("The margins show no clear right and wrong pairs, so neither threshold nor precision was fitted to them.")
@@ -179,7 +182,7 @@ def by_encoder(run: Run, embedder: Embedder) -> Selection:
 
 
 def by_paper(run: Run, embedder: Embedder) -> Selection:
-    selection = Selection(lambda cosine: max(cosine, 0.0), run.threshold or 0.0, 0.0, exclusive=False)
+    selection = Selection(lambda cosine: max(cosine, 0.0), run.threshold, 0.0, exclusive=False)
     for shard in embedder.map("Embedding sentences", search.nearest_neighbours, run.shards, search.all_texts):
         for found in shard:
             selection.add(found.document, found.candidates)

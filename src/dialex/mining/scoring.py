@@ -10,21 +10,21 @@ import numpy as np
 from scipy.special import expit
 
 from dialex import sample
-from dialex.encoders import Encoder, Pooling, embed, load_encoder
 from dialex.errors import InputError, WorkspaceError, warn
-from dialex.languages import UNKNOWN, Language, language
-from dialex.mining.documents import LONGEST_SENTENCE
-from dialex.mining.features import compare_alone
-from dialex.mining.hybrid import SURE
 from dialex.mining.language_pair import JUDGED_STANDARD, LanguagePair
 from dialex.mining.pipeline import Method, mine, settled_method
+from dialex.mining.spelling.features import compare_alone
 from dialex.mining.table import Table
+from dialex.mining.texts.documents import LONGEST_SENTENCE
+from dialex.mining.vectors.hybrid import SURE
 from dialex.mining.weights import shipped_weights
-from dialex.models import LABSE, describe
+from dialex.neural.encoders import Encoder, Pooling, embed, load_encoder
+from dialex.neural.loading import LABSE, describe
 from dialex.progress import Progress, silent, tracked
-from dialex.records import DECIMALS
+from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import nfc, one_line
-from dialex.workspace import Where, Workspace
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.records import DECIMALS
 
 
 def _with_encoding(
@@ -92,7 +92,7 @@ def score_pairs(
     named = (language(languages[0]), language(languages[1])) if languages else None
     workspace = None if workspace is None else Workspace.find(workspace)
     pair, whole = learnt_in(workspace, named), [both for both in texts if all(both)]
-    if method != "encoder" and not pair.calibration.is_fitted and pair.vocabulary.standard.code != JUDGED_STANDARD:
+    if method != "encoder" and not pair.is_calibrated:
         warn(
             "The score is uncalibrated for these languages: it ranks pairs, but may be off as a probability. "
             "`dialex mine` calibrates it; give that workspace with -w."

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.mining.features import Features
-from dialex.mining.matching import Floats
+from dialex.mining.spelling.features import Features
+from dialex.mining.spelling.matching import Floats
 
 Ints = NDArray[np.int32]
 Doubles = NDArray[np.float64]

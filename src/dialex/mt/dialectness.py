@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, warn
-from dialex.mt.codes import is_arabic
-from dialex.mt.datasets import Paths, as_paths, read_dataset
-from dialex.mt.mined import dataset_of
-from dialex.mt.segments import Dataset, Variety, clean
-from dialex.records import DECIMALS, frame_of_rows
-from dialex.tables import read_lines
+from dialex.formats.tables import read_lines
+from dialex.mt.data.codes import is_arabic
+from dialex.mt.data.datasets import Paths, as_paths, read_dataset
+from dialex.mt.data.mined import dataset_of
+from dialex.mt.data.segments import Dataset, Variety, clean
 from dialex.text.normal import lower, nfc, word_form
 from dialex.text.tokens import words
-from dialex.workspace import Where, Workspace
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.records import DECIMALS, frame_of_rows
 
 if TYPE_CHECKING:
     import pandas as pd

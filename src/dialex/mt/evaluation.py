@@ -8,29 +8,38 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from dialex import __version__
 from dialex.errors import InputError, warn
-from dialex.files import describe_file
-from dialex.mt import diagnostics
-from dialex.mt.choosing import Choice, Chosen, all_data, narrowed
-from dialex.mt.codes import typed_tag
-from dialex.mt.comet import COMET, Comet
-from dialex.mt.comparisons import paired_tests
-from dialex.mt.datasets import Paths, as_paths
+from dialex.formats.writing import describe_file
+from dialex.mt.data.choosing import Choice, Chosen, all_data, narrowed
+from dialex.mt.data.codes import typed_tag
+from dialex.mt.data.datasets import Paths, as_paths
+from dialex.mt.data.maps import read_map
+from dialex.mt.data.segments import Dataset
+from dialex.mt.data.splitting import unseen
+from dialex.mt.data.views import COVERAGE
 from dialex.mt.dialectness import levels
-from dialex.mt.huggingface import NLLB, Model
-from dialex.mt.maps import read_map
-from dialex.mt.metrics import Bleu, Chrf, Metric, MetricName
-from dialex.mt.resampling import RESAMPLES
-from dialex.mt.rewriting import held_out_normalizer
-from dialex.mt.runs import Run, named_runs, reference_owner, run_called, sources, translate, with_bases, with_step
-from dialex.mt.scoring import PSEUDO, Index, Measured, Part, Row, Scorer, measure, rounded
-from dialex.mt.segments import Dataset
-from dialex.mt.splitting import unseen
-from dialex.mt.systems import TIMEOUT, Command, System, Translations, write_source_table
-from dialex.mt.views import COVERAGE
+from dialex.mt.scoring import diagnostics
+from dialex.mt.scoring.comet import COMET, Comet
+from dialex.mt.scoring.comparisons import paired_tests
+from dialex.mt.scoring.intervals import PSEUDO, Index, Measured, Part, Row, Scorer, measure, rounded
+from dialex.mt.scoring.metrics import Bleu, Chrf, Metric, MetricName
+from dialex.mt.scoring.resampling import RESAMPLES
+from dialex.mt.systems.external import TIMEOUT, Command, System, Translations, write_source_table
+from dialex.mt.systems.huggingface import NLLB, Model
+from dialex.mt.systems.rewriting import held_out_normalizer
+from dialex.mt.systems.runs import (
+    Run,
+    named_runs,
+    reference_owner,
+    run_called,
+    sources,
+    translate,
+    with_bases,
+    with_step,
+)
 from dialex.progress import Progress, silent, tracked
-from dialex.records import frame_of_rows
 from dialex.text.normal import word_key
-from dialex.workspace import Workspace
+from dialex.workspace.folder import Workspace
+from dialex.workspace.records import frame_of_rows
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from dialex.errors import InputError, warn
-from dialex.languages import UNKNOWN, Language, language
+from dialex.formats.tables import read_lines
 from dialex.lexicon.learning import Settings, cut, learn
 from dialex.lexicon.rows import tokenised_rows
 from dialex.normalizing.normalizer import Normalizer
 from dialex.normalizing.vocabulary import Vocabulary
 from dialex.progress import Progress, silent
-from dialex.records import Entry, Pair
 from dialex.sample import STANDARD
-from dialex.tables import read_lines
 from dialex.text.dictionary import forms, is_evidently
+from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import word_form, word_key
 from dialex.text.tokens import is_word, plain_tokens
-from dialex.workspace import Workspace
+from dialex.workspace.folder import Workspace
+from dialex.workspace.records import Entry, Pair
 
 Tokens = Sequence[str]
 

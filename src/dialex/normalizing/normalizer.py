@@ -12,8 +12,8 @@ from rapidfuzz.distance import Indel
 
 from dialex.normalizing.rules import Rules
 from dialex.normalizing.vocabulary import Letters, Vocabulary
-from dialex.records import Entry
 from dialex.text.normal import lower, word_key
+from dialex.workspace.records import Entry
 
 LONGEST_WORD = 40
 LEAST_CONFIDENCE = 0.25

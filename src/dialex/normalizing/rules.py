@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from dialex.text.normal import fold
-from dialex.text.spelling import skeleton
+from dialex.text.similarity import skeleton
 
 START, END = "^", "$"
 LONGEST_RUN = 4

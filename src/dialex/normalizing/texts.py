@@ -12,7 +12,7 @@ from dialex.normalizing.normalizer import LEAST_CONFIDENCE, Change, rewritten
 from dialex.normalizing.rules import differences
 from dialex.progress import Progress, silent, tracked
 from dialex.text.normal import word_key
-from dialex.workspace import Where, Workspace
+from dialex.workspace.folder import Where, Workspace
 
 LONGEST_LINE = 1_000_000
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dialex.mt.metrics import TITLES
+from dialex.mt.scoring.metrics import TITLES
 
 Row = Mapping[str, Any]
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, warn
-from dialex.files import Writer, as_json, tsv
+from dialex.formats.html import render
+from dialex.formats.writing import Writer, as_json, tsv
 from dialex.mt.evaluation import Evaluation
-from dialex.mt.latex import latex_tables
-from dialex.pages import render
 from dialex.report.charts import evaluation_section
+from dialex.report.latex import latex_tables
 from dialex.report.page import write_report
-from dialex.workspace import EVALUATION, REPORT, check_output, write_output
+from dialex.workspace.folder import EVALUATION, REPORT, check_output, write_output
 
 ON_ITS_OWN = Path("dialex-evaluation")
 _FORMATS = (".tsv", ".json", ".tex", ".html")

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from dialex.judging.calibration import as_verdicts, is_enough
 from dialex.judging.estimates import weigh
 from dialex.judging.population import population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.summary import summarise
+from dialex.judging.threshold_choice import as_verdicts, is_enough
 from dialex.judging.thresholds import curve
-from dialex.verdicts import GRADES, Kind, latest, min_grade_of, settled, stored_answers
-from dialex.workspace import Workspace
+from dialex.workspace.folder import Workspace
+from dialex.workspace.verdicts import GRADES, Kind, latest, min_grade_of, settled, stored_answers
 
 
 def judging_section(workspace: Workspace, kind: Kind) -> dict[str, Any] | None:

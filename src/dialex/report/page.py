@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from dialex.attribution import notice, page_url
 from dialex.errors import WorkspaceError
-from dialex.languages import UNKNOWN
+from dialex.formats.html import render
 from dialex.lexicon.analysis import analyse
 from dialex.lexicon.articles import articles
 from dialex.lexicon.entries import quartile_bounds, with_quartiles
-from dialex.pages import render
-from dialex.records import Entry, Pair
 from dialex.report.charts import evaluation_section
 from dialex.report.judging import judging_section
-from dialex.verdicts import Kind
-from dialex.workspace import CANDIDATES, EVALUATION, REPORT, Where, Workspace, write_output
+from dialex.text.languages import UNKNOWN
+from dialex.workspace.attribution import notice, page_url
+from dialex.workspace.folder import CANDIDATES, EVALUATION, REPORT, Where, Workspace, write_output
+from dialex.workspace.records import Entry, Pair
+from dialex.workspace.verdicts import Kind
 
 
 def _score_bins(workspace: Workspace, threshold: float) -> list[dict[str, Any]]:

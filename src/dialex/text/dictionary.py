@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
-from dialex.languages import UNKNOWN, Language
+from dialex.text.languages import UNKNOWN, Language
 
 _SHORTEST_FIRST_PART, _SHORTEST_LAST_PART = 3, 4
 _EVIDENT = 0.8

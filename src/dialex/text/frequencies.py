@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import islice
 
-from dialex.languages import Language
+from dialex.text.languages import Language
 
 _COMMONEST = 150
 _LISTED_AS = {"sr": "sh", "hr": "sh", "bs": "sh", "tl": "fil"}

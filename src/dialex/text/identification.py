@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from dialex.errors import InputError
-from dialex.languages import Language
+from dialex.text.languages import Language
 
 _LABELS = {"nb": "no", "fil": "tl", "be-tarask": "be", "simple": "en", "sh": "sr"}
 _NO_LANGUAGE = "zxx"

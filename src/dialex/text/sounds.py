@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from dialex.text.spelling import outline
+from dialex.text.similarity import outline
 
 LONGEST_CHANGE = 4
 _MOST_REMEMBERED = 200_000

@@ -7,9 +7,9 @@ from functools import cache
 
 import regex
 
-from dialex.languages import Language
 from dialex.text.dictionary import has_dictionary, lemma
 from dialex.text.frequencies import commonest
+from dialex.text.languages import Language
 from dialex.text.normal import script_of
 
 _DOTTED = regex.compile(r"(?<![\w.'’-])(\w{1,6})\.(?:$|(?=,| (\w)))")

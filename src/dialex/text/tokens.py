@@ -8,7 +8,7 @@ from typing import Any
 import regex
 from anyascii import anyascii
 
-from dialex.languages import Language
+from dialex.text.languages import Language
 from dialex.text.normal import nfc, visible, word_key
 
 # Scripts written without spaces between words.

@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from dialex import __version__
 from dialex.errors import ContactError, DownloadError, InputError
-from dialex.files import cache_folder, replacing
+from dialex.formats.writing import cache_folder, replacing
 from dialex.progress import Progress
 
 T = TypeVar("T")

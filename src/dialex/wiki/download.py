@@ -14,9 +14,9 @@ import urllib3
 from filelock import FileLock
 
 from dialex.errors import DownloadError, InputError, warn
-from dialex.files import cache_folder, replacing
-from dialex.languages import Language
+from dialex.formats.writing import cache_folder, replacing
 from dialex.progress import Progress
+from dialex.text.languages import Language
 from dialex.text.normal import digest
 from dialex.wiki.client import WITHOUT_NETWORK, Client, OfflineError, TransientError
 

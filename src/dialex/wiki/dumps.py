@@ -12,7 +12,7 @@ from xml.parsers import expat
 
 from dialex.errors import InputError, warn
 from dialex.progress import Progress, batched, tracked
-from dialex.wiki.files import Dump, Part, damaged, reading, unpacked
+from dialex.wiki.dump_files import Dump, Part, damaged, reading, unpacked
 from dialex.wiki.langlinks import normal_title
 from dialex.wiki.wikitext import HIDDEN_NAMESPACES
 

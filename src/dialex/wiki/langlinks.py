@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dialex.errors import InputError
-from dialex.languages import Language
-from dialex.wiki.files import damaged, unpacked
+from dialex.text.languages import Language
+from dialex.wiki.dump_files import damaged, unpacked
 
 _STRING = rb"(?:_binary )?'((?:[^'\\]++|\\.|'')*+)'"
 _ROW = re.compile(rb"\s*\((\d+),\s*" + _STRING + rb",\s*" + _STRING + rb"\)\s*([,;])", re.DOTALL)

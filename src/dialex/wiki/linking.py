@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
 from dialex.errors import InputError
-from dialex.languages import Language
 from dialex.progress import Progress, tracked
+from dialex.text.languages import Language
+from dialex.wiki.dump_files import Dump
 from dialex.wiki.dumps import Page, all_pages, hidden_namespaces, pages_titled
-from dialex.wiki.files import Dump
 from dialex.wiki.langlinks import read_links
 from dialex.wiki.wikitext import HIDDEN_NAMESPACES
 

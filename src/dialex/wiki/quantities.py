@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
-from dialex.languages import Language
+from dialex.text.languages import Language
 from dialex.wiki import templates
 
 if TYPE_CHECKING:

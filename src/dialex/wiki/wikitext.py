@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import mwparserfromhell
 from mwparserfromhell import nodes
 
-from dialex.languages import Language
+from dialex.text.languages import Language
 from dialex.text.normal import one_line, visible
 from dialex.text.sentences import HOLE, ends_sentence
 from dialex.wiki import nesting, templates

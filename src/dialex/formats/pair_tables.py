@@ -1,0 +1,200 @@
+"""A user's file of sentence or word pairs: a table, `a ||| b` lines, or two parallel files."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dialex.errors import InputError, warn
+from dialex.formats.tables import (
+    Row,
+    check_parallel,
+    check_width,
+    header_name,
+    is_workbook,
+    read_grid,
+    read_lines,
+    split_lines,
+)
+from dialex.text.languages import code_named, is_standard_of
+from dialex.text.normal import one_line
+
+_BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
+_SIDES = {"dialect": 0, "dialekt": 0, "mundart": 0, "standard": 1, "standardsprache": 1, "hochsprache": 1}
+_OTHER_HEADINGS = frozenset(
+    {"source", "target", "src", "tgt", "trg", "word", "wort", "translation", "übersetzung", "lemma", "text", "sentence"}
+)
+_TITLE_ROWS = 20
+
+
+@dataclass
+class PairTable:
+    header: list[str]
+    rows: list[list[str]]
+    """All cells, as wide as the header."""
+    columns: tuple[int, int]
+    """Where the dialect and the standard are."""
+    tokenised: bool = False
+    gaps: tuple[int, ...] = ()
+    """The rows before which the file has a row of empty cells."""
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return [(row[self.columns[0]], row[self.columns[1]]) for row in self.rows]
+
+    @property
+    def languages(self) -> tuple[str, str] | None:
+        """The two wiki codes, if the header names the languages."""
+        dialect, standard = (code_named(self.header[column]) for column in self.columns)
+        return (dialect, standard) if dialect and standard else None
+
+    def with_column(self, name: str, values: Sequence[object]) -> tuple[list[str], list[list[object]]]:
+        """The header and rows with one more column. One that had this name is kept, as `previous_<name>`."""
+        header = list(self.header)
+        for column, heading in enumerate(header):
+            while header_name(heading) == name or heading in header[:column]:
+                header[column] = heading = f"previous_{heading}"
+        return [*header, name], [[*row, value] for row, value in zip(self.rows, values, strict=True)]
+
+
+def _named_columns(cells: list[str]) -> tuple[int, int] | None:
+    sides = [_SIDES.get(header_name(cell)) for cell in cells]
+    return (sides.index(0), sides.index(1)) if 0 in sides and 1 in sides else None
+
+
+def _is_heading(cell: str) -> bool:
+    name = header_name(cell)
+    return name in _SIDES or name in _OTHER_HEADINGS or (len(name) < 40 and code_named(name) is not None)
+
+
+def _is_header(cells: list[str]) -> bool:
+    meanings = {code_named(cell) or header_name(cell) for cell in cells if _is_heading(cell)}
+    return len(meanings) >= 2
+
+
+def read_pairs(path: Path) -> PairTable:
+    """The columns `dialect` and `standard`, or else the first two text columns."""
+    if is_workbook(path):
+        return _table(read_grid(path, _is_header), path)
+    lines = read_lines(path)
+    if all(re.fullmatch(r"\s*(?:[^\s;,|]+ [^\s;,|]+)?\s*", line) for line in lines):  # A MUSE dictionary.
+        lines = ["\t".join(line.split()) for line in lines]
+    return (
+        _bar_table(lines, path) if _are_bar_lines(lines) else _table(split_lines(lines, _is_header, path), path, lines)
+    )
+
+
+def read_parallel(dialect: Path, standard: Path) -> PairTable:
+    """Two files whose lines translate each other."""
+    lines, twins = read_lines(dialect), read_lines(standard)
+    check_parallel(dialect, lines, standard, twins)
+    return PairTable(
+        ["dialect", "standard"], [list(map(one_line, row)) for row in zip(lines, twins, strict=True)], (0, 1)
+    )
+
+
+def _are_bar_lines(lines: list[str]) -> bool:
+    filled = [line for line in lines if line.strip()]
+    if not filled or ("|||" not in filled[0] and _is_header(re.split(r"[\t;,]", filled[0].replace('"', "")))):
+        return False
+    barred = sum("|||" in line for line in filled)
+    return barred >= len(filled) / 2 and barred > sum("\t" in line.strip() for line in filled)
+
+
+def _bar_table(lines: list[str], path: Path) -> PairTable:
+    rows = []
+    for number, line in enumerate(lines, 1):
+        sides = _BARS.split(line) if line.strip() else ["", ""]
+        if len(sides) != 2:
+            remedy = "Text that itself holds ||| needs a table." if sides[2:] else "Put a space on each side of |||."
+            raise InputError(f"{path}, line {number}: expected `dialect ||| standard`, found {line[:60]!r}. {remedy}")
+        rows.append([one_line(side) for side in sides])
+    while not any(rows[-1]) and len(rows) > 1:
+        rows.pop()
+    return PairTable(["dialect", "standard"], rows, (0, 1), tokenised=True)
+
+
+def _text_columns(rows: list[Row]) -> list[int]:
+    """Columns that are mostly words. Row numbers, scores and ids such as `s17` are not."""
+
+    def is_text(cell: str) -> bool:
+        return any(map(str.isalpha, cell)) and (" " in cell or not any(map(str.isdigit, cell)))
+
+    sample = rows[:1000]
+    columns = range(max((len(row.cells) for row in sample), default=0))
+    return [c for c in columns if sum(is_text(row.cell(c)) for row in sample) >= max(1, len(sample) / 2)]
+
+
+def _looks_like_header(row: Row, body: list[Row], columns: list[int]) -> bool:
+    """For headings that dialex does not know: words above numbers, or short labels above sentences."""
+    if not body:
+        return False
+    for column, cell in enumerate(row.cells):
+        below = [other.cell(column) for other in body[:50] if other.cell(column)]
+        if cell[:1].isalpha() and below and all(re.fullmatch(r"[-+\d.,]+", value) for value in below):
+            return True
+    sentences = sum(other.cell(columns[0]).count(" ") >= 2 for other in body[:50]) > 0.9 * len(body[:50])
+    return sentences and all(re.fullmatch(r"\w+( \w+)?", row.cell(column)) for column in columns[:2])
+
+
+def _header_position(rows: list[Row]) -> int | None:
+    """The header stands below any title rows, but above the data."""
+    for position, row in enumerate(rows[:_TITLE_ROWS]):
+        below_data = sum(sum(map(bool, above.cells)) > 1 for above in rows[:position]) > 1
+        if _named_columns(row.cells) or (_is_header(row.cells) and not below_data):
+            return position
+    return None
+
+
+def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
+    start = _header_position(rows)
+    header = rows[start].cells if start is not None else []
+    body = rows[start + 1 :] if start is not None else rows
+    columns = _named_columns(header)
+    if not columns:
+        found = _text_columns(body) if body else [c for c, cell in enumerate(header) if _is_heading(cell)]
+        if len(found) < 2:
+            raise InputError(
+                f"{path} has no two columns of text. It needs the columns `dialect` and `standard` "
+                "(TSV, CSV or xlsx), or lines of the form `dialect ||| standard`."
+            )
+        columns = _two_of(found, header)
+        if not header:
+            header, body = _without_known_header(body, found, path)
+    width = max(len(header), max(columns) + 1)
+    for row in body:
+        check_width(row, width, path)
+    cells = [[one_line(row.cell(column)) for column in range(width)] for row in body]
+    header = [*header, *[""] * (width - len(header))]
+    used = [c for c in range(width) if header[c] or c in columns or any(row[c] for row in cells)]
+    header = [one_line(heading) or f"column_{column + 1}" for column, heading in enumerate(header)]
+    if _named_columns(header):
+        header[columns[0]], header[columns[1]] = "dialect", "standard"
+    table = [[row[column] for column in used] for row in [header, *cells]]
+    starts = [row.line for row in body]
+    empty = (bisect(starts, number) for number, line in enumerate(lines, 1) if re.fullmatch(r" *([\t;,] *)+", line))
+    gaps = tuple(position for position in empty if 0 < position < len(body))
+    return PairTable(table[0], table[1:], (used.index(columns[0]), used.index(columns[1])), gaps=gaps)
+
+
+def _two_of(text_columns: list[int], header: list[str]) -> tuple[int, int]:
+    """The first two, with the dialect first, unless the header says otherwise."""
+    headings = {column: header_name(Row(0, header).cell(column)) for column in text_columns}
+    named = [column for column, heading in headings.items() if heading in _SIDES or code_named(heading)]
+    first, second = named if len(named) == 2 else text_columns[:2]
+    swapped = _SIDES.get(headings[first]) == 1 or _SIDES.get(headings[second]) == 0
+    swapped |= is_standard_of(code_named(headings[first]) or "", code_named(headings[second]) or "")
+    return (second, first) if swapped else (first, second)
+
+
+def _without_known_header(rows: list[Row], columns: list[int], path: Path) -> tuple[list[str], list[Row]]:
+    if _looks_like_header(rows[0], rows[1:], columns):
+        warn(f"Line {rows[0].line} of {path} is taken for a header. If it is a pair, add a header above it.")
+        return rows[0].cells, rows[1:]
+    warn(f"{path} has no header that dialex knows, so line {rows[0].line} counts as a pair.")
+    widths = [len(row.cells) for row in rows]
+    header = [f"column_{column + 1}" for column in range(max(set(widths), key=widths.count))]
+    header += [""] * (columns[1] + 1 - len(header))
+    header[columns[0]], header[columns[1]] = "dialect", "standard"
+    return header, rows

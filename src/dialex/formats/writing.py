@@ -1,0 +1,81 @@
+"""Write files whole or not at all, and describe them for the manifest."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from dialex.errors import InputError
+from dialex.formats.tables import write_tsv
+
+TEMPORARY = ".dialex-"
+_LARGEST_HASHED = 2**28
+
+Writer: TypeAlias = Callable[[IO[str]], object]
+
+
+def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Writer:
+    return lambda file: write_tsv(file, header, rows)
+
+
+def as_json(content: object) -> Writer:
+    return lambda file: file.write(json.dumps(content, ensure_ascii=False, indent=1) + "\n")
+
+
+def cache_folder() -> Path:
+    """For downloads, translations and COMET's environment. All of it can be made again."""
+    from platformdirs import user_cache_path
+
+    folder = Path(os.environ.get("DIALEX_CACHE") or user_cache_path("dialex", appauthor=False)).absolute()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Can't make the cache {folder}: {error.strerror}. Set DIALEX_CACHE to a folder.") from error
+    return folder
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def describe_file(path: Path) -> dict[str, Any]:
+    """For the manifest. A big dump is known by its dated name and size: hashing it would cost more than reading it."""
+    size = path.stat().st_size
+    return {"file": path.name, "bytes": size, "sha256": checksum(path) if size <= _LARGEST_HASHED else None}
+
+
+@contextmanager
+def replacing(*paths: Path, is_finished_later: bool = False) -> Iterator[list[Path]]:
+    """Temporary names to write to. They replace `paths`, in order, only once all are written.
+
+    With `is_finished_later`, the temporary files stay if the renames break off midway.
+    """
+    temporary, renamed = [path.with_name(f"{TEMPORARY}{os.getpid()}.{path.name}") for path in paths], 0
+    try:
+        for path in paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        yield temporary
+        for written, path in zip(temporary, paths, strict=True):
+            written.replace(path)
+            renamed += 1
+    except OSError as error:
+        raise unwritable(paths[renamed] if error.filename2 else paths[0].parent, error) from error
+    finally:
+        for written in () if renamed and is_finished_later else temporary:
+            if written.exists():
+                written.unlink()
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        f"Can't write to {path}: {error.strerror}. Check the path and the free space, and that no program has it open."
+    )
+
+
+def write_text(path: Path, writer: Writer) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer(file)

@@ -1,0 +1,1 @@
+"""Two texts that translate each other in order."""

@@ -1,0 +1,83 @@
+"""`--ordered`: find sure pairs in any order, and align the two texts in a band around the longest chain of them."""
+
+import numpy as np
+
+from dialex.errors import warn
+from dialex.mining.candidates import Candidate, one_to_one
+from dialex.mining.methods import FLOOR, Run, scored_by_spelling
+from dialex.mining.ordered import beads, path
+from dialex.mining.ordered.band import band_around, longest_chain
+from dialex.mining.selection import Selection
+from dialex.mining.texts.documents import UNTRANSLATED, Document
+from dialex.mining.vectors import search
+from dialex.mining.vectors.embedding import Embedder, VectorOf
+from dialex.text.normal import copy_key
+
+_SURE_ODDS, _SURE_MARGIN = 2.0, 1.1
+_LARGEST = 3
+_FEWEST_TO_TELL, _IN_ORDER, _SURE_SHARE = 10, 0.7, 0.08
+_DOUBTED = 0.25
+
+
+def _sure_by_spelling(run: Run) -> list[tuple[int, int]]:
+    scoring = scored_by_spelling(run)
+    odds = run.pair.answers(scoring.table, run.weights, scoring.context).partner
+    return [(i, j) for i, j, _, _ in scoring.table.places[scoring.table.winners(odds) & (odds >= _SURE_ODDS)].tolist()]
+
+
+def _sure_by_vectors(document: Document, vectors: VectorOf) -> list[tuple[int, int]]:
+    sides = (np.stack([vectors[text] for text in side]) for side in (document.dialect, document.standard))
+    chosen = one_to_one(search.margins(search.Embedded(document, *sides)))
+    return [(candidate.dialect, candidate.standard) for candidate in chosen if candidate.strength >= _SURE_MARGIN]
+
+
+def _doubt(in_order: int, paired: int, sentences: int) -> str:
+    """Some path is the likeliest through any two texts, so the sure pairs must show that it means something."""
+    if paired >= _FEWEST_TO_TELL and in_order < _IN_ORDER * paired:
+        return f"The texts do not seem to be in the same order: only {in_order:,} of {paired:,} sure pairs are."
+    if sentences >= _FEWEST_TO_TELL and in_order < _SURE_SHARE * sentences:
+        return f"The texts do not seem to translate each other: only {in_order:,} pairs are sure."
+    return ""
+
+
+def _beads(run: Run, document: Document, embedder: Embedder | None, by_spelling: bool) -> list[Candidate]:
+    sure = _sure_by_spelling(run) if by_spelling else []
+    if embedder:
+        vectors = embedder.all_of({*document.dialect, *document.standard})
+        sure += _sure_by_vectors(document, vectors)
+    chain = longest_chain(sure)
+    doubt = _doubt(len(chain), len({i for i, _ in sure}), min(len(document.dialect), len(document.standard)))
+    band = band_around(chain, len(document.dialect), len(document.standard))
+    measures, total = [], beads.strip_count(document)
+    if by_spelling:
+        step, strips = "Comparing runs of sentences", beads.strips(document, band)
+        measures.append(run.passes.map(step, beads.by_spelling, strips, total, run.pair.vocabulary))
+    if embedder:
+        step, strips = "Comparing their vectors", beads.strips(document, band)
+        tables = vectors, beads.centres_of(document, vectors)
+        measures.append(run.passes.map(step, beads.by_vectors, strips, total, *tables, local=True))
+    run.passes.progress("Aligning in order", 0, None)
+    found = path.aligned(document, band, [[row for strip in measure for row in strip] for measure in measures])
+    if doubt:
+        warn(f"{doubt} So no pair is trusted. Leave out --ordered, or for languages spelt unalike use --method hybrid.")
+    return [bead._replace(strength=_DOUBTED * bead.strength) for bead in found] if doubt else found
+
+
+def in_order(run: Run, embedder: Embedder | None, by_spelling: bool, joins: bool) -> Selection:
+    """The score is the bead's probability. A sentence may be repeated, so it may be in several pairs."""
+    document = next(iter(run.shards)).documents[0]
+    found = _beads(run, document, embedder, by_spelling) if document.dialect and document.standard else []
+    set_aside, largest = dict[int, str](), _LARGEST if joins else 1
+    for bead in found:
+        texts = document.texts(bead)
+        if max(bead.shape) > largest:
+            set_aside |= dict.fromkeys(bead.dialects, f"in a bead of over {largest} sentence{'s' * joins} a side")
+        elif not all(any(map(str.isalpha, text)) for text in texts):
+            set_aside |= dict.fromkeys(bead.dialects, "no words")
+        elif len({copy_key(text, run.sieve.language.same_letters) for text in texts}) == 1:
+            set_aside |= dict.fromkeys(bead.dialects, UNTRANSLATED)
+        elif reason := run.sieve.reason(*texts):
+            set_aside |= dict.fromkeys(bead.dialects, reason)
+    selection = Selection(float, run.threshold, FLOOR, exclusive=False)
+    selection.add(document, found, set_aside)
+    return selection

@@ -1,0 +1,61 @@
+"""Each document's pairs, and the reason for every dialect sentence that ends up in none."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from dialex.mining.candidates import Candidate, one_to_one
+from dialex.mining.texts.documents import Document
+from dialex.text.normal import nfc
+from dialex.workspace.records import DECIMALS, Pair
+
+BELOW_THRESHOLD = "no partner above the threshold"
+_TAKEN = "sentence already used in a better pair"
+
+
+class Choice(NamedTuple):
+    strength: float
+    pair: Pair
+    dialect: tuple[str, ...]
+    standard: tuple[str, ...]
+
+
+class Selection:
+    def __init__(self, score: Callable[[float], float], threshold: float, floor: float, exclusive: bool) -> None:
+        self._score, self._threshold, self._floor, self._exclusive = score, threshold, min(floor, threshold), exclusive
+        self._choices: list[Choice] = []
+        self.dropped: Counter[str] = Counter()
+
+    def add(self, document: Document, candidates: list[Candidate], set_aside: Mapping[int, str] | None = None) -> None:
+        """`set_aside` has dialect sentences that can be in no pair, each with the reason."""
+        set_aside = set_aside or {}
+        self.dropped.update(set_aside.values())
+        scores = {
+            c: round(self._score(c.strength), DECIMALS) for c in candidates if set_aside.keys().isdisjoint(c.dialects)
+        }
+        worth_keeping = [candidate for candidate, score in scores.items() if score >= self._floor]
+        chosen = one_to_one(worth_keeping) if self._exclusive else worth_keeping
+        for candidate in chosen:
+            cosine = None if candidate.cosine is None else round(candidate.cosine, DECIMALS)
+            pair = document.pair(candidate)._replace(score=scores[candidate], cosine=cosine)
+            dialect, standard = (tuple(map(nfc, side)) for side in document.sentences(candidate))
+            self._choices.append(Choice(candidate.strength, pair, dialect, standard))
+        good = {i for candidate in worth_keeping if scores[candidate] >= self._threshold for i in candidate.dialects}
+        self.dropped[_TAKEN] += len(good) - sum(c.shape[0] for c in chosen if scores[c] >= self._threshold)
+        self.dropped[BELOW_THRESHOLD] += len(document.dialect) - len(set_aside) - len(good)
+
+    def finish(self) -> list[Pair]:
+        """All candidates in page order, with repeats across pages removed."""
+        ids, dialect, standard, kept = set[str](), set[str](), set[str](), []
+        for position in sorted(range(len(self._choices)), key=lambda p: -self._choices[p].strength):
+            choice = self._choices[position]
+            pair, is_free = choice.pair, dialect.isdisjoint(choice.dialect) and standard.isdisjoint(choice.standard)
+            if pair.id in ids or (self._exclusive and not is_free):
+                lost = len(choice.dialect) * ((pair.score or 0) >= self._threshold)
+                self.dropped["repeated" if pair.id in ids else _TAKEN] += lost
+                continue
+            ids.add(pair.id)
+            dialect.update(choice.dialect)
+            standard.update(choice.standard)
+            kept.append(position)
+        return [self._choices[position].pair for position in sorted(kept)]

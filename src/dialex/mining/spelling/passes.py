@@ -1,0 +1,138 @@
+"""The two passes of the spelling method. Each is a pure function of a shard and of what is known of the pair."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dialex.mining.spelling import joins
+from dialex.mining.spelling.features import MATCHED, Features, compare, link_words
+from dialex.mining.spelling.matching import Floats, Match, Sentence
+from dialex.mining.spelling.shortlist import shortlists
+from dialex.mining.spelling.vocabulary import STEM, Vocabulary, Witness
+from dialex.mining.table import Nearest, Table, rivals_of
+from dialex.mining.texts.documents import Document, Shard
+from dialex.mining.texts.untranslated import Sieve
+from dialex.text.patterns import pattern
+
+BLOCK = 10
+"""Dialect sentences that are compared with all of one another's shortlists, where a document is too long for more."""
+
+_MOST_CELLS = 400_000_000  # Dialect characters times standard characters: ten million word pairs.
+_CANDIDATES = 3
+_HOPELESS = 0.1  # A likeness from which no other feature brings a pair back.
+_NEAR_THE_BEST = 0.7
+_SURE_LIKENESS, _SURE_LEAD = 0.2, 1.5
+_SHORTEST_LOOK_ALIKE = 4
+
+Prepared = Callable[[int], Sentence]
+
+
+class Compared(NamedTuple):
+    document: Document
+    table: Table
+    nearest: tuple[Nearest, Nearest]
+    """By likeness, for the dialect sentences and for the standard ones."""
+    set_aside: dict[int, str]
+    """The dialect sentences that are in the standard or in a third language, with the reason."""
+
+
+class _Block(NamedTuple):
+    dialect: list[int]
+    standard: list[int]
+    match: Match
+    likeness: Floats
+
+
+def is_long(document: Document) -> bool:
+    return sum(map(len, document.dialect)) * sum(map(len, document.standard)) > _MOST_CELLS
+
+
+def _prepared(document: Document, vocabulary: Vocabulary) -> tuple[Prepared, Prepared]:
+    return (
+        cache(lambda position: Sentence(document.dialect[position], vocabulary, 0)),
+        cache(lambda position: Sentence(document.standard[position], vocabulary, 1)),
+    )
+
+
+def _blocks(document: Document, sentences: tuple[Prepared, Prepared], vocabulary: Vocabulary) -> Iterator[_Block]:
+    lists = document.shortlists or (shortlists(document.dialect, document.standard) if is_long(document) else None)
+    groups = [(list(range(len(document.dialect))), list(range(len(document.standard))))]
+    if lists is not None:
+        listed = [i for i, shortlist in enumerate(lists) if shortlist]
+        own = (listed[start : start + BLOCK] for start in range(0, len(listed), BLOCK))
+        groups = [(dialect, sorted({j for i in dialect for j in lists[i]})) for dialect in own]
+    for dialect, standard in groups:
+        if dialect and standard:
+            match = Match(list(map(sentences[0], dialect)), list(map(sentences[1], standard)), vocabulary)
+            yield _Block(dialect, standard, match, match.likeness())
+
+
+def stands_out(likeness: Floats, best_rival: Floats) -> np.ndarray:
+    """A rough test that needs nothing fitted. Learning starts from the pairs that pass it."""
+    return np.asarray((likeness > _SURE_LIKENESS) & (likeness > _SURE_LEAD * best_rival + 0.03))
+
+
+def _witness(dialect: Sentence, standard: Sentence, credits: Floats, frame: str) -> Witness:
+    links = link_words(dialect, standard, credits)
+    mutual = (credits > 0.2) & (credits == credits.max(0)) & (credits == credits.max(1, keepdims=True))
+    spellings = (
+        (dialect.words[i].spelling, standard.words[j].spelling) for i, j in zip(*mutual.nonzero(), strict=True)
+    )
+    left = (
+        sorted({word.spelling[:STEM] for word, credit in zip(side.words, earned, strict=True) if credit < MATCHED})
+        for side, earned in ((dialect, links.dialect), (standard, links.standard))
+    )
+    look_alikes = [pair for pair in spellings if min(map(len, pair)) >= _SHORTEST_LOOK_ALIKE and not pair[0].isdigit()]
+    return Witness(frame, look_alikes, *left)
+
+
+def first_pass(shard: Shard, vocabulary: Vocabulary) -> list[Witness]:
+    """What the pairs teach that stand out before anything is learnt."""
+    witnesses = []
+    for document in shard.documents:
+        sentences = _prepared(document, vocabulary)
+        titles = document.dialect_article.title, document.standard_article.title
+        for block in _blocks(document, sentences, vocabulary):
+            rows, columns = np.arange(len(block.dialect)), block.likeness.argmax(1)
+            best, others = block.likeness[rows, columns], block.likeness.copy()
+            others[rows, columns] = 0
+            is_mutual = block.likeness.argmax(0)[columns] == rows
+            sure = is_mutual & stands_out(best, np.maximum(others.max(1), others.max(0)[columns]))
+            for row, column in zip(rows[sure], columns[sure], strict=True):
+                dialect, standard = sentences[0](block.dialect[row]), sentences[1](block.standard[column])
+                frame = pattern(dialect.text, standard.text, *titles)
+                witnesses.append(_witness(dialect, standard, block.match.credits(row, column), frame))
+    return witnesses
+
+
+def _compared(document: Document, vocabulary: Vocabulary, sieve: Sieve) -> Compared:
+    sentences = _prepared(document, vocabulary)
+    nearest = Nearest.empty(len(document.dialect)), Nearest.empty(len(document.standard))
+    found: dict[tuple[int, int, int, int], Features] = {}
+    set_aside = {}
+    for block in _blocks(document, sentences, vocabulary):
+        nearest[0].note(block.dialect, block.likeness, block.standard)
+        nearest[1].note(block.standard, block.likeness.T, block.dialect)
+        ranked = np.argsort(-block.likeness, axis=1, kind="stable")[:, :_CANDIDATES].tolist()
+        for row, (i, columns) in enumerate(zip(block.dialect, ranked, strict=True)):
+            values = block.likeness[row, columns].tolist()
+            if reason := sieve.reason(document.dialect[i], document.standard[block.standard[columns[0]]], values[0]):
+                set_aside[i] = reason
+                continue
+            for column, likeness in zip(columns, values, strict=True):
+                j, features = block.standard[column], Features(likeness)
+                if likeness >= max(_HOPELESS, _NEAR_THE_BEST * values[0]):
+                    credits = block.match.credits(row, column)
+                    features = compare(sentences[0](i), sentences[1](j), credits, likeness, vocabulary)
+                found[i, j, 1, 1] = features
+    found = joins.by_spelling(document, found, nearest, vocabulary)
+    table = Table.of(list(found), list(found.values()))
+    table.rivals = rivals_of(table.places, nearest)
+    return Compared(document, table, nearest, set_aside)
+
+
+def second_pass(shard: Shard, vocabulary: Vocabulary, sieve: Sieve) -> list[Compared]:
+    """Each dialect sentence's likest few standard sentences, with their features and their rivals."""
+    return [_compared(document, vocabulary, sieve) for document in shard.documents]

@@ -1,0 +1,199 @@
+"""What is known of a pair's words: how they are spelt and sound, what translates what, and how names show."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from anyascii import anyascii
+
+from dialex.text.dictionary import forms, is_known
+from dialex.text.frequencies import frequencies
+from dialex.text.languages import Language
+from dialex.text.normal import letter_script, lower, script_of, word_key
+from dialex.text.similarity import SoundClasses, outline
+
+Names: TypeAlias = Literal["capitals", "dictionary", "rarity"]
+"""A name is any capitalised word; or one that the dictionary lacks, where nouns have capitals; or a rare word."""
+
+STEM = 5
+"""Letters. Translations are learnt between stems, so that the forms of a word share their evidence."""
+
+_FEWEST_WITNESSES = 3
+_FULL_DICE = 0.2
+_CHANCE_BY_SIZE = (0.1, 0.1, 0.1, 0.04, 0.01, 0.005, 0.003)  # That a sentence has a word, before any text is seen.
+_AS_SENTENCES = 50  # How much text that guess counts for.
+_WORDS_A_SENTENCE = 20
+_FEWEST_WORDS = 200
+_CASED = 0.02
+_RARE, _RARE_WITHOUT_CASE = 1e-5, 3.5e-5  # Shares of running text.
+_MOST_REMEMBERED = 1 << 17
+
+
+class Word(NamedTuple):
+    spelling: str
+    sound: str
+    size: int
+    """In letters, with three for a Han sign."""
+    chance: float
+    """That a sentence of this side has it."""
+
+
+class Witness(NamedTuple):
+    """What one sure sentence pair teaches."""
+
+    pattern: str
+    look_alikes: list[tuple[str, str]]
+    dialect_left: list[str]
+    """The stems that spelling could not match."""
+    standard_left: list[str]
+
+
+@cache
+def _syllable(sign: str) -> str:
+    """One sign for all that are read alike."""
+    return chr(0xF0000 + int.from_bytes(anyascii(sign).encode(), "big") % 65_521)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    standard: Language
+    classes: SoundClasses
+    names: Names
+    transliterate: bool = False
+    """Whether the two sides have different scripts, and so are compared in Latin letters."""
+    translations: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """From a dialect stem to standard stems, with the credit that a match earns."""
+    chances: tuple[Mapping[str, float], Mapping[str, float]] = ({}, {})
+    """Of each side's common words, by spelling."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_words"}
+
+    @classmethod
+    def starting(cls, standard: Language, counts: tuple[Counter[str], Counter[str]]) -> "Vocabulary":
+        """What the language's facts and the two sides' word counts tell, before any pair is found."""
+        scripts = {script_of("".join(word for word, _ in side.most_common(1000))) for side in counts}
+        capitalised = sum(count for word, count in counts[1].items() if word[0].isupper())
+        is_caseless = counts[1].total() and capitalised < _CASED * counts[1].total()
+        names: Names = "rarity" if is_caseless else "dictionary" if standard.capital_nouns else "capitals"
+        signs = standard.sound_classes | {outline(a): outline(b) for a, b in standard.same_letters.items()}
+        classes = SoundClasses({spelling: sign for spelling, sign in signs.items() if spelling != sign})
+        bare = cls(standard, classes, names, len(scripts - {""}) > 1)
+        return replace(bare, chances=(bare._chances(counts[0]), bare._chances(counts[1])))
+
+    def _chances(self, counts: Counter[str]) -> dict[str, float]:
+        by_spelling: Counter[str] = Counter()
+        for word, count in counts.items():
+            if count > 1:
+                by_spelling[self.spelling(word)] += count
+        sentences = counts.total() / _WORDS_A_SENTENCE + _AS_SENTENCES
+        chances = {word: round(min(count / sentences, 0.9), 4) for word, count in sorted(by_spelling.items())}
+        return {w: c for w, c in chances.items() if c > _CHANCE_BY_SIZE[-1] and counts.total() >= _FEWEST_WORDS}
+
+    def spelling(self, token: str) -> str:
+        return outline(anyascii(token) if self.transliterate else token) or token
+
+    @cached_property
+    def _words(self) -> tuple[dict[str, Word], dict[str, Word]]:
+        return {}, {}
+
+    def words(self, tokens: list[str], side: int) -> list[Word]:
+        known = self._words[side]
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        return [known.get(token) or known.setdefault(token, self._word(token, side)) for token in tokens]
+
+    def _word(self, token: str, side: int) -> Word:
+        if token[0].isdigit():
+            return Word(token, token, len(token), _CHANCE_BY_SIZE[min(len(token) + 2, 6)])
+        spelling = self.spelling(token)
+        is_han = letter_script(spelling[0]) == "CJK"
+        sound = "".join(map(_syllable, spelling)) if is_han else self.classes(spelling) or spelling
+        size = len(spelling) * (3 if is_han else 1)
+        chance = self.chances[side].get(spelling) or _CHANCE_BY_SIZE[-1 if self.chances[side] else min(size, 6)]
+        return Word(spelling, sound, size, chance)
+
+    def looks_like_name(self, token: str) -> bool:
+        """For a word inside a standard sentence, by its capital."""
+        is_capitalised = len(token) > 3 and token.istitle() and token.isalpha()
+        return is_capitalised and not (self.names == "dictionary" and is_known(token, self.standard))
+
+    def is_name(self, token: str, opens: bool) -> bool:
+        """For a word of the standard. A common word has a capital too where it `opens` a sentence, or in a title."""
+        if self.names == "rarity":
+            word, known = self._word(token, 1), frequencies(self.standard)
+            is_rare = word.spelling not in self.chances[1] and known.get(word_key(token), 0) < _RARE_WITHOUT_CASE
+            return is_rare and word.size > 3 and token[0].isalpha()
+        if not self.looks_like_name(token) or self.names == "dictionary":
+            return self.looks_like_name(token)
+        if lemmas := forms(self.standard):
+            return lower(token) not in lemmas or (not opens and lemmas.get(token) == token)
+        return not opens or frequencies(self.standard).get(lower(token), 0) < _RARE
+
+    def taught(self, witnesses: Iterable[Witness]) -> "Vocabulary":
+        """A stub frame is one witness, however many pairs have it."""
+        look_alikes, distinct = set[tuple[str, str]](), dict[str, Witness]()
+        for witness in witnesses:
+            look_alikes.update(witness.look_alikes)
+            distinct.setdefault(witness.pattern, witness)
+        translations = _translations(list(distinct.values()))
+        return replace(self, classes=self.classes.widened(look_alikes), translations=translations)
+
+    def with_translations(self, word_pairs: Iterable[tuple[str, str]]) -> "Vocabulary":
+        translations = {stem: dict(others) for stem, others in self.translations.items()}
+        for pair in filter(all, word_pairs):
+            dialect, standard = (self.spelling(word)[:STEM] for word in pair)
+            translations.setdefault(dialect, {})[standard] = 1.0
+        return replace(self, translations=translations)
+
+    def suited_to(self, dialect: str, standard: str) -> "Vocabulary":
+        """Where no text was seen, a pair's own scripts must tell how to compare it."""
+        if any(self.chances) or max(dialect + standard) < "\u0250":
+            return self
+        names: Names = self.names if lower(standard) != standard else "rarity"
+        return replace(self, names=names, transliterate=script_of(dialect) != script_of(standard))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "translations": {stem: list(others) for stem, others in self.translations.items()},
+            "credits": {stem: list(others.values()) for stem, others in self.translations.items()},
+            "sounds": {f"{spelling}>{sign}": 0.0 for spelling, sign in self.classes.signs.items()},
+            "names": self.names,
+            "transliterate": self.transliterate,
+            "chances": self.chances,
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any], standard: Language) -> "Vocabulary":
+        classes = SoundClasses(dict(change.split(">", 1) for change in stored["sounds"]))
+        credits, (dialect, other) = stored["credits"], stored["chances"]
+        stems = {stem: dict(zip(others, credits[stem], strict=True)) for stem, others in stored["translations"].items()}
+        return cls(standard, classes, stored["names"], stored["transliterate"], stems, (dialect, other))
+
+
+def _translations(witnesses: list[Witness]) -> dict[str, dict[str, float]]:
+    """Two unmatched stems that keep turning up together translate each other, if each is the other's best there."""
+    dialect = Counter(stem for witness in witnesses for stem in witness.dialect_left)
+    standard = Counter(stem for witness in witnesses for stem in witness.standard_left)
+
+    def meetings(witness: Witness) -> list[tuple[str, str]]:
+        own = [stem for stem in witness.dialect_left if dialect[stem] >= _FEWEST_WITNESSES]
+        return [(d, s) for s in witness.standard_left if standard[s] >= _FEWEST_WITNESSES for d in own]
+
+    together = Counter(pair for witness in witnesses for pair in meetings(witness))
+    dice = {(d, s): 2 * (n - 1) / (dialect[d] + standard[s]) for (d, s), n in together.items() if n > 1}
+    dice = {pair: value for pair, value in dice.items() if value > _FULL_DICE / 2}
+    linked: Counter[tuple[str, str]] = Counter()
+    for witness in witnesses:
+        used: tuple[set[str], set[str]] = set(), set()
+        for d, s in sorted(dice.keys() & meetings(witness), key=lambda pair: (-dice[pair], pair)):
+            if d not in used[0] and s not in used[1]:
+                used[0].add(d)
+                used[1].add(s)
+                linked[d, s] += 1
+    translations: dict[str, dict[str, float]] = {}
+    for d, s in sorted(pair for pair, count in linked.items() if count >= _FEWEST_WITNESSES):
+        translations.setdefault(d, {})[s] = round(min(dice[d, s] / _FULL_DICE, 1.0), 2)
+    return translations

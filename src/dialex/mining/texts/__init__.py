@@ -1,0 +1,1 @@
+"""From a source to the sentences that may be paired."""

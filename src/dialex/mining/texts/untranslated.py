@@ -1,0 +1,86 @@
+"""Spot sentences on a dialect page that are not in the dialect: standard text that is no exact copy, such as a
+sentence from an older revision, and text in a third language that both pages quote."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rapidfuzz.distance import Indel
+
+from dialex.mining.texts.documents import UNTRANSLATED
+from dialex.text.dictionary import has_dictionary, is_known
+from dialex.text.identification import foreign_language
+from dialex.text.languages import Language
+from dialex.text.normal import copy_key, word_key
+from dialex.text.tokens import words
+
+THIRD_LANGUAGE = "in a third language"
+
+_STANDARD_SHARE = 0.75
+_TYPICAL = 1.5  # Log-odds, from how often each side uses some words, at which they show the dialect.
+_LOOK_ALIKE = 0.6
+_MAY_BE_A_PAIR = 0.3
+
+
+@lru_cache(maxsize=1 << 17)
+def _key(word: str, standard: Language) -> str:
+    return copy_key(word, standard.same_letters) if max(word) > "\u0590" else word_key(word)
+
+
+@dataclass(frozen=True)
+class Sieve:
+    language: Language
+    """The standard."""
+    standard: frozenset[str]
+    leanings: dict[str, float]
+    """The log-odds that a word speaks for the dialect, where they are not near 0."""
+    own_languages: frozenset[str]
+    """What the language identifier calls the two sides. Empty if it knows neither."""
+
+    @classmethod
+    def of(
+        cls, language: Language, counts: tuple[Counter[str], Counter[str]], own_languages: frozenset[str]
+    ) -> "Sieve":
+        dialect, standard = Counter[str](), Counter[str]()
+        for keyed, side in zip((dialect, standard), counts, strict=True):
+            for word, count in side.items():
+                keyed[_key(word, language)] += count
+        scale = dialect.total() / max(standard.total(), 1)
+        # The use that is being judged does not count, and one is added to both sides.
+        leanings = {word: math.log(count / (scale * standard[word] + 1)) for word, count in dialect.items()}
+        return cls(
+            language, frozenset(standard), {w: odds for w, odds in leanings.items() if abs(odds) > 0.5}, own_languages
+        )
+
+    def reason(self, sentence: str, partner: str, likeness: float = 1.0) -> str:
+        """Why a dialect sentence, whose likest standard sentence is `partner`, is set aside. Empty if it is not."""
+        if likeness >= _MAY_BE_A_PAIR and self.own_languages:
+            third = foreign_language(partner, self.own_languages)
+            if third and third == foreign_language(sentence, self.own_languages):
+                return THIRD_LANGUAGE
+        return UNTRANSLATED if self._is_standard(sentence, partner) else ""
+
+    def _is_standard(self, sentence: str, partner: str) -> bool:
+        """True if most words are standard, and those that the partner lacks neither lean to the dialect nor are
+        unknown to the standard. Close relatives have many such sentences, so it must also be nearly a copy, or lean
+        to the standard."""
+        own = {_key(word, self.language): word for word in words(sentence)}
+        if len(self.standard.intersection(own)) < _STANDARD_SHARE * len(own):
+            return False
+        others = {_key(word, self.language) for word in words(partner)}
+        leanings = [self.leanings.get(key, 0.0) for key in sorted(own.keys() - others)]
+        if max(sum(leanings), max(leanings, default=0) - 1) >= _TYPICAL:
+            return False
+
+        is_near_copy = len(own.keys() & others) >= _STANDARD_SHARE * len(own)
+        if not is_near_copy and sum(self.leanings.get(key, 0.0) for key in own) > -2 * _TYPICAL:
+            return False
+
+        def is_dialect(key: str) -> bool:
+            """A name may be in no dictionary, so it must respell a word of the partner."""
+            respells = any(Indel.normalized_similarity(key, other) >= _LOOK_ALIKE for other in others - own.keys())
+            is_plain = not own[key][0].isupper() and has_dictionary(self.language)
+            return (respells or is_plain) and not any(is_known(form, self.language) for form in (own[key], key))
+
+        return not any(map(is_dialect, (key for key in own if key not in self.standard)))

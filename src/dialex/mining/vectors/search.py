@@ -1,0 +1,138 @@
+"""Search by sentence vectors: FAISS neighbours, the ratio margin, and the checks that a margin needs."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dialex.mining.calibration import Answers
+from dialex.mining.candidates import Candidate, one_to_one
+from dialex.mining.spelling import joins
+from dialex.mining.spelling.matching import numbers_in
+from dialex.mining.spelling.numbers import numbers_differ
+from dialex.mining.texts.documents import Document, Shard
+from dialex.mining.texts.untranslated import Sieve
+from dialex.mining.vectors.cosines import FEWEST_PAIRS, Heaps
+from dialex.mining.vectors.embedding import VectorOf
+from dialex.neural.neighbours import nearest
+from dialex.workspace.records import DECIMALS
+
+NEIGHBOURS = 4
+_COSINE_FLOOR = 0.3
+_LENGTH_RATIO = 3
+USUAL_THRESHOLD = 0.53
+"""For a run that can't tell its own."""
+
+_APART = 1.5  # Spreads.
+
+
+class Found(NamedTuple):
+    document: Document
+    candidates: list[Candidate]
+    joins: Sequence[Candidate] = ()
+    implausible: Set[tuple[int, int, tuple[int, int]]] = frozenset()
+    """The places of candidates that count as neighbours, but can't be pairs."""
+    set_aside: Mapping[int, str] = {}
+
+    def plausible(self) -> list[Candidate]:
+        return [candidate for candidate in (*self.candidates, *self.joins) if candidate.place not in self.implausible]
+
+
+class Embedded(NamedTuple):
+    document: Document
+    dialect: NDArray[np.float32]
+    standard: NDArray[np.float32]
+
+
+def all_texts(shard: Shard) -> set[str]:
+    return {text for d in shard.documents if d.dialect and d.standard for text in (*d.dialect, *d.standard)}
+
+
+def _search(shard: Shard, vectors: VectorOf, search: Callable[[Embedded], Found]) -> list[Found]:
+    def stacked(texts: list[str]) -> NDArray[np.float32]:
+        return np.stack([vectors[text] for text in texts])
+
+    return [
+        search(Embedded(d, stacked(d.dialect), stacked(d.standard))) if d.dialect and d.standard else Found(d, [])
+        for d in shard.documents
+    ]
+
+
+def nearest_neighbours(shard: Shard, vectors: VectorOf) -> list[Found]:
+    """Each dialect sentence's nearest standard sentence, by cosine."""
+
+    def search(embedded: Embedded) -> Found:
+        cosines, positions = nearest(embedded.dialect, embedded.standard, 1)
+        best = zip(positions[:, 0].tolist(), np.clip(cosines[:, 0], -1, 1).tolist(), strict=True)
+        return Found(embedded.document, [Candidate(i, j, cosine, cosine) for i, (j, cosine) in enumerate(best)])
+
+    return _search(shard, vectors, search)
+
+
+def by_margin(shard: Shard, vectors: VectorOf, sieve: Sieve) -> list[Found]:
+    def search(embedded: Embedded) -> Found:
+        document, candidates = embedded.document, margins(embedded)
+        joined = joins.by_vectors(document, candidates, vectors)
+        best = {c.dialect: c for c in sorted(candidates, key=lambda candidate: candidate.strength)}
+        set_aside = {i: reason for i, c in sorted(best.items()) if (reason := sieve.reason(*document.texts(c)))}
+        implausible = {c.place for c in candidates + joined if c.dialect in set_aside or not _is_plausible(c, document)}
+        return Found(document, candidates, joined, implausible, set_aside)
+
+    return _search(shard, vectors, search)
+
+
+def margins(embedded: Embedded) -> list[Candidate]:
+    """Neighbours in both directions, each cosine over the mean cosine of the two neighbourhoods."""
+    forward, forward_positions = nearest(embedded.dialect, embedded.standard, NEIGHBOURS)
+    backward, backward_positions = nearest(embedded.standard, embedded.dialect, NEIGHBOURS)
+    cosines = {
+        (i, j): c for i, row in enumerate(forward_positions.tolist()) for j, c in zip(row, forward[i], strict=True)
+    }
+    cosines |= {(i, j): backward[j, 0] for j, i in enumerate(backward_positions[:, 0].tolist())}
+    around_dialect, around_standard = forward.mean(1), backward.mean(1)
+    return [
+        Candidate(i, j, float(2 * cosine / max(around_dialect[i] + around_standard[j], 1e-6)), min(float(cosine), 1.0))
+        for (i, j), cosine in sorted(cosines.items())
+    ]
+
+
+def score_of(margin: float) -> float:
+    return min(max(margin / 2, 0.0), 1.0)
+
+
+def margin_odds(documents: Iterable[Found]) -> tuple[float, float] | None:
+    """The score at which a pair is as likely right as wrong, and the log-odds a unit of score. Margins differ between
+    encoders and texts, so both are fitted to the run. None if its right and wrong pairs form no two heaps."""
+    chosen, runners_up = list[float](), list[float]()
+    for found in documents:
+        winners = set(one_to_one(found.candidates))
+        chosen += sorted(score_of(c.strength) for c in winners if c.place not in found.implausible)
+        runners_up += [score_of(c.strength) for c in one_to_one(c for c in found.candidates if c not in winners)]
+    if len(chosen) < FEWEST_PAIRS or not runners_up:
+        return None
+    scores = np.array(chosen + runners_up)
+    nothing = np.zeros(len(scores))
+    undecided = Answers(nothing, nothing + 20)  # Every partner counts as a translation.
+    heaps = Heaps.fit(undecided, scores, nothing, np.arange(len(scores)) >= len(chosen), reach=0)
+    if heaps.centres[0] - heaps.centres[2] < _APART * max(heaps.spreads[0], heaps.spreads[2]):
+        return None
+    between = np.linspace(heaps.centres[2] - heaps.spreads[2] / 2, heaps.centres[0] + heaps.spreads[0] / 2, 201)
+    odds = heaps.answers(Answers(0 * between, 0 * between + 20), between, 0 * between).partner
+    slope = (heaps.centres[0] - heaps.centres[2]) / (heaps.spreads[0] * heaps.spreads[2])
+    # Where the odds are never even, the line is drawn on from where they come nearest.
+    at = int(np.argmin(np.abs(odds)))
+    even = between[at] - odds[at] / max(slope, 1.0)
+    return round(float(np.clip(even, 0, 1)), DECIMALS), round(max(slope, 1.0), 2)
+
+
+def _is_plausible(candidate: Candidate, document: Document) -> bool:
+    """The best margins often belong to junk that merely has no close neighbours."""
+    dialect, standard = document.texts(candidate)
+    shorter, longer = sorted((len(dialect.encode()), len(standard.encode())))  # Bytes even out dense scripts.
+    return (
+        (candidate.cosine or 0) >= _COSINE_FLOOR
+        and longer <= _LENGTH_RATIO * shorter
+        and all(sum(map(str.isalpha, text)) >= 0.4 * len(text) for text in (dialect, standard))
+        and not numbers_differ(numbers_in(dialect), numbers_in(standard))
+    )

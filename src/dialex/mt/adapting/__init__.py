@@ -1,0 +1,1 @@
+"""Fine-tuning a translation model on a dialect."""

@@ -1,0 +1,1 @@
+"""What is evaluated: data sets, their varieties and regions."""

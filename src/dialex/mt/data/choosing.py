@@ -1,0 +1,156 @@
+"""From the flags that name data to the segments that will be translated."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, get_args
+
+from dialex.errors import InputError, warn
+from dialex.mt.data.codes import name_of, tag_of, typed_tag
+from dialex.mt.data.datasets import Paths, as_paths, limited, only, read_dataset, with_references
+from dialex.mt.data.mined import comparable_pairs
+from dialex.mt.data.regions import with_regions
+from dialex.mt.data.segments import Dataset, Segment, Variety
+from dialex.mt.data.splitting import TEST_SHARE
+from dialex.mt.data.views import COVERAGE, View, in_view
+from dialex.progress import Progress
+from dialex.text.dictionary import is_evidently
+from dialex.text.languages import UNKNOWN, language
+from dialex.text.tokens import words
+from dialex.workspace.folder import BITEXT, Where, Workspace, workspaces_here
+from dialex.workspace.records import Pair
+
+_SAMPLE = 2000
+_FAMILIAR = 0.25  # The function words of a language alone make more than this.
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The flags of the same names."""
+
+    data: Paths | None = None
+    workspace: Where = None
+    standard: str | Path | None = None
+    reference: str | Path | None = None
+    split: str | None = None
+    judged_only: bool = False
+    varieties: Sequence[str] | None = ()
+    groups: str | Path | None = None
+    limit: int | None = None
+    to: str = "en"
+    source_lang: str | None = None
+    pseudo_reference: bool = False
+    view: View = "all"
+    coverage: float | None = None
+    vocabulary: Paths | None = None
+    normalize: bool = False
+    test_share: float = TEST_SHARE
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.view not in get_args(View):
+            raise InputError(f"There is no view {self.view!r}. Choose from {', '.join(get_args(View))}.")
+        if self.coverage is not None and not (self.view == "nearly-common" and 0 < self.coverage <= 1):
+            raise InputError("--coverage is a share above 0 and up to 1, and goes with --view nearly-common.")
+        if not 0 < self.test_share < 1:
+            raise InputError("--test-share must lie between 0 and 1.")
+        if self.seed < 0:
+            raise InputError("--seed can't be negative.")
+        if self.judged_only and as_paths(self.data):
+            raise InputError("--judged-only chooses among a workspace's pairs. Leave out DATA, or the flag.")
+        if (self.standard or self.reference or self.split) and not as_paths(self.data):
+            raise InputError("--standard, --reference and --split go with DATA. Name the dialect's file or folder.")
+
+    def source_of(self, variety: Variety) -> str:
+        """The language that a system is told it reads, on both sides."""
+        return self.source_lang or variety.language
+
+
+@dataclass(frozen=True)
+class Chosen:
+    dataset: Dataset
+    workspace: Workspace | None
+    content_filter: dict[str, Any] | None = None
+    read: dict[str, str | None] = field(default_factory=dict)
+    """The checksums of the workspace's files, as they were before the long translation."""
+
+
+def _in_language(dataset: Dataset, tag: str) -> Dataset:
+    """Where the data itself does not tell."""
+    return replace(dataset, varieties=[replace(v, language=v.language or tag) for v in dataset.varieties])
+
+
+def all_data(choice: Choice, progress: Progress) -> Chosen:
+    """Every segment that has something to be scored against."""
+    read = {}
+    if paths := as_paths(choice.data):
+        standard, reference = (Path(path) if path else None for path in (choice.standard, choice.reference))
+        dataset, check = read_dataset(paths, standard, reference, choice.split), None
+        dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
+        if (workspace := _workspace_beside(dataset, choice.workspace)) and workspace.standard.code != UNKNOWN:
+            dataset = _in_language(dataset, tag_of(workspace.standard.tag))
+        dataset = _with_target_if_evident(dataset, choice.to)
+    else:
+        workspace = Workspace.find(choice.workspace)
+        read[BITEXT] = workspace.checksum(BITEXT)
+        dataset, check = comparable_pairs(workspace, choice.judged_only, choice.seed, progress)
+        dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
+    if choice.groups:
+        dataset = with_regions(dataset, Path(choice.groups))
+    dataset = with_references(only(dataset, choice.varieties or ()), typed_tag(choice.to), choice.pseudo_reference)
+    return Chosen(dataset, workspace, check, read)
+
+
+def narrowed(dataset: Dataset, choice: Choice) -> Dataset:
+    """In the view, and within the limit."""
+    if choice.view == "draws":
+        return in_view(limited(dataset, choice.limit, choice.seed), choice.view, 1)
+    return limited(in_view(dataset, choice.view, choice.coverage or COVERAGE), choice.limit, choice.seed)
+
+
+def _standard_words(segments: Iterable[Segment | Pair]) -> Counter[str]:
+    return Counter(word for segment in islice(segments, _SAMPLE) for word in words(segment.standard))
+
+
+def _with_target_if_evident(dataset: Dataset, to: str) -> Dataset:
+    """Into the standard itself the twin is the gold, so it matters whether unnamed data is in that language."""
+    target, counts = typed_tag(to), _standard_words(dataset.segments)
+    if target == "en" or not counts or all(variety.language for variety in dataset.varieties):
+        return dataset
+    if is_evidently(counts, language(target)):
+        warn(f"The standard side is evidently {name_of(to)}, the target, so it is the gold.")
+        return _in_language(dataset, target)
+    warn(
+        f"The data's language is unknown. If the standard is {name_of(to)}, add --source-lang {to} to make it the gold."
+    )
+    return dataset
+
+
+def _fits(workspace: Workspace, dataset: Dataset) -> bool:
+    """By the standard's code, or where the data has none, by its words."""
+    if codes := {variety.language for variety in dataset.varieties} - {""}:
+        return tag_of(workspace.standard.tag) in codes
+    own = _standard_words(dataset.segments)
+    known = _standard_words(workspace.pairs()) if (workspace.path / BITEXT).exists() else Counter()
+    return sum(count for word, count in own.items() if word in known) > _FAMILIAR * own.total()
+
+
+def _workspace_beside(dataset: Dataset, named: Where) -> Workspace | None:
+    """DATA needs none, so one is picked up unasked only if it alone is for the data's standard."""
+    if named is not None:
+        found = Workspace.find(named)
+        is_unnamed = not any(variety.language for variety in dataset.varieties)
+        if is_unnamed and _standard_words(dataset.segments) and not _fits(found, dataset):
+            warn(
+                f"The data's standard side shares few words with that of {found.path}, yet is taken to be in its "
+                "language. If it is not, leave out -w, and give --source-lang."
+            )
+        return found
+    fitting = [found for found in map(Workspace, workspaces_here()) if _fits(found, dataset)]
+    if len(fitting) > 1:
+        warn(f"None of the workspaces here is used. Choose with -w: {', '.join(str(found.path) for found in fitting)}.")
+    elif fitting:
+        warn(f"Using the workspace {fitting[0].path}: its languages, its lexicon, and its folder for the results.")
+    return fitting[0] if len(fitting) == 1 else None

@@ -1,0 +1,149 @@
+"""Read DATA in any of its forms, and choose the segments to use."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from dialex.errors import InputError, warn
+from dialex.formats.pair_tables import read_pairs
+from dialex.formats.tables import header_name, is_workbook, read_columns, read_lines
+from dialex.mt.data.codes import tag_of
+from dialex.mt.data.layouts import parallel_files, read_folder
+from dialex.mt.data.segments import Dataset, Segment, Variety, clean, identified, lot
+from dialex.text.languages import language
+
+Paths: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+_OPTIONAL = ("standard", "reference", "variety", "group", "dialect title", "pattern")
+
+
+def as_paths(paths: Paths | None) -> list[Path]:
+    return [] if paths is None else [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+
+
+def read_dataset(
+    paths: Sequence[Path], standard: Path | None = None, reference: Path | None = None, split: str | None = None
+) -> Dataset:
+    if (standard or reference) and (tables := [path for path in paths if path.is_dir() or _is_table(path)]):
+        raise InputError(
+            f"{tables[0]} is a table or a folder, but --standard and --reference go with files of one sentence a line. "
+            "Put them into the columns `standard` and `reference`."
+        )
+    if standard or reference or (len(paths) > 1 and not any(path.is_dir() or _is_table(path) for path in paths)):
+        dataset = parallel_files(paths, standard, reference)
+    elif len(paths) > 1:
+        raise InputError("Give one folder or one table, or line-parallel files with --standard or --reference.")
+    elif paths[0].is_dir():
+        dataset = read_folder(paths[0], split)
+    else:
+        dataset = _table(paths[0]) if _is_table(paths[0]) else parallel_files(paths, None, None)
+    if split and dataset.kind != "arabench":
+        raise InputError("Only AraBench has splits. Leave out --split.")
+    if not dataset.varieties:
+        raise InputError(f"{paths[0]} holds no dialect sentences.")
+    return dataset
+
+
+def _is_table(path: Path) -> bool:
+    if is_workbook(path) or path.suffix.lower() in (".tsv", ".csv"):
+        return True
+    start = [line for line in read_lines(path)[:20] if line.strip()]
+    cells = (cell for line in start for cell in line.replace(";", "\t").replace(",", "\t").split("\t"))
+    return any(header_name(cell.strip('"')) == "dialect" for cell in cells) or all(
+        "\t" in line.strip() or " ||| " in line for line in start or [""]
+    )
+
+
+def _table(path: Path) -> Dataset:
+    headed, code = read_columns(path, ["dialect"], _OPTIONAL), ""
+    rows = list(headed or ())
+    if headed is None:
+        if any(read_columns(path, [name]) is not None for name in ("variety", "reference", "group")):
+            raise InputError(f"{path} has no column `dialect`. Give that heading to the dialect sentences.")
+        table = read_pairs(path)
+        headings = list(map(header_name, table.header))
+        headings[table.columns[0]], headings[table.columns[1]] = "dialect", "standard"
+        rows = [(0, dict(zip(headings, cells, strict=True))) for cells in table.rows]
+        code = tag_of(language(table.languages[1]).tag) if table.languages else ""
+    dataset = Dataset("table", files=[path])
+    unnamed = "unmarked" if any(row.get("variety") or row.get("group") for _, row in rows) else path.stem
+    spellings: dict[str, str] = {}
+    varieties: dict[str, Variety] = {}
+    for line, row in rows:
+        dialect, standard, reference, name, group, page, frame = (
+            clean(row.get(c, "")) for c in ("dialect", *_OPTIONAL)
+        )
+        if not dialect:
+            dataset.dropped["empty dialect line"] += 1
+            continue
+        name, group = (spellings.setdefault(text.casefold(), text) for text in (name or group or unnamed, group))
+        variety = varieties.setdefault(name, Variety(name, [], language=code))
+        if group and variety.regions.setdefault("group", group) != group:
+            raise InputError(
+                f"{path}, line {line}: the variety {name} is in the groups {variety.regions['group']} and {group}. "
+                "Give each variety one group, or name the varieties apart in a column `variety`."
+            )
+        variety.segments.append(Segment(dialect, standard, reference, page=page, pattern=frame))
+    dataset.varieties = [replace(v, segments=list(identified(v.segments))) for v in varieties.values()]
+    return dataset
+
+
+def only(dataset: Dataset, names: Sequence[str]) -> Dataset:
+    """The varieties with these names, or from corpora or regions with these names."""
+    if not names:
+        return dataset
+
+    def labels(variety: Variety) -> set[str]:
+        return {label.casefold() for label in (variety.name, variety.corpus, *variety.regions.values())}
+
+    wanted = {clean(name).casefold() for name in names}
+    if unknown := wanted.difference(*map(labels, dataset.varieties)):
+        examples = ", ".join(variety.name for variety in dataset.varieties[:8])
+        raise InputError(f"The data has no variety {min(unknown)!r}. Its varieties are named like: {examples}.")
+    chosen = [variety for variety in dataset.varieties if labels(variety) & wanted]
+    rest = replace(dataset, varieties=chosen, dropped=dataset.dropped.copy())
+    rest.dropped["another variety than those asked for"] += len(dataset.segments) - len(rest.segments)
+    return rest
+
+
+def limited(dataset: Dataset, limit: int | None, seed: int) -> Dataset:
+    """A seeded sample: of the whole for mined data, else of each variety, with as many sentences shared as can be."""
+    if limit is None:
+        return dataset
+    if limit < 1:
+        raise InputError("--limit must be at least 1.")
+
+    def drawn(segments: list[Segment]) -> set[Segment]:
+        return set(sorted(segments, key=lambda segment: lot(seed, segment.sentence))[:limit])
+
+    if dataset.kind == "workspace":
+        kept = drawn(dataset.segments)
+        return dataset.without("past the limit", lambda _, segment: segment not in kept)
+    by_variety = {variety.name: drawn(variety.segments) for variety in dataset.varieties}
+    return dataset.without("past the limit", lambda variety, segment: segment not in by_variety[variety.name])
+
+
+def with_references(dataset: Dataset, target: str, pseudo: bool) -> Dataset:
+    """Settle what each variety is scored against when it is translated into `target`, and drop what has nothing."""
+
+    def settled(variety: Variety) -> Variety:
+        if variety.language == target and any(segment.standard for segment in variety.segments):
+            return replace(variety, segments=[s._replace(reference=s.standard) for s in variety.segments])
+        if variety.has_gold and variety.reference_language not in ("", target):
+            warn(f"The gold references are in {variety.reference_language}, so they are not used for --to {target}.")
+        elif not pseudo:
+            return variety
+        return replace(variety, segments=[segment._replace(reference="") for segment in variety.segments])
+
+    dataset = replace(dataset, varieties=list(map(settled, dataset.varieties)))
+    gold = {variety.name for variety in dataset.varieties if variety.has_gold}
+    dataset = dataset.without("no gold reference", lambda v, segment: v.name in gold and not segment.reference)
+    dataset = dataset.without("no standard twin", lambda v, segment: v.name not in gold and not segment.standard)
+    if not dataset.varieties:
+        raise InputError(
+            "There is nothing to score against. A table needs a column `standard` or `reference`, and line-parallel "
+            "files need --standard FILE or --reference FILE."
+        )
+    return dataset

@@ -1,0 +1,62 @@
+"""Keep what is evaluated apart from what was learnt from."""
+
+import math
+from collections.abc import Iterable, Set
+from itertools import chain
+
+from dialex.errors import InputError
+from dialex.mt.data.segments import Dataset, Segment, lot
+from dialex.text.normal import digest, sentence_key
+from dialex.text.patterns import pattern
+from dialex.text.tokens import words
+
+TEST_SHARE = 0.2
+
+
+def text_mark(text: str) -> str:
+    return digest("t", sentence_key(text))
+
+
+def _own_marks(segment: Segment) -> set[str]:
+    texts = {text_mark(text) for text in segment[:3] if text}
+    return texts | ({digest("g", segment.page)} if segment.page else set())
+
+
+def _frame(segment: Segment) -> set[str]:
+    """The sentence without any capitalised word, if enough is left. Only page titles would tell which are names."""
+    frame = ["_" if word[0].isupper() else word for word in words(segment.dialect)]
+    return {digest("m", *frame)} if 3 <= len(frame) - frame.count("_") < len(frame) else set()
+
+
+def _patterns(segment: Segment) -> set[str]:
+    return {segment.pattern} if segment.pattern else {pattern(segment.dialect, segment.standard), *_frame(segment)}
+
+
+def marks(segments: Iterable[Segment]) -> set[str]:
+    """Hashes by which these segments, their pages and their stub patterns are known again, in any data."""
+    found = ((_own_marks(s), _patterns(s), _patterns(s._replace(pattern=""))) for s in segments)
+    return set().union(*chain.from_iterable(found))
+
+
+def drawn(units: Iterable[str], share: float, seed: int) -> set[str]:
+    """At least one of them."""
+    ranked = sorted(set(units), key=lambda unit: lot(seed, f"split {unit}"))
+    return set(ranked[: math.ceil(share * len(ranked) - 1e-9)])
+
+
+def training_part(pool: list[Segment], dataset: Dataset, share: float, seed: int) -> list[Segment]:
+    """The pool without a share of those pages that the data set has sentences from. With no pages, by sentence."""
+    texts = {text for segment in dataset.segments for text in segment[:2] if text}
+    held_out = drawn((segment.unit for segment in pool if not texts.isdisjoint(segment[:2])), share, seed)
+    return [segment for segment in pool if segment.unit not in held_out]
+
+
+def unseen(dataset: Dataset, trained: Set[str]) -> Dataset:
+    dataset = dataset.without("in the training part", lambda _, segment: not trained.isdisjoint(_own_marks(segment)))
+    dataset = dataset.without("its pattern is in the training part", lambda _, s: not trained.isdisjoint(_patterns(s)))
+    if not dataset.varieties:
+        raise InputError(
+            "All these sentences, or their pages or patterns, were learnt from, so none is left to evaluate on. "
+            "Use more data or other data, or a larger --test-share."
+        )
+    return dataset

@@ -1,0 +1,100 @@
+"""COMET, in an environment of its own: unbabel-comet needs versions of transformers and NumPy that dialex can't use."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from dialex.errors import ModelError
+from dialex.formats.writing import cache_folder
+from dialex.mt.scoring.metrics import Array, Triple, for_mean, mean
+from dialex.mt.systems.cache import Job, answers, forget
+from dialex.mt.systems.programs import output_lines
+from dialex.progress import Progress, silent
+
+COMET = "Unbabel/wmt22-comet-da"
+_VERSION = "2.2.7"
+_SEGMENTS_A_CALL = 2000  # Each call loads the model again.
+
+
+def _python_in(folder: Path) -> Path:
+    return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def comet_python() -> Path | None:
+    """The interpreter that has the package, if there is one."""
+    if named := os.environ.get("DIALEX_COMET_PYTHON"):
+        return Path(named)
+    folder = cache_folder() / f"comet-{_VERSION}"
+    return _python_in(folder) if (folder / "complete").exists() and _python_in(folder).exists() else None
+
+
+def setup_comet(python: str | None = None, progress: Progress = silent) -> Path:
+    """Make the environment in the cache folder, from `python` or else this interpreter, unless it is there."""
+    if found := comet_python():
+        return found
+    if python is None and sys.version_info >= (3, 13):
+        raise ModelError("COMET needs Python 3.12 or older. Name one, as in `dialex setup-comet --python python3.12`.")
+    folder = cache_folder() / f"comet-{_VERSION}"
+    shutil.rmtree(folder, ignore_errors=True)
+    # The package imports pkg_resources, which setuptools 82 drops, and pins a protobuf that new sentencepieces refuse.
+    packages = [f"unbabel-comet=={_VERSION}", "setuptools<82", "sentencepiece<0.2.2"]
+    packages.append(f"torch=={version('torch').partition('+')[0]}")
+    steps = {
+        "Making COMET's environment": [python or sys.executable, "-m", "venv", str(folder)],
+        "Installing COMET, which takes some minutes": [str(_python_in(folder)), "-m", "pip", "install", *packages],
+    }
+    for step, command in steps.items():
+        progress(step, 0, None)
+        output_lines(command, [], None, f"`{subprocess.list2cmdline(command)}`")
+    (folder / "complete").touch()
+    return _python_in(folder)
+
+
+class Comet:
+    """Scores are the package's times 100."""
+
+    name = "comet"
+
+    def __init__(self, model: str, with_source: bool, fresh: bool, progress: Progress) -> None:
+        if not (python := comet_python()):
+            raise ModelError("COMET runs in an environment of its own. Make it once with `dialex setup-comet`.")
+        self._model, self._with_source, self._progress = model, with_source, progress
+        local = Path(model).absolute()
+        files = [path for path in (local, *local.rglob("*.ckpt")) if path.is_file()]
+        self._command = [str(python), "-I", str(Path(__file__).with_name("comet_worker.py")), model]
+        self._job = Job(["comet", str(python), str(local) if files else model], self._run, _SEGMENTS_A_CALL, files)
+        if fresh:
+            forget(self._job)
+        progress(f"Checking {model} (downloaded on first use)", 0, None)
+        self.statistics([Triple("a", "a", "a")])  # Fail now, and not after hours of translating.
+
+    def _run(self, lines: list[str]) -> list[str]:
+        scores = output_lines(self._command, lines, None, "COMET")
+        if len(scores) != len(lines):
+            raise ModelError(f"COMET gave {len(scores)} scores for {len(lines)} sentences. Check DIALEX_COMET_PYTHON.")
+        return scores
+
+    def statistics(self, triples: Sequence[Triple]) -> Array:
+        lines = [
+            json.dumps({"src": source if self._with_source else "", "mt": translation, "ref": reference})
+            if translation and reference
+            else ""
+            for source, translation, reference in triples
+        ]
+        scores, _ = answers(self._job, filter(None, lines), "Scoring with COMET", self._progress)
+        return for_mean(np.array([100 * float(scores[line]) if line else 0.0 for line in lines]))
+
+    def corpus_scores(self, sums: Array) -> Array:
+        return mean(sums)
+
+    sentence_scores = corpus_scores
+
+    def signature(self) -> str:
+        return f"model:{self._model}|source:{'dialect' if self._with_source else 'blank'}|scale:100|version:{_VERSION}"

@@ -1,0 +1,1 @@
+"""What translates: models, commands and tables made elsewhere."""

@@ -1,0 +1,190 @@
+"""Hugging Face translation models: NLLB, M2M100, Marian and prompted T5."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dialex.errors import InputError, ModelError, warn
+from dialex.mt.data.codes import name_of, own_code, tag_of, typed_tag
+from dialex.mt.data.segments import clean
+from dialex.mt.systems.cache import Job
+from dialex.neural.loading import check_loaded, describe, gpu, loading, model_config
+from dialex.progress import Progress, silent
+
+NLLB = "facebook/nllb-200-distilled-600M"
+ADAPTED = "dialex-adapt.json"
+PROMPT = "translate {source} to {target}: "
+LONGEST = 512
+"""Subwords. These models saw nothing longer."""
+
+_BATCH_SIZE = 32
+_UNREADABLE = 0.1  # Share of unknown subwords above which a model evidently lacks the script.
+_REMEDY = "Name another model or folder with --model, or use --command."
+
+
+class Direction(NamedTuple):
+    """What makes one model translate from one language into another."""
+
+    source: str
+    target: str
+    prefix: str = ""
+    first_token: int | None = None
+    """Forced at the start of the output. Such models have the source's code set on their tokenizer."""
+
+
+def _marian(tokenizer: Any, source: str, target: str, model: str) -> Direction:
+    def checked(own: str | None, wanted: str, flag: str) -> str:
+        codes = re.split(r"[+ ,_]+", own or "")
+        if wanted and all(len(tag_of(code)) == 2 for code in codes):
+            return own_code(wanted, codes, model, flag)
+        if wanted:  # A family such as `gmw`, or nothing at all.
+            warn(f"{model} does not list its languages, so whether it knows {name_of(wanted)} is unchecked.")
+        return own or wanted
+
+    source = checked(tokenizer.source_lang, source, "--source-lang")
+    if targets := [token[2:-2] for token in tokenizer.supported_language_codes]:
+        code = own_code(target, targets, model, "--to")
+        return Direction(source, code, f">>{code}<< ")
+    return Direction(source, checked(tokenizer.target_lang, target, "--to"))
+
+
+def _adaptation(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+    except (ValueError, TypeError) as error:
+        raise ModelError(f"{path} is damaged ({error}), so what the model saw is unknown. Adapt it again.") from error
+
+
+class Model:
+    """Its weights are loaded only if there is something to translate."""
+
+    def __init__(
+        self,
+        model: str,
+        prompt: str | None = None,
+        beams: int | None = None,
+        batch_size: int | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.name = self.model = model
+        adapted = _adaptation(Path(model) / ADAPTED)
+        self.base: str | None = adapted.get("base", {}).get("name")
+        """For a model that `adapt` made, the one that it started from."""
+        self.trained_on: frozenset[str] = frozenset(adapted.get("trained_on", ()))
+        self.prompt: str | None = adapted.get("settings", {}).get("prompt") if prompt is None else prompt
+        self._adapted_to: str | None = adapted.get("settings", {}).get("to")
+        self._beams, self._progress = beams, progress
+        self._batch_size = batch_size or _BATCH_SIZE
+        self._directions: set[Direction] = set()
+        with loading(model, _REMEDY, progress):
+            from transformers import AutoTokenizer
+
+            self._config = model_config(model)
+            self.tokenizer = AutoTokenizer.from_pretrained(model)
+            check_loaded(self.tokenizer)
+        self._described = describe(model) | {"beams": beams, "device": gpu() or "cpu"}
+
+    def direction(self, source: str, target: str) -> Direction:
+        kind, tokenizer = type(self.tokenizer).__name__, self.tokenizer
+        if kind.startswith("Marian"):
+            return _marian(tokenizer, source, target, self.model)
+        if not kind.startswith(("Nllb", "M2M100")) and not self.is_t5:
+            raise ModelError(
+                f"{self.model} is a {self._config.model_type} model, and dialex drives NLLB, M2M100, Marian and T5. "
+                "Run it through --command."
+            )
+        if not source:
+            raise InputError(f"{self.model} must be told the standard's language. Add it as in --source-lang de.")
+        if self.is_t5:
+            names = name_of(source), name_of(target)
+            prompt = (PROMPT if self.prompt is None else self.prompt).replace("{source}", names[0])
+            return Direction(*names, prompt.replace("{target}", names[1]))
+        if kind.startswith("Nllb"):
+            ids = {token: n for token, n in tokenizer.get_vocab().items() if re.fullmatch(r"\w{3}_[A-Z]\w{3}", token)}
+        else:
+            ids = tokenizer.lang_code_to_id
+        codes = own_code(source, ids, self.model, "--source-lang"), own_code(target, ids, self.model, "--to")
+        return Direction(*codes, first_token=ids[codes[1]])
+
+    @property
+    def is_t5(self) -> bool:
+        return self._config.model_type in ("t5", "mt5", "umt5")
+
+    def job(self, source: str, target: str) -> Job:
+        direction = self.direction(source, target)
+        self._directions.add(direction)
+        if self._adapted_to and typed_tag(self._adapted_to) != typed_tag(target):
+            warn(f"{self.model} was adapted to translate into {self._adapted_to}, but --to is {target}.")
+        folder = Path(self.model).absolute()
+        files = [folder, *(path for path in folder.glob("[!.]*") if path.name != ADAPTED)] if folder.is_dir() else []
+        settings = [self._described, direction, str(folder) if files else ""]
+        return Job(settings, lambda texts: self.translate(texts, direction), self._batch_size, files, by_length=True)
+
+    def encode(self, texts: Sequence[str], direction: Direction, **options: Any) -> Any:
+        if direction.first_token is not None:
+            self.tokenizer.src_lang, self.tokenizer.tgt_lang = direction.source, direction.target
+        return self.tokenizer([direction.prefix + text for text in texts], **options)
+
+    def warn_of_unreadable(self, texts: Sequence[str], source: str, target: str) -> None:
+        direction = self.direction(source, target)
+        encoded = self.encode(texts, direction)["input_ids"]
+        if long := sum(len(ids) > LONGEST for ids in encoded):
+            warn(f"{long} sentences have over {LONGEST} subwords, and {self.name} reads only that many of each.")
+        pieces = Counter(piece for ids in encoded for piece in ids)
+        own = pieces.total() - len(texts) * len(self.encode([""], direction)["input_ids"][0])
+        if (unknown := pieces[self.tokenizer.unk_token_id]) > _UNREADABLE * own:
+            language = name_of(source) if source and typed_tag(source) else "this language"
+            warn(
+                f"{self.name} can't read {unknown / own:.0%} of the subwords. It was probably not made for {language}."
+            )
+
+    def load(self) -> Any:
+        """In full precision, on the CPU."""
+        with loading(self.model, _REMEDY, self._progress):
+            from transformers import AutoModelForSeq2SeqLM
+
+            network, report = AutoModelForSeq2SeqLM.from_pretrained(self.model, output_loading_info=True)
+            check_loaded(self.tokenizer, report)
+        return network.float()
+
+    @cached_property
+    def _network(self) -> Any:
+        network = self.load().eval()
+        if device := gpu():  # T5 overflows in half precision.
+            return network.to(device) if self.is_t5 else network.half().to(device)
+        return network
+
+    def translate(self, texts: Sequence[str], direction: Direction) -> list[str]:
+        import torch
+
+        batch = self.encode(texts, direction, padding=True, truncation=True, max_length=LONGEST, return_tensors="pt")
+        # Each sentence has its own limit, so that a runaway output does not depend on the rest of its batch.
+        longest = min(LONGEST, getattr(self._config, "max_position_embeddings", LONGEST)) - 1
+        limits = [min(2 * length + 10, longest) for length in batch["attention_mask"].sum(1).tolist()]
+        options = {"num_beams": self._beams, "forced_bos_token_id": direction.first_token}
+        try:
+            with torch.inference_mode():
+                outputs = self._network.generate(
+                    **batch.to(self._network.device),
+                    do_sample=False,
+                    max_new_tokens=max(limits),
+                    **{name: value for name, value in options.items() if value is not None},
+                )
+        except (RuntimeError, IndexError) as error:
+            raise ModelError(
+                f"{self.model} failed: {str(error)[:300]}. If memory ran out, lower --batch-size."
+            ) from error
+        start = 1 if direction.first_token is None else 2
+        kept = [ids[start : limit + 1] for ids, limit in zip(outputs.tolist(), limits, strict=True)]
+        return list(map(clean, self.tokenizer.batch_decode(kept, skip_special_tokens=True)))
+
+    def describe(self) -> dict[str, Any]:
+        directions = [{"source": d.source, "target": d.target, "prefix": d.prefix} for d in sorted(self._directions)]
+        return {"model": self._described, "directions": directions}
+
+    def release(self) -> None:
+        self.__dict__.pop("_network", None)

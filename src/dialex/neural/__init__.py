@@ -1,0 +1,1 @@
+"""Loading models, sentence encoders, and nearest neighbours."""

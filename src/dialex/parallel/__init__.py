@@ -1,0 +1,1 @@
+"""Shards, and the cores or cluster that work on them."""

@@ -1,0 +1,170 @@
+"""Where shards are worked on: in this process, on all cores, or on a Dask cluster. The results are the same."""
+
+import gc
+import hashlib
+import os
+import pickle
+import signal
+import threading
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
+from functools import cache, lru_cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any, TypeVar
+
+from dialex.errors import DialexError, InputError
+from dialex.progress import Progress
+
+K = TypeVar("K")
+
+_FEWEST_SHARDS = 6  # Below this, starting processes takes longer than the work.
+_CONNECT_SECONDS = 15
+_LIBRARIES = """
+anyascii babel icu4py mwparserfromhell numpy opencc py3langid rapidfuzz regex sacremoses scipy simplemma somajo
+transformers wordfreq
+"""
+_ONE_AT_A_TIME = threading.Lock()  # A Dask worker may have several threads, and tokenizers can't be shared.
+
+
+def packed(value: object) -> bytes:
+    return zlib.compress(pickle.dumps(value), 1)
+
+
+def unpacked(data: bytes) -> Any:
+    return pickle.loads(zlib.decompress(data))
+
+
+def own_files() -> list[Path]:
+    return sorted(path for path in Path(__file__).parents[1].rglob("*") if path.suffix in (".py", ".toml", ".json"))
+
+
+@cache
+def code_version() -> str:
+    """A hash of dialex's own files, since many commits share a version number, and of its libraries' versions."""
+    libraries = " ".join(map(metadata.version, _LIBRARIES.split())).encode()
+    return hashlib.sha256(libraries + b"".join(path.read_bytes() for path in own_files())).hexdigest()
+
+
+_task_of = lru_cache(maxsize=1)(unpacked)
+
+
+def _work(task: bytes, shard: bytes, version: str) -> bytes:
+    if version != code_version():
+        raise InputError("A worker has another version of dialex or its libraries. Install the same ones everywhere.")
+    with _ONE_AT_A_TIME:
+        function, tables = _task_of(task)
+        return packed(function(unpacked(shard), *tables))
+
+
+def _serve(parent: int) -> None:
+    """Ctrl-C is the parent's business, and a worker must not outlive a parent that was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    gc.set_threshold(100_000)  # Shards are many small objects with no cycles, not worth going through so often.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _in_order(submitted: Iterator[tuple[K, Any]], width: Callable[[], int]) -> Iterator[tuple[K, Any]]:
+    """Submits only a little ahead, so that waiting shards take little memory."""
+    waiting: deque[tuple[K, Any]] = deque()
+    for pending in submitted:
+        waiting.append(pending)
+        if len(waiting) > 2 * width():
+            yield waiting.popleft()
+    yield from waiting
+
+
+class Workers:
+    def __init__(self, jobs: int | None, cluster: str | None, progress: Progress) -> None:
+        import loky
+
+        if jobs is not None and (jobs < 1 or cluster):
+            raise InputError("--jobs must be at least 1, and does not go with --cluster, whose workers set the pace.")
+        self.jobs, self._asked_for, self._progress = jobs or int(loky.cpu_count()), jobs, progress
+        self._pool: Any = None
+        self._client = _connect(cluster, progress) if cluster else None
+
+    @property
+    def is_cluster(self) -> bool:
+        return self._client is not None
+
+    def map(
+        self, function: Callable[..., object], shards: Iterable[tuple[K, bytes]], tables: tuple[Any, ...], total: int
+    ) -> Iterator[tuple[K, bytes]]:
+        """`function(shard, *tables)` for each packed shard, packed and in order."""
+        if self._client is not None:
+            return self._on_cluster(packed((function, tables)), shards)
+        if self.jobs == 1 or (self._pool is None and total < (2 if self._asked_for else _FEWEST_SHARDS)):
+            return ((key, packed(function(unpacked(shard), *tables))) for key, shard in shards)
+        return self._on_cores(packed((function, tables)), shards)
+
+    def _on_cores(self, task: bytes, shards: Iterable[tuple[K, bytes]]) -> Iterator[tuple[K, bytes]]:
+        import loky  # Unlike multiprocessing, it needs no `if __name__ == "__main__"` in the user's script.
+
+        if self._pool is None:
+            env = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+            env["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e15"  # It would take the loaded dictionary for a leak.
+            self._pool = loky.ProcessPoolExecutor(self.jobs, initializer=_serve, initargs=(os.getpid(),), env=env)
+        submitted = ((key, self._pool.submit(_work, task, shard, code_version())) for key, shard in shards)
+        try:
+            for key, future in _in_order(submitted, lambda: self.jobs):
+                yield key, future.result()
+        except BrokenExecutor as error:
+            raise DialexError(
+                "A worker process died, perhaps for lack of memory. Run the command again with fewer --jobs; "
+                "it goes on from the finished shards."
+            ) from error
+
+    def _on_cluster(self, task: bytes, shards: Iterable[tuple[K, bytes]]) -> Iterator[tuple[K, bytes]]:
+        import distributed
+
+        client: Any = self._client
+        try:
+            # Sent once. Unlike scattered data, the scheduler can make this again when the worker that has it dies.
+            tables = client.submit(bytes, task, pure=False)
+            submitted = ((key, client.submit(_work, tables, s, code_version(), pure=False)) for key, s in shards)
+            for key, future in _in_order(submitted, lambda: max(sum(client.nthreads().values()), 2)):
+                while not future.done():
+                    if not client.nthreads():
+                        self._progress("Waiting for the cluster to have a worker", 0, None)
+                    time.sleep(0.05)
+                yield key, future.result()
+        except (CancelledError, OSError, distributed.KilledWorker, distributed.client.ClosedClientError) as error:
+            raise DialexError(
+                f"The cluster failed ({error}). Run the command again; it goes on from the finished shards."
+            ) from error
+
+    def rest(self) -> None:
+        """End the local processes, to free their memory. They start again when they are needed."""
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+    def close(self) -> None:
+        self.rest()
+        if self._client is not None:
+            self._client.close()
+
+
+def _connect(address: str, progress: Progress) -> Any:
+    try:
+        import distributed
+    except ImportError as error:
+        raise InputError("--cluster needs Dask. In dialex's folder, run: pip install '.[cluster]'") from error
+    progress(f"Connecting to {address}", 0, None)
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, and give the address "
+            "that it prints, such as tcp://10.0.0.1:8786."
+        ) from error

@@ -1,0 +1,81 @@
+"""How alike two words are spelt, before and after the sound correspondences that a corpus shows."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from rapidfuzz.distance import Levenshtein
+
+from dialex.text.languages import language
+from dialex.text.normal import fold, lower, nfc
+
+_DOUBLED = re.compile(r"(.)\1+")
+_REGULAR = 0.05  # The share of two letters' uses in which one stands for the other.
+
+
+@dataclass(frozen=True)
+class SoundClasses:
+    """Spellings that stand for one another, each with the sign of its class."""
+
+    signs: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def _spellings(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, sorted(self.signs, key=lambda s: (-len(s), s)))) or "(?!)")
+
+    def __call__(self, folded: str) -> str:
+        """The word's rough sound: a sign for each run of letters of one class."""
+        return _DOUBLED.sub(r"\1", self._spellings.sub(lambda spelling: self.signs[spelling[0]], folded))
+
+    def widened(self, word_pairs: Iterable[tuple[str, str]]) -> "SoundClasses":
+        """With the letters put together that these folded words, which mean the same, often have for each other."""
+        uses, swaps = Counter[str](), Counter[tuple[str, str]]()
+        for a, b in {(self(a), self(b)) for a, b in word_pairs}:
+            uses.update(a + b)
+            for tag, a_start, a_end, b_start, b_end in Levenshtein.opcodes(a, b).as_list():
+                if tag == "replace" and a_end - a_start <= 2:
+                    swaps.update(
+                        (min(pair), max(pair)) for pair in zip(a[a_start:a_end], b[b_start:b_end], strict=True)
+                    )
+        sign = {letter: letter for letter in uses}
+        while swaps:
+            share, a, b = max((2 * (n - 2) / math.sqrt(uses[a] * uses[b]), a, b) for (a, b), n in swaps.items())
+            if share < _REGULAR:
+                break
+            # From here on the two count as one letter, so a third joins only if it stands for that often enough.
+            sign = {letter: a if old == b else old for letter, old in sign.items()}
+            uses[a] += uses.pop(b)
+            earlier, swaps = swaps, Counter()
+            for (first, second), count in earlier.items():
+                if sign[first] != sign[second]:
+                    swaps[min(sign[first], sign[second]), max(sign[first], sign[second])] += count
+        merged = {letter: new for letter, new in sorted(sign.items()) if letter != new}
+        return SoundClasses(merged | {old: new.translate(str.maketrans(merged)) for old, new in self.signs.items()})
+
+
+@lru_cache(maxsize=1 << 17)
+def outline(word: str) -> str:
+    """The folded word with doubled letters single."""
+    return _DOUBLED.sub(r"\1", fold(word))
+
+
+_GERMAN = SoundClasses(language("de").sound_classes)
+
+
+@lru_cache(maxsize=1 << 17)
+def skeleton(word: str) -> str:
+    """The word's rough sound by German's classes, on which the lexicon's weights were fitted."""
+    return _GERMAN(fold(word))
+
+
+def is_vowel(letter: str) -> bool:
+    return skeleton(letter) == "a"
+
+
+def edit_distance(dialect: str, standard: str) -> float:
+    """Levenshtein distance over the mean of the two lengths, ignoring case."""
+    a, b = lower(nfc(dialect)), lower(nfc(standard))
+    return 2 * Levenshtein.distance(a, b) / (len(a) + len(b)) if a or b else 0.0
