@@ -2,15 +2,35 @@
 
 import io
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
 from . import closing, evaluating, judging, lexicon, mining, results
 
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> Any:
+        return _without_types_of_switches(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> Any:
+        return _without_types_of_switches(super().get_params(ctx))
+
+
+def _without_types_of_switches(parameters: list[Any]) -> list[Any]:
+    """Typer would show `<bool>`, as if a switch took a value."""
+    for switch in (parameter for parameter in parameters if getattr(parameter, "is_flag", False)):
+        switch.metavar = ""
+    return parameters
+
+
 app = typer.Typer(
+    cls=_Group,
     help="Mine parallel sentences and lexicons for dialects from Wikipedia. Start with `dialex demo`.",
     no_args_is_help=True,
     add_completion=False,
@@ -35,7 +55,9 @@ for command in (
     evaluating.setup_comet,
 ):
     app.command()(command)
-app.add_typer(judging.annotate, name="annotate")
+app.add_typer(judging.annotate, name="annotate", cls=_Group)
+for registered in (*app.registered_commands, *judging.annotate.registered_commands):
+    registered.cls = _Command
 
 
 def _print_version(asked: bool) -> None:

@@ -194,7 +194,22 @@ def test_a_terminal_is_asked_for_the_contact_once(cli, server, monkeypatch):
     cli(*MINE, *server.flags[:4])
     cli(*MINE, *server.flags[:4])
     assert len(questions) == 1
-    assert "(User:J%C3%B6rg)" in server.requests[-1].headers["User-Agent"]
+    assert "(https://meta.wikimedia.org/wiki/User:J%C3%B6rg)" in server.requests[-1].headers["User-Agent"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("[[User:Anna B (WMDE)]]", "https://meta.wikimedia.org/wiki/User:Anna_B_%28WMDE%29"),
+        ("User:Anna (WMDE)", "https://meta.wikimedia.org/wiki/User:Anna_%28WMDE%29"),
+        ("(wikipedia:bar; User:Anna)", "https://bar.wikipedia.org/wiki/User:Anna"),
+        ("als:User:Anna", "https://als.wikipedia.org/wiki/User:Anna"),
+        ("https://example.org/User:Anna", "https://example.org/User:Anna"),
+        ("anna@example.org", "anna@example.org"),
+    ],
+)
+def test_a_user_name_is_sent_as_its_pages_address(typed, sent):
+    assert client.operator_contact(typed) == client.operator_contact(None) == sent
 
 
 def test_run_downloads_mines_aligns_and_reports(cli, server):

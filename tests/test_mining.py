@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import zlib
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +54,11 @@ def test_every_dialect_sentence_is_kept_or_counted(cli):
     counts = result["counts"]
     assert counts["pairs"] == 97  # The sample's 99 pairs, less one left in German and one with another year.
     assert counts["pairs"] + sum(result["dropped"]["dialect_sentences"].values()) == counts["dialect_sentences"]
+    cli("calibrate", "--apply", "--threshold", 0.99)
+    recut = dialex.Workspace("bar-de").step("mine")["dropped"]["dialect_sentences"]
+    lost = 97 - len(read_tsv("bar-de/bitext.tsv"))
+    assert lost > 0
+    assert Counter(recut) - Counter(result["dropped"]["dialect_sentences"]) == {"no partner above the threshold": lost}
     assert [row["dialect"] for row in read_tsv("bar-de/candidates.tsv") if float(row["score"]) < 0.5] == [
         "De Kiach is 1720 baut worn."
     ]

@@ -5,12 +5,15 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 import dialex
 from conftest import read_tsv, write_table
+from dialex.mt.data.codes import own_code
+from dialex.mt.scoring import comet_worker
 from dialex.mt.scoring.comet import comet_python
 from dialex.mt.systems.huggingface import Model
 from translators import letter_model
@@ -247,3 +250,27 @@ def test_comet_scores_are_the_packages(cli, data, tmp_path, monkeypatch):
         scores = [float(row["comet"]) for row in read_tsv("dialex-evaluation/evaluation-sentences.tsv")]
         assert scores == pytest.approx(wanted, abs=0.001)
         assert result["results"][0]["score"] == pytest.approx(sum(wanted) / 5, abs=0.001)
+
+
+def test_a_macrolanguage_and_its_members_are_offered_for_each_other():
+    assert own_code("no", ["nl", "no"], "M2M100", "--to") == "no"
+    for code, known, offered in (("ps", ["pbt_Arab", "pes_Arab"], "pbt_Arab"), ("nb", ["nl", "no"], "no")):
+        with pytest.raises(dialex.DialexError, match=f"but has {offered}\\. Give one with --to"):
+            own_code(code, known, "model", "--to")
+
+
+@pytest.mark.parametrize("has_mps", [False, True])
+def test_comet_gets_a_worker_where_it_sets_a_context(monkeypatch, has_mps):
+    import torch
+
+    def predict(samples, num_workers, **_):
+        """As unbabel-comet 2.2.7 makes its loader."""
+        torch.utils.data.DataLoader(
+            samples, num_workers=num_workers, multiprocessing_context="fork" if has_mps else None
+        )
+        return SimpleNamespace(scores=[0.5])
+
+    comet = SimpleNamespace(load_from_checkpoint=lambda _: SimpleNamespace(predict=predict), download_model=str)
+    monkeypatch.setitem(sys.modules, "comet", comet)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: has_mps)
+    assert comet_worker.scores("model", [{}]) == [0.5]

@@ -83,3 +83,9 @@ def test_verdicts_and_corrections_outlast_mining_and_aligning_again(cli, stored)
     assert len(wrong) > 20
     assert kept.isdisjoint({*wrong, ("is", "ist"), ("Stod", "Stadt")})
     assert {("Gaudi", "Spaß"), ("Stod", "Großstadt")} <= kept
+
+
+def test_help_shows_no_value_after_a_switch(cli):
+    names = {line.partition(" --")[0] for line in interface.commands() if " --" in line}
+    assert len(names) > 15
+    assert not [name for name in names if "<bool>" in cli(*name.split()[1:], "--help").stdout]

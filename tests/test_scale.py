@@ -17,7 +17,7 @@ import pytest
 
 import dialex
 from conftest import read_tsv
-from dialex.mining.spelling import pieces
+from dialex.mining.spelling import passes, pieces
 from dialex.mining.spelling.shortlist import shortlists
 from dialex.mining.texts import corpus
 from dialex.neural.encoders import embed, load_encoder
@@ -274,6 +274,14 @@ def test_int8_is_near_full_precision_and_recorded(cli, model, request):
     assert (settings["int8"], settings["precision"]) == (True, "int8")
 
 
+def test_int8_applies_the_default_prompt(tiny_labse):
+    from sentence_transformers import SentenceTransformer
+
+    SentenceTransformer(tiny_labse, prompts={"query": "Frage: " * 9}, default_prompt_name="query").save("prompted")
+    by_hand = embed(load_encoder(tiny_labse, int8=True), ["Frage: " * 9 + "Ja"])
+    assert embed(load_encoder("prompted", int8=True), ["Ja"]) == pytest.approx(by_hand, abs=1e-6)
+
+
 def test_long_texts_give_the_same_pairs_in_pieces(_sample_workspace, monkeypatch):
     pairs = read_tsv(_sample_workspace / "bitext.tsv")
     pairs[10:12] = [
@@ -285,8 +293,9 @@ def test_long_texts_give_the_same_pairs_in_pieces(_sample_workspace, monkeypatch
     for side, order in (("dialect", 1), ("standard", -1)):
         Path(side).write_text("\n".join(pair[side] for pair in pairs[::order]))
     flags = {"texts": ("dialect", "standard"), "method": "spelling", "jobs": 1}
+    monkeypatch.setattr(passes, "_MOST_CELLS", 0)
     whole = dialex.mine("bar", "de", **flags, workspace="whole")
-    monkeypatch.setattr(pieces, "SENTENCES_A_PIECE", 11)
+    monkeypatch.setattr(pieces, "SENTENCES_A_PIECE", 2 * passes.BLOCK)
     dialex.mine("bar", "de", **flags)
     assert "2-1" in {pair.shape for pair in whole.pairs}
     assert files("bar-de") == files("whole")

@@ -100,6 +100,24 @@ def test_wiki_codes_are_not_language_tags():
         language("../etc")
 
 
+def test_tags_and_aliases_are_mediawikis():
+    codes = "roa-tara zh-classical simple eml nrm bat-smg fiu-vro roa-rup map-bms cbk-zam zh-min-nan".split()
+    tags = "nap-x-tara lzh en-simple egl nrf sgs vro rup jv-x-bms cbk nan".split()
+    assert [language(code).tag for code in codes] == tags
+    for alias, code in zip(
+        "nan lzh sgs vro rup".split(), "zh-min-nan zh-classical bat-smg fiu-vro roa-rup".split(), strict=True
+    ):
+        for own in (language(alias), language(code)):
+            assert (own.database, own.host) == (code.replace("-", "_") + "wiki", f"{code}.wikipedia.org")
+            assert own.link_codes == {alias, code}
+
+
+def test_an_unlisted_code_has_a_name():
+    assert (language("scn").name, language("scn").german_name) == ("Sicilian", "Sizilianisch")
+    assert "Levantine" in language("apc").name
+    assert language("xx").name == "xx"
+
+
 def test_lemmas_and_names():
     german = language("de")
     assert [lemma(word, german) for word in ("Häusern", "ging", "Xyzzy")] == ["Haus", "gehen", None]

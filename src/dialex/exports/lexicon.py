@@ -94,7 +94,7 @@ def tei(workspace: Workspace, path: Path) -> Output:
     _tei_header(root, workspace)
     body = child(child(root, "text"), "body")
     for number, article in enumerate(grouped, 1):
-        entry = child(body, "entry", xml_id=f"e{number}", xml_lang=workspace.standard.tag)
+        entry = child(body, "entry", xml_id=f"e{number}", xml_lang=workspace.standard.tag, type="mainEntry")
         child(child(entry, "form", type="lemma"), "orth", article.lemma)
         if article.is_name:
             child(child(entry, "gramGrp"), "gram", "proper noun", type="pos", norm="PROPN")

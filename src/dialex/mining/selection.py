@@ -42,7 +42,7 @@ class Selection:
             self._choices.append(Choice(candidate.strength, pair, dialect, standard))
         good = {i for candidate in worth_keeping if scores[candidate] >= self._threshold for i in candidate.dialects}
         self.dropped[_TAKEN] += len(good) - sum(c.shape[0] for c in chosen if scores[c] >= self._threshold)
-        self.dropped[BELOW_THRESHOLD] += len(document.dialect) - len(set_aside) - len(good)
+        self.dropped[BELOW_THRESHOLD] += sum(i not in good and i not in set_aside for i in range(len(document.dialect)))
 
     def finish(self) -> list[Pair]:
         """All candidates in page order, with repeats across pages removed."""

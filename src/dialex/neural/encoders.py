@@ -105,7 +105,7 @@ class _ModuleEncoder:
         if not self._quantised:
             vectors = self._model.encode(sentences, batch_size=len(sentences), show_progress_bar=False)
             return vectors
-        features = self._model.preprocess(sentences)
+        features = self._model.preprocess(sentences, prompt=self._model.prompts.get(self._model.default_prompt_name))
         features["token_embeddings"] = self._quantised(features)
         with torch.inference_mode():
             for module in list(self._model)[1:]:

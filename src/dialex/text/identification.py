@@ -8,7 +8,7 @@ from typing import Any
 from dialex.errors import InputError
 from dialex.text.languages import Language
 
-_LABELS = {"nb": "no", "fil": "tl", "be-tarask": "be", "simple": "en", "sh": "sr"}
+_LABELS = {"nb": "no", "fil": "tl", "be-tarask": "be", "en-simple": "en", "sh": "sr"}
 _NO_LANGUAGE = "zxx"
 _CLEAR_LEAD = 0.8  # Log-likelihood a byte. Related languages lie closer together than this.
 _SHORTEST = 30  # Characters.

@@ -18,8 +18,8 @@ _WORD_LISTS = ("titles", "abbreviations", "openers")
 @dataclass(frozen=True, eq=False)
 class Language:
     code: str
-    name: str
-    german_name: str
+    wiki: str
+    """The code under which Wikimedia keeps the wiki."""
     tag: str
     host: str
     link_codes: frozenset[str]
@@ -40,9 +40,24 @@ class Language:
     back_matter: frozenset[str]
 
     @property
+    def name(self) -> str:
+        return str(_facts().get(self.code, {}).get("name") or self._unlisted_name("en"))
+
+    @property
+    def german_name(self) -> str:
+        return str(_facts().get(self.code, {}).get("german_name") or self._unlisted_name("de"))
+
+    def _unlisted_name(self, in_language: str) -> str:
+        import langcodes
+
+        is_named = self.code != UNKNOWN and "-" not in self.tag and langcodes.tag_is_valid(self.tag)
+        listed = _facts().get(self.code, {}).get("name", self.code)
+        return langcodes.Language.get(self.tag, normalize=False).language_name(in_language) if is_named else str(listed)
+
+    @property
     def database(self) -> str:
         """The wiki's name in dump files."""
-        return self.code.replace("-", "_") + "wiki"
+        return self.wiki.replace("-", "_") + "wiki"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return language, (self.code,)  # One instance a code, in any process, so that caches can key on it.
@@ -78,7 +93,8 @@ def language(code: str) -> Language:
     wanted = code.strip().lower().replace("_", "-")
     if not re.fullmatch(r"[a-z]{2,12}(-[a-z0-9]{1,12}){0,3}", wanted):
         raise InputError(f"{code!r} is not a wiki code. Use the part before .wikipedia.org, such as bar, als or de.")
-    wanted = next((listed for listed, entry in facts.items() if wanted in entry.get("link_codes", ())), wanted)
+    if wanted not in facts:
+        wanted = next((listed for listed, entry in facts.items() if wanted in entry.get("link_codes", ())), wanted)
     own = facts.get(wanted, {})
     lineage = [own]
     while "like" in lineage[0]:
@@ -90,11 +106,10 @@ def language(code: str) -> Language:
     )
     return Language(
         code=wanted,
-        name=own.get("name", wanted),
-        german_name=own.get("german_name", own.get("name", wanted)),
+        wiki=own.get("wiki", wanted),
         tag=own.get("tag", wanted),
-        host=f"{own.get('host', wanted)}.wikipedia.org",
-        link_codes=frozenset([wanted, *own.get("link_codes", ())]),
+        host=f"{own.get('host', own.get('wiki', wanted))}.wikipedia.org",
+        link_codes=frozenset([wanted, own.get("wiki", wanted), *own.get("link_codes", ())]),
         tokenizer=inherited["tokenizer"],
         ordinal_stop=inherited.get("ordinal_stop"),
         elision=inherited["elision"],

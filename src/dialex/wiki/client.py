@@ -26,7 +26,8 @@ _ATTEMPTS, _ATTEMPTS_TO_CONNECT = 8, 3
 _LONGEST_WAIT = 600
 _TIMEOUT = 10, 60
 _REQUESTS_A_MINUTE = 180  # Wikimedia allows 200.
-_CONTACT = re.compile(r"\S+@\S+\.\w+|https?://\S+\.\S+|User:\S")
+_CONTACT = re.compile(r"\S+@\S+\.\w+|https?://\S+\.\S+")
+_USER = re.compile(r"[\[(]*(?:(?:wikipedia:|w:)?([a-z-]+)[;:] ?|[^;]*; ?)?[Uu]ser:([^\[\]]+?)(?:\]\]|\))?")
 
 
 class TransientError(Exception):
@@ -50,6 +51,11 @@ def operator_contact(given: str | None) -> str:
             "Wikimedia asks all who download for a way to reach them. Add --contact with your e-mail address or user "
             f"page; dialex remembers it. {WITHOUT_NETWORK}"
         )
+    if not _CONTACT.search(contact) and (user := _USER.fullmatch(contact)):
+        # Wikimedia takes a bare user name for no contact, and then allows a twentieth of the requests.
+        host = f"{user[1]}.wikipedia.org" if user[1] not in (None, "m", "meta") else "meta.wikimedia.org"
+        name = user[2] + ")" * (user[2].count("(") - user[2].count(")"))
+        contact = f"https://{host}/wiki/User:{quote(name.strip().replace(' ', '_'))}"
     if not contact.isprintable() or not _CONTACT.search(contact):
         raise InputError(f"--contact takes your e-mail address, a web address or User:Name, and not {contact!r}.")
     if given:

@@ -28,10 +28,6 @@ class Tally:
     sentences: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
 
-    @property
-    def kept(self) -> int:
-        return self.sentences - self.dropped.total()
-
     def add(self, other: "Tally") -> None:
         self.sentences += other.sentences
         self.dropped.update(other.dropped)

@@ -39,7 +39,7 @@ def _main_language(counted: Counter[str]) -> str:
 
 def _is_known_code(side: Language) -> bool:
     """A wiki's code may go on with anything after its language, as in `roa-tara`."""
-    return bool(code_named(side.code)) or side.code == "simple" or langcodes.tag_is_valid(side.tag.partition("-")[0])
+    return bool(code_named(side.code)) or langcodes.tag_is_valid(side.tag.partition("-")[0])
 
 
 def _listed_share(sentences: Sequence[str], label: str) -> float:

@@ -40,10 +40,14 @@ def name_of(code: str) -> str:
     return langcodes.Language.get(typed_tag(code)).language_name()
 
 
+def _is_member(code: str, macrolanguage: str) -> bool:
+    return bool(macrolanguage) and MACROLANGUAGES.get(code.partition("_")[0]) == macrolanguage
+
+
 def own_code(code: str, known: Iterable[str], model: str, flag: str) -> str:
     """The one of a model's codes that stands for `code`. Models take an unknown one in silence, and talk nonsense."""
     known, tag = sorted(known), typed_tag(code)
-    if code in known and tag_of(code) == tag:
+    if code in known and tag_of(code) in (tag, MACROLANGUAGES.get(tag)):  # The wiki `no` is Bokmål.
         return code
     matches = [other for other in known if tag_of(other) == tag]
     # Of arb_Arab and arb_Latn, the script that the language is usually written in.
@@ -52,6 +56,11 @@ def own_code(code: str, known: Iterable[str], model: str, flag: str) -> str:
         return (usual or matches)[0]
     if matches:
         raise InputError(f"{model} has several codes for {name_of(code)}: {', '.join(matches)}. Give one with {flag}.")
+    if kin := [other for other in known if _is_member(other, tag) or _is_member(tag, tag_of(other))]:
+        raise InputError(
+            f"{model} has no code for {code} ({name_of(code)}), but has {', '.join(kin)}. Give one with {flag}; "
+            "for a dialect, that is its standard."
+        )
     raise InputError(
         f"{model} has no code for {code} ({name_of(code)}). Give {flag} a language that it has; "
         "for a dialect, that is its standard."

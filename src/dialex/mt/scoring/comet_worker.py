@@ -18,7 +18,9 @@ def scores(name: str, samples: list[dict[str, str]]) -> list[float]:
     except Exception as error:  # The package reports a failed download as "not supported".
         sys.exit(f"{name} can't be downloaded or loaded ({error}). Are you online? See --comet-model.")
     gpus = int(torch.cuda.is_available())
-    return list(model.predict(samples, batch_size=16, gpus=gpus, progress_bar=False, num_workers=0).scores)
+    # Where Apple's MPS is available, the package sets a multiprocessing context, which torch refuses with no workers.
+    workers = int(torch.backends.mps.is_available())
+    return list(model.predict(samples, batch_size=16, gpus=gpus, progress_bar=False, num_workers=workers).scores)
 
 
 if __name__ == "__main__":
