@@ -9,6 +9,7 @@
 import argparse
 import json
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -25,7 +26,7 @@ from dialex.mining.spelling.features import compare_alone
 from dialex.mining.spelling.passes import first_pass, second_pass
 from dialex.mining.table import Table
 from dialex.mining.texts import sources
-from dialex.mining.texts.documents import split_shard
+from dialex.mining.texts.documents import Shard, split_shard
 from dialex.mining.texts.reading import Reading, read_shard
 from dialex.mining.texts.untranslated import Sieve
 from dialex.mining.weights import Linear, Weights
@@ -61,15 +62,19 @@ class Examples:
     won: np.ndarray
 
 
-def examples_of(data: SentenceSet) -> Examples:
+def sentences_of(data: SentenceSet) -> tuple[Shard, tuple[Counter[str], ...]]:
+    """All its pages as one shard, and each side's words."""
     dialect, standard = map(language, data.codes)
-    source = (
-        sources.pages(data.source["pages"]) if data.pages else sources.Dumps(data.source["dumps"], dialect, standard)
-    )
+    named = sources.Named(*map(data.source.get, ("dumps", "pages", "texts")), sources.Fetching())
+    source = named.open(dialect, standard, silent)
     reading = Reading(dialect, standard, source.form)
     read = read_shard(list(source.read(None, silent).linked), reading)
     stops = [Stops.of(side, standard, u.stops, u.words) for side, u in zip(reading[:2], read.usage, strict=True)]
-    shard, words = split_shard(read, reading, tuple(stops)), tuple(usage.words for usage in read.usage)
+    return split_shard(read, reading, tuple(stops)), tuple(usage.words for usage in read.usage)
+
+
+def examples_of(data: SentenceSet) -> Examples:
+    (shard, words), standard = sentences_of(data), language(data.codes[1])
     vocabulary = LanguagePair.starting(standard, words).vocabulary
     found = second_pass(shard, vocabulary.taught(first_pass(shard, vocabulary)), Sieve.of(standard, words, frozenset()))
     numbers = [

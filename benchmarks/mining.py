@@ -1,6 +1,6 @@
 """Mine real translations, the unlinked benchmark and the gold wikis, with default thresholds.
 
-    python benchmarks/mining.py spelling hybrid:labse encoder:labse paper:labse [--tasks dense,sparse,unlinked,gold]
+    python benchmarks/mining.py spelling hybrid:labse encoder:labse paper:labse nearest:labse [--tasks dense,gold]
 
 Each pair of languages is mined with weights that were fitted without it. An encoder is labse, minilm, mbert, a model's
 name, or `oracle`: a test encoder that knows the gold pairs.
@@ -10,6 +10,7 @@ import argparse
 import tempfile
 import warnings
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
@@ -17,9 +18,10 @@ import numpy as np
 
 import dialex
 from common import MINILM, Remembering
+from dialex.mining.texts.paper import COSINE_CUT
 from dialex.mining.weights import Weights
 from dialex.neural.loading import LABSE, MBERT
-from fit_weights import all_examples, weights_without
+from fit_weights import all_examples, sentences_of, weights_without
 from sentence_sets import SentenceSet, bare, sets_of
 
 MODELS = {"minilm": MINILM, "mbert": MBERT, "labse": LABSE}
@@ -39,9 +41,20 @@ class Oracle:
         return np.stack([noise("") + noise(self.meaning.get(s, s)) + 0.7 * noise(f"own {s}") for s in texts])
 
 
+def nearest_pairs(data: SentenceSet, encoder: Remembering) -> Iterator[tuple[str, str, str]]:
+    """The published recipe's search and cut, without its filters on sentences."""
+    for document in (d for d in sentences_of(data)[0].documents if d.dialect and d.standard):
+        cosines = encoder.encode(document.dialect) @ encoder.encode(document.standard).T
+        for sentence, row in zip(document.dialect, cosines, strict=True):
+            if row.max() >= COSINE_CUT:
+                yield document.dialect_article.title, sentence, document.standard[row.argmax()]
+
+
 def measure(data: SentenceSet, run: str, weights: Weights) -> dict[str, float]:
     method, _, name = run.partition(":")
     encoder = Oracle(data) if name == "oracle" else Remembering.of(MODELS.get(name, name)) if name else None
+    if method == "nearest":
+        return data.figures(nearest_pairs(data, encoder))
     options = {"paper": True} if method == "paper" else {"method": method}
     with tempfile.TemporaryDirectory() as scratch:
         mined = dialex.mine(*data.codes, **data.source, workspace=scratch, encoder=encoder, weights=weights, **options)
