@@ -1,10 +1,13 @@
 import csv
+import functools
+import gc
 import json
 import os
 import shutil
 import string
 
 import pytest
+import typer.testing
 from dialex.cli.app import app
 from typer.testing import CliRunner
 
@@ -12,6 +15,11 @@ import dialex
 from common import DATA
 from dialex.sample import sample_dumps
 from translators import tiny_translators
+
+# Two savings of time: the runner builds all commands anew for each call, and the collector keeps going through torch
+# and the dictionaries.
+typer.testing._get_command = functools.cache(typer.main.get_command)
+gc.set_threshold(200_000)
 
 
 @pytest.fixture(autouse=True)

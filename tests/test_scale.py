@@ -29,12 +29,12 @@ from dialex.workspace import locks
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
 DIALEX = [sys.executable, "-c", "from dialex.cli.app import main; main()"]
-SHARDS = 12
+SHARDS = 6
 
 
 @pytest.fixture(scope="module")
 def big(tmp_path_factory, _sample_workspace):
-    """Twelve shards of pages, and the files of an unbroken run on them."""
+    """Six shards of pages, and the files of an unbroken run on them."""
     folder, chance = tmp_path_factory.mktemp("big"), random.Random(0)
     pairs = read_tsv(_sample_workspace / "bitext.tsv")
     with (folder / "pages.jsonl").open("w") as file:

@@ -1,12 +1,13 @@
 """Fill an HTML template so that users' text stays text."""
 
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
 
-def render(package: str, template: str, context: Mapping[str, Any]) -> str:
-    """Values are escaped, and so is `|tojson` inside a script. Templates and what they include lie in `package`."""
+@cache
+def _environment(package: str) -> Any:
     import jinja2
 
     environment = jinja2.Environment(
@@ -19,4 +20,9 @@ def render(package: str, template: str, context: Mapping[str, Any]) -> str:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters["count"] = "{:,}".format
     environment.filters["decimal"] = lambda value: "undefined" if value is None else f"{value:.2f}"
-    return environment.get_template(template).render(context)
+    return environment
+
+
+def render(package: str, template: str, context: Mapping[str, Any]) -> str:
+    """Values are escaped, and so is `|tojson` inside a script. Templates and what they include lie in `package`."""
+    return str(_environment(package).get_template(template).render(context))
