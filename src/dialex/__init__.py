@@ -6,26 +6,28 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from dialex.errors import DialexError, DialexWarning
-    from dialex.exports import export
-    from dialex.judging.exporting import export_sheets
-    from dialex.judging.importing import import_sheets
-    from dialex.judging.model_comparison import compare_models
-    from dialex.judging.threshold_choice import calibrate
-    from dialex.lexicon.comparison import compare
-    from dialex.lexicon.lookup import lookup
-    from dialex.lexicon.pipeline import align
-    from dialex.lexicon.scoring import score_words
-    from dialex.mining.pipeline import mine
-    from dialex.mining.scoring import score_pairs
-    from dialex.mt.adapting.adaptation import adapt
-    from dialex.mt.dialectness import dialectness
-    from dialex.mt.evaluation import evaluate, write_sources
-    from dialex.normalizing.texts import normalize
-    from dialex.report.evaluation import write_evaluation
-    from dialex.report.page import write_report
-    from dialex.running import run
-    from dialex.workspace.folder import Workspace
+    from dialex.errors import DialexError as DialexError
+    from dialex.errors import DialexWarning as DialexWarning
+    from dialex.exports import export as export
+    from dialex.judging.exporting import export_sheets as export_sheets
+    from dialex.judging.importing import import_sheets as import_sheets
+    from dialex.judging.model_comparison import compare_models as compare_models
+    from dialex.judging.threshold_choice import calibrate as calibrate
+    from dialex.lexicon.comparison import compare as compare
+    from dialex.lexicon.lookup import lookup as lookup
+    from dialex.lexicon.pipeline import align as align
+    from dialex.lexicon.scoring import score_words as score_words
+    from dialex.mining.pipeline import mine as mine
+    from dialex.mining.scoring import score_pairs as score_pairs
+    from dialex.mt.adapting.adaptation import adapt as adapt
+    from dialex.mt.dialectness import dialectness as dialectness
+    from dialex.mt.evaluation import evaluate as evaluate
+    from dialex.mt.evaluation import write_sources as write_sources
+    from dialex.normalizing.texts import normalize as normalize
+    from dialex.report.evaluation import write_evaluation as write_evaluation
+    from dialex.report.page import write_report as write_report
+    from dialex.running import run as run
+    from dialex.workspace.folder import Workspace as Workspace
 
 # Imported on first use, so that `import dialex` costs nothing.
 _HOMES = {
@@ -52,30 +54,7 @@ _HOMES = {
     "write_evaluation": "report.evaluation",
     "write_report": "report.page",
 }
-__all__ = [
-    "DialexError",
-    "DialexWarning",
-    "Workspace",
-    "adapt",
-    "align",
-    "calibrate",
-    "compare",
-    "compare_models",
-    "dialectness",
-    "evaluate",
-    "export",
-    "export_sheets",
-    "import_sheets",
-    "lookup",
-    "mine",
-    "normalize",
-    "run",
-    "score_pairs",
-    "score_words",
-    "write_evaluation",
-    "write_report",
-    "write_sources",
-]
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -45,16 +45,6 @@ def is_known(word: str, language: Language) -> bool:
     return any(simplemma.is_known(word[cut:], language.tag) and is_known(word[:cut], language) for cut in cuts)
 
 
-def is_surely_name(word: str, language: Language) -> bool:
-    """For a word inside a sentence. Where nouns are capitalised too, only a word that the dictionary lacks is sure."""
-    return (
-        len(word) > 3
-        and word.isalpha()
-        and word.istitle()
-        and not (language.capital_nouns and is_known(word, language))
-    )
-
-
 @lru_cache(maxsize=1 << 17)
 def lemma(word: str, language: Language) -> str | None:
     """None where there is no dictionary, or it has nothing to say of the word."""
