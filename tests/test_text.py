@@ -8,7 +8,7 @@ from dialex.text.languages import language
 from dialex.text.normal import pair_id
 from dialex.text.patterns import pattern
 from dialex.text.sentences import split_sentences
-from dialex.text.similarity import edit_distance
+from dialex.text.similarity import edit_distance, skeleton
 from dialex.text.sounds import Sounds
 from dialex.text.stops import Stops
 from dialex.text.tokens import tokenize
@@ -123,3 +123,8 @@ def test_lemmas_and_names():
     assert [lemma(word, german) for word in ("Häusern", "ging", "Xyzzy")] == ["Haus", "gehen", None]
     words = ["München", "Adlkofen", "Jahr", "Altstadt", "Gemeindeteil", "Kartoffeln", "gehen"]
     assert [word for word in words if is_probably_name(word, german)] == ["München", "Adlkofen"]
+
+
+@pytest.mark.parametrize(("a", "b"), [("Wejd", "Wäid"), ("Fej", "Fei"), ("Dog", "Tag")])
+def test_spellings_of_one_sound_have_one_skeleton(a, b):
+    assert skeleton(a) == skeleton(b) != skeleton("Wand")

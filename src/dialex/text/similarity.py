@@ -62,7 +62,8 @@ def outline(word: str) -> str:
     return _DOUBLED.sub(r"\1", fold(word))
 
 
-_GERMAN = SoundClasses(language("de").sound_classes)
+# Bavarian writes a vocalised l as j or i: Wejd, Woid.
+_GERMAN = SoundClasses(language("de").sound_classes | {"j": "a"})
 
 
 @lru_cache(maxsize=1 << 17)
