@@ -60,6 +60,10 @@ class Scoring:
     sizes: list[tuple[int, int]]
     context: Doubles
 
+    @property
+    def dialect_sentences(self) -> int:
+        return sum(dialect for dialect, _ in self.sizes)
+
     def documents(self) -> Iterator[tuple[Compared, slice]]:
         bounds = np.searchsorted(self.table.documents, np.arange(len(self.sizes) + 1)).tolist()
         compared = (document for shard in self.shards for document in shard)
@@ -138,17 +142,14 @@ def _select(run: Run, scoring: Scoring) -> Selection:
 
 def by_spelling(run: Run) -> Selection:
     scoring, calibration = scored_by_spelling(run), run.pair.calibration
-    if (
-        calibration.sure_pairs < _NEXT_TO_NOTHING * sum(size[0] for size in scoring.sizes)
-        or calibration.likeness < _FAINT
-    ):
+    if calibration.sure_pairs < _NEXT_TO_NOTHING * scoring.dialect_sentences or calibration.likeness < _FAINT:
         warn("Spelling found next to nothing beyond shared names. For languages spelt unalike, use --method hybrid.")
     return _select(run, scoring)
 
 
 def by_hybrid(run: Run, embedder: Embedder) -> Selection:
     scoring = scored_by_spelling(run)
-    share = hybrid.searched_share(run.pair.calibration, sum(size[0] for size in scoring.sizes))
+    share = hybrid.searched_share(run.pair.calibration, scoring.dialect_sentences)
     odds = run.pair.answers(scoring.table, run.weights, scoring.context).both()
     questions = hybrid.questions(scoring.table, odds, scoring.sizes, share)
     paired = ([(compared, next(questions)) for compared in shard] for shard in scoring.shards)

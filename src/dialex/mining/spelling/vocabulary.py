@@ -126,8 +126,10 @@ class Vocabulary:
             word, known = self._word(token, 1), frequencies(self.standard)
             is_rare = word.spelling not in self.chances[1] and known.get(word_key(token), 0) < _RARE_WITHOUT_CASE
             return is_rare and word.size > 3 and token[0].isalpha()
-        if not self.looks_like_name(token) or self.names == "dictionary":
-            return self.looks_like_name(token)
+        if not self.looks_like_name(token):
+            return False
+        if self.names == "dictionary":
+            return True
         if lemmas := forms(self.standard):
             return lower(token) not in lemmas or (not opens and lemmas.get(token) == token)
         return not opens or frequencies(self.standard).get(lower(token), 0) < _RARE
