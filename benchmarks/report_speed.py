@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 import dialex
 from dialex.formats.writing import tsv
 from dialex.sample import sample_dumps
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import Entry, Pair, pair_table
 
 ENTRIES, EXAMPLES = 200_000, 70_000
 
@@ -29,7 +29,7 @@ def main() -> None:
         workspace = dialex.align(scratch, method="spelling").workspace
         pairs = [Pair(f"p{n}", words(14), words(14), pattern="f") for n in range(EXAMPLES)]
         entries = [Entry(*words(2).split(), example=f"p{n % EXAMPLES}", looks_alike=False) for n in range(ENTRIES)]
-        files = {"bitext.tsv": tsv(Pair._fields, pairs), "lexicon.tsv": tsv(Entry._fields, entries)}
+        files = {"bitext.tsv": tsv(*pair_table(pairs)), "lexicon.tsv": tsv(Entry._fields, entries)}
         workspace.commit("align", workspace.step("align"), files)
         start = time.perf_counter()
         path = dialex.write_report(scratch)

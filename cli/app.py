@@ -3,19 +3,31 @@
 import gc
 import io
 import sys
+from collections import Counter
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
+from typer.models import TyperPath
 
 from dialex import __version__
 
-from . import closing, evaluating, judging, lexicon, mining, results
+from . import closing, evaluating, judging, lexicon, mining, results, sources
 
 
 class _Command(TyperCommand):
     def get_params(self, ctx: Any) -> Any:
         return _without_types_of_switches(super().get_params(ctx))
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        used: list[Any] = self.make_parser(ctx).parse_args(list(args))[2]
+        for flag, times in Counter(used).items():
+            if times > 1 and not flag.multiple and not getattr(flag, "is_flag", True):
+                # A script may override a setting, but nobody means a file to be dropped.
+                if any(isinstance(kind, TyperPath) for kind in getattr(flag.type, "types", [flag.type])):
+                    ctx.fail(f"{flag.opts[0]} is given {times} times, but takes one. Leave out the others.")
+                print(f"Note: {flag.opts[0]} is given {times} times, and the last one counts.", file=sys.stderr)
+        return super().parse_args(ctx, args)
 
 
 class _Group(TyperGroup):
@@ -43,6 +55,7 @@ for command in (
     mining.run,
     mining.mine,
     lexicon.align,
+    sources.sources,
     mining.score,
     lexicon.lookup,
     lexicon.compare,

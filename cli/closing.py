@@ -14,7 +14,7 @@ from .output import print_dropped, print_table, running
 if TYPE_CHECKING:
     from dialex.mt.adapting.adaptation import Adapted
 
-_TRAINING = "Training"
+_TRAINING, _INPUT = "Training", "Standard input"
 _EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence", "why", "other_readings")
 
 
@@ -25,20 +25,22 @@ def normalize(
     lexicon_only: Annotated[bool, typer.Option("--lexicon-only", help="Make no guesses from sounds.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Say on stderr why each word changed, as TSV.")] = False,
     path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
+    encoding: options.Encoding = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
     """Rewrite dialect text in standard spelling, line for line, with the workspace's lexicon."""
     import dialex
-    from dialex.formats.tables import LARGEST_FILE, decoded, read_text, write_tsv
+    from dialex.formats.reading import decoded, read_stream, read_text
+    from dialex.formats.tables import write_tsv
     from dialex.workspace.folder import Workspace, check_output, write_output
 
-    with running(as_json) as output:
+    with running(as_json, encoding) as output:
         found, file = Workspace.find(workspace), None if file == Path("-") else file
         inputs = [*([file] if file else []), *(vocabulary or [])]
         if file is None and sys.stdin.isatty():
             output.warn("Reading standard input. Type the text, and end it with Ctrl-D.")
-        text = read_text(file) if file else decoded(sys.stdin.buffer.read(LARGEST_FILE + 1), "Standard input")
+        text = read_text(file) if file else decoded(read_stream(sys.stdin.buffer, _INPUT), _INPUT)
         if path:
             check_output(path, inputs)
         result = dialex.normalize(

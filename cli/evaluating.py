@@ -71,7 +71,9 @@ def evaluate(
     geojson: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Draw the regions' scores.")] = None,
     paths: Annotated[
         list[Path] | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Also write this .tsv, .json, .tex or .html; repeatable."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Also write a .tsv, .csv, .xlsx, .json, .tex or .html; repeatable."
+        ),
     ] = None,
     as_json: Json = False,
     **choice: Any,
@@ -125,6 +127,7 @@ def dialectness(
     ] = None,
     standard: options.StandardFile = None,
     split: options.Split = None,
+    encoding: options.Encoding = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -133,7 +136,7 @@ def dialectness(
 
     import dialex
 
-    with running(as_json) as output:
+    with running(as_json, encoding) as output:
         found = dialex.dialectness(
             data, vocabulary=vocabulary, standard=standard, held_out=held_out, split=split, workspace=workspace
         )

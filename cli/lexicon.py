@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from .options import AlignerName, Cluster, Jobs, Json, Languages, Side, WorkspaceFolder
+from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Json, Languages, Side, WorkspaceFolder, in_panel
 from .output import print_dropped, print_next, print_table, running, shown
 
 if TYPE_CHECKING:
@@ -19,11 +19,20 @@ _SHOWN = 8
 
 def align(
     bitext: Annotated[
-        Path | None, typer.Option(metavar="PAIRS", help="Align this table, or `a ||| b` lines, not the mined bitext.")
+        list[Path] | None,
+        typer.Option(metavar="PAIRS", help="Your own table, `a ||| b` lines or CODET folder; repeatable."),
     ] = None,
     standard: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Makes --bitext plain dialect lines, and these their twins.")
     ] = None,
+    add: Annotated[bool, in_panel("--add", "Keep the workspace's sources, and add or update these.", SOURCE)] = False,
+    name: Annotated[list[str] | None, in_panel("--name", "One for each. Default: the file's.", SOURCE, "NAME")] = None,
+    licence: Annotated[
+        list[str] | None,
+        typer.Option("--licence", "--license", help="One for each, or for all.", rich_help_panel=SOURCE),
+    ] = None,
+    citation: Annotated[list[str] | None, in_panel("--citation", "One for each, or for all.", SOURCE, "TEXT")] = None,
+    encoding: Encoding = None,
     languages: Languages = None,
     method: Annotated[
         Literal["hybrid", "spelling", "awesome"] | None, typer.Option(help="Default: hybrid. spelling needs no model.")
@@ -47,7 +56,7 @@ def align(
     with running(as_json) as output:
         aligned = pipeline.align(
             workspace,
-            bitext=bitext,
+            bitext=bitext or None,
             standard=standard,
             languages=languages,
             method=method,
@@ -59,6 +68,11 @@ def align(
             quartile_by=quartile_by,
             jobs=jobs,
             cluster=cluster,
+            add=add,
+            name=name or (),
+            licence=licence or (),
+            citation=citation or (),
+            encoding=encoding,
             progress=output.progress,
         )
 
@@ -83,7 +97,7 @@ def align_again(workspace: Path) -> str:
     settings, aligner = record["settings"], record["models"].get("aligner", {"name": MBERT, "layer": LAYER})
     flags = {
         "--paper" if settings["paper"] else f"--method {settings['method']}": True,
-        f"--threshold {settings['threshold']}": True,
+        f"--threshold {settings['threshold']}": "threshold_from" not in settings,
         f"--model {quote(aligner['name'])}": aligner["name"] != MBERT,
         f"--layer {aligner['layer']}": aligner["layer"] != LAYER,
         "--keep-identical": settings["keep_identical"],
@@ -145,7 +159,7 @@ def lookup(
     with running(as_json) as output:
         found = library.lookup(query := " ".join(word), workspace)
         examples = {
-            key: pair._asdict() | {"url": page_url(found.workspace, pair, "dialect")}
+            key: pair.columns() | {"url": page_url(found.workspace, pair, "dialect")}
             for key, pair in found.examples.items()
         }
         articles = [
@@ -191,20 +205,20 @@ def compare(
     ] = None,
     retrieval: Annotated[Literal["csls", "cosine"], typer.Option(help="How --muse finds neighbours.")] = "csls",
     mismatches: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write all mismatches as TSV.")
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write all mismatches: .tsv, .csv or .xlsx.")
     ] = None,
+    encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
     """Compare the lexicon with a reference dictionary."""
-    from dialex.formats.writing import tsv
     from dialex.lexicon import comparison
-    from dialex.workspace.folder import write_output
+    from dialex.workspace.folder import write_table
 
-    with running(as_json) as output:
+    with running(as_json, encoding) as output:
         compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=output.progress)
         if mismatches:
-            write_output(mismatches, tsv(comparison.Verdict._fields, compared.mismatches), inputs=[dictionary])
+            write_table(mismatches, comparison.Verdict._fields, compared.mismatches, inputs=[dictionary])
         result = compared.summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]}
         output.finish(result, lambda: show_comparison(compared, mismatches))
 

@@ -9,9 +9,11 @@ import typer
 
 from .lexicon import show_aligned
 from .options import (
+    SOURCE,
     AlignerName,
     Cluster,
     EncoderName,
+    Encoding,
     Jobs,
     Json,
     Languages,
@@ -48,6 +50,15 @@ def _mining_flags(
         bool, typer.Option("--ordered", help="The two --texts translate each other in order, as a book does.")
     ] = False,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N linked pages.")] = None,
+    add: Annotated[
+        bool, in_panel("--add", "Keep the workspace's sources, and add or update this one.", SOURCE)
+    ] = False,
+    name: Annotated[str | None, in_panel("--name", "Default: the wiki's or the file's.", SOURCE, "NAME")] = None,
+    licence: Annotated[
+        str | None, typer.Option("--licence", "--license", help="For the exports.", rich_help_panel=SOURCE)
+    ] = None,
+    citation: Annotated[str | None, in_panel("--citation", "For the exports.", SOURCE, "TEXT")] = None,
+    encoding: Encoding = None,
     contact: Annotated[
         str | None, in_panel("--contact", "Your e-mail or user page, for Wikimedia. Remembered.", _DOWNLOAD, "ADDRESS")
     ] = None,
@@ -103,7 +114,7 @@ def mine(as_json: Json = False, **flags: Any) -> None:
             method = {"spelling": " --method spelling"}.get(flags["method"], "")
             print_next("align --paper" if flags["paper"] else f"align{method}", mined.workspace.path)
 
-        output.finish({"workspace": str(mined.workspace.path), **mined.record}, show)
+        output.finish({"workspace": str(mined.workspace.path), "name": mined.name, **mined.record}, show)
 
 
 @with_flags(_mining_flags)
@@ -140,6 +151,10 @@ def show_mined(mined: "Mined") -> None:
         f"Kept {counts['pairs']:,} pairs of {counts['dialect_sentences']:,} dialect sentences"
         f"{pages}, in {mined.workspace.path / 'bitext.tsv'}"
     )
+    if "unchanged_pages" in counts:
+        print(f"{counts['unchanged_pages']:,} of the pages were unchanged, and were not mined again.")
+    if (sources := len(mined.workspace.sources)) > 1:
+        print(f"They are the source {mined.name}, one of {sources}. `dialex sources` lists all.")
     if (precision := mined.record["estimated_precision"]) is not None:
         print(f"Estimated precision: {precision:.1%}. Judges can measure it: see `dialex annotate`.")
     if "embedded" in counts:
@@ -154,6 +169,7 @@ def score(
     encoder: EncoderName = None,
     pooling: PoolingName = None,
     languages: Languages = None,
+    encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -162,10 +178,10 @@ def score(
     from dialex.errors import InputError
     from dialex.formats.pair_tables import read_pairs
     from dialex.formats.tables import write_tsv
-    from dialex.workspace.folder import Workspace
+    from dialex.workspace.folder import Workspace, known_codes
 
-    with running(as_json) as output:
-        table = read_pairs(pairs)
+    with running(as_json, encoding) as output:
+        table = read_pairs(pairs, languages or known_codes(workspace))
         found = Workspace.find_for(workspace, languages or table.languages)
         if found and workspace is None:
             output.warn(f"Using what was learnt in the workspace {found.path}.")

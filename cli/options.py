@@ -49,11 +49,15 @@ AlignerName = Annotated[
 ]
 Jobs = Annotated[int | None, typer.Option("--jobs", "-j", metavar="N", help="Processes. Default: all cores.")]
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Work on this Dask scheduler.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Of files that are not UTF-8. Default: windows-1252."),
+]
 MiningMethod = Literal["hybrid", "spelling", "encoder"]
 Side = Literal["dialect", "standard"]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")]
 
-DATA, SYSTEMS, METRICS = "Data", "Systems", "Scoring"
+DATA, SYSTEMS, METRICS, SOURCE = "Data", "Systems", "Scoring", "Source"
 """Panels of --help."""
 
 Data = Annotated[
@@ -99,6 +103,7 @@ def data_flags(
         str | None, in_panel("--source-lang", "Told to the model. Default: the standard's.", SYSTEMS, "CODE")
     ] = None,
     seed: Seed = 0,
+    encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """The flags that `evaluate` and `adapt` share, named as the library names them."""

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from dialex.errors import DialexError, DialexWarning
+from dialex.formats.reading import reading_in
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
@@ -75,7 +76,7 @@ class Output:
 
 
 @contextmanager
-def running(as_json: bool) -> Iterator[Output]:
+def running(as_json: bool, encoding: str | None = None) -> Iterator[Output]:
     """Shows dialex's warnings as notes, and ends on its errors with one message and status 1."""
     output = Output(as_json)
     with warnings.catch_warnings():
@@ -90,7 +91,8 @@ def running(as_json: bool) -> Iterator[Output]:
 
         warnings.showwarning = show
         try:
-            yield output
+            with reading_in(encoding):
+                yield output
         except DialexError as error:
             output.finish({"error": str(error)}, lambda: None)
             print(f"Error: {error}", file=sys.stderr)

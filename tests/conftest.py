@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import string
+from pathlib import Path
 
 import pytest
 import typer.testing
@@ -59,6 +60,10 @@ def cli():
 def read_tsv(path):
     with open(path, encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, dialect="excel-tab"))
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def write_table(path, rows):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import read_tsv
+from conftest import contents, read_tsv
 from dialex.errors import InputError
 from dialex.progress import silent
 from dialex.text.languages import language
@@ -121,10 +121,10 @@ def test_a_header_that_disagrees_only_warns(cli, dumps):
 def test_a_damaged_file_is_named_and_the_workspace_stays_whole(cli, dumps, name, damage):
     write_multistream(dumps / MULTISTREAM, pages_of(STANDARD))
     cli(*MINE)
-    before = {path: path.read_bytes() for path in Path("bar-de").iterdir()}
+    before = contents("bar-de")
     (dumps / name).write_bytes(damage((dumps / name).read_bytes()))
     assert name in cli.error(*MINE)
-    assert {path: path.read_bytes() for path in Path("bar-de").iterdir()} == before
+    assert contents("bar-de") == before
 
 
 def test_an_index_of_another_run_is_refused(cli, dumps):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import dialex
-from conftest import read_tsv, write_table
+from conftest import contents, read_tsv, write_table
 from dialex.errors import DialexWarning
 from dialex.mining.vectors.search import Embedded, margins
 from dialex.neural.encoders import embed, load_encoder
@@ -72,9 +72,7 @@ def test_runs_give_the_same_bytes_and_never_import_torch():
     )
     for seed in "12":
         subprocess.run([sys.executable, "-c", program, seed], check=True, env={"PYTHONHASHSEED": seed})
-    assert {p.name: p.read_bytes() for p in Path("1").iterdir()} == {
-        p.name: p.read_bytes() for p in Path("2").iterdir()
-    }
+    assert contents("1") == contents("2")
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from conftest import read_tsv, write_table
+from dialex.formats.segments import Dataset, Segment, Variety
 from dialex.mining.language_pair import LanguagePair
 from dialex.mt.data.datasets import read_dataset
 from dialex.mt.data.mined import content_flaw
-from dialex.mt.data.segments import Dataset, Segment, Variety
 from dialex.mt.data.splitting import marks, unseen
 from dialex.text.languages import language
 

@@ -12,10 +12,10 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.mt.data.codes import own_code
 from dialex.mt.scoring import comet_worker
 from dialex.mt.scoring.comet import comet_python
 from dialex.mt.systems.huggingface import Model
+from dialex.text.codes import own_code
 from translators import letter_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")

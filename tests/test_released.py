@@ -9,7 +9,7 @@ import pytest
 
 import dialex
 import interface
-from conftest import read_tsv
+from conftest import read_tsv, write_table
 from dialex.sample import sample_dumps
 
 RELEASES = sorted(Path(__file__).with_name("released").iterdir())
@@ -89,3 +89,32 @@ def test_help_shows_no_value_after_a_switch(cli):
     names = {line.partition(" --")[0] for line in interface.commands() if " --" in line}
     assert len(names) > 15
     assert not [name for name in names if "<bool>" in cli(*name.split()[1:], "--help").stdout]
+
+
+def test_the_first_writer_converts_the_format_and_loses_nothing(cli, stored):
+    def rows(name):
+        return [(row["id"], row["score"], row["dialect_title"]) for row in read_tsv(stored / name)]
+
+    before, listed = (rows("bitext.tsv"), rows("candidates.tsv")), cli.json("sources")["sources"]
+    assert [(source["name"], source["pairs"]) for source in listed] == [("sample", len(before[0]))]
+    with (stored / "lexicon.tsv").open("a", encoding="utf-8") as file:
+        file.write("Hetz\tVergnügen\n")
+    kept = {name: (stored / name).read_bytes() for name in ("judgements.tsv", "samples.tsv", "corrections.tsv")}
+    pairs = write_table("book.tsv", [("dialect", "standard"), ("A kloana Hund", "Ein kleiner Hund")])
+    cli("align", "--method", "spelling", "--bitext", pairs, "--add")
+    workspace = dialex.Workspace(stored)
+    wrong = {row["id"] for row in read_tsv(stored / "judgements.tsv") if row["label"] == "2"}
+    assert workspace.manifest["format"] == dialex.workspace.FORMAT
+    assert rows("candidates.tsv") == before[1]
+    assert {row for row in before[0] if row[0] not in wrong} <= set(rows("bitext.tsv"))
+    assert list(workspace.bitext["source"].unique()) == ["sample", "book"]
+    assert {name: (stored / name).read_bytes() for name in kept} == kept
+    assert "Hetz" in (stored / "set-aside/lexicon-1.tsv").read_text("utf-8")
+
+
+def test_a_stored_workspace_of_given_pairs_grows(cli, release):
+    shutil.copytree(release / "given", "given")
+    pairs = write_table("book.tsv", [("dialect", "standard"), ("A kloana Hund", "Ein kleiner Hund")])
+    cli("align", "--method", "spelling", "--bitext", pairs, "--add")
+    rows = [(row["source"], row["variety"], row["dialect"]) for row in read_tsv("given/bitext.tsv")]
+    assert rows == [("survey", "ZH", "D Chatz isch chli"), ("book", "", "A kloana Hund")]

@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 import dialex
-from conftest import read_tsv
+from conftest import contents, read_tsv
 from dialex.mining.spelling import passes, pieces
 from dialex.mining.spelling.shortlist import shortlists
 from dialex.mining.texts import corpus
@@ -52,10 +52,6 @@ def mining(big):
     return "mine", "bar", "de", "--pages", big / "pages.jsonl", "--method", "spelling"
 
 
-def files(workspace):
-    return {path.name: path.read_bytes() for path in Path(workspace).rglob("*")}
-
-
 def start(*arguments, **options):
     return subprocess.Popen([*DIALEX, *map(str, arguments)], stderr=subprocess.PIPE, text=True, **options)
 
@@ -84,11 +80,11 @@ def stopping_in(wanted, after=2):
 
 def test_any_number_of_jobs_gives_the_same_bytes(cli, big):
     cli(*mining(big), "--jobs", 3)
-    assert files("bar-de") == files(big / "whole")
+    assert contents("bar-de") == contents(big / "whole")
     cli("align", "--method", "spelling", "--jobs", 2)
-    together = files("bar-de")
+    together = contents("bar-de")
     cli("align", "--method", "spelling", "--jobs", 1)
-    assert files("bar-de") == together
+    assert contents("bar-de") == together
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
@@ -110,7 +106,7 @@ def test_a_killed_run_goes_on_to_the_same_bytes(cli, big, ending):
     again = cli(*mining(big), "--jobs", 1).stderr
     assert "Going on from" in again
     assert "Reading linked pages" not in again
-    assert files("bar-de") == files(big / "whole")
+    assert contents("bar-de") == contents(big / "whole")
 
 
 def test_a_full_disk_is_a_clear_error_and_loses_nothing(cli, big):
@@ -120,7 +116,7 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(cli, big):
     said = process.communicate()[1]
     assert (process.returncode, "free space" in said, "Traceback" in said) == (1, True, False)
     assert "Going on from" in cli(*mining(big)).stderr
-    assert files("bar-de") == files(big / "whole")
+    assert contents("bar-de") == contents(big / "whole")
 
 
 def test_shards_that_come_with_a_workspace_are_never_opened(big, monkeypatch, tmp_path):
@@ -160,7 +156,7 @@ def test_stale_or_damaged_shards_are_never_used(big, change):
             dialex.mine("bar", "de", **flags)
     with pytest.warns(dialex.DialexWarning, match="Going on" if change in ("damage", "loss") else "starts afresh"):
         dialex.mine("bar", "de", **flags)
-    assert files("bar-de") == files(big / "whole")
+    assert contents("bar-de") == contents(big / "whole")
 
 
 def test_a_second_run_is_kept_out(cli, big, monkeypatch):
@@ -172,7 +168,7 @@ def test_a_second_run_is_kept_out(cli, big, monkeypatch):
     process.send_signal(signal.SIGCONT)
     process.communicate()
     assert "Another dialex is writing" in message
-    assert files("bar-de") == files(big / "whole")
+    assert contents("bar-de") == contents(big / "whole")
 
 
 def test_a_writer_keeps_what_another_wrote_meanwhile(workspace):
@@ -224,11 +220,11 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_dies(cli, big, tmp_path,
 
         dialex.mine("bar", "de", pages=big / "pages.jsonl", method="spelling", cluster=address, progress=progress)
         assert cluster[1].wait(10) == -signal.SIGKILL
-        assert files("bar-de") == files(big / "whole")
+        assert contents("bar-de") == contents(big / "whole")
         hybrid = "mine", "bar", "de", "--dumps", sample_dumps(), "--encoder", tiny_bert
         cli(*hybrid, "-w", "there", "--cluster", address)
         cli(*hybrid, "-w", "here")
-        assert files("there") == files("here")
+        assert contents("there") == contents("here")
     finally:
         for process in cluster:
             process.kill()
@@ -262,7 +258,7 @@ def test_a_stopped_model_run_goes_on(big, tiny_bert, monkeypatch):
     steps = set()
     dialex.run("bar", "de", **flags, progress=lambda step, *_: steps.add(step.split()[0]))
     assert not steps & {"Embedding", "Aligning", "Tokenising"}
-    assert files("bar-de") == files("whole")
+    assert contents("bar-de") == contents("whole")
 
 
 @pytest.mark.parametrize("model", ["tiny_bert", "tiny_labse"])
@@ -298,7 +294,7 @@ def test_long_texts_give_the_same_pairs_in_pieces(_sample_workspace, monkeypatch
     monkeypatch.setattr(pieces, "SENTENCES_A_PIECE", 2 * passes.BLOCK)
     dialex.mine("bar", "de", **flags)
     assert "2-1" in {pair.shape for pair in whole.pairs}
-    assert files("bar-de") == files("whole")
+    assert contents("bar-de") == contents("whole")
 
 
 def test_the_rare_gram_index_finds_what_the_exact_search_does(_sample_workspace):

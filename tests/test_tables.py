@@ -3,7 +3,7 @@ import pytest
 
 from dialex.errors import InputError
 from dialex.formats.pair_tables import read_pairs
-from dialex.formats.tables import read_lines
+from dialex.formats.reading import read_lines
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.errors.DialexWarning")
 

@@ -21,7 +21,7 @@ def sentences(wikitext, code="de"):
     reading = Reading(language("bar"), language(code), "wikitext")
     read = read_shard([(Article("", "", ""), Article("", "", wikitext))], reading)
     shard = split_shard(read, reading, (Stops.of(reading.dialect), Stops.of(reading.standard)))
-    (document,), tally = shard.documents, shard.standard
+    (document,), tally = shard.documents, shard.tallies[0][1]
     return document.standard, dict(tally.dropped)
 
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from conftest import contents
 from dialex import DialexError, Workspace
+from dialex.workspace import FORMAT
 
 
 def test_help_imports_nothing_heavy():
@@ -48,13 +50,13 @@ def test_a_failed_write_leaves_every_file_as_it_was(workspace):
     def fail(file):
         raise OSError(28, "No space left on device")
 
-    before = {path.name: path.read_bytes() for path in workspace.iterdir()}
+    before = contents(workspace)
     with pytest.raises(DialexError, match="No space left"):
         Workspace(workspace).commit("mine", {}, {"bitext.tsv": lambda file: file.write("new"), "candidates.tsv": fail})
-    assert {path.name: path.read_bytes() for path in workspace.iterdir()} == before
+    assert contents(workspace) == before
 
 
 def test_a_newer_format_is_refused(cli, workspace):
     manifest = workspace / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format": FORMAT + 1}))
     assert "Upgrade dialex" in cli.error("report")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from dialex.collecting import sources as sources
     from dialex.errors import DialexError as DialexError
     from dialex.errors import DialexWarning as DialexWarning
     from dialex.exports import export as export
@@ -48,6 +49,7 @@ _HOMES = {
     "run": "running",
     "score_pairs": "mining.scoring",
     "score_words": "lexicon.scoring",
+    "sources": "collecting",
     "dialectness": "mt.dialectness",
     "evaluate": "mt.evaluation",
     "write_sources": "mt.evaluation",
@@ -55,6 +57,10 @@ _HOMES = {
     "write_report": "report.page",
 }
 __all__ = sorted(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dialex.formats.arguments import public
 from dialex.lexicon.pipeline import Aligned, align, check_aligner
 from dialex.mining.pipeline import Method, Mined, mine
 from dialex.parallel.shards import remove_shards
@@ -18,6 +19,7 @@ class Finished:
     report: Path
 
 
+@public
 def run(
     dialect: str,
     standard: str,
@@ -28,6 +30,7 @@ def run(
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress = silent,
+    encoding: str | None = None,
     **flags: Any,
 ) -> Finished:
     """`flags` are those of `mine`. Both steps get the method (`awesome` for `encoder`); `model` is the aligner's."""

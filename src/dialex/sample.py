@@ -14,8 +14,8 @@ def sample_dumps() -> Path:
 
 
 def check_free_for_demo(folder: Path) -> None:
-    steps = Workspace(folder).manifest["steps"]
-    if steps and steps.get("mine", {}).get("source") != "sample":
+    found = Workspace(folder)
+    if found.manifest["steps"] and {source["kind"] for source in found.sources if source["in_bitext"]} != {"sample"}:
         raise WorkspaceError(
             f"{folder} holds your own work, which the demo would replace. Name another folder with -w."
         )

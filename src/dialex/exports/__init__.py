@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dialex.errors import InputError
 from dialex.exports import bitext, lexicon
+from dialex.formats.arguments import public
 from dialex.formats.writing import replacing
 from dialex.workspace.folder import Where, Workspace, check_output
 
@@ -26,6 +27,7 @@ class Exported:
     dropped: dict[str, int]
 
 
+@public
 def export(format: str, path: str | Path, workspace: Where = None) -> Exported:
     """Write one of `FORMATS` to `path`. `moses` takes `path` as the stem of its two files."""
     if format not in FORMATS:

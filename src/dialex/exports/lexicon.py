@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from dialex.exports.output import Output, attribution_beside, child, lines, xml
 from dialex.formats.spreadsheets import add_sheet, new_workbook, save_workbook
 from dialex.lexicon.articles import Article, articles, varieties_of
-from dialex.workspace.attribution import licence_url, notice, page_url
+from dialex.workspace.attribution import credit, lexicon_sources, licence_url, page_url
 from dialex.workspace.folder import Workspace
 from dialex.workspace.records import Entry, Pair
 from dialex.workspace.verdicts import item_id, warn_of_wrong_pairs
@@ -26,7 +26,9 @@ def muse(workspace: Workspace, path: Path) -> Output:
     _, entries, pairs = _read(workspace)
     content = lines(" ".join(side.replace(" ", "_") for side in (entry.dialect, entry.standard)) for entry in entries)
     examples = (pairs[entry.example] for entry in entries if entry.example in pairs)
-    return Output({path: content} | attribution_beside(path, workspace, examples), len(entries))
+    return Output(
+        {path: content} | attribution_beside(path, workspace, lexicon_sources(workspace), examples), len(entries)
+    )
 
 
 def xlsx(workspace: Workspace, path: Path) -> Output:
@@ -37,12 +39,15 @@ def xlsx(workspace: Workspace, path: Path) -> Output:
     def row(entry: Entry) -> list[object]:
         pair = pairs.get(entry.example, _NO_EXAMPLE)
         example = pair.dialect, pair.standard, pair.dialect_title, page_url(workspace, pair, "dialect")
-        return [*(getattr(entry, field) for field in widths), *example]
+        return [*(getattr(entry, field) for field in widths), *example, pair.source, entry.sources]
 
     def write(file: Path) -> None:
         workbook, header = new_workbook(), [*widths, "dialect_example", "standard_example", "page", "url"]
-        add_sheet(workbook, "Lexicon", [*widths.values(), 60, 60, 22, 60], map(row, entries), header)
-        add_sheet(workbook, "Attribution", [120], [[notice(workspace)]])
+        header += ["example_source", "sources"]
+        add_sheet(workbook, "Lexicon", [*widths.values(), 60, 60, 22, 60, 18, 30], map(row, entries), header)
+        add_sheet(
+            workbook, "Attribution", [120], [[credit(workspace, source)] for source in lexicon_sources(workspace)]
+        )
         save_workbook(workbook, file)
 
     return Output({path: write}, len(entries))
@@ -54,11 +59,19 @@ def _tei_header(root: Element, workspace: Workspace) -> None:
     child(child(description, "titleStmt"), "title", f"{workspace.standard.name} - {workspace.dialect.name} lexicon")
     publication = child(description, "publicationStmt")
     child(publication, "publisher", "Unpublished; made with dialex")
-    link = {"target": url} if (url := licence_url(workspace)) else {}
-    child(child(publication, "availability"), "licence", notice(workspace), **link)
-    child(
-        child(child(description, "sourceDesc"), "listBibl", type="corpora"), "bibl", "Sentence pairs aligned by dialex"
-    )
+    availability, sources = child(publication, "availability"), lexicon_sources(workspace)
+    corpora = child(child(description, "sourceDesc"), "listBibl", type="corpora")
+    for source in sources:
+        child(
+            availability,
+            "licence",
+            credit(workspace, source),
+            **({"target": url} if (url := licence_url(source)) else {}),
+        )
+        child(corpora, "bibl", source["citation"] or source["name"])
+    if not sources:
+        child(availability, "licence", "Not stated")
+        child(corpora, "bibl", "Sentence pairs aligned by dialex")
     languages = child(child(header, "profileDesc"), "langUsage")
     for language, role in ((workspace.standard, "sourceLanguage"), (workspace.dialect, "targetLanguage")):
         child(languages, "language", language.name, ident=language.tag, role=role)
@@ -80,9 +93,10 @@ def _tei_sense(sense: Element, group: list[Entry], pair: Pair | None, workspace:
         child(example, "quote", pair.standard)
         child(child(example, "cit", type="translation", xml_lang=dialect), "quote", pair.dialect)
         for side in ("standard", "dialect"):
-            if title := getattr(pair, f"{side}_title"):
+            if (title := getattr(pair, f"{side}_title")) or (side == "dialect" and pair.source):
                 source = child(example, "bibl")
-                child(source, "title", title)
+                for text in filter(None, (title, pair.source)):
+                    child(source, "title", text)
                 if url := page_url(workspace, pair, side):
                     child(source, "ref", type="bibliography", target=url)
 

@@ -1,6 +1,6 @@
 """What the formats share: lines, XML, and the attribution beside a file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
@@ -10,6 +10,7 @@ from dialex.formats.writing import write_text
 from dialex.text.normal import xml_safe
 from dialex.workspace.attribution import with_pages
 from dialex.workspace.folder import Workspace
+from dialex.workspace.manifest import Source
 from dialex.workspace.records import Pair
 
 Write: TypeAlias = Callable[[Path], None]
@@ -26,8 +27,10 @@ def lines(texts: Iterable[str]) -> Write:
     return lambda path: write_text(path, lambda file: file.writelines(f"{text}\n" for text in texts))
 
 
-def attribution_beside(path: Path, workspace: Workspace, pairs: Iterable[Pair]) -> dict[Path, Write]:
-    return {path.with_name(f"{path.name}.attribution.txt"): lines([with_pages(workspace, pairs).rstrip()])}
+def attribution_beside(
+    path: Path, workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair]
+) -> dict[Path, Write]:
+    return {path.with_name(f"{path.name}.attribution.txt"): lines([with_pages(workspace, sources, pairs).rstrip()])}
 
 
 def child(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:

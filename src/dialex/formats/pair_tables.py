@@ -1,5 +1,6 @@
 """A user's file of sentence or word pairs: a table, `a ||| b` lines, or two parallel files."""
 
+import os
 import re
 from bisect import bisect
 from collections.abc import Sequence
@@ -7,17 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dialex.errors import InputError, warn
-from dialex.formats.tables import (
-    Row,
-    check_parallel,
-    check_width,
-    header_name,
-    is_workbook,
-    read_grid,
-    read_lines,
-    split_lines,
-)
-from dialex.text.languages import code_named, is_standard_of
+from dialex.formats.in_memory import PAIRS, File, as_table, table_of
+from dialex.formats.reading import check_parallel, read_lines
+from dialex.formats.tables import Row, check_width, header_name, is_workbook, read_grid, split_lines
+from dialex.text.codes import language_named, seems_standard_of
+from dialex.text.languages import UNKNOWN, is_standard_of, language
 from dialex.text.normal import one_line
 
 _BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
@@ -25,6 +20,7 @@ _SIDES = {"dialect": 0, "dialekt": 0, "mundart": 0, "standard": 1, "standardspra
 _OTHER_HEADINGS = frozenset(
     {"source", "target", "src", "tgt", "trg", "word", "wort", "translation", "übersetzung", "lemma", "text", "sentence"}
 )
+_ABOUT_THE_PAIR = frozenset({"variety", "group", "page", "dialect title", "standard title"})
 _TITLE_ROWS = 20
 
 
@@ -46,7 +42,7 @@ class PairTable:
     @property
     def languages(self) -> tuple[str, str] | None:
         """The two wiki codes, if the header names the languages."""
-        dialect, standard = (code_named(self.header[column]) for column in self.columns)
+        dialect, standard = (language_named(self.header[column]) for column in self.columns)
         return (dialect, standard) if dialect and standard else None
 
     def with_column(self, name: str, values: Sequence[object]) -> tuple[list[str], list[list[object]]]:
@@ -65,16 +61,40 @@ def _named_columns(cells: list[str]) -> tuple[int, int] | None:
 
 def _is_heading(cell: str) -> bool:
     name = header_name(cell)
-    return name in _SIDES or name in _OTHER_HEADINGS or (len(name) < 40 and code_named(name) is not None)
+    return name in _SIDES or name in _OTHER_HEADINGS or (len(name) < 40 and language_named(name) is not None)
 
 
 def _is_header(cells: list[str]) -> bool:
-    meanings = {code_named(cell) or header_name(cell) for cell in cells if _is_heading(cell)}
+    meanings = {language_named(cell) or header_name(cell) for cell in cells if _is_heading(cell)}
     return len(meanings) >= 2
 
 
-def read_pairs(path: Path) -> PairTable:
-    """The columns `dialect` and `standard`, or else the first two text columns."""
+def read_pairs(path: Path, codes: tuple[str, str] | None = None) -> PairTable:
+    """The columns `dialect` and `standard`, or else the first two text columns. `codes` are the expected languages."""
+    table = _read(path)
+    first, second = (table.header[column] for column in table.columns)
+    if not {header_name(first), header_name(second)} & _SIDES.keys() and _is_reversed(first, second, codes, path):
+        table.columns = table.columns[1], table.columns[0]
+    return table
+
+
+def _is_reversed(first: str, second: str, codes: tuple[str, str] | None, path: Path) -> bool:
+    own = [language_named(heading) or header_name(heading) for heading in (first, second)]
+    dialect, standard = (language(code).code for code in codes or (UNKNOWN, UNKNOWN))
+    if (own[0] == dialect or own[1] == standard) != (own[0] == standard or own[1] == dialect):
+        return own[0] == standard or own[1] == dialect
+    if is_standard_of(*own) or is_standard_of(*own[::-1]) or not (language_named(first) or language_named(second)):
+        return is_standard_of(*own)
+    if is_reversed := bool(language_named(first) and language_named(second)) and seems_standard_of(*own):
+        first, second = second, first
+    warn(
+        f"In {path}, the column {first} is taken for the dialect, and {second} for the standard. If that is the wrong "
+        "way round, call them `dialect` and `standard`."
+    )
+    return is_reversed
+
+
+def _read(path: Path) -> PairTable:
     if is_workbook(path):
         return _table(read_grid(path, _is_header), path)
     lines = read_lines(path)
@@ -83,6 +103,17 @@ def read_pairs(path: Path) -> PairTable:
     return (
         _bar_table(lines, path) if _are_bar_lines(lines) else _table(split_lines(lines, _is_header, path), path, lines)
     )
+
+
+def pairs_in(given: File) -> list[tuple[str, str]]:
+    """A pair for each row of a DataFrame or a list, empty or not; or those of a file."""
+    if isinstance(given, str | os.PathLike):
+        return read_pairs(Path(given)).pairs
+    header, rows = table_of(given, PAIRS)
+    if len(header) < 2:
+        raise InputError("Pairs need two columns: `dialect` and `standard`.")
+    first, second = _named_columns(header) or (read_pairs(as_table(given)).columns if rows else (0, 1))
+    return [(row[first], row[second]) for row in rows]
 
 
 def read_parallel(dialect: Path, standard: Path) -> PairTable:
@@ -154,6 +185,7 @@ def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
     columns = _named_columns(header)
     if not columns:
         found = _text_columns(body) if body else [c for c, cell in enumerate(header) if _is_heading(cell)]
+        found = [column for column in found if header_name(Row(0, header).cell(column)) not in _ABOUT_THE_PAIR]
         if len(found) < 2:
             raise InputError(
                 f"{path} has no two columns of text. It needs the columns `dialect` and `standard` "
@@ -181,10 +213,9 @@ def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
 def _two_of(text_columns: list[int], header: list[str]) -> tuple[int, int]:
     """The first two, with the dialect first, unless the header says otherwise."""
     headings = {column: header_name(Row(0, header).cell(column)) for column in text_columns}
-    named = [column for column, heading in headings.items() if heading in _SIDES or code_named(heading)]
+    named = [column for column, heading in headings.items() if heading in _SIDES or language_named(heading)]
     first, second = named if len(named) == 2 else text_columns[:2]
     swapped = _SIDES.get(headings[first]) == 1 or _SIDES.get(headings[second]) == 0
-    swapped |= is_standard_of(code_named(headings[first]) or "", code_named(headings[second]) or "")
     return (second, first) if swapped else (first, second)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError
+from dialex.formats.writing import tsv, write_text
 from dialex.text.normal import xml_safe
 
 FORMULA_START = re.compile(r"'*[=+\-@]")
@@ -21,10 +22,26 @@ _MOST_ROWS = 1_048_576
 _EPOCH = datetime(2000, 1, 1)
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
+def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     # Without a byte-order mark, Excel takes UTF-8 for its local code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(["'" + cell if FORMULA_START.match(cell) else cell for cell in row] for row in rows)
+        csv.writer(file).writerows(
+            ["'" + cell if isinstance(cell, str) and FORMULA_START.match(cell) else cell for cell in row]
+            for row in rows
+        )
+
+
+def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    if path.suffix.lower() == ".csv":
+        write_csv(path, chain([header], rows))
+    elif path.suffix.lower() == ".xlsx":
+        rows = list(rows)
+        widths = [min(max(len(str(cell)) for cell in column) + 2, 70) for column in zip(header, *rows, strict=True)]
+        widths = [width if any(row[n] != "" for row in rows) else 70 for n, width in enumerate(widths)]  # To fill in.
+        add_sheet(workbook := new_workbook(), "table", widths, rows, header)
+        save_workbook(workbook, path)
+    else:
+        write_text(path, tsv(header, rows))
 
 
 def new_workbook() -> Any:

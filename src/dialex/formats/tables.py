@@ -1,4 +1,4 @@
-"""Read text files and tables as people save them, and write dialex's own."""
+"""Read tables as people save them, and write dialex's own."""
 
 import csv
 import io
@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from dialex.errors import InputError, warn
-
-LARGEST_FILE = 2**30
-"""Bytes. A user's file is read whole, so a larger one is refused."""
+from dialex.formats.reading import LARGEST_FILE, read_bytes, read_lines
 
 _SEPARATORS = "\t;,|"
 _FENCES = ("", "csv", "tsv", "text")  # A table that was copied out of Markdown.
@@ -26,54 +24,6 @@ class Row(NamedTuple):
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-def _read_bytes(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path} is larger than 1 GiB, the most that dialex reads. Split it.")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from error
-
-
-def decoded(data: bytes, name: object) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"{name} is larger than 1 GiB, the most that dialex reads. Split it.")
-    if not data:
-        return ""
-    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = found.unicode_markup or ""
-    if "\0" in text:
-        raise InputError(f"{name} is not a text file. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet.")
-    if not (found.original_encoding or "").startswith("utf"):
-        warn(f"{name} is not UTF-8; read as {found.original_encoding}. If letters look wrong, save it as UTF-8.")
-    return text
-
-
-def read_text(path: Path) -> str:
-    data = _read_bytes(path)
-    if path.suffix.lower() in (".xlsx", ".ods", ".docx", ".odt"):
-        raise InputError(f"{path} is an office file, but plain text is needed here. Save it as UTF-8 text.")
-    return decoded(data, path)
-
-
-def read_lines(path: Path) -> list[str]:
-    text = read_text(path)
-    # Only LF ends a line, so a stray CR or U+2028 shifts nothing. Old Mac files have CR alone.
-    lines = text.split("\n" if "\n" in text else "\r")
-    lines = [line.rstrip("\r\n").replace("\r", " ").lstrip("\ufeff") for line in lines]
-    return lines[:-1] if not lines[-1] else lines
-
-
-def check_parallel(path: Path, lines: Sequence[str], other_path: Path | None, other: Sequence[str]) -> None:
-    if len(other) != len(lines):
-        raise InputError(
-            f"{path} has {len(lines)} lines, but {other_path} has {len(other)}. Parallel files need the same "
-            "number, with an empty line where a sentence is lacking."
-        )
-
-
 def is_workbook(path: Path) -> bool:
     return zipfile.is_zipfile(path) or path.suffix.lower() == ".xlsx"
 
@@ -85,7 +35,7 @@ def read_grid(path: Path, is_header: Callable[[list[str]], bool]) -> list[Row]:
     """
     if not is_workbook(path):
         return split_lines(read_lines(path), is_header, path)
-    sheets = _workbook_sheets(_read_bytes(path), path)
+    sheets = _workbook_sheets(read_bytes(path), path)
     headed = [rows for rows in sheets if _has_header(rows, is_header)]
     if len(headed) > 1:
         raise InputError(
@@ -95,9 +45,9 @@ def read_grid(path: Path, is_header: Callable[[list[str]], bool]) -> list[Row]:
 
 
 def read_columns(
-    path: Path, required: Sequence[str], optional: Sequence[str] = ()
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), with_others: bool = False
 ) -> Iterator[tuple[int, dict[str, str]]] | None:
-    """Each row's line and its cells in these columns. None if no header has the `required` ones."""
+    """Each row's line and its cells in these columns, or in all. None if no header has the `required` ones."""
     wanted, needed = {header_name(name): name for name in (*required, *optional)}, set(map(header_name, required))
 
     def is_header(cells: list[str]) -> bool:
@@ -116,7 +66,8 @@ def read_columns(
     body = [row for row in rows[start + 1 :] if not repeats_header(row.cells)]
     for row in body:
         check_width(row, len(names), path)
-    columns = {wanted[name]: column for column, name in enumerate(names) if name in wanted}
+    headings = (wanted.get(name, heading * with_others) for name, heading in zip(names, rows[start].cells, strict=True))
+    columns = {heading: column for column, heading in enumerate(headings) if heading}
     return ((row.line, {name: row.cell(column) for name, column in columns.items()}) for row in body)
 
 

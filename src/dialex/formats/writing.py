@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from dialex.errors import InputError
+from dialex.formats.reading import encoding_of
 from dialex.formats.tables import write_tsv
 
 TEMPORARY = ".dialex-"
@@ -45,7 +46,8 @@ def checksum(path: Path) -> str:
 def describe_file(path: Path) -> dict[str, Any]:
     """For the manifest. A big dump is known by its dated name and size: hashing it would cost more than reading it."""
     size = path.stat().st_size
-    return {"file": path.name, "bytes": size, "sha256": checksum(path) if size <= _LARGEST_HASHED else None}
+    described = {"file": path.name, "bytes": size, "sha256": checksum(path) if size <= _LARGEST_HASHED else None}
+    return described | ({"encoding": encoding} if (encoding := encoding_of(path)) else {})
 
 
 @contextmanager

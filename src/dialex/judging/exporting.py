@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dialex.errors import InputError, warn
+from dialex.formats.arguments import public
 from dialex.formats.writing import replacing
 from dialex.judging.population import Item, Population, population
 from dialex.judging.reading import has_answers
@@ -15,7 +16,8 @@ from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, store
 from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, write_guidelines
 from dialex.judging.wording import LANGUAGES, wording
 from dialex.workspace.attribution import notice
-from dialex.workspace.folder import SAMPLES, Where, Workspace, check_output
+from dialex.workspace.folder import Where, Workspace, check_output
+from dialex.workspace.names import SAMPLES
 from dialex.workspace.verdicts import Kind, latest, min_grade_of, stored_answers, verdicts
 
 PAPER_SIZES = {"sentences": 1500, "words": 1000}
@@ -117,6 +119,7 @@ def _check(
         )
 
 
+@public
 def export_sheets(
     kind: Kind,
     path: str | Path,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from dialex.formats.arguments import public
 from dialex.judging.threshold_choice import check_enough
 from dialex.judging.thresholds import Verdicts, choose, cross_validated
 from dialex.lexicon.awesome import LAYER, AwesomeAligner
@@ -66,6 +67,7 @@ def _probabilities(
         yield name, [sightings[word_key(item.dialect), word_key(item.standard)].probability for item in items]
 
 
+@public
 def compare_models(
     models: Sequence[str],
     workspace: Where = None,

@@ -1,9 +1,11 @@
 """What samples are drawn from and estimates speak of: every candidate, before any verdict removed or kept it."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from dialex.workspace.folder import CANDIDATES, REJECTED, Workspace
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import CANDIDATES, REJECTED
 from dialex.workspace.verdicts import Kind, item_id
 
 # Fixed, so that a new threshold moves no item to another band. Most good pairs have probabilities close to 1.
@@ -37,6 +39,14 @@ def _band(score: float, edges: tuple[float, ...]) -> str:
     return f"{edges[position - 1]:.3f}-{(*edges, 1)[position]:.3f}"
 
 
+def _distinct(items: Iterable[Item]) -> list[Item]:
+    """A pair is judged once, however many sources and varieties attest it."""
+    first: dict[str, Item] = {}
+    for item in items:
+        first.setdefault(item.id, item)
+    return list(first.values())
+
+
 def step_of(kind: Kind) -> str:
     return "mine" if kind == "sentences" else "align"
 
@@ -44,7 +54,7 @@ def step_of(kind: Kind) -> str:
 def population(workspace: Workspace, kind: Kind) -> Population:
     if kind == "sentences" and not workspace.has("mine") and workspace.has("align"):
         given = (pair for pair in workspace.pairs() if pair.dialect and pair.standard)  # They have no scores.
-        return Population(kind, [Item(p.id, p.dialect, p.standard, 1.0, "all", p.pattern) for p in given], 0.0)
+        return Population(kind, _distinct(Item(p.id, p.dialect, p.standard, 1.0, "all", p.pattern) for p in given), 0.0)
     settings = workspace.step(step_of(kind))["settings"]
     if kind == "words":
         items = [
@@ -60,4 +70,4 @@ def population(workspace: Workspace, kind: Kind) -> Population:
             Item(p.id, p.dialect, p.standard, p.score or 0.0, _band(p.score or 0.0, edges), p.pattern, p.cosine)
             for p in workspace.pairs(CANDIDATES)
         ]
-    return Population(kind, sorted(items), settings["threshold"])
+    return Population(kind, _distinct(sorted(items, key=lambda item: (item.id, -item.score))), settings["threshold"])

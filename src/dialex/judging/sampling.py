@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from dialex.judging.population import Item
-from dialex.workspace.folder import SAMPLES, Workspace
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import SAMPLES
 
 MOST_OF_A_PATTERN = 3
 

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from dialex.errors import InputError, WorkspaceError, warn
+from dialex.formats.arguments import public
 from dialex.judging.estimates import Sample, precision, weigh
 from dialex.judging.population import Population, population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.thresholds import FEWEST_KEPT, FOLDS, Verdicts, choose, cross_validated, curve, quality
 from dialex.lexicon.pipeline import recut_lexicon
-from dialex.mining.cutting import recut_bitext
+from dialex.workspace.collection import recut_bitext
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.verdicts import Kind, settled
 
@@ -67,6 +68,7 @@ def _chosen(whole: Population, sample: Sample, target: float | None, seed: int) 
     }
 
 
+@public
 def calibrate(
     workspace: Where = None,
     *,

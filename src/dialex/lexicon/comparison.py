@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from rapidfuzz.distance import Indel
 
 from dialex.errors import InputError
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File, as_table
 from dialex.formats.pair_tables import read_pairs
 from dialex.lexicon.entries import are_spellings_of_one_word
 from dialex.progress import Progress, silent
 from dialex.text.dictionary import lemma
-from dialex.text.languages import Language
 from dialex.text.normal import word_key
 from dialex.text.similarity import outline
 from dialex.workspace.folder import Where, Workspace
@@ -54,12 +55,12 @@ class Comparison:
 
 
 class _Reference:
-    def __init__(self, path: Path, standard: Language) -> None:
-        self._language = standard
+    def __init__(self, path: Path, workspace: Workspace) -> None:
+        self._language = workspace.standard
         self.translations: dict[str, set[str]] = defaultdict(set)
         self._spellings: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self.skipped = 0
-        for row in read_pairs(path).pairs:
+        for row in read_pairs(path, workspace.codes).pairs:
             # Dictionaries put several words in a cell: "Joa, Joar".
             dialect, others = ([word_key(w.strip()) for w in re.split(r"[,;/]", cell) if w.strip()] for cell in row)
             self.skipped += not (dialect and others)
@@ -145,18 +146,20 @@ def _first_choices(reference: _Reference, systems: dict[str, dict[str, str]]) ->
     return table
 
 
+@public
 def compare(
-    dictionary: str | Path,
+    dictionary: File,
     workspace: Where = None,
     *,
     muse: tuple[str | Path, str | Path] | None = None,
     retrieval: Literal["csls", "cosine"] = "csls",
+    encoding: str | None = None,
     progress: Progress = silent,
 ) -> Comparison:
     """Coverage and agreement by quartile. `muse` names the dialect's and the standard's fastText .vec files."""
     found = Workspace.find(workspace)
     found.step("align")
-    entries, reference = found.entries(), _Reference(Path(dictionary), found.standard)
+    entries, reference = found.entries(), _Reference(as_table(dictionary), found)
     verdicts = {"dialex": reference.verdicts("dialex", ((e.dialect, e.standard, e.quartile) for e in entries))}
     best = {entry.key[0]: entry for entry in sorted(entries, key=lambda entry: (entry.score, entry.count))}
     choices = {"dialex": {word: entry.key[1] for word, entry in best.items()}}

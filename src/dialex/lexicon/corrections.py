@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dialex.errors import InputError, warn
 from dialex.formats.tables import header_name, header_position, read_grid
 from dialex.text.normal import one_line, word_form, word_key
-from dialex.workspace.folder import CORRECTIONS
+from dialex.workspace.names import CORRECTIONS
 from dialex.workspace.records import Entry
 
 _COLUMNS = ("action", "dialect", "standard")
@@ -74,7 +74,7 @@ def corrected(
         if action in ("add", "replace"):
             new = make(new_dialect, new_standard)
             if seen := by_key.get(new.key) or old:  # The sentence that showed the wrong pair shows the word, too.
-                kept = ("count", "probability", "example", "varieties", "witnesses", "cooccurrences")
+                kept = ("count", "probability", "example", "varieties", "sources", "witnesses", "cooccurrences")
                 new = new._replace(**{field: getattr(seen, field) for field in kept})
             by_key[new.key] = new._replace(status="accepted" if new.key in by_key else "added")
         applied[action] += 1

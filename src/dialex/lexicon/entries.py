@@ -90,6 +90,11 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
     )
 
 
+def _listed(counts: dict[str, int]) -> str:
+    commonest_first = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return "; ".join(f"{name.replace(';', ',')}: {count}" for name, count in commonest_first)
+
+
 def candidates(
     evidence: Evidence, sides: tuple[Side, Side], sounds: Sounds, paper: bool, identical: bool
 ) -> list[Entry]:
@@ -101,14 +106,14 @@ def candidates(
         assert sightings.example
         entry = described(*(key if paper else _written(sightings, evidence, sides)), sides, sounds)
         support, probability = evidence.support(key), round(sightings.probability, DECIMALS)
-        varieties = sorted(sightings.varieties.items(), key=lambda item: (-item[1], item[0]))
         entries.append(
             entry._replace(
                 score=probability if paper else score_of(key, sounds, evidence),
                 count=sightings.count,
                 probability=probability,
                 example=evidence.rows[sightings.example[1]].id,
-                varieties="; ".join(f"{name.replace(';', ',')}: {count}" for name, count in varieties),
+                varieties=_listed(sightings.varieties),
+                sources=_listed(sightings.sources),
                 witnesses=support.linked,
                 cooccurrences=support.together,
             )

@@ -32,6 +32,7 @@ class Sightings:
     case_differs: int = 0
     patterns: set[str] = field(default_factory=set)
     varieties: dict[str, int] = field(default_factory=dict)
+    sources: dict[str, int] = field(default_factory=dict)
     example: tuple[float, int, Unit] | None = None
     """The best sighting: its merit, its row number and its words."""
 
@@ -124,8 +125,9 @@ class Evidence:
         if i and j and len(unit.dialect) == len(unit.standard):
             sightings.case_differs += row.dialect[i][0].isupper() != row.standard[j][0].isupper()
         sightings.patterns.add(row.pattern)
-        if row.variety:
-            sightings.varieties[row.variety] = sightings.varieties.get(row.variety, 0) + 1
+        for counts, name in ((sightings.varieties, row.variety), (sightings.sources, row.source)):
+            if name:
+                counts[name] = counts.get(name, 0) + 1
         if sightings.example is None or merit > sightings.example[0]:
             sightings.example = merit, number, unit
 

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import extract
 
+from dialex.formats.arguments import public
 from dialex.lexicon.articles import Article, articles
 from dialex.text.dictionary import lemma
 from dialex.text.normal import one_line, word_key
 from dialex.text.similarity import outline, skeleton
 from dialex.text.sounds import Sounds
 from dialex.text.tokens import words
-from dialex.workspace.folder import SOUNDS, Where, Workspace
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.names import SOUNDS
 from dialex.workspace.records import Entry, Pair, frame_of
 
 if TYPE_CHECKING:
@@ -74,6 +76,7 @@ def _unchanged(keys: set[str], pairs: Iterable[Pair]) -> dict[str, int]:
     return dict(sorted(counts.items()))
 
 
+@public
 def lookup(word: str, workspace: Where = None) -> Found:
     """The articles in which `word` is a dialect form, a standard form or the lemma, whatever its case."""
     found = Workspace.find(workspace)

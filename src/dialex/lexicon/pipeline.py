@@ -2,41 +2,44 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
-from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Literal, get_args
+from dataclasses import asdict, dataclass, fields, replace
+from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from dialex.errors import InputError, warn
-from dialex.formats.pair_tables import PairTable, read_pairs, read_parallel
-from dialex.formats.writing import Writer, as_json, describe_file, tsv
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File
+from dialex.formats.writing import Writer, as_json, tsv
+from dialex.lexicon import sourcing
 from dialex.lexicon.analysis import analyse
 from dialex.lexicon.awesome import LAYER, AwesomeAligner
 from dialex.lexicon.corrections import Correction, corrected, read_corrections
 from dialex.lexicon.entries import described
+from dialex.lexicon.given import read_given
 from dialex.lexicon.learning import Learning, Method, Settings, cut, learn
-from dialex.lexicon.rows import Links, Row, records_of, tokenised_rows
+from dialex.lexicon.rows import Links, Row, tokenised_rows
 from dialex.lexicon.weights import score_of
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
 from dialex.parallel.shards import passes_in, remove_shards
 from dialex.progress import Progress, silent
 from dialex.text.dictionary import has_dictionary
-from dialex.text.languages import UNKNOWN, code_named, language
+from dialex.text.languages import UNKNOWN, language
 from dialex.text.normal import digest
-from dialex.workspace.folder import (
+from dialex.workspace.folder import Staged, Where, Workspace, known_codes
+from dialex.workspace.guarding import check_free
+from dialex.workspace.manifest import AlignRecord
+from dialex.workspace.names import (
     ALIGNMENTS,
     BITEXT,
     CORRECTIONS,
     FREQUENCIES,
     GIVEN,
     LEXICON,
+    LEXICON_FILES,
     REJECTED,
     SOUNDS,
     TOKENS,
-    Where,
-    Workspace,
 )
-from dialex.workspace.manifest import AlignRecord
-from dialex.workspace.records import Entry, Pair, frame_of
+from dialex.workspace.records import Entry, frame_of
 from dialex.workspace.verdicts import item_id, settled
 
 if TYPE_CHECKING:
@@ -79,47 +82,6 @@ def _settings(
     )
 
 
-def _workspace_for(table: PairTable, bitext: Path, named: Where, codes: tuple[str, str] | None) -> Workspace:
-    """Made if need be. Its languages come from the flag, the table's header or a name such as `bar-de`."""
-    codes = codes or table.languages
-    found = Workspace(named) if named is not None else Workspace.find_for(None, codes)
-    workspace = found or Workspace(
-        "-".join(language(code).code for code in codes) if codes else f"{bitext.stem}-lexicon"
-    )
-    dialect, _, standard = workspace.path.resolve().name.rpartition("-")
-    if not codes and workspace.dialect.code == UNKNOWN and code_named(dialect) and code_named(standard):
-        codes = code_named(dialect) or UNKNOWN, code_named(standard) or UNKNOWN
-    if codes:
-        workspace.set_languages(language(codes[0]), language(codes[1]))
-    return workspace
-
-
-def _pairs(
-    workspace: Workspace, table: PairTable | None, paths: list[Path], is_named: bool
-) -> tuple[list[Pair], dict[str, Any], dict[str, Writer]]:
-    """The pairs to align, what the manifest says of them, and the files that they need."""
-    earlier = workspace.manifest["steps"].get("align", {})
-    if table is None:
-        if earlier.get("bitext") == GIVEN:
-            warn(f"This aligns {BITEXT}, and replaces the lexicon of your own pairs. For that one, add --bitext again.")
-        # Pairs that were given as tokens stay so.
-        earlier = {} if workspace.has("mine") else earlier
-        source = {"bitext": BITEXT, "tokenised": earlier.get("tokenised", False), "inputs": earlier.get("inputs", [])}
-        return workspace.pairs(), source, {}
-    pairs, bitext = records_of(table), paths[0]
-    name = GIVEN if workspace.has("mine") else BITEXT  # A mined bitext is never overwritten.
-    if name == BITEXT and bitext.resolve() == (workspace.path / BITEXT).resolve():
-        name = GIVEN  # Nor is the user's own file, with its other columns.
-    if bitext.resolve() == (workspace.path / name).resolve():
-        raise InputError(f"align writes {bitext} itself. Give --bitext a copy under another name.")
-    if not is_named and earlier and earlier["bitext"] != name:
-        warn(f"This replaces the lexicon of other pairs in {workspace.path}. `dialex align` makes that one again.")
-    distinct = {pair.id: pair for pair in reversed(pairs)}
-    rows = [distinct[key] for key in dict.fromkeys(pair.id for pair in pairs)]
-    source = {"bitext": name, "tokenised": table.tokenised, "inputs": list(map(describe_file, paths))}
-    return pairs, source, {name: tsv(Pair._fields, rows)}
-
-
 def _link_lines(links: Sequence[Links]) -> Writer:
     def write(file: IO[str]) -> None:
         file.writelines(" ".join(f"{i}-{j}" for i, j in sorted(row)) + "\n" for row in links)
@@ -127,13 +89,16 @@ def _link_lines(links: Sequence[Links]) -> Writer:
     return write
 
 
+def _stored_settings(record: AlignRecord) -> Settings:
+    stored: dict[str, Any] = dict(record["settings"])
+    return Settings(**{field.name: stored[field.name] for field in fields(Settings)})
+
+
 def _finished(
     record: AlignRecord, entries: Sequence[Entry], workspace: Workspace
 ) -> tuple[list[Entry], AlignRecord, dict[str, Writer]]:
     """The lexicon at the record's threshold, the record brought up to date, and the two files of entries."""
-    stored: dict[str, Any] = dict(record["settings"])
-    settings = Settings(**{field.name: stored[field.name] for field in fields(Settings)})
-    right = settled(workspace, "words")
+    settings, right = _stored_settings(record), settled(workspace, "words")
 
     def judged(entry: Entry) -> Entry:
         if entry.status in ("accepted", "rejected", "added"):  # The user's corrections overrule the judges.
@@ -165,11 +130,17 @@ def recut_lexicon(workspace: Workspace, threshold: float, origin: str) -> int:
     return len(lexicon)
 
 
+class _Model(NamedTuple):
+    name: str
+    layer: int
+
+
+@public
 def align(
     workspace: Where = None,
     *,
-    bitext: str | Path | None = None,
-    standard: str | Path | None = None,
+    bitext: File | None = None,
+    standard: File | None = None,
     languages: tuple[str, str] | None = None,
     method: Method | None = None,
     model: str | None = None,
@@ -180,50 +151,88 @@ def align(
     quartile_by: Literal["dialect", "standard"] = "dialect",
     jobs: int | None = None,
     cluster: str | None = None,
+    add: bool = False,
+    name: str | Sequence[str] = (),
+    licence: str | Sequence[str] = (),
+    citation: str | Sequence[str] = (),
+    encoding: str | None = None,
     progress: Progress = silent,
 ) -> Aligned:
-    """Align the workspace's bitext, or the pairs in the file `bitext`, into a lexicon. The arguments are the flags."""
+    """Align the workspace's bitext, or the pairs in `bitext`, into a lexicon. The arguments are the flags."""
     names_model = model is not None or layer is not None
     settings = _settings(method, paper, threshold, names_model, keep_identical=keep_identical, quartile_by=quartile_by)
-    if standard and not bitext:
-        raise InputError("--standard goes with --bitext. Give that the dialect's lines.")
-    paths = [Path(path) for path in (bitext, standard) if path]
-    table = read_parallel(*paths) if standard else read_pairs(*paths) if paths else None
-    target = _workspace_for(table, paths[0], workspace, languages) if table else Workspace.find(workspace)
+    if (standard is not None or add) and bitext is None:
+        raise InputError("--standard and --add go with --bitext. Name the pairs, or the dialect's lines.")
+    given = [] if bitext is None else read_given(bitext, standard, languages or known_codes(workspace))
+    credits = sourcing.credits_for(len(given), name or (), licence or (), citation or ())
+    target = sourcing.workspace_for(given, workspace, languages) if given else Workspace.find(workspace)
     if languages:
         target.set_languages(language(languages[0]), language(languages[1]))
+    check_free(target.path, [sourcing.table_for(target, given, add), *LEXICON_FILES])
     with target.locked():
-        pairs, source, files = _pairs(target, table, paths, workspace is not None)
-        origin = "" if table else target.threshold_origin("align", asdict(settings), threshold is not None)
-        corrections = read_corrections(target.path / CORRECTIONS)
-        model, layer = model or MBERT, LAYER if layer is None else layer
-        aligner = None if settings.method == "spelling" else AwesomeAligner(model, layer, progress)
-        if not has_dictionary(target.standard):
-            name, known = target.standard.name, target.standard.code != UNKNOWN
-            warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
-        sides = target.dialect, target.standard
-        key: list[object] = [
-            target.codes,
-            settings.method,
-            source,
-            digest("", *(digest("", *map(str, pair)) for pair in pairs)),
-        ]
-        key += [fingerprint(model), layer, gpu()] if aligner else []
-        with passes_in(target.path, "align", key, jobs, cluster, progress) as passes:
-            rows = tokenised_rows(pairs, None if source["tokenised"] else sides, passes)
-            if aligner:
-                aligner.passes = passes
-            counts = target.frequencies("dialect"), target.frequencies("standard")
-            learning = learn(rows, sides, settings, aligner, counts, progress)
-        learning.counts |= +aligner.counts if aligner else {}
-        models = {"aligner": describe(model) | {"layer": layer}} if aligner else {}
-        record = {
-            "settings": asdict(settings) | ({"threshold_from": origin} if origin else {}),
-            "models": models,
-            **source,
-        }
-        aligned = _commit(target, record, rows, learning, corrections, files)
-        remove_shards(target.path, "align")
+        material = sourcing.with_given(target, given, credits, add) if given else sourcing.stored(target)
+        aligned = target.manifest["steps"].get("align", {}).get("bitext", material.table)
+        if aligned == GIVEN != material.table and not add:
+            warn(f"This aligns {BITEXT}, and replaces the lexicon of your own pairs. For that one, add --bitext again.")
+        elif aligned == BITEXT != material.table:
+            warn(
+                f"This replaces the lexicon of other pairs in {target.path}. `dialex align` makes that one again, and "
+                "--add makes one of both."
+            )
+        if origin := target.threshold_origin("align", asdict(settings), threshold is not None):
+            settings = replace(settings, threshold=target.settings("align")["threshold"])
+        chosen = _Model(model or MBERT, LAYER if layer is None else layer)
+        return _aligned(target, material, settings, origin, chosen, (jobs, cluster, progress))
+
+
+def align_again(workspace: Workspace, table: str, progress: Progress) -> Aligned:
+    """With the settings that made the present lexicon. The caller holds the lock."""
+    record = workspace.manifest["steps"]["align"]
+    known, origin = record["models"].get("aligner", {}), record["settings"].get("threshold_from", "")
+    model, material = _Model(known.get("name", MBERT), known.get("layer", LAYER)), sourcing.stored(workspace, table)
+    return _aligned(workspace, material, _stored_settings(record), origin, model, (None, None, progress))
+
+
+def _aligned(
+    target: Workspace,
+    material: sourcing.Material,
+    settings: Settings,
+    origin: str,
+    model: _Model,
+    working: tuple[int | None, str | None, Progress],
+) -> Aligned:
+    corrections, progress, pairs = read_corrections(target.path / CORRECTIONS), working[2], material.pairs
+    aligner = None if settings.method == "spelling" else AwesomeAligner(*model, progress)
+    if not has_dictionary(target.standard):
+        name, known = target.standard.name, target.standard.code != UNKNOWN
+        warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
+    sides, tokenised = (target.dialect, target.standard), [s["name"] for s in material.sources if s["tokenised"]]
+    record = {
+        "settings": asdict(settings) | ({"threshold_from": origin} if origin else {}),
+        "models": {"aligner": describe(model.name) | {"layer": model.layer}} if aligner else {},
+        "bitext": material.table,
+        "tokenised": 0 < len(tokenised) == len(material.sources),
+        "inputs": [known for source in material.sources if "mined" not in source for known in source["inputs"]],
+        "sources": [source["folder"] for source in material.sources],
+    }
+    key: list[object] = [
+        target.codes,
+        settings.method,
+        tokenised,
+        digest("", *(digest("", *map(str, pair)) for pair in pairs)),
+    ]
+    key += [[fingerprint(model.name), model.layer, gpu()]] if aligner else []
+    with passes_in(target.path, "align", key, *working) as passes:
+        rows = tokenised_rows(pairs, None if record["tokenised"] else sides, passes, tokenised)
+        if aligner:
+            aligner.passes = passes
+        repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]
+        learning = learn([*rows, *repeated], sides, settings, aligner, material.words, progress)
+    learning.counts |= +aligner.counts if aligner else {}
+    aligned = _commit(target, record, rows, learning, corrections, material.staged)
+    if material.collection:
+        material.collection.tell_what_went()
+    remove_shards(target.path, "align")
     return aligned
 
 
@@ -239,7 +248,7 @@ def _commit(
     rows: list[Row],
     learning: Learning,
     corrections: list[Correction],
-    files: dict[str, Writer],
+    staged: Staged | None,
 ) -> Aligned:
     def make(dialect: str, standard: str) -> Entry:
         entry = described(dialect, standard, learning.sides, learning.sounds)
@@ -248,19 +257,19 @@ def _commit(
     entries, applied = corrected(learning.candidates, corrections, make)
     record: AlignRecord = {
         **source,  # type: ignore[typeddict-item]
-        "counts": {"pairs": len(rows), "links": sum(map(len, learning.links))} | learning.counts,
+        "counts": {"pairs": len(learning.links), "links": sum(map(len, learning.links))} | learning.counts,
         "corrections": dict(applied),
         "dropped": {
-            "pairs": dict(Counter(row.flaw for row in rows if row.flaw).most_common()),
+            "pairs": dict(Counter(row.flaw for row in learning.evidence.rows if row.flaw).most_common()),
             "links": dict(learning.evidence.dropped),
             "entries": {_IDENTICAL: len(learning.evidence.sightings) - len(learning.candidates)},
         },
     }
     lexicon, record, entry_files = _finished(record, entries, target)
-    files |= entry_files | {
+    files = entry_files | {
         TOKENS: tsv(["id", "dialect", "standard"], ((r.id, " ".join(r.dialect), " ".join(r.standard)) for r in rows)),
-        ALIGNMENTS: _link_lines(learning.links),
+        ALIGNMENTS: _link_lines(learning.links[: len(rows)]),
         SOUNDS: as_json(learning.sounds.to_json()),
     }
-    target.commit("align", record, files, read=[record["bitext"], CORRECTIONS, *FREQUENCIES.values()])
+    target.commit("align", record, files, read=[record["bitext"], CORRECTIONS, *FREQUENCIES.values()], beside=staged)
     return Aligned(target, lexicon, record)

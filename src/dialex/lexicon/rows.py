@@ -1,12 +1,10 @@
 """Sentence pairs as the aligners see them."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from dialex.formats.pair_tables import PairTable
-from dialex.formats.tables import header_name
 from dialex.parallel.shards import Passes
 from dialex.progress import batched
 from dialex.text.languages import Language
@@ -29,6 +27,7 @@ class Row(NamedTuple):
     variety: str
     dialect: tuple[str, ...]
     standard: tuple[str, ...]
+    source: str = ""
 
     @property
     def flaw(self) -> str:
@@ -38,38 +37,26 @@ class Row(NamedTuple):
         return f"over {MOST_TOKENS} tokens" if max(len(self.dialect), len(self.standard)) > MOST_TOKENS else ""
 
 
-def records_of(table: PairTable) -> list[Pair]:
-    """As bitext rows, with whatever the table says of their pages. Empty rows stay, so that lines are in step."""
-    column = {header_name(heading).replace(" ", "_"): position for position, heading in enumerate(table.header)}
-    fields = [field for field in Pair._fields[Pair._fields.index("dialect_title") :] if field in column]
-    records = []
-    for row, texts in zip(table.rows, table.pairs, strict=True):
-        known: dict[str, Any] = {field: row[column[field]] for field in fields if row[column[field]]}
-        records.append(
-            Pair.of(*texts, known.get("dialect_title", ""), known.get("standard_title", ""))._replace(**known)
-        )
-    for position in reversed(table.gaps):
-        records.insert(position, Pair.of("", ""))
-    return records
-
-
 def _tokenised(
-    texts: list[tuple[str, str]], languages: tuple[Language, Language] | None
+    texts: list[tuple[str, str, bool]], languages: tuple[Language, Language] | None
 ) -> list[list[tuple[str, ...]]]:
     @cache
-    def tokens(text: str, side: int) -> tuple[str, ...]:
-        if languages is None or len(text) > 20 * MOST_TOKENS:
+    def tokens(text: str, side: int, is_tokenised: bool) -> tuple[str, ...]:
+        if languages is None or is_tokenised or len(text) > 20 * MOST_TOKENS:
             return tuple(text.split())
         return tuple(tokenize(text, languages[side], languages[1]))
 
-    return [[tokens(dialect, 0), tokens(standard, 1)] for dialect, standard in texts]
+    return [[tokens(dialect, 0, done), tokens(standard, 1, done)] for dialect, standard, done in texts]
 
 
 def tokenised_rows(
-    pairs: Sequence[Pair], languages: tuple[Language, Language] | None, passes: Passes | None = None
+    pairs: Sequence[Pair],
+    languages: tuple[Language, Language] | None,
+    passes: Passes | None = None,
+    tokenised: Container[str] = (),
 ) -> list[Row]:
-    """With no languages, the texts count as tokenised already."""
-    shards = list(batched(((pair.dialect, pair.standard) for pair in pairs), _PAIRS_A_SHARD))
+    """With no languages, the texts count as tokenised already. So do those of the sources in `tokenised`."""
+    shards = list(batched(((pair.dialect, pair.standard, pair.source in tokenised) for pair in pairs), _PAIRS_A_SHARD))
     if passes and languages:
         done: Iterable[list[list[tuple[str, ...]]]] = passes.map(
             "Tokenising", _tokenised, shards, len(shards), languages
@@ -78,4 +65,6 @@ def tokenised_rows(
     else:
         done = (_tokenised(shard, languages) for shard in shards)
     sides = ([tuple(map(sys.intern, side)) for side in pair] for shard in done for pair in shard)
-    return [Row(pair.id, pair.pattern, pair.variety, *tokens) for pair, tokens in zip(pairs, sides, strict=True)]
+    return [
+        Row(pair.id, pair.pattern, pair.variety, d, s, pair.source) for pair, (d, s) in zip(pairs, sides, strict=True)
+    ]

@@ -1,25 +1,28 @@
 """`score --words`: the lexicon's score for any word pairs."""
 
-from collections.abc import Sequence
-
 from dialex.errors import InputError
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File
+from dialex.formats.pair_tables import pairs_in
 from dialex.lexicon.evidence import Evidence
 from dialex.lexicon.rows import Row
 from dialex.lexicon.weights import score_of, shipped_word_weights
 from dialex.text.normal import one_line, word_key
 from dialex.text.sounds import Sounds
-from dialex.workspace.folder import REJECTED, SOUNDS, Where, Workspace
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.names import REJECTED, SOUNDS
 
 LONGEST_WORD = 200
 
 
-def score_words(pairs: Sequence[tuple[str, str]], *, workspace: Where = None) -> list[float]:
+@public
+def score_words(pairs: File, *, workspace: Where = None) -> list[float]:
     """A score from 0 to 1 for each (dialect, standard) pair of words; 0 for an empty side.
 
     With an aligned `workspace`, a pair that it proposed gets its score there. Any other is scored by spelling, with
     that workspace's sound correspondences, less what it counts against the pair that its words were never linked.
     """
-    keys = [(word_key(one_line(dialect)), word_key(one_line(standard))) for dialect, standard in pairs]
+    keys = [(word_key(one_line(dialect)), word_key(one_line(standard))) for dialect, standard in pairs_in(pairs)]
     for row, key in enumerate(keys, 1):
         if max(map(len, key)) > LONGEST_WORD:
             raise InputError(
@@ -28,7 +31,7 @@ def score_words(pairs: Sequence[tuple[str, str]], *, workspace: Where = None) ->
     sounds, evidence, known = shipped_word_weights().sounds, None, {}
     if workspace is not None and (found := Workspace.find(workspace)).has("align"):
         patterns = {pair.id: pair.pattern for pair in found.aligned_pairs().values()}
-        rows = [Row(key, patterns.get(key, key), "", *tokens) for key, *tokens in found.token_rows()]
+        rows = [Row(key, patterns.get(key, key), "", d, s) for key, d, s in found.token_rows()]
         sounds, evidence = Sounds.from_json(found.read_json(SOUNDS)), Evidence(rows, [{}] * len(rows))
         known = {entry.key: entry.score for entry in [*found.entries(REJECTED), *found.entries()]}
 

@@ -13,7 +13,8 @@ from dialex.mining.table import Doubles, Table
 from dialex.mining.vectors.cosines import Encoding, Heaps
 from dialex.mining.weights import Weights
 from dialex.text.languages import Language
-from dialex.workspace.folder import LEARNT, Workspace
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import LEARNT
 
 JUDGED_STANDARD = "de"
 """That of the judged wiki sentences, whose translations are literal."""
@@ -47,16 +48,16 @@ class LanguagePair:
         return self.vocabulary.to_json() | {"calibration": asdict(self.calibration), "cosine": cosine}
 
     @classmethod
-    def stored_in(cls, workspace: Workspace | None, standard: Language) -> "LanguagePair":
-        """The starting knowledge, where nothing was learnt."""
+    def stored_in(cls, workspace: Workspace | None, standard: Language, folder: str = ".") -> "LanguagePair":
+        """The starting knowledge, where nothing was learnt. `folder` is a source's."""
         pair = cls.starting(standard)
         if not workspace or not workspace.has("mine"):
             return pair
         try:
-            return pair._with(workspace.read_json(LEARNT))
+            return pair._with(workspace.read_json(f"{folder}/{LEARNT}"))
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise WorkspaceError(
-                f"{workspace.path / LEARNT} is damaged ({error!r}). Run `dialex mine` again."
+                f"{workspace.path / folder / LEARNT} is damaged ({error!r}). Run `dialex mine` again."
             ) from error
 
     def _with(self, stored: Mapping[str, Any]) -> "LanguagePair":

@@ -24,6 +24,7 @@ from dialex.mining.vectors import cosines, hybrid, search
 from dialex.mining.vectors.embedding import Embedder
 from dialex.mining.weights import Weights
 from dialex.parallel.shards import Passes, Shards
+from dialex.workspace.manifest import MineRecord
 
 FLOOR = 0.01
 """Rejected candidates are kept down to this score."""
@@ -49,6 +50,13 @@ class Run:
     margin_odds: tuple[float, float] | None = None
     """Under `encoder`: the score at which a pair is as likely right as wrong, and the log-odds a unit of score."""
     counts: dict[str, Any] = field(default_factory=dict)
+    is_learning: bool = True
+
+    def carry_on(self, record: MineRecord) -> None:
+        """Score with what that run learnt, so that the new pages' scores are on the scale of the others'."""
+        self.is_learning, self.may_set_threshold, self.counts = False, False, dict(record["counts"])
+        if line := record.get("margin_odds"):
+            self.margin_odds = line["even"], line["slope"]
 
 
 @dataclass
@@ -70,6 +78,17 @@ class Scoring:
         return zip(compared, (slice(*rows) for rows in pairwise(bounds)), strict=True)
 
 
+def _learn(run: Run, shards: Iterable[Shard], total: int) -> None:
+    passes, step, vocabulary = run.passes, total // _MOST_TEACHING + 1, run.pair.vocabulary
+    sample = islice(shards, 0, None, step) if step > 1 else shards
+    first = passes.map("Comparing spellings", first_pass, sample, -(-total // step), vocabulary)
+    passes.progress("Learning from the confident pairs", 0, None)
+    taught = passes.once("learnt", lambda: vocabulary.taught(witness for shard in first for witness in shard))
+    run.pair = replace(run.pair, vocabulary=taught)
+    learnt_sounds = taught.classes.signs.items() - vocabulary.classes.signs.items()
+    run.counts |= {"learnt_translations": len(taught.translations), "learnt_sounds": len(learnt_sounds)}
+
+
 def _compared(run: Run) -> Shards[list[Compared]]:
     passes, documents = run.passes, next(iter(run.shards), Shard()).documents
     long = documents[0] if len(run.shards) == len(documents) == 1 and is_long(documents[0]) else None
@@ -80,15 +99,9 @@ def _compared(run: Run) -> Shards[list[Compared]]:
         return pieces.pieces(long, lists) if long else run.shards
 
     total = pieces.piece_count(long) if long else len(run.shards)
-    step = total // _MOST_TEACHING + 1
-    sample, vocabulary = islice(shards(), 0, None, step) if step > 1 else shards(), run.pair.vocabulary
-    first = passes.map("Comparing spellings", first_pass, sample, -(-total // step), vocabulary)
-    passes.progress("Learning from the confident pairs", 0, None)
-    taught = passes.once("learnt", lambda: vocabulary.taught(witness for shard in first for witness in shard))
-    run.pair = replace(run.pair, vocabulary=taught)
-    learnt_sounds = taught.classes.signs.items() - vocabulary.classes.signs.items()
-    run.counts |= {"learnt_translations": len(taught.translations), "learnt_sounds": len(learnt_sounds)}
-    second = passes.map("Scoring with what was learnt", second_pass, shards(), total, taught, run.sieve)
+    if run.is_learning:
+        _learn(run, shards(), total)
+    second = passes.map("Scoring with what was learnt", second_pass, shards(), total, run.pair.vocabulary, run.sieve)
     return passes.map("Gathering the scores", pieces.whole, [long], 1, lists, second, local=True) if long else second
 
 
@@ -106,7 +119,8 @@ def scored_by_spelling(run: Run) -> Scoring:
         tables.append(compared.table)
         sizes.append((len(compared.document.dialect), len(compared.document.standard)))
     table = Table.joined(tables, numbered=True)
-    run.pair = replace(run.pair, calibration=run.pair.calibration.fitted(table, run.weights))
+    if run.is_learning:
+        run.pair = replace(run.pair, calibration=run.pair.calibration.fitted(table, run.weights))
     return _with_context(run, shards, table, sizes)
 
 
@@ -149,7 +163,7 @@ def by_spelling(run: Run) -> Selection:
 
 def by_hybrid(run: Run, embedder: Embedder) -> Selection:
     scoring = scored_by_spelling(run)
-    share = hybrid.searched_share(run.pair.calibration, scoring.dialect_sentences)
+    share = run.counts.get("searched_share", hybrid.searched_share(run.pair.calibration, scoring.dialect_sentences))
     odds = run.pair.answers(scoring.table, run.weights, scoring.context).both()
     questions = hybrid.questions(scoring.table, odds, scoring.sizes, share)
     paired = ([(compared, next(questions)) for compared in shard] for shard in scoring.shards)
@@ -159,18 +173,20 @@ def by_hybrid(run: Run, embedder: Embedder) -> Selection:
     run.passes.progress("Calibrating the encoder", 0, None)
     table = Table.joined([table for shard in answered for table in shard], numbered=True)
     scoring = _with_context(run, scoring.shards, table, scoring.sizes)
-    calibration, encoding = cosines.calibrated(table, run.pair.calibration, run.weights, scoring.context, 1 - share)
-    run.pair = replace(run.pair, calibration=calibration, encoding=encoding)
-    if not encoding:
+    if run.is_learning:
+        calibration, encoding = cosines.calibrated(table, run.pair.calibration, run.weights, scoring.context, 1 - share)
+        run.pair = replace(run.pair, calibration=calibration, encoding=encoding)
+    if not run.pair.encoding:
         warn("There are too few pairs to calibrate the encoder on, so the scores are spelling's alone.")
     run.counts |= {"search": "encoder" if share == 1 else "spelling", "searched_share": share}
-    return _select(run, _with_context(run, scoring.shards, table, scoring.sizes) if encoding else scoring)
+    return _select(run, _with_context(run, scoring.shards, table, scoring.sizes) if run.pair.encoding else scoring)
 
 
 def by_encoder(run: Run, embedder: Embedder) -> Selection:
     """The score is half the ratio margin, so 0.5 is a pair no closer than its neighbours."""
     searched = embedder.map("Embedding sentences", search.by_margin, run.shards, search.all_texts, run.sieve)
-    run.margin_odds = search.margin_odds(found for shard in searched for found in shard)
+    if run.is_learning:
+        run.margin_odds = search.margin_odds(found for shard in searched for found in shard)
     if run.may_set_threshold:
         run.threshold = run.margin_odds[0] if run.margin_odds else search.USUAL_THRESHOLD
     if not run.margin_odds:

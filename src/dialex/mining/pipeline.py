@@ -1,34 +1,31 @@
 """`mine`: from a source of linked texts to a workspace's bitext."""
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
-from dialex.errors import InputError, warn
-from dialex.formats.writing import as_json, tsv
-from dialex.mining import methods
-from dialex.mining.cutting import cut_bitext, dialect_sentences
-from dialex.mining.language_pair import LanguagePair
-from dialex.mining.ordered.method import in_order
-from dialex.mining.selection import Selection
+from dialex.errors import InputError, WorkspaceError, warn
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File
+from dialex.mining.earlier import Earlier
+from dialex.mining.job import Job, Outcome, mined
 from dialex.mining.texts import sources
-from dialex.mining.texts.corpus import Corpus, read_corpus
 from dialex.mining.texts.paper import COSINE_CUT
-from dialex.mining.texts.reading import Reading
-from dialex.mining.texts.untranslated import THIRD_LANGUAGE, Sieve
-from dialex.mining.vectors.embedding import Embedder, EncoderChoice
+from dialex.mining.vectors.embedding import EncoderChoice
 from dialex.mining.weights import Weights, shipped_weights
 from dialex.neural.encoders import Encoder, Pooling
 from dialex.neural.loading import LABSE
-from dialex.parallel.shards import Passes, passes_in, remove_shards
+from dialex.parallel.shards import passes_in, remove_shards
 from dialex.progress import Progress, silent
 from dialex.text.languages import language
-from dialex.workspace.folder import BITEXT, CANDIDATES, FREQUENCIES, LEARNT, Where, Workspace
-from dialex.workspace.manifest import MineRecord, MineSettings
-from dialex.workspace.records import Pair, frame_of
-from dialex.workspace.verdicts import settled
+from dialex.workspace.collection import Collection
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.guarding import check_free
+from dialex.workspace.manifest import MineRecord, MineSettings, Source, scale_of
+from dialex.workspace.names import BITEXT, CANDIDATES, MINED_FILES
+from dialex.workspace.naming import Credit, named, source_for
+from dialex.workspace.records import Pair, frame_of_pairs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,10 +39,12 @@ class Mined:
     pairs: list[Pair]
     record: MineRecord
     """What the manifest says of this run: settings, models, inputs, counts, and what was dropped."""
+    name: str = ""
+    """The source's. The pairs and the record are its own; with `add`, the workspace has others too."""
 
     @property
     def bitext(self) -> "pd.DataFrame":
-        return frame_of(self.pairs, Pair._fields)
+        return frame_of_pairs(self.pairs)
 
 
 def settled_method(method: Method | None, paper: bool, names_encoder: bool) -> Method:
@@ -60,50 +59,46 @@ def settled_method(method: Method | None, paper: bool, names_encoder: bool) -> M
     return method or ("encoder" if paper else "hybrid")
 
 
-def _check(settings: MineSettings, named: sources.Named) -> None:
+def _check(settings: MineSettings, flags: sources.Named) -> None:
     if not 0 <= settings["threshold"] <= 1 or (settings["limit"] is not None and settings["limit"] < 1):
         raise InputError("--threshold must lie between 0 and 1, and --limit must be at least 1.")
-    if named.texts and settings["limit"]:
+    if flags.texts and settings["limit"]:
         raise InputError("--limit counts pages, and --texts has none. Leave it out, or shorten the files.")
-    if settings["ordered"] and (not named.texts or settings["paper"]):
+    if settings["ordered"] and (not flags.texts or settings["paper"]):
         raise InputError(
             "--ordered goes with --texts, and not with --paper. On linked pages, order counts as evidence without it."
         )
 
 
-class _Job(NamedTuple):
-    target: Workspace
-    source: sources.Source
-    settings: MineSettings
-    has_default_threshold: bool
-    encoder: EncoderChoice | None
-    weights: Weights
-
-    def load_encoder(self, progress: Progress) -> None:
-        if self.encoder:
-            self.encoder.load(progress)
-            self.settings.update({"int8": self.encoder.int8, "precision": self.encoder.precision()})
-            name = str(self.encoder.describe()["name"])
-            if self.settings["paper"] and self.has_default_threshold and "labse" not in name.lower():
-                warn(f"The cosine cut of {COSINE_CUT} was chosen for LaBSE. It may suit {name} badly; see --threshold.")
-
-    def key(self) -> list[object]:
-        """All that the shards depend on."""
-        key = [self.target.codes, {**self.settings, "threshold": None}, self.source.fingerprint(), asdict(self.weights)]
-        return key + ([self.encoder.fingerprint(), self.encoder.pooling] if self.encoder else [])
+def _with_held_threshold(target: Workspace, settings: MineSettings, is_given: bool, add: bool) -> MineSettings | None:
+    """One from `calibrate` holds until another is given, and an added source gets that of the others."""
+    earlier = target.settings("mine")
+    if add and earlier and not is_given and scale_of(earlier) == scale_of(settings):
+        origin = earlier.get("threshold_from", "")
+    elif not (origin := target.threshold_origin("mine", settings, is_given)):
+        return None
+    held: MineSettings = settings | {"threshold": earlier["threshold"]}
+    return held | {"threshold_from": origin} if origin else held
 
 
-def _by_count(counts: Counter[str]) -> list[tuple[str, int]]:
-    return sorted((+counts).items(), key=lambda item: (-item[1], item[0]))
+def _check_scale(target: Workspace, settings: MineSettings, added: Source) -> None:
+    for source in target.sources:
+        is_other = "mined" in source and source["name"].casefold() != added["name"].casefold()
+        if is_other and (scale := scale_of(source["mined"]["settings"])) != scale_of(settings):
+            raise WorkspaceError(
+                f"The source {source['name']} was mined with {scale}, whose scores are on another scale, and one "
+                "threshold cuts all. Mine this one in the same way, or into another workspace."
+            )
 
 
+@public
 def mine(
     dialect: str,
     standard: str,
     *,
     dumps: str | Path | None = None,
-    pages: str | Path | None = None,
-    texts: tuple[str | Path, str | Path] | None = None,
+    pages: File | None = None,
+    texts: tuple[File, File] | None = None,
     workspace: Where = None,
     method: Method | None = None,
     encoder: str | Encoder | None = None,
@@ -121,6 +116,11 @@ def mine(
     full_dump: bool = False,
     jobs: int | None = None,
     cluster: str | None = None,
+    add: bool = False,
+    name: str | None = None,
+    licence: str | None = None,
+    citation: str | None = None,
+    encoding: str | None = None,
     weights: Weights | None = None,
     before_start: Callable[[], object] | None = None,
     keep_shards: bool = False,
@@ -135,106 +135,50 @@ def mine(
     if languages[0].code == languages[1].code:
         raise InputError(f"{dialect} and {standard} are the same wiki. Name the dialect, then its standard: bar de.")
     method = settled_method(method, paper, encoder is not None or pooling is not None or int8)
-    named = sources.Named(dumps, pages, texts, sources.Fetching(contact, date, mirror, api, full_dump))
+    flags = sources.Named(dumps, pages, texts, sources.Fetching(contact, date, mirror, api, full_dump))
     cut = threshold if threshold is not None else COSINE_CUT if paper else 0.5
     settings = MineSettings(
         method=method, paper=paper, threshold=cut, limit=limit, joins=joins and not paper, ordered=ordered
     )
-    _check(settings, named)
+    _check(settings, flags)
     choice = None if method == "spelling" else EncoderChoice(LABSE if encoder is None else encoder, pooling, int8)
     target = Workspace(workspace or f"{languages[0].code}-{languages[1].code}")
     target.set_languages(*languages)
+    check_free(target.path, [BITEXT, *MINED_FILES])
     with target.locked():
-        origin = target.threshold_origin("mine", settings, threshold is not None)
-        job = _Job(
-            target, named.open(*languages, progress), settings, threshold is None, choice, weights or shipped_weights()
+        held, opened = (
+            _with_held_threshold(target, settings, threshold is not None, add),
+            flags.open(*languages, progress),
         )
+        job = Job(
+            target, opened, held or settings, threshold is None and not held, choice, weights or shipped_weights()
+        )
+        collection, credit = Collection(target), Credit(name, licence, citation)
+        versions = collection.make_room(in_bitext=True, add=add)
+        source, version = source_for(opened.as_input(target), credit, target.path, versions, collection.sources)
+        if add:
+            _check_scale(target, settings, source)
         job.load_encoder(progress)
+        if add and weights is None:
+            job = job._replace(earlier=Earlier.of(target, version, job.settings, job.models()))
         if before_start:
             before_start()
         with passes_in(target.path, "mine", job.key(), jobs, cluster, progress) as passes:
-            mined = _mine(job._replace(settings=settings | {"threshold_from": origin}) if origin else job, passes)
+            result = _stored(target, collection, source, mined(job, passes))
         if not keep_shards:
             remove_shards(target.path, "mine")
     if target.has("align") and target.changed_inputs("align") and not keep_shards:
         warn("The lexicon in this workspace was made from an earlier bitext. Run `dialex align` again.")
-    return mined
+    return result
 
 
-def _selection(run: methods.Run, settings: MineSettings, embedder: Embedder | None) -> Selection:
-    if settings["ordered"]:
-        return in_order(run, embedder, settings["method"] != "encoder", settings["joins"])
-    if embedder is None:
-        return methods.by_spelling(run)
-    if settings["method"] == "hybrid":
-        return methods.by_hybrid(run, embedder)
-    return (methods.by_paper if settings["paper"] else methods.by_encoder)(run, embedder)
-
-
-def _start(target: Workspace, text: Corpus, settings: MineSettings) -> tuple[LanguagePair, dict[str, bool]]:
-    """What is known of the pair, and the verdicts to refit it to."""
-    pair = LanguagePair.starting(target.standard, text.words)
-    if "threshold_from" not in settings:
-        return pair, settled(target, "sentences")
-    # The threshold was chosen on the earlier run's scale, so that must stay as it was.
-    correction = LanguagePair.stored_in(target, target.standard).calibration.correction
-    return replace(pair, calibration=replace(pair.calibration, correction=correction)), {}
-
-
-def _mine(job: _Job, passes: Passes) -> Mined:
-    target, source, settings, is_default, choice, weights = job
-    reading = Reading(
-        target.dialect,
-        target.standard,
-        source.form,
-        settings["paper"],
-        joins=settings["joins"],
-        ordered=settings["ordered"],
-    )
-    shards, text = read_corpus(source, reading, settings["limit"], passes)
-    for doubt in text.sides.doubts:
-        warn(doubt)
-    (pair, verdicts), tallies = _start(target, text, settings), text.tallies
-    sieve = Sieve.of(target.standard, text.words, text.sides.own_languages)
-    run = methods.Run(shards, pair, sieve, weights, settings["threshold"], is_default, verdicts, passes)
-    embedder = Embedder(choice, passes) if choice else None
-    selection = _selection(run, settings, embedder)
-    if embedder:
-        share = embedder.embedded / max(sum(tally.sentences for tally in tallies), 1)
-        run.counts |= {"embedded": embedder.embedded, "embedded_share": round(share, 4)}
-    candidates = selection.finish()
-    if third := selection.dropped[THIRD_LANGUAGE]:
-        warn(f"{third:,} sentences are in a third language on both sides, and were left out.")
-    counts = {
-        "pages": text.pages,
-        "dialect_sentences": tallies[0].sentences,
-        "standard_sentences": tallies[1].sentences,
-    }
-    record: MineRecord = {
-        "settings": settings | {"threshold": run.threshold},
-        "calibrated": settings["method"] != "encoder" and run.pair.is_calibrated,
-        "estimated_precision": None,
-        "models": {"encoder": choice.describe()} if choice else {},
-        "source": source.kind,
-        "inputs": source.inputs,
-        "counts": counts | {"candidates": len(candidates), **run.counts},
-        "dropped": {
-            "pages": dict(_by_count(text.dropped_pages)),
-            "dialect_sentences": dict(_by_count(tallies[0].dropped + selection.dropped)),
-            "standard_sentences": dict(_by_count(tallies[1].dropped)),
-        },
-    }
-    if run.margin_odds:
-        record["margin_odds"] = {"even": run.margin_odds[0], "slope": run.margin_odds[1]}
-    paired = sum(dialect_sentences(pair) for pair in candidates if (pair.score or 0) >= run.threshold)
-    pairs, record = cut_bitext(record, candidates, target, paired)
-    if not pairs:
-        warn(
-            f"No pair reached the threshold of {run.threshold}, so the bitext is empty. {CANDIDATES} has the best ones."
-        )
-    learnt = {"cosine": None} if settings["method"] == "encoder" else run.pair.to_json()
-    files = {BITEXT: tsv(Pair._fields, pairs), CANDIDATES: tsv(Pair._fields, candidates), LEARNT: as_json(learnt)}
-    for name, words in zip(FREQUENCIES.values(), text.words, strict=True):
-        files[name] = tsv(["word", "count"], _by_count(words))
-    target.commit("mine", record, files)
-    return Mined(target, pairs, record)
+def _stored(target: Workspace, collection: Collection, source: Source, outcome: Outcome) -> Mined:
+    settings = outcome.record["settings"]
+    collection.put(source | {"mined": outcome.record}, outcome.candidates, outcome.words, outcome.files)
+    collection.set_threshold(settings["threshold"], settings.get("threshold_from", ""))
+    target.write(staged := collection.staged())
+    collection.tell_what_went()
+    if not (pairs := [pair for pair in staged.bitext if pair.source == source["name"]]):
+        result = "the source adds nothing" if staged.bitext else "the bitext is empty"
+        warn(f"No pair reached the threshold of {settings['threshold']}, so {result}. {CANDIDATES} has the best ones.")
+    return Mined(target, pairs, (named(source["name"], target.sources) or source)["mined"], source["name"])

@@ -2,7 +2,6 @@
 
 import tempfile
 import warnings
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +10,9 @@ from scipy.special import expit
 
 from dialex import sample
 from dialex.errors import InputError, WorkspaceError, warn
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File
+from dialex.formats.pair_tables import pairs_in
 from dialex.mining.language_pair import JUDGED_STANDARD, LanguagePair
 from dialex.mining.pipeline import Method, mine, settled_method
 from dialex.mining.spelling.features import compare_alone
@@ -68,8 +70,9 @@ def _probabilities(
     return list(expit(pair.calibration.log_odds(pair.answers(table, weights))).tolist())
 
 
+@public
 def score_pairs(
-    pairs: Sequence[tuple[str, str]],
+    pairs: File,
     *,
     workspace: Where = None,
     languages: tuple[str, str] | None = None,
@@ -83,7 +86,7 @@ def score_pairs(
     A pair with an empty side gets 0. Without `workspace` or `languages`, the standard is taken to be German.
     """
     settled_method(method, False, encoder is not None or pooling is not None)
-    texts = [(nfc(one_line(dialect)), nfc(one_line(standard))) for dialect, standard in pairs]
+    texts = [(nfc(one_line(dialect)), nfc(one_line(standard))) for dialect, standard in pairs_in(pairs)]
     for row, both in enumerate(texts, 1):
         if max(map(len, both)) > 4 * LONGEST_SENTENCE:
             raise InputError(

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, warn
-from dialex.formats.tables import read_lines
-from dialex.mt.data.codes import is_arabic
-from dialex.mt.data.datasets import Paths, as_paths, read_dataset
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside
+from dialex.formats.reading import read_lines
+from dialex.formats.segments import Dataset, Variety, clean
+from dialex.mt.data.datasets import read_dataset
 from dialex.mt.data.mined import dataset_of
-from dialex.mt.data.segments import Dataset, Variety, clean
+from dialex.text.codes import is_arabic
 from dialex.text.normal import lower, nfc, word_form
 from dialex.text.tokens import words
 from dialex.workspace.folder import Where, Workspace
@@ -140,24 +142,26 @@ def _floor(vocabulary: _Vocabulary, unseen: Iterable[str], is_given: bool) -> fl
     return None
 
 
+@public
 def dialectness(
-    data: Paths | None = None,
+    data: File | None = None,
     *,
-    vocabulary: Paths | None = None,
-    standard: str | Path | None = None,
-    held_out: str | Path | None = None,
+    vocabulary: File | None = None,
+    standard: File | None = None,
+    held_out: File | None = None,
     split: str | None = None,
     workspace: Where = None,
+    encoding: str | None = None,
 ) -> Dialectness:
     """The level of each variety of `data`, or of the workspace's bitext. The arguments are the flags."""
-    if paths := as_paths(data):
-        dataset = read_dataset(paths, Path(standard) if standard else None, None, split)
-    elif standard or split:
+    if paths := as_paths(data) if standard is None or data is None else as_paths_beside(data, standard):
+        dataset = read_dataset(paths, None if standard is None else as_lines(standard), None, split)
+    elif standard is not None or split:
         raise InputError("--standard and --split go with DATA. Name the dialect's file or folder.")
     else:
         found = Workspace.find(workspace)
         dataset = dataset_of(found.pairs(), found)
-    rows = levels(dataset, as_paths(vocabulary), Path(held_out) if held_out else None)
+    rows = levels(dataset, as_paths(vocabulary, None), None if held_out is None else as_lines(held_out))
     if not rows:
         raise InputError(
             "The data has no standard side. Give a word list or standard text with --vocabulary FILE, such as "

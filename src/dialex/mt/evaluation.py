@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from dialex import __version__
 from dialex.errors import InputError, warn
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File, as_paths
+from dialex.formats.segments import Dataset
 from dialex.formats.writing import describe_file
 from dialex.mt.data.choosing import Choice, Chosen, all_data, narrowed
-from dialex.mt.data.codes import typed_tag
-from dialex.mt.data.datasets import Paths, as_paths
 from dialex.mt.data.maps import read_map
-from dialex.mt.data.segments import Dataset
 from dialex.mt.data.splitting import unseen
 from dialex.mt.data.views import COVERAGE
 from dialex.mt.dialectness import levels
@@ -37,6 +37,7 @@ from dialex.mt.systems.runs import (
     with_step,
 )
 from dialex.progress import Progress, silent, tracked
+from dialex.text.codes import typed_tag
 from dialex.text.normal import word_key
 from dialex.workspace.folder import Workspace
 from dialex.workspace.records import frame_of_rows
@@ -81,7 +82,15 @@ def _chosen(
     return replace(chosen, dataset=narrowed(dataset, choice)), rewrite
 
 
-def write_sources(path: str | Path, data: Paths | None = None, *, progress: Progress = silent, **flags: Any) -> int:
+@public
+def write_sources(
+    path: str | Path,
+    data: File | None = None,
+    *,
+    encoding: str | None = None,
+    progress: Progress = silent,
+    **flags: Any,
+) -> int:
     """Write a table of what `evaluate` would have translated with these `flags`. Returns the number of rows."""
     choice = Choice(data, **flags)
     chosen, rewrite = _chosen(all_data(choice, progress), choice, set(), progress)
@@ -118,13 +127,14 @@ def _map(path: Path, dataset: Dataset) -> dict[str, Any]:
     return read_map(path, names | {"variety": {variety.name for variety in dataset.varieties}})
 
 
+@public
 def evaluate(
-    data: Paths | None = None,
+    data: File | None = None,
     *,
     models: str | Sequence[str] = (),
     commands: str | Sequence[str] = (),
-    translations: Paths = (),
-    names: Sequence[str] = (),
+    translations: File = (),
+    names: str | Sequence[str] = (),
     prompt: str | None = None,
     beams: int | None = None,
     batch_size: int | None = None,
@@ -137,6 +147,7 @@ def evaluate(
     reference_system: str | None = None,
     average: Literal["corpus", "sentences"] = "corpus",
     map: str | Path | None = None,
+    encoding: str | None = None,
     progress: Progress = silent,
     **flags: Any,
 ) -> Evaluation:
@@ -149,7 +160,8 @@ def evaluate(
         raise InputError("--average is corpus or sentences.")
     chosen = all_data(choice, progress)
     others: list[System] = [Command(command, jsonl, timeout, batch_size) for command in _listed(commands)]
-    others += [Translations(path) for path in as_paths(translations)]
+    tables = as_paths(translations, ["source", "translation"])
+    others += [Translations(path) for path in tables]
     load = partial(Model, prompt=prompt, beams=beams, batch_size=batch_size, progress=progress)
     runs = named_runs(
         [*(load(name) for name in _listed(models) or ([] if others else [NLLB])), *others], _listed(names)
@@ -177,7 +189,7 @@ def evaluate(
     settings |= {"normalize": choice.normalize, "test_share": choice.test_share if choice.normalize else None}
     signatures = {metric.name: metric.signature() for metric in used}
     own = f"norm:NFC|view:{choice.view}|average:{average}|bs:{RESAMPLES}|seed:{choice.seed}|version:{__version__}"
-    inputs = [*dataset.files, *as_paths(translations), *as_paths(choice.vocabulary), *as_paths(map)]
+    inputs = [*dataset.files, *tables, *as_paths(choice.vocabulary), *as_paths(map)]
     record = {
         "signature": " ".join(f"{name}|{signature}" for name, signature in (signatures | {"dialex": own}).items()),
         "signatures": signatures,

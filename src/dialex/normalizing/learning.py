@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from dialex.errors import InputError, warn
-from dialex.formats.tables import read_lines
+from dialex.formats.reading import read_lines
 from dialex.lexicon.learning import Settings, cut, learn
 from dialex.lexicon.rows import tokenised_rows
 from dialex.normalizing.normalizer import Normalizer

@@ -1,12 +1,12 @@
 """`normalize`: lines of dialect to lines in standard spelling."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File, as_paths
 from dialex.normalizing.learning import from_workspace
 from dialex.normalizing.normalizer import LEAST_CONFIDENCE, Change, rewritten
 from dialex.normalizing.rules import differences
@@ -36,13 +36,15 @@ def _explained(number: int, change: Change) -> dict[str, Any]:
     return place | reasons | {"other_readings": ", ".join(change.others)}
 
 
+@public
 def normalize(
     lines: str | Iterable[str],
     workspace: Where = None,
     *,
-    vocabulary: Sequence[str | os.PathLike[str]] = (),
+    vocabulary: File = (),
     threshold: float = LEAST_CONFIDENCE,
     lexicon_only: bool = False,
+    encoding: str | None = None,
     progress: Progress = silent,
 ) -> Normalized:
     """With the workspace's lexicon. Case, punctuation and spacing stay, and no line depends on another."""
@@ -50,9 +52,11 @@ def normalize(
         raise InputError(f"--threshold must lie between {LEAST_CONFIDENCE} and 1.")
     lines = lines.split("\n") if isinstance(lines, str) else list(lines)
     for number, line in enumerate(lines, 1):
+        if not isinstance(line, str):
+            raise InputError(f"Line {number} must be text, not {line!r:.60}.")
         if len(line) > LONGEST_LINE:
             raise InputError(f"Line {number} has over {LONGEST_LINE:,} characters. Break it into paragraphs.")
-    normalizer = from_workspace(Workspace.find(workspace), list(map(Path, vocabulary)), progress)
+    normalizer = from_workspace(Workspace.find(workspace), as_paths(vocabulary, None), progress)
     result = Normalized([], [])
     for number, line in enumerate(tracked(lines, "Normalising", len(lines), progress), 1):
         changes = [c for c in normalizer.changes(line) if c.confidence >= threshold and (c.entry or not lexicon_only)]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from dialex.errors import WorkspaceError
+from dialex.formats.arguments import public
 from dialex.formats.html import render
 from dialex.lexicon.analysis import analyse
 from dialex.lexicon.articles import articles
@@ -14,7 +15,8 @@ from dialex.report.charts import evaluation_section
 from dialex.report.judging import judging_section
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import notice, page_url
-from dialex.workspace.folder import CANDIDATES, EVALUATION, REPORT, Where, Workspace, write_output
+from dialex.workspace.folder import Where, Workspace, write_output
+from dialex.workspace.names import CANDIDATES, EVALUATION, REPORT
 from dialex.workspace.records import Entry, Pair
 from dialex.workspace.verdicts import Kind
 
@@ -47,6 +49,7 @@ def _searchable(workspace: Workspace, entries: Sequence[Entry], pairs: Mapping[s
     return {"entries": rows, "examples": examples, "pages": list(pages)}
 
 
+@public
 def write_report(
     workspace: Where = None,
     path: str | Path | None = None,

@@ -2,9 +2,10 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from dialex.errors import InputError
 from dialex.progress import Progress, tracked
@@ -13,6 +14,8 @@ from dialex.wiki.dump_files import Dump
 from dialex.wiki.dumps import Page, all_pages, hidden_namespaces, pages_titled
 from dialex.wiki.langlinks import read_links
 from dialex.wiki.wikitext import HIDDEN_NAMESPACES
+
+T = TypeVar("T")
 
 _REDIRECT_HOPS = 3
 
@@ -27,14 +30,23 @@ Linked: TypeAlias = tuple[Article, Article]
 
 
 class Texts(NamedTuple):
-    pairs: int
+    """Both kinds of page can be gone through more than once."""
+
     linked: Iterable[Linked]
     """In the order of the dialect's page ids."""
-    unpaired: int
-    others: Iterable[str]
+    others: Iterable[Article]
     """The dialect's remaining articles."""
     dropped: Counter[str]
     hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES
+
+
+@dataclass
+class _Fetched(Generic[T]):
+    fetch: Callable[[int], T]
+    ids: Iterable[int]
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self.fetch, self.ids)
 
 
 class Pages(Protocol):
@@ -82,10 +94,8 @@ def linked_texts(
         return Article(*store.execute(f"SELECT title, revision, text FROM {table} WHERE {key} = ?", [value]).fetchone())
 
     return Texts(
-        len(targets),
-        ((article("dialect", "id", page), article("standard", "title", title)) for page, title in targets.items()),
-        len(articles) - len(targets),
-        (article("dialect", "id", page).text for page in articles if page not in targets),
+        _Fetched(lambda page: (article("dialect", "id", page), article("standard", "title", targets[page])), targets),
+        _Fetched(lambda page: article("dialect", "id", page), [page for page in articles if page not in targets]),
         dropped + Counter({"no link to the standard wiki": len(articles) - len(linked)}),
         hidden | standard.hidden_namespaces,
     )

@@ -6,52 +6,69 @@ import os
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
 from dialex import __version__
 from dialex.errors import InputError, WorkspaceError, warn
+from dialex.formats.spreadsheets import save_table
 from dialex.formats.tables import read_columns, write_tsv
 from dialex.formats.writing import TEMPORARY, Writer, as_json, checksum, replacing, write_text
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import one_line
+from dialex.workspace.cells import entry_in, number_in, pair_in
+from dialex.workspace.guarding import check_free, set_aside
 from dialex.workspace.locks import locked
-from dialex.workspace.manifest import FORMAT, AlignRecord, MineRecord, read_manifest
-from dialex.workspace.records import Entry, Pair, frame_of
+from dialex.workspace.manifest import FORMAT, AlignRecord, MineRecord, Source, read_manifest, scale_of
+from dialex.workspace.migration import conversion, in_new_form
+from dialex.workspace.names import (
+    BITEXT,
+    CORRECTIONS,
+    FREQUENCIES,
+    GIVEN,
+    JUDGEMENTS,
+    LEXICON,
+    LEXICON_FILES,
+    MANIFEST,
+    MINED_FILES,
+    SAMPLES,
+    TOKENS,
+)
+from dialex.workspace.records import PAIR_COLUMNS, Entry, Pair, frame_of, frame_of_pairs
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MANIFEST = "manifest.json"
-BITEXT = "bitext.tsv"
-CANDIDATES = "candidates.tsv"
-GIVEN = "given.tsv"
-TOKENS = "tokens.tsv"
-ALIGNMENTS = "alignments.txt"
-LEXICON = "lexicon.tsv"
-REJECTED = "lexicon-rejected.tsv"
-SOUNDS = "sounds.json"
-CORRECTIONS = "corrections.tsv"
-SAMPLES = "samples.tsv"
-JUDGEMENTS = "judgements.tsv"
-REPORT = "report.html"
-EVALUATION = "evaluation.json"
-LEARNT = "learnt.json"
-FREQUENCIES = {"dialect": "dialect-words.tsv", "standard": "standard-words.tsv"}
-
 Where: TypeAlias = str | os.PathLike[str] | None
 """A workspace or its folder. None stands for the current folder, or the only workspace in it."""
+
+
+_ManifestFor: TypeAlias = Callable[[Mapping[str, str]], dict[str, Any]]
+
+
+class Staged(NamedTuple):
+    """A change that is not written yet."""
+
+    files: dict[str, Writer | None]
+    """None removes the file."""
+    manifest: dict[str, Any]
+    """The keys that change."""
+    bitext: Sequence[Pair] = ()
 
 
 class Workspace:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self.manifest: dict[str, Any] = {"format": FORMAT, "dialect": UNKNOWN, "standard": UNKNOWN, "steps": {}}
+        self.manifest |= {"sources": [], "replaced": [], "written": {}}
         if self.path.exists() and not self.path.is_dir():
             raise WorkspaceError(f"{self.path} is a file, but a workspace is a folder. Name another with -w.")
         if (self.path / MANIFEST).exists():
-            self.manifest = read_manifest(self.path / MANIFEST)
+            self.manifest = self._stored_manifest()
+
+    def _stored_manifest(self) -> dict[str, Any]:
+        return in_new_form(read_manifest(self.path / MANIFEST), self.path)
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -103,10 +120,17 @@ class Workspace:
         """Keeps other writers out, and brings the manifest up to date with what they did before."""
         with locked(self.path, MANIFEST):
             if (self.path / MANIFEST).exists():
-                languages, self.manifest = (self.dialect, self.standard), read_manifest(self.path / MANIFEST)
+                languages, self.manifest = (self.dialect, self.standard), self._stored_manifest()
+                if self.manifest["format"] < FORMAT:
+                    self.manifest, copies = conversion(self.manifest, self.path)
+                    self._replace(copies, lambda _: self.manifest)
                 if languages[0].code != UNKNOWN:
                     self.set_languages(*languages)
             yield
+
+    @property
+    def sources(self) -> list[Source]:
+        return list(self.manifest["sources"])
 
     def has(self, step: str) -> bool:
         return step in self.manifest["steps"]
@@ -141,37 +165,53 @@ class Workspace:
         record: Mapping[str, Any],
         files: Mapping[str, Writer],
         read: Mapping[str, str | None] | Iterable[str] = (),
+        beside: Staged | None = None,
     ) -> None:
         """Write a step's files and its record. If anything fails, the earlier files stay as they were.
 
         `read` names the workspace files whose change makes this step stale, with their checksums if they were read
-        without the lock.
+        without the lock. `beside` is written along with it.
         """
+        beside = beside or Staged({}, {})
 
         def manifest(written: Mapping[str, str]) -> dict[str, Any]:
             inputs = read if isinstance(read, Mapping) else {n: written.get(n) or self.checksum(n) for n in read}
-            return self._with_step(step, {**record, "dialex": __version__, "read": inputs})
+            return _with_step(self.manifest | beside.manifest, step, {**record, "dialex": __version__, "read": inputs})
 
-        self._write(files, manifest)
+        self._write({**beside.files, **files}, manifest)
 
     def amend(self, step: str, changes: Mapping[str, Any], files: Mapping[str, Writer]) -> None:
         """Change part of a step's results. A stale step stays stale."""
-        self._write(files, lambda _: self._with_step(step, {**self.manifest["steps"][step], **changes}))
+        self._write(files, lambda _: _with_step(self.manifest, step, {**self.manifest["steps"][step], **changes}))
 
     def remember(self, **settings: Any) -> None:
         self._write({}, lambda _: self.manifest | settings)
 
-    def _with_step(self, step: str, record: Mapping[str, Any]) -> dict[str, Any]:
-        return self.manifest | {"steps": {**self.manifest["steps"], step: record}}
+    def write(self, staged: Staged) -> None:
+        self._write(staged.files, lambda _: self.manifest | staged.manifest)
 
-    def _write(self, files: Mapping[str, Writer], manifest_for: Callable[[Mapping[str, str]], dict[str, Any]]) -> None:
-        paths = [self.path / name for name in [*files, MANIFEST]]
-        with self.locked(), replacing(*paths, is_finished_later=True) as temporary:
-            for path, writer in zip(temporary, files.values(), strict=False):
+    def _write(self, files: Mapping[str, Writer | None], manifest_for: _ManifestFor) -> None:
+        with self.locked():
+            check_free(self.path, files)
+            self._replace(files, manifest_for)
+
+    def _replace(self, files: Mapping[str, Writer | None], manifest_for: _ManifestFor) -> None:
+        writers, known = {name: writer for name, writer in files.items() if writer}, self.manifest["written"]
+        with replacing(*(self.path / name for name in [*writers, MANIFEST]), is_finished_later=True) as temporary:
+            for path, writer in zip(temporary, writers.values(), strict=False):
                 write_text(path, writer)
-            manifest = manifest_for({name: checksum(path) for name, path in zip(files, temporary, strict=False)})
+            written = {name: checksum(path) for name, path in zip(writers, temporary, strict=False)}
+            for name in files:
+                if self.checksum(name) not in (None, known.get(name), written.get(name)):
+                    set_aside(self.path, name, name in known)
+            kept = {name: value for name, value in known.items() if name not in files}
+            manifest = manifest_for(written) | {"written": dict(sorted((kept | written).items()))}
             write_text(temporary[-1], as_json(manifest))
         self.manifest = manifest
+        for path in (self.path / name for name in files.keys() - writers.keys()):
+            with suppress(OSError):  # The manifest no longer names it, so what stays does no harm.
+                path.unlink(missing_ok=True)
+                path.parent.rmdir()
 
     def append(self, name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         """Add rows to a file that can't be made again. Its earlier bytes stay as they are."""
@@ -194,64 +234,48 @@ class Workspace:
         return dict(self.manifest["steps"].get(step, {}).get("settings", {}))
 
     def threshold_origin(self, step: str, settings: Mapping[str, Any], is_given: bool) -> str:
-        """Where a new run's threshold is from, if it keeps the one from `calibrate`. Warns if that is lost."""
+        """Where the threshold from `calibrate` is from, if it holds for a new run: until another is given."""
         earlier = self.settings(step)
-        if "threshold_from" not in earlier:
+        if "threshold_from" not in earlier or (is_given and earlier["threshold"] != settings["threshold"]):
             return ""
-        # A run from before `ordered` was recorded has another scale, too.
-        if any(earlier.get(key) != settings.get(key) for key in ("method", "paper", "ordered")):
+        if scale_of(earlier) != scale_of(settings) or bool(earlier.get("ordered")) != bool(settings.get("ordered")):
             warn("The calibrated threshold belongs to scores on another scale. Run `dialex calibrate` again.")
             return ""
-        if not is_given and earlier["threshold"] != settings["threshold"]:
-            warn(f"The calibrated threshold is not used. To keep it, add --threshold {earlier['threshold']}.")
-        return str(earlier["threshold_from"]) if earlier["threshold"] == settings["threshold"] else ""
+        if earlier["method"] != settings["method"]:
+            warn(f"The threshold {earlier['threshold']} was calibrated for another method. It holds, but check it.")
+        return str(earlier["threshold_from"])
 
     def records(
-        self, name: str, required: Sequence[str], optional: Sequence[str] = ()
+        self, name: str, required: Sequence[str], optional: Sequence[str] = (), with_others: bool = False
     ) -> Iterator[tuple[int, dict[str, str]]]:
         """A table's rows with their line numbers. People edit these files, so they are read like any user's."""
-        if (rows := read_columns(self.path / name, required, optional)) is None:
+        if (rows := read_columns(self.path / name, required, optional, with_others)) is None:
             raise WorkspaceError(f"{self.path / name} lacks the columns {', '.join(required)}. Restore or remake it.")
         for line, row in rows:
             yield line, {column: one_line(cell) for column, cell in row.items()}
 
     def number(self, name: str, line: int, text: str) -> float:
-        try:
-            return float(text.replace(",", "."))
-        except ValueError:
-            raise WorkspaceError(f"{self.path / name}, line {line}: {text!r} is not a number. Mend it.") from None
+        return number_in(text, (self.path / name, line))
 
     def pairs(self, name: str = BITEXT) -> list[Pair]:
         if not (self.path / name).exists():
             raise WorkspaceError(f"{self.path} has no {name}. Run `dialex mine` first.")
-        pairs = []
-        for line, row in self.records(name, ["dialect", "standard"], Pair._fields):
-            fields: dict[str, Any] = {field: text for field, text in row.items() if text}
-            fields |= {
-                field: self.number(name, line, fields[field]) for field in ("score", "cosine") if field in fields
-            }
-            if not {"id", "dialect", "standard", "pattern"} <= fields.keys():  # A row that someone added or emptied.
-                fields = Pair.of(row["dialect"], row["standard"])._asdict() | fields
-            pairs.append(Pair(**fields))
-        return pairs
+        # A row that someone added names no source, nor does any of format 1.
+        sources = [source["name"] for source in self.sources if source["in_bitext"] == (name != GIVEN)]
+        only, path = sources[0] if len(sources) == 1 else "", self.path / name
+        rows = self.records(name, ["dialect", "standard"], PAIR_COLUMNS, with_others=True)
+        return [pair_in(row | {"source": row.get("source") or only}, (path, line)) for line, row in rows]
 
     def entries(self, name: str = LEXICON) -> list[Entry]:
-        entries = []
-        for line, row in self.records(name, ["dialect", "standard"], Entry._fields):
-            fields: dict[str, Any] = {"dialect": row["dialect"], "standard": row["standard"], "lemma": row["standard"]}
-            for field, default in Entry._field_defaults.items():
-                if not (text := row.get(field)):
-                    continue
-                if isinstance(default, bool):
-                    fields[field] = text.lower() in ("true", "wahr", "1", "yes")
-                else:
-                    fields[field] = text if default == "" else type(default)(self.number(name, line, text))
-            entries.append(Entry(**fields))
-        return entries
+        path = self.path / name
+        return [entry_in(row, (path, line)) for line, row in self.records(name, ["dialect", "standard"], Entry._fields)]
 
     def aligned_pairs(self) -> dict[str, Pair]:
-        """The sentence pairs behind the lexicon, by id."""
-        return {pair.id: pair for pair in self.pairs(self.step("align")["bitext"])}
+        """The sentence pairs behind the lexicon, by id. Of several attestations, the first."""
+        first: dict[str, Pair] = {}
+        for pair in self.pairs(self.step("align")["bitext"]):
+            first.setdefault(pair.id, pair)
+        return first
 
     def token_rows(self) -> list[tuple[str, tuple[str, ...], tuple[str, ...]]]:
         rows = self.records(TOKENS, ["id", "dialect", "standard"])
@@ -259,7 +283,7 @@ class Workspace:
 
     @property
     def bitext(self) -> "pd.DataFrame":
-        return frame_of(self.pairs(), Pair._fields)
+        return frame_of_pairs(self.pairs())
 
     @property
     def lexicon(self) -> "pd.DataFrame":
@@ -268,11 +292,11 @@ class Workspace:
 
     def frequencies(self, side: str) -> Counter[str]:
         """Word counts from the pages that mining read, as written. Empty if nothing was mined."""
-        name = FREQUENCIES[side]
-        if not self.has("mine"):
-            return Counter()
-        rows = self.records(name, ["word", "count"])
-        return Counter({row["word"]: int(self.number(name, line, row["count"])) for line, row in rows})
+        return self.word_counts(FREQUENCIES[side]) if self.has("mine") else Counter()
+
+    def word_counts(self, name: str) -> Counter[str]:
+        rows, path = self.records(name, ["word", "count"]), self.path / name
+        return Counter({row["word"]: int(number_in(row["count"], (path, line))) for line, row in rows})
 
     def read_json(self, name: str) -> Any:
         try:
@@ -283,12 +307,16 @@ class Workspace:
             ) from error
 
 
+def _with_step(manifest: dict[str, Any], step: str, record: Mapping[str, Any]) -> dict[str, Any]:
+    return manifest | {"steps": {**manifest["steps"], step: record}}
+
+
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     """No output may replace a file that a workspace keeps, or the command's own input."""
-    own = {MANIFEST, BITEXT, CANDIDATES, GIVEN, TOKENS, ALIGNMENTS, LEXICON, REJECTED, SOUNDS, CORRECTIONS, LEARNT}
+    own = {MANIFEST, BITEXT, GIVEN, CORRECTIONS, SAMPLES, JUDGEMENTS, *MINED_FILES, *LEXICON_FILES}
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give -o the name of a file to write.")
-    if path.name in own | {SAMPLES, JUDGEMENTS, *FREQUENCIES.values()} and _is_workspace(path.parent):
+    if path.name in own and _is_workspace(path.parent):
         raise InputError(f"{path} belongs to a workspace. Give -o another name.")
     if path.exists() and any(map(path.samefile, inputs)):
         raise InputError(f"{path} is this command's input. Give -o another name.")
@@ -300,9 +328,23 @@ def write_output(path: Path, writer: Writer, inputs: Iterable[Path] = ()) -> Non
         write_text(temporary, writer)
 
 
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], inputs: Iterable[Path] = ()) -> None:
+    """The name's ending chooses commas, a workbook, or else tabs."""
+    check_output(path, inputs)
+    with replacing(path) as (temporary,):
+        save_table(temporary, header, rows)
+
+
 def workspaces_here() -> list[Path]:
     """The current folder if it is one, else those in it."""
     return [Path()] if _is_workspace(Path()) else sorted(filter(_is_workspace, Path().iterdir()))
+
+
+def known_codes(named: Where) -> tuple[str, str] | None:
+    """Those of the workspace that a command is likely to use. They tell which column of a table is which."""
+    folders = workspaces_here() if named is None else [Path(named)]
+    codes = Workspace(folders[0]).codes if len(folders) == 1 else None
+    return codes if codes and codes[0] != UNKNOWN else None
 
 
 def _is_workspace(folder: Path) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dialex.errors import WorkspaceError
 from dialex.formats.writing import TEMPORARY, unwritable
+from dialex.workspace.names import SOURCES
 
 _LOCK = ".lock"
 _PATIENCE = 5  # Seconds: enough for another command's final write.
@@ -40,17 +41,21 @@ def locked(folder: Path, last_file: str) -> Iterator[None]:
         lock.release()
 
 
+def _files(folder: Path, prefix: str) -> list[Path]:
+    return [*folder.glob(f"{prefix}*"), *folder.glob(f"{SOURCES}/*/{prefix}*")]
+
+
 def _recover(folder: Path, last_file: str) -> None:
     """Finish the renames of a broken run that had written all its files, and else remove what it left."""
     for last in folder.glob(f"{TEMPORARY}*.{last_file}"):
         with suppress(ValueError):
             json.loads(last.read_bytes())
             prefix = last.name.removesuffix(last_file)
-            for path in sorted(folder.glob(f"{prefix}*"), key=last.__eq__):
+            for path in sorted(_files(folder, prefix), key=last.__eq__):
                 try:
-                    path.replace(target := folder / path.name.removeprefix(prefix))
+                    path.replace(target := path.with_name(path.name.removeprefix(prefix)))
                 except OSError as error:
                     raise unwritable(target, error) from error
-    for path in folder.glob(f"{TEMPORARY}*"):
+    for path in _files(folder, TEMPORARY):
         if path.suffix in (".tsv", ".json", ".txt"):  # A report or a sheet may be another command's, in the making.
             path.unlink(missing_ok=True)

@@ -1,12 +1,16 @@
 """`manifest.json`: what each step was given and what it found. docs/files.md explains the keys."""
 
 import json
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from dialex.errors import WorkspaceError
+from dialex.text.normal import digest
+from dialex.workspace.names import SOURCES
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Settings(TypedDict):
@@ -54,14 +58,47 @@ class AlignRecord(Record):
     tokenised: bool
     corrections: dict[str, int]
     analysis: NotRequired[dict[str, Any]]
+    sources: NotRequired[list[str]]
+    """Their folders."""
+
+
+class Source(TypedDict):
+    name: str
+    kind: str
+    """`given` for pairs that needed no mining; else `dumps`, `sample`, `pages` or `texts`."""
+    licence: str
+    citation: str
+    folder: str
+    place: str
+    """A hash of the way from the workspace to the input."""
+    inputs: list[dict[str, Any]]
+    tokenised: bool
+    in_bitext: bool
+    """False for pairs that were aligned on their own, and stand in given.tsv."""
+    mined: NotRequired[MineRecord]
+
+
+def folder_for(name: str, kind: str, inputs: list[dict[str, Any]]) -> str:
+    plain = re.sub(r"[^a-z0-9]+", "-", name.lower())[:30].strip("-") or "source"
+    return f"{SOURCES}/{plain}-{digest('', name, kind, json.dumps(inputs))[:6]}"
+
+
+def scale_of(settings: Mapping[str, Any]) -> str:
+    """What a step's scores are. A threshold means nothing on another scale."""
+    is_margin = settings["method"] == "encoder" and not settings.get("ordered")
+    return "--paper" if settings["paper"] else "--method encoder" if is_margin else "the default method"
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
     try:
         manifest: dict[str, Any] = json.loads(path.read_bytes())
         newer = manifest["format"] > FORMAT
-        if not {"dialect", "standard", "steps"} <= manifest.keys():
+        added = {"sources", "replaced", "written"} if manifest["format"] == FORMAT else set()
+        if not {"dialect", "standard", "steps", *added} <= manifest.keys():
             raise ValueError("keys are missing")
+        for source in (source for key in added - {"written"} for source in manifest[key]):
+            if not re.fullmatch(rf"{SOURCES}/[a-z0-9-]+", source["folder"]):  # Files there get deleted.
+                raise ValueError(f"{source['folder']!r} is no folder under {SOURCES}/")
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise WorkspaceError(
             f"{path} is not a dialex manifest ({error}). Restore it, or use another folder."

@@ -1,6 +1,6 @@
 """The records through which the stages meet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dialex.text.normal import pair_id, word_key
@@ -28,6 +28,13 @@ class Pair(NamedTuple):
     variety: str = ""
     pattern: str = ""
     shape: str = ""
+    source: str = ""
+    repeats: int = 1
+    extra: tuple[tuple[str, str], ...] = ()
+    """The source's own further columns, each with its cell."""
+
+    def columns(self) -> dict[str, Any]:
+        return dict((*zip(PAIR_COLUMNS, self, strict=False), *self.extra))
 
     @classmethod
     def of(cls, dialect: str, standard: str, dialect_title: str = "", standard_title: str = "") -> "Pair":
@@ -39,6 +46,21 @@ class Pair(NamedTuple):
             standard_title=standard_title,
             pattern=pattern(dialect, standard, dialect_title, standard_title),
         )
+
+
+PAIR_COLUMNS = Pair._fields[:-1]
+
+
+def pair_table(pairs: Sequence[Pair]) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+    """The header and the rows."""
+    own = list(dict.fromkeys(column for pair in pairs for column, _ in pair.extra))
+    rows = ((*pair[:-1], *(dict(pair.extra).get(column, "") for column in own)) for pair in pairs)
+    return [*PAIR_COLUMNS, *own], rows
+
+
+def frame_of_pairs(pairs: Sequence[Pair]) -> "pd.DataFrame":
+    header, rows = pair_table(pairs)
+    return frame_of(list(rows), header)
 
 
 class Entry(NamedTuple):
@@ -63,6 +85,7 @@ class Entry(NamedTuple):
     cooccurrences: int = 0
     standard_frequency: int = 0
     status: str = ""
+    sources: str = ""
 
     @property
     def key(self) -> tuple[str, str]:

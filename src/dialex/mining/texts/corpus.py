@@ -2,54 +2,100 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from dialex.mining.texts import sides, sources
-from dialex.mining.texts.documents import Shard, Tally, split_shard
-from dialex.mining.texts.reading import Read, Reading, count_shard, read_shard
+from dialex.mining.texts.documents import Shard, split_shard
+from dialex.mining.texts.ledger import Ledger, PageRecord
+from dialex.mining.texts.reading import Read, Reading, Usage, count_shard, page_key, read_shard
 from dialex.parallel.shards import Passes, Shards
 from dialex.progress import batched
 from dialex.text.stops import Stops
+from dialex.wiki.linking import Texts
 
 PAGES_PER_SHARD = 50
+_SPLITTING = "Cutting them into sentences"
 
 
 class Corpus(NamedTuple):
+    ledger: Ledger
+    unchanged: frozenset[str]
+    """The pages that need no mining, by key. Empty unless an earlier run is carried on."""
     shards: int
-    pages: int
-    dropped_pages: Counter[str]
+    unlinked: Counter[str]
+    """The pages that have no partner, by reason."""
     words: tuple[Counter[str], Counter[str]]
-    tallies: tuple[Tally, Tally]
-    sides: sides.Sides
+    """Of the pages that no earlier run has counted."""
+    doubts: list[str]
+
+
+def _ledger_of(texts: Texts) -> Ledger:
+    pages: dict[str, PageRecord] = {}
+    for linked in texts.linked:
+        pages.setdefault(page_key(linked), PageRecord(linked[0].title)).times += 1
+    return Ledger(pages, [article.title for article in texts.others])
+
+
+def _shard_count(pages: int) -> int:
+    return math.ceil(pages / PAGES_PER_SHARD)
+
+
+def _usage(prose: Iterable[Read], counted: tuple[set[str], set[str]]) -> tuple[Usage, Usage]:
+    """`counted` has, for each side, the dialect titles of the pages whose words are known already."""
+    whole = Usage(), Usage()
+    for part in prose:
+        for side, total in enumerate(whole):
+            new = [pages[side].prose for pages in part.pages if pages[0].article.title not in counted[side]]
+            total.add(Usage.of(new) if counted[side] else part.usage[side])
+    return whole
+
+
+def _read(texts: Texts, reading: Reading, earlier: Ledger | None, passes: Passes) -> Corpus:
+    ledger, rules = _ledger_of(texts), reading._replace(hidden_namespaces=texts.hidden_namespaces)
+    unchanged, counted = frozenset[str](), (set[str](), set[str]())
+    if earlier and (carried := ledger.taking_over(earlier)):
+        unchanged = frozenset(key for key, page in carried.pages.items() if page is not ledger.pages[key])
+        titles = {page.title for page in earlier.pages.values()}
+        ledger, counted = carried, (titles | set(earlier.others), titles)
+
+    total = _shard_count(sum(page.times for key, page in ledger.pages.items() if key not in unchanged))
+    linked = (pair for pair in texts.linked if not unchanged or page_key(pair) not in unchanged)
+    prose = passes.map("Reading linked pages", read_shard, batched(linked, PAGES_PER_SHARD), total, rules)
+    others = batched((article.text for article in texts.others if article.title not in counted[0]), PAGES_PER_SHARD)
+    total, usage = _shard_count(sum(title not in counted[0] for title in ledger.others)), _usage(prose, counted)
+    for part in passes.map("Counting the dialect's other words", count_shard, others, total, rules):
+        usage[0].add(part)
+
+    languages = reading.dialect, reading.standard
+    ledger.stops = ledger.stops or tuple(
+        Stops.of(side, reading.standard, own.stops, own.words) for side, own in zip(languages, usage, strict=True)
+    )
+    shards = passes.map(_SPLITTING, split_shard, prose, len(prose), rules, ledger.stops)
+    samples, doubts = _tally(shards, ledger), list[str]()
+    if not unchanged:
+        ledger.own_languages, doubts = sides.checked(samples, languages)
+    return Corpus(ledger, unchanged, len(shards), texts.dropped, (usage[0].words, usage[1].words), doubts)
+
+
+def _tally(shards: Shards[Shard], ledger: Ledger) -> tuple[list[str], list[str]]:
+    """Enters each page's counts, and gives a sample of each side's sentences."""
+    samples = list[str](), list[str]()
+    for shard in shards:
+        for key, flaw in shard.flaws.items():
+            ledger.pages[key].flaw = flaw
+        for document, tallies in zip(shard.documents, shard.tallies, strict=True):
+            for side, tally in enumerate(tallies):
+                ledger.pages[document.page].sentences[side] += tally.sentences
+                ledger.pages[document.page].drop(side, tally.dropped)
+        for sample, sentences in zip(samples, shard.sides(), strict=True):
+            sample += sentences[:: len(sentences) * len(shards) // sides.SAMPLE + 1]
+    return samples
 
 
 def read_corpus(
-    source: sources.Source, reading: Reading, limit: int | None, passes: Passes
+    source: sources.Source, reading: Reading, limit: int | None, passes: Passes, earlier: Ledger | None = None
 ) -> tuple[Shards[Shard], Corpus]:
-    step, languages = "Cutting them into sentences", (reading.dialect, reading.standard)
-
-    def read() -> Corpus:
-        texts = source.read(limit, passes.progress)
-        rules = reading._replace(hidden_namespaces=texts.hidden_namespaces)
-        totals = [math.ceil(pages / PAGES_PER_SHARD) for pages in (texts.pairs, texts.unpaired)]
-        prose = passes.map("Reading linked pages", read_shard, batched(texts.linked, PAGES_PER_SHARD), totals[0], rules)
-        others, whole = batched(texts.others, PAGES_PER_SHARD), Read(dropped_pages=texts.dropped)
-        for usage in passes.map("Counting the dialect's other words", count_shard, others, totals[1], rules):
-            whole.usage[0].add(usage)
-        for part in prose:
-            whole.add(part)
-        stops = tuple(
-            Stops.of(side, reading.standard, u.stops, u.words) for side, u in zip(languages, whole.usage, strict=True)
-        )
-        shards = passes.map(step, split_shard, prose, len(prose), rules, stops)
-        pages, tallies, samples = 0, (Tally(), Tally()), (list[str](), list[str]())
-        for shard in shards:
-            pages += len(shard.documents)
-            for tally, sample, (own, sentences) in zip(tallies, samples, shard.sides(), strict=True):
-                tally.add(own)
-                sample += sentences[:: len(sentences) * len(shards) // sides.SAMPLE + 1]
-        words = whole.usage[0].words, whole.usage[1].words
-        return Corpus(len(shards), pages, whole.dropped_pages, words, tallies, sides.checked(samples, languages))
-
-    text = passes.once("read", read)
-    return passes.finished(step, text.shards), text
+    """With an `earlier` ledger, the shards may have only the new and changed pages."""
+    text = passes.once("read", lambda: _read(source.read(limit, passes.progress), reading, earlier, passes))
+    return passes.finished(_SPLITTING, text.shards), text

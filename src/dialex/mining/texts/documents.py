@@ -23,14 +23,10 @@ UNTRANSLATED = "standard text on the dialect page"
 
 @dataclass
 class Tally:
-    """What one side of a shard held."""
+    """What one side of a page held."""
 
     sentences: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
-
-    def add(self, other: "Tally") -> None:
-        self.sentences += other.sentences
-        self.dropped.update(other.dropped)
 
 
 @dataclass
@@ -46,6 +42,8 @@ class Document:
     """On each side, the sentences that may be joined to the one before."""
     shortlists: list[list[int]] | None = None
     """Where they have been made already."""
+    page: str = ""
+    """Its `page_key`."""
 
     def sentences(self, candidate: Candidate) -> tuple[list[str], list[str]]:
         return [self.dialect[i] for i in candidate.dialects], [self.standard[j] for j in candidate.standards]
@@ -70,13 +68,12 @@ class Document:
 @dataclass
 class Shard:
     documents: list[Document] = field(default_factory=list)
-    dialect: Tally = field(default_factory=Tally)
-    standard: Tally = field(default_factory=Tally)
+    tallies: list[tuple[Tally, Tally]] = field(default_factory=list)
+    flaws: dict[str, str] = field(default_factory=dict)
 
-    def sides(self) -> tuple[tuple[Tally, list[str]], tuple[Tally, list[str]]]:
-        """Each with all its sentences."""
+    def sides(self) -> tuple[list[str], list[str]]:
         dialect = [text for document in self.documents for text in document.dialect]
-        return (self.dialect, dialect), (self.standard, [text for d in self.documents for text in d.standard])
+        return dialect, [text for document in self.documents for text in document.standard]
 
 
 def _flaw(sentence: str, paragraph: Paragraph, reading: Reading) -> str:
@@ -135,12 +132,15 @@ def _sentences(
 
 
 def split_shard(read: Read, reading: Reading, stops: tuple[Stops, Stops]) -> Shard:
-    shard, same_letters = Shard(), reading.standard.same_letters
-    for own, other in read.pages:
-        standard, standard_follows = _sentences(other.prose, stops[1], reading, shard.standard)
+    shard, same_letters = Shard(flaws=read.flaws), reading.standard.same_letters
+    for key, (own, other) in zip(read.keys, read.pages, strict=True):
+        shard.tallies.append(tallies := (Tally(), Tally()))
+        standard, standard_follows = _sentences(other.prose, stops[1], reading, tallies[1])
         # In order, a copy still shows where the texts are. It is set aside once it has been aligned.
         copies = set() if reading.paper or reading.ordered else {copy_key(text, same_letters) for text in standard}
-        dialect, dialect_follows = _sentences(own.prose, stops[0], reading, shard.dialect, copies)
+        dialect, dialect_follows = _sentences(own.prose, stops[0], reading, tallies[0], copies)
         follows = dialect_follows, standard_follows
-        shard.documents.append(Document(dialect, standard, own.article, other.article, own.prose.variety, follows))
+        shard.documents.append(
+            Document(dialect, standard, own.article, other.article, own.prose.variety, follows, page=key)
+        )
     return shard

@@ -8,10 +8,10 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from dialex.text.languages import Language
-from dialex.text.normal import one_line, word_form
+from dialex.text.normal import digest, one_line, word_form
 from dialex.text.stops import StopCounts
 from dialex.text.tokens import words
-from dialex.wiki.linking import Article
+from dialex.wiki.linking import Article, Linked
 from dialex.wiki.nesting import MarkupError
 from dialex.wiki.wikitext import HIDDEN_NAMESPACES, Paragraph, Prose, to_prose
 
@@ -68,14 +68,14 @@ class Page(NamedTuple):
 @dataclass
 class Read:
     pages: list[tuple[Page, Page]] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
     usage: tuple[Usage, Usage] = field(default_factory=lambda: (Usage(), Usage()))
-    dropped_pages: Counter[str] = field(default_factory=Counter)
+    flaws: dict[str, str] = field(default_factory=dict)
+    """Why the other pages could not be read, by key."""
 
-    def add(self, other: "Read") -> None:
-        """All but its pages."""
-        self.dropped_pages.update(other.dropped_pages)
-        for own, usage in zip(self.usage, other.usage, strict=True):
-            own.add(usage)
+
+def page_key(linked: Linked) -> str:
+    return digest("", *linked[0], *linked[1])
 
 
 def prose_of(text: str, language: Language, reading: Reading) -> Prose:
@@ -98,7 +98,7 @@ def count_shard(texts: list[str], reading: Reading) -> Usage:
     return Usage.of(proses())
 
 
-def read_shard(articles: list[tuple[Article, Article]], reading: Reading) -> Read:
+def read_shard(articles: list[Linked], reading: Reading) -> Read:
     def page(article: Article, language: Language) -> Page:
         return Page(article._replace(text=""), prose_of(article.text, language, reading))
 
@@ -106,7 +106,8 @@ def read_shard(articles: list[tuple[Article, Article]], reading: Reading) -> Rea
     for dialect, standard in articles:
         try:
             read.pages.append((page(dialect, reading.dialect), page(standard, reading.standard)))
+            read.keys.append(page_key((dialect, standard)))
         except MarkupError as error:
-            read.dropped_pages[str(error)] += 1
+            read.flaws[page_key((dialect, standard))] = str(error)
     read.usage = Usage.of(pair[0].prose for pair in read.pages), Usage.of(pair[1].prose for pair in read.pages)
     return read

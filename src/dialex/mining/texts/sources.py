@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from dialex.errors import InputError
-from dialex.formats.tables import header_name, read_lines
+from dialex.formats.in_memory import File, as_json_lines, as_lines
+from dialex.formats.reading import read_lines, unpacked_name
+from dialex.formats.tables import header_name
 from dialex.formats.writing import describe_file
 from dialex.progress import Progress
 from dialex.sample import sample_dumps
@@ -17,6 +19,10 @@ from dialex.text.languages import Language
 from dialex.text.normal import digest, one_line
 from dialex.wiki.dump_files import find_dump, find_langlinks
 from dialex.wiki.linking import Article, DumpPages, Linked, Texts, linked_texts
+from dialex.workspace.folder import Workspace
+from dialex.workspace.manifest import Source as StoredSource
+from dialex.workspace.names import PAIRS
+from dialex.workspace.naming import Input, has_most_of
 
 _PAGE_KEYS = ("dialect_title", "dialect_text", "standard_title", "standard_text")
 
@@ -34,6 +40,14 @@ class Source(Protocol):
         ...
 
     def read(self, limit: int | None, progress: Progress) -> Texts: ...
+
+    def as_input(self, workspace: Workspace) -> Input: ...
+
+
+def _wiki_input(source: Source, workspace: Workspace) -> Input:
+    """Any dump of the wiki is a version of the same source."""
+    name = workspace.dialect.database if source.kind == "dumps" else source.kind
+    return Input(source.kind, name, source.inputs, None, lambda _: True)
 
 
 class Dumps:
@@ -58,6 +72,9 @@ class Dumps:
 
     def read(self, limit: int | None, progress: Progress) -> Texts:
         return linked_texts(self._dialect, self._links, DumpPages(self._standard), self._language, limit, progress)
+
+    def as_input(self, workspace: Workspace) -> Input:
+        return _wiki_input(self, workspace)
 
 
 @dataclass(frozen=True)
@@ -108,12 +125,15 @@ class Download:
         pages = self._api or DumpPages(find_dump(full[0].folder, standard))
         return linked_texts(dump, find_langlinks(own.folder, dump), pages, standard, limit, progress)
 
+    def as_input(self, workspace: Workspace) -> Input:
+        return _wiki_input(self, workspace)
+
 
 class _InMemory:
     def __init__(self, articles: list[Linked], files: list[Path], kind: Literal["pages", "texts"]) -> None:
         self.kind: str = kind
         self.form: Literal["wikitext", "paragraphs", "lines"] = "lines" if kind == "texts" else "paragraphs"
-        self._articles, self.inputs = articles, list(map(describe_file, files))
+        self._articles, self._file, self.inputs = articles, files[0], list(map(describe_file, files))
 
     def fingerprint(self) -> object:
         texts = hashlib.sha256()
@@ -123,8 +143,16 @@ class _InMemory:
 
     def read(self, limit: int | None, progress: Progress) -> Texts:
         chosen, rest = self._articles[:limit], self._articles[limit or len(self._articles) :]
-        others = [dialect.text for dialect, _ in rest]
-        return Texts(len(chosen), chosen, len(others), others, Counter({"past the limit": len(rest)}))
+        return Texts(chosen, [dialect for dialect, _ in rest], Counter({"past the limit": len(rest)}))
+
+    def as_input(self, workspace: Workspace) -> Input:
+        def continues(source: StoredSource) -> bool:
+            pairs, sides = workspace.pairs(f"{source['folder']}/{PAIRS}"), [pair[0] for pair in self._articles]
+            if self.kind == "pages":
+                return has_most_of({page.title for page in sides} - {""}, {pair.dialect_title for pair in pairs})
+            return has_most_of(set(map(one_line, sides[0].text.split("\n"))), {pair.dialect for pair in pairs})
+
+        return Input(self.kind, unpacked_name(self._file).stem, self.inputs, self._file, continues)
 
 
 def pages(path: Path) -> Source:
@@ -173,8 +201,8 @@ class Named:
     """The flags of the same names. With none of the three, the wikis are downloaded."""
 
     dumps: str | Path | None
-    pages: str | Path | None
-    texts: tuple[str | Path, str | Path] | None
+    pages: File | None
+    texts: tuple[File, File] | None
     fetching: Fetching
 
     def open(self, dialect: Language, standard: Language, progress: Progress) -> Source:
@@ -188,5 +216,7 @@ class Named:
         if self.dumps is not None:
             return Dumps(Path(self.dumps), dialect, standard)
         if self.texts is not None:
-            return texts((Path(self.texts[0]), Path(self.texts[1])))
-        return Download(self.fetching, dialect, standard, progress) if self.pages is None else pages(Path(self.pages))
+            return texts((as_lines(self.texts[0]), as_lines(self.texts[1])))
+        if self.pages is not None:
+            return pages(as_json_lines(self.pages, _PAGE_KEYS))
+        return Download(self.fetching, dialect, standard, progress)

@@ -12,12 +12,13 @@ from typing import Any
 
 from dialex import __version__
 from dialex.errors import InputError, warn
-from dialex.formats.tables import read_lines
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File, as_lines
+from dialex.formats.reading import read_lines
+from dialex.formats.segments import Dataset, Segment, clean
 from dialex.formats.writing import as_json, describe_file
 from dialex.mt.adapting.training import HISTORY, Example, Schedule, Stage, fine_tune
 from dialex.mt.data.choosing import Choice, all_data, narrowed
-from dialex.mt.data.datasets import Paths
-from dialex.mt.data.segments import Dataset, Segment, clean
 from dialex.mt.data.splitting import drawn, marks, text_mark, training_part, unseen
 from dialex.mt.evaluation import Evaluation, evaluate
 from dialex.mt.systems.cache import answers
@@ -100,20 +101,22 @@ def _split(dataset: Dataset, choice: Choice) -> tuple[list[Segment], list[Segmen
     return training, development, unseen(dataset, marks(seen)).segments
 
 
+@public
 def adapt(
-    data: Paths | None = None,
+    data: File | None = None,
     *,
     model: str = NLLB,
     output: str | Path | None = None,
     mix: bool = True,
-    standard_text: str | Path | None = None,
-    back_translate: str | Path | None = None,
+    standard_text: File | None = None,
+    back_translate: File | None = None,
     reverse_model: str | None = None,
     prompt: str | None = None,
     epochs: float = 5,
     max_steps: int | None = None,
     batch_size: int = 16,
     learning_rate: float | None = None,
+    encoding: str | None = None,
     progress: Progress = silent,
     **flags: Any,
 ) -> Adapted:
@@ -122,7 +125,8 @@ def adapt(
     choice = Choice(data, **flags)
     if any(number is not None and number <= 0 for number in (epochs, max_steps, batch_size, learning_rate)):
         raise InputError("--epochs, --max-steps, --batch-size and --learning-rate must be above 0.")
-    if (standard_text and not mix) or (reverse_model and not back_translate):
+    files = [None if text is None else as_lines(text) for text in (standard_text, back_translate)]
+    if (files[0] and not mix) or (reverse_model and not files[1]):
         raise InputError("--standard-text goes with --mix, and --reverse-model with --back-translate.")
     chosen = all_data(choice, progress)
     if chosen.dataset.kind == "arabench" and not choice.split:
@@ -144,7 +148,6 @@ def adapt(
 
     training, development, test = _split(dataset, choice)
     dropped, held_out = Counter[str](), marks([*development, *test])
-    files = [Path(path) if path else None for path in (standard_text, back_translate)]
     extra, monolingual = (_lines(path, held_out, dropped) for path in files)
     examples, checks = (_examples(part, dataset, translated, dropped) for part in (training, development))
     examples.standard += [Example(text, target, text) for text, target in sorted(translated(extra).items()) if target]

@@ -4,22 +4,24 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any, get_args
 
 from dialex.errors import InputError, warn
-from dialex.mt.data.codes import name_of, tag_of, typed_tag
-from dialex.mt.data.datasets import Paths, as_paths, limited, only, read_dataset, with_references
+from dialex.formats.arguments import check_types
+from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside, as_table
+from dialex.formats.segments import Dataset, Segment, Variety
+from dialex.mt.data.datasets import limited, only, read_dataset, with_references
 from dialex.mt.data.mined import comparable_pairs
 from dialex.mt.data.regions import with_regions
-from dialex.mt.data.segments import Dataset, Segment, Variety
 from dialex.mt.data.splitting import TEST_SHARE
 from dialex.mt.data.views import COVERAGE, View, in_view
 from dialex.progress import Progress
+from dialex.text.codes import name_of, tag_of, typed_tag
 from dialex.text.dictionary import is_evidently
 from dialex.text.languages import UNKNOWN, language
 from dialex.text.tokens import words
-from dialex.workspace.folder import BITEXT, Where, Workspace, workspaces_here
+from dialex.workspace.folder import Where, Workspace, workspaces_here
+from dialex.workspace.names import BITEXT
 from dialex.workspace.records import Pair
 
 _SAMPLE = 2000
@@ -30,26 +32,29 @@ _FAMILIAR = 0.25  # The function words of a language alone make more than this.
 class Choice:
     """The flags of the same names."""
 
-    data: Paths | None = None
+    data: File | None = None
     workspace: Where = None
-    standard: str | Path | None = None
-    reference: str | Path | None = None
+    standard: File | None = None
+    reference: File | None = None
     split: str | None = None
     judged_only: bool = False
     varieties: Sequence[str] | None = ()
-    groups: str | Path | None = None
+    groups: File | None = None
     limit: int | None = None
     to: str = "en"
     source_lang: str | None = None
     pseudo_reference: bool = False
     view: View = "all"
     coverage: float | None = None
-    vocabulary: Paths | None = None
+    vocabulary: File | None = None
     normalize: bool = False
     test_share: float = TEST_SHARE
     seed: int = 0
 
     def __post_init__(self) -> None:
+        check_types({name: value for name, value in vars(self).items() if value is not None}, self.__annotations__)
+        for name, files in self._as_files().items():
+            object.__setattr__(self, name, files)
         if self.view not in get_args(View):
             raise InputError(f"There is no view {self.view!r}. Choose from {', '.join(get_args(View))}.")
         if self.coverage is not None and not (self.view == "nearly-common" and 0 < self.coverage <= 1):
@@ -62,6 +67,13 @@ class Choice:
             raise InputError("--judged-only chooses among a workspace's pairs. Leave out DATA, or the flag.")
         if (self.standard or self.reference or self.split) and not as_paths(self.data):
             raise InputError("--standard, --reference and --split go with DATA. Name the dialect's file or folder.")
+
+    def _as_files(self) -> dict[str, Any]:
+        twins = self.reference if self.standard is None else self.standard
+        files: dict[str, Any] = {"vocabulary": as_paths(self.vocabulary, None)}
+        files["data"] = as_paths(self.data) if twins is None or self.data is None else as_paths_beside(self.data, twins)
+        files |= {name: as_lines(f) for name in ("standard", "reference") if (f := getattr(self, name)) is not None}
+        return files | ({} if self.groups is None else {"groups": as_table(self.groups, ["variety", "group"])})
 
     def source_of(self, variety: Variety) -> str:
         """The language that a system is told it reads, on both sides."""
@@ -86,7 +98,7 @@ def all_data(choice: Choice, progress: Progress) -> Chosen:
     """Every segment that has something to be scored against."""
     read = {}
     if paths := as_paths(choice.data):
-        standard, reference = (Path(path) if path else None for path in (choice.standard, choice.reference))
+        standard, reference = (as_lines(path) if path else None for path in (choice.standard, choice.reference))
         dataset, check = read_dataset(paths, standard, reference, choice.split), None
         dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
         if (workspace := _workspace_beside(dataset, choice.workspace)) and workspace.standard.code != UNKNOWN:
@@ -98,7 +110,7 @@ def all_data(choice: Choice, progress: Progress) -> Chosen:
         dataset, check = comparable_pairs(workspace, choice.judged_only, choice.seed, progress)
         dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
     if choice.groups:
-        dataset = with_regions(dataset, Path(choice.groups))
+        dataset = with_regions(dataset, as_table(choice.groups))
     dataset = with_references(only(dataset, choice.varieties or ()), typed_tag(choice.to), choice.pseudo_reference)
     return Chosen(dataset, workspace, check, read)
 

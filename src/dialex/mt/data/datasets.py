@@ -1,26 +1,19 @@
 """Read DATA in any of its forms, and choose the segments to use."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
 
 from dialex.errors import InputError, warn
+from dialex.formats.layouts import parallel_files, read_folder
 from dialex.formats.pair_tables import read_pairs
-from dialex.formats.tables import header_name, is_workbook, read_columns, read_lines
-from dialex.mt.data.codes import tag_of
-from dialex.mt.data.layouts import parallel_files, read_folder
-from dialex.mt.data.segments import Dataset, Segment, Variety, clean, identified, lot
+from dialex.formats.reading import read_lines, unpacked_name
+from dialex.formats.segments import Dataset, Segment, Variety, clean, identified, lot
+from dialex.formats.tables import header_name, is_workbook, read_columns
+from dialex.text.codes import tag_of
 from dialex.text.languages import language
 
-Paths: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
-
 _OPTIONAL = ("standard", "reference", "variety", "group", "dialect title", "pattern")
-
-
-def as_paths(paths: Paths | None) -> list[Path]:
-    return [] if paths is None else [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
 
 
 def read_dataset(
@@ -47,7 +40,7 @@ def read_dataset(
 
 
 def _is_table(path: Path) -> bool:
-    if is_workbook(path) or path.suffix.lower() in (".tsv", ".csv"):
+    if is_workbook(path) or unpacked_name(path).suffix.lower() in (".tsv", ".csv"):
         return True
     start = [line for line in read_lines(path)[:20] if line.strip()]
     cells = (cell for line in start for cell in line.replace(";", "\t").replace(",", "\t").split("\t"))
@@ -68,7 +61,7 @@ def _table(path: Path) -> Dataset:
         rows = [(0, dict(zip(headings, cells, strict=True))) for cells in table.rows]
         code = tag_of(language(table.languages[1]).tag) if table.languages else ""
     dataset = Dataset("table", files=[path])
-    unnamed = "unmarked" if any(row.get("variety") or row.get("group") for _, row in rows) else path.stem
+    unnamed = "unmarked" if any(row.get("variety") or row.get("group") for _, row in rows) else unpacked_name(path).stem
     spellings: dict[str, str] = {}
     varieties: dict[str, Variety] = {}
     for line, row in rows:

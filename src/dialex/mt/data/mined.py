@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dialex.errors import InputError, warn
+from dialex.formats.segments import Dataset, Segment, Variety, clean, lot
 from dialex.mining.scoring import learnt_in
 from dialex.mining.spelling.features import compare, link_words
 from dialex.mining.spelling.matching import Match, Sentence
 from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.mining.texts.documents import LONGEST_SENTENCE
-from dialex.mt.data.codes import tag_of
-from dialex.mt.data.segments import Dataset, Segment, Variety, clean, lot
 from dialex.progress import Progress, silent, tracked
+from dialex.text.codes import tag_of
 from dialex.text.languages import UNKNOWN, Language
-from dialex.workspace.folder import CANDIDATES, Workspace
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import CANDIDATES
 from dialex.workspace.records import Pair
 from dialex.workspace.verdicts import decided, latest, min_grade_of, stored_answers, verdicts
 
@@ -65,7 +66,7 @@ def dataset_of(pairs: Iterable[Pair], workspace: Workspace) -> Dataset:
     unnamed = "unmarked" if any(pair.variety for pair in pairs) else workspace.dialect.code if known else "dialect"
     spellings: dict[str, str] = {}
     segments = defaultdict(list)
-    for pair in pairs:
+    for pair in {(pair.id, pair.variety.casefold()): pair for pair in pairs}.values():
         name = spellings.setdefault(pair.variety.casefold(), pair.variety or unnamed)
         texts = clean(pair.dialect), clean(pair.standard)
         segments[name].append(Segment(*texts, sentence=pair.id, page=pair.dialect_title, pattern=pair.pattern))
@@ -83,8 +84,9 @@ def comparable_pairs(
     pairs = workspace.pairs()
     if judged_only:
         mined = workspace.pairs(CANDIDATES) if workspace.has("mine") else []
-        known = [*(Pair.of(answer.dialect, answer.standard) for answer in answers), *mined, *pairs]
-        pairs = list({pair.id: pair for pair in known if pair.id in right}.values())
+        others = {pair.id: pair for pair in [*(Pair.of(answer.dialect, answer.standard) for answer in answers), *mined]}
+        kept = {pair.id for pair in pairs}
+        pairs = [pair for pair in [*pairs, *(others[key] for key in others if key not in kept)] if pair.id in right]
     dataset, check = dataset_of(pairs, workspace), None
     if not judged_only:
         learnt, segments = _known_words(workspace), dataset.segments
@@ -116,7 +118,8 @@ def _without_flaw(dataset: Dataset, flaws: dict[str, str], flaw: str) -> Dataset
 def _few_of_a_pattern(dataset: Dataset, seed: int) -> Dataset:
     seen: Counter[str] = Counter()
     surplus = set()
-    for segment in sorted(dataset.segments, key=lambda segment: lot(seed, "pattern" + segment.sentence)):
+    distinct = {segment.sentence: segment for segment in dataset.segments}  # A pair may be in several varieties.
+    for segment in sorted(distinct.values(), key=lambda segment: lot(seed, "pattern" + segment.sentence)):
         seen[segment.pattern] += 1
         if seen[segment.pattern] > PER_PATTERN:
             surplus.add(segment.sentence)

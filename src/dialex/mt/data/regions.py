@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from dialex.errors import InputError, warn
+from dialex.formats.segments import Dataset, clean
 from dialex.formats.tables import header_name, header_position, read_grid
-from dialex.mt.data.segments import Dataset, clean
 from dialex.text.normal import place_key
 
 _VARIETY, _REGION = ("variety", "dialect", "place"), ("group", "region")

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Literal, TypeAlias
 
 from dialex.errors import InputError
-from dialex.mt.data.segments import Dataset
+from dialex.formats.segments import Dataset
 
 View: TypeAlias = Literal["all", "common", "nearly-common", "draws"]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.mt.data.segments import Dataset, Variety
+from dialex.formats.segments import Dataset, Variety
 from dialex.mt.scoring.metrics import Array, Formula, Metric, Triple, for_mean, mean
 from dialex.mt.scoring.resampling import Sums, interval, mean_of_draws, resampled
 from dialex.mt.systems.runs import Run

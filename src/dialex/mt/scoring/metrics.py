@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.mt.data.codes import usual_script
+from dialex.text.codes import usual_script
 
 Array: TypeAlias = NDArray[np.float64]
 Formula: TypeAlias = Callable[[Array], Array]

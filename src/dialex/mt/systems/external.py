@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from dialex.errors import InputError, ModelError
-from dialex.formats.spreadsheets import FORMULA_START, add_sheet, new_workbook, save_workbook, write_csv
+from dialex.formats.segments import clean
+from dialex.formats.spreadsheets import FORMULA_START
 from dialex.formats.tables import read_columns
-from dialex.formats.writing import describe_file, replacing, tsv, write_text
-from dialex.mt.data.segments import clean
+from dialex.formats.writing import describe_file
 from dialex.mt.systems.cache import Job
 from dialex.mt.systems.programs import output_lines
-from dialex.workspace.folder import check_output
+from dialex.workspace.folder import write_table
 
 LINES_A_CALL = 500
 TIMEOUT = 900.0
@@ -140,14 +140,4 @@ def write_source_table(path: Path, sources: Sequence[str], inputs: Sequence[Path
     """A table for `Translations`, with that column left to fill."""
     if path.is_file() and any(row["translation"] for _, row in read_columns(path, ["source", "translation"]) or []):
         raise InputError(f"{path} already holds translations. Give --write-sources another name.")
-    check_output(path, inputs)
-    header, rows = ["source", "translation"], [(source, "") for source in sources]
-    with replacing(path) as (temporary,):
-        if path.suffix.lower() == ".xlsx":
-            workbook = new_workbook()
-            add_sheet(workbook, "sources", [70, 70], rows, header)
-            save_workbook(workbook, temporary)
-        elif path.suffix.lower() == ".csv":
-            write_csv(temporary, [header, *rows])
-        else:
-            write_text(temporary, tsv(header, rows))
+    write_table(path, ["source", "translation"], [(source, "") for source in sources], inputs)

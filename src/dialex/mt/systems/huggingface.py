@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import InputError, ModelError, warn
-from dialex.mt.data.codes import name_of, own_code, tag_of, typed_tag
-from dialex.mt.data.segments import clean
+from dialex.formats.segments import clean
 from dialex.mt.systems.cache import Job
 from dialex.neural.loading import check_loaded, describe, gpu, loading, model_config
 from dialex.progress import Progress, silent
+from dialex.text.codes import name_of, own_code, tag_of, typed_tag
 
 NLLB = "facebook/nllb-200-distilled-600M"
 ADAPTED = "dialex-adapt.json"

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from functools import cache
 
 from dialex.errors import InputError, warn
+from dialex.formats.in_memory import as_paths
+from dialex.formats.segments import Segment, clean
 from dialex.mt.data.choosing import Choice, Chosen
-from dialex.mt.data.codes import tag_of
-from dialex.mt.data.datasets import as_paths
 from dialex.mt.data.mined import dataset_of
-from dialex.mt.data.segments import Segment, clean
 from dialex.mt.data.splitting import marks, training_part
 from dialex.normalizing.learning import from_pairs
 from dialex.progress import Progress
+from dialex.text.codes import tag_of
 from dialex.text.languages import UNKNOWN, language
 from dialex.text.normal import word_form
 from dialex.text.tokens import words
-from dialex.workspace.folder import REJECTED
+from dialex.workspace.names import BITEXT, REJECTED
 from dialex.workspace.records import Pair
 
 
@@ -27,7 +27,7 @@ def _pool(chosen: Chosen) -> list[Segment]:
             raise InputError(
                 f"{workspace.path} can only normalise towards {workspace.standard.name}. See --variety and -w."
             )
-        pairs = workspace.aligned_pairs().values() if workspace.has("align") else workspace.pairs()
+        pairs = workspace.pairs(workspace.step("align")["bitext"] if workspace.has("align") else BITEXT)
         return dataset_of(pairs, workspace).segments
     if len({variety.language for variety in chosen.dataset.varieties}) > 1:
         raise InputError("--normalize learns one language at a time. Name its folder, or choose it with --variety.")

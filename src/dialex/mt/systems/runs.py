@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from dialex.errors import InputError
+from dialex.formats.segments import Dataset, Segment, Variety
 from dialex.mt.data.choosing import Choice
-from dialex.mt.data.codes import typed_tag
-from dialex.mt.data.segments import Dataset, Segment, Variety
 from dialex.mt.systems.cache import answers, forget
 from dialex.mt.systems.external import System
 from dialex.mt.systems.huggingface import Model
 from dialex.neural.loading import lasting_name
 from dialex.progress import Progress
+from dialex.text.codes import typed_tag
 
 
 @dataclass

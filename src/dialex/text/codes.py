@@ -1,12 +1,16 @@
 """Language codes: wikis say `de`, CODET `deu`, NLLB `deu_Latn`, and a prompt `German`."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
 
 import langcodes
 from langcodes.data_dicts import LIKELY_SUBTAGS, MACROLANGUAGES
 
 from dialex.errors import InputError
 from dialex.text.languages import code_named, language
+
+_MOST_WRITERS = 15_000_000
 
 
 def tag_of(code: str) -> str:
@@ -24,6 +28,30 @@ def typed_tag(code: str) -> str:
     if not (tag := tag_of(language(wiki).tag if wiki else code)):
         raise InputError(f"{code!r} is no language code. Use one such as de, deu or deu_Latn.")
     return tag
+
+
+@lru_cache(maxsize=1 << 12)
+def language_named(name: str) -> str | None:
+    """The wiki code for a listed language's code or name, or for any other's name, also in a few large languages."""
+    wanted = " ".join(name.split()).casefold()
+    if (listed := code_named(wanted)) or not 3 < len(wanted) < 30:
+        return listed
+    with suppress(LookupError, ValueError, InputError):
+        found = langcodes.find(wanted)
+        # `find` goes by the start of a name, and in any language.
+        if (
+            wanted in {found.display_name(tag).casefold() for tag in ("en", "de", "fr", "es", "it", found)}
+            and found.speaking_population()
+        ):
+            return language(str(found)).code
+    return None
+
+
+def seems_standard_of(code: str, other: str) -> bool:
+    """By CLDR's counts of writers, where the smaller language is small enough to be worked on as a dialect."""
+    tags = [tag_of(language(one).tag) for one in (code, other)]
+    large, small = (langcodes.Language.get(tag).writing_population() if tag else 0 for tag in tags)
+    return bool(tags[1] and small < min(large, _MOST_WRITERS))
 
 
 def is_arabic(tag: str) -> bool:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from dialex.errors import InputError, warn
-from dialex.formats.tables import check_parallel, read_lines
-from dialex.mt.data.codes import tag_of
-from dialex.mt.data.segments import Dataset, Segment, Variety, clean, identified
+from dialex.formats.reading import check_parallel, read_lines, unpacked_name
+from dialex.formats.segments import Dataset, Segment, Variety, clean, identified
+from dialex.text.codes import tag_of
 from dialex.text.normal import nfc
 
 _TWIN = "_standard"
@@ -52,9 +52,9 @@ def _add(dataset: Dataset, variety: Variety) -> None:
 
 def parallel_files(dialects: Sequence[Path], standard: Path | None, reference: Path | None) -> Dataset:
     dataset = Dataset("lines")
-    lines, stems = _Lines(dataset), Counter(path.stem for path in dialects)
+    lines, stems = _Lines(dataset), Counter(unpacked_name(path).stem for path in dialects)
     for path in dict.fromkeys(dialects):
-        name = path.stem if stems[path.stem] == 1 else str(path)
+        name = stem if stems[stem := unpacked_name(path).stem] == 1 else str(path)
         _add(dataset, Variety(nfc(name), lines.segments(path, standard, reference)))
     return dataset
 

@@ -1,0 +1,72 @@
+"""`dialex sources`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from .options import Json, WorkspaceFolder
+from .output import print_table, running
+
+if TYPE_CHECKING:
+    from dialex.collecting import Listing
+
+_MOST_VARIETIES = 12
+
+
+def sources(
+    name: Annotated[str | None, typer.Argument(help="The source to change, or to show with all varieties.")] = None,
+    rename: Annotated[str | None, typer.Option(metavar="NEW", help="Its new name.")] = None,
+    licence: Annotated[str | None, typer.Option("--licence", "--license", help="Its licence.")] = None,
+    citation: Annotated[str | None, typer.Option(help="How to cite it.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Take it out; it can be restored.")] = None,
+    restore: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Bring a replaced one back.")] = None,
+    forget: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Delete a replaced one for good.")] = None,
+    align: Annotated[bool, typer.Option("--align/--no-align", help="Make the lexicon again if pairs change.")] = True,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """List the workspace's sources with their sizes; describe, remove or restore one."""
+    import dialex
+
+    with running(as_json) as output:
+        listing = dialex.sources(
+            workspace,
+            name,
+            rename=rename,
+            licence=licence,
+            citation=citation,
+            remove=remove or (),
+            restore=restore or (),
+            forget=forget or (),
+            align=align,
+            progress=output.progress,
+        )
+        output.finish(vars(listing) | {"workspace": str(listing.workspace.path)}, lambda: _show(listing, bool(name)))
+
+
+def _row(label: str, figures: dict[str, Any]) -> list[object]:
+    sides = (value for side in ("dialect", "standard") for value in figures[side].values())
+    return [label, figures["pages"] or None, figures["pairs"], *sides]
+
+
+def _show(listing: "Listing", in_full: bool) -> None:
+    rows = []
+    for source in listing.sources:
+        rows.append(_row(source["name"], source))
+        varieties = source["varieties"] if any(row["variety"] for row in source["varieties"]) else []
+        if len(varieties) > _MOST_VARIETIES and not in_full:
+            rows[-1][0] = f"{source['name']} ({len(varieties):,} varieties)"
+        else:
+            rows += [_row(f"· {row['variety'] or 'unmarked'}", row) for row in varieties]
+    rows += [_row("All", listing.total)] * (len(listing.sources) > 1)
+    sides = [heading for side in ("Dialect", "Standard") for heading in (f"{side} tokens", "Types", "Mean length")]
+    print_table(["Source", "Pages", "Pairs", *sides], rows, decimals=1)
+    print()
+    for source in listing.sources:
+        facts = [f"licence {source['licence'] or 'not stated'}", source["citation"]]
+        facts += [] if source["in_bitext"] else ["aligned on its own, and not in the bitext"]
+        print(f"{source['name']}: {'; '.join(filter(None, facts))}")
+    if not in_full and any(len(source["varieties"]) > _MOST_VARIETIES for source in listing.sources):
+        print("\n`dialex sources NAME` shows all of a source's varieties.")
+    if listing.replaced:
+        print(f"\nReplaced, and kept for --restore: {', '.join(source['version'] for source in listing.replaced)}")

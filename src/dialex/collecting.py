@@ -1,0 +1,198 @@
+"""`sources`: what a workspace is made of, in figures, and changes to that."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from dialex.errors import InputError, warn
+from dialex.formats.arguments import public
+from dialex.progress import Progress, silent
+from dialex.text.normal import one_line, word_key
+from dialex.text.tokens import plain_tokens
+from dialex.workspace.attribution import licence_of
+from dialex.workspace.collection import Collection, version_of
+from dialex.workspace.folder import Staged, Where, Workspace
+from dialex.workspace.manifest import Source
+from dialex.workspace.names import BITEXT, GIVEN, LEXICON_FILES
+from dialex.workspace.naming import Credit, checked_name, named
+from dialex.workspace.records import Pair, frame_of_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SIDES = ("dialect", "standard")
+
+
+@dataclass(frozen=True)
+class Listing:
+    workspace: Workspace
+    sources: list[dict[str, Any]]
+    total: dict[str, Any]
+    replaced: list[dict[str, Any]]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each source and variety."""
+        return frame_of_rows(
+            [
+                {"source": source["name"], **{key: row[key] for key in ("variety", "pages", "pairs")}}
+                | {f"{side}_{name}": value for side in _SIDES for name, value in row[side].items()}
+                for source in self.sources
+                for row in source["varieties"]
+            ]
+        )
+
+
+class _Counting:
+    def __init__(self) -> None:
+        self._tokens: dict[str, list[str]] = {}
+
+    def _of(self, text: str) -> list[str]:
+        if text not in self._tokens:
+            self._tokens[text] = [word_key(token) for token in plain_tokens(text) if any(map(str.isalnum, token))]
+        return self._tokens[text]
+
+    def figures(self, pairs: Sequence[Pair]) -> dict[str, Any]:
+        count, pages = (
+            sum(pair.repeats for pair in pairs),
+            {(p.source, p.dialect_title) for p in pairs if p.dialect_title},
+        )
+        figures: dict[str, Any] = {"pages": len(pages), "pairs": count}
+        for side in _SIDES:
+            texts = [self._of(getattr(pair, side)) for pair in pairs]
+            tokens = sum(len(text) * pair.repeats for text, pair in zip(texts, pairs, strict=True))
+            mean = round(tokens / count, 2) if count else None
+            figures[side] = {"tokens": tokens, "types": len(set[str]().union(*texts)), "mean_length": mean}
+        return figures
+
+
+def _described(source: Source) -> dict[str, Any]:
+    return {
+        "name": source["name"],
+        "kind": source["kind"],
+        "licence": licence_of(source),
+        "citation": source["citation"],
+    }
+
+
+def _listing(workspace: Workspace) -> Listing:
+    tables = {BITEXT if source["in_bitext"] else GIVEN for source in workspace.sources}
+    pairs = [pair for table in sorted(tables) for pair in workspace.pairs(table) if pair.dialect and pair.standard]
+    grouped: dict[str, dict[str, list[Pair]]] = defaultdict(lambda: defaultdict(list))
+    for pair in pairs:
+        grouped[pair.source][pair.variety].append(pair)
+    counting, listed = _Counting(), []
+    for source in workspace.sources:
+        varieties = grouped.pop(source["name"], {})
+        listed.append(
+            _described(source)
+            | {"in_bitext": source["in_bitext"], "inputs": source["inputs"]}
+            | counting.figures([pair for own in varieties.values() for pair in own])
+            | {"varieties": [{"variety": name} | counting.figures(own) for name, own in sorted(varieties.items())]}
+        )
+    if strays := sum(len(own) for varieties in grouped.values() for own in varieties.values()):
+        warn(f"{strays:,} rows of {BITEXT} name none of the sources, and count only in the total.")
+    replaced = [_described(source) | {"version": version_of(source)} for source in workspace.manifest["replaced"]]
+    return Listing(workspace, listed, counting.figures(pairs), replaced)
+
+
+def _present(name: str, collection: Collection) -> Source:
+    if source := named(name, collection.sources):
+        return source
+    names = ", ".join(source["name"] for source in collection.sources) or "none"
+    raise InputError(f"There is no source {name!r}. The sources are: {names}.")
+
+
+def _replaced(name: str, collection: Collection) -> Source:
+    """By its version, or the latest of this name."""
+    latest_first = collection.replaced[::-1]
+    if source := next((s for s in latest_first if version_of(s) == name), None) or named(name, latest_first):
+        return source
+    raise InputError(f"No source {name!r} was replaced or removed. `dialex sources` lists those that were.")
+
+
+def _describe(collection: Collection, name: str | None, credit: Credit) -> None:
+    if name is None and len(collection.sources) != 1:
+        raise InputError("Name the source to change, as in: dialex sources NAME --licence 'CC BY 4.0'")
+    changed = (source := collection.sources[0] if name is None else _present(name, collection)).copy()
+    if credit.name is not None:
+        changed["name"] = checked_name(credit.name)
+        if named(changed["name"], collection.sources) not in (None, source):
+            raise InputError(f"There is a source {changed['name']} already. Choose another name.")
+    changed["licence"] = source["licence"] if credit.licence is None else one_line(credit.licence)
+    changed["citation"] = source["citation"] if credit.citation is None else one_line(credit.citation)
+    collection.change(source, changed)
+
+
+def _table_to_align(workspace: Workspace, collection: Collection, staged: Staged) -> str | None:
+    """The one that the lexicon is to be made of now; None if it has not changed."""
+    aligned = workspace.manifest["steps"].get("align", {}).get("bitext")
+    has_apart = any(not source["in_bitext"] for source in collection.sources)
+    if not aligned or not (BITEXT in staged.files or GIVEN in staged.files):
+        return None
+    if GIVEN in staged.files and has_apart:
+        return GIVEN
+    return BITEXT if (aligned == BITEXT and BITEXT in staged.files) or (aligned == GIVEN and not has_apart) else None
+
+
+def _apply(workspace: Workspace, collection: Collection, align: bool, progress: Progress) -> None:
+    staged = collection.staged()
+    table = _table_to_align(workspace, collection, staged)
+    if table == BITEXT and not any(source["in_bitext"] for source in collection.sources):
+        steps = staged.manifest.get("steps", workspace.manifest["steps"])
+        staged.manifest["steps"] = {step: record for step, record in steps.items() if step != "align"}
+        staged.files.update(dict.fromkeys(LEXICON_FILES))
+        table = None
+    elif table and not align and (aligned := workspace.manifest["steps"]["align"]["bitext"]) in staged.files:
+        staged.files[aligned] = staged.files[aligned] or collection.empty_table()  # Its readers look examples up there.
+    workspace.write(staged)
+    if table and align:
+        from dialex.lexicon.pipeline import align_again
+
+        align_again(workspace, table, progress)
+    elif table:
+        warn("The lexicon was made from other sources than these. Run `dialex align` again.")
+
+
+def _listed(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+@public
+def sources(
+    workspace: Where = None,
+    name: str | None = None,
+    *,
+    rename: str | None = None,
+    licence: str | None = None,
+    citation: str | None = None,
+    remove: str | Sequence[str] = (),
+    restore: str | Sequence[str] = (),
+    forget: str | Sequence[str] = (),
+    align: bool = True,
+    progress: Progress = silent,
+) -> Listing:
+    """List the sources, after any changes. `rename`, `licence` and `citation` are for the source `name`.
+
+    Where the pairs change, the lexicon is made again with the settings that it had, unless `align` is off.
+    """
+    found, credit = Workspace.find(workspace), Credit(rename, licence, citation)
+    if credit != Credit() or remove or restore or forget:
+        with found.locked():
+            collection = Collection(found)
+            if credit != Credit():
+                _describe(collection, name, credit)
+            for wanted in _listed(remove):
+                collection.retire(_present(wanted, collection))
+            for wanted in _listed(restore):
+                collection.restore(_replaced(wanted, collection))
+            for wanted in _listed(forget):
+                collection.forget(_replaced(wanted, collection))
+            _apply(found, collection, align, progress)
+            collection.tell_what_went("removed" if remove else "replaced")
+    listing = _listing(found)
+    if name is None or credit != Credit():
+        return listing
+    own = _present(name, Collection(found))["name"]
+    return Listing(found, [source for source in listing.sources if source["name"] == own], listing.total, [])

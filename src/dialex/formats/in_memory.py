@@ -1,0 +1,112 @@
+"""DataFrames and lists, where a function takes a file. They become files, so that one reader serves both."""
+
+import hashlib
+import io
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
+
+from dialex.errors import InputError
+from dialex.formats.tables import header_name, write_tsv
+
+File: TypeAlias = str | os.PathLike[str] | Iterable[Any]
+"""A path; a DataFrame or a list of rows, each a tuple or a dict; or a list of lines."""
+
+PAIRS = ("dialect", "standard", "variety")
+
+
+@cache
+def _scratch() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="dialex-")
+
+
+def _saved(name: str, text: str) -> Path:
+    content = text.encode(errors="replace")
+    path = Path(_scratch().name, hashlib.sha256(content).hexdigest()[:8], name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _is_frame(value: object) -> bool:
+    return hasattr(value, "columns") and hasattr(value, "itertuples")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Iterable):
+        raise InputError(f"A cell must be text or a number, not {type(value).__name__}: {value!r:.60}.")
+    if value is None or str(value) in ("nan", "<NA>", "NaT"):
+        return ""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def table_of(value: Any, columns: Sequence[str]) -> tuple[list[str], list[list[str]]]:
+    """`columns` name the cells of rows that have no names of their own."""
+    header: list[Any] = []
+    if _is_frame(value):
+        header, rows = list(value.columns), list(value.itertuples(index=False, name=None))
+    elif (rows := list(value.items() if isinstance(value, Mapping) else value)) and hasattr(rows[0], "_asdict"):
+        rows = [row._asdict() for row in rows]
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        header = list(dict.fromkeys(key for row in rows for key in row))
+        rows = [[row.get(key) for key in header] for row in rows]
+    for number, row in enumerate(rows, 1):
+        if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__") or len(row) != len(rows[0]):
+            raise InputError(f"Row {number} is {row!r:.60}. Each must be a tuple of ({', '.join(columns)}) or a dict.")
+    cells = [list(map(_cell, row)) for row in rows]
+    if not any(isinstance(heading, str) for heading in header):
+        width = len(cells[0]) if cells else len(columns)
+        header = [*columns, *(f"column_{n + 1}" for n in range(len(columns), width))][:width]
+        cells = cells[1:] if cells and list(map(header_name, cells[0])) == list(map(header_name, header)) else cells
+    return list(map(str, header)), cells
+
+
+def as_table(value: File, columns: Sequence[str] = PAIRS) -> Path:
+    if isinstance(value, str | os.PathLike):
+        return Path(value)
+    write_tsv(text := io.StringIO(), *table_of(value, columns))
+    return _saved("table.tsv", text.getvalue())
+
+
+def as_json_lines(value: File, columns: Sequence[str]) -> Path:
+    if isinstance(value, str | os.PathLike):
+        return Path(value)
+    header, rows = table_of(value, columns)
+    return _saved("pages.jsonl", "".join(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in rows))
+
+
+def as_lines(value: File) -> Path:
+    """A table's cells are joined by tabs, as in a list of words with their counts."""
+    if isinstance(value, str | os.PathLike):
+        return Path(value)
+    lines = value if _is_frame(value) or isinstance(value, Mapping) else list(value)
+    is_table = not isinstance(lines, list) or (lines and isinstance(lines[0], tuple | list))
+    rows = table_of(lines, ["word", "count"])[1] if is_table else [[_cell(line)] for line in lines]
+    return _saved("lines.txt", "".join("\t".join(row).replace("\n", " ") + "\n" for row in rows))
+
+
+def as_paths(value: File | None, columns: Sequence[str] | None = PAIRS) -> list[Path]:
+    """Where several files may be given. A list of texts names files here. With no `columns`, they are of lines."""
+    if value is None:
+        return []
+    parts: list[Any] = [value]
+    if not (is_path(value) or _is_frame(value) or isinstance(value, Mapping) or hasattr(value, "to_frame")):
+        parts = list(value)  # type: ignore[arg-type]
+        if not all(is_path(part) or _is_frame(part) or hasattr(part, "to_frame") for part in parts):
+            parts = [parts]
+    return [as_table(p, columns) if columns and not hasattr(p, "to_frame") else as_lines(p) for p in parts]
+
+
+def as_paths_beside(value: File, twins: File) -> list[Path]:
+    """Files of lines. Where their `twins` are lines in memory, so is a list of texts."""
+    return as_paths(value, None) if is_path(twins) else [as_lines(value)]

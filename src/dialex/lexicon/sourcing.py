@@ -1,0 +1,106 @@
+"""Which pairs `align` works on, in which workspace, and what becomes of the workspace's sources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dialex.errors import InputError, warn
+from dialex.formats.reading import unpacked_name
+from dialex.lexicon.given import Given
+from dialex.text.languages import UNKNOWN, code_named, language
+from dialex.workspace.collection import Collection, Words
+from dialex.workspace.folder import Staged, Where, Workspace
+from dialex.workspace.manifest import Source
+from dialex.workspace.names import BITEXT, GIVEN
+from dialex.workspace.naming import Credit, content, source_for
+from dialex.workspace.records import Pair
+
+
+@dataclass
+class Material:
+    pairs: Sequence[Pair]
+    table: str
+    """The workspace's file that has them."""
+    sources: list[Source]
+    words: Words
+    """Of the mined pages."""
+    collection: Collection | None = None
+    staged: Staged | None = None
+
+
+def workspace_for(given: Sequence[Given], named: Where, codes: tuple[str, str] | None) -> Workspace:
+    """Made if need be. Its languages come from the flag, a table's header or a name such as `bar-de`."""
+    headed = next((one.languages for one in given if one.languages), None)
+    if codes and headed and headed != tuple(language(code).code for code in codes):
+        warn(
+            f"The header names {'-'.join(headed)}, but the pairs are taken for {'-'.join(codes)}, as --languages says."
+        )
+    is_named, codes = codes or (headed and all(map(code_named, headed))), codes or headed
+    found = Workspace(named) if named is not None else Workspace.find_for(None, codes)
+    stem = unpacked_name(given[0].path.resolve()).stem
+    name = "-".join(language(code).code for code in codes) if codes and is_named else f"{stem}-lexicon"
+    workspace = found or Workspace(name)
+    dialect, _, standard = workspace.path.resolve().name.rpartition("-")
+    if not codes and workspace.dialect.code == UNKNOWN and code_named(dialect) and code_named(standard):
+        codes = code_named(dialect) or UNKNOWN, code_named(standard) or UNKNOWN
+    if codes:
+        workspace.set_languages(language(codes[0]), language(codes[1]))
+    return workspace
+
+
+def credits_for(count: int, *flags: str | Sequence[str]) -> list[Credit]:
+    """`flags` are the names, the licences and the citations. One licence or citation holds for all."""
+    columns: list[Sequence[str | None]] = []
+    for field, given in zip(Credit._fields, flags, strict=True):
+        values = [given] if isinstance(given, str) else list(given)
+        if len(values) not in (0, count) and (len(values) > 1 or field == "name" or not count):
+            remedy = "Give one for each --bitext, in order." if count else "To change a source, see `dialex sources`."
+            raise InputError(f"There are {count} new sources and {len(values)} --{field}. {remedy}")
+        columns.append(values * (count // len(values)) if values else [None] * count)
+    return list(map(Credit, *columns))
+
+
+def stored(workspace: Workspace, table: str = BITEXT) -> Material:
+    sources = [source for source in workspace.sources if source["in_bitext"] == (table == BITEXT)]
+    words = workspace.frequencies("dialect"), workspace.frequencies("standard")
+    return Material(workspace.pairs(table), table, sources, words)
+
+
+def table_for(workspace: Workspace, given: Sequence[Given], add: bool) -> str:
+    """Without `add`, neither a mined bitext is overwritten, nor the user's own file of that name."""
+    own = {(workspace.path / name).resolve(): name for name in (BITEXT, GIVEN)}
+    inputs = {own[path]: one.path for one in given if (path := one.path.resolve()) in own}
+    table = GIVEN if not add and (workspace.has("mine") or BITEXT in inputs) else BITEXT
+    if table in inputs:
+        raise InputError(f"align writes {inputs[table]} itself. Give --bitext a copy under another name.")
+    return table
+
+
+def _warn_of_repeats(collection: Collection, new: Sequence[Source], pairs: Sequence[Pair]) -> None:
+    """A corrected file under a new name would count everything twice."""
+    attested: dict[str, set[tuple[str, str]]] = {source["name"]: set() for source in collection.sources}
+    for pair in pairs:
+        attested[pair.source].add((pair.id, pair.variety))
+    for source in new:
+        own = attested.pop(source["name"])
+        for other in collection.sources:
+            shared = len(own & attested.get(other["name"], set()))
+            if other["name"] in attested and (2 * shared > len(own) or content(other) == content(source)):
+                warn(
+                    f"{shared:,} pairs of {source['name']} are in the source {other['name']} too, and count in both. "
+                    "If one replaces the other, see `dialex sources --remove`."
+                )
+
+
+def with_given(workspace: Workspace, given: Sequence[Given], credits: Sequence[Credit], add: bool) -> Material:
+    table, collection, new = table_for(workspace, given, add), Collection(workspace), list[Source]()
+    versions = collection.make_room(table == BITEXT, add)
+    for one, credit in zip(given, credits, strict=True):
+        source, _ = source_for(one.as_input(workspace), credit, workspace.path, versions, collection.sources)
+        versions = [version for version in versions if version["name"].casefold() != source["name"].casefold()]
+        collection.put(source := source | {"in_bitext": table == BITEXT}, one.pairs)
+        new.append(source)
+    staged = collection.staged()
+    # On their own, the rows stay as they came, so that the links are in step with the input.
+    pairs = staged.bitext if add else [pair for source in new for pair in collection.pairs_of(source)]
+    _warn_of_repeats(collection, new, pairs)
+    return Material(pairs, table, collection.sources if add else new, collection.words(), collection, staged)

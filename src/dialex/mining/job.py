@@ -1,0 +1,168 @@
+"""Mine one source, or what is new in it."""
+
+from collections import Counter
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
+
+from dialex.errors import warn
+from dialex.mining import methods
+from dialex.mining.earlier import Earlier
+from dialex.mining.language_pair import LanguagePair
+from dialex.mining.ordered.method import in_order
+from dialex.mining.selection import Selection
+from dialex.mining.texts import sources
+from dialex.mining.texts.corpus import Corpus, read_corpus
+from dialex.mining.texts.paper import COSINE_CUT
+from dialex.mining.texts.reading import Reading
+from dialex.mining.texts.untranslated import THIRD_LANGUAGE, Sieve
+from dialex.mining.vectors.embedding import Embedder, EncoderChoice
+from dialex.mining.weights import Weights
+from dialex.parallel.shards import Passes
+from dialex.progress import Progress
+from dialex.workspace.collection import Words
+from dialex.workspace.cutting import by_count
+from dialex.workspace.folder import Workspace
+from dialex.workspace.manifest import MineRecord, MineSettings
+from dialex.workspace.names import LEARNT, LEDGER
+from dialex.workspace.records import Pair
+from dialex.workspace.verdicts import settled
+
+
+class Job(NamedTuple):
+    target: Workspace
+    source: sources.Source
+    settings: MineSettings
+    has_default_threshold: bool
+    encoder: EncoderChoice | None
+    weights: Weights
+    earlier: Earlier | None = None
+
+    def load_encoder(self, progress: Progress) -> None:
+        if self.encoder:
+            self.encoder.load(progress)
+            self.settings.update({"int8": self.encoder.int8, "precision": self.encoder.precision()})
+            name = str(self.encoder.describe()["name"])
+            if self.settings["paper"] and self.has_default_threshold and "labse" not in name.lower():
+                warn(f"The cosine cut of {COSINE_CUT} was chosen for LaBSE. It may suit {name} badly; see --threshold.")
+
+    def models(self) -> dict[str, dict[str, Any]]:
+        return {"encoder": self.encoder.describe()} if self.encoder else {}
+
+    def key(self) -> list[object]:
+        """All that the shards depend on."""
+        settings = {**self.settings, "threshold": None, "threshold_from": None}
+        key = [self.target.codes, settings, self.source.fingerprint(), asdict(self.weights)]
+        key += [self.target.checksum(f"{self.earlier.folder}/{LEDGER}")] if self.earlier else []
+        return key + ([self.encoder.fingerprint(), self.encoder.pooling] if self.encoder else [])
+
+
+class Outcome(NamedTuple):
+    record: MineRecord
+    """Before the cut."""
+    candidates: list[Pair]
+    words: Words
+    files: dict[str, Any]
+
+
+def _selection(run: methods.Run, settings: MineSettings, embedder: Embedder | None) -> Selection:
+    if not len(run.shards):
+        return Selection(float, run.threshold, methods.FLOOR, exclusive=False)
+    if settings["ordered"]:
+        return in_order(run, embedder, settings["method"] != "encoder", settings["joins"])
+    if embedder is None:
+        return methods.by_spelling(run)
+    if settings["method"] == "hybrid":
+        return methods.by_hybrid(run, embedder)
+    return (methods.by_paper if settings["paper"] else methods.by_encoder)(run, embedder)
+
+
+def _start(job: Job, words: Words) -> tuple[LanguagePair, dict[str, bool]]:
+    """What is known of the pair, and the verdicts to refit it to."""
+    if job.earlier:
+        return job.earlier.pair(), {}
+    pair = LanguagePair.starting(job.target.standard, words)
+    if "threshold_from" not in job.settings:
+        return pair, settled(job.target, "sentences")
+    # The threshold was chosen on the earlier run's scale, so that must stay as it was.
+    correction = LanguagePair.stored_in(job.target, job.target.standard).calibration.correction
+    return replace(pair, calibration=replace(pair.calibration, correction=correction)), {}
+
+
+def _candidates(selection: Selection, text: Corpus, earlier: Earlier | None) -> list[Pair]:
+    """In the order of the pages. Enters them, and the sentences that were dropped, in the ledger."""
+    pages, known = text.ledger.pages, earlier.candidates() if earlier else {}
+    for key in (key for key in pages if key in text.unchanged):
+        selection.keep(key, [known[pair] for pair in pages[key].pairs if pair in known])
+    chosen = selection.finish()
+    for key, page in pages.items():
+        page.pairs = [pair.id for pair in chosen.get(key, [])]
+        page.drop(0, selection.dropped.get(key, {}))
+    if third := sum(reasons[THIRD_LANGUAGE] for reasons in selection.dropped.values()):
+        warn(f"{third:,} sentences are in a third language on both sides, and were left out.")
+    return [pair for key in pages for pair in chosen.get(key, [])]
+
+
+def _record(job: Job, run: methods.Run, text: Corpus, candidates: int, embedder: Embedder | None) -> MineRecord:
+    ledger, flaws = text.ledger, Counter[str]()
+    for page in ledger.pages.values():
+        flaws[page.flaw] += page.times
+    counts = {
+        "pages": flaws.pop("", 0),
+        "dialect_sentences": ledger.sentences(0),
+        "standard_sentences": ledger.sentences(1),
+        "candidates": candidates,
+    }
+    if embedder:
+        share = embedder.embedded / max(ledger.sentences(0) + ledger.sentences(1), 1)
+        run.counts |= {"embedded": embedder.embedded, "embedded_share": round(share, 4)}
+    if job.earlier:
+        run.counts["unchanged_pages"] = sum(ledger.pages[key].times for key in text.unchanged)
+    record: MineRecord = {
+        "settings": job.settings | {"threshold": run.threshold},
+        "calibrated": job.settings["method"] != "encoder" and run.pair.is_calibrated,
+        "estimated_precision": None,
+        "models": job.models(),
+        "source": job.source.kind,
+        "inputs": job.source.inputs,
+        "counts": counts | {name: value for name, value in run.counts.items() if name not in counts},
+        "dropped": {
+            "pages": by_count(text.unlinked + flaws),
+            "dialect_sentences": by_count(ledger.dropped(0)),
+            "standard_sentences": by_count(ledger.dropped(1)),
+        },
+    }
+    if run.margin_odds:
+        record["margin_odds"] = {"even": run.margin_odds[0], "slope": run.margin_odds[1]}
+    return record
+
+
+def mined(job: Job, passes: Passes) -> Outcome:
+    target, settings = job.target, job.settings
+    reading = Reading(
+        target.dialect,
+        target.standard,
+        job.source.form,
+        settings["paper"],
+        joins=settings["joins"],
+        ordered=settings["ordered"],
+    )
+    ledger = job.earlier.ledger() if job.earlier else None
+    shards, text = read_corpus(job.source, reading, settings["limit"], passes, ledger)
+    for doubt in text.doubts:
+        warn(doubt)
+    job, words = job if text.unchanged else job._replace(earlier=None), text.words
+    if job.earlier:
+        known = job.earlier.words()
+        words = known[0] + words[0], known[1] + words[1]
+    pair, verdicts = _start(job, words)
+    sieve = Sieve.of(target.standard, words, text.ledger.own_languages)
+    run = methods.Run(
+        shards, pair, sieve, job.weights, settings["threshold"], job.has_default_threshold, verdicts, passes
+    )
+    if job.earlier:
+        run.carry_on(job.earlier.record)
+    embedder = Embedder(job.encoder, passes) if job.encoder else None
+    candidates = _candidates(_selection(run, settings, embedder), text, job.earlier)
+    learnt = {"cosine": None} if settings["method"] == "encoder" else run.pair.to_json()
+    files = {LEARNT: learnt, LEDGER: text.ledger.to_json()}
+    return Outcome(_record(job, run, text, len(candidates), embedder), candidates, words, files)

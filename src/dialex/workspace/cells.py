@@ -1,0 +1,69 @@
+"""From the cells of a workspace's tables to records. People edit them, so an unknown value is named, not guessed."""
+
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from dialex.errors import WorkspaceError
+from dialex.workspace.records import PAIR_COLUMNS, Entry, Pair
+
+Line: TypeAlias = tuple[Path, int]
+
+_MOST_REPEATS = 100_000
+_TRUTH = dict.fromkeys(("true", "wahr", "1", "yes"), True) | dict.fromkeys(("false", "falsch", "0", "no"), False)
+_PAIR_DEFAULTS = {column: Pair._field_defaults.get(column, "") for column in PAIR_COLUMNS}
+_CHOICES = {"status": ("accepted", "added", "rejected", "judged right", "judged wrong")}
+
+
+def _unknown(text: str, line: Line, wanted: str) -> WorkspaceError:
+    return WorkspaceError(f"{line[0]}, line {line[1]}: {text!r} is not {wanted}. Mend it.")
+
+
+def number_in(text: str, line: Line) -> float:
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise _unknown(text, line, "a number")
+    return number
+
+
+def _value(column: str, default: object, text: str, line: Line) -> Any:
+    if isinstance(default, str):
+        if column in _CHOICES and (text := text.lower()) not in _CHOICES[column]:
+            raise _unknown(text, line, f"a value of `{column}`: {', '.join(_CHOICES[column])}")
+        return text
+    if isinstance(default, bool):
+        if text.lower() not in _TRUTH:
+            raise _unknown(text, line, f"True or False, which the column `{column}` takes")
+        return _TRUTH[text.lower()]
+    if not isinstance(default, int):
+        return number_in(text, line)
+    # 1,200 and 1.000 may be thousands or decimals.
+    if not (whole := re.fullmatch(r"(\d{1,15})([.,]00?)?", text)) or (column == "repeats" and not _is_few(whole[1])):
+        raise _unknown(text, line, f"a plain whole number that fits the column `{column}`")
+    return int(whole[1])
+
+
+def _is_few(repeats: str) -> bool:
+    return 0 < int(repeats) <= _MOST_REPEATS
+
+
+def _values(row: Mapping[str, str], defaults: Mapping[str, object], line: Line) -> dict[str, Any]:
+    return {name: _value(name, default, text, line) for name, default in defaults.items() if (text := row.get(name))}
+
+
+def pair_in(row: Mapping[str, str], line: Line) -> Pair:
+    fields = _values(row, _PAIR_DEFAULTS, line)
+    if not {"id", "dialect", "standard", "pattern"} <= fields.keys():  # A row that someone added or emptied.
+        fields = Pair.of(row["dialect"], row["standard"])._asdict() | fields
+    fields["extra"] = tuple((column, text) for column, text in row.items() if text and column not in _PAIR_DEFAULTS)
+    return Pair(**fields)
+
+
+def entry_in(row: Mapping[str, str], line: Line) -> Entry:
+    fields: dict[str, Any] = {"lemma": row["standard"], **_values(row, Entry._field_defaults, line)}
+    return Entry(row["dialect"], row["standard"], **fields)
