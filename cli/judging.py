@@ -106,6 +106,7 @@ def import_(
 
 def _show_import(imported: "Imported") -> None:
     columns = ["sheet", "judge", "new", "superseded", "unchanged", "blank", "repeated", "left_out"]
+    columns += [rare for rare in ("outdated", "withdrawn", "remarks") if any(sheet[rare] for sheet in imported.sheets)]
     print_table(
         [c.replace("_", " ").capitalize() for c in columns], [[sheet[c] for c in columns] for sheet in imported.sheets]
     )

@@ -1,28 +1,24 @@
 """`annotate import`: add returned sheets to a workspace's judgements, and sum all of them up."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, WorkspaceError, warn
+from dialex.judging.history import History
+from dialex.judging.identity import Signature, identify
 from dialex.judging.reading import Problem, Table, read_answers, read_table
 from dialex.judging.sampling import stored_draws
 from dialex.judging.summary import summarise
 from dialex.text.languages import UNKNOWN
-from dialex.text.normal import one_line
 from dialex.workspace.folder import JUDGEMENTS, Where, Workspace
 from dialex.workspace.records import frame_of
-from dialex.workspace.verdicts import Answer, latest, min_grade_of, stored_answers
+from dialex.workspace.verdicts import Answer, latest, min_grade_of, stored_rows
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_COPY = re.compile(
-    r"(?<=.)(?: ?\(\d+\)| - (?:Copy|Kopie)| copy| Kopie)+$"
-)  # What downloading or copying adds to a name.
-_CONTENT = slice(Answer._fields.index("label"), Answer._fields.index("round"))
 
 
 @dataclass(frozen=True)
@@ -51,44 +47,35 @@ def _workspace_for(tables: Sequence[Table], named: Where) -> Workspace | None:
     return workspace
 
 
-def _judges(tables: Sequence[Table], given: Sequence[str], known: Sequence[Answer]) -> list[str]:
-    """The sheet's own name for its judge, else the given one, else the file's stem. Case makes no second judge."""
-    if given and len(given) != len(tables):
-        raise InputError(f"There are {len(tables)} sheets and {len(given)} --judge. Give one for each sheet, in order.")
-    spelling, names = {answer.judge.casefold(): answer.judge for answer in known}, []
-    for position, table in enumerate(tables):
-        own, offered = table.judges, one_line(given[position]) if given else ""
-        if len(own) > 1:
-            raise InputError(f"{table.path} names several judges ({', '.join(own[:3])}). Save a sheet for each.")
-        if own and offered and own[0].casefold() != offered.casefold():
-            warn(f"{table.path} names its judge, {own[0]}, so --judge {offered} is not used.")
-        name = own[0] if own else offered or one_line(_COPY.sub("", table.path.stem))
-        names.append(spelling.setdefault(name.casefold(), name))
-    return names
+def _take_in(
+    table: Table, signature: Signature, sent: Mapping[str, tuple[str, str]], history: History
+) -> tuple[dict[str, Any], list[Problem]]:
+    returned = read_answers(table, signature._asdict(), sent)
+    if not returned.answers and not returned.remarks and not returned.problems:
+        warn(f"{table.path} holds no answers. Is it the copy that came back?")
+    counts = history.add(table.path, returned.answers)
+    history.add_remarks(returned.remarks)
+    return {
+        "sheet": str(table.path),
+        "kind": table.kind,
+        "judge": signature.judge,
+        **counts,
+        "blank": returned.blank,
+        "remarks": len(returned.remarks),
+        "repeated": returned.repeated,
+        "left_out": len(table.rows) - len(returned.answers) - returned.blank - returned.repeated,
+        "rows_by_label": dict(returned.rows_by_label),
+    }, returned.problems
 
 
-def _news(
-    table: Table, judge: str, answers: Sequence[Answer], known: Sequence[Answer]
-) -> tuple[list[Answer], dict[str, Any]]:
-    """The answers to add, and their counts. A file that was imported before must not undo a later correction."""
-    current = {answer.slot: answer for answer in known}
-    importers = {a.judge for a in known if answers and a.sheet_checksum == answers[0].sheet_checksum}
-    differing = [a for a in answers if a.slot not in current or current[a.slot][_CONTENT] != a[_CONTENT]]
-    news = [] if judge in importers else differing
-    if judge in importers and differing:
-        warn(f"{table.path} was imported before. The {len(differing)} answers corrected since then stay so.")
-    if importers and judge not in importers:
-        other = min(importers)
-        warn(f"{table.path} is the very same file as {other}'s, yet counts for {judge}. That inflates agreement.")
-    if superseded := [current[answer.slot] for answer in news if answer.slot in current]:
-        sheets = ", ".join(sorted({answer.sheet for answer in superseded}))
-        warn(f"{table.path} supersedes {len(superseded)} earlier answers by {judge}, from {sheets}.")
-    return news, {
-        "new": len(news) - len(superseded),
-        "superseded": len(superseded),
-        "unchanged": len(answers) - len(differing),
-        "outdated": len(differing) - len(news),
+def _store(workspace: Workspace, stored: Mapping[int, Answer], rows: Sequence[Answer]) -> None:
+    """`rows` starts with the stored ones, which may have got a judge's name or a revision."""
+    amended = {
+        line: {column: new for column, old, new in zip(Answer._fields, before, after, strict=True) if new != old}
+        for (line, before), after in zip(stored.items(), rows, strict=False)
+        if before != after
     }
+    workspace.append(JUDGEMENTS, Answer._fields, rows[len(stored) :], amended)
 
 
 def import_sheets(
@@ -99,31 +86,22 @@ def import_sheets(
         raise InputError("--min-grade must lie between 2 and 5.")
     tables = [read_table(Path(sheet)) for sheet in sheets]
     found = _workspace_for(tables, workspace)
-    known = stored_answers(found) if found else []
-    stored, reports, problems = len(known), [], list[Problem]()
-    sent = {row.id: (row.dialect, row.standard) for rows in (known, stored_draws(found)) for row in rows}
-    for table, judge in zip(tables, _judges(tables, judges, known), strict=True):
-        returned = read_answers(table, judge, sent)
-        if not returned.answers and not returned.problems:
-            warn(f"{table.path} holds no answers. Is it the copy that came back?")
-        news, counts = _news(table, judge, returned.answers, known)
-        known += news
-        problems += returned.problems
-        left_out = len(table.rows) - len(returned.answers) - returned.blank - returned.repeated
-        others = {
-            "blank": returned.blank,
-            "repeated": returned.repeated,
-            "left_out": left_out,
-            "rows_by_label": dict(returned.rows_by_label),
-        }
-        reports.append({"sheet": str(table.path), "kind": table.kind, "judge": judge, **counts, **others})
-    if found:
-        found.append(JUDGEMENTS, Answer._fields, known[stored:])
-        if min_grade:
-            found.remember(min_grade=min_grade)
-    else:
-        warn("There is no workspace for these sheets here, so nothing is stored. Name one with -w.")
-    by_kind = {table.kind: latest(known, table.kind) for table in tables}
+    with found.locked() if found else nullcontext():
+        stored, home = (stored_rows(found), found.path.resolve().parent) if found else ({}, Path())
+        signatures, known = identify(tables, judges, list(stored.values()), home)
+        sent = {row.id: (row.dialect, row.standard) for rows in (known, stored_draws(found)) for row in rows}
+        history, reports, problems = History(known), [], list[Problem]()
+        for table, signature in zip(tables, signatures, strict=True):
+            report, own_problems = _take_in(table, signature, sent, history)
+            reports.append(report)
+            problems += own_problems
+        if found:
+            _store(found, stored, history.rows)
+            if min_grade:
+                found.remember(min_grade=min_grade)
+        else:
+            warn("There is no workspace for these sheets here, so nothing is stored. Name one with -w.")
+    by_kind = {table.kind: latest(history.rows, table.kind) for table in tables}
     summaries = [summarise(answers, kind, min_grade or min_grade_of(found), found) for kind, answers in by_kind.items()]
     for caveat in (caveat for summary in summaries for caveat in summary["caveats"]):
         warn(caveat)

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from dialex.judging.sheets import RESOLUTION_MARK
 from dialex.judging.wording import BOXES, LABEL_COLUMN, meaning_of
 from dialex.text.languages import code_named, is_standard_of
 from dialex.text.normal import one_line, visible
-from dialex.workspace.verdicts import ABSTENTIONS, GRADES, Answer, Kind, item_id
+from dialex.workspace.verdicts import ABSTENTIONS, GRADES, WITHDRAWN, Answer, Kind, item_id, name_key, utc_time
 
 _ID = re.compile(rf"([pw][0-9a-f]{{15}})({RESOLUTION_MARK})?")
 _NAMED_SIDE = re.compile(r"(.+) \((\w+)\)")
@@ -43,18 +43,31 @@ class Table:
         text = one_line(row.cell(self.columns.get(column)))
         return text[1:] if text.startswith("'") and FORMULA_START.match(text) else text
 
+    def _values(self, column: str) -> list[str]:
+        cells = dict.fromkeys(self.cell(row, column) for row in self.rows)
+        return list({name_key(cell): cell for cell in cells if cell and meaning_of("columns", cell) != column}.values())
+
     @property
     def judges(self) -> list[str]:
         """The names in the judge column."""
-        names = (self.cell(row, "judge") for row in self.rows)
-        return list(
-            {name.casefold(): name for name in names if name and meaning_of("columns", name) != "judge"}.values()
-        )
+        return self._values("judge")
+
+    @property
+    def copies(self) -> list[str]:
+        """The ids of the copies of a page that the rows were saved from."""
+        return [copy.lower() for copy in self._values("copy")]
+
+    @property
+    def named(self) -> str:
+        """When the judge's name was typed into the page."""
+        return max((utc_time(cell) or "" for cell in self._values("named")), default="")
 
 
 @dataclass
 class Returned:
     answers: list[Answer] = field(default_factory=list)
+    remarks: list[Answer] = field(default_factory=list)
+    """Comments and ticks on items that got no answer."""
     problems: list[Problem] = field(default_factory=list)
     rows_by_label: Counter[str] = field(default_factory=Counter)
     blank: int = 0
@@ -124,7 +137,7 @@ def _label(cell: str, kind: str) -> str | None:
     text = visible(cell).strip()
     grade = re.fullmatch(r"'?([1-5])(?:[.,]0*)?", text)
     label = grade[1] if grade else meaning_of("labels", text)
-    return label if label in GRADES[kind] + ABSTENTIONS[kind] else None
+    return label if label in (*GRADES[kind], *ABSTENTIONS[kind], WITHDRAWN) else None
 
 
 def _item(
@@ -144,10 +157,25 @@ def _item(
     return (item, *sent.get(item, texts), round_)
 
 
-def read_answers(table: Table, judge: str, sent: Mapping[str, tuple[str, str]]) -> Returned:
-    """`sent` has the texts of known ids, so that a cell which a spreadsheet has mangled does no harm."""
+def _details(table: Table, row: Row) -> tuple[dict[str, str], list[str]]:
+    """What a row says beside its label, and the columns that can't be understood."""
+    meanings = {
+        "difference": meaning_of("differences", table.cell(row, "difference")),
+        **{box: meaning_of("boxes", table.cell(row, box)) for box in BOXES[table.kind]},
+        "given": utc_time(table.cell(row, "given")),
+    }
+    details = {column: meaning for column, meaning in meanings.items() if meaning and meaning != "no"}
+    unclear = [column for column, meaning in meanings.items() if meaning is None and table.cell(row, column)]
+    return details | {"comment": table.cell(row, "comment")}, unclear
+
+
+def read_answers(table: Table, signature: Mapping[str, str], sent: Mapping[str, tuple[str, str]]) -> Returned:
+    """`signature` has the fields that tell the judge.
+
+    `sent` has the texts of known ids, so that a cell which a spreadsheet has mangled does no harm.
+    """
     returned, by_slot = Returned(), dict[tuple[str, str, str], Answer]()
-    source = {"sheet": table.path.name, "sheet_checksum": checksum(table.path)[:16]}
+    source = {"sheet": table.path.name, "sheet_checksum": checksum(table.path)[:16], **signature}
     own = {
         written[1]: (table.cell(row, "dialect"), table.cell(row, "standard"))
         for row in table.rows
@@ -159,26 +187,32 @@ def read_answers(table: Table, judge: str, sent: Mapping[str, tuple[str, str]]) 
     def note(row: Row, value: str, reason: str) -> None:
         returned.problems.append(Problem(str(table.path), row.line, value, reason))
 
+    def answer_in(item: Sequence[str], label: str, details: Mapping[str, str]) -> Answer:
+        fields = dict(zip(("id", "dialect", "standard", "round"), item, strict=True))
+        return Answer(kind=table.kind, label=label, **fields, **details, **source)
+
     for row in table.rows:
         cell = table.cell(row, "label")
         label, item = _label(cell, table.kind), _item(table, row, sent, known)
+        details, unclear = _details(table, row)
         if not visible(cell).strip():
             returned.blank += 1
+            remark = next((text for column, text in details.items() if text and column != "given"), "")
+            if remark and isinstance(item, str):
+                note(row, remark, f"left out: {item}")
+            elif remark:
+                returned.remarks.append(answer_in(item, "", details))
         elif label is None or isinstance(item, str):
             note(row, cell, "left out: " + (item if label and isinstance(item, str) else "no label that dialex knows"))
         else:
-            details = {"comment": table.cell(row, "comment"), "round": item[3], **source}
-            for column in ("difference", *BOXES[table.kind]):
-                meaning = meaning_of(
-                    "differences" if column == "difference" else "boxes", text := table.cell(row, column)
-                )
-                details[column] = meaning if meaning not in (None, "no") else ""
-                if text and meaning is None:
-                    note(row, text, f"not understood as `{column}`; the label is kept")
-            answer = Answer(table.kind, *item[:3], judge, label, **details)
+            for column in unclear:
+                note(row, table.cell(row, column), f"not understood as `{column}`; the label is kept")
+            answer = answer_in(item, label, details)
             if earlier := by_slot.get(answer.slot):
                 returned.repeated += 1
-                if earlier.label != label:
+                if answer.given and answer.given < earlier.given:
+                    answer = earlier
+                elif earlier.label != label:
                     note(row, cell, f"the same item has the label {earlier.label} further up; this later one counts")
             by_slot[answer.slot] = answer
             returned.rows_by_label[label] += 1

@@ -13,12 +13,13 @@ from dialex.formats.writing import write_text
 from dialex.judging.wording import BOXES, LABEL_COLUMN, guidelines, name_in, wording
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import digest
-from dialex.workspace.verdicts import ABSTENTIONS, GRADES, Kind
+from dialex.workspace.verdicts import ABSTENTIONS, GRADES, WITHDRAWN, Kind
 
 RESOLUTION_MARK = "-r"
 """Ends the ids on a sheet of disagreements."""
 
 _WIDTHS = {"id": 22, "meaning": 14, "translation": 14, "difference": 24, "comment": 30, "judge": 10, "earlier": 22}
+_KEYS = {"sentences": "54321xyz", "words": "123"}  # Beside grades, any other digit would look like one.
 
 
 class Line(NamedTuple):
@@ -110,9 +111,9 @@ def write_html(sheet: Sheet, path: Path) -> None:
     words, labels = wording(sheet.language), GRADES[sheet.kind] + ABSTENTIONS[sheet.kind]
     label_column = LABEL_COLUMN[sheet.kind]
     answers = [
-        {"key": label if label.isdigit() else str(n), "value": shown, "hint": words["hints"].get(label, "")}
-        | {"asksDifference": label in ("1", "2", "3", "4")}
-        for n, (label, shown) in enumerate(zip(labels, sheet.choices[label_column], strict=True), 1)
+        {"key": key, "value": shown, "hint": words["hints"].get(label, shown), "is_grade": label.isdigit()}
+        | {"asks_difference": label in ("1", "2", "3", "4")}
+        for key, label, shown in zip(_KEYS[sheet.kind], labels, sheet.choices[label_column], strict=True)
     ]
     data = {
         "id": digest("s", sheet.judge, sheet.language, *(line.id for line in sheet.lines)),
@@ -121,8 +122,9 @@ def write_html(sheet: Sheet, path: Path) -> None:
         "lines": [line._asdict() for line in sheet.lines],
         "labelColumn": label_column,
         "boxes": BOXES[sheet.kind],
-        "columns": {column: sheet.heading(column) for column in [*sheet.columns, "judge"]},
-        "judged": words["page"]["judged"],
+        "columns": {column: sheet.heading(column) for column in [*sheet.columns, "judge", "given", "copy", "named"]},
+        "withdrawn": words["labels"][WITHDRAWN],
+        "words": words["page"],
     }
     context = {"sheet": sheet, "words": words["page"], "answers": answers, "data": data}
     context |= {"guidelines": MarkdownIt("commonmark", {"html": False}).render(sheet.guidelines)}

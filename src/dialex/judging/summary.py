@@ -6,11 +6,14 @@ from typing import Any
 
 from dialex.judging.agreement import agreement
 from dialex.judging.estimates import by_stratum, estimate, weigh
+from dialex.judging.identity import is_nameless
 from dialex.judging.population import population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.wording import BOXES
 from dialex.workspace.folder import Workspace
 from dialex.workspace.verdicts import ABSTENTIONS, GRADES, Answer, Kind, decided, verdicts
+
+_TOO_MANY_FOR_CHANCE = 5
 
 
 def _by_judge(answers: Sequence[Answer], kind: Kind) -> list[dict[str, Any]]:
@@ -45,6 +48,12 @@ def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: 
         "estimate": None,
         "caveats": caveats,
     }
+    for pair in summary["agreement"]["pairs"]:
+        if pair["exact"] == 1 and pair["n"] >= _TOO_MANY_FOR_CHANCE and any(map(is_nameless, pair["judges"])):
+            caveats.append(
+                f"{' and '.join(pair['judges'])} agree on all {pair['n']} items, and one has no name. If they are one "
+                "person, agreement is inflated: give their rows one name in judgements.tsv."
+            )
     if workspace is None or not (workspace.has(step_of(kind)) or workspace.has("align")):
         return summary
     whole = population(workspace, kind)

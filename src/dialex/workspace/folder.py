@@ -1,9 +1,7 @@
 """The folder of plain files that every command reads and writes, and its manifest."""
 
-import io
 import json
 import os
-from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,11 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from dialex import __version__
 from dialex.errors import InputError, WorkspaceError, warn
-from dialex.formats.tables import read_columns, write_tsv
+from dialex.formats.tables import read_columns
 from dialex.formats.writing import TEMPORARY, Writer, as_json, checksum, replacing, write_text
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import one_line
 from dialex.workspace.locks import locked
+from dialex.workspace.logs import read_log
 from dialex.workspace.manifest import FORMAT, AlignRecord, MineRecord, read_manifest
 from dialex.workspace.records import Entry, Pair, frame_of
 
@@ -173,21 +172,23 @@ class Workspace:
             write_text(temporary[-1], as_json(manifest))
         self.manifest = manifest
 
-    def append(self, name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-        """Add rows to a file that can't be made again. Its earlier bytes stay as they are."""
-        if not rows:
+    def append(
+        self,
+        name: str,
+        header: Sequence[str],
+        rows: Sequence[Sequence[object]],
+        amended: Mapping[int, Mapping[str, object]] | None = None,
+    ) -> None:
+        """Add rows to a file that can't be made again, and change the `amended` cells of earlier lines.
+
+        However it was saved, it is written whole as UTF-8, with the rows and columns that people added.
+        """
+        if not rows and not amended:
             return
-        path, added = self.path / name, io.StringIO()
-        write_tsv(added, header, rows)
-        first, _, rest = added.getvalue().encode().partition(b"\n")
         with self.locked():
-            earlier = path.read_bytes() if path.exists() else first
-            if earlier.removeprefix(BOM_UTF8).partition(b"\n")[0].strip() != first:
-                raise WorkspaceError(
-                    f"{path} was saved in another form, so rows can't be added. Restore its header and tabs."
-                )
-            with replacing(path) as (temporary,):
-                temporary.write_bytes(earlier + (b"" if earlier.endswith(b"\n") else b"\n") + rest)
+            log = read_log(self.path / name, header)
+            with replacing(self.path / name) as (temporary,):
+                write_text(temporary, lambda file: log.write(file, header, rows, amended or {}))
 
     def settings(self, step: str) -> dict[str, Any]:
         """Empty if the step has not been run."""

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError, warn
 from dialex.text.normal import digest, nfc, one_line, pair_id, plain_apostrophes, visible
 from dialex.workspace.folder import JUDGEMENTS, Workspace
+from dialex.workspace.logs import read_log
 
 Kind: TypeAlias = Literal["sentences", "words"]
 Verdict: TypeAlias = Literal["right", "wrong", "open", "abstained"]
@@ -14,6 +16,8 @@ Verdict: TypeAlias = Literal["right", "wrong", "open", "abstained"]
 MIN_GRADE = 4
 GRADES = {"sentences": ("5", "4", "3", "2", "1"), "words": ("yes", "no")}
 ABSTENTIONS = {"sentences": ("idk", "n/a", "incomplete"), "words": ("idk",)}
+WITHDRAWN = "withdrawn"
+"""The label of a row that takes an answer back."""
 
 
 class Answer(NamedTuple):
@@ -25,6 +29,7 @@ class Answer(NamedTuple):
     standard: str
     judge: str
     label: str
+    """Empty for a remark on an item that got no answer."""
     difference: str = ""
     grammar: str = ""
     part_of_speech: str = ""
@@ -34,15 +39,49 @@ class Answer(NamedTuple):
     """`resolution` for an answer on a sheet of disagreements."""
     sheet: str = ""
     sheet_checksum: str = ""
+    given: str = ""
+    """When, by the page's clock. A spreadsheet has none, so its answer takes the time of the one that it supersedes."""
+    revision: str = ""
+    """1, 2, ... for an answer that supersedes one with the same `given`."""
+    copy: str = ""
+    """The copy of a page that it was given on. All answers of a copy are one judge's."""
+    named: str = ""
+    """When that copy got its judge's name."""
+    folder: str = ""
+    """Where the sheet lay, if only its file name told the judge."""
 
     @property
     def slot(self) -> tuple[str, str, str]:
         """A later answer in the same slot supersedes this one."""
-        return self.judge.casefold(), self.id, self.round
+        return name_key(self.judge), self.id, self.round
+
+    @property
+    def order(self) -> tuple[str, int, str]:
+        """Greater for the later answer in a slot."""
+        return self.given, int(self.revision or 0), self.copy
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        return self.label, self.difference, self.grammar, self.part_of_speech, self.partial, self.comment
 
     @property
     def is_graded(self) -> bool:
         return self.label in GRADES[self.kind]
+
+
+def name_key(judge: str) -> str:
+    """Neither case nor the way that an accent is encoded makes a second judge."""
+    return nfc(judge).casefold()
+
+
+def utc_time(text: str) -> str | None:
+    """An ISO 8601 time in the one form that sorts as text. Empty stays empty, and None is for anything else."""
+    try:
+        time = datetime.fromisoformat(text.upper())
+        time = time.astimezone(UTC) if time.tzinfo else time
+    except (ValueError, OverflowError):
+        return None if text else ""
+    return time.replace(tzinfo=None).isoformat(timespec="milliseconds") + "Z"
 
 
 def item_id(kind: str, dialect: str, standard: str) -> str:
@@ -53,21 +92,44 @@ def item_id(kind: str, dialect: str, standard: str) -> str:
     return digest("w", *(plain_apostrophes(nfc(visible(one_line(word)))).lower() for word in (dialect, standard)))
 
 
+def _checked(row: dict[str, str], where: str) -> Answer:
+    def refusal(column: str, wanted: str) -> WorkspaceError:
+        return WorkspaceError(f"{where}: {row[column]!r} is no {wanted}. Mend it.")
+
+    if row["kind"] not in GRADES:
+        raise refusal("kind", "kind of sheet (sentences or words)")
+    for column in ("given", "named"):
+        if (time := utc_time(row.get(column, ""))) is None:
+            raise refusal(column, "time like 2025-03-01T09:30:00Z")
+        row[column] = time
+    if not (row.get("revision") or "0").isdecimal():
+        raise refusal("revision", "whole number")
+    answer = Answer(**row)
+    if answer.label not in (*GRADES[answer.kind], *ABSTENTIONS[answer.kind], WITHDRAWN, "") or not any(answer.content):
+        raise refusal("label", "label")
+    return answer
+
+
+def stored_rows(workspace: Workspace) -> dict[int, Answer]:
+    """Everything ever imported, by line."""
+    path = workspace.path / JUDGEMENTS
+    records = read_log(path, Answer._fields).records(Answer._fields)
+    return {line: _checked(row, f"{path}, line {line}") for line, row in records}
+
+
 def stored_answers(workspace: Workspace) -> list[Answer]:
-    """Every answer ever imported, the oldest first."""
-    if not (workspace.path / JUDGEMENTS).exists():
-        return []
-    answers = []
-    for line, row in workspace.records(JUDGEMENTS, Answer._fields[:6], Answer._fields):
-        answer = Answer(**row)
-        if answer.label not in GRADES.get(answer.kind, ()) + ABSTENTIONS.get(answer.kind, ()):
-            raise WorkspaceError(f"{workspace.path / JUDGEMENTS}, line {line}: {answer.label!r} is no label. Mend it.")
-        answers.append(answer)
-    return answers
+    """The answers that count."""
+    rows = stored_rows(workspace).values()
+    return [answer for kind in GRADES for answer in latest(rows, kind)]
 
 
 def latest(answers: Iterable[Answer], kind: str) -> list[Answer]:
-    return list({answer.slot: answer for answer in answers if answer.kind == kind}.values())
+    """Each judge's last answer on each item, unless it was withdrawn."""
+    last: dict[tuple[str, str, str], Answer] = {}
+    for answer in answers:
+        if answer.kind == kind and answer.label and answer.order >= last.get(answer.slot, answer).order:
+            last[answer.slot] = answer
+    return [answer for answer in last.values() if answer.label != WITHDRAWN]
 
 
 def verdicts(answers: Iterable[Answer], min_grade: int) -> dict[str, Verdict]:
