@@ -167,6 +167,11 @@ def test_in_a_spreadsheet_a_blank_withdraws_nothing_but_the_word_does(cli, empty
     assert [row["label"] for row in read_tsv(empty) if row["comment"] == "hm"] == ["withdrawn", ""]
 
 
+def test_grades_in_other_scripts(empty):
+    dialex.import_sheets([sheet("A.csv", "٥２٦")])
+    assert counted() == {("A", "d0"): "5", ("A", "d1"): "2"}
+
+
 def test_a_time_that_cannot_be_read_is_listed(cli, empty):
     result = cli.json("annotate", "import", sheet("A.csv", "5", **{"Answered at": "01/03/25"}))
     assert ([problem["value"] for problem in result["problems"]], counted()) == (["01/03/25"], {("A", "d0"): "5"})

@@ -140,6 +140,16 @@ def test_a_double_tap_is_one_answer(open_sheet, page, grade):
     assert saved(page, "Meaning", "Factual difference") == ({1: "5|", 2: "5|"} if grade == "5" else {1: "5|"})
 
 
+def test_quick_taps_page_on_but_hit_no_answer_that_slides_under_them(open_sheet, page):
+    open_sheet(pairs=[(f"d{n}", f"s{n}") for n in range(6)])
+    page.dblclick("#next")
+    assert place(page) == 3
+    page.evaluate("""() => document.getElementById("next").addEventListener("click", () => {
+        document.getElementById("dialect").style.height = "80px"; })""")
+    page.dblclick("#next", position={"x": 20, "y": 10})
+    assert (place(page), saved(page)) == (4, {})
+
+
 def test_undo_takes_back_only_the_last_action(open_sheet, page):
     open_sheet()
     press(page, "5 3")

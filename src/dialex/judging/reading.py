@@ -135,8 +135,8 @@ def _is_code(text: str) -> bool:
 
 def _label(cell: str, kind: str) -> str | None:
     text = visible(cell).strip()
-    grade = re.fullmatch(r"'?([1-5])(?:[.,]0*)?", text)
-    label = grade[1] if grade else meaning_of("labels", text)
+    grade = re.fullmatch(r"'?(\d)(?:[.,]0*)?", text)  # A digit of any script.
+    label = str(int(grade[1])) if grade else meaning_of("labels", text)
     return label if label in (*GRADES[kind], *ABSTENTIONS[kind], WITHDRAWN) else None
 
 

@@ -122,15 +122,15 @@
   let lastTap = null;
   for (const type of ["mousedown", "click"]) document.addEventListener(type, (event) => {
     if (!event.detail) return; // From a key.
-    const tap = { time: Date.now(), x: event.clientX, y: event.clientY };
-    if (lastTap && Math.abs(tap.time - lastTap.time) < DOUBLE_TAP.milliseconds
-        && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP.pixels) {
+    const button = event.target.closest("button"), tap = { button, time: Date.now(), x: event.clientX, y: event.clientY };
+    const isDouble = lastTap && Math.abs(tap.time - lastTap.time) < DOUBLE_TAP.milliseconds
+      && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP.pixels;
+    // Paging is done in quick taps on purpose.
+    if (isDouble && !(button === lastTap.button && button.matches("#back, #next"))) {
       event.preventDefault();
       event.stopPropagation();
     } else if (type === "click") {
-      const button = event.target.closest("button");
-      // These are tapped in a row on purpose, but only while the page stands still.
-      lastTap = button && !(button.matches("#back, #next, #undo") && !scrollY) ? tap : null;
+      lastTap = button && tap;
       if (button) releaseFocus();
     }
   }, true);
