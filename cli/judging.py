@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from .lexicon import align_again
-from .options import Json, WorkspaceFolder
+from .options import Encoding, Json, WorkspaceFolder
 from .output import print_next, print_table, running, shown
 
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ def import_(
     min_grade: Annotated[
         int | None, typer.Option(metavar="N", help="The lowest grade that is right; remembered. Default: 4.")
     ] = None,
+    encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -96,7 +97,7 @@ def import_(
     from dialex import import_sheets
 
     with running(as_json) as output:
-        imported = import_sheets(sheets, workspace, judges=judges or [], min_grade=min_grade)
+        imported = import_sheets(sheets, workspace, judges=judges or [], min_grade=min_grade, encoding=encoding)
         result = {"workspace": imported.workspace and str(imported.workspace.path), "sheets": imported.sheets}
         result |= {"problems": [problem._asdict() for problem in imported.problems], **imported.summaries[0]}
         output.finish(
@@ -106,6 +107,7 @@ def import_(
 
 def _show_import(imported: "Imported") -> None:
     columns = ["sheet", "judge", "new", "superseded", "unchanged", "blank", "repeated", "left_out"]
+    columns += [rare for rare in ("outdated", "withdrawn", "remarks") if any(sheet[rare] for sheet in imported.sheets)]
     print_table(
         [c.replace("_", " ").capitalize() for c in columns], [[sheet[c] for c in columns] for sheet in imported.sheets]
     )

@@ -97,7 +97,7 @@ def align_again(workspace: Path) -> str:
     settings, aligner = record["settings"], record["models"].get("aligner", {"name": MBERT, "layer": LAYER})
     flags = {
         "--paper" if settings["paper"] else f"--method {settings['method']}": True,
-        f"--threshold {settings['threshold']}": "threshold_from" not in settings,
+        f"--threshold {settings['threshold']}": True,
         f"--model {quote(aligner['name'])}": aligner["name"] != MBERT,
         f"--layer {aligner['layer']}": aligner["layer"] != LAYER,
         "--keep-identical": settings["keep_identical"],

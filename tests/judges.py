@@ -3,7 +3,7 @@
 import csv
 
 from dialex.formats.writing import tsv, write_text
-from dialex.workspace.records import Pair
+from dialex.workspace.records import Pair, pair_table
 
 
 def read_csv(path):
@@ -28,4 +28,4 @@ def with_candidates(workspace, rows, cosines=False):
         Pair.of(d, s)._replace(score=score, cosine=score if cosines else None, pattern=frame)
         for d, s, score, frame in rows
     ]
-    write_text(workspace / "candidates.tsv", tsv(Pair._fields, pairs))
+    write_text(workspace / "candidates.tsv", tsv(*pair_table(pairs)))

@@ -186,7 +186,7 @@ def test_apply_rewrites_the_lexicon(cli, workspace, judged_words):
     assert "recall is overstated" in result["warnings"][0]
     kept = {(row["dialect"], row["standard"]) for row in read_tsv(workspace / "lexicon.tsv")}
     assert kept == {words for words, score in judged_words.items() if score >= result["threshold"]}
-    assert f"--threshold {result['threshold']}" in cli.json("align", "--method", "spelling")["warnings"][0]
+    assert cli.json("align", "--method", "spelling")["settings"]["threshold"] == result["threshold"]
 
 
 def test_a_few_verdicts_can_be_applied_at_a_given_threshold(cli, workspace):

@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from dialex.errors import WorkspaceError
 from dialex.judging.population import Item
 from dialex.workspace.folder import Workspace
+from dialex.workspace.logs import read_log
 from dialex.workspace.names import SAMPLES
 
 MOST_OF_A_PATTERN = 3
@@ -31,7 +33,9 @@ def stored_draws(workspace: Workspace | None) -> list[Draw]:
     if workspace is None or not (workspace.path / SAMPLES).exists():
         return []
     draws = []
-    for line, row in workspace.records(SAMPLES, Draw._fields):
+    for line, row in read_log(workspace.path / SAMPLES, Draw._fields).records(Draw._fields):
+        if lacking := [column for column in Draw._fields if column not in row]:
+            raise WorkspaceError(f"{workspace.path / SAMPLES} lacks the column {lacking[0]}. Restore it.")
         chance, score, threshold, seed = (workspace.number(SAMPLES, line, row[field]) for field in Draw._fields[5:9])
         kind, item, dialect, standard, stratum = (row[field] for field in Draw._fields[:5])
         draws.append(Draw(kind, item, dialect, standard, stratum, chance, score, threshold, int(seed), row["judges"]))
