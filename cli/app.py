@@ -4,15 +4,19 @@ import gc
 import io
 import sys
 from collections import Counter
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, get_args
 
 import typer
 from typer.core import TyperCommand, TyperGroup
-from typer.models import TyperPath
 
 from dialex import __version__
 
 from . import closing, evaluating, judging, lexicon, mining, results, sources
+
+
+def _takes_path(annotation: Any) -> bool:
+    return annotation is Path or any(map(_takes_path, get_args(annotation)))
 
 
 class _Command(TyperCommand):
@@ -24,7 +28,7 @@ class _Command(TyperCommand):
         for flag, times in Counter(used).items():
             if times > 1 and not flag.multiple and not getattr(flag, "is_flag", True):
                 # A script may override a setting, but nobody means a file to be dropped.
-                if any(isinstance(kind, TyperPath) for kind in getattr(flag.type, "types", [flag.type])):
+                if _takes_path(self.callback.__annotations__[flag.name]):
                     ctx.fail(f"{flag.opts[0]} is given {times} times, but takes one. Leave out the others.")
                 print(f"Note: {flag.opts[0]} is given {times} times, and the last one counts.", file=sys.stderr)
         return super().parse_args(ctx, args)

@@ -32,6 +32,12 @@ def _saved(name: str, text: str) -> Path:
     return path
 
 
+def lasting_name(path: Path) -> Path:
+    """The same in every run, also for data that was in memory."""
+    is_scratch = _scratch.cache_info().currsize and path.is_relative_to(_scratch().name)
+    return path.relative_to(_scratch().name) if is_scratch else path
+
+
 def is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 

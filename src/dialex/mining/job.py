@@ -19,6 +19,7 @@ from dialex.mining.vectors.embedding import Embedder, EncoderChoice
 from dialex.mining.weights import Weights
 from dialex.parallel.shards import Passes
 from dialex.progress import Progress
+from dialex.text.identification import loading_identifier
 from dialex.workspace.collection import Words
 from dialex.workspace.cutting import by_count
 from dialex.workspace.folder import Workspace
@@ -138,6 +139,7 @@ def _record(job: Job, run: methods.Run, text: Corpus, candidates: int, embedder:
 
 def mined(job: Job, passes: Passes) -> Outcome:
     target, settings = job.target, job.settings
+    loading_identifier()
     reading = Reading(
         target.dialect,
         target.standard,
@@ -152,8 +154,8 @@ def mined(job: Job, passes: Passes) -> Outcome:
         warn(doubt)
     job, words = job if text.unchanged else job._replace(earlier=None), text.words
     if job.earlier:
-        known = job.earlier.words()
-        words = known[0] + words[0], known[1] + words[1]
+        for counts, new in zip(words := job.earlier.words(), text.words, strict=True):
+            counts.update(new)
     pair, verdicts = _start(job, words)
     sieve = Sieve.of(target.standard, words, text.ledger.own_languages)
     run = methods.Run(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence, Set
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -15,12 +16,18 @@ _SHORTEST = 30  # Characters.
 
 
 @cache
-def _identifier() -> Any:
+def loading_identifier() -> Future[Any]:
+    """Unpacking its model takes a second, which a run can spend on reading."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
+    return ThreadPoolExecutor(1).submit(LanguageIdentifier.from_model_file, MODEL_FILE)
+
+
+def _identifier() -> Any:
     try:
-        return LanguageIdentifier.from_model_file(MODEL_FILE)
+        return loading_identifier().result()
     except OSError as error:  # It unpacks its model into a scratch file.
+        loading_identifier.cache_clear()
         raise InputError(
             f"A scratch file failed ({error}). Check the free space, or set TMPDIR to a folder."
         ) from error

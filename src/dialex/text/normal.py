@@ -110,8 +110,17 @@ def sentence_key(sentence: str) -> str:
 
 def copy_key(sentence: str, same_letters: Mapping[str, str]) -> str:
     """Equal also where only vowel points, tatweel, or letters or Han signs that stand for one another differ."""
-    key = _POINTS.sub("", _simplified(sentence_key(sentence))).replace(_TATWEEL, "")
-    return key.translate(str.maketrans(dict(same_letters))) if same_letters else key
+    is_plain = (
+        sentence.isalpha()
+        and min(sentence) > "\u0590"
+        and max(sentence) < "\u1000"
+        and unicodedata.is_normalized("NFKC", sentence)
+    )
+    key = sentence.casefold() if is_plain else _POINTS.sub("", _simplified(sentence_key(sentence)))
+    key = key.replace(_TATWEEL, "")
+    for letter, usual in same_letters.items():
+        key = key.replace(letter, usual)
+    return key
 
 
 def place_key(name: str) -> str:

@@ -151,6 +151,8 @@ class Collection:
 
     def words(self) -> Words:
         """Of all the mined sources."""
+        if len(self.mined) == 1:
+            return self._words_of(self.mined[0])
         totals = Counter[str](), Counter[str]()
         for source in self.mined:
             for total, counts in zip(totals, self._words_of(source), strict=True):

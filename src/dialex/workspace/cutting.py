@@ -47,7 +47,7 @@ def cut(record: MineRecord, candidates: Sequence[Pair], right: Mapping[str, bool
 
 
 def by_count(counts: Counter[str]) -> dict[str, int]:
-    return dict(sorted((+counts).items(), key=lambda item: (-item[1], item[0])))
+    return {key: counts[key] for key in sorted(sorted(counts), key=counts.__getitem__, reverse=True) if counts[key] > 0}
 
 
 def summed(records: Sequence[MineRecord]) -> MineRecord:

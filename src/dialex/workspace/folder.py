@@ -1,5 +1,6 @@
 """The folder of plain files that every command reads and writes, and its manifest."""
 
+import csv
 import json
 import os
 from collections import Counter
@@ -249,11 +250,20 @@ class Workspace:
     def records(
         self, name: str, required: Sequence[str], optional: Sequence[str] = (), with_others: bool = False
     ) -> Iterator[tuple[int, dict[str, str]]]:
-        """A table's rows with their line numbers. People edit these files, so they are read like any user's."""
+        """A table's rows with their line numbers. One that someone has edited is read like any user's."""
+        if self._is_as_written(name):
+            with (self.path / name).open(encoding="utf-8", newline="") as file:
+                header, wanted = next(reader := csv.reader(file, "excel-tab")), {*required, *optional}
+                if wanted.issuperset(header) or with_others:
+                    yield from enumerate((dict(zip(header, row, strict=True)) for row in reader), 2)
+                    return
         if (rows := read_columns(self.path / name, required, optional, with_others)) is None:
             raise WorkspaceError(f"{self.path / name} lacks the columns {', '.join(required)}. Restore or remake it.")
         for line, row in rows:
             yield line, {column: one_line(cell) for column, cell in row.items()}
+
+    def _is_as_written(self, name: str) -> bool:
+        return name in self.manifest["written"] and self.checksum(name) == self.manifest["written"][name]
 
     def number(self, name: str, line: int, text: str) -> float:
         return number_in(text, (self.path / name, line))

@@ -70,7 +70,7 @@ class Source(TypedDict):
     citation: str
     folder: str
     place: str
-    """A hash of the way from the workspace to the input."""
+    """A hash of where the input lay."""
     inputs: list[dict[str, Any]]
     tokenised: bool
     in_bitext: bool

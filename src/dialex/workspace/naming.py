@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import InputError
+from dialex.formats.in_memory import lasting_name
 from dialex.text.normal import digest, nfc, one_line
 from dialex.workspace.manifest import Source, folder_for
 
@@ -72,7 +73,7 @@ def source_for(
     given: Input, credit: Credit, workspace: Path, versions: Sequence[Source], staying: Sequence[Source]
 ) -> tuple[Source, Source | None]:
     """The input as a source, and its earlier version among `versions`. Else it gets a name that none `staying` has."""
-    place = digest("", _relative(given.path, workspace)) if given.path else given.kind
+    place = digest("", _way_to(lasting_name(given.path), workspace)) if given.path else given.kind
     if credit.name is not None:
         earlier = named(name := checked_name(credit.name), versions)
         if not earlier and named(name, staying):
@@ -98,7 +99,7 @@ def source_for(
     return source, earlier
 
 
-def _relative(path: Path, workspace: Path) -> str:
-    """So that a project's folder can be moved as a whole. Windows has no way from one drive to another."""
-    path, workspace = path.resolve(), workspace.resolve()
-    return Path(os.path.relpath(path, workspace) if path.anchor == workspace.anchor else path).as_posix()
+def _way_to(path: Path, workspace: Path) -> str:
+    """From the workspace, so that the current folder plays no part. Windows has no way from one drive to another."""
+    is_fixed = path.is_absolute() or path.resolve().anchor != workspace.resolve().anchor
+    return Path(path.resolve() if is_fixed else os.path.relpath(path.resolve(), workspace.resolve())).as_posix()
