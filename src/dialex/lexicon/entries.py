@@ -87,6 +87,7 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
         similarity=round(similarity, DECIMALS),
         looks_alike=similarity >= _LOOK_ALIKE or are_spellings_of_one_word(*joined((dialect, standard))),
         standard_frequency=sides[1].frequency(standard),
+        kind="name" if is_name else "sound" if similarity >= _LOOK_ALIKE else "word",
     )
 
 

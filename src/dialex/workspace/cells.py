@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from dialex.errors import WorkspaceError
-from dialex.workspace.records import PAIR_COLUMNS, Entry, Pair
+from dialex.workspace.records import KINDS, PAIR_COLUMNS, Entry, Pair
 
 Line: TypeAlias = tuple[Path, int]
 
 _MOST_REPEATS = 100_000
 _TRUTH = dict.fromkeys(("true", "wahr", "1", "yes"), True) | dict.fromkeys(("false", "falsch", "0", "no"), False)
 _PAIR_DEFAULTS = {column: Pair._field_defaults.get(column, "") for column in PAIR_COLUMNS}
-_CHOICES = {"status": ("accepted", "added", "rejected", "judged right", "judged wrong")}
+_CHOICES = {"status": ("accepted", "added", "rejected", "judged right", "judged wrong"), "kind": KINDS}
 
 
 def _unknown(text: str, line: Line, wanted: str) -> WorkspaceError:

@@ -9,6 +9,7 @@ ALIGNMENTS = "alignments.txt"
 LEXICON = "lexicon.tsv"
 REJECTED = "lexicon-rejected.tsv"
 SOUNDS = "sounds.json"
+SPLITS = "clitics.json"
 CORRECTIONS = "corrections.tsv"
 SAMPLES = "samples.tsv"
 JUDGEMENTS = "judgements.tsv"
@@ -24,5 +25,5 @@ PAIRS = "pairs.tsv"
 LEDGER = "pages.json"
 
 MINED_FILES = (CANDIDATES, LEARNT, *FREQUENCIES.values())
-LEXICON_FILES = (TOKENS, ALIGNMENTS, LEXICON, REJECTED, SOUNDS)
+LEXICON_FILES = (TOKENS, ALIGNMENTS, LEXICON, REJECTED, SOUNDS, SPLITS)
 SOURCE_FILES = (PAIRS, LEDGER, LEARNT, *FREQUENCIES.values())

@@ -13,6 +13,10 @@ DECIMALS = 4
 """Scores are rounded before any threshold cuts them, so that a file and its cut always agree."""
 
 
+KINDS = ("word", "sound", "spelling", "form", "paraphrase", "name")
+"""Of entries, in the order in which people see them."""
+
+
 class Pair(NamedTuple):
     """A row of `bitext.tsv` or `candidates.tsv`."""
 
@@ -86,6 +90,8 @@ class Entry(NamedTuple):
     standard_frequency: int = 0
     status: str = ""
     sources: str = ""
+    kind: str = ""
+    """One of `KINDS`. Empty in a lexicon from before there were any."""
 
     @property
     def key(self) -> tuple[str, str]:
