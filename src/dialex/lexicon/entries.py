@@ -1,15 +1,20 @@
 """Lexicon entries: their fields, and how the evidence becomes them."""
 
+import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from dialex.lexicon.casing import Casing
-from dialex.lexicon.evidence import Evidence, Sightings
-from dialex.lexicon.weights import joined, score_of
+from dialex.lexicon.cognates import Cognates
+from dialex.lexicon.evidence import Evidence, Key, Sightings
+from dialex.lexicon.kinds import Conventions, conventions_of, kind_of, of_name
+from dialex.lexicon.twins import Kinship, Twins
+from dialex.lexicon.usage import Usage, Usages
+from dialex.lexicon.weights import joined
 from dialex.text.dictionary import is_probably_name, lemma
 from dialex.text.languages import Language
 from dialex.text.normal import counts_by_key, lower, word_form, word_key
@@ -77,6 +82,8 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
     similarity = sounds.similarity(*joined((dialect, standard)))
     is_name = " " not in standard and is_probably_name(standard, language)
     base = standard if " " in standard else lemma(standard, language) or standard
+    looks_alike = similarity >= _LOOK_ALIKE or are_spellings_of_one_word(*joined((dialect, standard)))
+    by_looks = Kinship(math.inf if looks_alike else -math.inf, 0, 0, 0, False)
     return Entry(
         dialect,
         standard,
@@ -85,9 +92,9 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
         lemma=standard if is_name and standard != base + "s" else base,
         is_name=is_name,
         similarity=round(similarity, DECIMALS),
-        looks_alike=similarity >= _LOOK_ALIKE or are_spellings_of_one_word(*joined((dialect, standard))),
+        looks_alike=looks_alike,
         standard_frequency=sides[1].frequency(standard),
-        kind="name" if is_name else "sound" if similarity >= _LOOK_ALIKE else "word",
+        kind=kind_of(by_looks, is_name, conventions_of(language).explain(dialect, standard)),
     )
 
 
@@ -96,30 +103,42 @@ def _listed(counts: dict[str, int]) -> str:
     return "; ".join(f"{name.replace(';', ',')}: {count}" for name, count in commonest_first)
 
 
+def _kinships(evidence: Evidence, twins: Twins) -> dict[Key, Kinship]:
+    partners = defaultdict(list)
+    for dialect, standard in map(joined, keys := sorted(evidence.sightings)):
+        partners[dialect].append(standard)
+    different = [key for key in keys if key[0] != key[1]]
+    found = twins.kinships(list(map(joined, different)), partners)
+    return dict.fromkeys(keys, Kinship(math.inf, 0, 0, 0, False)) | dict(zip(different, found, strict=True))
+
+
 def candidates(
-    evidence: Evidence, sides: tuple[Side, Side], sounds: Sounds, paper: bool, identical: bool
-) -> list[Entry]:
-    """An entry for each linked word pair. Under `paper` it is in lower case, and scored by its probability."""
-    entries = []
-    for key, sightings in sorted(evidence.sightings.items()):
+    evidence: Evidence, sides: tuple[Side, Side], sounds: Sounds, cognates: Cognates, paper: bool, identical: bool
+) -> Iterator[tuple[Entry, Usage]]:
+    """An entry for each linked word pair, with its probability for a score. Under `paper` it is in lower case."""
+    language = sides[1].language
+    twins, conventions = Twins(language, evidence.counts(), cognates), Conventions(language, cognates.respelt_letters())
+    usages = Usages(evidence, kinships := _kinships(evidence, twins), twins.family)
+    for key, kinship in kinships.items():
         if key[0] == key[1] and not identical:
             continue
+        sightings, support = evidence.sightings[key], evidence.support(key)
         assert sightings.example
-        entry = described(*(key if paper else _written(sightings, evidence, sides)), sides, sounds)
-        support, probability = evidence.support(key), round(sightings.probability, DECIMALS)
-        entries.append(
-            entry._replace(
-                score=probability if paper else score_of(key, sounds, evidence),
-                count=sightings.count,
-                probability=probability,
-                example=evidence.rows[sightings.example[1]].id,
-                varieties=_listed(sightings.varieties),
-                sources=_listed(sightings.sources),
-                witnesses=support.linked,
-                cooccurrences=support.together,
-            )
+        written = _written(sightings, evidence, sides)
+        is_name = " " not in key[1] and is_probably_name(written[1], language)
+        kinship = of_name(kinship, *key) if is_name else kinship
+        entry = described(*(key if paper else written), sides, sounds)._replace(
+            score=round(sightings.probability, DECIMALS),
+            count=sightings.count,
+            probability=round(sightings.probability, DECIMALS),
+            example=evidence.rows[sightings.example[1]].id,
+            varieties=_listed(sightings.varieties),
+            sources=_listed(sightings.sources),
+            witnesses=support.linked,
+            cooccurrences=support.together,
+            kind=kind_of(kinship, is_name, conventions.explain(*key)),
         )
-    return entries
+        yield entry, usages.of(key, kinship, support, is_name)
 
 
 def quartile_bounds(frequencies: Iterable[int]) -> list[int]:

@@ -28,7 +28,11 @@ class Unit(NamedTuple):
 class Sightings:
     count: int = 0
     probability_sum: float = 0.0
+    surest: float = 0.0
+    closest: float = 0.0
+    """The highest share of linked words among its sentence pairs."""
     linked_neighbours: int = 0
+    """The most, of the two on the diagonal."""
     case_differs: int = 0
     patterns: set[str] = field(default_factory=set)
     varieties: dict[str, int] = field(default_factory=dict)
@@ -85,6 +89,9 @@ class _Occurrences:
             self._rows[key].add(len(self._sentences))
         self._sentences.append(keys)
 
+    def counts(self) -> Counter[str]:
+        return Counter(key for keys in self._sentences for key in keys if key)
+
     def rows(self, phrase: str) -> set[int]:
         if phrase not in self._rows:
             words = tuple(phrase.split())
@@ -113,15 +120,18 @@ class Evidence:
                 else:
                     self.dropped["number or punctuation"] += 1
         _key.cache_clear()
-        self.usual_partner = dict(sorted(self.sightings, key=lambda key: (len(self.sightings[key].patterns), key)))
 
     def _note(self, sightings: Sightings, number: int, unit: Unit, links: Links, merit: float) -> None:
         row = self.rows[number]
         sightings.count += 1
         sightings.probability_sum += unit.probability
         i, j = unit.dialect[0], unit.standard[0]
-        sightings.linked_neighbours += (i - 1, j - 1) in links or i == j == 0
-        sightings.linked_neighbours += (unit.dialect[-1] + 1, unit.standard[-1] + 1) in links
+        after = unit.dialect[-1] + 1, unit.standard[-1] + 1
+        ends = after == (len(row.dialect), len(row.standard))
+        neighbours = ((i - 1, j - 1) in links or i == j == 0) + (after in links or ends)
+        sightings.linked_neighbours = max(sightings.linked_neighbours, neighbours)
+        sightings.surest = max(sightings.surest, unit.probability)
+        sightings.closest = max(sightings.closest, min(1, len(links) / max(len(row.dialect), len(row.standard))))
         if i and j and len(unit.dialect) == len(unit.standard):
             sightings.case_differs += row.dialect[i][0].isupper() != row.standard[j][0].isupper()
         sightings.patterns.add(row.pattern)
@@ -130,6 +140,9 @@ class Evidence:
                 counts[name] = counts.get(name, 0) + 1
         if sightings.example is None or merit > sightings.example[0]:
             sightings.example = merit, number, unit
+
+    def counts(self) -> tuple[Counter[str], Counter[str]]:
+        return self._sides[0].counts(), self._sides[1].counts()
 
     def _patterns(self, rows: set[int]) -> int:
         return len({self.rows[row].pattern for row in rows})

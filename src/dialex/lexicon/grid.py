@@ -88,8 +88,3 @@ class Grid:
 
     def __len__(self) -> int:
         return len(self.pair_dialect)
-
-
-def repeats(words: NDArray[np.int32]) -> NDArray[np.float32]:
-    """How often each position's word stands in its sentence."""
-    return np.asarray((words[:, :, None] == words[:, None, :]).sum(2), np.float32)

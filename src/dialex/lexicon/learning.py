@@ -1,18 +1,22 @@
 """Learn a lexicon. A pure function of a list of sentence pairs, so that it can be run on any part of a bitext."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from dialex.lexicon.awesome import AwesomeAligner
 from dialex.lexicon.casing import with_dotless_i
+from dialex.lexicon.clitics import Parts, between_written_words, clitics_in, taken_apart
+from dialex.lexicon.cognates import Cognates
 from dialex.lexicon.entries import Side, candidates, quartile_bounds, with_groups, with_quartiles
-from dialex.lexicon.evidence import Evidence
+from dialex.lexicon.evidence import Evidence, Key
 from dialex.lexicon.hybrid import ask_about_open_words
 from dialex.lexicon.look_alike_aligner import SpellingAligner
 from dialex.lexicon.multiwords import with_multiwords
 from dialex.lexicon.rows import Links, Row
+from dialex.lexicon.usage import Usage
+from dialex.lexicon.weights import joined, shipped_word_weights
 from dialex.progress import Progress, silent
 from dialex.text.languages import Language
 from dialex.text.sounds import Sounds
@@ -33,10 +37,14 @@ class Settings:
 @dataclass
 class Learning:
     links: list[Links]
+    """Between the words as they are written."""
     candidates: list[Entry]
+    usages: list[Usage]
+    """Of the candidates."""
     sounds: Sounds
     sides: tuple[Side, Side]
     evidence: Evidence
+    parts: Parts
     counts: dict[str, int] = field(default_factory=dict)
 
 
@@ -56,6 +64,21 @@ def _link(
     return [with_multiwords(*pair) for pair in zip(rows, links, strict=True)], asked
 
 
+def _spellings(evidence: Evidence) -> tuple[Sounds, Cognates]:
+    sure = sorted(key for key, seen in evidence.sightings.items() if seen.probability >= 0.8 and key == joined(key))
+    cognates = Cognates(*map(sorted, evidence.counts()))
+    for _ in range(3):
+        cognates.learn(sure)
+    return Sounds.learn(sure), cognates
+
+
+def _scored(entries: list[Entry], usages: list[Usage], verdicts: Mapping[Key, bool]) -> tuple[list[Entry], int]:
+    """With the number of verdicts that the score was refitted to."""
+    judged = [(usage, verdicts[e.key]) for e, usage in zip(entries, usages, strict=True) if e.key in verdicts]
+    weights = shipped_word_weights().taught(*zip(*judged, strict=True)) if judged else shipped_word_weights()
+    return [e._replace(score=score) for e, score in zip(entries, weights.scores(usages), strict=True)], len(judged)
+
+
 def learn(
     rows: Sequence[Row],
     languages: tuple[Language, Language],
@@ -63,22 +86,32 @@ def learn(
     model: AwesomeAligner | None = None,
     wiki_counts: tuple[Counter[str], Counter[str]] | None = None,
     progress: Progress = silent,
+    verdicts: Mapping[Key, bool] | None = None,
 ) -> Learning:
     if (model is None) != (settings.method == "spelling"):
         raise ValueError("The methods hybrid and awesome take a model, and spelling takes none.")
-    rows = with_dotless_i(rows)
+    written = with_dotless_i(rows)
+    # The awesome method gives the links of its package, which knows only written words.
+    parts = {} if settings.method == "awesome" else clitics_in(written, languages[1])
+    rows = [taken_apart(row, parts) for row in written]
     links, asked = _link(rows, settings.method, model, progress)
     progress("Making entries", 0, None)
     evidence = Evidence(rows, links, join=not settings.paper)
-    sure = (key for key, seen in evidence.sightings.items() if seen.probability >= 0.8 and " " not in "".join(key))
-    sounds = Sounds.learn(sure)
-    counts = wiki_counts or (Counter(), Counter())
+    sounds, cognates = _spellings(evidence)
+    in_wiki = wiki_counts or (Counter(), Counter())
     sides = (
-        Side.of(languages[0], [row.dialect for row in rows], counts[0]),
-        Side.of(languages[1], [row.standard for row in rows], counts[1]),
+        Side.of(languages[0], [row.dialect for row in rows], in_wiki[0]),
+        Side.of(languages[1], [row.standard for row in rows], in_wiki[1]),
     )
-    entries = candidates(evidence, sides, sounds, settings.paper, settings.keep_identical)
-    return Learning(links, entries, sounds, sides, evidence, {"asked_of_model": asked} if model else {})
+    found = list(candidates(evidence, sides, sounds, cognates, settings.paper, settings.keep_identical))
+    entries, usages = [entry for entry, _ in found], [usage for _, usage in found]
+    entries, taught = (entries, 0) if settings.paper else _scored(entries, usages, verdicts or {})
+    links = [
+        row_links if apart == row else between_written_words(row_links, row, parts)
+        for row_links, apart, row in zip(links, rows, written, strict=True)
+    ]
+    counts = ({"asked_of_model": asked} if model else {}) | ({"judgements_used": taught} if taught else {})
+    return Learning(links, entries, usages, sounds, sides, evidence, parts, counts)
 
 
 def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:

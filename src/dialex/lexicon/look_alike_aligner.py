@@ -1,155 +1,168 @@
 """Word alignment without a model.
 
-Each word pair has odds of being linked, from its spelling and from how often it was linked in other sentences. Position
-and linked neighbours scale the odds, words compete for partners or stay alone, and the links give the next round's
-counts and sound correspondences.
+A word pair's odds of being linked come from its spelling, and from how often the two words, or their stems, were linked
+in other sentences rather than left alone. Word order scales the odds, words compete for partners or stay alone, and the
+links give the next round's counts, letter changes and jumps.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Indel
-from rapidfuzz.process import cpdist
 
-from dialex.lexicon.grid import PADDING, Grid, Stack, repeats
+from dialex.lexicon.cognates import UNRELATED, Cognates, Floats, Numbers
+from dialex.lexicon.grid import PADDING, Grid, Stack
 from dialex.lexicon.rows import Links, Row
+from dialex.lexicon.word_order import WordOrder
 from dialex.progress import Progress, silent, tracked
-from dialex.text.similarity import outline, skeleton
-from dialex.text.sounds import Sounds
+from dialex.text.similarity import outline
 from dialex.text.tokens import is_word
 
-Floats: TypeAlias = NDArray[np.float32]
-
-ROUNDS = 4
+ROUNDS = 5
 LINK_FROM = 0.5
-_PAIRS_AT_ONCE = 500_000
-_UNRELATED = 0.02  # The chance that two words of a sentence pair are linked, if nothing speaks for it.
-_PRIOR_WITNESSES = 1.0  # Spelling counts as much as this many other sentences.
-_NEIGHBOUR = 2.0  # Log-odds from a linked neighbour on the diagonal, on each side.
-_DRIFT = 2.0  # Log-odds lost between opposite ends of the two sentences.
-_CASE_DIFFERS = 0.7
+STEM_LETTERS = 4
+_NEW_COGNATES, _NEW_OTHERS = 1.1, 0.4  # The odds of a pair that was never linked, before its spelling is weighed.
+_FIRST_ROUND = 0.6  # It has no counts to go by, so it is warier.
+_SAME_SIGN = 5.0  # Log-odds for a number or a mark that stands on both sides.
+_SURE_COGNATES = 9.0  # Beyond this log-ratio, more likeness only tells a word's forms apart.
+_UNEQUAL_USE = 0.4  # Words that mean the same are about equally frequent.
+_STEMS = 0.2
+_DISCOUNT = 0.7  # A sum of small chances is less than one link.
+_UNSEEN = 0.3
+_MOST_FICKLE = 1.5
+_CASE_DIFFERS = 0.5
 _MODEL = 5.0  # Log-odds from a model's link of probability 1.
 _NOT_BY_MODEL = -1.5
 
 
-def _likeness(grid: Grid) -> Floats:
-    likeness = np.zeros(len(grid), np.float32)
-    for form in (outline, skeleton):
-        dialect, standard = (np.array([form(w) for w in side.words], object) for side in (grid.dialect, grid.standard))
-        for start in range(0, len(grid), _PAIRS_AT_ONCE):
-            part = slice(start, start + _PAIRS_AT_ONCE)
-            words = dialect[grid.pair_dialect[part]].tolist(), standard[grid.pair_standard[part]].tolist()
-            likeness[part] += cpdist(*words, scorer=Indel.normalized_similarity) / 2
-    return likeness
+class _Habits(NamedTuple):
+    """Of each word of one side."""
+
+    alone: Floats
+    partners: Floats
 
 
-def _chance_by_spelling(likeness: Floats, letters: Floats, uses: Floats) -> Floats:
-    """Short words look alike by accident, so the same likeness says less of them. A frequent word meets many
-    strangers, so any one of them is less likely its partner."""
-    odds = np.log(_UNRELATED) + np.maximum(likeness - 0.42, 0) * np.minimum(5 + 2 * letters, 19)
-    odds -= 0.5 * np.log(np.clip(uses, 1, 50)) * (likeness < 0.6)
-    return np.asarray(1 / (1 + np.exp(-odds)), np.float32)
+def _sums(numbers: Numbers, values: NDArray[np.floating], size: int = 0) -> Floats:
+    return np.bincount(numbers.ravel(), values.ravel(), size).astype(np.float32)
 
 
-def _compete(odds: Floats) -> Floats:
-    """Link probabilities where each word takes one partner at most: belief propagation on the matching."""
-    from_standard = odds
-    for _ in range(4):
-        from_dialect = odds / (1 + np.maximum(from_standard.sum(2, keepdims=True) - from_standard, 0))
-        from_standard = odds / (1 + np.maximum(from_dialect.sum(1, keepdims=True) - from_dialect, 0))
-    return np.asarray(from_standard / (1 + from_standard.sum(2, keepdims=True)))
+def _discounted(links: Floats) -> Floats:
+    return links * links / (links + np.float32(_DISCOUNT))
 
 
-def _position(stack: Stack, previous: Floats | None) -> Floats:
-    """Log-odds from lying near the diagonal, agreeing in case, and standing next to last round's links."""
-    places = []
-    for words in (stack.dialect, stack.standard):
-        lengths = (words != PADDING).sum(1, keepdims=True)
-        places.append(((np.arange(words.shape[1]) + 0.5) / lengths).astype(np.float32))
-    odds = 0.3 - _DRIFT * np.abs(places[0][:, :, None] - places[1][:, None, :])
-    odds[:, 1:, 1:] -= _CASE_DIFFERS * (stack.dialect_capitals[:, 1:, None] != stack.standard_capitals[:, None, 1:])
-    if previous is not None:
-        odds[:, 1:, 1:] += _NEIGHBOUR * previous[:, :-1, :-1]
-        odds[:, :-1, :-1] += _NEIGHBOUR * previous[:, 1:, 1:]
-        odds[:, 0, 0] += _NEIGHBOUR / 2
-    return np.asarray(odds, np.float32)
+def _free(odds: Floats) -> tuple[Floats, Floats]:
+    """For each cell, the chances that the standard and the dialect word have no other partner: belief propagation."""
+    exact = offered = odds.astype(np.float64)  # A sum less its own largest term needs the digits.
+    for _ in range(3):
+        dialect = 1 / (1 + offered.sum(2, keepdims=True) - offered)
+        asked = exact * dialect
+        standard = 1 / (1 + asked.sum(1, keepdims=True) - asked)
+        offered = exact * standard
+    return standard.astype(np.float32), dialect.astype(np.float32)
+
+
+def _same_words(words: NDArray[np.int32]) -> Floats:
+    return np.asarray(words[:, :, None] == words[:, None, :], np.float32)
 
 
 class SpellingAligner:
     def __init__(self, rows: Sequence[Row]) -> None:
         self._rows = rows
         self._grid = grid = Grid(rows)
-        self.sounds = Sounds()
-        are_words = [np.array([is_word(word) for word in side.words]) for side in (grid.dialect, grid.standard)]
-        self._of_words = are_words[0][grid.pair_dialect] & are_words[1][grid.pair_standard]
-        lengths = [np.array([len(word) for word in side.words], np.float32) for side in (grid.dialect, grid.standard)]
-        self._letters = np.minimum(lengths[0][grid.pair_dialect], lengths[1][grid.pair_standard])
-        self._likeness = _likeness(grid)
+        self._words = words = grid.dialect.words, grid.standard.words
+        self._pairs = d, s = grid.pair_dialect, grid.pair_standard
+        are_words = [np.array([is_word(word) for word in side]) for side in words]
+        self._of_words = are_words[0][d] & are_words[1][s]
+        self._allowed = (d != PADDING) & (s != PADDING) & (are_words[0][d] == are_words[1][s])
+        self.cognates = Cognates(*(list(filter(is_word, side)) for side in words))
         # Numbers and punctuation are the same or they are not: 1871 is no spelling of 1971.
-        self._likeness[~self._of_words & (self._likeness < 1)] = 0
-        self._forbidden = (self._letters == 0) | (are_words[0][grid.pair_dialect] != are_words[1][grid.pair_standard])
-        self._probabilities: list[Floats | None] = [None] * len(grid.stacks)
-        self._linked = np.zeros(len(grid), np.float32)
-        self._count_meetings()
-
-    def _meetings(self, stack: Stack) -> Floats:
-        """Each cell's share of its row's chances to link its two words. Twice against thrice makes two chances."""
-        most = np.maximum(repeats(stack.dialect)[:, :, None], repeats(stack.standard)[:, None, :])
-        return np.asarray(stack.weight[:, None, None] / most, np.float32)
-
-    def _count_meetings(self) -> None:
-        grid = self._grid
-        self._met = np.zeros(len(grid), np.float32)
-        dialect, standard = (np.zeros(len(side.words), np.float32) for side in (grid.dialect, grid.standard))
+        numbers = {word: number for number, word in enumerate(words[1])}
+        is_same = np.array([numbers.get(word, -1) for word in words[0]])[d] == s
+        self._spelling = np.where(is_same, _SAME_SIGN, UNRELATED).astype(np.float32)
+        self._weigh_spelling(self._of_words)
+        self._uses = [np.zeros(len(side), np.float32) for side in words]
         for stack in grid.stacks:
-            np.add.at(self._met, stack.cells.ravel(), self._meetings(stack).ravel())
-            for totals, words in ((dialect, stack.dialect), (standard, stack.standard)):
-                np.add.at(totals, words.ravel(), np.repeat(stack.weight, words.shape[1]))
-        self._uses = np.maximum(dialect[grid.pair_dialect], standard[grid.pair_standard])
-        # Dice's coefficient, less the one meeting that any two words of a sentence pair have.
-        again = np.maximum(self._met - 1, 0)
-        dice = np.minimum(2 * again / np.maximum(dialect[grid.pair_dialect] + standard[grid.pair_standard] - 2, 1), 1)
-        self._keeping_company = dice**2 * again / (again + 1)
+            for uses, side in zip(self._uses, (stack.dialect, stack.standard), strict=True):
+                np.add.at(uses, side.ravel(), np.repeat(stack.weight, side.shape[1]))
+        stems = [np.unique([outline(w)[:STEM_LETTERS] for w in side], return_inverse=True)[1] for side in words]
+        self._stem_pairs = np.unique(stems[0][d] * len(words[1]) + stems[1][s], return_inverse=True)[1].astype(np.int32)
+        self._stem_uses = [_sums(stem, uses)[stem] for stem, uses in zip(stems, self._uses, strict=True)]
+        self._orders = WordOrder(), WordOrder()
+        self._probabilities: list[Floats | None] = [None] * len(grid.stacks)
+        self._places: list[Floats | None] = [None] * len(grid.stacks)
+        self._linked = np.zeros(len(grid), np.float32)
 
-    def _learn_sounds(self) -> None:
-        grid = self._grid
+    def _weigh_spelling(self, chosen: NDArray[np.bool_]) -> None:
+        self._spelling[chosen] = self.cognates.log_ratios(*self._words, *(side[chosen] for side in self._pairs))
 
-        def words(pairs: NDArray[np.bool_]) -> list[tuple[str, str]]:
-            numbers = zip(grid.pair_dialect[pairs].tolist(), grid.pair_standard[pairs].tolist(), strict=True)
-            return [(grid.dialect.words[d], grid.standard.words[s]) for d, s in numbers]
+    def _learn_spelling(self) -> None:
+        numbers = zip(*(side[self._of_words & (self._linked > 0.5)].tolist() for side in self._pairs), strict=True)
+        pairs = [(self._words[0][d], self._words[1][s]) for d, s in numbers]
+        for _ in range(3):
+            self.cognates.learn(pairs)
+        self._weigh_spelling(self._of_words & ((self._spelling > -5) | (self._linked > 0.01)))
 
-        linked_share = self._linked / np.maximum(self._met, 1e-6)
-        self.sounds = Sounds.learn(words(self._of_words & (linked_share > 0.7) & (self._likeness > 0.5)))
-        # Correspondences are slow to apply, and matter only where a link is in doubt.
-        doubtful = self._of_words & (linked_share > 0.03) & (self._likeness > 0.35) & (self._likeness < 0.9)
-        forgiving = [self.sounds.similarity(*pair) for pair in words(doubtful)]
-        self._likeness[doubtful] = np.maximum(self._likeness[doubtful], forgiving)
+    def _odds_if_new(self, words: float) -> Floats:
+        (d, s), ratio = self._pairs, self._spelling
+        ratio = np.where(ratio > 0, 0.9 * np.minimum(ratio, _SURE_COGNATES + 0.3 * (ratio - _SURE_COGNATES)), ratio)
+        unequal = np.abs(np.log(self._uses[0] + 1.5)[d] - np.log(self._uses[1] + 1.5)[s])
+        others = np.float32(_NEW_OTHERS) * np.exp(-_UNEQUAL_USE * unequal) / (2 - self._of_words.astype(np.float32))
+        by_stems = _discounted(np.maximum(_sums(self._stem_pairs, self._linked)[self._stem_pairs] - self._linked, 0))
+        by_stems *= self._of_words * (_STEMS * words / (self._stem_uses[0][d] * self._stem_uses[1][s] + 1))
+        return np.asarray((_NEW_COGNATES * np.exp(ratio) + others + by_stems) * self._allowed, np.float32)
+
+    def _odds(self, stack: Stack, earlier: Floats, if_new: Floats, habits: list[_Habits], words: float) -> Floats:
+        """All counts are without this row's own pattern, or a rare pair would be its own witness."""
+        own = _same_words(stack.dialect) @ earlier @ _same_words(stack.standard)
+        elsewhere = np.maximum(self._linked[stack.cells] - own, 0)
+        only_here = earlier * np.maximum(1 - elsewhere, 0)
+        odds, if_known = if_new[stack.cells], np.float32(words) * _discounted(elsewhere)
+        for habit, side, axis in zip(habits, (stack.dialect[:, :, None], stack.standard[:, None]), (2, 1), strict=True):
+            alone = np.maximum(habit.alone[side] - 1 + earlier.sum(axis, keepdims=True), 0) + _UNSEEN
+            # A word that has had many partners takes a new one more readily.
+            partners = np.maximum(habit.partners[side] - only_here.sum(axis, keepdims=True), 0) + _UNSEEN
+            odds *= np.minimum(partners / alone, _MOST_FICKLE)
+            if_known /= alone + _UNSEEN
+        return odds + if_known
+
+    def _in_order(self, stack: Stack, odds: Floats, earlier: Floats | None) -> Floats:
+        """What its place says of each cell, by the mean of the two directions."""
+        lengths = [(side != PADDING).sum(1) for side in (stack.dialect, stack.standard)]
+        standard, dialect = _free(odds * earlier if earlier is not None else odds / lengths[1][:, None, None])
+        forth = self._orders[0].chances(odds * standard, lengths[1])
+        back = self._orders[1].chances((odds * dialect).transpose(0, 2, 1), lengths[0]).transpose(0, 2, 1)
+        return np.sqrt(forth) * np.sqrt(back)
 
     def _round(self, hints: Mapping[int, Links]) -> None:
-        prior = np.maximum(_chance_by_spelling(self._likeness, self._letters, self._uses), self._keeping_company)
-        linked = np.zeros_like(self._linked)
+        words = float(self._uses[0][PADDING + 1 :].sum())
+        if_new, linked = self._odds_if_new(words), np.zeros_like(self._linked)
+        habits = [
+            _Habits(uses - _sums(side, self._linked, len(uses)), _sums(side, np.minimum(self._linked, 1), len(uses)))
+            for side, uses in zip(self._pairs, self._uses, strict=True)
+        ]
         for number, stack in enumerate(self._grid.stacks):
-            previous, chance = self._probabilities[number], prior[stack.cells]
-            weight = stack.weight[:, None, None]
-            if previous is not None:
-                # Without this row's own pattern, or a rare pair would be its own witness.
-                others = np.maximum(self._met[stack.cells] - 1, 0)
-                others_linked = np.clip(self._linked[stack.cells] - previous, 0, others)
-                chance = (others_linked + _PRIOR_WITNESSES * chance) / (others + _PRIOR_WITNESSES)
-            chance = np.clip(chance, self._keeping_company[stack.cells], 0.995)
-            odds = chance / (1 - chance) * np.exp(_position(stack, previous) + _hinted(stack, hints))
-            odds[self._forbidden[stack.cells]] = 0
-            self._probabilities[number] = probabilities = _compete(odds)
-            np.add.at(linked, stack.cells.ravel(), (probabilities * weight).ravel())
+            if (earlier := self._probabilities[number]) is None:
+                odds = if_new[stack.cells] * np.float32(_FIRST_ROUND)
+            else:
+                odds = self._odds(stack, earlier, if_new, habits, words)
+            differs = stack.dialect_capitals[:, 1:, None] != stack.standard_capitals[:, None, 1:]
+            odds[:, 1:, 1:] *= np.where(differs, np.float32(_CASE_DIFFERS), np.float32(1))
+            odds = np.minimum(odds * _hinted(stack, hints), np.float32(1e8))
+            self._places[number] = places = self._in_order(stack, odds, self._places[number])
+            odds *= places
+            odds *= _free(odds)[0]
+            self._probabilities[number] = probabilities = odds / (1 + odds.sum(2, keepdims=True))
+            np.add.at(linked, stack.cells.ravel(), (probabilities * stack.weight[:, None, None]).ravel())
         self._linked = linked
+        for order in self._orders:
+            order.learn()
 
     def align(self, progress: Progress = silent) -> list[Links]:
         for number in tracked(range(ROUNDS), "Aligning by spelling", ROUNDS, progress):
             self._round({})
             if number == 1:
-                self._learn_sounds()
+                self._learn_spelling()
         return self._links()
 
     def realign(self, hints: Mapping[int, Links]) -> list[Links]:
@@ -169,13 +182,13 @@ class SpellingAligner:
         return links
 
 
-def _hinted(stack: Stack, hints: Mapping[int, Links]) -> Floats | float:
+def _hinted(stack: Stack, hints: Mapping[int, Links]) -> Floats | np.float32:
     if not hints:
-        return 0.0
+        return np.float32(1)
     odds = np.zeros(stack.cells.shape, np.float32)
     for layer, row in enumerate(stack.rows.tolist()):
         if row in hints:
             odds[layer] = _NOT_BY_MODEL
             for (i, j), probability in hints[row].items():
                 odds[layer, i, j] += (_MODEL - _NOT_BY_MODEL) * probability
-    return odds
+    return np.exp(odds)

@@ -78,6 +78,8 @@ def _doubles(
 
 def with_multiwords(row: Row, links: Links) -> Links:
     """One-to-one links, with a second link added for each word that stands for two."""
+    if row.flaw:
+        return links
     extended = dict(links)
     used: tuple[set[int], set[int]] = set(), set()
     for side, (ones, twos) in enumerate([(row.dialect, row.standard), (row.standard, row.dialect)]):

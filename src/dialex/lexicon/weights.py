@@ -1,21 +1,26 @@
-"""One score for a word pair, from its spelling and from what a bitext says of it."""
+"""The scores of word pairs: of linked ones by their use in a bitext, and of any others by their spelling."""
 
 import json
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Levenshtein
 
 from dialex.lexicon.evidence import Evidence, Key
+from dialex.lexicon.usage import Usage
 from dialex.text.similarity import edit_distance, outline, skeleton
-from dialex.text.sounds import Sounds, changes
+from dialex.text.sounds import Sounds
 from dialex.workspace.records import DECIMALS
 
-_ESTABLISHED_WITNESSES, _ESTABLISHED_SHARE = 8, 0.25
 _CHANCE = 0.5  # Unrelated words reach this similarity, so only what lies above it counts.
+_NEVER_LINKED = 0.5  # Log-odds lost as the chances that two words had, and did not take, grow e-fold.
+_TRUST_IN_THE_SHIPPED = 10.0  # The ridge that holds the judges' weights near them.
 
 
 class Spelling(NamedTuple):
@@ -36,62 +41,6 @@ def spelling_of(dialect: str, standard: str, similarity: float) -> Spelling:
     )
 
 
-class Usage(NamedTuple):
-    """What a bitext says. All are 0 for two words that it never saw, and more of each speaks for the pair."""
-
-    witnesses: float
-    link_rate: float
-    probability: float
-    framed: float
-    dialect_share: float
-    standard_share: float
-    usual_partner: float
-    rare: float
-    own_word: float
-    whole_word: float
-    same_case: float
-
-
-def usage_in(evidence: Evidence, key: Key, sounds: Sounds) -> Usage:
-    """A word that mostly goes with other words is no translation of this one, however often the two were linked: an
-    auxiliary meets every verb. Long look-alikes are spared that, since a word has many spellings and forms."""
-    linked, together, with_dialect, with_standard = evidence.support(key)
-    dialect, standard = joined(key)
-    similarity = sounds.similarity(dialect, standard)
-    is_short = min(len(dialect), len(standard)) <= 3 and similarity < 1
-    unlike = 1.0 if is_short else min(1.0, max(0.0, (0.85 - similarity) / 0.35))
-    if linked >= _ESTABLISHED_WITNESSES and linked >= _ESTABLISHED_SHARE * max(with_dialect, with_standard):
-        with_dialect = with_standard = linked  # One reading among several, as `a` is both `ein` and `eine`.
-    unseen = Usage(*[0.0] * len(Usage._fields))._replace(
-        link_rate=math.log((linked + 0.5) / (together + 0.5)),
-        dialect_share=unlike * math.log((linked + 1) / (with_dialect + 1)),
-        standard_share=unlike * math.log((linked + 1) / (with_standard + 1)),
-    )
-    if not linked:
-        return unseen
-    seen, usual = evidence.sightings[key], evidence.usual_partner[key[0]]
-    sizes = (sorted(map(len, change)) for change in changes(skeleton(dialect), skeleton(standard)))
-    extra = max((longer - shorter for shorter, longer in sizes if shorter <= 2), default=0)
-    return unseen._replace(
-        witnesses=math.log(linked),
-        probability=seen.probability - 1,
-        framed=unlike * seen.linked_neighbours / seen.count,
-        # `is` is `ist`, whatever else it was linked to now and then.
-        usual_partner=-unlike * math.log(with_dialect) if usual != key[1] and with_dialect > linked else 0.0,
-        # A rare word has had no chance to show a better partner.
-        rare=-unlike * math.log(min(with_dialect, 10)),
-        # Below a look-alike's similarity, less likeness is no further fault in a pair that was linked.
-        own_word=max(0.0, _CHANCE - similarity) if not is_short else 0.0,
-        # A look-alike of only part of a compound.
-        whole_word=-min(extra - 2, 3) * similarity if extra > 2 else 0.0,
-        same_case=-seen.case_differs / seen.count,
-    )
-
-
-def _weighed(features: Spelling | Usage, weights: dict[str, float]) -> float:
-    return float(sum(weights[name] * value for name, value in zip(features._fields, features, strict=True)))
-
-
 @dataclass(frozen=True)
 class WordWeights:
     """`benchmarks/fit_word_weights.py` writes the shipped ones."""
@@ -99,16 +48,39 @@ class WordWeights:
     intercept: float
     spelling: dict[str, float]
     linked: float
-    """Log-odds for having been linked at all."""
+    """The intercept for pairs that were linked."""
     usage: dict[str, float]
     sounds: Sounds
     """Correspondences for when there is no workspace to learn from."""
 
     def spelling_log_odds(self, spelling: Spelling) -> float:
-        return self.intercept + _weighed(spelling, self.spelling)
+        return self.intercept + sum(self.spelling[name] * value for name, value in spelling._asdict().items())
 
-    def usage_log_odds(self, usage: Usage, is_linked: bool) -> float:
-        return self.linked * is_linked + _weighed(usage, self.usage)
+    def _slopes(self) -> NDArray[np.float64]:
+        return np.array([self.usage[name] for name in Usage._fields])
+
+    def scores(self, usages: Sequence[Usage]) -> list[float]:
+        odds = self.linked + np.array(usages).reshape(-1, len(Usage._fields)) @ self._slopes()
+        return [round(score, DECIMALS) for score in (1 / (1 + np.exp(-odds))).tolist()]
+
+    def taught(
+        self, usages: Sequence[Usage], right: Sequence[float], trust: float = _TRUST_IN_THE_SHIPPED
+    ) -> "WordWeights":
+        """Refitted to verdicts. A few move the weights little, and none turns evidence for a pair against it."""
+        from scipy.optimize import minimize
+
+        terms, truth = np.column_stack([np.ones(len(usages)), usages]), np.array(right, float)
+        start, ridge = np.r_[self.linked, self._slopes()], trust * np.r_[0.1, terms[:, 1:].var(0) + 0.2]
+        mean = np.r_[0, terms[:, 1:].mean(0)]  # About which the slopes turn, so that they leave the level alone.
+
+        def loss(change: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            odds = terms @ start + (terms - mean) @ change
+            value = (np.logaddexp(0, odds) - truth * odds).sum() + ridge @ change**2 / 2
+            return value, (terms - mean).T @ (1 / (1 + np.exp(-odds)) - truth) + ridge * change
+
+        change = minimize(loss, 0 * start, jac=True, bounds=[(None, None), *((-w, None) for w in start[1:])]).x
+        slopes = dict(zip(Usage._fields, (start + change)[1:].round(DECIMALS).tolist(), strict=True))
+        return replace(self, linked=round(float(start[0] + change[0] - mean @ change), DECIMALS), usage=slopes)
 
 
 @cache
@@ -123,8 +95,13 @@ def joined(key: Key) -> Key:
 
 
 def score_of(key: Key, sounds: Sounds, evidence: Evidence | None) -> float:
-    weights, similarity = shipped_word_weights(), sounds.similarity(*joined(key))
-    odds = weights.spelling_log_odds(spelling_of(*joined(key), similarity))
+    """Of a pair that was never linked. With `evidence`, the chances that it had for that count against it."""
+    similarity = sounds.similarity(*joined(key))
+    odds = shipped_word_weights().spelling_log_odds(spelling_of(*joined(key), similarity))
     if evidence is not None:
-        odds += weights.usage_log_odds(usage_in(evidence, key, sounds), key in evidence.sightings)
+        support = evidence.support(key)
+        # Look-alikes are spared their words' other uses, since a word has many spellings and forms.
+        unlike = min(1.0, max(0.0, (0.85 - similarity) / 0.35))
+        others = unlike * math.log((support.dialect + 1) * (support.standard + 1))
+        odds -= _NEVER_LINKED * (math.log(2 * support.together + 1) + others)
     return round(1 / (1 + math.exp(-odds)), DECIMALS)

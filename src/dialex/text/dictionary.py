@@ -64,10 +64,15 @@ def is_probably_name(word: str, language: Language) -> bool:
         return True
     last = word.rpartition("-")[2]
     cuts = range(_SHORTEST_FIRST_PART, min(len(last), 40) - _SHORTEST_LAST_PART + 1)
-    if lemma(last, language) and _inflects(last, language):
+    if lemma(last, language) and _is_common(last, language):
         return False
-    compound = any(_inflects(last[cut:].title(), language) and is_known(last[:cut], language) for cut in cuts)
+    compound = any(_is_common(last[cut:].title(), language) and is_known(last[:cut], language) for cut in cuts)
     return not compound
+
+
+def _is_common(noun: str, language: Language) -> bool:
+    """A verb that is used as a noun has no plural either."""
+    return _inflects(noun, language) or (len(noun) > 6 and forms(language).get(noun.lower()) == noun.lower())
 
 
 def _inflects(word: str, language: Language) -> bool:

@@ -30,6 +30,8 @@ class Language:
     converter: bool
     same_letters: dict[str, str]
     sound_classes: dict[str, str]
+    same_sounds: dict[str, str]
+    silent_doubles: bool
     separators: str
     capital_nouns: bool
     noun_endings: tuple[str, ...]
@@ -121,6 +123,8 @@ def language(code: str) -> Language:
             for sound, spellings in inherited.get("sound_classes", {}).items()
             for spelling in spellings.split()
         },
+        same_sounds=inherited.get("same_sounds", {}),
+        silent_doubles=inherited.get("silent_doubles", False),
         separators=inherited["separators"],
         capital_nouns=inherited["capital_nouns"],
         noun_endings=tuple(inherited.get("noun_endings", "").split()),

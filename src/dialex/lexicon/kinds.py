@@ -1,0 +1,66 @@
+"""What sets an entry's two words apart: the word, its sound, or only its spelling or form."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+
+from dialex.lexicon.twins import COGNATE_FROM, Kinship
+from dialex.text.languages import Language
+from dialex.text.normal import fold, lower
+
+_REGULAR = 1.0  # Nats that a change costs if the dialect nearly always makes it.
+_NO_SOUND = re.compile("[-‐‑' \u200c\u200d\u0300\u0301\u0302]")  # With the accents that mark stress.
+_DOUBLED = re.compile(r"(.)\1+")
+
+
+class Conventions:
+    """Ways of writing that say nothing of a word's sound."""
+
+    def __init__(self, standard: Language, respelt: Mapping[str, str] | None = None) -> None:
+        """`respelt` has the standard's letters that the dialect always writes as another."""
+        self._standard = standard
+        self._letters = str.maketrans(dict(respelt or {}) | standard.same_letters)
+        spellings = sorted(standard.same_sounds, key=lambda spelling: (-len(spelling), spelling))
+        self._spellings = re.compile("|".join(map(re.escape, spellings)) or "(?!)")
+
+    def _without(self, word: str) -> str:
+        if word >= "\u2e80":
+            return fold(word)  # Traditional and simplified characters.
+        bare = _NO_SOUND.sub("", unicodedata.normalize("NFD", lower(word).casefold().translate(self._letters)))
+        sounds = self._spellings.sub(
+            lambda found: self._standard.same_sounds[found[0]], unicodedata.normalize("NFC", bare)
+        )
+        return _DOUBLED.sub(r"\1", sounds) if self._standard.silent_doubles else sounds
+
+    def explain(self, dialect: str, standard: str) -> bool:
+        return self._without(dialect) == self._without(standard)
+
+
+@cache
+def conventions_of(standard: Language) -> Conventions:
+    return Conventions(standard)
+
+
+def is_other_form(kinship: Kinship) -> bool:
+    return kinship.other_form > max(0.0, kinship.other_word - 2)
+
+
+def is_other_word(kinship: Kinship) -> bool:
+    return kinship.other_word > 0 and not kinship.is_overused and not is_other_form(kinship)
+
+
+def of_name(kinship: Kinship, dialect: str, standard: str) -> Kinship:
+    """No dictionary has a name's forms, so an ending that one side lacks is taken to make one."""
+    is_inflected = dialect.startswith(standard) or standard.startswith(dialect)
+    return kinship._replace(other_form=max(kinship.other_form, is_inflected * (kinship.cost - _REGULAR)))
+
+
+def kind_of(kinship: Kinship, is_name: bool, is_respelt: bool) -> str:
+    if is_other_form(kinship) and not is_respelt:
+        return "form"
+    if is_name or is_respelt:
+        return "name" if is_name else "spelling"
+    if is_other_word(kinship):
+        return "paraphrase"
+    return "sound" if kinship.likeness >= COGNATE_FROM else "word"

@@ -1,0 +1,151 @@
+"""Which standard word a dialect word is, by its spelling. That need not be the word that it was linked to."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from dialex.lexicon.cognates import Cognates
+from dialex.text.dictionary import forms, is_known
+from dialex.text.frequencies import frequencies
+from dialex.text.languages import Language
+from dialex.text.normal import word_key
+from dialex.text.similarity import outline
+
+COGNATE_FROM = -1.0
+"""The log-ratio from which two words that mean the same are likelier one word than two."""
+
+_WHOLLY_ALIKE = 5.0  # Nats that the changes cost, up to which the vocabulary is not searched for a better twin.
+_MOST_SEARCHED, _NEAREST, _NEAR = 30_000, 4, 70
+_WORDS_AT_ONCE = 500
+_SHORTEST_STEM, _LONGEST_ENDING = 4, 3
+_SHORTEST_COMPOUND = 9
+_MOST_FORMS = 40
+_BY_CHANCE = 7.0  # Among so many standard words, one reaches this log-ratio for any spelling.
+_OVERUSED = 3
+# The link speaks for its own word, so another has to fit this much better: a form of it less so than a stranger.
+_LEADS, _LEAD_OF_ITSELF = {True: 2.5, False: 5.0}, 1.8
+
+
+class Kinship(NamedTuple):
+    """Of a dialect word and a standard one. All numbers are in nats."""
+
+    likeness: float
+    """How much likelier the dialect word is as a spelling of the standard one than as any string."""
+    cost: float
+    """How much less likely its changes are than none."""
+    other_form: float
+    """How much better it fits another form of the standard word, beyond doubt. 0 if none does."""
+    other_word: float
+    """How much better it fits another standard word, in the same way."""
+    is_overused: bool
+    """The dialect uses it far more than the standard uses that other word, so it has a meaning of its own."""
+
+
+class Twins:
+    def __init__(self, language: Language, counts: tuple[Counter[str], Counter[str]], cognates: Cognates) -> None:
+        """`counts` are those of the bitext's words, by key."""
+        self._language, self._counts, self._cognates = language, counts, cognates
+        self._forms, self._at_large = forms(language), frequencies(language)
+        self._letters = str.maketrans(language.same_letters)
+        self._standard_words = counts[1].total()
+        listed = (word for word in islice(self._at_large, _MOST_SEARCHED) if word.isalpha())
+        self._words = [word for word in dict.fromkeys([*sorted(counts[1]), *listed]) if self._is_standard(word)]
+        self._by_letters = {word.translate(self._letters): word for word in reversed(self._words)}
+        self._families: dict[str, list[str]] = defaultdict(list)
+        for word in self._words:
+            for stem in self._stems(word):
+                self._families[stem].append(word)
+
+    def _lemmas(self, word: str) -> set[str]:
+        return {base.lower() for form in (word, word.capitalize()) if (base := self._forms.get(form))}
+
+    def _is_standard(self, word: str) -> bool:
+        """Frequency lists have dialect words too."""
+        return word in self._counts[1] or not self._forms or word in self._forms or word.capitalize() in self._forms
+
+    def _stems(self, word: str) -> set[str]:
+        """What two forms of one word share. Where the dictionary is silent, that is all but an ending."""
+        cuts = range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word) + 1)
+        return self._lemmas(word) or {word[:cut] for cut in cuts} or {word}
+
+    def family(self, word: str) -> str:
+        """The same for most forms of a standard word."""
+        return min(self._lemmas(word), default=word[: _SHORTEST_STEM + 1])
+
+    def _are_forms(self, word: str, other: str) -> bool:
+        stems = [self._stems(word), self._stems(other)]
+        if self._lemmas(word) and self._lemmas(other):
+            return bool((stems[0] | {word}) & (stems[1] | {other}))
+        shorter, longer = sorted((word, other), key=len)
+        stem = longer[: max(_SHORTEST_STEM, len(longer) - _LONGEST_ENDING, len(shorter) - 2)]
+        return bool(stems[0] & stems[1]) or shorter.startswith(stem)
+
+    def _itself(self, word: str) -> list[str]:
+        if (known := self._by_letters.get(word.translate(self._letters))) is not None:
+            return [known]
+        is_compound = len(word) > _SHORTEST_COMPOUND and is_known(word.capitalize(), self._language)
+        # A large dictionary lists many a dialect word, so a form counts only if its lemma is in use.
+        in_use = (stem in self._families or not self._at_large for stem in self._lemmas(word))
+        return [word] if is_compound or any(in_use) else []
+
+    def _nearest(self, words: Sequence[str]) -> dict[str, list[str]]:
+        found, outlines = {}, [outline(word) for word in self._words]
+        for start in range(0, len(words) if outlines else 0, _WORDS_AT_ONCE):
+            some = words[start : start + _WORDS_AT_ONCE]
+            near = cdist(
+                list(map(outline, some)),
+                outlines,
+                scorer=Indel.normalized_similarity,
+                score_cutoff=_NEAR / 100,
+                score_multiplier=100,
+                dtype=np.uint8,
+            )
+            for word, row in zip(some, near, strict=True):
+                close = np.flatnonzero(row)
+                found[word] = [self._words[n] for n in close[np.argsort(~row[close], kind="stable")[:_NEAREST]]]
+        return found
+
+    def _rated(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], float]:
+        distinct = list(dict.fromkeys(pairs))
+        return dict(zip(distinct, self._cognates.of_pairs(distinct), strict=True))
+
+    def _use(self, word: str) -> float:
+        return max(self._counts[1][word], self._at_large.get(word, 0.0) * self._standard_words)
+
+    def kinships(self, keys: Sequence[tuple[str, str]], partners: Mapping[str, Sequence[str]]) -> list[Kinship]:
+        """`partners` are the standard words that each dialect word was linked to."""
+        ratios = self._rated(pair for d, s in keys for pair in ((d, s), (d, d)))
+        cost = {(d, s): max(0.0, ratios[d, d] - ratios[d, s]) for d, s in keys}
+        doubtful = sorted({d for d, s in keys if cost[d, s] > _WHOLLY_ALIKE and len(d) > _SHORTEST_STEM})
+        nearest, itself = self._nearest(doubtful), {d: self._itself(d) for d in {d for d, _ in keys}}
+        families = {
+            s: [*sorted(self._lemmas(s)), *(w for stem in sorted(self._stems(s)) for w in self._families.get(stem, ()))]
+            for s in {s for _, s in keys}
+        }
+        rivals = {
+            (d, s): [*itself[d], *partners.get(d, ()), *nearest.get(d, ()), *families[s][:_MOST_FORMS]] for d, s in keys
+        }
+        ratios |= self._rated((d, rival) for (d, _), found in rivals.items() for rival in found)
+
+        def kinship(d: str, s: str) -> Kinship:
+            own, form, word, twin = ratios[d, s], 0.0, 0.0, ""
+            for rival in rivals[d, s]:
+                ratio = ratios[d, d] if rival in itself[d] else ratios[d, rival]
+                if ratio <= max(own, COGNATE_FROM) or rival.translate(self._letters) == s.translate(self._letters):
+                    continue
+                is_form, is_met = self._are_forms(word_key(rival), s), rival in partners.get(d, ())
+                lead = ratio - own - (_LEAD_OF_ITSELF if rival in itself[d] else _LEADS[is_form])
+                if is_form:
+                    form = max(form, lead)
+                elif lead > word and (rival in itself[d] or is_met or ratio > _BY_CHANCE):
+                    word, twin = lead, rival
+            expected = self._use(twin) if twin else math.inf
+            return Kinship(own, cost[d, s], form, word, self._counts[0][d] > _OVERUSED * (expected + 0.7))
+
+        return [kinship(*key) for key in keys]
