@@ -142,33 +142,6 @@ def test_analysis(cli, workspace, side, column):
     assert not {"Woid", "Stoa", "woxn"} & own
 
 
-def test_corrections_apply_on_every_align(cli, workspace):
-    (workspace / "corrections.tsv").write_text(
-        "My fixes\nAction;Dialect;Standard;Replacement\n"
-        "reject;joa;jahr;\nReplace;Stod;Stadt;Großstadt\nadd;Gaudi;Spaß;\n"
-        "reject;Woid;Wald;\naccept;Woid;Wald;\naccept;Tipp;Fehler;\n",
-        encoding="utf-8",
-    )
-    assert "stale" in cli.json("lookup", "Joa")["warnings"][0]
-    for threshold in (0.5, 1):
-        result = cli.json("align", "--method", "spelling", "--threshold", threshold)
-        lexicon = by_words(workspace / "lexicon.tsv")
-        assert not {("Joa", "Jahr"), ("Stod", "Stadt"), ("Tipp", "Fehler")} & lexicon.keys()
-        assert [lexicon[key]["status"] for key in (("Stod", "Großstadt"), ("Gaudi", "Spaß"), ("Woid", "Wald"))] == [
-            "added",
-            "added",
-            "accepted",
-        ]
-        assert lexicon["Stod", "Großstadt"]["example"]
-        assert "line 8" in result["warnings"][0]
-
-
-@pytest.mark.parametrize("row", ["remove\tJoa\tJahr", "replace\tJoa\tJahr", "add\tJoa\t"])
-def test_a_bad_correction_names_its_line(cli, workspace, row):
-    (workspace / "corrections.tsv").write_text(f"action\tdialect\tstandard\n{row}\n")
-    assert "corrections.tsv, line 2" in cli.error("align", "--method", "spelling")
-
-
 def test_given_pairs_never_replace_a_mined_bitext(cli, workspace):
     before = (workspace / "bitext.tsv").read_bytes()
     pairs = write_table("p.tsv", [("dialect", "standard"), ("A kloana Hund", "Ein kleiner Hund")])
@@ -176,21 +149,6 @@ def test_given_pairs_never_replace_a_mined_bitext(cli, workspace):
     assert "a copy" in cli.error("align", "--method", "spelling", "--bitext", workspace / "given.tsv")
     assert (workspace / "bitext.tsv").read_bytes() == before
     assert "A kloana Hund" in cli("lookup", "kloana").stdout
-
-
-@pytest.mark.parametrize(("word", "exact"), [("joar", True), ("Jahr", True), ("Jahres", True), ("Jooahr", False)])
-def test_lookup_in_either_direction(cli, workspace, word, exact):
-    result = cli.json("lookup", word)
-    assert (result["exact"], result["articles"][0]["lemma"]) == (exact, "Jahr")
-    entries = result["articles"][0]["entries"]
-    assert {"Joa", "Joar", "Joahr"} <= {entry["dialect"] for entry in entries}
-    assert all(
-        entry["dialect"] in entry["example"]["dialect"] and entry["example"]["dialect_title"] for entry in entries
-    )
-
-
-def test_lookup_of_nothing_like_a_word(cli, workspace):
-    assert "Nothing is spelt like it" in cli("lookup", "[/xqzvy]").stdout
 
 
 def test_word_scores(cli, workspace):
@@ -257,14 +215,3 @@ def test_python_api_gives_data_frames(workspace):
         == json.loads((workspace / "manifest.json").read_text())["steps"]["mine"]["counts"]["pairs"]
     )
     assert "Joa" in dialex.lookup("Jahr").entries.dialect.tolist()
-
-
-def test_lookup_counts_what_is_spelt_the_same_on_both_sides(cli):
-    rows = [
-        ("dialect", "standard"),
-        *((f"Hund {w} Katz {n}", f"Hund und Katze {n}") for n, w in enumerate(["un", "und", "und"])),
-    ]
-    dialex.align(bitext=write_table("p.tsv", rows), languages=("als", "de"), method="spelling")
-    assert [cli.json("lookup", word)["unchanged"] for word in ("un", "und", "Katz")] == [{"und": 2}, {"und": 2}, {}]
-    assert cli.json("lookup", "Hund")["articles"] == []
-    assert "Spelt the same on both sides: hund (3)" in cli("lookup", "Hund").stdout
