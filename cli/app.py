@@ -12,7 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
-from . import closing, evaluating, judging, lexicon, mining, results, sources
+from . import closing, correcting, evaluating, judging, lexicon, looking_up, mining, results, sources
 
 
 def _takes_path(annotation: Any) -> bool:
@@ -61,7 +61,9 @@ for command in (
     lexicon.align,
     sources.sources,
     mining.score,
-    lexicon.lookup,
+    looking_up.lookup,
+    looking_up.regions,
+    correcting.correct,
     lexicon.compare,
     judging.calibrate,
     evaluating.evaluate,

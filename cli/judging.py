@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from .lexicon import align_again
-from .options import Encoding, Json, WorkspaceFolder
+from .options import Encoding, Json, Kinds, WorkspaceFolder
 from .output import print_next, print_table, running, shown
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ def export(
         bool, typer.Option("--disagreements", help="Export the items on which judges disagree.")
     ] = False,
     language: Annotated[Literal["en", "de"], typer.Option(help="Of the headings and guidelines.")] = "en",
+    kinds: Kinds = None,
     seed: Seed = 0,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
@@ -58,6 +59,7 @@ def export(
             context=context,
             disagreements=disagreements,
             language=language,
+            kinds=kinds or (),
         )
         sheets = [{"sheet": str(sheet), "items": items} for sheet, items in exported.sheets.items()]
 

@@ -1,4 +1,4 @@
-"""`dialex align`, `dialex lookup` and `dialex compare`."""
+"""`dialex align` and `dialex compare`."""
 
 from pathlib import Path
 from shlex import quote
@@ -11,7 +11,6 @@ from .output import print_dropped, print_next, print_table, running, shown
 
 if TYPE_CHECKING:
     from dialex.lexicon.comparison import Comparison
-    from dialex.lexicon.lookup import Found
     from dialex.lexicon.pipeline import Aligned
 
 _SHOWN = 8
@@ -121,6 +120,9 @@ def show_analysis(analysis: dict[str, Any]) -> None:
     quartiles = [q for q in analysis["quartiles"] if q["entries"]]
     if not quartiles:
         return
+    kinds = [(k["kind"], k["entries"], ", ".join(f"{d} ({s})" for d, s in k["examples"])) for k in analysis["kinds"]]
+    if kinds:
+        print_table(["Kind", "Entries", "Commonest"], kinds)
     rows = [
         (
             q["quartile"],
@@ -145,56 +147,6 @@ def show_analysis(analysis: dict[str, Any]) -> None:
     own = analysis["no_look_alike"]
     examples = ", ".join(f"{dialect} ({standard})" for dialect, standard, _ in own["best"][:_SHOWN])
     print(f"\n{own['entries']:,} entries have no look-alike" + (f": {examples}" if examples else "."))
-
-
-def lookup(
-    word: Annotated[list[str], typer.Argument(metavar="WORD", help="A dialect or standard word, or a phrase.")],
-    workspace: WorkspaceFolder = None,
-    as_json: Json = False,
-) -> None:
-    """Look a word up, in either direction."""
-    from dialex.lexicon import lookup as library
-    from dialex.workspace.attribution import page_url
-
-    with running(as_json) as output:
-        found = library.lookup(query := " ".join(word), workspace)
-        examples = {
-            key: pair.columns() | {"url": page_url(found.workspace, pair, "dialect")}
-            for key, pair in found.examples.items()
-        }
-        articles = [
-            {"lemma": a.lemma, "is_name": a.is_name}
-            | {"entries": [e._asdict() | {"example": examples.get(e.example)} for e in a.entries]}
-            for a in found.articles
-        ]
-        result = {"word": query, "exact": found.exact, "articles": articles, "unchanged": found.unchanged}
-        output.finish(result, lambda: show_found(query, found))
-
-
-def show_found(word: str, found: "Found") -> None:
-    from dialex.workspace.attribution import page_url
-
-    if found.articles and not found.exact:
-        print(f"{word} is not in the lexicon. Nearest spellings:")
-    elif not found.articles:
-        print(f"{word} is not in the lexicon." + " Nothing is spelt like it." * (not found.unchanged))
-    for article in found.articles:
-        rows = [
-            (e.standard if e is group[0] else "", e.dialect, e.score, e.count, e.varieties)
-            for group in article.groups
-            for e in group
-        ]
-        title = article.lemma + (" (name)" if article.is_name else "")
-        print_table(["Standard", "Dialect", "Score", "Count", "Sub-dialects"], rows, title)
-        keys = dict.fromkeys(
-            e.example for e in found.matches if e.lemma == article.lemma and e.example in found.examples
-        )
-        for pair in [found.examples[key] for key in keys][:2]:
-            page = " ".join(filter(None, [pair.dialect_title, page_url(found.workspace, pair, "dialect")]))
-            print(f"\n  {pair.dialect}\n  {pair.standard}" + (f"\n  Page: {page}" if page else ""))
-    if found.unchanged:
-        counts = ", ".join(f"{form} ({count:,})" for form, count in found.unchanged.items())
-        print(f"\nSpelt the same on both sides: {counts}. Such words are entries only after align --keep-identical.")
 
 
 def compare(

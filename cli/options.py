@@ -55,6 +55,15 @@ Encoding = Annotated[
 ]
 MiningMethod = Literal["hybrid", "spelling", "encoder"]
 Side = Literal["dialect", "standard"]
+Kinds = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--kind",
+        metavar="KIND",
+        help="Only entries of these kinds: word, sound, spelling, form, paraphrase, name. Repeat it, or use commas.",
+    ),
+]
+By = Annotated[Side, typer.Option("--by", help="Whose words head the articles.")]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")]
 
 DATA, SYSTEMS, METRICS, SOURCE = "Data", "Systems", "Scoring", "Source"

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from .lexicon import show_found
+from .looking_up import show_found
 from .mining import record_of, show_finished
-from .options import Json, Side, WorkspaceFolder
+from .options import By, Json, Kinds, Side, WorkspaceFolder
 from .output import print_dropped, print_next, running
 
 
@@ -46,6 +46,7 @@ def report(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: report.html in the workspace.")
     ] = None,
     quartile_by: Annotated[Side | None, typer.Option(help="Default: as in align.")] = None,
+    kinds: Kinds = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -53,7 +54,7 @@ def report(
     from dialex.report.page import write_report
 
     with running(as_json) as output:
-        page = write_report(workspace, path, quartile_by=quartile_by)
+        page = write_report(workspace, path, quartile_by=quartile_by, kinds=kinds or ())
         output.finish({"report": str(page)}, lambda: print(f"Open {page} in a browser."))
 
 
@@ -67,6 +68,8 @@ def export(
     path: Annotated[
         Path, typer.Option("--output", "-o", metavar="PATH", help="The file; for moses, the two files' stem.")
     ],
+    kinds: Kinds = None,
+    by: By = "standard",
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -74,11 +77,11 @@ def export(
     from dialex import exports
 
     with running(as_json) as output:
-        exported = exports.export(format, path, workspace)
+        exported = exports.export(format, path, workspace, kinds=kinds or (), by=by)
         files = [str(file) for file in exported.files]
 
         def show() -> None:
             print(f"Wrote {exported.records:,} records: {', '.join(files)}")
-            print_dropped({"pairs": exported.dropped})
+            print_dropped({"entries" if kinds else "pairs": exported.dropped})
 
         output.finish({"files": files, "records": exported.records, "dropped": exported.dropped}, show)

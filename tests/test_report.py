@@ -18,7 +18,7 @@ def test_figures_and_search(page, workspace):
     page.fill("#search", "jahr")
     assert column(page, 1)[:3] == ["Jahr"] * 3
     page.fill("#search", "")
-    page.select_option("#kind", label="Multiword")
+    page.select_option("#trait", label="Multiword")
     assert "gibt es" in column(page, 2)
     assert "Jahr" not in column(page, 2)
 

@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from dialex.judging.model_comparison import compare_models as compare_models
     from dialex.judging.threshold_choice import calibrate as calibrate
     from dialex.lexicon.comparison import compare as compare
+    from dialex.lexicon.correcting import correct as correct
     from dialex.lexicon.lookup import lookup as lookup
     from dialex.lexicon.pipeline import align as align
+    from dialex.lexicon.regional import regions as regions
     from dialex.lexicon.scoring import score_words as score_words
     from dialex.mining.pipeline import mine as mine
     from dialex.mining.scoring import score_pairs as score_pairs
@@ -39,6 +41,8 @@ _HOMES = {
     "normalize": "normalizing.texts",
     "align": "lexicon.pipeline",
     "compare": "lexicon.comparison",
+    "correct": "lexicon.correcting",
+    "regions": "lexicon.regional",
     "export": "exports",
     "calibrate": "judging.threshold_choice",
     "compare_models": "judging.model_comparison",

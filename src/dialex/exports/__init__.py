@@ -1,5 +1,6 @@
 """`export`: the bitext and the lexicon in other tools' formats, each with its attribution."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,17 +8,13 @@ from dialex.errors import InputError
 from dialex.exports import bitext, lexicon
 from dialex.formats.arguments import public
 from dialex.formats.writing import replacing
+from dialex.lexicon.articles import By, check_side
+from dialex.lexicon.selecting import chosen_kinds
 from dialex.workspace.folder import Where, Workspace, check_output
 
-FORMATS = {
-    "moses": bitext.moses,
-    "tmx": bitext.tmx,
-    "jsonl": bitext.jsonl,
-    "fast-align": bitext.fast_align,
-    "muse": lexicon.muse,
-    "xlsx": lexicon.xlsx,
-    "tei": lexicon.tei,
-}
+_OF_BITEXT = {"moses": bitext.moses, "tmx": bitext.tmx, "jsonl": bitext.jsonl, "fast-align": bitext.fast_align}
+_OF_LEXICON = {"muse": lexicon.muse, "xlsx": lexicon.xlsx, "tei": lexicon.tei}
+FORMATS = (*_OF_BITEXT, *_OF_LEXICON)
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,9 @@ class Exported:
 
 
 @public
-def export(format: str, path: str | Path, workspace: Where = None) -> Exported:
+def export(
+    format: str, path: str | Path, workspace: Where = None, *, kinds: str | Sequence[str] = (), by: By = "standard"
+) -> Exported:
     """Write one of `FORMATS` to `path`. `moses` takes `path` as the stem of its two files."""
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
@@ -37,8 +36,17 @@ def export(format: str, path: str | Path, workspace: Where = None) -> Exported:
             f"The format {format} gives no {ending} file. Give -o another ending. For plain tables, use the "
             "workspace's bitext.tsv and lexicon.tsv."
         )
+    check_side(by)
+    if (kinds := chosen_kinds(kinds)) and format in _OF_BITEXT:
+        raise InputError(f"--kind picks entries, but {format} holds sentences. It goes with muse, xlsx and tei.")
+    if by != "standard" and format not in ("xlsx", "tei"):
+        raise InputError(f"--by arranges articles, and {format} has none. It goes with xlsx and tei.")
     check_output(Path(path))
-    output = FORMATS[format](Workspace.find(workspace), Path(path))
+    found = Workspace.find(workspace)
+    if format in _OF_BITEXT:
+        output = _OF_BITEXT[format](found, Path(path))
+    else:
+        output = _OF_LEXICON[format](found, Path(path), lexicon.selected(found, kinds, by))
     with replacing(*output.files) as temporary:
         for write, file in zip(output.files.values(), temporary, strict=True):
             write(file)

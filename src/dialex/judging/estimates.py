@@ -6,11 +6,12 @@ flatter it.
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dialex.judging.population import Item, Population
+from dialex.judging.population import Item, Population, kinds_in, within_kinds
 from dialex.judging.sampling import Draw, chance_among_stubs
+from dialex.workspace.records import KINDS
 
 _Z = 1.959963984540054  # The normal distribution's 97.5th percentile.
 
@@ -28,6 +29,11 @@ class Sample(NamedTuple):
     """Candidates in strata with no verdict."""
     not_drawn: int
     """Judged candidates that no export drew. They are taken for a random part of their stratum."""
+    peers: Mapping[str, Sequence[str]] = {}
+    """For each kind of entry, the kinds that every export treated like it. Empty if none picked by kind."""
+
+    def stratum_of(self, item: Item) -> str:
+        return within_kinds(item.stratum, self.peers.get(item.entry_kind, ()))
 
 
 def _weights(relative_chances: Sequence[float], size: int) -> list[float]:
@@ -40,6 +46,14 @@ def _weights(relative_chances: Sequence[float], size: int) -> list[float]:
     return at(brentq(lambda scale: sum(at(scale)) - size, 0, size + 1) if len(relative_chances) < size else 0)
 
 
+def _peers(filters: Collection[Sequence[str]]) -> dict[str, list[str]]:
+    """A sample of some kinds says nothing of the others."""
+    return {
+        kind: [other for other in KINDS if all((kind in chosen) == (other in chosen) for chosen in filters)]
+        for kind in (KINDS if filters else ())
+    }
+
+
 def weigh(whole: Population, right: Mapping[str, bool], draws: Sequence[Draw]) -> Sample:
     """Within a stratum, only the cap on stubs makes one item likelier to be drawn than another.
 
@@ -50,10 +64,14 @@ def weigh(whole: Population, right: Mapping[str, bool], draws: Sequence[Draw]) -
     drawn, stubs = {draw.id for draw in own}, Counter(item.pattern for item in whole.items if item.pattern)
     # Words under the threshold of their day were sampled at another rate, or not at all.
     cuts = sorted({draw.threshold for draw in own} or {whole.threshold}) if whole.kind == "words" else []
-    strata: dict[tuple[str, int], list[Item]] = defaultdict(list)
+    filters = {draw.id: kinds_in(draw.stratum) for draw in own}
+    not_drawn = sum(item.id in right and item.id not in drawn for item in whole.items)
+    sample = Sample([], [], not_drawn, _peers({kinds_in(draw.stratum) for draw in own} - {()}))
+    strata: dict[tuple[str, int, str], list[Item]] = defaultdict(list)
     for item in whole.items:
-        strata[item.stratum, bisect_right(cuts, item.score)].append(item)
-    sample = Sample([], [], sum(item.id in right and item.id not in drawn for item in whole.items))
+        # An entry that was drawn for a kind that it no longer has is no random part of its new one.
+        is_astray = filters.get(item.id) and item.entry_kind not in filters[item.id]
+        strata[sample.stratum_of(item), bisect_right(cuts, item.score), item.id if is_astray else ""].append(item)
     for items in strata.values():
         if not (judged := [item for item in items if item.id in right]):
             sample.unrepresented.extend(items)
@@ -79,10 +97,12 @@ def precision(judged: Sequence[Weighted]) -> dict[str, Any]:
 def by_stratum(whole: Population, sample: Sample) -> list[dict[str, Any]]:
     """Every score band; but for words, only the part of each quartile that the threshold keeps."""
     lowest = whole.threshold if whole.kind == "words" else 0.0
-    sizes = Counter(item.stratum for item in whole.items if item.score >= lowest)
+    sizes = Counter(sample.stratum_of(item) for item in whole.items if item.score >= lowest)
     return [
         {"stratum": stratum, "size": sizes[stratum]}
-        | precision([one for one in sample.judged if one.item.stratum == stratum and one.item.score >= lowest])
+        | precision(
+            [one for one in sample.judged if sample.stratum_of(one.item) == stratum and one.item.score >= lowest]
+        )
         for stratum in sorted(sizes)
     ]
 

@@ -10,14 +10,15 @@ from pathlib import Path
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
 from dialex.formats.writing import replacing
-from dialex.judging.population import Item, Population, population
+from dialex.judging.population import Item, Population, population, within_kinds
 from dialex.judging.reading import has_answers
 from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, stored_draws
 from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, write_guidelines
 from dialex.judging.wording import LANGUAGES, wording
+from dialex.lexicon.selecting import chosen_kinds, of_kinds
 from dialex.workspace.attribution import notice
 from dialex.workspace.folder import Where, Workspace, check_output
-from dialex.workspace.names import SAMPLES
+from dialex.workspace.names import REJECTED, SAMPLES
 from dialex.workspace.verdicts import Kind, latest, min_grade_of, stored_answers, verdicts
 
 PAPER_SIZES = {"sentences": 1500, "words": 1000}
@@ -36,9 +37,13 @@ class Exported:
     already_judged: int
 
 
-def _pool(whole: Population, paper: bool, below: bool) -> list[Item]:
+def _pool(whole: Population, paper: bool, below: bool, kinds: Sequence[str]) -> list[Item]:
     if whole.kind == "words":
-        return [item for item in whole.items if below or item.score >= whole.threshold]
+        return [
+            item._replace(stratum=within_kinds(item.stratum, kinds))
+            for item in whole.items
+            if (below or item.score >= whole.threshold) and (not kinds or item.entry_kind in kinds)
+        ]
     if not paper:
         return whole.items
     if any(item.cosine is None for item in whole.items):
@@ -134,9 +139,12 @@ def export_sheets(
     context: bool = False,
     disagreements: bool = False,
     language: str = "en",
+    kinds: str | Sequence[str] = (),
 ) -> Exported:
     """Sample `size` distinct items that nobody has judged. `overlap` of them go to every judge, by default a fifth."""
     _check(kind, size, len(judges), overlap, language, {"below": below, "context": context})
+    if (kinds := chosen_kinds(kinds)) and (kind != "words" or disagreements):
+        raise InputError("--kind picks the entries for a new sample of words. Leave it out here.")
     found, paths, rng = Workspace.find(workspace), _paths(Path(path), judges), random.Random(seed)
     if disagreements:
         if not (lines := _disagreements(found, kind, language)[:size]):
@@ -147,7 +155,9 @@ def export_sheets(
         )
 
     whole, judged = population(found, kind), {answer.id for answer in stored_answers(found)}
-    pool = _pool(whole, paper, below)
+    if kinds and not of_kinds([*found.entries(), *(found.entries(REJECTED) if below else ())], kinds):
+        raise InputError(f"{found.path} has no entries of the kind {' or '.join(kinds)}.")
+    pool = _pool(whole, paper, below, kinds)
     unjudged, size = [item for item in pool if item.id not in judged], size or PAPER_SIZES[kind]
     if not (chances := draw(unjudged, size, rng)):
         raise InputError(f"{found.path} has no {kind} left to judge.")

@@ -1,11 +1,12 @@
 """What samples are drawn from and estimates speak of: every candidate, before any verdict removed or kept it."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CANDIDATES, REJECTED
+from dialex.workspace.records import KINDS
 from dialex.workspace.verdicts import Kind, item_id
 
 # Fixed, so that a new threshold moves no item to another band. Most good pairs have probabilities close to 1.
@@ -26,6 +27,7 @@ class Item(NamedTuple):
     pattern: str = ""
     cosine: float | None = None
     example: str = ""
+    entry_kind: str = ""
 
 
 class Population(NamedTuple):
@@ -47,6 +49,15 @@ def _distinct(items: Iterable[Item]) -> list[Item]:
     return list(first.values())
 
 
+def within_kinds(stratum: str, kinds: Sequence[str]) -> str:
+    """The stratum's name in a sample of only these kinds of entry. samples.tsv keeps the filter in this form."""
+    return f"{stratum}: {'+'.join(kinds)}" if kinds else stratum
+
+
+def kinds_in(stratum: str) -> tuple[str, ...]:
+    return tuple(kind for kind in KINDS if kind in stratum.partition(": ")[2].split("+"))
+
+
 def step_of(kind: Kind) -> str:
     return "mine" if kind == "sentences" else "align"
 
@@ -58,7 +69,7 @@ def population(workspace: Workspace, kind: Kind) -> Population:
     settings = workspace.step(step_of(kind))["settings"]
     if kind == "words":
         items = [
-            Item(item_id(kind, *e[:2]), e.dialect, e.standard, e.score, f"quartile {e.quartile}", example=e.example)
+            Item(item_id(kind, *e[:2]), *e[:3], f"quartile {e.quartile}", example=e.example, entry_kind=e.kind)
             for e in [*workspace.entries(), *workspace.entries(REJECTED)]
             if e.status != "added"
         ]

@@ -11,7 +11,7 @@ from dialex.judging.estimates import Sample, precision, weigh
 from dialex.judging.population import Population, population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.thresholds import FEWEST_KEPT, FOLDS, Verdicts, choose, cross_validated, curve, quality
-from dialex.lexicon.pipeline import recut_lexicon
+from dialex.lexicon.finishing import recut_lexicon
 from dialex.workspace.collection import recut_bitext
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.verdicts import Kind, settled

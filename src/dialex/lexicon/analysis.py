@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from statistics import StatisticsError, correlation, fmean
 from typing import Any
 
+from dialex.lexicon.selecting import kind_counts, kind_rank
 from dialex.text.similarity import is_vowel
 from dialex.text.sounds import Change, changes
 from dialex.workspace.records import Entry
 
 _DISTANCE_BINS = 10
 _SHOWN = 25
+_OF_A_KIND = 4
 _LONGEST_CORRESPONDENCE = 3
 
 
@@ -86,17 +89,26 @@ def _correspondences(entries: Sequence[Entry]) -> list[dict[str, Any]]:
     ]
 
 
+def _is_short(entry: Entry) -> bool:
+    """Such words make poor examples: an article has no look-alike only because one letter is most of it."""
+    return min(len(entry.dialect), len(entry.standard)) < 4
+
+
 def _own_words(entries: Sequence[Entry]) -> list[Entry]:
-    """Longer words first: an article has no look-alike only because one letter is most of it."""
     unlike = [entry for entry in entries if not entry.looks_alike and not entry.is_name]
-    return sorted(
-        unlike, key=lambda e: (min(len(e.dialect), len(e.standard)) < 4, e.similarity > 0.45, -e.score, e.key)
-    )
+    return sorted(unlike, key=lambda e: (kind_rank(e), _is_short(e), e.similarity > 0.45, -e.score, e.key))
+
+
+def _by_kind(entries: Sequence[Entry]) -> Iterator[dict[str, Any]]:
+    for kind, count in kind_counts(entries).items():
+        best = nsmallest(_OF_A_KIND, (e for e in entries if e.kind == kind), lambda e: (_is_short(e), -e.count, e.key))
+        yield {"kind": kind, "entries": count, "examples": [[entry.dialect, entry.standard] for entry in best]}
 
 
 def analyse(entries: Sequence[Entry], by_standard: bool) -> dict[str, Any]:
     own = _own_words(entries)
     return {
+        "kinds": list(_by_kind(entries)),
         "quartile_by": "standard" if by_standard else "dialect",
         "quartiles": list(_by_quartile(entries, by_standard)),
         "edit_distance": _distances(entries),

@@ -1,33 +1,128 @@
-"""The lexicon as a dictionary: an article for each standard lemma."""
+"""The lexicon as a dictionary: an article for each standard lemma, or for each dialect word."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Literal, NamedTuple, TypeAlias
 
-from dialex.text.normal import fold
-from dialex.workspace.records import Entry
+from rapidfuzz.distance import Indel
+
+from dialex.errors import InputError
+from dialex.lexicon.homographs import homographs
+from dialex.lexicon.selecting import kind_rank
+from dialex.text.normal import fold, word_key
+from dialex.text.similarity import outline
+from dialex.workspace.records import Entry, Pair
+
+By: TypeAlias = Literal["dialect", "standard"]
+
+_ONE_STEM = 0.6
 
 
 class Article(NamedTuple):
     lemma: str
     groups: list[list[Entry]]
     """Each holds the spellings of one dialect word for one standard form, the commonest first."""
+    headword: str
+    homograph: int = 0
+    """1, 2, ... where several articles have this headword, the best attested first."""
 
     @property
     def entries(self) -> list[Entry]:
-        return [entry for group in self.groups for entry in group]
+        return list(chain(*self.groups))
 
     @property
     def is_name(self) -> bool:
         return all(entry.is_name for entry in self.entries)
 
 
-def articles(entries: Iterable[Entry]) -> list[Article]:
-    """In alphabetical order, accents aside. Within an article the lemma's own form comes first."""
-    by_lemma: dict[str, dict[tuple[str, str], list[Entry]]] = defaultdict(lambda: defaultdict(list))
+def check_side(by: str) -> None:
+    if by not in ("dialect", "standard"):
+        raise InputError(f"--by is dialect or standard, not {by!r}.")
+
+
+def _links(entries: Iterable[Entry]) -> int:
+    return sum(entry.count for entry in entries)
+
+
+def _groups(entries: Iterable[Entry]) -> list[list[Entry]]:
+    groups = defaultdict(list)
     for entry in sorted(entries, key=lambda e: (e.standard != e.lemma, e.standard, -e.count, -e.frequency, e.dialect)):
-        by_lemma[entry.lemma][entry.standard, entry.group or entry.dialect].append(entry)
-    return [Article(lemma, list(by_lemma[lemma].values())) for lemma in sorted(by_lemma, key=lambda w: (fold(w), w))]
+        groups[entry.standard, entry.group or entry.dialect].append(entry)
+    return list(groups.values())
+
+
+def _are_alike(a: str, b: str) -> bool:
+    return bool(Indel.normalized_similarity(outline(a), outline(b)) >= _ONE_STEM)
+
+
+def _dialect_words(article: Article) -> Iterator[Article]:
+    """Forms are of one word if they are spelt alike, or if each is the standard's own form, changed in sound."""
+    words: list[list[list[Entry]]] = []
+    for group in sorted(article.groups, key=lambda g: (g[0].standard != article.lemma, -_links(g))):
+        new = group[0]
+        for word in words:
+            if any((new.looks_alike and old.looks_alike) or _are_alike(new.dialect, old.dialect) for old, *_ in word):
+                word.append(group)
+                break
+        else:
+            words.append([group])
+    return (Article(article.lemma, word, word[0][0].dialect) for word in words)
+
+
+def _with_synonyms_joined(words: Iterable[Article], entries: Sequence[Entry]) -> list[Article]:
+    """Two readings of a headword are related if an unlike dialect word has both of them too."""
+    renderings = defaultdict(set)
+    for entry in entries:
+        renderings[entry.lemma].add(entry.dialect)
+    by_headword: dict[str, list[Article]] = defaultdict(list)
+    for word in sorted(words, key=lambda article: (-_links(article.entries), article.lemma)):
+        for known in by_headword[word.headword]:
+            shared = renderings[known.lemma] & renderings[word.lemma] if known.lemma != word.lemma else ()
+            own = {entry.dialect for entry in (*known.entries, *word.entries)}
+            if any(not any(_are_alike(other, form) for form in own) for other in shared):
+                known.groups.extend(word.groups)
+                break
+        else:
+            by_headword[word.headword].append(word)
+    return list(chain(*by_headword.values()))
+
+
+def articles(
+    entries: Sequence[Entry], by: By = "standard", pairs: Collection[Pair] = (), lemmas: Iterable[str] | None = None
+) -> list[Article]:
+    """In alphabetical order, accents aside. Within an article the lemma's own form comes first.
+
+    `pairs` show how homographs are used. With `lemmas`, only their articles are made.
+    """
+    by_lemma = defaultdict(list)
+    for entry in entries:
+        by_lemma[entry.lemma].append(entry)
+    wanted = by_lemma if lemmas is None else set(lemmas)
+    made = [Article(lemma, _groups(word), lemma) for lemma in wanted for word in homographs(lemma, by_lemma, pairs)]
+    if by == "dialect":
+        made = _with_synonyms_joined(chain.from_iterable(map(_dialect_words, made)), entries)
+    made.sort(key=lambda a: (fold(a.headword), a.headword, -_links(a.entries), a.lemma))
+    sharing, seen = Counter(article.headword for article in made), Counter[str]()
+    for position, article in enumerate(made):
+        if sharing[article.headword] > 1:
+            seen[article.headword] += 1
+            made[position] = article._replace(homograph=seen[article.headword])
+    return made
+
+
+def listed(made: Iterable[Article]) -> list[tuple[Entry, Article]]:
+    """Each entry once, with its first article: by kind, and then in the articles' order."""
+    homes: dict[Entry, Article] = {}
+    for article in made:
+        for entry in article.entries:
+            homes.setdefault(entry, article)
+    return sorted(homes.items(), key=lambda row: kind_rank(row[0]))
+
+
+def lemmas_under(headwords: Collection[str], entries: Iterable[Entry]) -> set[str]:
+    """Those that may have an article under one of these dialect words, which are keys."""
+    return {entry.lemma for entry in entries if word_key(entry.dialect) in headwords}
 
 
 def varieties_of(entry: Entry) -> Counter[str]:

@@ -1,29 +1,28 @@
-"""`lookup`: find a word in either direction, or the nearest spellings."""
+"""`lookup`: find a word or a pattern in either direction, gloss a sentence, or list where a word is attested."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-from rapidfuzz.distance import Indel
-from rapidfuzz.process import extract
+from typing import TYPE_CHECKING, Literal
 
 from dialex.formats.arguments import public
-from dialex.lexicon.articles import Article, articles
+from dialex.formats.in_memory import File
+from dialex.lexicon.articles import Article, By, articles, check_side, lemmas_under
+from dialex.lexicon.attestations import Attestation, Span, occurrences, sentences
+from dialex.lexicon.glossing import Gloss, gloss, tokens_of, unchanged
+from dialex.lexicon.near import Neighbours
+from dialex.lexicon.places import Places
+from dialex.lexicon.selecting import chosen_kinds, has_wildcard, kind_rank, matcher, of_kinds
+from dialex.lexicon.splits import stored_splits
 from dialex.text.dictionary import lemma
 from dialex.text.normal import one_line, word_key
-from dialex.text.similarity import outline, skeleton
-from dialex.text.sounds import Sounds
-from dialex.text.tokens import words
+from dialex.text.tokens import is_word
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.names import SOUNDS
 from dialex.workspace.records import Entry, Pair, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_NEAR_FROM = 0.65
-_MOST_NEAR = 5
+Mode = Literal["word", "pattern", "sentence"]
 
 
 @dataclass(frozen=True)
@@ -37,61 +36,123 @@ class Found:
     examples: dict[str, Pair]
     unchanged: dict[str, int]
     """How often the word, and the articles' standard forms, stand on both sides of a pair. The lexicon omits that."""
+    mode: Mode
+    """What the query was taken for."""
+    gloss: list[Gloss]
+    attestations: list[Attestation]
+    regions: dict[Entry, dict[str, int]]
+    """The links of each entry of the articles, by region."""
+    of_other_kinds: int
+    """The matches that `kinds` left out."""
 
     @property
     def entries(self) -> "pd.DataFrame":
-        return frame_of([entry for article in self.articles for entry in article.entries], Entry._fields)
+        return frame_of(list(dict.fromkeys(e for article in self.articles for e in article.entries)), Entry._fields)
+
+    @property
+    def concordance(self) -> "pd.DataFrame":
+        columns = ["source", "region", "variety", "dialect_word", "standard_word", "dialect", "standard", "id"]
+        rows = [(a.pair.source, a.region, a.pair.variety, *a.words, *a.pair[1:3], a.pair.id) for a in self.attestations]
+        return frame_of(rows, columns)
 
 
-def _near(word: str, entries: list[Entry], sounds: Sounds) -> list[Entry]:
-    """The word may be a dialect spelling of either side, so the sound correspondences are tried on both."""
-    forms = sorted({form for entry in entries for form in entry.key})
-    shortlist = extract(
-        skeleton(word), [skeleton(form) for form in forms], scorer=Indel.normalized_similarity, limit=200
-    )
-    likeness = {
-        forms[n]: (
-            by_skeleton
-            + max(sounds.similarity(word, forms[n]), Indel.normalized_similarity(outline(word), outline(forms[n])))
-        )
-        / 2
-        for _, by_skeleton, n in shortlist
-    }
-
-    def best(entry: Entry) -> float:
-        return float(max(likeness.get(form, 0.0) for form in entry.key))
-
-    near = sorted((entry for entry in entries if best(entry) >= _NEAR_FROM), key=lambda e: (-best(e), -e.count, e.key))
-    return [entry for entry in near[:_MOST_NEAR] if best(entry) >= best(near[0]) - 0.12]
+def _matching(
+    query: str, tokens: Sequence[str], entries: Sequence[Entry], found: Workspace
+) -> tuple[Mode, list[Entry]]:
+    key, is_wanted = word_key(query), matcher(word_key(query))
+    if matches := [entry for entry in entries if any(map(is_wanted, (*entry.key, word_key(entry.lemma))))]:
+        return "pattern" if has_wildcard(key) else "word", matches
+    # A question mark that ends several words is punctuation, and so is one that a space follows.
+    if "*" in key or "?" in key.replace("? ", "").rstrip("?!\"'”“»«)"):
+        return "pattern", []
+    parts = (sum(len(splits.keys_in(token)) for token in tokens if is_word(token)) for splits in stored_splits(found))
+    if " " in key or max(parts) > 1:
+        return "sentence", []
+    if has_wildcard(key):
+        return "pattern", []
+    base = lemma(query, found.standard)
+    return "word", [entry for entry in entries if entry.lemma == base]
 
 
-def _unchanged(keys: set[str], pairs: Iterable[Pair]) -> dict[str, int]:
-    counts = Counter[str]()
-    for pair in pairs:
-        if any(map(word_key.__wrapped__(pair.dialect).__contains__, keys)):
-            sides = (
-                Counter(k for k in map(word_key, words(text)) if k in keys) for text in (pair.dialect, pair.standard)
-            )
-            counts += next(sides) & next(sides)
-    return dict(sorted(counts.items()))
+def _articles(matches: Sequence[Entry], entries: Sequence[Entry], by: By, pairs: Collection[Pair]) -> list[Article]:
+    """Those that hold a match, in the matches' order."""
+    rank, lemmas = {entry: n for n, entry in enumerate(matches)}, {entry.lemma for entry in matches}
+    if by == "dialect":  # So that a homograph has the number that it has in an export.
+        lemmas = lemmas_under({entry.key[0] for entry in entries if entry.lemma in lemmas}, entries)
+    made = articles(entries, by, pairs, lemmas)
+    shown = (a._replace(groups=sorted(a.groups, key=lambda g: min(map(kind_rank, g)))) for a in made)
+    firsts = [(min(rank.get(entry, len(rank)) for entry in article.entries), article) for article in shown]
+    return [article for first, article in sorted(firsts, key=lambda row: row[0]) if first < len(rank)]
+
+
+def _attested(
+    tokens: Sequence[str], matches: Sequence[Entry], found: Workspace, pairs: Sequence[Pair], places: Places
+) -> Iterator[Attestation]:
+    """Wherever a match is linked, and wherever the tokens stand, be they linked to no entry or to nothing."""
+    keys = {entry.key for entry in matches}
+    phrases = {" ".join(part for t in tokens for part in splits.keys_in(t)) for splits in stored_splits(found)} - {""}
+    wanted = [(matcher(phrase), len(phrase.split())) for phrase in sorted(phrases)]
+    clues = [max(text.replace("?", "*").replace(" ", "*").split("*"), key=len) for text in phrases]
+    clues += [standard.split()[0] for _, standard in keys]
+
+    def may_have_it(pair: Pair) -> bool:
+        return any(map(word_key.__wrapped__(f"{pair.dialect} {pair.standard}").__contains__, clues))
+
+    for pair, sentence in sentences(found, filter(may_have_it, pairs)):
+        spots: list[Sequence[Span]] = [spans for _, *spans in sentence.entry_keys(keys)]
+        spots += (spans for is_wanted, length in wanted for spans in occurrences(sentence, is_wanted, length))
+        marked: list[tuple[Span, Span]] = []
+        for here, there in sorted(spots, key=lambda spans: -len(spans[0] + spans[1])):
+            if not any({*here} <= {*wider[0]} and {*there} <= {*wider[1]} for wider in marked):
+                marked.append((here, there))
+        for spans in sorted(marked):
+            yield Attestation(pair, places.region_of(pair), sentence.tokens[0], sentence.tokens[1], *spans)
 
 
 @public
-def lookup(word: str, workspace: Where = None) -> Found:
-    """The articles in which `word` is a dialect form, a standard form or the lemma, whatever its case."""
-    found = Workspace.find(workspace)
-    pairs, entries, key = found.aligned_pairs(), found.entries(), word_key(one_line(word))
-    matches = [entry for entry in entries if key in (*entry.key, word_key(entry.lemma))]
-    omits_identical = not found.settings("align")["keep_identical"]
-    if not matches and (base := lemma(one_line(word), found.standard)):
-        matches = [entry for entry in entries if entry.lemma == base]
-    exact = bool(matches)
-    if exact:
-        matches.sort(key=lambda entry: (-entry.count, -entry.score, entry.key))
-    elif key and not (omits_identical and _unchanged({key}, pairs.values())):
-        matches = _near(key, entries, Sounds.from_json(found.read_json(SOUNDS)))
-    order = list(dict.fromkeys(entry.lemma for entry in matches))
-    shown = sorted(articles(entry for entry in entries if entry.lemma in order), key=lambda a: order.index(a.lemma))
-    examples = {entry.example: pairs[entry.example] for a in shown for entry in a.entries if entry.example in pairs}
-    keys = {key, *(entry.key[1] for article in shown for entry in article.entries)} if omits_identical else set()
-    return Found(found, exact, shown, matches, examples, _unchanged(keys, pairs.values()))
+def lookup(
+    word: str,
+    workspace: Where = None,
+    *,
+    kinds: str | Sequence[str] = (),
+    by: By = "standard",
+    concordance: bool = False,
+    groups: File | None = None,
+    level: str | None = None,
+    encoding: str | None = None,
+) -> Found:
+    """The articles in which `word` is a dialect form, a standard form or the lemma, whatever its case.
+
+    It may have the wildcards `*` and `?`. Several words that are no entry are glossed one by one.
+    """
+    check_side(by)
+    found, query, kinds = Workspace.find(workspace), one_line(word), chosen_kinds(kinds)
+    attested, everything = found.pairs(found.step("align")["bitext"]), found.entries()
+    pairs, places = {pair.id: pair for pair in reversed(attested)}, Places(attested, groups, level)
+    entries, key, tokens = of_kinds(everything, kinds), word_key(query), tokens_of(query, found)
+    mode, all_matches = _matching(query, tokens, everything, found)
+    matches = [entry for entry in all_matches if not kinds or entry.kind in kinds]
+    matches.sort(key=lambda entry: (kind_rank(entry), -entry.count, -entry.score, entry.key))
+    exact, left_out = bool(matches), len(all_matches) - len(matches)
+    attestations = _attested(
+        () if kinds else query.split() if mode == "pattern" else tokens, matches, found, attested, places
+    )
+    counts_unchanged = mode != "pattern" and not found.settings("align")["keep_identical"]
+    is_unseen = not all_matches and not (counts_unchanged and unchanged({key}, pairs.values()))
+    if key and is_unseen and mode != "pattern" and len(key.split()) <= 2:
+        matches = Neighbours(found, entries).of(key)
+    shown = _articles(matches, entries, by, pairs.values())
+    inside = [entry for article in shown for entry in article.entries]
+    return Found(
+        found,
+        exact,
+        shown,
+        matches,
+        {entry.example: pairs[entry.example] for entry in inside if entry.example in pairs},
+        unchanged({key, *(entry.key[1] for entry in inside if exact)} if counts_unchanged else (), pairs.values()),
+        mode,
+        gloss(tokens, found, entries, pairs.values()) if mode == "sentence" else [],
+        sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)) if concordance else [],
+        {entry: places.rolled_up(entry) for entry in inside},
+        left_out,
+    )

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from dialex.errors import InputError, warn
@@ -10,14 +11,13 @@ from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
 from dialex.formats.writing import Writer, as_json, tsv
 from dialex.lexicon import sourcing
-from dialex.lexicon.analysis import analyse
 from dialex.lexicon.awesome import LAYER, AwesomeAligner
-from dialex.lexicon.corrections import Correction, corrected, read_corrections
+from dialex.lexicon.corrections import Correction, read_corrections
 from dialex.lexicon.entries import described
+from dialex.lexicon.finishing import IDENTICAL, finished, keep_unedited_twin, stored_settings
 from dialex.lexicon.given import read_given
-from dialex.lexicon.learning import Learning, Method, Settings, cut, learn
+from dialex.lexicon.learning import Learning, Method, Settings, learn
 from dialex.lexicon.rows import Links, Row, tokenised_rows
-from dialex.lexicon.weights import score_of
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
 from dialex.parallel.shards import passes_in, remove_shards
 from dialex.progress import Progress, silent
@@ -33,21 +33,16 @@ from dialex.workspace.names import (
     CORRECTIONS,
     FREQUENCIES,
     GIVEN,
-    LEXICON,
     LEXICON_FILES,
-    REJECTED,
     SOUNDS,
     TOKENS,
 )
 from dialex.workspace.records import Entry, frame_of
-from dialex.workspace.verdicts import item_id, settled
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PAPER_CUT = 0.8
-_IDENTICAL = "the same on both sides"
-_REASONS = {"": "below the threshold", "rejected": "rejected by a correction", "judged wrong": "judged wrong"}
 _UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in --languages bar de."
 
 
@@ -87,47 +82,6 @@ def _link_lines(links: Sequence[Links]) -> Writer:
         file.writelines(" ".join(f"{i}-{j}" for i, j in sorted(row)) + "\n" for row in links)
 
     return write
-
-
-def _stored_settings(record: AlignRecord) -> Settings:
-    stored: dict[str, Any] = dict(record["settings"])
-    return Settings(**{field.name: stored[field.name] for field in fields(Settings)})
-
-
-def _finished(
-    record: AlignRecord, entries: Sequence[Entry], workspace: Workspace
-) -> tuple[list[Entry], AlignRecord, dict[str, Writer]]:
-    """The lexicon at the record's threshold, the record brought up to date, and the two files of entries."""
-    settings, right = _stored_settings(record), settled(workspace, "words")
-
-    def judged(entry: Entry) -> Entry:
-        if entry.status in ("accepted", "rejected", "added"):  # The user's corrections overrule the judges.
-            return entry
-        verdict = right.get(item_id("words", entry.dialect, entry.standard)) if right else None
-        return entry._replace(status="" if verdict is None else "judged right" if verdict else "judged wrong")
-
-    lexicon, rejected = cut(list(map(judged, entries)), settings)
-    if not lexicon:
-        cause = "no entry reached the threshold" if entries else "no two different words were linked"
-        warn(f"The lexicon is empty: {cause}.")
-    dropped = Counter(_REASONS[entry.status] for entry in rejected)
-    dropped[_IDENTICAL] = record["dropped"]["entries"].get(_IDENTICAL, 0)
-    record = record | {
-        "counts": record["counts"] | {"entries": len(lexicon)},
-        "dropped": record["dropped"] | {"entries": dict((+dropped).most_common())},
-        "analysis": analyse(lexicon, settings.quartile_by == "standard"),
-    }
-    return lexicon, record, {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected)}
-
-
-def recut_lexicon(workspace: Workspace, threshold: float, origin: str) -> int:
-    """Rewrite the lexicon from the stored entries, with no new alignment. Returns its new size."""
-    record = workspace.step("align")
-    settings = record["settings"] | {"threshold": threshold, "threshold_from": origin}
-    entries = [*workspace.entries(), *workspace.entries(REJECTED)]
-    lexicon, record, files = _finished(record | {"settings": settings}, entries, workspace)
-    workspace.amend("align", record, files)
-    return len(lexicon)
 
 
 class _Model(NamedTuple):
@@ -190,7 +144,7 @@ def align_again(workspace: Workspace, table: str, progress: Progress) -> Aligned
     record = workspace.manifest["steps"]["align"]
     known, origin = record["models"].get("aligner", {}), record["settings"].get("threshold_from", "")
     model, material = _Model(known.get("name", MBERT), known.get("layer", LAYER)), sourcing.stored(workspace, table)
-    return _aligned(workspace, material, _stored_settings(record), origin, model, (None, None, progress))
+    return _aligned(workspace, material, stored_settings(record), origin, model, (None, None, progress))
 
 
 def _aligned(
@@ -250,22 +204,19 @@ def _commit(
     corrections: list[Correction],
     staged: Staged | None,
 ) -> Aligned:
-    def make(dialect: str, standard: str) -> Entry:
-        entry = described(dialect, standard, learning.sides, learning.sounds)
-        return entry._replace(score=score_of(entry.key, learning.sounds, learning.evidence))
-
-    entries, applied = corrected(learning.candidates, corrections, make)
     record: AlignRecord = {
         **source,  # type: ignore[typeddict-item]
         "counts": {"pairs": len(learning.links), "links": sum(map(len, learning.links))} | learning.counts,
-        "corrections": dict(applied),
+        "corrections": {},
         "dropped": {
             "pairs": dict(Counter(row.flaw for row in learning.evidence.rows if row.flaw).most_common()),
             "links": dict(learning.evidence.dropped),
-            "entries": {_IDENTICAL: len(learning.evidence.sightings) - len(learning.candidates)},
+            "entries": {IDENTICAL: len(learning.evidence.sightings) - len(learning.candidates)},
         },
     }
-    lexicon, record, entry_files = _finished(record, entries, target)
+    describe_pair = partial(described, sides=learning.sides, sounds=learning.sounds)
+    lexicon, record, entry_files = finished(target, record, learning.candidates, corrections, describe_pair)
+    keep_unedited_twin(target)
     files = entry_files | {
         TOKENS: tsv(["id", "dialect", "standard"], ((r.id, " ".join(r.dialect), " ".join(r.standard)) for r in rows)),
         ALIGNMENTS: _link_lines(learning.links[: len(rows)]),

@@ -1,9 +1,9 @@
 "use strict";
 (() => {
   const PAGE = 100; // Only this many rows are ever drawn at once, however long the lexicon is.
-  const [DIALECT, STANDARD, LEMMA, SCORE, COUNT, QUARTILE, FLAGS, VARIETIES, EXAMPLE] = Array(9).keys();
+  const [DIALECT, STANDARD, LEMMA, SCORE, COUNT, QUARTILE, FLAGS, VARIETIES, EXAMPLE, KIND, HOMOGRAPH] = Array(11).keys();
   const byId = (id) => document.getElementById(id);
-  const { entries, examples, pages } = JSON.parse(byId("data").textContent);
+  const { entries, examples, pages, kinds } = JSON.parse(byId("data").textContent);
   // Accents, vowel points, nukta and tatweel. The vowel signs of Indic scripts tell words apart.
   const ACCENTS = /(?=\p{Mn})(?![\u3099\u309a])[\p{sc=Inherited}\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}]|[\u093c\u09bc\u0a3c\u0640]/gu;
   const fold = (text) => text.toLowerCase().normalize("NFD").replace(ACCENTS, "").replace(/[’‘ʼ´`]/g, "'");
@@ -33,14 +33,17 @@
   }
 
   function drawRow(entry, previous) {
-    const row = add(byId("entries"), "tr", "", previous && lemmaOf(previous) === lemmaOf(entry) ? "continued" : "");
+    const continues = previous && lemmaOf(previous) === lemmaOf(entry) && previous[HOMOGRAPH] === entry[HOMOGRAPH];
+    const row = add(byId("entries"), "tr", "", continues ? "continued" : "");
     const head = add(row, "td");
     add(head, "b", lemmaOf(entry));
+    if (entry[HOMOGRAPH]) add(head, "sup", entry[HOMOGRAPH]);
     if (entry[FLAGS] & 1) add(head, "span", " name", "quiet");
     add(row, "td", entry[STANDARD]);
     const dialect = add(row, "td");
     add(dialect, "b", entry[DIALECT]);
     if (entry[VARIETIES]) add(dialect, "div", entry[VARIETIES], "quiet");
+    add(row, "td", kinds[entry[KIND]]);
     add(row, "td", entry[SCORE].toFixed(2), "n");
     add(row, "td", entry[COUNT], "n");
     const cell = add(row, "td"), example = examples[entry[EXAMPLE]];
@@ -60,11 +63,13 @@
   }
 
   function search() {
-    const query = fold(byId("search").value.trim()), kind = +byId("kind").value, quartile = +byId("quartile").value;
+    const query = fold(byId("search").value.trim()), kind = byId("kind").value;
+    const trait = +byId("trait").value, quartile = +byId("quartile").value;
     if (query) keys ??= fold(entries.map((e) => `\t${e[DIALECT]}\t${e[STANDARD]}\t${e[LEMMA]}\t`).join("\n")).split("\n");
     const whole = `\t${query}\t`, start = `\t${query}`, ranks = [[], [], []];
     entries.forEach((entry, n) => {
-      if ((kind && !(entry[FLAGS] & kind)) || (quartile && entry[QUARTILE] !== quartile)) return;
+      if (kind && kinds[entry[KIND]] !== kind) return;
+      if ((trait && !(entry[FLAGS] & trait)) || (quartile && entry[QUARTILE] !== quartile)) return;
       if (!query) ranks[0].push(entry);
       else if (keys[n].includes(query)) ranks[keys[n].includes(whole) ? 0 : keys[n].includes(start) ? 1 : 2].push(entry);
     });
@@ -75,7 +80,7 @@
     drawMore();
   }
 
-  for (const id of ["search", "kind", "quartile"]) byId(id).addEventListener("input", search);
+  for (const id of ["search", "kind", "trait", "quartile"]) byId(id).addEventListener("input", search);
   byId("more").addEventListener("click", drawMore);
   search();
 })();

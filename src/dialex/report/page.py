@@ -9,15 +9,16 @@ from dialex.errors import WorkspaceError
 from dialex.formats.arguments import public
 from dialex.formats.html import render
 from dialex.lexicon.analysis import analyse
-from dialex.lexicon.articles import articles
+from dialex.lexicon.articles import articles, listed
 from dialex.lexicon.entries import quartile_bounds, with_quartiles
+from dialex.lexicon.selecting import chosen_kinds, kind_rank, of_kinds
 from dialex.report.charts import evaluation_section
 from dialex.report.judging import judging_section
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import notice, page_url
 from dialex.workspace.folder import Where, Workspace, write_output
 from dialex.workspace.names import CANDIDATES, EVALUATION, REPORT
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import KINDS, Entry, Pair
 from dialex.workspace.verdicts import Kind
 
 
@@ -31,12 +32,12 @@ def _searchable(workspace: Workspace, entries: Sequence[Entry], pairs: Mapping[s
     """Rows as bare arrays, and each example once: at 200,000 entries the page's size is what makes it slow."""
     places: dict[str, int] = {}
     rows = []
-    for entry in (entry for article in articles(entries) for entry in article.entries):
+    for entry, article in listed(articles(entries, pairs=pairs.values())):
         place = places.setdefault(entry.example, len(places)) if entry.example in pairs else -1
         lemma = "" if entry.lemma == entry.standard else entry.lemma
         flags = entry.is_name + 2 * (not entry.looks_alike) + 4 * (" " in entry.dialect + entry.standard)
         numbers = round(entry.score, 2), entry.count, entry.quartile, flags
-        rows.append([entry.dialect, entry.standard, lemma, *numbers, entry.varieties, place])
+        rows.append([*entry[:2], lemma, *numbers, entry.varieties, place, kind_rank(entry), article.homograph])
     pages: dict[tuple[str, str], int] = {}
     examples = [
         [
@@ -46,7 +47,7 @@ def _searchable(workspace: Workspace, entries: Sequence[Entry], pairs: Mapping[s
         ]
         for pair in map(pairs.__getitem__, places)
     ]
-    return {"entries": rows, "examples": examples, "pages": list(pages)}
+    return {"entries": rows, "examples": examples, "pages": list(pages), "kinds": KINDS}
 
 
 @public
@@ -55,9 +56,13 @@ def write_report(
     path: str | Path | None = None,
     *,
     quartile_by: Literal["dialect", "standard"] | None = None,
+    kinds: str | Sequence[str] = (),
 ) -> Path:
-    """Write the page, by default to the workspace's report.html. `quartile_by` defaults to what `align` was given."""
-    found = Workspace.find(workspace)
+    """Write the page, by default to the workspace's report.html. `quartile_by` defaults to what `align` was given.
+
+    `kinds` picks the entries that are analysed and listed.
+    """
+    found, kinds = Workspace.find(workspace), chosen_kinds(kinds)
     target = found.path / REPORT if path is None else Path(path)
     if not found.manifest["steps"]:
         raise WorkspaceError(f"There is nothing to report on in {found.path}. Run `dialex mine` first.")
@@ -80,7 +85,9 @@ def write_report(
         if quartile_by:
             bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in entries)
             entries = with_quartiles(entries, bounds, by_standard)
+        entries = of_kinds(entries, kinds)
         context |= {
+            "kinds": kinds,
             "analysis": analyse(entries, by_standard),
             "data": _searchable(found, entries, found.aligned_pairs()),
         }

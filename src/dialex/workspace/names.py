@@ -8,6 +8,10 @@ TOKENS = "tokens.tsv"
 ALIGNMENTS = "alignments.txt"
 LEXICON = "lexicon.tsv"
 REJECTED = "lexicon-rejected.tsv"
+UNEDITED = "lexicon-unedited.tsv"
+"""A copy of the lexicon, against which a person's edits show."""
+UNCORRECTED = "lexicon-uncorrected.tsv"
+"""The candidates that corrections rewrote, as they were before."""
 SOUNDS = "sounds.json"
 SPLITS = "clitics.json"
 CORRECTIONS = "corrections.tsv"
@@ -25,5 +29,5 @@ PAIRS = "pairs.tsv"
 LEDGER = "pages.json"
 
 MINED_FILES = (CANDIDATES, LEARNT, *FREQUENCIES.values())
-LEXICON_FILES = (TOKENS, ALIGNMENTS, LEXICON, REJECTED, SOUNDS, SPLITS)
+LEXICON_FILES = (TOKENS, ALIGNMENTS, LEXICON, REJECTED, UNEDITED, UNCORRECTED, SOUNDS, SPLITS)
 SOURCE_FILES = (PAIRS, LEDGER, LEARNT, *FREQUENCIES.values())

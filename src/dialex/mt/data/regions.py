@@ -1,51 +1,13 @@
-"""Put varieties into the regions that a user's table names."""
+"""Put a data set's varieties into the regions that a user's table names."""
 
-import re
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from dialex.errors import InputError, warn
-from dialex.formats.segments import Dataset, clean
-from dialex.formats.tables import header_name, header_position, read_grid
-from dialex.text.normal import place_key
-
-_VARIETY, _REGION = ("variety", "dialect", "place"), ("group", "region")
-
-
-def _columns(cells: list[str]) -> tuple[int, int] | None:
-    names = list(map(header_name, cells))
-    variety, region = (next((names.index(n) for n in wanted if n in names), None) for wanted in (_VARIETY, _REGION))
-    return None if variety is None or region is None else (variety, region)
-
-
-def _is_header(cells: list[str]) -> bool:
-    return _columns(cells) is not None
+from dialex.formats.regions import read_regions
+from dialex.formats.segments import Dataset
 
 
 def with_regions(dataset: Dataset, path: Path) -> Dataset:
-    """Names match whatever their case, accents and punctuation, and `Aldeno2` is in `Aldeno`."""
-    rows = read_grid(path, _is_header)
-    if (start := header_position(rows, _is_header)) is None:
-        warn(f"{path} has no columns `variety` and `group`, so its first and last columns are taken for them.")
-        last = max((column for row in rows for column, cell in enumerate(row.cells) if cell), default=0)
-        columns = 0, max(last, 1)
-    else:
-        columns, rows = _columns(rows[start].cells) or (0, 1), rows[start + 1 :]
-    spellings: dict[str, str] = {}
-    regions = defaultdict(set)
-    for row in rows:
-        if region := clean(row.cell(columns[1])):
-            regions[place_key(row.cell(columns[0]))].add(spellings.setdefault(place_key(region), region))
-    varieties, unplaced = [], []
-    for variety in dataset.varieties:
-        key = place_key(variety.name)
-        found = regions.get(key) or regions.get(re.sub(r"\d+$", "", key), set())
-        varieties.append(replace(variety, regions={"region": min(found)} if len(found) == 1 else {}))
-        if len(found) != 1:
-            unplaced.append(variety.name + (" (in several)" if found else ""))
-    if len(unplaced) == len(varieties):
-        raise InputError(f"{path} places none of the varieties, such as {unplaced[0]}. Check its column `variety`.")
-    if unplaced:
-        warn(f"{path} gives no single region for {len(unplaced)} varieties, which are in none: {', '.join(unplaced)}.")
+    placed = read_regions(path, [variety.name for variety in dataset.varieties])
+    varieties = [replace(v, regions={"region": placed[v.name]} if v.name in placed else {}) for v in dataset.varieties]
     return replace(dataset, varieties=varieties, files=[*dataset.files, path])

@@ -1,0 +1,55 @@
+"""`dialex correct`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .options import Encoding, Json, WorkspaceFolder
+from .output import print_table, running
+
+if TYPE_CHECKING:
+    from dialex.lexicon.correcting import Corrected
+
+_CHANGES = ("removed", "added", "changed")
+_SHOWN = 20
+
+
+def correct(
+    sheet: Annotated[
+        Path | None, typer.Argument(metavar="[SHEET]", help="An edited xlsx export, or an edited copy of lexicon.tsv.")
+    ] = None,
+    complete: Annotated[
+        bool, typer.Option("--complete", help="The table held all present entries of its kinds: reject what it lacks.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
+    encoding: Encoding = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Apply corrections.tsv, and the edits in a sheet, with no new alignment."""
+    from dialex.lexicon import correcting
+
+    with running(as_json) as output:
+        done = correcting.correct(sheet, workspace, complete=complete, dry_run=dry_run, encoding=encoding)
+        result = {"workspace": str(done.workspace.path), "dry_run": dry_run, "entries": len(done.entries)}
+        result |= {"edits": [edit._asdict() for edit in done.edits], "corrections": done.applied}
+        for change in _CHANGES:
+            result[change] = [
+                {"dialect": e.dialect, "standard": e.standard, "kind": e.kind} for e in getattr(done, change)
+            ]
+        output.finish(result, lambda: _show(done, sheet, dry_run))
+
+
+def _show(done: "Corrected", sheet: Path | None, dry_run: bool) -> None:
+    if sheet:
+        kept = f", which {'would go' if dry_run else 'are now'} in {done.workspace.path / 'corrections.tsv'}"
+        print(f"New edits in {sheet}: {len(done.edits):,}{kept * bool(done.edits)}")
+    for change in _CHANGES:
+        if entries := getattr(done, change):
+            title = f"{change.capitalize()}: {len(entries):,}" + ". --json lists all." * (len(entries) > _SHOWN)
+            print_table(["Dialect", "Standard", "Kind"], [(*e[:2], e.kind) for e in entries[:_SHOWN]], title)
+    if not (done.removed or done.added or done.changed):
+        print("No entry came, went or changed.")
+    size = f"{len(done.entries):,} entries"
+    print(f"\nNothing was written. The lexicon would have {size}." if dry_run else f"\nThe lexicon has {size}.")

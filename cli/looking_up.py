@@ -1,0 +1,237 @@
+"""`dialex lookup` and `dialex regions`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from .options import By, Encoding, Json, Kinds, WorkspaceFolder
+from .output import print_table, running
+
+if TYPE_CHECKING:
+    from dialex.lexicon.articles import Article
+    from dialex.lexicon.glossing import Gloss
+    from dialex.lexicon.lookup import Found
+    from dialex.lexicon.regional import Regions
+    from dialex.workspace.records import Entry
+
+Groups = Annotated[Path | None, typer.Option(metavar="TABLE", help="Puts varieties into regions: variety, group.")]
+Level = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="The sources' column of regions, or variety. Default: region, canton, ..."),
+]
+
+_MOST_MATCHES = 100
+_MOST_READINGS = 4
+_MOST_REGIONS = 8
+_WORDS_A_REGION = 10
+_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def lookup(
+    word: Annotated[
+        list[str],
+        typer.Argument(metavar="WORD", help="A word of either language, a pattern with * or ?, or a sentence."),
+    ],
+    kinds: Kinds = None,
+    by: By = "standard",
+    concordance: Annotated[bool, typer.Option("--concordance", help="List every attestation in context.")] = False,
+    groups: Groups = None,
+    level: Level = None,
+    encoding: Encoding = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Look a word up in either direction, or gloss a sentence."""
+    from dialex.lexicon import lookup as library
+
+    with running(as_json, encoding) as output:
+        query = " ".join(word)
+        found = library.lookup(
+            query, workspace, kinds=kinds or (), by=by, concordance=concordance, groups=groups, level=level
+        )
+
+        def show() -> None:
+            show_found(query, found, by, has_examples=not concordance)
+            if concordance:
+                _show_concordance(found)
+
+        output.finish(_record(query, found) if as_json else {}, show)
+
+
+def _record(query: str, found: "Found") -> dict[str, Any]:
+    from dialex.workspace.attribution import page_url
+    from dialex.workspace.records import Pair
+
+    def cited(pair: Pair) -> dict[str, Any]:
+        return pair.columns() | {"url": page_url(found.workspace, pair, "dialect")}
+
+    def brief(entries: Sequence["Entry"]) -> list[dict[str, Any]]:
+        return [
+            {key: getattr(e, key) for key in ("dialect", "standard", "lemma", "kind", "score", "count")}
+            for e in entries
+        ]
+
+    examples = {key: cited(pair) for key, pair in found.examples.items()}
+    articles = [
+        {"lemma": a.lemma, "is_name": a.is_name, "headword": a.headword, "homograph": a.homograph}
+        | {
+            "entries": [
+                e._asdict() | {"example": examples.get(e.example), "regions": found.regions[e]} for e in a.entries
+            ]
+        }
+        for a in found.articles
+    ]
+    return {
+        "word": query,
+        "exact": found.exact,
+        "articles": articles,
+        "unchanged": found.unchanged,
+        "mode": found.mode,
+        "matches": brief(found.matches),
+        "of_other_kinds": found.of_other_kinds,
+        "gloss": [g._asdict() | {"readings": brief(g.readings), "near": brief(g.near)} for g in found.gloss],
+        "concordance": [a._asdict() | {"pair": cited(a.pair)} for a in found.attestations],
+    }
+
+
+def _where(entry: "Entry", found: "Found") -> str:
+    named = [f"{region}: {count:,}" for region, count in found.regions[entry].items()]
+    rest = len(named) - _MOST_REGIONS
+    return "; ".join(named if rest < 2 else [*named[:_MOST_REGIONS], f"{rest} more"])
+
+
+def _show_entries(entries: Sequence["Entry"], found: "Found", by: str, title: str) -> None:
+    """A standard form stands once, before all its spellings."""
+    order = -1 if by == "standard" else 1
+    rows = [
+        (
+            *(e.dialect, "" if by == "standard" and n and entries[n - 1].standard == e.standard else e.standard)[
+                ::order
+            ],
+            e.kind,
+            e.score,
+            e.count,
+            _where(e, found),
+        )
+        for n, e in enumerate(entries)
+    ]
+    print_table([*["Dialect", "Standard"][::order], "Kind", "Score", "Count", "Where"], rows, title)
+
+
+def _show_article(article: "Article", found: "Found", by: str, has_examples: bool) -> None:
+    from dialex.workspace.attribution import page_url
+
+    title = article.headword + str(article.homograph or "").translate(_SUPERSCRIPT) + " (name)" * article.is_name
+    if by == "dialect":
+        title += ": " + ", ".join(dict.fromkeys(entry.lemma for entry in article.entries))
+    _show_entries(article.entries, found, by, title)
+    keys = dict.fromkeys(e.example for e in found.matches if e in article.entries and e.example in found.examples)
+    for pair in [found.examples[key] for key in keys][: 2 * has_examples]:
+        page = " ".join(filter(None, [pair.dialect_title, page_url(found.workspace, pair, "dialect")]))
+        print(f"\n  {pair.dialect}\n  {pair.standard}" + (f"\n  Page: {page}" if page else ""))
+
+
+def _readings(gloss: "Gloss") -> str:
+    other = "standard" if gloss.side == "dialect" else "dialect"
+    counts = Counter({getattr(entry, other): entry.count for entry in gloss.readings})
+    counts.update({"the same": gloss.unchanged} if gloss.unchanged else {})
+    if not counts:
+        return "unknown" + "".join(f"; near {e.dialect} ({e.standard})" for e in gloss.near[:2])
+    named = [f"{word} ({count:,})" for word, count in counts.most_common(_MOST_READINGS)]
+    return ", ".join(named + ["..."] * (len(counts) > _MOST_READINGS))
+
+
+def show_found(word: str, found: "Found", by: str = "standard", has_examples: bool = True) -> None:
+    if found.gloss:
+        rows = [(g.word if g.word == g.written else f"{g.word} (in {g.written})", _readings(g)) for g in found.gloss]
+        print_table(["Dialect", "Standard"][:: 1 if found.gloss[0].side == "dialect" else -1], rows)
+    if found.exact and found.mode == "word":
+        for article in found.articles:
+            _show_article(article, found, by, has_examples)
+    elif found.matches:
+        title = f"Matches of {word}: {len(found.matches):,}" if found.exact else f"{word} is not in the lexicon. Near:"
+        title += f". These are the first {_MOST_MATCHES}, and --json lists all." * (len(found.matches) > _MOST_MATCHES)
+        _show_entries(found.matches[:_MOST_MATCHES], found, "dialect", title)
+    elif not found.gloss and not found.of_other_kinds:
+        print(f"{word} is not in the lexicon." + " Nothing is spelt like it." * (not found.unchanged))
+    if found.of_other_kinds:
+        print(f"\nMatches of other kinds, which --kind leaves out: {found.of_other_kinds:,}")
+    if found.unchanged:
+        counts = ", ".join(f"{form} ({count:,})" for form, count in found.unchanged.items())
+        print(f"\nSpelt the same on both sides: {counts}. Such words are entries only after align --keep-identical.")
+
+
+def _marked(tokens: Sequence[str], positions: Sequence[int]) -> str:
+    return " ".join(f"[{token}]" if n in positions else token for n, token in enumerate(tokens))
+
+
+def _show_concordance(found: "Found") -> None:
+    print(f"\nAttestations: {len(found.attestations):,}")
+    for heading, attestations in groupby(found.attestations, lambda a: (a.pair.source, a.region, a.pair.variety)):
+        print("\n" + " / ".join(filter(None, dict.fromkeys(heading))))
+        for one in attestations:
+            notes = [one.pair.dialect_title, f"{one.pair.repeats} times" * (one.pair.repeats > 1)]
+            print(f"  {_marked(one.dialect_tokens, one.dialect_positions)}")
+            print(
+                f"    {_marked(one.standard_tokens, one.standard_positions)}" + "".join(f" ({n})" for n in notes if n)
+            )
+
+
+def regions(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[REGION]...", help="Show these in full. Default: the best of each.")
+    ] = None,
+    groups: Groups = None,
+    level: Level = None,
+    kinds: Kinds = None,
+    alpha: Annotated[float, typer.Option(metavar="X", help="The false discovery rate.")] = 0.05,
+    path: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write all the words: .tsv, .csv or .xlsx.")
+    ] = None,
+    encoding: Encoding = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """List the words that set each region, or variety, apart from the others."""
+    from dialex.lexicon import regional
+    from dialex.workspace.folder import write_table
+
+    with running(as_json, encoding) as output:
+        found = regional.regions(
+            workspace, names=names or (), groups=groups, level=level, kinds=kinds or (), alpha=alpha
+        )
+        if path:
+            write_table(path, regional.RegionalWord._fields, found.words, inputs=[groups] if groups else [])
+        result = vars(found) | {"alpha": alpha, "words": [word._asdict() for word in found.words]}
+        output.finish(result, lambda: _show_regions(found, alpha, None if names else _WORDS_A_REGION, path))
+
+
+def _show_regions(found: "Regions", alpha: float, most: int | None, written: Path | None) -> None:
+    print(
+        f"{len(found.words):,} words set a {found.level} apart, of {found.tests:,} tested, at a false discovery rate "
+        f"of {alpha:g}. The counts are of {found.unit} whose text has the standard word."
+    )
+    by_region = {region: list(words) for region, words in groupby(found.words, lambda word: word.region)}
+    for region, words in by_region.items():
+        rows = [
+            (
+                w.dialect,
+                w.standard,
+                w.kind,
+                f"{w.inside} of {w.inside_of}",
+                f"{w.outside} of {w.outside_of}",
+                f"{w.q:.2g}",
+            )
+            for w in words[:most]
+        ]
+        title = f"{region} ({found.unit}: {found.units[region]:,})"
+        title += f", {len(rows)} of {len(words):,} words" * (len(rows) < len(words))
+        print_table(["Dialect", "Standard", "Kind", "Here", "Elsewhere", "q"], rows, title)
+    if plain := [f"{region} ({size:,})" for region, size in found.units.items() if region not in by_region]:
+        print(f"\nNo word stands out, or the {found.unit} are too few to tell: {', '.join(plain)}")
+    if written:
+        print(f"\nAll the words are in {written}")

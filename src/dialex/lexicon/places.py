@@ -1,0 +1,52 @@
+"""Which region a pair is from: by its source's own column, or by the user's table of varieties."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from dialex.errors import InputError
+from dialex.formats.in_memory import File, as_table
+from dialex.formats.regions import read_regions
+from dialex.formats.tables import header_name
+from dialex.lexicon.articles import varieties_of
+from dialex.workspace.records import Entry, Pair
+
+VARIETY = "variety"
+_LEVELS = ("region", "canton", "group", "country")
+
+
+class Places:
+    def __init__(self, pairs: Sequence[Pair], groups: File | None = None, level: str | None = None) -> None:
+        """`level` names one column. Without it, each pair's first column of `_LEVELS` counts."""
+        self._table: dict[str, str] | None = None
+        headings = sorted({heading for pair in pairs for heading, _ in pair.extra})
+        wanted = _LEVELS if level is None else [header_name(level)]
+        self._columns = [heading for name in wanted for heading in headings if header_name(heading) == name]
+        self.level = header_name(self._columns[0]) if self._columns else VARIETY
+        if groups is not None:
+            if level is not None:
+                raise InputError("--groups and --level both say what the regions are. Leave out one.")
+            if not (varieties := sorted({pair.variety for pair in pairs} - {""})):
+                raise InputError("--groups puts varieties into regions, but no pair has one. Give a column `variety`.")
+            self._table, self.level = read_regions(as_table(groups, ("variety", "group")), varieties), "region"
+        elif level is not None and not self._columns and wanted != [VARIETY]:
+            raise InputError(f"No source has a column {level!r}. --level takes {', '.join([VARIETY, *headings])}.")
+        found = defaultdict(set)
+        for pair in pairs:
+            found[pair.variety.replace(";", ",")].add(self._stated(pair))  # As an entry's `varieties` spells it.
+        self._of_variety = {name: max(own) for name, own in found.items() if name and len(own - {""}) == 1}
+
+    def _stated(self, pair: Pair) -> str:
+        if self._table is not None:
+            return self._table.get(pair.variety, "")
+        return next((cell for column in self._columns for heading, cell in pair.extra if heading == column), "")
+
+    def region_of(self, pair: Pair) -> str:
+        """Empty if nothing tells. One source may tell where another's variety lies."""
+        return self._stated(pair) or self._of_variety.get(pair.variety.replace(";", ","), "")
+
+    def rolled_up(self, entry: Entry) -> dict[str, int]:
+        """The entry's links by region, the most first. A variety that is in none stands for itself."""
+        counts = Counter[str]()
+        for variety, count in varieties_of(entry).items():
+            counts[self._of_variety.get(variety, variety)] += count
+        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
