@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -67,3 +68,12 @@ def pair_in(row: Mapping[str, str], line: Line) -> Pair:
 def entry_in(row: Mapping[str, str], line: Line) -> Entry:
     fields: dict[str, Any] = {"lemma": row["standard"], **_values(row, Entry._field_defaults, line)}
     return Entry(row["dialect"], row["standard"], **fields)
+
+
+def trusted_columns(rows: Sequence[Sequence[str]], defaults: Iterable[object]) -> list[Iterable[Any]]:
+    """The values in a table that is as dialex wrote it. With nothing to check, this is several times quicker."""
+    readers: dict[type, Callable[[str], Any]] = {str: str, int: int, float: float, bool: "True".__eq__}
+    return [
+        map(readers.get(type(default), lambda text: float(text) if text else None), map(itemgetter(n), rows))
+        for n, default in enumerate(defaults)
+    ]

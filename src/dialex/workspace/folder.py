@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
@@ -16,7 +17,7 @@ from dialex.formats.tables import read_columns
 from dialex.formats.writing import TEMPORARY, Writer, as_json, checksum, replacing, write_text
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import one_line
-from dialex.workspace.cells import entry_in, number_in, pair_in
+from dialex.workspace.cells import entry_in, number_in, pair_in, trusted_columns
 from dialex.workspace.guarding import check_free, set_aside
 from dialex.workspace.locks import locked
 from dialex.workspace.logs import read_log
@@ -251,19 +252,21 @@ class Workspace:
         self, name: str, required: Sequence[str], optional: Sequence[str] = (), with_others: bool = False
     ) -> Iterator[tuple[int, dict[str, str]]]:
         """A table's rows with their line numbers. One that someone has edited is read like any user's."""
-        if self._is_as_written(name):
-            with (self.path / name).open(encoding="utf-8", newline="") as file:
-                header, wanted = next(reader := csv.reader(file, "excel-tab")), {*required, *optional}
-                if wanted.issuperset(header) or with_others:
-                    yield from enumerate((dict(zip(header, row, strict=True)) for row in reader), 2)
-                    return
+        header, *written = self._as_written(name)
+        if header and (with_others or {*required, *optional}.issuperset(header)):
+            yield from enumerate((dict(zip(header, row, strict=True)) for row in written), 2)
+            return
         if (rows := read_columns(self.path / name, required, optional, with_others)) is None:
             raise WorkspaceError(f"{self.path / name} lacks the columns {', '.join(required)}. Restore or remake it.")
         for line, row in rows:
             yield line, {column: one_line(cell) for column, cell in row.items()}
 
-    def _is_as_written(self, name: str) -> bool:
-        return name in self.manifest["written"] and self.checksum(name) == self.manifest["written"][name]
+    def _as_written(self, name: str) -> list[list[str]]:
+        """The header and the rows. Only an empty header, unless the file is as dialex wrote it."""
+        if name not in self.manifest["written"] or self.checksum(name) != self.manifest["written"][name]:
+            return [[]]
+        with (self.path / name).open(encoding="utf-8", newline="") as file:
+            return list(csv.reader(file, "excel-tab"))
 
     def number(self, name: str, line: int, text: str) -> float:
         return number_in(text, (self.path / name, line))
@@ -274,11 +277,18 @@ class Workspace:
         # A row that someone added names no source, nor does any of format 1.
         sources = [source["name"] for source in self.sources if source["in_bitext"] == (name != GIVEN)]
         only, path = sources[0] if len(sources) == 1 else "", self.path / name
+        header, *written = self._as_written(name)
+        if tuple(header[: (width := len(PAIR_COLUMNS))]) == PAIR_COLUMNS:
+            extras = (tuple(compress(zip(header[width:], row[width:], strict=True), row[width:])) for row in written)
+            pairs = map(Pair, *trusted_columns(written, Pair("", "", "")[:-1]), extras)
+            return [pair if pair.source else pair._replace(source=only) for pair in pairs]
         rows = self.records(name, ["dialect", "standard"], PAIR_COLUMNS, with_others=True)
         return [pair_in(row | {"source": row.get("source") or only}, (path, line)) for line, row in rows]
 
     def entries(self, name: str = LEXICON) -> list[Entry]:
-        path = self.path / name
+        path, (header, *written) = self.path / name, self._as_written(name)
+        if tuple(header) == Entry._fields:
+            return list(map(Entry, *trusted_columns(written, Entry("", ""))))
         return [entry_in(row, (path, line)) for line, row in self.records(name, ["dialect", "standard"], Entry._fields)]
 
     def aligned_pairs(self) -> dict[str, Pair]:
