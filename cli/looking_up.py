@@ -94,7 +94,7 @@ def _record(query: str, found: "Found") -> dict[str, Any]:
         "matches": brief(found.matches),
         "of_other_kinds": found.of_other_kinds,
         "gloss": [g._asdict() | {"readings": brief(g.readings), "near": brief(g.near)} for g in found.gloss],
-        "concordance": [a._asdict() | {"pair": cited(a.pair)} for a in found.attestations],
+        "concordance": [a._asdict() | {"pair": cited(a.pair), "marked": a.marked} for a in found.attestations],
     }
 
 
@@ -140,7 +140,8 @@ def _readings(gloss: "Gloss") -> str:
     counts = Counter({getattr(entry, other): entry.count for entry in gloss.readings})
     counts.update({"the same": gloss.unchanged} if gloss.unchanged else {})
     if not counts:
-        return "unknown" + "".join(f"; near {e.dialect} ({e.standard})" for e in gloss.near[:2])
+        lack = f"no entry, but in the text ({gloss.frequency:,})" if gloss.frequency else "no entry"
+        return lack + "".join(f"; near {e.dialect} ({e.standard})" for e in gloss.near[:2])
     named = [f"{word} ({count:,})" for word, count in counts.most_common(_MOST_READINGS)]
     return ", ".join(named + ["..."] * (len(counts) > _MOST_READINGS))
 
@@ -165,20 +166,14 @@ def show_found(word: str, found: "Found", by: str = "standard", has_examples: bo
         print(f"\nSpelt the same on both sides: {counts}. Such words are entries only after align --keep-identical.")
 
 
-def _marked(tokens: Sequence[str], positions: Sequence[int]) -> str:
-    return " ".join(f"[{token}]" if n in positions else token for n, token in enumerate(tokens))
-
-
 def _show_concordance(found: "Found") -> None:
     print(f"\nAttestations: {len(found.attestations):,}")
     for heading, attestations in groupby(found.attestations, lambda a: (a.pair.source, a.region, a.pair.variety)):
         print("\n" + " / ".join(filter(None, dict.fromkeys(heading))))
         for one in attestations:
-            notes = [one.pair.dialect_title, f"{one.pair.repeats} times" * (one.pair.repeats > 1)]
-            print(f"  {_marked(one.dialect_tokens, one.dialect_positions)}")
-            print(
-                f"    {_marked(one.standard_tokens, one.standard_positions)}" + "".join(f" ({n})" for n in notes if n)
-            )
+            title = one.pair.dialect_title
+            notes = [title and f"page {title}", f"{one.pair.repeats} times" * (one.pair.repeats > 1)]
+            print("  {}\n    {}".format(*one.marked) + "".join(f" ({note})" for note in notes if note))
 
 
 def regions(

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.formats.segments import clean
@@ -11,6 +12,12 @@ from dialex.formats.tables import header_name, header_position, read_grid
 from dialex.text.normal import place_key
 
 _VARIETY, _REGION = ("variety", "dialect", "place"), ("group", "region")
+
+
+class Place(NamedTuple):
+    region: str
+    name: str
+    """The table's row. Two informants from one town share it."""
 
 
 def _columns(cells: list[str]) -> tuple[int, int] | None:
@@ -23,7 +30,7 @@ def _is_header(cells: list[str]) -> bool:
     return _columns(cells) is not None
 
 
-def read_regions(path: Path, varieties: Sequence[str]) -> dict[str, str]:
+def read_regions(path: Path, varieties: Sequence[str]) -> dict[str, Place]:
     """By variety. Names match whatever their case, accents and punctuation, and `Aldeno2` is in `Aldeno`."""
     rows = read_grid(path, _is_header)
     if (start := header_position(rows, _is_header)) is None:
@@ -39,9 +46,9 @@ def read_regions(path: Path, varieties: Sequence[str]) -> dict[str, str]:
             regions[place_key(row.cell(columns[0]))].add(spellings.setdefault(place_key(region), region))
     placed, unplaced = {}, []
     for variety in varieties:
-        key = place_key(variety)
-        if len(found := regions.get(key) or regions.get(re.sub(r"\d+$", "", key), set())) == 1:
-            placed[variety] = min(found)
+        key = own if (own := place_key(variety)) in regions else re.sub(r"\d+$", "", own)
+        if len(found := regions.get(key, set())) == 1:
+            placed[variety] = Place(min(found), key)
         else:
             unplaced.append(variety + (" (in several)" if found else ""))
     if not placed:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -17,6 +18,7 @@ from dialex.workspace.records import Entry, Pair
 By: TypeAlias = Literal["dialect", "standard"]
 
 _ONE_STEM = 0.6
+_SHORTEST_STEM = 3
 
 
 class Article(NamedTuple):
@@ -52,17 +54,17 @@ def _groups(entries: Iterable[Entry]) -> list[list[Entry]]:
     return list(groups.values())
 
 
-def _are_alike(a: str, b: str) -> bool:
-    return bool(Indel.normalized_similarity(outline(a), outline(b)) >= _ONE_STEM)
+def _are_forms_of_one_word(a: Entry, b: Entry) -> bool:
+    """If they are spelt alike, or each is the standard's own form, changed in sound. Spellings are grouped already."""
+    alike = Indel.normalized_similarity(outline(a.dialect), outline(b.dialect)) >= _ONE_STEM
+    return a.standard != b.standard and (alike or (a.looks_alike and b.looks_alike))
 
 
 def _dialect_words(article: Article) -> Iterator[Article]:
-    """Forms are of one word if they are spelt alike, or if each is the standard's own form, changed in sound."""
     words: list[list[list[Entry]]] = []
     for group in sorted(article.groups, key=lambda g: (g[0].standard != article.lemma, -_links(g))):
-        new = group[0]
         for word in words:
-            if any((new.looks_alike and old.looks_alike) or _are_alike(new.dialect, old.dialect) for old, *_ in word):
+            if any(_are_forms_of_one_word(group[0], old[0]) for old in word):
                 word.append(group)
                 break
         else:
@@ -70,19 +72,22 @@ def _dialect_words(article: Article) -> Iterator[Article]:
     return (Article(article.lemma, word, word[0][0].dialect) for word in words)
 
 
-def _with_synonyms_joined(words: Iterable[Article], entries: Sequence[Entry]) -> list[Article]:
-    """Two readings of a headword are related if an unlike dialect word has both of them too."""
-    renderings = defaultdict(set)
-    for entry in entries:
-        renderings[entry.lemma].add(entry.dialect)
+def _are_homographs(a: Article, b: Article) -> bool:
+    """Of two readings of one headword. Each must be a standard word, changed in sound, and those share no stem.
+
+    A reading that is only a translation may as well be another sense of the same word.
+    """
+    x, y = fold(a.lemma), fold(b.lemma)
+    shared = SequenceMatcher(None, x, y, autojunk=False).find_longest_match().size
+    is_one_stem = shared >= max(_SHORTEST_STEM, min(_SHORTEST_STEM + 1, len(x), len(y)))
+    return a.lemma == b.lemma or (not is_one_stem and a.groups[0][0].looks_alike and b.groups[0][0].looks_alike)
+
+
+def _with_senses_joined(words: Iterable[Article]) -> list[Article]:
     by_headword: dict[str, list[Article]] = defaultdict(list)
     for word in sorted(words, key=lambda article: (-_links(article.entries), article.lemma)):
-        for known in by_headword[word.headword]:
-            shared = renderings[known.lemma] & renderings[word.lemma] if known.lemma != word.lemma else ()
-            own = {entry.dialect for entry in (*known.entries, *word.entries)}
-            if any(not any(_are_alike(other, form) for form in own) for other in shared):
-                known.groups.extend(word.groups)
-                break
+        if home := next((known for known in by_headword[word.headword] if not _are_homographs(known, word)), None):
+            home.groups.extend(word.groups)
         else:
             by_headword[word.headword].append(word)
     return list(chain(*by_headword.values()))
@@ -101,7 +106,7 @@ def articles(
     wanted = by_lemma if lemmas is None else set(lemmas)
     made = [Article(lemma, _groups(word), lemma) for lemma in wanted for word in homographs(lemma, by_lemma, pairs)]
     if by == "dialect":
-        made = _with_synonyms_joined(chain.from_iterable(map(_dialect_words, made)), entries)
+        made = _with_senses_joined(chain.from_iterable(map(_dialect_words, made)))
     made.sort(key=lambda a: (fold(a.headword), a.headword, -_links(a.entries), a.lemma))
     sharing, seen = Counter(article.headword for article in made), Counter[str]()
     for position, article in enumerate(made):

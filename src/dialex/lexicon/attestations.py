@@ -1,12 +1,15 @@
 """The aligned pairs with their tokens and links, and the places in them where a word stands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
+from functools import cached_property
+from operator import and_
 from typing import NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
 from dialex.formats.reading import read_lines
 from dialex.lexicon.splits import stored_splits
+from dialex.text.normal import nfc, visible
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import ALIGNMENTS, TOKENS
 from dialex.workspace.records import Pair
@@ -26,7 +29,8 @@ class Sentence(NamedTuple):
     def phrases(self, side: int, length: int) -> Iterator[tuple[str, Span]]:
         parts = self.parts[side]
         for run in (parts[start : start + length] for start in range(len(parts) - length + 1)):
-            yield " ".join(key for key, _ in run), tuple(dict.fromkeys(position for _, position in run))
+            keys, positions = zip(*run, strict=True)
+            yield " ".join(keys), tuple(dict.fromkeys(positions))
 
     def partners(self, side: int, span: Span) -> Span:
         return tuple(sorted({link[1 - side] for link in self.links if link[side] in span}))
@@ -60,35 +64,95 @@ class Attestation(NamedTuple):
             " ".join(self.standard_tokens[j] for j in self.standard_positions),
         )
 
+    @property
+    def marked(self) -> tuple[str, str]:
+        """The two sentences, with the word and its partner in square brackets."""
+        return (
+            _marked(self.pair.dialect, self.dialect_tokens, self.dialect_positions),
+            _marked(self.pair.standard, self.standard_tokens, self.standard_positions),
+        )
 
-def sentences(workspace: Workspace, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Sentence]]:
-    """Pairs that have one text share an id, so the nth pair with an id takes the nth row that has it."""
-    path, splits, rows = workspace.path / ALIGNMENTS, stored_splits(workspace), defaultdict(list)
-    token_rows, lines = workspace.token_rows(), read_lines(path)
-    if len(lines) != len(token_rows):
-        raise WorkspaceError(
-            f"{path} has {len(lines):,} lines for the {len(token_rows):,} rows of {TOKENS}. Run `dialex align` again."
-        )
-    for number, (key, *_) in enumerate(token_rows):
-        rows[key].append(number)
-    seen = Counter[str]()
-    for pair in (pair for pair in pairs if pair.id in rows):
-        number = rows[pair.id][min(seen[pair.id], len(rows[pair.id]) - 1)]
-        seen[pair.id] += 1
-        tokens = token_rows[number][1:]
-        try:
-            links = tuple((int(i), int(j)) for i, _, j in (link.partition("-") for link in lines[number].split()))
-            if not all(0 <= i < len(tokens[0]) and 0 <= j < len(tokens[1]) for i, j in links):
-                raise ValueError
-        except ValueError:
+
+def _marked(text: str, tokens: Sequence[str], positions: Span) -> str:
+    """With the text's own spacing, so that it can be quoted."""
+    rest, pieces = nfc(visible(text)), []
+    for position, token in enumerate(tokens):
+        before, is_found, rest = rest.partition(token)
+        if not is_found:
+            return _marked(" ".join(tokens), tokens, positions) if text != " ".join(tokens) else text
+        pieces += [before, f"[{token}]" if position in positions else token]
+    return "".join(pieces) + rest
+
+
+class Corpus:
+    """The stored tokens and links, read when they are first needed. Side 0 is the dialect."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self.splits = workspace, stored_splits(workspace)
+
+    @cached_property
+    def _rows(self) -> list[tuple[str, tuple[str, ...], tuple[str, ...]]]:
+        return self._workspace.token_rows()
+
+    @cached_property
+    def _texts(self) -> dict[str, tuple[tuple[str, ...], ...]]:
+        return {row[0]: row[1:] for row in self._rows}
+
+    @cached_property
+    def _keys(self) -> list[dict[str, Sequence[str]]]:
+        """For each side, the parts of each of its tokens."""
+        return [
+            {token: splits.keys_in(token) for token in set().union(*(text[side] for text in self._texts.values()))}
+            for side, splits in enumerate(self.splits)
+        ]
+
+    def ids_with(self, side: int, is_wanted: Callable[[str], object]) -> set[str]:
+        tokens = {token for token, keys in self._keys[side].items() if any(map(is_wanted, keys))}
+        return {key for key, text in self._texts.items() if not tokens.isdisjoint(text[side])} if tokens else set()
+
+    def _counts(self, side: int, keys: Set[str], ids: Iterable[str]) -> Iterator[Counter[str]]:
+        parts = self._keys[side]
+        return (Counter(key for t in self._texts[n][side] for key in parts[t] if key in keys) for n in ids)
+
+    def frequencies(self, side: int, keys: Set[str]) -> Counter[str]:
+        """In the distinct pairs."""
+        return sum(self._counts(side, keys, self.ids_with(side, keys.__contains__)), Counter()) if keys else Counter()
+
+    def unchanged(self, keys: Set[str]) -> dict[str, int]:
+        """How often each word stands on both sides of a distinct pair."""
+        if not keys:
+            return {}
+        ids = self.ids_with(0, keys.__contains__) & self.ids_with(1, keys.__contains__)
+        both = map(and_, self._counts(0, keys, ids), self._counts(1, keys, ids))
+        return dict(sorted(sum(both, Counter[str]()).items()))
+
+    def sentences(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Sentence]]:
+        """Pairs that have one text share an id, so the nth pair with an id takes the nth row that has it."""
+        lines, numbers, seen = read_lines(path := self._workspace.path / ALIGNMENTS), defaultdict(list), Counter[str]()
+        if len(lines) != len(self._rows):
             raise WorkspaceError(
-                f"{path}, line {number + 1}: the links do not fit {TOKENS}. Run `dialex align` again."
-            ) from None
-        parts = tuple(
-            tuple((key, position) for position, token in enumerate(side) for key in split.keys_in(token))
-            for side, split in zip(tokens, splits, strict=True)
-        )
-        yield pair, Sentence(tokens, parts, links)
+                f"{path} has {len(lines):,} lines for the {len(self._rows):,} rows of {TOKENS}. "
+                "Run `dialex align` again."
+            )
+        for number, row in enumerate(self._rows):
+            numbers[row[0]].append(number)
+        for pair in (pair for pair in pairs if pair.id in numbers):
+            number = numbers[pair.id][min(seen[pair.id], len(numbers[pair.id]) - 1)]
+            seen[pair.id] += 1
+            tokens = self._rows[number][1:]
+            try:
+                links = tuple((int(i), int(j)) for i, _, j in (link.partition("-") for link in lines[number].split()))
+                if not all(0 <= i < len(tokens[0]) and 0 <= j < len(tokens[1]) for i, j in links):
+                    raise ValueError
+            except ValueError:
+                raise WorkspaceError(
+                    f"{path}, line {number + 1}: the links do not fit {TOKENS}. Run `dialex align` again."
+                ) from None
+            parts = tuple(
+                tuple((key, position) for position, token in enumerate(side) for key in split.keys_in(token))
+                for side, split in zip(tokens, self.splits, strict=True)
+            )
+            yield pair, Sentence(tokens, parts, links)
 
 
 def occurrences(sentence: Sentence, is_wanted: Callable[[str], object], length: int) -> Iterator[list[Span]]:

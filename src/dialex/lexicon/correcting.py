@@ -1,7 +1,7 @@
 """`correct`: take the edits of a sheet into `corrections.tsv`, and apply that with no new alignment."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +13,7 @@ from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_table
 from dialex.lexicon.casing import with_dotless_i
 from dialex.lexicon.corrections import Correction, append_corrections, read_corrections
-from dialex.lexicon.edited_sheets import SheetRow, edits, inferred, read_sheet
+from dialex.lexicon.edited_sheets import SheetRow, edits, inferred, read_sheet, warn_of_absent
 from dialex.lexicon.entries import Side, described
 from dialex.lexicon.finishing import finished, keep_unedited_twin, stored_candidates, unedited_entries, unedited_twin
 from dialex.lexicon.rows import Row
@@ -72,9 +72,10 @@ def _describer(found: Workspace, table: str) -> Callable[[str, str], Entry]:
     return lambda dialect, standard: described(dialect, standard, *learnt())
 
 
-def _sheet_edits(
+def _compared(
     found: Workspace, path: Path, lexicon: Sequence[Entry], candidates: Sequence[Entry], complete: bool
-) -> Iterator[Correction]:
+) -> tuple[list[SheetRow], list[SheetRow]]:
+    """The sheet's rows, and those that it had before it was edited."""
     rows, held = read_sheet(path)
     if (found.path / LEXICON).exists() and path.samefile(found.path / LEXICON):
         if not (found.path / UNEDITED).exists():
@@ -88,7 +89,7 @@ def _sheet_edits(
         rows, held = inferred(path, rows, lexicon, candidates, complete)
     elif held and {row.key for row in held}.isdisjoint(entry.key for entry in (*candidates, *lexicon)):
         raise InputError(f"{path} shares no entry with {found.path}. Name the workspace that it is from with -w.")
-    return edits(path, rows, held)
+    return rows, held
 
 
 def _unrecorded(made: Iterable[Correction], recorded: Sequence[Correction]) -> list[Correction]:
@@ -130,10 +131,13 @@ def correct(
             table = as_table(sheet, ("dialect", "standard", "kind"))
             if path.exists() and table.exists() and table.samefile(path):
                 raise InputError(f"{table} is no edited lexicon. To apply it, run `dialex correct` with no sheet.")
-            new = _unrecorded(_sheet_edits(found, table, lexicon, candidates, complete), recorded)
+            rows, held = _compared(found, table, lexicon, candidates, complete)
+            new = _unrecorded(edits(table, rows, held), recorded)
         first = recorded[-1].line + 1 if recorded else 2
         new = [edit._replace(line=line) for line, edit in enumerate(new, first)]
         done = finished(found, record, candidates, [*recorded, *new], _describer(found, record["bitext"]))
+        if sheet is not None:
+            warn_of_absent(table, rows, done.lexicon)
         if not dry_run:
             if new:
                 append_corrections(path, new)

@@ -111,7 +111,8 @@ def inferred(
     ]
     # A filter, another threshold or a later correction explains a missing row as well as a deletion does.
     changed = set(origins.values())
-    kinds = {row.kind for row in (*changed, *(known[row.key] for row in rows if row.key in known))}
+    # An entry whose kind a person gave does not show that the sheet held the others of that kind.
+    kinds = {known[key].kind for key in present & proposed.keys() if known[key].kind == proposed[key].kind}
     doubted = list[SheetRow]()
     for row in map(SheetRow.of, missing):
         (held if row in changed or (is_complete and row.kind in kinds) else doubted).append(row)
@@ -147,3 +148,13 @@ def edits(path: Path, rows: Sequence[SheetRow], held: Sequence[SheetRow]) -> Ite
             relemmatised.append(row)
     if relemmatised:
         warn(f"{path}, line {relemmatised[0].line}: a changed lemma is not kept. It follows from the standard word.")
+
+
+def warn_of_absent(path: Path, rows: Sequence[SheetRow], lexicon: Iterable[Entry]) -> None:
+    """A row that is as it was exported is no edit, so putting one back does not undo its earlier deletion."""
+    present = {entry.key for entry in lexicon}
+    if absent := [row for row in rows if row.key not in present]:
+        warn(
+            f"{len(absent):,} rows of {path} are not in the lexicon ({_some(absent)}): a correction, a verdict or a "
+            "later `align` took them out. To have one back, accept or add it in corrections.tsv."
+        )

@@ -1,17 +1,20 @@
 """A sentence of either language, word by word."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from dialex.lexicon.articles import By
+from dialex.lexicon.attestations import Corpus
 from dialex.lexicon.near import Neighbours
-from dialex.lexicon.splits import Splits, stored_splits
+from dialex.lexicon.splits import Splits
 from dialex.text.normal import word_key
-from dialex.text.tokens import is_word, tokenize, words
+from dialex.text.tokens import is_word, tokenize
 from dialex.workspace.folder import Workspace
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import Entry
+
+_SIDES: tuple[By, By] = "dialect", "standard"
 
 
 class Gloss(NamedTuple):
@@ -24,19 +27,10 @@ class Gloss(NamedTuple):
     """The commonest first."""
     unchanged: int = 0
     """How often it stands on both sides of a pair."""
+    frequency: int = 0
+    """In the distinct pairs, for a word with neither."""
     near: Sequence[Entry] = ()
-
-
-def unchanged(keys: Collection[str], pairs: Iterable[Pair]) -> dict[str, int]:
-    """How often each word stands on both sides of a pair."""
-    counts = Counter[str]()
-    for pair in pairs if keys else ():
-        if any(map(word_key.__wrapped__(pair.dialect).__contains__, keys)):
-            sides = (
-                Counter(k for k in map(word_key, words(text)) if k in keys) for text in (pair.dialect, pair.standard)
-            )
-            counts += next(sides) & next(sides)
-    return dict(sorted(counts.items()))
+    """For such a word, too."""
 
 
 def tokens_of(text: str, workspace: Workspace) -> list[str]:
@@ -56,21 +50,19 @@ def _glosses(tokens: Sequence[str], side: By, readings: Mapping[str, list[Entry]
                 yield Gloss(word, written, side, readings.get(word_key(word), []))
 
 
-def gloss(tokens: Sequence[str], workspace: Workspace, entries: Sequence[Entry], pairs: Iterable[Pair]) -> list[Gloss]:
+def gloss(tokens: Sequence[str], entries: Sequence[Entry], corpus: Corpus, neighbours: Neighbours) -> list[Gloss]:
     """The sentence is taken for the language in which the lexicon knows more of it. Only words are glossed."""
     readings: tuple[dict[str, list[Entry]], ...] = defaultdict(list), defaultdict(list)
-    for entry in sorted(entries, key=lambda entry: (-entry.count, -entry.score, entry.key)):
+    for entry in sorted(entries, key=lambda entry: (-entry.count, -entry.score)):
         for of_side, key in zip(readings, entry.key, strict=True):
             of_side[key].append(entry)
-    sides: tuple[By, By] = "dialect", "standard"
-    both = (list(_glosses(tokens, *known)) for known in zip(sides, readings, stored_splits(workspace), strict=True))
-    glosses = max(both, key=lambda made: sum(len(one.word) for one in made if one.readings))
-    keys = [word_key(one.word) for one in glosses]
-    same = unchanged(
-        {key for key, one in zip(keys, glosses, strict=True) if (key, key) not in (e.key for e in one.readings)}, pairs
-    )
-    neighbours = Neighbours(workspace, entries)
+    both = [list(_glosses(tokens, *known)) for known in zip(_SIDES, readings, corpus.splits, strict=True)]
+    side = max((0, 1), key=lambda side: sum(len(one.word) for one in both[side] if one.readings))
+    keyed = [(word_key(one.word), one) for one in both[side]]
+    same = corpus.unchanged({key for key, one in keyed if all(entry.key != (key, key) for entry in one.readings)})
+    unknown = {key for key, one in keyed if not one.readings and key not in same}
+    seen = corpus.frequencies(side, unknown)
     return [
-        one._replace(unchanged=same.get(key, 0), near=[] if one.readings or key in same else neighbours.of(key))
-        for key, one in zip(keys, glosses, strict=True)
+        one._replace(unchanged=same.get(key, 0), frequency=seen[key], near=neighbours.of(key) if key in unknown else [])
+        for key, one in keyed
     ]

@@ -1,18 +1,18 @@
 """`lookup`: find a word or a pattern in either direction, gloss a sentence, or list where a word is attested."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
 from dialex.lexicon.articles import Article, By, articles, check_side, lemmas_under
-from dialex.lexicon.attestations import Attestation, Span, occurrences, sentences
-from dialex.lexicon.glossing import Gloss, gloss, tokens_of, unchanged
+from dialex.lexicon.attestations import Attestation, Corpus, Span, occurrences
+from dialex.lexicon.glossing import Gloss, gloss, tokens_of
 from dialex.lexicon.near import Neighbours
 from dialex.lexicon.places import Places
 from dialex.lexicon.selecting import chosen_kinds, has_wildcard, kind_rank, matcher, of_kinds
-from dialex.lexicon.splits import stored_splits
 from dialex.text.dictionary import lemma
 from dialex.text.normal import one_line, word_key
 from dialex.text.tokens import is_word
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Mode = Literal["word", "pattern", "sentence"]
+
+_FORMS = attrgetter("dialect", "standard", "lemma")
 
 
 @dataclass(frozen=True)
@@ -52,20 +54,21 @@ class Found:
     @property
     def concordance(self) -> "pd.DataFrame":
         columns = ["source", "region", "variety", "dialect_word", "standard_word", "dialect", "standard", "id"]
-        rows = [(a.pair.source, a.region, a.pair.variety, *a.words, *a.pair[1:3], a.pair.id) for a in self.attestations]
+        rows = [(a.pair.source, a.region, a.pair.variety, *a.words, *a.marked, a.pair.id) for a in self.attestations]
         return frame_of(rows, columns)
 
 
 def _matching(
-    query: str, tokens: Sequence[str], entries: Sequence[Entry], found: Workspace
+    query: str, tokens: Sequence[str], entries: Sequence[Entry], found: Workspace, corpus: Corpus
 ) -> tuple[Mode, list[Entry]]:
     key, is_wanted = word_key(query), matcher(word_key(query))
-    if matches := [entry for entry in entries if any(map(is_wanted, (*entry.key, word_key(entry.lemma))))]:
-        return "pattern" if has_wildcard(key) else "word", matches
+    forms = {form for form in set().union(*map(_FORMS, entries)) if is_wanted(word_key(form))}
+    if forms:
+        return "pattern" if has_wildcard(key) else "word", [e for e in entries if not forms.isdisjoint(_FORMS(e))]
     # A question mark that ends several words is punctuation, and so is one that a space follows.
     if "*" in key or "?" in key.replace("? ", "").rstrip("?!\"'”“»«)"):
         return "pattern", []
-    parts = (sum(len(splits.keys_in(token)) for token in tokens if is_word(token)) for splits in stored_splits(found))
+    parts = (sum(len(splits.keys_in(token)) for token in tokens if is_word(token)) for splits in corpus.splits)
     if " " in key or max(parts) > 1:
         return "sentence", []
     if has_wildcard(key):
@@ -86,19 +89,16 @@ def _articles(matches: Sequence[Entry], entries: Sequence[Entry], by: By, pairs:
 
 
 def _attested(
-    tokens: Sequence[str], matches: Sequence[Entry], found: Workspace, pairs: Sequence[Pair], places: Places
+    tokens: Sequence[str], matches: Sequence[Entry], corpus: Corpus, pairs: Sequence[Pair], places: Places
 ) -> Iterator[Attestation]:
     """Wherever a match is linked, and wherever the tokens stand, be they linked to no entry or to nothing."""
     keys = {entry.key for entry in matches}
-    phrases = {" ".join(part for t in tokens for part in splits.keys_in(t)) for splits in stored_splits(found)} - {""}
-    wanted = [(matcher(phrase), len(phrase.split())) for phrase in sorted(phrases)]
-    clues = [max(text.replace("?", "*").replace(" ", "*").split("*"), key=len) for text in phrases]
-    clues += [standard.split()[0] for _, standard in keys]
-
-    def may_have_it(pair: Pair) -> bool:
-        return any(map(word_key.__wrapped__(f"{pair.dialect} {pair.standard}").__contains__, clues))
-
-    for pair, sentence in sentences(found, filter(may_have_it, pairs)):
+    phrases = sorted({" ".join(part for t in tokens for part in splits.keys_in(t)) for splits in corpus.splits} - {""})
+    wanted = [(matcher(phrase), len(phrase.split())) for phrase in phrases]
+    ids = corpus.ids_with(0, {dialect.split()[0] for dialect, _ in keys}.__contains__).union(
+        *(corpus.ids_with(side, matcher(phrase.split()[0])) for phrase in phrases for side in (0, 1))
+    )
+    for pair, sentence in corpus.sentences(pair for pair in pairs if pair.id in ids):
         spots: list[Sequence[Span]] = [spans for _, *spans in sentence.entry_keys(keys)]
         spots += (spans for is_wanted, length in wanted for spans in occurrences(sentence, is_wanted, length))
         marked: list[tuple[Span, Span]] = []
@@ -130,17 +130,21 @@ def lookup(
     attested, everything = found.pairs(found.step("align")["bitext"]), found.entries()
     pairs, places = {pair.id: pair for pair in reversed(attested)}, Places(attested, groups, level)
     entries, key, tokens = of_kinds(everything, kinds), word_key(query), tokens_of(query, found)
-    mode, all_matches = _matching(query, tokens, everything, found)
-    matches = [entry for entry in all_matches if not kinds or entry.kind in kinds]
-    matches.sort(key=lambda entry: (kind_rank(entry), -entry.count, -entry.score, entry.key))
-    exact, left_out = bool(matches), len(all_matches) - len(matches)
-    attestations = _attested(
-        () if kinds else query.split() if mode == "pattern" else tokens, matches, found, attested, places
-    )
-    counts_unchanged = mode != "pattern" and not found.settings("align")["keep_identical"]
-    is_unseen = not all_matches and not (counts_unchanged and unchanged({key}, pairs.values()))
+    corpus, neighbours = Corpus(found), Neighbours(found, entries)
+    mode, all_matches = _matching(query, tokens, everything, found, corpus)
+
+    def chosen(candidates: Iterable[Entry]) -> list[Entry]:
+        return [entry for entry in candidates if not kinds or entry.kind in kinds]
+
+    matches = sorted(chosen(all_matches), key=lambda entry: (kind_rank(entry), -entry.count, -entry.score, entry.key))
+    glosses = gloss(tokens, everything, corpus, neighbours) if mode == "sentence" else []
+    reached = {*all_matches, *(entry for one in glosses for entry in one.readings)}
+    sought = () if kinds else query.split() if mode == "pattern" else tokens
+    attestations = list(_attested(sought, matches, corpus, attested, places)) if concordance else []
+    exact, counts_unchanged = bool(matches), mode != "pattern" and not found.settings("align")["keep_identical"]
+    is_unseen = not all_matches and not (counts_unchanged and corpus.unchanged({key}))
     if key and is_unseen and mode != "pattern" and len(key.split()) <= 2:
-        matches = Neighbours(found, entries).of(key)
+        matches = neighbours.of(key)
     shown = _articles(matches, entries, by, pairs.values())
     inside = [entry for article in shown for entry in article.entries]
     return Found(
@@ -149,10 +153,10 @@ def lookup(
         shown,
         matches,
         {entry.example: pairs[entry.example] for entry in inside if entry.example in pairs},
-        unchanged({key, *(entry.key[1] for entry in inside if exact)} if counts_unchanged else (), pairs.values()),
+        corpus.unchanged({key, *(entry.key[1] for entry in inside if exact)}) if counts_unchanged else {},
         mode,
-        gloss(tokens, found, entries, pairs.values()) if mode == "sentence" else [],
-        sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)) if concordance else [],
+        [one._replace(readings=chosen(one.readings)) for one in glosses],
+        sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)),
         {entry: places.rolled_up(entry) for entry in inside},
-        left_out,
+        len(reached) - len(chosen(reached)),
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dialex.errors import InputError
 from dialex.formats.in_memory import File, as_table
-from dialex.formats.regions import read_regions
+from dialex.formats.regions import Place, read_regions
 from dialex.formats.tables import header_name
 from dialex.lexicon.articles import varieties_of
 from dialex.workspace.records import Entry, Pair
@@ -17,7 +17,7 @@ _LEVELS = ("region", "canton", "group", "country")
 class Places:
     def __init__(self, pairs: Sequence[Pair], groups: File | None = None, level: str | None = None) -> None:
         """`level` names one column. Without it, each pair's first column of `_LEVELS` counts."""
-        self._table: dict[str, str] | None = None
+        self._table: dict[str, Place] | None = None
         headings = sorted({heading for pair in pairs for heading, _ in pair.extra})
         wanted = _LEVELS if level is None else [header_name(level)]
         self._columns = [heading for name in wanted for heading in headings if header_name(heading) == name]
@@ -31,18 +31,21 @@ class Places:
         elif level is not None and not self._columns and wanted != [VARIETY]:
             raise InputError(f"No source has a column {level!r}. --level takes {', '.join([VARIETY, *headings])}.")
         found = defaultdict(set)
-        for pair in pairs:
+        for pair in {(pair.variety, pair.extra): pair for pair in pairs}.values():
             found[pair.variety.replace(";", ",")].add(self._stated(pair))  # As an entry's `varieties` spells it.
         self._of_variety = {name: max(own) for name, own in found.items() if name and len(own - {""}) == 1}
 
     def _stated(self, pair: Pair) -> str:
         if self._table is not None:
-            return self._table.get(pair.variety, "")
+            return self._table[pair.variety].region if pair.variety in self._table else ""
         return next((cell for column in self._columns for heading, cell in pair.extra if heading == column), "")
 
     def region_of(self, pair: Pair) -> str:
         """Empty if nothing tells. One source may tell where another's variety lies."""
         return self._stated(pair) or self._of_variety.get(pair.variety.replace(";", ","), "")
+
+    def place_of(self, pair: Pair) -> str:
+        return self._table[pair.variety].name if self._table and pair.variety in self._table else pair.variety
 
     def rolled_up(self, entry: Entry) -> dict[str, int]:
         """The entry's links by region, the most first. A variety that is in none stands for itself."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
-from dialex.lexicon.attestations import sentences
+from dialex.lexicon.attestations import Corpus
 from dialex.lexicon.places import VARIETY, Places
 from dialex.lexicon.selecting import chosen_kinds, of_kinds
 from dialex.text.normal import place_key
@@ -61,7 +61,7 @@ def _units(pairs: Sequence[Pair], places: Places) -> tuple[dict[Pair, Unit], str
         raise InputError(
             "It takes pairs from two regions or varieties. Give your table a column `variety` or `region`."
         )
-    units = {pair: (region, pair.variety) for pair, region in placed.items()}
+    units = {pair: (region, places.place_of(pair)) for pair, region in placed.items()}
     has_places = len(set(units.values())) > len(set(placed.values()))
     if len(placed) < len(regions):
         warn(f"{len(regions) - len(placed):,} pairs have no {places.level}, and are left out.")
@@ -79,7 +79,7 @@ def _tables(found: Workspace, units: Mapping[Pair, Unit], entries: Sequence[Entr
     by_key, standards = {entry.key: entry for entry in entries}, {entry.key[1] for entry in entries}
     chances: dict[str, Counter[Unit]] = defaultdict(Counter)
     uses: dict[tuple[str, str], Counter[Unit]] = defaultdict(Counter)
-    for pair, sentence in sentences(found, units):
+    for pair, sentence in Corpus(found).sentences(units):
         for phrase in standards.intersection(text for length in (1, 2) for text, _ in sentence.phrases(1, length)):
             chances[phrase][units[pair]] += 1
         for key in {key for key, *_ in sentence.entry_keys(by_key)}:

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from dialex.errors import WorkspaceError, warn
-from dialex.workspace.names import CORRECTIONS, LEXICON, MANIFEST, SET_ASIDE
+from dialex.workspace.names import LEXICON, MANIFEST, SET_ASIDE
 
 
 def check_free(folder: Path, names: Iterable[str]) -> None:
@@ -24,6 +24,6 @@ def set_aside(folder: Path, name: str, is_known: bool) -> None:
     copies = (folder / SET_ASIDE / f"{path.stem}-{number}{path.suffix}" for number in count(1))
     (copy := next(copy for copy in copies if not copy.exists())).parent.mkdir(exist_ok=True)
     shutil.copy2(path, copy)
-    remedy = f" Changes to entries last if they stand in {CORRECTIONS}." if name == LEXICON else ""
+    remedy = " Its edits last once `dialex correct` has read them." if name == LEXICON else ""
     cause = "was edited" if is_known else "may hold your edits"
     warn(f"{path} {cause}, and is now made anew. It is kept as {copy}.{remedy}")

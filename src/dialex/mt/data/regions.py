@@ -9,5 +9,6 @@ from dialex.formats.segments import Dataset
 
 def with_regions(dataset: Dataset, path: Path) -> Dataset:
     placed = read_regions(path, [variety.name for variety in dataset.varieties])
-    varieties = [replace(v, regions={"region": placed[v.name]} if v.name in placed else {}) for v in dataset.varieties]
+    regions = {name: {"region": place.region} for name, place in placed.items()}
+    varieties = [replace(variety, regions=regions.get(variety.name, {})) for variety in dataset.varieties]
     return replace(dataset, varieties=varieties, files=[*dataset.files, path])
