@@ -2,6 +2,7 @@ import pytest
 
 import dialex
 from conftest import write_table
+from lexicons import entry, stated, words
 
 
 @pytest.mark.parametrize(("word", "exact"), [("joar", True), ("Jahr", True), ("Jahres", True), ("Jooahr", False)])
@@ -28,3 +29,101 @@ def test_lookup_counts_what_is_spelt_the_same_on_both_sides(cli):
     assert [cli.json("lookup", word)["unchanged"] for word in ("un", "und", "Katz")] == [{"und": 2}, {"und": 2}, {}]
     assert cli.json("lookup", "Hund")["articles"] == []
     assert "Spelt the same on both sides: hund (3)" in cli("lookup", "Hund").stdout
+
+
+@pytest.fixture
+def survey():
+    entries = [
+        entry("Chatz", "Katze", count=3, varieties="Bern: 1; Thun: 1; Uster: 1"),
+        entry("Büsi", "Katze", "word", varieties="Uster: 1"),
+        entry("Chatze", "Katzen", lemma="Katze"),
+        entry("Chind", "Kind"),
+        entry("d", "die", count=4),
+        entry("isch", "ist", lemma="sein", count=5),
+        entry("isch", "isst", lemma="essen", count=2),
+        entry("gits", "gibt es"),
+    ]
+    columns = "dialect", "standard", "variety", "region", "links"
+    rows = [
+        ("d Chatz isch da", "die Katze ist da", "Uster", "East", ""),
+        ("d Chatz isch da", "die Katze ist da", "Bern", "West", ""),
+        ("dChatz, dSunne", "die Katze, die Sonne", "Thun", "West", "0-0 0-1 2-3 2-4"),
+        ("es Büsi", "eine Katze", "Uster", "East", ""),
+        ("Chatz und Muus", "Streit", "Uster", "East", "2-0"),
+        ("dOma", "die Oma", "Uster", "East", "0-0 0-1"),
+    ]
+    clitics = {"dialect": {f"d{stem}": ["d", stem] for stem in ("chatz", "sunne", "oma")}}
+    return stated(entries, [dict(zip(columns, row, strict=True)) for row in rows], clitics)
+
+
+def test_other_words_come_first_and_places_roll_up(cli, survey):
+    (article,) = cli.json("lookup", "katze")["articles"]
+    assert [(e["dialect"], e["regions"]) for e in article["entries"]] == [
+        ("Büsi", {"East": 1}),
+        ("Chatz", {"West": 2, "East": 1}),
+        ("Chatze", {}),
+    ]
+    found = dialex.lookup("Chatz", groups=[("Bern", "North"), ("Uster", "North"), ("Thun", "South")])
+    assert found.regions[found.matches[0]] == {"North": 2, "South": 1}
+    assert "Bern: 1; Thun: 1; Uster: 1" in cli("lookup", "Chatz", "--level", "variety").stdout
+    assert "--level takes variety, region" in cli.error("lookup", "Chatz", "--level", "county")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [("ch*", {"Chatz", "Chatze", "Chind"}), ("Chatz?", {"Chatze"}), ("*ZEN", {"Chatze"}), ("[cd]*", set())],
+)
+def test_wildcards(survey, pattern, expected):
+    found = dialex.lookup(pattern)
+    assert (found.mode, {match.dialect for match in found.matches}) == ("pattern", expected)
+
+
+def test_a_sentence_is_glossed_with_its_clitics_apart(cli, survey):
+    found = dialex.lookup("Isch dChatz da, dOma, Muus oder Chiind?")
+    assert [(g.word, [e.standard for e in g.readings], g.unchanged, g.frequency) for g in found.gloss] == [
+        ("Isch", ["ist", "isst"], 0, 0),
+        ("d", ["die"], 0, 0),
+        ("chatz", ["Katze"], 0, 0),
+        ("da", [], 1, 0),
+        ("d", ["die"], 0, 0),
+        ("oma", [], 1, 0),
+        ("Muus", [], 0, 1),
+        ("oder", [], 0, 0),
+        ("Chiind", [], 0, 0),
+    ]
+    assert [words(g.near) for g in found.gloss[-2:]] == [[], [("Chind", "Kind")]]
+    assert "chatz (in dChatz)" in cli("lookup", "dChatz").stdout
+
+
+def test_a_standard_sentence_is_glossed_in_the_dialect(cli, survey):
+    glosses = cli.json("lookup", "Gibt", "es", "die", "Katze?")["gloss"]
+    assert [(g["word"], g["side"], [e["dialect"] for e in g["readings"]]) for g in glosses] == [
+        ("Gibt es", "standard", ["gits"]),
+        ("die", "standard", ["d"]),
+        ("Katze", "standard", ["Chatz", "Büsi"]),
+    ]
+
+
+def test_the_concordance_has_every_attestation(cli, survey):
+    table = dialex.lookup("Chatz", concordance=True).concordance
+    assert table[["source", "region", "variety", "dialect", "standard"]].to_numpy().tolist() == [
+        ["survey", "East", "Uster", "d [Chatz] isch da", "die [Katze] ist da"],
+        ["survey", "East", "Uster", "[Chatz] und Muus", "Streit"],
+        ["survey", "West", "Bern", "d [Chatz] isch da", "die [Katze] ist da"],
+        ["survey", "West", "Thun", "[dChatz], dSunne", "[die] [Katze], die Sonne"],
+    ]
+    assert "survey / West / Thun\n  [dChatz], dSunne" in cli("lookup", "Chatz", "--concordance").stdout
+    for query, kinds, expected in (("Katze", "word", ["Büsi"]), ("su*", (), ["dSunne"]), ("es Büsi", (), ["es Büsi"])):
+        assert [a.words[0] for a in dialex.lookup(query, kinds=kinds, concordance=True).attestations] == expected
+
+
+def test_links_that_do_not_fit_the_tokens_are_refused(cli, survey):
+    (survey / "alignments.txt").write_text("0-0\n0-9\n" + "0-0\n" * 4)
+    assert "alignments.txt, line 2" in cli.error("lookup", "Chatz", "--concordance")
+
+
+def test_near_spellings_are_near_and_few():
+    stated([entry(f"Schoggolad{letter}", f"Schokolade{letter}") for letter in "bcdfgklm"] + [entry("Schof", "Schaf")])
+    found = dialex.lookup("Schoggolad")
+    assert (found.exact, [match.dialect[:10] for match in found.matches]) == (False, ["Schoggolad"] * 5)
+    assert dialex.lookup("Schornstei").matches == []
