@@ -109,6 +109,20 @@ def judged_sentences(code: str) -> list[Judged]:
     return [Judged(" ".join(d.split()), " ".join(s.split()), int(g[0])) for d, s, g, *_ in rows if g[:1].isdigit()]
 
 
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, dialect="excel-tab"))
+
+
+def bitext(name: str) -> tuple[list[tuple[str, str]], tuple[str, str]]:
+    """The pairs and the language codes of people's translations (`nn_no`), or of the pairs graded 4-5 (`bar`)."""
+    if name in DIALECTS:
+        return [pair[:2] for pair in judged_sentences(name) if pair.grade >= 4], (name, "de")
+    dialect, standard = name.split("_")
+    rows = table(DATA / f"related/translations/{name}.tsv")
+    return [(row["dialect"], row["standard"]) for row in rows], (dialect, standard)
+
+
 def logistic_fit(
     x: np.ndarray, y: np.ndarray, penalty: float, offset: np.ndarray | float = 0.0, weight: np.ndarray | float = 1.0
 ) -> tuple[float, list[float]]:

@@ -1,43 +1,47 @@
-"""Fit the word score, and report its cross-validated AUC.
+"""Fit the word scores, and measure them on what they were not fitted on.
 
     python benchmarks/fit_word_weights.py [--write]
 
-The spelling part is fitted on the judged word pairs of Artemova and Plank (2023), with sound correspondences from the
-judged sentence pairs. The usage part is fitted on labels/fitting.tsv: model-labelled candidates of the lexicons of the
-grade 4-5 sentence pairs, from the half of the dialect words that lexicon_quality.py leaves alone.
+The score of linked pairs is fitted on labels/fitting.tsv and on three dictionaries. Each dictionary is measured with
+weights that were fitted without its language pair. The score of other pairs is fitted on the judged word pairs of
+Artemova and Plank (2023), with sound correspondences from the judged sentence pairs.
 """
 
 import argparse
-import csv
 import json
-import math
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from common import DIALECTS, judged_sentences, judged_words, logistic_fit
-from dialex.lexicon.awesome import AwesomeAligner
+from common import DIALECTS, bitext, judged_words, logistic_fit, table
 from dialex.lexicon.learning import Learning, Settings, learn
 from dialex.lexicon.rows import tokenised_rows
-from dialex.lexicon.weights import Spelling, Usage, WordWeights, joined, spelling_of, usage_in
+from dialex.lexicon.twins import COGNATE_FROM
+from dialex.lexicon.usage import Usage
+from dialex.lexicon.weights import Spelling, WordWeights, joined, spelling_of
 from dialex.text.languages import language
 from dialex.text.similarity import edit_distance
 from dialex.text.sounds import Sounds
 from dialex.workspace.records import Pair
+from dictionaries import WITH_DICTIONARY, dictionary
 
-GERMAN = language("de")
 FOLDS = 5
 PENALTY = 3.0
-# Set, not fitted: so small a bitext has few pairs with many witnesses, and a real one has thousands.
-LEAST_WEIGHTS = {"witnesses": 0.6, "link_rate": 0.4}
+LOOSE = {True: 0.3, False: 0.6}  # Of look-alikes, a loose pair is another form. Of others, it is a near synonym.
+COST = {True: 8.0, False: 2.0}  # Beside a label's 1. A dictionary is sure of what it lists, and lacks right pairs.
+LABELS = {
+    (row["bitext"], row["dialect"], row["standard"]): row["model_label"]
+    for row in table(Path(__file__).parent / "labels/fitting.tsv")
+}
 
 
-def learnt(code: str, model: AwesomeAligner | None) -> Learning:
-    languages = language(code), GERMAN
-    rows = tokenised_rows([Pair.of(d, s) for d, s, grade in judged_sentences(code) if grade >= 4], languages)
-    return learn(rows, languages, Settings("hybrid" if model else "spelling"), model)
+def learnt(name: str) -> Learning:
+    pairs, codes = bitext(name)
+    languages = language(codes[0]), language(codes[1])
+    return learn(tokenised_rows([Pair.of(*pair) for pair in dict.fromkeys(pairs)], languages), languages, Settings())
 
 
 def fit_spelling(rows: list[tuple[str, str, str, bool]], sounds: Sounds) -> WordWeights:
@@ -46,38 +50,43 @@ def fit_spelling(rows: list[tuple[str, str, str, bool]], sounds: Sounds) -> Word
     return WordWeights(intercept, dict(zip(Spelling._fields, slopes, strict=True)), 0.0, {}, sounds)
 
 
-def with_usage(weights: WordWeights, learnings: list[tuple[str, Learning]]) -> WordWeights:
-    with (Path(__file__).parent / "labels/fitting.tsv").open(encoding="utf-8", newline="") as file:
-        labels = list(csv.DictReader(file, dialect="excel-tab"))
-    x, y, offset, cost = [], [], [], []
-    for code, learning in learnings:
-        for row in labels:
-            if row["wiki"] == code and (key := (row["dialect"], row["standard"])) in learning.evidence.sightings:
-                similarity = learning.sounds.similarity(*joined(key))
-                x.append(usage_in(learning.evidence, key, learning.sounds))
-                y.append(row["model_label"] == "yes")
-                # A reader meets a frequent word's wrong entry oftener than a rare word's, so it costs more.
-                cost.append(1.0 if y[-1] else 0.5 + math.log(max(learning.evidence.support(key))))
-                offset.append(weights.spelling_log_odds(spelling_of(*joined(key), similarity)))
-    least = np.array([LEAST_WEIGHTS.get(name, 0.0) for name in Usage._fields])
-    linked, more = logistic_fit(
-        np.array(x), np.array(y), PENALTY, np.array(offset) + np.array(x) @ least, np.array(cost)
-    )
-    return replace(
-        weights, linked=linked, usage=dict(zip(Usage._fields, (least + more).round(4).tolist(), strict=True))
-    )
+def examples(name: str, learning: Learning) -> Iterator[tuple[Usage, float, float]]:
+    """Each with how right it is, and its cost."""
+    for entry, usage in zip(learning.candidates, learning.usages, strict=True):
+        if label := LABELS.get((name, *entry.key)):
+            yield usage, LOOSE[usage.likeness >= COGNATE_FROM] if label == "loose" else label == "yes", 1.0
+        elif name in WITH_DICTIONARY and dictionary(name).covers(entry.key):
+            is_listed = entry.key in dictionary(name).listed
+            yield usage, is_listed, COST[is_listed]
 
 
-def report(rows: list[tuple[str, str, str, bool]], weights: WordWeights, workspaces: dict[str, Learning]) -> None:
-    scores: dict[str, list[float]] = {"edit distance": [], "no workspace": [], "with a workspace": []}
-    by_fold = [fit_spelling([r for n, r in enumerate(rows) if n % FOLDS != f], weights.sounds) for f in range(FOLDS)]
-    for number, (code, *key, _) in enumerate(rows):
-        held_out, own = by_fold[number % FOLDS], workspaces[code]
-        similarity, key = own.sounds.similarity(*key), tuple(key)
-        usage = weights.usage_log_odds(usage_in(own.evidence, key, own.sounds), key in own.evidence.sightings)
-        scores["edit distance"].append(-edit_distance(*key))
-        scores["no workspace"].append(held_out.spelling_log_odds(spelling_of(*key, weights.sounds.similarity(*key))))
-        scores["with a workspace"].append(held_out.spelling_log_odds(spelling_of(*key, similarity)) + usage)
+def with_usage(weights: WordWeights, learnings: dict[str, Learning], without: str = "") -> WordWeights:
+    rows = [row for name, learning in learnings.items() if name != without for row in examples(name, learning)]
+    x, y, cost = (np.array(column, float) for column in zip(*rows, strict=True))
+    linked, slopes = logistic_fit(x, y, PENALTY, weight=cost)
+    return replace(weights, linked=linked, usage=dict(zip(Usage._fields, slopes, strict=True)))
+
+
+def report_usage(weights: WordWeights, learnings: dict[str, Learning]) -> None:
+    found = []
+    for name in WITH_DICTIONARY:
+        run = learnings[name]
+        scores = with_usage(weights, learnings, without=name).scores(run.usages)
+        kept = (entry.key for entry, score in zip(run.candidates, scores, strict=True) if score >= Settings.threshold)
+        found.append(dictionary(name).figures(kept))
+        print(f"{name}, left out: {np.round(found[-1], 3)}")
+    print(f"mean precision, recall and unlike recall: {np.mean(found, 0).round(3)}")
+
+
+def report_spelling(rows: list[tuple[str, str, str, bool]], sounds: Sounds) -> None:
+    by_fold = [fit_spelling([r for n, r in enumerate(rows) if n % FOLDS != fold], sounds) for fold in range(FOLDS)]
+    scores = {
+        "edit distance": [-edit_distance(d, s) for _, d, s, _ in rows],
+        "dialex": [
+            by_fold[n % FOLDS].spelling_log_odds(spelling_of(d, s, sounds.similarity(d, s)))
+            for n, (_, d, s, _) in enumerate(rows)
+        ],
+    }
     codes, right = (np.array([row[column] for row in rows]) for column in (0, 3))
     for code in DIALECTS:
         areas = {name: roc_auc_score(right[codes == code], np.array(s)[codes == code]) for name, s in scores.items()}
@@ -88,12 +97,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help="replace the weights that dialex ships")
     write = parser.parse_args().write
-    model = AwesomeAligner()
-    learnings = [(code, learnt(code, aligner)) for code in DIALECTS for aligner in (None, model)]
-    sure = (key for _, run in learnings for key, seen in run.evidence.sightings.items() if seen.probability >= 0.9)
+    learnings = {name: learnt(name) for name in sorted({*WITH_DICTIONARY, *(key[0] for key in LABELS)})}
+    sightings = (item for code in DIALECTS for item in learnings[code].evidence.sightings.items())
+    sounds = Sounds.learn(key for key, seen in sightings if seen.probability >= 0.9 and key == joined(key))
     rows = [(code, *row) for code in DIALECTS for row in judged_words(code)]
-    weights = with_usage(fit_spelling(rows, Sounds.learn(key for key in sure if key == joined(key))), learnings)
-    report(rows, weights, dict(learnings))
+    weights = with_usage(fit_spelling(rows, sounds), learnings)
+    report_usage(weights, learnings)
+    report_spelling(rows, sounds)
     stored = asdict(weights) | {"sounds": weights.sounds.to_json()}
     print({name: value for name, value in stored.items() if name != "sounds"})
     if write:

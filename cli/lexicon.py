@@ -111,6 +111,8 @@ def show_aligned(aligned: "Aligned") -> None:
     print(f"Kept {counts['entries']:,} entries from {counts['pairs']:,} pairs, in {path}")
     if "asked_of_model" in counts:
         print(f"The model saw {counts['asked_of_model']:,} of the pairs.")
+    if "judgements_used" in counts:
+        print(f"The score was refitted to {counts['judgements_used']:,} verdicts.")
     if corrections:
         print("Corrections applied: " + ", ".join(f"{count} {action}" for action, count in corrections.items()))
     print_dropped(aligned.record["dropped"])

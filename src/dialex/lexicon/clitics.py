@@ -59,7 +59,7 @@ def _vote(token: str, stem: str, translation: Sequence[str]) -> bool | None:
     wholes = [outline(other) for other in translation]
     stems = wholes + [outline(cut.stem) for other in translation for cut in _marked_cuts(other)]
     whole, part = (
-        extractOne(outline(word), others, scorer=Levenshtein.distance)[1]  # type: ignore[index]
+        extractOne(outline(word), others, scorer=Levenshtein.distance)[1]
         for word, others in ((token, wholes), (stem, stems))
     )
     return None if min(whole, part) > len(stem) / 2.5 else bool(part < whole)

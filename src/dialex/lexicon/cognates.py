@@ -84,7 +84,7 @@ def _paths(changed: Floats, dropped: Floats, inserted: Floats, start: Floats) ->
 
 
 def _unlearnt(letters: Sequence[str], shares: Floats) -> Floats:
-    """What becomes of each letter if nothing is known: it stays, or turns into one that sounds like it in any script."""
+    """What becomes of each letter if nothing is known: it stays, or turns into a like sound, in any script."""
     latin = np.array([anyascii(letter).lower()[:1] if letter < "\u2e80" else letter for letter in letters])
     same = (latin[:, None] == latin[None, :]) & (latin != "")
     kindred = same.copy()
@@ -121,8 +121,8 @@ class Cognates:
         self._unlearnt = self._anywhere = _unlearnt(letters, self._shares)
         self._grams = [np.unique(keys, return_counts=True) for keys in self._seen_grams(self._encoded(dialect))]
         words = self._encoded(standard)
-        contexts, counts = np.unique(self._surroundings(words)[words.letters[2:-1] != _EDGE], return_counts=True)
-        self._contexts = np.sort(np.r_[contexts[np.argsort(-counts, kind="stable")[:_MOST_CONTEXTS]], self._size**3])
+        contexts, times = np.unique(self._surroundings(words)[words.letters[2:-1] != _EDGE], return_counts=True)
+        self._contexts = np.sort(np.r_[contexts[np.argsort(-times, kind="stable")[:_MOST_CONTEXTS]], self._size**3])
         self._general = np.r_[np.arange(2 * self._size), self._plain_rows(self._contexts)]
         self._becomes = np.tile(self._unlearnt, (2, 1))[self._general]
         self._inserted = np.tile(_INSERTED * self._shares, (self._size, 1))
@@ -136,7 +136,7 @@ class Cognates:
         return _Words(np.ascontiguousarray(letters.T), lengths)
 
     def _surroundings(self, words: _Words) -> Numbers:
-        return (words.letters[1:-2] * self._size + words.letters[2:-1]) * self._size + words.letters[3:]
+        return np.asarray((words.letters[1:-2] * self._size + words.letters[2:-1]) * self._size + words.letters[3:])
 
     def _plain_rows(self, surroundings: Numbers) -> Numbers:
         """A letter's row without its neighbours. A last letter has its own."""

@@ -18,7 +18,6 @@ from dialex.lexicon.entries import Side, described
 from dialex.lexicon.finishing import finished, keep_unedited_twin, stored_candidates, unedited_entries, unedited_twin
 from dialex.lexicon.rows import Row
 from dialex.lexicon.splits import stored_splits
-from dialex.text.normal import word_key
 from dialex.text.sounds import Sounds
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.manifest import AlignRecord
@@ -58,10 +57,7 @@ def _stored_sides(found: Workspace, table: str) -> tuple[Side, Side]:
     texts, splits = [(row.dialect, row.standard) for row in with_dotless_i(rows)], stored_splits(found)
 
     def side(n: int, name: str) -> Side:
-        parts = [
-            [part for token in text[n] for part in splits[n].parts.get(word_key(token), [token])] for text in texts
-        ]
-        return Side.of(getattr(found, name), parts, found.frequencies(name))
+        return Side.of(getattr(found, name), [splits[n].apart(text[n]) for text in texts], found.frequencies(name))
 
     return side(0, "dialect"), side(1, "standard")
 

@@ -57,7 +57,7 @@ def of_name(kinship: Kinship, dialect: str, standard: str) -> Kinship:
 
 
 def kind_of(kinship: Kinship, is_name: bool, is_respelt: bool) -> str:
-    if is_other_form(kinship) and not is_respelt:
+    if (is_other_form(kinship) or kinship.differs_by_affix) and not is_respelt:
         return "form"
     if is_name or is_respelt:
         return "name" if is_name else "spelling"

@@ -7,20 +7,22 @@ from typing import Literal, TypeAlias
 
 from dialex.lexicon.awesome import AwesomeAligner
 from dialex.lexicon.casing import with_dotless_i
-from dialex.lexicon.clitics import Parts, between_written_words, clitics_in, taken_apart
+from dialex.lexicon.clitics import between_written_words, clitics_in, taken_apart
 from dialex.lexicon.cognates import Cognates
 from dialex.lexicon.entries import Side, candidates, quartile_bounds, with_groups, with_quartiles
-from dialex.lexicon.evidence import Evidence, Key
+from dialex.lexicon.evidence import Evidence
 from dialex.lexicon.hybrid import ask_about_open_words
 from dialex.lexicon.look_alike_aligner import SpellingAligner
 from dialex.lexicon.multiwords import with_multiwords
 from dialex.lexicon.rows import Links, Row
+from dialex.lexicon.splits import Splits
 from dialex.lexicon.usage import Usage
 from dialex.lexicon.weights import joined, shipped_word_weights
 from dialex.progress import Progress, silent
 from dialex.text.languages import Language
 from dialex.text.sounds import Sounds
 from dialex.workspace.records import Entry
+from dialex.workspace.verdicts import item_id
 
 Method: TypeAlias = Literal["hybrid", "spelling", "awesome"]
 
@@ -44,7 +46,7 @@ class Learning:
     sounds: Sounds
     sides: tuple[Side, Side]
     evidence: Evidence
-    parts: Parts
+    splits: tuple[Splits, Splits]
     counts: dict[str, int] = field(default_factory=dict)
 
 
@@ -72,10 +74,13 @@ def _spellings(evidence: Evidence) -> tuple[Sounds, Cognates]:
     return Sounds.learn(sure), cognates
 
 
-def _scored(entries: list[Entry], usages: list[Usage], verdicts: Mapping[Key, bool]) -> tuple[list[Entry], int]:
+def _scored(entries: list[Entry], usages: list[Usage], verdicts: Mapping[str, bool]) -> tuple[list[Entry], int]:
     """With the number of verdicts that the score was refitted to."""
-    judged = [(usage, verdicts[e.key]) for e, usage in zip(entries, usages, strict=True) if e.key in verdicts]
-    weights = shipped_word_weights().taught(*zip(*judged, strict=True)) if judged else shipped_word_weights()
+    items = (item_id("words", entry.dialect, entry.standard) for entry in entries if verdicts)
+    judged = [(usage, verdicts[item]) for item, usage in zip(items, usages, strict=False) if item in verdicts]
+    weights = shipped_word_weights()
+    if judged:
+        weights = weights.taught([usage for usage, _ in judged], [right for _, right in judged])
     return [e._replace(score=score) for e, score in zip(entries, weights.scores(usages), strict=True)], len(judged)
 
 
@@ -86,8 +91,9 @@ def learn(
     model: AwesomeAligner | None = None,
     wiki_counts: tuple[Counter[str], Counter[str]] | None = None,
     progress: Progress = silent,
-    verdicts: Mapping[Key, bool] | None = None,
+    verdicts: Mapping[str, bool] | None = None,
 ) -> Learning:
+    """`verdicts` say whether word pairs are right, by `item_id`."""
     if (model is None) != (settings.method == "spelling"):
         raise ValueError("The methods hybrid and awesome take a model, and spelling takes none.")
     written = with_dotless_i(rows)
@@ -111,7 +117,8 @@ def learn(
         for row_links, apart, row in zip(links, rows, written, strict=True)
     ]
     counts = ({"asked_of_model": asked} if model else {}) | ({"judgements_used": taught} if taught else {})
-    return Learning(links, entries, usages, sounds, sides, evidence, parts, counts)
+    splits = Splits.among((r.dialect for r in written), parts), Splits.among((r.standard for r in written), parts)
+    return Learning(links, entries, usages, sounds, sides, evidence, splits, counts)
 
 
 def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:

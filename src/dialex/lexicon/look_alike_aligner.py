@@ -31,6 +31,7 @@ _STEMS = 0.2
 _DISCOUNT = 0.7  # A sum of small chances is less than one link.
 _UNSEEN = 0.3
 _MOST_FICKLE = 1.5
+_MOVED_ALONE = 0.1  # A word may stand anywhere, such as a verb at the end, and leave the others' order as it is.
 _CASE_DIFFERS = 0.5
 _MODEL = 5.0  # Log-odds from a model's link of probability 1.
 _NOT_BY_MODEL = -1.5
@@ -132,7 +133,7 @@ class SpellingAligner:
         standard, dialect = _free(odds * earlier if earlier is not None else odds / lengths[1][:, None, None])
         forth = self._orders[0].chances(odds * standard, lengths[1])
         back = self._orders[1].chances((odds * dialect).transpose(0, 2, 1), lengths[0]).transpose(0, 2, 1)
-        return np.sqrt(forth) * np.sqrt(back)
+        return np.asarray(np.sqrt(forth) * np.sqrt(back) + _MOVED_ALONE / lengths[1][:, None, None], np.float32)
 
     def _round(self, hints: Mapping[int, Links]) -> None:
         words = float(self._uses[0][PADDING + 1 :].sum())

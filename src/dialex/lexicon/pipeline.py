@@ -35,9 +35,11 @@ from dialex.workspace.names import (
     GIVEN,
     LEXICON_FILES,
     SOUNDS,
+    SPLITS,
     TOKENS,
 )
 from dialex.workspace.records import Entry, frame_of
+from dialex.workspace.verdicts import settled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -156,6 +158,7 @@ def _aligned(
     working: tuple[int | None, str | None, Progress],
 ) -> Aligned:
     corrections, progress, pairs = read_corrections(target.path / CORRECTIONS), working[2], material.pairs
+    verdicts = settled(target, "words")
     aligner = None if settings.method == "spelling" else AwesomeAligner(*model, progress)
     if not has_dictionary(target.standard):
         name, known = target.standard.name, target.standard.code != UNKNOWN
@@ -181,8 +184,11 @@ def _aligned(
         if aligner:
             aligner.passes = passes
         repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]
-        learning = learn([*rows, *repeated], sides, settings, aligner, material.words, progress)
+        learning = learn([*rows, *repeated], sides, settings, aligner, material.words, progress, verdicts)
     learning.counts |= +aligner.counts if aligner else {}
+    taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
+    if origin and learning.counts.get("judgements_used") != taught:
+        warn("New verdicts changed the scores. Check the calibrated threshold with `dialex calibrate --words`.")
     aligned = _commit(target, record, rows, learning, corrections, material.staged)
     if material.collection:
         material.collection.tell_what_went()
@@ -221,6 +227,7 @@ def _commit(
         TOKENS: tsv(["id", "dialect", "standard"], ((r.id, " ".join(r.dialect), " ".join(r.standard)) for r in rows)),
         ALIGNMENTS: _link_lines(learning.links[: len(rows)]),
         SOUNDS: as_json(learning.sounds.to_json()),
+        SPLITS: as_json({"dialect": learning.splits[0].parts, "standard": learning.splits[1].parts}),
     }
     target.commit("align", record, files, read=[record["bitext"], CORRECTIONS, *FREQUENCIES.values()], beside=staged)
     return Aligned(target, lexicon, record)

@@ -6,6 +6,7 @@ from dialex.formats.in_memory import File
 from dialex.formats.pair_tables import pairs_in
 from dialex.lexicon.evidence import Evidence
 from dialex.lexicon.rows import Row
+from dialex.lexicon.splits import stored_splits
 from dialex.lexicon.weights import score_of, shipped_word_weights
 from dialex.text.normal import one_line, word_key
 from dialex.text.sounds import Sounds
@@ -31,7 +32,8 @@ def score_words(pairs: File, *, workspace: Where = None) -> list[float]:
     sounds, evidence, known = shipped_word_weights().sounds, None, {}
     if workspace is not None and (found := Workspace.find(workspace)).has("align"):
         patterns = {pair.id: pair.pattern for pair in found.aligned_pairs().values()}
-        rows = [Row(key, patterns.get(key, key), "", d, s) for key, d, s in found.token_rows()]
+        dialect, standard = stored_splits(found)
+        rows = [Row(n, patterns.get(n, n), "", dialect.apart(d), standard.apart(s)) for n, d, s in found.token_rows()]
         sounds, evidence = Sounds.from_json(found.read_json(SOUNDS)), Evidence(rows, [{}] * len(rows))
         known = {entry.key: entry.score for entry in [*found.entries(REJECTED), *found.entries()]}
 

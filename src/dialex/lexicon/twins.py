@@ -28,6 +28,7 @@ _SHORTEST_COMPOUND = 9
 _MOST_FORMS = 40
 _BY_CHANCE = 7.0  # Among so many standard words, one reaches this log-ratio for any spelling.
 _OVERUSED = 3
+_PRODUCTIVE = 0.002  # An ending that makes this share of the standard's words from others is one of its own.
 # The link speaks for its own word, so another has to fit this much better: a form of it less so than a stranger.
 _LEADS, _LEAD_OF_ITSELF = {True: 2.5, False: 5.0}, 1.8
 
@@ -45,6 +46,8 @@ class Kinship(NamedTuple):
     """How much better it fits another standard word, in the same way."""
     is_overused: bool
     """The dialect uses it far more than the standard uses that other word, so it has a meaning of its own."""
+    differs_by_affix: bool = False
+    """The standard itself inflects the one word into the other, however often the dialect is seen to."""
 
 
 class Twins:
@@ -61,6 +64,10 @@ class Twins:
         for word in self._words:
             for stem in self._stems(word):
                 self._families[stem].append(word)
+        known = {word.translate(self._letters) for word in (*self._words, *islice(self._at_large, _MOST_SEARCHED))}
+        cuts = ((word, cut) for word in known for cut in range(max(3, len(word) - _LONGEST_ENDING), len(word)))
+        endings = Counter(word[cut:] for word, cut in cuts if word[:cut] in known)
+        self._endings = {ending for ending, words in endings.items() if words >= max(10, _PRODUCTIVE * len(known))}
 
     def _lemmas(self, word: str) -> set[str]:
         return {base.lower() for form in (word, word.capitalize()) if (base := self._forms.get(form))}
@@ -93,6 +100,18 @@ class Twins:
         # A large dictionary lists many a dialect word, so a form counts only if its lemma is in use.
         in_use = (stem in self._families or not self._at_large for stem in self._lemmas(word))
         return [word] if is_compound or any(in_use) else []
+
+    def _differs_by_affix(self, word: str, standard: str) -> bool:
+        word, standard = word.translate(self._letters), standard.translate(self._letters)
+        if len(word) == len(standard) or min(len(word), len(standard)) < 3:
+            return False
+        if word.startswith(standard) and word[len(standard) :] in self._endings:
+            return True
+        is_inflected = standard.startswith(word) and standard[len(word) :] in self._endings
+        return any(
+            self._are_forms(itself, standard) or (is_inflected and self._use(itself) > self._use(standard))
+            for itself in self._itself(word)
+        )
 
     def _nearest(self, words: Sequence[str]) -> dict[str, list[str]]:
         found, outlines = {}, [outline(word) for word in self._words]
@@ -146,6 +165,7 @@ class Twins:
                 elif lead > word and (rival in itself[d] or is_met or ratio > _BY_CHANCE):
                     word, twin = lead, rival
             expected = self._use(twin) if twin else math.inf
-            return Kinship(own, cost[d, s], form, word, self._counts[0][d] > _OVERUSED * (expected + 0.7))
+            is_overused = self._counts[0][d] > _OVERUSED * (expected + 0.7)
+            return Kinship(own, cost[d, s], form, word, is_overused, self._differs_by_affix(d, s))
 
         return [kinship(*key) for key in keys]

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from dialex.lexicon.evidence import Evidence, Key, Support
@@ -18,7 +18,10 @@ class Usage(NamedTuple):
     """More of each speaks for the pair, and none falls when it is linked once more."""
 
     likeness: float
-    regularity: float
+    plain_cognate: float
+    like_beginning: float
+    like_ending: float
+    same_hyphens: float
     like_length: float
     witnesses: float
     second_witness: float
@@ -27,13 +30,12 @@ class Usage(NamedTuple):
     probability: float
     framed: float
     close_translation: float
-    dialect_share: float
     share_in_any_form: float
-    standard_share: float
     main_spelling: float
     same_case: float
     no_other_form: float
     no_other_word: float
+    no_look_alike_word: float
     is_own_word: float
     no_other_name: float
     no_own_spelling: float
@@ -44,12 +46,27 @@ def _stems(key: Key) -> Key:
     return outline(key[0])[:STEM_LETTERS], outline(key[1])[:STEM_LETTERS]
 
 
+class _Association:
+    """Of the letters at one end of linked words. They show a part of speech or a form, even where stems differ."""
+
+    def __init__(self, pairs: Sequence[Key]) -> None:
+        self._together, self._total = Counter(pairs), len(pairs)
+        self._apart = Counter(d for d, _ in pairs), Counter(s for _, s in pairs)
+
+    def of(self, dialect: str, standard: str) -> float:
+        expected = self._apart[0][dialect] * self._apart[1][standard] / max(self._total, 1)
+        return min(1.5, max(-1.5, math.log((self._together[dialect, standard] + 1) / (expected + 2))))
+
+
 class Usages:
     def __init__(self, evidence: Evidence, kinships: Mapping[Key, Kinship], family: Callable[[str], str]) -> None:
         self._evidence, self._family = evidence, family
         self._by_family: Counter[Key] = Counter()
         self._by_stems: Counter[Key] = Counter()
         self._by_cognates: dict[str, int] = defaultdict(int)
+        different = [key for key in evidence.sightings if key[0] != key[1]]
+        self._beginnings = _Association([(d[0], s[0]) for d, s in different])
+        self._endings = _Association([(d[-1], s[-1]) for d, s in different])
         for key, seen in evidence.sightings.items():
             self._by_stems[_stems(key)] += len(seen.patterns)
             self._by_family[key[0], family(key[1])] += len(seen.patterns)
@@ -62,10 +79,15 @@ class Usages:
         lengths = sorted(map(len, key))
         unlike = min(1.0, max(0.0, (5 - kinship.likeness) / 6))
         doubt = 1 / (1 + ((linked - 1) / _ESTABLISHED) ** 2)
+        change = min(kinship.cost / lengths[1], 2.5)
+        has_no_twin = not kinship.other_form and not kinship.other_word
         spelt_otherwise = self._by_cognates[key[1]] - linked * (kinship.likeness >= COGNATE_FROM)
         return Usage(
             likeness=min(10.0, max(-3.0, kinship.likeness)),
-            regularity=-doubt * min(kinship.cost / lengths[1], 2.5),
+            plain_cognate=(1 - unlike) * has_no_twin * math.exp(-2 * doubt * change),
+            like_beginning=unlike * self._beginnings.of(key[0][0], key[1][0]),
+            like_ending=unlike * self._endings.of(key[0][-1], key[1][-1]),
+            same_hyphens=-doubt * unlike * (key[0].count("-") != key[1].count("-")),
             like_length=-doubt * min(max(lengths[1] - lengths[0] - 2, 0), 6),
             witnesses=math.log(linked),
             second_witness=float(linked > 1),
@@ -75,13 +97,12 @@ class Usages:
             framed=seen.linked_neighbours,
             close_translation=seen.closest,
             # A word that mostly goes with others is no translation of this one: an auxiliary meets every verb.
-            dialect_share=doubt * unlike * math.log((linked + 0.5) / (support.dialect + 0.5)),
             share_in_any_form=math.log(min(1.0, 2 * (in_any_form + 0.5) / (support.dialect + 0.5))),
             main_spelling=unlike * math.log(min(1.0, 4 * (linked + 0.5) / (support.standard + 0.5))),
-            standard_share=doubt * unlike * math.log((linked + 0.5) / (support.standard + 0.5)),
             same_case=-doubt * (seen.case_differs == seen.count),
             no_other_form=-doubt * is_other_form(kinship),
             no_other_word=-doubt * is_other_word(kinship),
+            no_look_alike_word=-doubt * is_other_word(kinship) * (1 - unlike),
             is_own_word=-unlike * (kinship.other_word > 0),
             no_other_name=-doubt * is_name * (is_other_word(kinship) + unlike),
             # Where the standard word has a look-alike in the dialect, a word unlike it needs more to show.
