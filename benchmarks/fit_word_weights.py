@@ -32,6 +32,8 @@ FOLDS = 5
 PENALTY = 3.0
 LOOSE = {True: 0.3, False: 0.6}  # Of look-alikes, a loose pair is another form. Of others, it is a near synonym.
 COST = {True: 8.0, False: 2.0}  # Beside a label's 1. A dictionary is sure of what it lists, and lacks right pairs.
+# Set, not fitted: few of the examples are frequent words, whose entries a reader meets oftenest.
+LEAST = {"witnesses": 0.3, "no_usual_reading": 0.35, "main_reading": 1.0}
 LABELS = {
     (row["bitext"], row["dialect"], row["standard"]): row["model_label"]
     for row in table(Path(__file__).parent / "labels/fitting.tsv")
@@ -63,7 +65,9 @@ def examples(name: str, learning: Learning) -> Iterator[tuple[Usage, float, floa
 def with_usage(weights: WordWeights, learnings: dict[str, Learning], without: str = "") -> WordWeights:
     rows = [row for name, learning in learnings.items() if name != without for row in examples(name, learning)]
     x, y, cost = (np.array(column, float) for column in zip(*rows, strict=True))
-    linked, slopes = logistic_fit(x, y, PENALTY, weight=cost)
+    least = np.array([LEAST.get(name, 0.0) for name in Usage._fields])
+    linked, more = logistic_fit(x, y, PENALTY, x @ least, cost)
+    slopes = (least + more).round(4).tolist()
     return replace(weights, linked=linked, usage=dict(zip(Usage._fields, slopes, strict=True)))
 
 

@@ -12,10 +12,11 @@ from dialex.lexicon.casing import Casing
 from dialex.lexicon.cognates import Cognates
 from dialex.lexicon.evidence import Evidence, Key, Sightings
 from dialex.lexicon.kinds import Conventions, conventions_of, kind_of, of_name
+from dialex.lexicon.proper_names import Names
 from dialex.lexicon.twins import Kinship, Twins
 from dialex.lexicon.usage import Usage, Usages
 from dialex.lexicon.weights import joined
-from dialex.text.dictionary import is_probably_name, lemma
+from dialex.text.dictionary import lemma
 from dialex.text.languages import Language
 from dialex.text.normal import counts_by_key, lower, word_form, word_key
 from dialex.text.similarity import edit_distance, outline, skeleton
@@ -30,12 +31,14 @@ class Side(NamedTuple):
     casing: Casing
     frequencies: Counter[str]
     """By word in lower case."""
+    names: Names
 
     @classmethod
     def of(cls, language: Language, sentences: Sequence[Sequence[str]], wiki_counts: Counter[str]) -> "Side":
         in_bitext = counts_by_key(Counter(token for sentence in sentences for token in sentence))
         # The larger of the two, since the wiki's words were counted by a quicker rule than SoMaJo's.
-        return cls(language, Casing(sentences, wiki_counts, language), counts_by_key(wiki_counts) | in_bitext)
+        frequencies = counts_by_key(wiki_counts) | in_bitext
+        return cls(language, Casing(sentences, wiki_counts, language), frequencies, Names(sentences, language))
 
     def frequency(self, phrase: str) -> int:
         """Two words are as frequent as the rarer one."""
@@ -80,7 +83,7 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
     """An entry with the fields that follow from its two words alone."""
     language = sides[1].language
     similarity = sounds.similarity(*joined((dialect, standard)))
-    is_name = " " not in standard and is_probably_name(standard, language)
+    is_name = standard in sides[1].names
     base = standard if " " in standard else lemma(standard, language) or standard
     looks_alike = similarity >= _LOOK_ALIKE or are_spellings_of_one_word(*joined((dialect, standard)))
     by_looks = Kinship(math.inf if looks_alike else -math.inf, 0, 0, 0, False)
@@ -104,9 +107,10 @@ def _listed(counts: dict[str, int]) -> str:
 
 
 def _kinships(evidence: Evidence, twins: Twins) -> dict[Key, Kinship]:
-    partners = defaultdict(list)
-    for dialect, standard in map(joined, keys := sorted(evidence.sightings)):
-        partners[dialect].append(standard)
+    partners: dict[str, Counter[str]] = defaultdict(Counter)
+    for key in (keys := sorted(evidence.sightings)):
+        dialect, standard = joined(key)
+        partners[dialect][standard] += len(evidence.sightings[key].patterns)
     different = [key for key in keys if key[0] != key[1]]
     found = twins.kinships(list(map(joined, different)), partners)
     return dict.fromkeys(keys, Kinship(math.inf, 0, 0, 0, False)) | dict(zip(different, found, strict=True))
@@ -125,7 +129,7 @@ def candidates(
         sightings, support = evidence.sightings[key], evidence.support(key)
         assert sightings.example
         written = _written(sightings, evidence, sides)
-        is_name = " " not in key[1] and is_probably_name(written[1], language)
+        is_name = written[1] in sides[1].names
         kinship = of_name(kinship, *key) if is_name else kinship
         entry = described(*(key if paper else written), sides, sounds)._replace(
             score=round(sightings.probability, DECIMALS),

@@ -30,6 +30,11 @@ class Stack:
     standard_capitals: NDArray[np.bool_]
 
 
+def same_words(words: NDArray[np.int32]) -> NDArray[np.float32]:
+    """By row and two positions, 1 where both have one word."""
+    return np.asarray(words[:, :, None] == words[:, None, :], np.float32)
+
+
 class Vocabulary:
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
         tokens = {token for sentence in sentences for token in sentence}

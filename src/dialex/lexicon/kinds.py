@@ -42,14 +42,6 @@ def conventions_of(standard: Language) -> Conventions:
     return Conventions(standard)
 
 
-def is_other_form(kinship: Kinship) -> bool:
-    return kinship.other_form > max(0.0, kinship.other_word - 2)
-
-
-def is_other_word(kinship: Kinship) -> bool:
-    return kinship.other_word > 0 and not kinship.is_overused and not is_other_form(kinship)
-
-
 def of_name(kinship: Kinship, dialect: str, standard: str) -> Kinship:
     """No dictionary has a name's forms, so an ending that one side lacks is taken to make one."""
     is_inflected = dialect.startswith(standard) or standard.startswith(dialect)
@@ -57,10 +49,11 @@ def of_name(kinship: Kinship, dialect: str, standard: str) -> Kinship:
 
 
 def kind_of(kinship: Kinship, is_name: bool, is_respelt: bool) -> str:
-    if (is_other_form(kinship) or kinship.differs_by_affix) and not is_respelt:
+    is_form = kinship.is_other_form or kinship.differs_by_affix
+    if is_form and not is_respelt and (is_name or not kinship.is_overused):
         return "form"
     if is_name or is_respelt:
         return "name" if is_name else "spelling"
-    if is_other_word(kinship):
+    if kinship.is_other_word:
         return "paraphrase"
     return "sound" if kinship.likeness >= COGNATE_FROM else "word"

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialex.lexicon.cognates import UNRELATED, Cognates, Floats, Numbers
-from dialex.lexicon.grid import PADDING, Grid, Stack
+from dialex.lexicon.company import Company
+from dialex.lexicon.grid import PADDING, Grid, Stack, same_words
 from dialex.lexicon.rows import Links, Row
 from dialex.lexicon.word_order import WordOrder
 from dialex.progress import Progress, silent, tracked
@@ -27,6 +28,7 @@ _FIRST_ROUND = 0.6  # It has no counts to go by, so it is warier.
 _SAME_SIGN = 5.0  # Log-odds for a number or a mark that stands on both sides.
 _SURE_COGNATES = 9.0  # Beyond this log-ratio, more likeness only tells a word's forms apart.
 _UNEQUAL_USE = 0.4  # Words that mean the same are about equally frequent.
+_OUTDONE = 0.001
 _STEMS = 0.2
 _DISCOUNT = 0.7  # A sum of small chances is less than one link.
 _UNSEEN = 0.3
@@ -63,10 +65,6 @@ def _free(odds: Floats) -> tuple[Floats, Floats]:
     return standard.astype(np.float32), dialect.astype(np.float32)
 
 
-def _same_words(words: NDArray[np.int32]) -> Floats:
-    return np.asarray(words[:, :, None] == words[:, None, :], np.float32)
-
-
 class SpellingAligner:
     def __init__(self, rows: Sequence[Row]) -> None:
         self._rows = rows
@@ -86,6 +84,7 @@ class SpellingAligner:
         for stack in grid.stacks:
             for uses, side in zip(self._uses, (stack.dialect, stack.standard), strict=True):
                 np.add.at(uses, side.ravel(), np.repeat(stack.weight, side.shape[1]))
+        self._company = Company(grid, self._uses, self._of_words)
         stems = [np.unique([outline(w)[:STEM_LETTERS] for w in side], return_inverse=True)[1] for side in words]
         self._stem_pairs = np.unique(stems[0][d] * len(words[1]) + stems[1][s], return_inverse=True)[1].astype(np.int32)
         self._stem_uses = [_sums(stem, uses)[stem] for stem, uses in zip(stems, self._uses, strict=True)]
@@ -111,11 +110,13 @@ class SpellingAligner:
         others = np.float32(_NEW_OTHERS) * np.exp(-_UNEQUAL_USE * unequal) / (2 - self._of_words.astype(np.float32))
         by_stems = _discounted(np.maximum(_sums(self._stem_pairs, self._linked)[self._stem_pairs] - self._linked, 0))
         by_stems *= self._of_words * (_STEMS * words / (self._stem_uses[0][d] * self._stem_uses[1][s] + 1))
-        return np.asarray((_NEW_COGNATES * np.exp(ratio) + others + by_stems) * self._allowed, np.float32)
+        return np.asarray(
+            (_NEW_COGNATES * np.exp(ratio) + others * self._company.inseparable + by_stems) * self._allowed, np.float32
+        )
 
     def _odds(self, stack: Stack, earlier: Floats, if_new: Floats, habits: list[_Habits], words: float) -> Floats:
         """All counts are without this row's own pattern, or a rare pair would be its own witness."""
-        own = _same_words(stack.dialect) @ earlier @ _same_words(stack.standard)
+        own = same_words(stack.dialect) @ earlier @ same_words(stack.standard)
         elsewhere = np.maximum(self._linked[stack.cells] - own, 0)
         only_here = earlier * np.maximum(1 - elsewhere, 0)
         odds, if_known = if_new[stack.cells], np.float32(words) * _discounted(elsewhere)
@@ -147,6 +148,7 @@ class SpellingAligner:
                 odds = if_new[stack.cells] * np.float32(_FIRST_ROUND)
             else:
                 odds = self._odds(stack, earlier, if_new, habits, words)
+            odds[self._company.outdone[number] & (self._spelling[stack.cells] < 0)] *= _OUTDONE
             differs = stack.dialect_capitals[:, 1:, None] != stack.standard_capitals[:, None, 1:]
             odds[:, 1:, 1:] *= np.where(differs, np.float32(_CASE_DIFFERS), np.float32(1))
             odds = np.minimum(odds * _hinted(stack, hints), np.float32(1e8))

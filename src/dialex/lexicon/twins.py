@@ -1,6 +1,5 @@
 """Which standard word a dialect word is, by its spelling. That need not be the word that it was linked to."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -28,7 +27,7 @@ _SHORTEST_COMPOUND = 9
 _MOST_FORMS = 40
 _BY_CHANCE = 7.0  # Among so many standard words, one reaches this log-ratio for any spelling.
 _OVERUSED = 3
-_PRODUCTIVE = 0.002  # An ending that makes this share of the standard's words from others is one of its own.
+_PRODUCTIVE = 0.006  # An ending that makes this share of the standard's words from others is one of its own.
 # The link speaks for its own word, so another has to fit this much better: a form of it less so than a stranger.
 _LEADS, _LEAD_OF_ITSELF = {True: 2.5, False: 5.0}, 1.8
 
@@ -45,9 +44,17 @@ class Kinship(NamedTuple):
     other_word: float
     """How much better it fits another standard word, in the same way."""
     is_overused: bool
-    """The dialect uses it far more than the standard uses that other word, so it has a meaning of its own."""
+    """The dialect uses it far more than the standard uses that other word or form, so it is a word of its own."""
     differs_by_affix: bool = False
     """The standard itself inflects the one word into the other, however often the dialect is seen to."""
+
+    @property
+    def is_other_form(self) -> bool:
+        return self.other_form > max(0.0, self.other_word - 2)
+
+    @property
+    def is_other_word(self) -> bool:
+        return self.other_word > 0 and not self.is_overused and not self.is_other_form
 
 
 class Twins:
@@ -73,8 +80,9 @@ class Twins:
         return {base.lower() for form in (word, word.capitalize()) if (base := self._forms.get(form))}
 
     def _is_standard(self, word: str) -> bool:
-        """Frequency lists have dialect words too."""
-        return word in self._counts[1] or not self._forms or word in self._forms or word.capitalize() in self._forms
+        """Frequency lists have dialect words too, and dictionaries every letter and abbreviation."""
+        is_listed = not self._forms or word in self._forms or word.capitalize() in self._forms
+        return word in self._counts[1] or (is_listed and not (word.isascii() and len(word) < 3))
 
     def _stems(self, word: str) -> set[str]:
         """What two forms of one word share. Where the dictionary is silent, that is all but an ending."""
@@ -96,6 +104,8 @@ class Twins:
     def _itself(self, word: str) -> list[str]:
         if (known := self._by_letters.get(word.translate(self._letters))) is not None:
             return [known]
+        if not self._is_standard(word) and len(word) < 3:
+            return []
         is_compound = len(word) > _SHORTEST_COMPOUND and is_known(word.capitalize(), self._language)
         # A large dictionary lists many a dialect word, so a form counts only if its lemma is in use.
         in_use = (stem in self._families or not self._at_large for stem in self._lemmas(word))
@@ -137,8 +147,8 @@ class Twins:
     def _use(self, word: str) -> float:
         return max(self._counts[1][word], self._at_large.get(word, 0.0) * self._standard_words)
 
-    def kinships(self, keys: Sequence[tuple[str, str]], partners: Mapping[str, Sequence[str]]) -> list[Kinship]:
-        """`partners` are the standard words that each dialect word was linked to."""
+    def kinships(self, keys: Sequence[tuple[str, str]], partners: Mapping[str, Counter[str]]) -> list[Kinship]:
+        """`partners` are the standard words that each dialect word was linked to, with their witnesses."""
         ratios = self._rated(pair for d, s in keys for pair in ((d, s), (d, d)))
         cost = {(d, s): max(0.0, ratios[d, d] - ratios[d, s]) for d, s in keys}
         doubtful = sorted({d for d, s in keys if cost[d, s] > _WHOLLY_ALIKE and len(d) > _SHORTEST_STEM})
@@ -147,25 +157,26 @@ class Twins:
             s: [*sorted(self._lemmas(s)), *(w for stem in sorted(self._stems(s)) for w in self._families.get(stem, ()))]
             for s in {s for _, s in keys}
         }
-        rivals = {
-            (d, s): [*itself[d], *partners.get(d, ()), *nearest.get(d, ()), *families[s][:_MOST_FORMS]] for d, s in keys
-        }
+        rivals = {(d, s): [*itself[d], *partners[d], *nearest.get(d, ()), *families[s][:_MOST_FORMS]] for d, s in keys}
         ratios |= self._rated((d, rival) for (d, _), found in rivals.items() for rival in found)
 
         def kinship(d: str, s: str) -> Kinship:
-            own, form, word, twin = ratios[d, s], 0.0, 0.0, ""
+            own, form, word, twins = ratios[d, s], 0.0, 0.0, {}
             for rival in rivals[d, s]:
                 ratio = ratios[d, d] if rival in itself[d] else ratios[d, rival]
                 if ratio <= max(own, COGNATE_FROM) or rival.translate(self._letters) == s.translate(self._letters):
                     continue
-                is_form, is_met = self._are_forms(word_key(rival), s), rival in partners.get(d, ())
+                if rival not in itself[d] and partners[d][s] > 2 * partners[d][rival] + 2:
+                    continue  # The translators know better than the spelling.
+                is_form, is_met = self._are_forms(word_key(rival), s), rival in partners[d]
                 lead = ratio - own - (_LEAD_OF_ITSELF if rival in itself[d] else _LEADS[is_form])
-                if is_form:
-                    form = max(form, lead)
-                elif lead > word and (rival in itself[d] or is_met or ratio > _BY_CHANCE):
-                    word, twin = lead, rival
-            expected = self._use(twin) if twin else math.inf
-            is_overused = self._counts[0][d] > _OVERUSED * (expected + 0.7)
-            return Kinship(own, cost[d, s], form, word, is_overused, self._differs_by_affix(d, s))
+                if is_form and lead > form:
+                    form, twins[True] = lead, rival
+                elif not is_form and lead > word and (rival in itself[d] or is_met or ratio > _BY_CHANCE):
+                    word, twins[False] = lead, rival
+            found = Kinship(own, cost[d, s], form, word, False)
+            twin = twins.get(found.is_other_form, d if itself[d] else "")
+            is_overused = bool(twin) and self._counts[0][d] > _OVERUSED * (self._use(twin) + 0.7)
+            return found._replace(is_overused=is_overused, differs_by_affix=self._differs_by_affix(d, s))
 
         return [kinship(*key) for key in keys]

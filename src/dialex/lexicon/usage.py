@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from dialex.lexicon.evidence import Evidence, Key, Support
-from dialex.lexicon.kinds import is_other_form, is_other_word
 from dialex.lexicon.look_alike_aligner import STEM_LETTERS
 from dialex.lexicon.twins import COGNATE_FROM, Kinship
 from dialex.text.similarity import outline
 
+_MAIN_SHARE = 0.15
 _ESTABLISHED = 4  # From about so many witnesses, a pair is one reading among several, however many others there are.
 
 
@@ -39,6 +39,8 @@ class Usage(NamedTuple):
     is_own_word: float
     no_other_name: float
     no_own_spelling: float
+    no_usual_reading: float
+    main_reading: float
     whole_words: float
 
 
@@ -72,6 +74,9 @@ class Usages:
             self._by_family[key[0], family(key[1])] += len(seen.patterns)
             if kinships[key].likeness >= COGNATE_FROM:
                 self._by_cognates[key[1]] += len(seen.patterns)
+        self._usual: Counter[str] = Counter()
+        for (dialect, _), witnesses in self._by_family.items():
+            self._usual[dialect] = max(self._usual[dialect], witnesses)
 
     def of(self, key: Key, kinship: Kinship, support: Support, is_name: bool) -> Usage:
         seen, linked = self._evidence.sightings[key], support.linked
@@ -80,6 +85,7 @@ class Usages:
         unlike = min(1.0, max(0.0, (5 - kinship.likeness) / 6))
         doubt = 1 / (1 + ((linked - 1) / _ESTABLISHED) ** 2)
         change = min(kinship.cost / lengths[1], 2.5)
+        is_main = in_any_form >= max(min(self._usual[key[0]], support.dialect), _MAIN_SHARE * support.dialect)
         has_no_twin = not kinship.other_form and not kinship.other_word
         spelt_otherwise = self._by_cognates[key[1]] - linked * (kinship.likeness >= COGNATE_FROM)
         return Usage(
@@ -100,12 +106,14 @@ class Usages:
             share_in_any_form=math.log(min(1.0, 2 * (in_any_form + 0.5) / (support.dialect + 0.5))),
             main_spelling=unlike * math.log(min(1.0, 4 * (linked + 0.5) / (support.standard + 0.5))),
             same_case=-doubt * (seen.case_differs == seen.count),
-            no_other_form=-doubt * is_other_form(kinship),
-            no_other_word=-doubt * is_other_word(kinship),
-            no_look_alike_word=-doubt * is_other_word(kinship) * (1 - unlike),
+            no_other_form=-doubt * kinship.is_other_form,
+            no_other_word=-doubt * kinship.is_other_word,
+            no_look_alike_word=-doubt * kinship.is_other_word * (1 - unlike),
             is_own_word=-unlike * (kinship.other_word > 0),
-            no_other_name=-doubt * is_name * (is_other_word(kinship) + unlike),
+            no_other_name=-doubt * is_name * (kinship.is_other_word + unlike),
             # Where the standard word has a look-alike in the dialect, a word unlike it needs more to show.
             no_own_spelling=-doubt * unlike * (spelt_otherwise > 0),
+            no_usual_reading=-doubt * unlike * math.log(max(1, self._usual[key[0]] / max(in_any_form, 1))),
+            main_reading=unlike * is_main * min(1.0, (linked - 1) / 2),
             whole_words=-doubt * (" " in key[0] + key[1]),
         )
