@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -300,6 +301,10 @@ def test_the_api_takes_lines_in_memory():
         lambda: dialex.normalize(pd.Series(["a", None])),
         lambda: dialex.evaluate([CAT], commands="cat", limit="3"),
         lambda: dialex.export("tmx", None),
+        lambda: dialex.align(bitext=[CAT], progress=5),
+        lambda: dialex.align(bitext={"dialect": ["a", "b"], "standard": ["c"]}),
+        lambda: dialex.mine("bar", "de", dumps=sample_dumps(), encoder=5),
+        lambda: dialex.Workspace(5),
     ],
 )
 def test_a_wrong_type_is_dialexs_own_error(workspace, call):
@@ -309,3 +314,56 @@ def test_a_wrong_type_is_dialexs_own_error(workspace, call):
 
 def test_dir_shows_the_functions():
     assert {"mine", "align", "sources", "Workspace"} <= set(dir(dialex))
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        pd.DataFrame([CAT, DOG], columns=["dialect", "standard"]).set_index("dialect"),
+        {"standard": [CAT[1], DOG[1]], "dialect": [CAT[0], DOG[0]]},
+        pd.Series(dict([CAT, DOG])),
+        {DOG, CAT},
+    ],
+)
+def test_the_api_takes_an_index_columns_and_sets(pairs):
+    assert [pair[1:3] for pair in dialex.align("w", bitext=pairs, method="spelling").workspace.pairs()] == [CAT, DOG]
+
+
+def test_numpys_numbers_and_a_models_path_are_taken():
+    dialex.align("w", bitext=[CAT], method="spelling", threshold=np.float32(0.3), keep_identical=np.True_, jobs=1.0)
+    assert dialex.Workspace("w").settings("align").items() >= {"threshold": 0.3, "keep_identical": True}.items()
+    Path("empty").mkdir()
+    with pytest.raises(dialex.errors.ModelError, match="empty"):
+        dialex.align("w", model=Path("empty"))
+
+
+def test_a_message_names_no_scratch_folder():
+    with pytest.raises(dialex.DialexError, match=r"^table\.tsv holds no pair"):
+        dialex.align("w", bitext=[("", CAT[1])], method="spelling")
+
+
+def test_a_table_that_lacks_a_side_is_refused():
+    with pytest.raises(dialex.DialexError, match="no two columns of text"):
+        dialex.align("w", bitext=table("a.tsv", (CAT[1], "BE"), header=("standard", "variety")), method="spelling")
+
+
+def test_restoring_tells_of_pairs_that_count_twice_and_of_a_lexicon_that_is_gone(cli):
+    for name, rows in (("a.tsv", [CAT]), ("b.tsv", [CAT, DOG])):
+        cli(*ALIGN, "--bitext", table(name, *rows), "-w", "w")
+    assert "count in both" in " ".join(cli.json("sources", "--restore", "a")["warnings"])
+    cli("sources", "--remove", "a", "--remove", "b")
+    assert "Run `dialex align`" in " ".join(cli.json("sources", "--restore", "a")["warnings"])
+
+
+def test_mining_does_not_adopt_a_folder_with_the_users_own_lexicon():
+    table("own/lexicon.tsv", CAT)
+    with pytest.raises(dialex.DialexError, match="did not make it"):
+        dialex.mine("bar", "de", dumps=sample_dumps(), method="spelling", workspace="own")
+
+
+def test_an_emptied_bitext_does_not_empty_the_lexicon():
+    dialex.align("w", bitext=[CAT], method="spelling")
+    table("w/bitext.tsv")
+    with pytest.raises(dialex.DialexError, match="holds no pair"):
+        dialex.align("w", method="spelling")
+    assert entry("Chatz")

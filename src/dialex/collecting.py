@@ -137,7 +137,8 @@ def _table_to_align(workspace: Workspace, collection: Collection, staged: Staged
 
 
 def _apply(workspace: Workspace, collection: Collection, align: bool, progress: Progress) -> None:
-    staged = collection.staged()
+    staged, before = collection.staged(), {source["folder"] for source in workspace.sources}
+    collection.warn_of_repeats([one for one in collection.sources if one["folder"] not in before], staged.bitext)
     table = _table_to_align(workspace, collection, staged)
     if table == BITEXT and not any(source["in_bitext"] for source in collection.sources):
         steps = staged.manifest.get("steps", workspace.manifest["steps"])
@@ -153,6 +154,8 @@ def _apply(workspace: Workspace, collection: Collection, align: bool, progress: 
         align_again(workspace, table, progress)
     elif table:
         warn("The lexicon was made from other sources than these. Run `dialex align` again.")
+    elif collection.sources and not before:
+        warn("The workspace had no source left, and so has no lexicon. Run `dialex align` to make one.")
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:

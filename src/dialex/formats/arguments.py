@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from numbers import Real
 from types import NoneType, UnionType
-from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, ParamSpec, Protocol, TypeVar, Union, get_args, get_origin
 
 from dialex.errors import InputError
 from dialex.formats.reading import reading_in
@@ -26,8 +26,12 @@ def _misfit(value: Any, annotation: Any) -> str:
     if origin is NoneType:
         return "" if value is None else "None"
     kind = str if origin is Literal else origin
+    if kind is Callable:
+        return "" if callable(value) else "a function"
     if not isinstance(kind, type):
         return ""
+    if Protocol in kind.__bases__ and (methods := [name for name in vars(kind) if not name.startswith("_")]):
+        return "" if all(hasattr(value, name) for name in methods) else f"an object with `{'`, `'.join(methods)}`"
     if issubclass(kind, os.PathLike):
         return "" if isinstance(value, os.PathLike) else _NAMES[os.PathLike]
     if kind in _NAMES:
@@ -54,6 +58,23 @@ def _misfit_of_items(value: Any, kind: type, parts: tuple[Any, ...]) -> str:
     return wanted and f"{name}, each {wanted}"
 
 
+def _plain(value: Any, annotation: Any) -> Any:
+    """numpy's numbers as Python's, which the manifest can store; and a path as text where a model's name is wanted."""
+    if type(value).__module__ == "numpy" and not isinstance(value, Iterable):
+        return float(str(value)) if value.dtype.kind == "f" else value.item()
+    if isinstance(value, float) and value.is_integer() and int in (annotation, *get_args(annotation)):
+        return int(value)
+    if _misfit(value, annotation):
+        texts = [os.fspath(one) if isinstance(one, os.PathLike) else one for one in _items(value)]
+        named = texts if isinstance(value, list | tuple) else texts[0]
+        return value if _misfit(named, annotation) else named
+    return value
+
+
+def _items(value: Any) -> Iterable[Any]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def check_types(values: Mapping[str, Any], annotations: Mapping[str, Any]) -> None:
     for name, value in values.items():
         if name in annotations and (wanted := _misfit(value, annotations[name])):
@@ -67,11 +88,12 @@ def public(function: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
-        given = signature.bind(*args, **kwargs).arguments
+        given = (bound := signature.bind(*args, **kwargs)).arguments
+        given.update({name: _plain(value, function.__annotations__.get(name)) for name, value in given.items()})
         # None is as good as an empty default.
         named = {name: v for name, v in given.items() if v is not None or signature.parameters[name].default}
         check_types(named, function.__annotations__)
         with reading_in(given.get("encoding")):
-            return function(*args, **kwargs)
+            return function(*bound.args, **bound.kwargs)
 
     return checked

@@ -4,7 +4,7 @@ import hashlib
 import io
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,9 +24,15 @@ def _scratch() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="dialex-")
 
 
+class _Saved(type(Path())):  # type: ignore[misc]
+    def __format__(self, spec: str) -> str:
+        """Its folder would mean nothing in a message."""
+        return str(self.name)
+
+
 def _saved(name: str, text: str) -> Path:
     content = text.encode(errors="replace")
-    path = Path(_scratch().name, hashlib.sha256(content).hexdigest()[:8], name)
+    path: Path = _Saved(_scratch().name, hashlib.sha256(content).hexdigest()[:8], name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
@@ -56,12 +62,33 @@ def _cell(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
+def _rows_of(value: Any) -> list[Any]:
+    """A dict or a Series maps words to words, unless the dict holds columns or the Series is merely numbered."""
+    if isinstance(value, Mapping) and value and all(map(_is_column, value.values())):
+        if len({len(column) for column in value.values()}) > 1:
+            raise InputError(f"The columns {', '.join(map(str, value))} must be of one length.")
+        return [dict(zip(value, cells, strict=True)) for cells in zip(*value.values(), strict=True)]
+    if isinstance(value, Mapping) or _is_keyed_series(value):
+        return list(value.items())
+    return sorted(value, key=repr) if isinstance(value, Set) else list(value)  # A set's order differs from run to run.
+
+
+def _is_column(value: object) -> bool:
+    return isinstance(value, list | tuple) or (hasattr(value, "__array__") and hasattr(value, "__len__"))
+
+
+def _is_keyed_series(value: Any) -> bool:
+    return hasattr(value, "to_frame") and any(isinstance(key, str) for key in getattr(value, "keys", tuple)())
+
+
 def table_of(value: Any, columns: Sequence[str]) -> tuple[list[str], list[list[str]]]:
     """`columns` name the cells of rows that have no names of their own."""
     header: list[Any] = []
     if _is_frame(value):
+        named = [name for name in value.index.names if name is not None and name not in value.columns]
+        value = value.reset_index(named) if named else value
         header, rows = list(value.columns), list(value.itertuples(index=False, name=None))
-    elif (rows := list(value.items() if isinstance(value, Mapping) else value)) and hasattr(rows[0], "_asdict"):
+    elif (rows := _rows_of(value)) and hasattr(rows[0], "_asdict"):
         rows = [row._asdict() for row in rows]
     if rows and all(isinstance(row, Mapping) for row in rows):
         header = list(dict.fromkeys(key for row in rows for key in row))
@@ -101,16 +128,20 @@ def as_lines(value: File) -> Path:
     return _saved("lines.txt", "".join("\t".join(row).replace("\n", " ") + "\n" for row in rows))
 
 
+def _is_series_of_lines(value: Any) -> bool:
+    return hasattr(value, "to_frame") and not _is_keyed_series(value)
+
+
 def as_paths(value: File | None, columns: Sequence[str] | None = PAIRS) -> list[Path]:
     """Where several files may be given. A list of texts names files here. With no `columns`, they are of lines."""
     if value is None:
         return []
     parts: list[Any] = [value]
     if not (is_path(value) or _is_frame(value) or isinstance(value, Mapping) or hasattr(value, "to_frame")):
-        parts = list(value)  # type: ignore[arg-type]
+        parts = _rows_of(value)
         if not all(is_path(part) or _is_frame(part) or hasattr(part, "to_frame") for part in parts):
             parts = [parts]
-    return [as_table(p, columns) if columns and not hasattr(p, "to_frame") else as_lines(p) for p in parts]
+    return [as_table(p, columns) if columns and not _is_series_of_lines(p) else as_lines(p) for p in parts]
 
 
 def as_paths_beside(value: File, twins: File) -> list[Path]:

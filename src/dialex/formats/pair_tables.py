@@ -66,7 +66,7 @@ def _is_heading(cell: str) -> bool:
 
 def _is_header(cells: list[str]) -> bool:
     meanings = {language_named(cell) or header_name(cell) for cell in cells if _is_heading(cell)}
-    return len(meanings) >= 2
+    return len(meanings) + bool(meanings and _ABOUT_THE_PAIR.intersection(map(header_name, cells))) >= 2
 
 
 def read_pairs(path: Path, codes: tuple[str, str] | None = None) -> PairTable:

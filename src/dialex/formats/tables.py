@@ -15,6 +15,8 @@ _SEPARATORS = "\t;,|"
 _FENCES = ("", "csv", "tsv", "text")  # A table that was copied out of Markdown.
 _ROWS_TO_INSPECT = 200
 
+csv.field_size_limit(LARGEST_FILE)  # A whole transcript in one cell is skipped by the step that can't use it.
+
 
 class Row(NamedTuple):
     line: int

@@ -11,7 +11,7 @@ from dialex.workspace.collection import Collection, Words
 from dialex.workspace.folder import Staged, Where, Workspace
 from dialex.workspace.manifest import Source
 from dialex.workspace.names import BITEXT, GIVEN
-from dialex.workspace.naming import Credit, content, source_for
+from dialex.workspace.naming import Credit, source_for
 from dialex.workspace.records import Pair
 
 
@@ -62,7 +62,10 @@ def credits_for(count: int, *flags: str | Sequence[str]) -> list[Credit]:
 def stored(workspace: Workspace, table: str = BITEXT) -> Material:
     sources = [source for source in workspace.sources if source["in_bitext"] == (table == BITEXT)]
     words = workspace.frequencies("dialect"), workspace.frequencies("standard")
-    return Material(workspace.pairs(table), table, sources, words)
+    pairs, is_edited = workspace.pairs(table), workspace.checksum(table) != workspace.manifest["written"].get(table)
+    if is_edited and table in workspace.manifest["written"] and not any(p.dialect and p.standard for p in pairs):
+        raise InputError(f"{workspace.path / table} was edited and holds no pair now, so nothing changed. Restore it.")
+    return Material(pairs, table, sources, words)
 
 
 def table_for(workspace: Workspace, given: Sequence[Given], add: bool) -> str:
@@ -73,22 +76,6 @@ def table_for(workspace: Workspace, given: Sequence[Given], add: bool) -> str:
     if table in inputs:
         raise InputError(f"align writes {inputs[table]} itself. Give --bitext a copy under another name.")
     return table
-
-
-def _warn_of_repeats(collection: Collection, new: Sequence[Source], pairs: Sequence[Pair]) -> None:
-    """A corrected file under a new name would count everything twice."""
-    attested: dict[str, set[tuple[str, str]]] = {source["name"]: set() for source in collection.sources}
-    for pair in pairs:
-        attested[pair.source].add((pair.id, pair.variety))
-    for source in new:
-        own = attested.pop(source["name"])
-        for other in collection.sources:
-            shared = len(own & attested.get(other["name"], set()))
-            if other["name"] in attested and (2 * shared > len(own) or content(other) == content(source)):
-                warn(
-                    f"{shared:,} pairs of {source['name']} are in the source {other['name']} too, and count in both. "
-                    "If one replaces the other, see `dialex sources --remove`."
-                )
 
 
 def with_given(workspace: Workspace, given: Sequence[Given], credits: Sequence[Credit], add: bool) -> Material:
@@ -102,5 +89,5 @@ def with_given(workspace: Workspace, given: Sequence[Given], credits: Sequence[C
     staged = collection.staged()
     # On their own, the rows stay as they came, so that the links are in step with the input.
     pairs = staged.bitext if add else [pair for source in new for pair in collection.pairs_of(source)]
-    _warn_of_repeats(collection, new, pairs)
+    collection.warn_of_repeats(new, pairs)
     return Material(pairs, table, collection.sources if add else new, collection.words(), collection, staged)

@@ -23,7 +23,7 @@ from dialex.workspace.collection import Collection
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.guarding import check_free
 from dialex.workspace.manifest import MineRecord, MineSettings, Source, scale_of
-from dialex.workspace.names import BITEXT, CANDIDATES, MINED_FILES
+from dialex.workspace.names import BITEXT, CANDIDATES, LEXICON_FILES, MINED_FILES
 from dialex.workspace.naming import Credit, named, source_for
 from dialex.workspace.records import Pair, frame_of_pairs
 
@@ -144,7 +144,7 @@ def mine(
     choice = None if method == "spelling" else EncoderChoice(LABSE if encoder is None else encoder, pooling, int8)
     target = Workspace(workspace or f"{languages[0].code}-{languages[1].code}")
     target.set_languages(*languages)
-    check_free(target.path, [BITEXT, *MINED_FILES])
+    check_free(target.path, [BITEXT, *MINED_FILES, *LEXICON_FILES])
     with target.locked():
         held, opened = (
             _with_held_threshold(target, settings, threshold is not None, add),

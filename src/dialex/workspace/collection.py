@@ -1,6 +1,6 @@
 """A workspace's sources while they change, and the bitext that they make together."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from shlex import quote
 from typing import Any
@@ -200,6 +200,22 @@ class Collection:
             staged = Staged(staged.files | files, {"steps": mined | steps}, pairs)
         staged.manifest.update(sources=self.sources, replaced=self.replaced)
         return staged
+
+    def warn_of_repeats(self, new: Sequence[Source], pairs: Sequence[Pair]) -> None:
+        """A corrected file under a new name, or restored beside its successor, would count everything twice."""
+        attested: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        for pair in pairs:
+            attested[pair.source].add((pair.id, pair.variety))
+        others = {source["name"]: source for source in self.sources}
+        for source in new:
+            others.pop(source["name"], None)
+            for name, other in others.items():
+                shared = len((own := attested[source["name"]]) & attested[name])
+                if 2 * shared > len(own) or content(other) == content(source):
+                    warn(
+                        f"{shared:,} pairs of {source['name']} are in the source {name} too, and count in both. "
+                        "If one replaces the other, see `dialex sources --remove`."
+                    )
 
     def tell_what_went(self, verb: str = "replaced") -> None:
         """Once the change is written."""

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
 from dialex import __version__
 from dialex.errors import InputError, WorkspaceError, warn
+from dialex.formats.arguments import check_types
 from dialex.formats.spreadsheets import save_table
 from dialex.formats.tables import read_columns
 from dialex.formats.writing import TEMPORARY, Writer, as_json, checksum, replacing, write_text
@@ -60,6 +61,7 @@ class Staged(NamedTuple):
 
 class Workspace:
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        check_types({"path": path}, {"path": str | os.PathLike[str]})
         self.path = Path(path)
         self.manifest: dict[str, Any] = {"format": FORMAT, "dialect": UNKNOWN, "standard": UNKNOWN, "steps": {}}
         self.manifest |= {"sources": [], "replaced": [], "written": {}}
