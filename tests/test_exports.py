@@ -16,7 +16,7 @@ from dialex.workspace.records import Pair, pair_table
 PAIRS = [
     ('"Da Woid ||| is <b>grea</b> & koid', '"Der Wald ||| ist <b>grün</b> & kalt'),
     ("=Im Joa hod's gschneit\x01", "=Im Jahr hat es geschneit"),
-    ("Noch drei Joar is a kemma", "Nach drei Jahren ist er gekommen"),
+    ("Noch drei Joarn is a kemma", "Nach drei Jahren ist er gekommen"),
 ]
 PAGE = "https://bar.wikipedia.org/w/index.php?title=A_%26_B&oldid=7"
 
@@ -68,7 +68,7 @@ def test_muse(cli, entries):
     cli("export", "muse", "-o", "out")
     pairs = [tuple(line.split()) for line in lines("out")]
     assert sorted(pairs) == sorted((entry.dialect, entry.standard.replace(" ", "_")) for entry in entries)
-    assert pairs.index(("Joar", "Jahren")) == pairs.index(("Joa", "Jahr")) + 1
+    assert pairs.index(("Joarn", "Jahren")) == pairs.index(("Joa", "Jahr")) + 1
     assert ("hod's", "hat_es") in pairs
 
 
@@ -94,7 +94,7 @@ def test_tei(cli, entries):
     year = "//t:entry[t:form[@type='lemma']/t:orth='Jahr']"
     assert texts(f"{year}/t:sense/t:cit[@type='translationEquivalent'][@xml:lang='bar']//t:orth/text()") == [
         "Joa",
-        "Joar",
+        "Joarn",
     ]
     assert texts(f"{year}/t:form[@type='inflected']/t:orth/text()") == ["Jahren"]
     assert PAGE in texts(f"{year}//t:ref/@target")

@@ -40,7 +40,7 @@ def test_an_entry_has_all_its_fields(workspace):
         "False",
     )
     assert lexicon["Minga", "München"]["is_name"] == "True"
-    assert {("vom", "von dem"), ("gibts", "gibt es")} <= {
+    assert {("afm", "auf dem"), ("gibts", "gibt es")} <= {
         (dialect.lower(), standard.lower()) for dialect, standard in lexicon
     }
 
@@ -73,10 +73,11 @@ def test_identical_words_are_kept_on_request():
 
 
 def test_a_stub_frame_is_one_witness():
-    once = lexicon_of([("Ort0 is da Weiler am Berg.", "Ort0 ist das Dorf am Berg.")])["Weiler", "Dorf"]
-    often = lexicon_of([(f"Ort{n} is da Weiler am Berg.", f"Ort{n} ist das Dorf am Berg.") for n in range(50)])[
-        "Weiler", "Dorf"
-    ]
+    def entry(stubs):
+        pairs = [(f"Ort{n} is da Weiler am Berg.", f"Ort{n} ist das Dorf am Berg.") for n in range(stubs)]
+        return lexicon_of(pairs, threshold=0)["Weiler", "Dorf"]
+
+    once, often = entry(1), entry(50)
     assert (often.count, often.witnesses, often.score) == (50, 1, pytest.approx(once.score, abs=0.01))
 
 

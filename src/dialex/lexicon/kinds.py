@@ -43,9 +43,12 @@ def conventions_of(standard: Language) -> Conventions:
 
 
 def of_name(kinship: Kinship, dialect: str, standard: str) -> Kinship:
-    """No dictionary has a name's forms, so an ending that one side lacks is taken to make one."""
-    is_inflected = dialect.startswith(standard) or standard.startswith(dialect)
-    return kinship._replace(other_form=max(kinship.other_form, is_inflected * (kinship.cost - _REGULAR)))
+    """No dictionary has a name's forms, so an ending of the standard makes one, unless the dialect always drops it.
+
+    A last `s` is the genitive in too many languages to be taken for that.
+    """
+    lead = _REGULAR if standard.rstrip("'") == dialect + "s" else kinship.has_ending * (kinship.cost - _REGULAR)
+    return kinship._replace(other_form=max(kinship.other_form, lead))
 
 
 def kind_of(kinship: Kinship, is_name: bool, is_respelt: bool) -> str:

@@ -47,6 +47,8 @@ class Kinship(NamedTuple):
     """The dialect uses it far more than the standard uses that other word or form, so it is a word of its own."""
     differs_by_affix: bool = False
     """The standard itself inflects the one word into the other, however often the dialect is seen to."""
+    has_ending: bool = False
+    """The standard word is the dialect one with an ending of the standard."""
 
     @property
     def is_other_form(self) -> bool:
@@ -111,13 +113,16 @@ class Twins:
         in_use = (stem in self._families or not self._at_large for stem in self._lemmas(word))
         return [word] if is_compound or any(in_use) else []
 
+    def _has_ending(self, word: str, stem: str) -> bool:
+        return word.startswith(stem) and word[len(stem) :] in self._endings
+
     def _differs_by_affix(self, word: str, standard: str) -> bool:
         word, standard = word.translate(self._letters), standard.translate(self._letters)
         if len(word) == len(standard) or min(len(word), len(standard)) < 3:
             return False
-        if word.startswith(standard) and word[len(standard) :] in self._endings:
+        if self._has_ending(word, standard):
             return True
-        is_inflected = standard.startswith(word) and standard[len(word) :] in self._endings
+        is_inflected = self._has_ending(standard, word)
         return any(
             self._are_forms(itself, standard) or (is_inflected and self._use(itself) > self._use(standard))
             for itself in self._itself(word)
@@ -177,6 +182,8 @@ class Twins:
             found = Kinship(own, cost[d, s], form, word, False)
             twin = twins.get(found.is_other_form, d if itself[d] else "")
             is_overused = bool(twin) and self._counts[0][d] > _OVERUSED * (self._use(twin) + 0.7)
-            return found._replace(is_overused=is_overused, differs_by_affix=self._differs_by_affix(d, s))
+            return Kinship(
+                own, cost[d, s], form, word, is_overused, self._differs_by_affix(d, s), self._has_ending(s, d)
+            )
 
         return [kinship(*key) for key in keys]

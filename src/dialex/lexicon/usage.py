@@ -11,6 +11,7 @@ from dialex.lexicon.twins import COGNATE_FROM, Kinship
 from dialex.text.similarity import outline
 
 _MAIN_SHARE = 0.15
+_SLIP = 4.0  # Nats that a change costs which no other word shows.
 _ESTABLISHED = 4  # From about so many witnesses, a pair is one reading among several, however many others there are.
 
 
@@ -38,6 +39,7 @@ class Usage(NamedTuple):
     no_look_alike_word: float
     is_own_word: float
     no_other_name: float
+    no_slip: float
     no_own_spelling: float
     no_usual_reading: float
     main_reading: float
@@ -111,6 +113,8 @@ class Usages:
             no_look_alike_word=-doubt * kinship.is_other_word * (1 - unlike),
             is_own_word=-unlike * (kinship.other_word > 0),
             no_other_name=-doubt * is_name * (kinship.is_other_word + unlike),
+            # A name that is changed once, in a way that no rule explains or the dialect keeps to, is a typing error.
+            no_slip=-(is_name and linked == 1) * min(kinship.cost / _SLIP + (spelt_otherwise > 0), 2.0),
             # Where the standard word has a look-alike in the dialect, a word unlike it needs more to show.
             no_own_spelling=-doubt * unlike * (spelt_otherwise > 0),
             no_usual_reading=-doubt * unlike * math.log(max(1, self._usual[key[0]] / max(in_any_form, 1))),

@@ -1,0 +1,149 @@
+"""What `align` makes of clitics, forms, names and habits of writing. The sentences are model-written."""
+
+import json
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import dialex
+from conftest import read_tsv
+from dialex.lexicon.cognates import Cognates
+from dialex.lexicon.evidence import Evidence
+from dialex.lexicon.rows import Row
+from dialex.lexicon.twins import Kinship
+from dialex.lexicon.usage import Usages
+from dialex.lexicon.weights import shipped_word_weights
+from judges import fill
+
+
+def entries_of(lines, languages=("als", "de"), **options):
+    pairs = [tuple(line.split(" | ")) for line in lines]
+    aligned = dialex.align("own", bitext=pairs, languages=languages, method="spelling", **options)
+    return {(entry.dialect, entry.standard): entry for entry in aligned.entries}
+
+
+def translations(shared, name):
+    rows = read_tsv(shared / f"related/translations/{name}.tsv")
+    return [f"{row['dialect']} | {row['standard']}" for row in rows]
+
+
+SWISS = [
+    "Hüt isch dTämperatur hööch. | Heute ist die Temperatur hoch.",
+    "Morn isch dChile offe. | Morgen ist die Kirche offen.",
+    "Jetz isch dStrooss nass. | Jetzt ist die Straße nass.",
+    "De Name vom Ort isch alt. | Der Name des Ortes ist alt.",
+    "De Gouverneur vo Alabama chunt hüt. | Der Gouverneur Alabamas kommt heute.",
+    "Si wohnt z Cremona am Fluss. | Sie wohnt in Brescia am Fluss.",
+    "De Herr Slack schriibt es Buech. | Der Herr Slack schreibt ein Buch.",
+    "Hüt chunt de Herr Stack id Schuel. | Heute kommt der Herr Slack in die Schule.",
+    "De Schlafmangel macht chrank. | Der Schlafentzug macht krank.",
+    "De Fuss isch gross. | Der Fuß ist groß.",
+    "Mir ässed hüt Gümel mit Chäs. | Wir essen heute Kartoffeln mit Käse.",
+    "Im Garte wachsed Gümel und Bohne. | Im Garten wachsen Kartoffeln und Bohnen.",
+    "Mir fahred uf Züri am Mäntig. | Wir fahren nach Zürich am Montag.",
+    "Er schaffet z Züri im Spital. | Er arbeitet in Zürich im Spital.",
+]
+
+
+def test_each_kind_is_told():
+    entries = entries_of(SWISS, threshold=0)
+    expected = {
+        ("Gümel", "Kartoffeln"): "word",
+        ("Chäs", "Käse"): "sound",
+        ("gross", "groß"): "spelling",
+        ("Ort", "Ortes"): "form",
+        ("Alabama", "Alabamas"): "form",
+        ("Schlafmangel", "Schlafentzug"): "paraphrase",
+        ("Züri", "Zürich"): "name",
+    }
+    assert {pair: entries[pair].kind for pair in expected} == expected
+
+
+def test_swapped_and_mistyped_names_are_no_entries():
+    entries = entries_of(SWISS)
+    assert ("Züri", "Zürich") in entries
+    assert not {("Cremona", "Brescia"), ("Stack", "Slack")} & entries.keys()
+
+
+def test_a_clitic_and_its_stem_are_entries_of_their_own():
+    entries = entries_of(SWISS)
+    assert {("d", "die"), ("Tämperatur", "Temperatur"), ("Strooss", "Straße")} <= entries.keys()
+    assert not [dialect for dialect, _ in entries if dialect.startswith(("dT", "dC", "dS"))]
+    assert json.loads(Path("own/clitics.json").read_bytes())["dialect"]["dchile"] == ["d", "Chile"]
+    assert read_tsv("own/tokens.tsv")[1]["dialect"] == "Morn isch dChile offe ."
+    assert "2-3" in Path("own/alignments.txt").read_text().splitlines()[1].split()
+
+
+def test_an_elided_article_is_cut_off_on_both_sides():
+    lines = [
+        "Nisceru di l'esposizzioni. | Uscirono dall'esposizione.",
+        "Veni di l'univirsità. | Viene dall'università.",
+        "L'acqua è frisca. | L'acqua è fresca.",
+        "Vitti l'arvulu autu. | Vide un albero alto.",
+        "Talìa l'isula granni. | Guarda una isola grande.",
+    ]
+    entries = entries_of(lines, ("scn", "it"))
+    assert {("esposizzioni", "esposizione"), ("univirsità", "università")} <= entries.keys()
+    assert all(side.endswith("'") for pair in entries for side in pair if "'" in side)
+
+
+def test_egyptian_has_its_own_words_and_no_attached_conjunctions(shared):
+    entries = entries_of(translations(shared, "arz_ar"), ("arz", "ar"))
+    assert [entries[pair].kind for pair in [("ده", "هذا"), ("دلوقتي", "الآن"), ("زي", "مثل")]] == ["word"] * 3
+    assert not [pair for pair in entries if pair[1] == "و" + pair[0] and len(pair[0]) > 2]
+    seats = str.maketrans("أإآىة", "ااايه")
+    habits = [entry.kind for (d, s), entry in entries.items() if d.translate(seats) == s.translate(seats)]
+    assert habits
+    assert set(habits) == {"spelling"}
+
+
+def test_a_regular_change_is_learnt_and_carries_over_to_new_words():
+    standard = ["".join(letters) for letters in product("bdlmn", "aeiou", ["p"], "aeiou", "lst")]
+    taught, new = standard[::2], standard[1::2]
+    cognates = Cognates([word.replace("p", "r") for word in standard], standard)
+    probes = [(word.replace("p", letter), word) for word in new[:20] for letter in "rb"]
+    before = np.reshape(cognates.of_pairs(probes), (-1, 2))
+    for _ in range(3):
+        cognates.learn([(word.replace("p", "r"), word) for word in taught])
+    after = np.reshape(cognates.of_pairs(probes), (-1, 2))
+    assert (after[:, 0] > before[:, 0] + 1).all()
+    assert (after[:, 0] > after[:, 1]).all()
+
+
+@pytest.mark.parametrize("likeness", [-8.0, 2.0, 9.0])
+@pytest.mark.parametrize("other_readings", [0, 40])
+def test_another_witness_never_lowers_a_score(likeness, other_readings):
+    def score(witnesses):
+        readings = ["nicht"] * witnesses + ["kein"] * other_readings
+        rows = [Row(str(n), str(n), "", ("nid",), (word,)) for n, word in enumerate(readings)]
+        evidence = Evidence(rows, [{(0, 0): 0.9}] * len(rows))
+        kinship = Kinship(likeness, 9 - likeness, 0, 0, False)
+        usages = Usages(evidence, dict.fromkeys(evidence.sightings, kinship), str)
+        usage = usages.of(("nid", "nicht"), kinship, evidence.support(("nid", "nicht")), False)
+        return shipped_word_weights().scores([usage])[0]
+
+    scores = [score(witnesses) for witnesses in (1, 2, 3, 5, 8, 20, 157)]
+    assert scores == sorted(scores)
+    assert scores[-1] > 0.9
+
+
+def test_verdicts_move_the_scores_of_like_entries_that_nobody_judged(workspace):
+    def mean_score(entries, skipped):
+        return np.mean([e.score for e in entries if not e.looks_alike and e.key not in skipped])
+
+    before = dialex.align(workspace, method="spelling", threshold=0).entries
+    unlike = {entry.key for entry in before if not entry.looks_alike}
+    (sheet,) = dialex.export_sheets("words", "sheet.csv", workspace, size=120).sheets
+    judged = set()
+
+    def answer(row):
+        judged.add(key := tuple(cell.lower() for cell in list(row.values())[1:3]))
+        return "no" if key in unlike else "yes"
+
+    dialex.import_sheets([fill(sheet, answer)], workspace)
+    after = dialex.align(workspace, method="spelling", threshold=0)
+    assert after.record["counts"]["judgements_used"] == 120
+    assert judged & unlike
+    assert mean_score(after.entries, judged) < mean_score(before, judged) - 0.1
