@@ -1,13 +1,13 @@
 """Sentences to tokens: SoMaJo for German varieties, a general rule for the rest."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
-from typing import Any
 
 import regex
 from anyascii import anyascii
 
+from dialex.text.german import german_tokens, somajo_tokens
 from dialex.text.languages import Language
 from dialex.text.normal import nfc, visible, word_key
 
@@ -64,19 +64,11 @@ def is_word(token: str) -> bool:
     return token.isalpha() or _IS_WORD.fullmatch(token) is not None
 
 
-@cache
-def _somajo(split_sentences: bool) -> Any:
-    from somajo import SoMaJo
-
-    return SoMaJo("de_CMC", split_sentences=split_sentences, character_offsets=split_sentences)
-
-
-def tokenize(sentence: str, language: Language, standard: Language | None = None) -> list[str]:
-    """A dialect elides as its `standard` does."""
+def tokenize(sentence: str, language: Language, standard: Language | None = None, paper: bool = False) -> list[str]:
+    """A dialect elides as its `standard` does. Under `paper`, SoMaJo itself reads every German sentence."""
     text = nfc(visible(sentence))
     if language.tokenizer == "somajo":
-        tokens = [part for chunk in _somajo(False).tokenize_text([text]) for t in chunk for part in t.text.split()]
-        tokens = _free_final_stop(tokens, language)
+        tokens = _free_final_stop(list(somajo_tokens(text)) if paper else german_tokens(text), language)
     else:
         tokens = plain_tokens(text)
     tokens = _join_elisions(tokens, text)
@@ -125,10 +117,3 @@ def _join_elisions(tokens: list[str], text: str) -> list[str]:
             quoting = not quoting
             joined.append(token)
     return joined
-
-
-def somajo_sentences(paragraph: str) -> Iterator[tuple[str, int]]:
-    """SoMaJo's own sentences, each as written and with its number of tokens."""
-    for tokens in _somajo(True).tokenize_text([paragraph]):
-        if tokens:
-            yield paragraph[tokens[0].character_offset[0] : tokens[-1].character_offset[1]], len(tokens)

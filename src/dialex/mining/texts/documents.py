@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from dialex.mining.candidates import Candidate
 from dialex.mining.texts import paper
 from dialex.mining.texts.reading import LONGEST_PARAGRAPH, Read, Reading
+from dialex.text.german import somajo_sentences
 from dialex.text.normal import copy_key, nfc, pair_id, script_of
 from dialex.text.sentences import HOLE, ends_sentence, split_sentences
 from dialex.text.stops import Stops
-from dialex.text.tokens import somajo_sentences
 from dialex.wiki.linking import Article
 from dialex.wiki.wikitext import Paragraph, Prose, has_residue
 from dialex.workspace.records import Pair
