@@ -19,7 +19,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import dialex
-from dialex.formats.writing import cache_folder
+from dialex.cache import cache_folder
 from dialex.neural.encoders import Encoder, embed, load_encoder
 from dialex.workspace.folder import Workspace
 

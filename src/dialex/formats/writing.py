@@ -26,18 +26,6 @@ def as_json(content: object) -> Writer:
     return lambda file: file.write(json.dumps(content, ensure_ascii=False, indent=1) + "\n")
 
 
-def cache_folder() -> Path:
-    """For downloads, translations and COMET's environment. All of it can be made again."""
-    from platformdirs import user_cache_path
-
-    folder = Path(os.environ.get("DIALEX_CACHE") or user_cache_path("dialex", appauthor=False)).absolute()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Can't make the cache {folder}: {error.strerror}. Set DIALEX_CACHE to a folder.") from error
-    return folder
-
-
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -174,13 +174,13 @@ def _aligned(
     }
     key: list[object] = [
         target.codes,
-        settings.method,
+        [settings.method, settings.paper],
         tokenised,
         digest("", *(digest("", *map(str, pair)) for pair in pairs)),
     ]
     key += [[fingerprint(model.name), model.layer, gpu()]] if aligner else []
     with passes_in(target.path, "align", key, *working) as passes:
-        rows = tokenised_rows(pairs, None if record["tokenised"] else sides, passes, tokenised)
+        rows = tokenised_rows(pairs, None if record["tokenised"] else sides, passes, tokenised, settings.paper)
         if aligner:
             aligner.passes = passes
         repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]

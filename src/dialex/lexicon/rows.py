@@ -38,13 +38,13 @@ class Row(NamedTuple):
 
 
 def _tokenised(
-    texts: list[tuple[str, str, bool]], languages: tuple[Language, Language] | None
+    texts: list[tuple[str, str, bool]], languages: tuple[Language, Language] | None, paper: bool
 ) -> list[list[tuple[str, ...]]]:
     @cache
     def tokens(text: str, side: int, is_tokenised: bool) -> tuple[str, ...]:
         if languages is None or is_tokenised or len(text) > 20 * MOST_TOKENS:
             return tuple(text.split())
-        return tuple(tokenize(text, languages[side], languages[1]))
+        return tuple(tokenize(text, languages[side], languages[1], paper))
 
     return [[tokens(dialect, 0, done), tokens(standard, 1, done)] for dialect, standard, done in texts]
 
@@ -54,16 +54,17 @@ def tokenised_rows(
     languages: tuple[Language, Language] | None,
     passes: Passes | None = None,
     tokenised: Container[str] = (),
+    paper: bool = False,
 ) -> list[Row]:
     """With no languages, the texts count as tokenised already. So do those of the sources in `tokenised`."""
     shards = list(batched(((pair.dialect, pair.standard, pair.source in tokenised) for pair in pairs), _PAIRS_A_SHARD))
     if passes and languages:
         done: Iterable[list[list[tuple[str, ...]]]] = passes.map(
-            "Tokenising", _tokenised, shards, len(shards), languages
+            "Tokenising", _tokenised, shards, len(shards), languages, paper
         )
         passes.workers.rest()
     else:
-        done = (_tokenised(shard, languages) for shard in shards)
+        done = (_tokenised(shard, languages, paper) for shard in shards)
     sides = ([tuple(map(sys.intern, side)) for side in pair] for shard in done for pair in shard)
     return [
         Row(pair.id, pair.pattern, pair.variety, d, s, pair.source) for pair, (d, s) in zip(pairs, sides, strict=True)

@@ -19,7 +19,6 @@ from dialex.mining.vectors.embedding import Embedder, EncoderChoice
 from dialex.mining.weights import Weights
 from dialex.parallel.shards import Passes
 from dialex.progress import Progress
-from dialex.text.identification import loading_identifier
 from dialex.workspace.collection import Words
 from dialex.workspace.cutting import by_count
 from dialex.workspace.folder import Workspace
@@ -139,7 +138,6 @@ def _record(job: Job, run: methods.Run, text: Corpus, candidates: int, embedder:
 
 def mined(job: Job, passes: Passes) -> Outcome:
     target, settings = job.target, job.settings
-    loading_identifier()
     reading = Reading(
         target.dialect,
         target.standard,

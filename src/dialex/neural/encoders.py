@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
+from dialex.cache import cache_folder
 from dialex.errors import ModelError
-from dialex.formats.writing import cache_folder
 from dialex.neural.loading import check_loaded, fingerprint, gpu, has_modules, load_transformer, loading, longest_input
 from dialex.progress import Progress, silent
 from dialex.text.normal import digest

@@ -8,8 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from dialex.cache import cache_folder
 from dialex.errors import WorkspaceError, warn
-from dialex.formats.writing import cache_folder, replacing
+from dialex.formats.writing import replacing
 from dialex.parallel.workers import Workers, code_version, packed, unpacked
 from dialex.progress import Progress
 from dialex.text.normal import digest

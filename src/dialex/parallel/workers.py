@@ -2,6 +2,7 @@
 
 import gc
 import hashlib
+import math
 import os
 import pickle
 import signal
@@ -21,7 +22,7 @@ from dialex.progress import Progress
 
 K = TypeVar("K")
 
-_FEWEST_SHARDS = 6  # Below this, starting processes takes longer than the work.
+_WORTH_WORKERS = 3.0  # Seconds of work. With less, starting processes takes longer than it saves.
 _CONNECT_SECONDS = 15
 _LIBRARIES = """
 anyascii babel icu4py mwparserfromhell numpy opencc py3langid rapidfuzz regex sacremoses scipy simplemma somajo
@@ -103,9 +104,23 @@ class Workers:
         """`function(shard, *tables)` for each packed shard, packed and in order."""
         if self._client is not None:
             return self._on_cluster(packed((function, tables)), shards)
-        if self.jobs == 1 or (self._pool is None and total < (2 if self._asked_for else _FEWEST_SHARDS)):
-            return ((key, packed(function(unpacked(shard), *tables))) for key, shard in shards)
-        return self._on_cores(packed((function, tables)), shards)
+        return self._on_this_machine(function, iter(shards), tables, total)
+
+    def _on_this_machine(
+        self, function: Callable[..., object], shards: Iterator[tuple[K, bytes]], tables: tuple[Any, ...], total: int
+    ) -> Iterator[tuple[K, bytes]]:
+        """Unless workers were asked for, this process does the work until it sees that they would pay."""
+        quickest, is_worth_it = math.inf, self._pool is not None or (self._asked_for and total > 1)
+        while (self.jobs == 1 or not is_worth_it) and (waiting := next(shards, None)):
+            start = time.thread_time()
+            result = packed(function(unpacked(waiting[1]), *tables))
+            # The first shard also pays for loading, so it speaks only where much is left.
+            seconds, total = time.thread_time() - start, total - 1
+            is_worth_it = total > 1 and total * min(quickest, seconds) > _WORTH_WORKERS * (1 + 4 * math.isinf(quickest))
+            quickest = min(quickest, seconds)
+            yield waiting[0], result
+        if is_worth_it and self.jobs > 1:
+            yield from self._on_cores(packed((function, tables)), shards)
 
     def _on_cores(self, task: bytes, shards: Iterable[tuple[K, bytes]]) -> Iterator[tuple[K, bytes]]:
         import loky  # Unlike multiprocessing, it needs no `if __name__ == "__main__"` in the user's script.

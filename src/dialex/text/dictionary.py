@@ -3,8 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
+from dialex.cache import installed, prepared
 from dialex.text.languages import UNKNOWN, Language
+from dialex.text.normal import nfc
+from dialex.text.packed import Packed
+
+if TYPE_CHECKING:
+    from simplemma import Lemmatizer
+    from simplemma.strategies import DictionaryLookupStrategy
 
 _SHORTEST_FIRST_PART, _SHORTEST_LAST_PART = 3, 4
 _EVIDENT = 0.8
@@ -19,11 +27,38 @@ def has_dictionary(language: Language) -> bool:
     return language.tag in SUPPORTED_LANGUAGES
 
 
+@cache
+def _dictionary(tag: str) -> Packed:
+    def unpacked() -> Packed:
+        from simplemma.strategies import DefaultDictionaryFactory
+
+        whole = DefaultDictionaryFactory().get_dictionary(tag)
+        return Packed(zip(keys := list(whole), map(whole.__getitem__, keys), strict=True))
+
+    return prepared(f"dictionary-{tag}", installed("simplemma", Packed.__module__), unpacked)
+
+
+class _Dictionaries:
+    def get_dictionary(self, lang: str) -> Packed:
+        return _dictionary(lang)
+
+
+@cache
+def _simplemma() -> tuple["Lemmatizer", "DictionaryLookupStrategy"]:
+    from simplemma import Lemmatizer
+    from simplemma.strategies import DefaultStrategy, DictionaryLookupStrategy
+
+    strategy = DefaultStrategy(dictionary_factory=_Dictionaries())
+    return Lemmatizer(lemmatization_strategy=strategy), DictionaryLookupStrategy(_Dictionaries())
+
+
+def _is_listed(word: str, language: Language) -> bool:
+    return _simplemma()[1].get_lemma(nfc(word), language.tag) is not None
+
+
 def forms(language: Language) -> Mapping[str, str]:
     """Every form in the dictionary, with its lemma. Empty where there is no dictionary."""
-    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
-
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language.tag) if has_dictionary(language) else {}
+    return _dictionary(language.tag) if has_dictionary(language) else {}
 
 
 def is_evidently(counts: Counter[str], language: Language) -> bool:
@@ -37,12 +72,10 @@ def is_known(word: str, language: Language) -> bool:
     """True for a word of the dictionary, or a compound of such words."""
     if not word or not has_dictionary(language):
         return False
-    import simplemma
-
-    if any(simplemma.is_known(form, language.tag) for form in (word, simplemma.lemmatize(word, language.tag))):
+    if _is_listed(word, language) or _is_listed(_simplemma()[0].lemmatize(word, language.tag), language):
         return True
     cuts = range(_SHORTEST_FIRST_PART, min(len(word), 40) - _SHORTEST_LAST_PART + 1)
-    return any(simplemma.is_known(word[cut:], language.tag) and is_known(word[:cut], language) for cut in cuts)
+    return any(_is_listed(word[cut:], language) and is_known(word[:cut], language) for cut in cuts)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -50,10 +83,8 @@ def lemma(word: str, language: Language) -> str | None:
     """None where there is no dictionary, or it has nothing to say of the word."""
     if not word or not has_dictionary(language):
         return None
-    import simplemma
-
-    base = simplemma.lemmatize(word, language.tag)
-    return base if base != word or simplemma.is_known(word, language.tag) else None
+    base = _simplemma()[0].lemmatize(word, language.tag)
+    return base if base != word or _is_listed(word, language) else None
 
 
 def is_probably_name(word: str, language: Language) -> bool:
@@ -76,11 +107,9 @@ def _is_common(noun: str, language: Language) -> bool:
 
 
 def _inflects(word: str, language: Language) -> bool:
-    import simplemma
-
     base = lemma(word, language) or word
     if word not in (base, base + "s"):
-        return simplemma.is_known(base, language.tag)
+        return _is_listed(base, language)
     mutated = [new.join(base.lower().rsplit(old, 1)).capitalize() for old, new in language.plural_vowels.items()]
     forms = {stem + ending for stem in [base, *mutated] for ending in ("", *language.noun_endings)} - {base}
-    return any(simplemma.is_known(form, language.tag) and lemma(form, language) == base for form in forms)
+    return any(_is_listed(form, language) and lemma(form, language) == base for form in forms)

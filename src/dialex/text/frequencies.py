@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import islice
 
+from dialex.cache import installed, prepared
 from dialex.text.languages import Language
 
 _COMMONEST = 150
@@ -13,10 +14,14 @@ _LISTED_AS = {"sr": "sh", "hr": "sh", "bs": "sh", "tl": "fil"}
 @cache
 def frequencies(language: Language) -> Mapping[str, float]:
     """Shares of running text down to one in a million, by word in lower case, the commonest first. May be empty."""
-    import wordfreq
-
     listed = _LISTED_AS.get(language.tag, language.tag)
-    return wordfreq.get_frequency_dict(listed, "small") if listed in wordfreq.available_languages("small") else {}
+
+    def read() -> dict[str, float]:
+        import wordfreq
+
+        return wordfreq.get_frequency_dict(listed, "small") if listed in wordfreq.available_languages("small") else {}
+
+    return prepared(f"frequencies-{listed}", installed("wordfreq", __name__), read)
 
 
 def commonest(language: Language) -> frozenset[str]:

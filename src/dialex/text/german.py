@@ -1,4 +1,4 @@
-"""SoMaJo's tokens, quickly. Most of a sentence is plain words and marks, so SoMaJo gets only the stretch that is not."""
+"""SoMaJo's tokens, quickly. Most of a sentence is plain words and marks, so SoMaJo gets only the rest."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache

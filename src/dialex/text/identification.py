@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence, Set
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
+from dialex.cache import installed, prepared
 from dialex.errors import InputError
 from dialex.text.languages import Language
 
@@ -16,18 +16,14 @@ _SHORTEST = 30  # Characters.
 
 
 @cache
-def loading_identifier() -> Future[Any]:
-    """Unpacking its model takes a second, which a run can spend on reading."""
+def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return ThreadPoolExecutor(1).submit(LanguageIdentifier.from_model_file, MODEL_FILE)
-
-
-def _identifier() -> Any:
     try:
-        return loading_identifier().result()
+        return prepared(
+            "identifier", installed("py3langid", "numpy"), lambda: LanguageIdentifier.from_model_file(MODEL_FILE)
+        )
     except OSError as error:  # It unpacks its model into a scratch file.
-        loading_identifier.cache_clear()
         raise InputError(
             f"A scratch file failed ({error}). Check the free space, or set TMPDIR to a folder."
         ) from error

@@ -7,6 +7,7 @@ from functools import cache
 
 import regex
 
+from dialex.cache import installed, prepared
 from dialex.text.dictionary import has_dictionary, lemma
 from dialex.text.frequencies import commonest
 from dialex.text.languages import Language
@@ -88,12 +89,16 @@ class Stops:
         )
 
 
-@cache
-def _moses_abbreviations(language: Language) -> frozenset[str]:
+def _moses_lists() -> dict[str, list[str]]:
     from sacremoses.corpus import NonbreakingPrefixes
 
     prefixes = NonbreakingPrefixes()
-    listed = prefixes.words(language.tag) if language.tag in prefixes.available_langs else ()
+    return {tag: list(prefixes.words(tag)) for tag in prefixes.available_langs}
+
+
+@cache
+def _moses_abbreviations(language: Language) -> frozenset[str]:
+    listed = prepared("abbreviations", installed("sacremoses", __name__), _moses_lists).get(language.tag, ())
     return frozenset(word.lower() for word in listed if " " not in word and not word.isupper() and not word.isdigit())
 
 

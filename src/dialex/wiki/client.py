@@ -14,8 +14,9 @@ import urllib3
 from filelock import FileLock
 
 from dialex import __version__
+from dialex.cache import cache_folder
 from dialex.errors import ContactError, DownloadError, InputError
-from dialex.formats.writing import cache_folder, replacing
+from dialex.formats.writing import replacing
 from dialex.progress import Progress
 
 T = TypeVar("T")

@@ -13,8 +13,9 @@ import requests
 import urllib3
 from filelock import FileLock
 
+from dialex.cache import cache_folder
 from dialex.errors import DownloadError, InputError, warn
-from dialex.formats.writing import cache_folder, replacing
+from dialex.formats.writing import replacing
 from dialex.progress import Progress
 from dialex.text.languages import Language
 from dialex.text.normal import digest

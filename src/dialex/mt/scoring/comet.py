@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from dialex.cache import cache_folder
 from dialex.errors import ModelError
-from dialex.formats.writing import cache_folder
 from dialex.mt.scoring.metrics import Array, Triple, for_mean, mean
 from dialex.mt.systems.cache import Job, answers, forget
 from dialex.mt.systems.programs import output_lines

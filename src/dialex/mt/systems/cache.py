@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from dialex.cache import cache_folder
 from dialex.errors import InputError
-from dialex.formats.writing import cache_folder
 from dialex.progress import Progress, batched
 from dialex.text.normal import digest
 
