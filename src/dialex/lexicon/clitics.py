@@ -6,7 +6,7 @@ nothing marks it, a clitic shows by joining the commonest words of every kind, w
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, permutations, product
 from statistics import median
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from dialex.text.tokens import is_word
 
 Parts = dict[str, tuple[str, ...]]
 """Written words, each with the words that it is made of."""
+_Sentences = tuple[Sequence[str], Sequence[str]]
 _Clitic = tuple[str, bool]
 """With whether it stands before its stem."""
 
@@ -65,7 +66,7 @@ def _vote(token: str, stem: str, translation: Sequence[str]) -> bool | None:
     return None if min(whole, part) > len(stem) / 2.5 else bool(part < whole)
 
 
-def _marked_clitics(sentences: Iterable[tuple[Sequence[str], Sequence[str]]], tokens: Iterable[str]) -> set[_Clitic]:
+def _marked_clitics(sentences: Iterable[_Sentences], tokens: Iterable[str]) -> set[_Clitic]:
     """Of the first of each two sentences."""
     cuts = {token: list(_marked_cuts(token)) for token in tokens}
     votes: dict[_Clitic, dict[str, bool]] = defaultdict(dict)
@@ -104,7 +105,18 @@ def _unmarked_clitics(counts: Counter[str]) -> dict[str, int]:
     return {p: 2 if joined[p] == max(joined.values()) else 3 for p in sorted(simple, key=lambda p: (-len(p), p))}
 
 
-def _unmarked(tokens: Counter[str], standard: Language) -> Parts:
+def _shown_by_translations(sentences: Iterable[_Sentences], clitics: Iterable[str]) -> set[tuple[str, str]]:
+    """The clitics and stems of words whose translations have the bare stem oftener than the word itself."""
+    votes = Counter[tuple[str, str]]()
+    for pair in sentences:
+        for own, translation in permutations([set(side) for side in pair]):
+            for word, clitic in product(own, clitics):
+                if word.startswith(clitic) and len(stem := word[len(clitic) :]) >= _TELLING_STEM - 1:
+                    votes[clitic, stem] += -1 if word in translation else stem in translation and stem not in own
+    return set(+votes)
+
+
+def _unmarked(tokens: Counter[str], sentences: Iterable[_Sentences], standard: Language) -> Parts:
     letters, counts = str.maketrans(standard.same_letters), Counter[str]()
     for token, count in tokens.items():
         counts[word_key(token).translate(letters)] += count
@@ -122,6 +134,7 @@ def _unmarked(tokens: Counter[str], standard: Language) -> Parts:
 
     common = [word for word, count in counts.items() if count >= 3 and len(word) > 2]
     usual = {p: median([use(p + word) / use(word) for word in common if counts[p + word]] or [1.0]) for p in clitics}
+    shown = _shown_by_translations(sentences, clitics)
 
     def parts(word: str) -> tuple[str, ...]:
         whole = word.translate(letters)
@@ -136,7 +149,7 @@ def _unmarked(tokens: Counter[str], standard: Language) -> Parts:
                 )
                 return (word,) if is_one_word and use(whole) > _MOST_WITH_ARTICLE * rest else (clitic, stem)
             further = parts(stem)
-            is_expected = rest and use(whole) - 1 <= _LEEWAY * usual[clitic] * rest
+            is_expected = (clitic, stem) in shown or (rest and use(whole) - 1 <= _LEEWAY * usual[clitic] * rest)
             if further[0] != clitic and (is_expected or (len(further) > 1 and use(whole) < 3)):
                 return clitic, *further
         return (word,)
@@ -151,7 +164,7 @@ def clitics_in(rows: Sequence[Row], standard: Language) -> Parts:
     words = Counter({token: count for token, count in tokens.items() if is_word(token)})
     clitics = _marked_clitics(chain(sentences, (pair[::-1] for pair in sentences)), words)
     marked = {token: parts for token in words if len(parts := _marked_parts(token, clitics)) > 1}
-    return _unmarked(words, standard) | marked
+    return _unmarked(words, sentences, standard) | marked
 
 
 def taken_apart(row: Row, parts: Parts) -> Row:
