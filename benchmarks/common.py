@@ -123,6 +123,15 @@ def bitext(name: str) -> tuple[list[tuple[str, str]], tuple[str, str]]:
     return [(row["dialect"], row["standard"]) for row in rows], (dialect, standard)
 
 
+def respelt(name: str, part: str) -> tuple[list[tuple[str, str]], tuple[str, str]]:
+    """The same of transcribed speech and people's respelling of it. `part` is train or test."""
+    blocks = (DATA / f"related/respelt/{name}.{part}.tsv").read_text("utf-8").split("\n\n")
+    rows = ([(*line.split("\t"), "")[:2] for line in block.split("\n") if line.strip()] for block in blocks)
+    sides = ([" ".join(" ".join(side).split()) for side in zip(*words, strict=True)] for words in rows if words)
+    dialect, standard = name.split("_")
+    return [(said, respelling) for said, respelling in sides], (dialect, standard)
+
+
 def logistic_fit(
     x: np.ndarray, y: np.ndarray, penalty: float, offset: np.ndarray | float = 0.0, weight: np.ndarray | float = 1.0
 ) -> tuple[float, list[float]]:

@@ -12,7 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
-from . import closing, correcting, evaluating, judging, lexicon, looking_up, mining, results, sources
+from . import adapting, correcting, evaluating, judging, lexicon, looking_up, mining, normalizing, results, sources
 
 
 def _takes_path(annotation: Any) -> bool:
@@ -68,8 +68,8 @@ for command in (
     judging.calibrate,
     evaluating.evaluate,
     evaluating.dialectness,
-    closing.normalize,
-    closing.adapt,
+    normalizing.normalize,
+    adapting.adapt,
     results.export,
     results.report,
     evaluating.setup_comet,

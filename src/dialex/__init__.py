@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from dialex.mt.dialectness import dialectness as dialectness
     from dialex.mt.evaluation import evaluate as evaluate
     from dialex.mt.evaluation import write_sources as write_sources
+    from dialex.normalizing.texts import load_normalizer as load_normalizer
     from dialex.normalizing.texts import normalize as normalize
     from dialex.report.evaluation import write_evaluation as write_evaluation
     from dialex.report.page import write_report as write_report
@@ -38,6 +39,7 @@ _HOMES = {
     "DialexWarning": "errors",
     "Workspace": "workspace.folder",
     "adapt": "mt.adapting.adaptation",
+    "load_normalizer": "normalizing.texts",
     "normalize": "normalizing.texts",
     "align": "lexicon.pipeline",
     "compare": "lexicon.comparison",

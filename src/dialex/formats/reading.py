@@ -4,8 +4,9 @@ import codecs
 import gzip
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from io import BufferedIOBase, StringIO
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -14,7 +15,7 @@ from dialex.errors import InputError, warn
 LARGEST_FILE = 2**30
 """Bytes, unpacked. A user's file is read whole, so a larger one is refused."""
 
-_CHUNK = 2**20
+_CHUNK, _PIECE = 2**20, 2**23
 _SHOWN = 30  # Bytes of a line, on each side of the one in question.
 
 
@@ -51,7 +52,7 @@ def unpacked_name(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def read_stream(stream: IO[bytes] | gzip.GzipFile, name: object) -> bytes:
+def read_stream(stream: IO[bytes] | BufferedIOBase, name: object) -> bytes:
     chunks: list[bytes] = []
     size = 0
     while chunk := stream.read(_CHUNK):
@@ -65,37 +66,43 @@ def _too_large(name: object) -> InputError:
     return InputError(f"{name} is larger than 1 GiB, the most that dialex reads. Split it.")
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def _opened(path: Path) -> Iterator[BufferedIOBase]:
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise _too_large(path)
         with path.open("rb") if unpacked_name(path) == path else gzip.GzipFile(path) as file:
-            return read_stream(file, path)
+            yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path} is not a whole gzip file ({error}). Pack or fetch it again.") from error
     except OSError as error:
         raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from error
 
 
-def _line_at(data: bytes, position: int, encoding: str) -> str:
+def read_bytes(path: Path) -> bytes:
+    with _opened(path) as file:
+        if path.stat().st_size > LARGEST_FILE:
+            raise _too_large(path)
+        return read_stream(file, path)
+
+
+def _line_at(data: bytes, position: int, encoding: str, first_line: int) -> str:
     start, end = max(position - _SHOWN, 0), position + _SHOWN
     around = data[start:position].rpartition(b"\n")[2] + data[position:end].partition(b"\n")[0]
-    number = data.count(b"\n", 0, position) + 1
+    number = data.count(b"\n", 0, position) + first_line
     return f"line {number} is read as {' '.join(around.decode(encoding, 'replace').split())!r}"
 
 
-def _note(data: bytes, name: object, encoding: str, is_given: bool) -> None:
+def _note(data: bytes, name: object, encoding: str, is_given: bool, first_line: int) -> None:
     """Shows the first line that is not UTF-8, and the first that is but now reads otherwise."""
     escaped = data.decode("utf-8", "surrogateescape")
     if (stray := next((n for n, sign in enumerate(escaped) if "\udc80" <= sign <= "\udcff"), None)) is None:
         return
-    lines = [_line_at(data, len(escaped[:stray].encode()), encoding)]
+    lines = [_line_at(data, len(escaped[:stray].encode()), encoding, first_line)]
     if not is_given:
         offset = 0
         for line in data.split(b"\n"):
             if not line.isascii() and "\ufffd" not in (text := line.decode("utf-8", "replace")):
                 plain = next(n for n, sign in enumerate(text) if not sign.isascii())
-                lines.append(f"{_line_at(data, offset + plain, encoding)}, though it would be good UTF-8")
+                lines.append(f"{_line_at(data, offset + plain, encoding, first_line)}, though it would be good UTF-8")
                 break
             offset += len(line) + 1
     remedy = "" if is_given else " If that is wrong, give --encoding, such as koi8-r, windows-1250 or utf-8."
@@ -103,11 +110,13 @@ def _note(data: bytes, name: object, encoding: str, is_given: bool) -> None:
 
 
 def decoded(data: bytes, name: object) -> str:
+    return _with_encoding(data, name)[0] if data else ""
+
+
+def _with_encoding(data: bytes, name: object, first_line: int = 1) -> tuple[str, str]:
     from bs4.dammit import UnicodeDammit
 
     reading = _READING.get() or _Reading(None, {})
-    if not data:
-        return ""
     if reading.encoding == "utf-8":
         text, encoding = data.decode("utf-8-sig", "replace"), "utf-8"
     else:
@@ -118,17 +127,44 @@ def decoded(data: bytes, name: object) -> str:
     if "\0" in text:
         raise InputError(f"{name} is not a text file. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet.")
     if not encoding.startswith("utf") or (encoding == "utf-8" and "\ufffd" in text):
-        _note(data, name, encoding, encoding == reading.encoding)
+        _note(data, name, encoding, encoding == reading.encoding, first_line)
     if isinstance(name, Path):
         reading.found[name] = encoding
-    return text
+    return text, encoding
+
+
+def _check_plain(path: Path) -> None:
+    if path.suffix.lower() in (".xlsx", ".ods", ".docx", ".odt"):
+        raise InputError(f"{path} is an office file, but plain text is needed here. Save it as UTF-8 text.")
 
 
 def read_text(path: Path) -> str:
     data = read_bytes(path)
-    if path.suffix.lower() in (".xlsx", ".ods", ".docx", ".odt"):
-        raise InputError(f"{path} is an office file, but plain text is needed here. Save it as UTF-8 text.")
+    _check_plain(path)
     return decoded(data, path)
+
+
+def arriving_lines(stream: BufferedIOBase, name: object) -> Iterator[str]:
+    """Each line as soon as it is whole, with its ending. The encoding is that of the first piece that is not ASCII."""
+    encoding, number = "ascii", 1
+    while data := stream.read1(_PIECE):
+        data += b"" if data.endswith(b"\n") else stream.readline(_PIECE)
+        text = None
+        if b"\0" in data:  # UTF-16 can't be cut at a byte.
+            data += read_stream(stream, name)
+        else:
+            with suppress(UnicodeDecodeError):
+                text = data.decode(encoding)
+        if text is None:
+            text, encoding = _with_encoding(data, name, number)
+        yield from StringIO(text, newline="\n")
+        number += data.count(b"\n")
+
+
+def file_lines(path: Path) -> Iterator[str]:
+    with _opened(path) as file:
+        _check_plain(path)
+        yield from arriving_lines(file, path)
 
 
 def read_lines(path: Path) -> list[str]:

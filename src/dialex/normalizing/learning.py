@@ -1,93 +1,136 @@
 """Make a normaliser from a workspace's lexicon, or from any sentence pairs."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from dialex.errors import InputError, warn
-from dialex.formats.reading import read_lines
-from dialex.lexicon.learning import Settings, cut, learn
-from dialex.lexicon.rows import tokenised_rows
-from dialex.normalizing.normalizer import Normalizer
-from dialex.normalizing.vocabulary import Vocabulary
+from dialex.normalizing.choosing import shipped_weights
+from dialex.normalizing.examples import Example, readings_in
+from dialex.normalizing.given import given_words
+from dialex.normalizing.model import Material, model_of, respellings
+from dialex.normalizing.normalizer import Built, Entries, Known, Normalizer
+from dialex.normalizing.tuning import held_out, measured, tuned
+from dialex.normalizing.vocabulary import general_for
 from dialex.progress import Progress, silent
 from dialex.sample import STANDARD
-from dialex.text.dictionary import forms, is_evidently
+from dialex.text.dictionary import is_evidently
 from dialex.text.languages import UNKNOWN, Language, language
-from dialex.text.normal import word_form, word_key
-from dialex.text.tokens import is_word, plain_tokens
+from dialex.text.normal import word_key
+from dialex.text.tokens import is_word
 from dialex.workspace.folder import Workspace
+from dialex.workspace.names import REJECTED
 from dialex.workspace.records import Entry, Pair
 
-Tokens = Sequence[str]
-
-_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,'’\xa0\u202f]\d{3}){1,4}")
-_DECIMAL = re.compile(r"\d{1,14}(?:[.,]\d+)?")
+_TURNED_DOWN = ("rejected", "judged wrong")
 
 
-def _count(line: str) -> int:
-    """The last cell of a list's line, also as a spreadsheet writes it: `1.200`, `1,200`, `1200.0`. At least 1."""
-    is_csv = re.search(r"[^\d],", line)
-    cells = re.findall(r'"[^"]*"|[^,]+' if is_csv else r"[^\t ;|]+", line)
-    number = cells[-1].strip('" ')
-    if _IN_THOUSANDS.fullmatch(number):
-        return int(re.sub(r"\D", "", number))
-    return max(1, round(float(number.replace(",", ".")))) if _DECIMAL.fullmatch(number) else 1
+class Linked(NamedTuple):
+    tokens: Sequence[Sequence[str]]
+    links: Iterable[tuple[int, int]]
+    variety: str
 
 
-def _given(paths: Sequence[Path]) -> tuple[Counter[str], list[Tokens]]:
-    """The words of lists and running text, and the sentences. In a list, a number after a word is its count."""
-    counts, sentences = Counter[str](), list[Tokens]()
-    for path in paths:
-        before = counts.total()
-        for line in read_lines(path):
-            tokens = plain_tokens(line)
-            found = [word_form(token) for token in tokens if is_word(token)]
-            if len(found) == 1:
-                counts[found[0]] += _count(line)
-            else:
-                counts.update(found)
-                sentences.append(tokens)
-        if counts.total() == before:
-            raise InputError(f"{path} holds no words. --vocabulary takes a word list or running text.")
-    return counts, sentences
+class Aim(NamedTuple):
+    reverse: bool = False
+    variety: str = ""
 
 
-def _dictionary(standard: Language, counts: Counter[str]) -> Mapping[str, str]:
-    if standard.code == UNKNOWN and is_evidently(counts, language(STANDARD)):
+class Lesson(NamedTuple):
+    material: Material
+    entries: Entries
+    barred: list[tuple[str, str]]
+    language: str
+    """Whose words at large may be written, if any."""
+
+
+def _language_of(standard: Language, words: Counter[str]) -> str:
+    if standard.code == UNKNOWN and is_evidently(words, language(STANDARD)):
         warn("The languages are unknown, but the standard side is evidently German, so that dictionary is used.")
-        standard = language(STANDARD)
-    return forms(standard)
+        return STANDARD
+    return standard.code
 
 
-def normalizer_of(
+def lesson_of(
+    linked: Iterable[Linked],
     entries: Sequence[Entry],
-    rows: Iterable[tuple[Tokens, Tokens]],
     standard: Language,
     page_counts: Counter[str],
     vocabulary: Sequence[Path],
+    aim: Aim,
+) -> Lesson:
+    """`entries` are the lexicon's, and those that people turned down. `page_counts` are of the side to be written."""
+    order = -1 if aim.reverse else 1
+    known: dict[str, dict[str, Known]] = defaultdict(dict)
+    verdicts = {}
+    for entry in entries:
+        word, reading = entry.key[::order]
+        verdicts[word, reading] = entry.status not in _TURNED_DOWN
+        if verdicts[word, reading]:
+            spelt = (entry.dialect, entry.standard)[::order][1]
+            known[word][reading] = Known(spelt, entry.score, entry.count, entry.status in ("accepted", "added"))
+    examples = []
+    for tokens, links, variety in linked:
+        read, target = tokens[::order]
+        turned = [(link[::order][0], link[::order][1]) for link in links]
+        # Stubs of one pattern differ in their names and numbers.
+        pattern = " ".join(word_key(t) for t in tokens[1] if is_word(t) and (t not in tokens[0] or t.islower()))
+        if read and target:
+            examples.append(Example(*readings_in((read, target), turned, verdicts), target, variety, pattern))
+    if not examples:
+        raise InputError("There are no sentence pairs to learn from. Run `dialex align` on some.")
+    counts, sentences = given_words(vocabulary)
+    in_pairs = Counter(token for example in examples for token in example.target if is_word(token))
+    code = UNKNOWN if aim.reverse else _language_of(standard, in_pairs + counts)
+    material = Material(examples, sentences, counts + page_counts, aim.variety)
+    return Lesson(material, dict(known), [pair for pair, is_right in verdicts.items() if not is_right], code)
+
+
+def built_from(lesson: Lesson, progress: Progress = silent) -> Built:
+    progress("Preparing the vocabulary", 0, None)
+    general, steps, prior = general_for(lesson.language), respellings(lesson.material.examples), shipped_weights()
+    cases = held_out(lesson.material, steps, general, prior.choice, progress)
+    progress("Building the model", 0, None)
+    model = model_of(lesson.material, steps, general)
+    return Built(model, tuned(cases, prior), lesson.entries, lesson.barred, lesson.language, measured(cases, prior))
+
+
+def workspace_lesson(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim) -> Lesson:
+    from dialex.lexicon.attestations import Corpus
+
+    pairs = workspace.pairs(workspace.step("align")["bitext"])
+    varieties = sorted({pair.variety for pair in pairs} - {""})
+    if aim.variety and aim.variety not in varieties:
+        listed = f"It has {', '.join(varieties[:12])}{' and more' * (len(varieties) > 12)}." if varieties else ""
+        raise InputError(f"{workspace.path} has no variety {aim.variety!r}. {listed or 'Leave out --variety.'}")
+    found = Corpus(workspace).sentences(pairs)
+    linked = (Linked(sentence.tokens, sentence.links, pair.variety) for pair, sentence in found)
+    entries = [*workspace.entries(), *(e for e in workspace.entries(REJECTED) if e.status in _TURNED_DOWN)]
+    counts = workspace.frequencies("dialect" if aim.reverse else "standard")
+    return lesson_of(linked, entries, workspace.standard, counts, vocabulary, aim)
+
+
+def lesson_from_pairs(
+    pairs: Sequence[Pair],
+    languages: tuple[Language, Language],
+    page_counts: Counter[str],
+    vocabulary: Sequence[Path],
+    verdicts: Mapping[tuple[str, str], str] | None = None,
     progress: Progress = silent,
-) -> Normalizer:
-    """`rows` are the tokenised pairs behind the entries, and `page_counts` the words of the standard pages."""
-    progress("Preparing the standard vocabulary", 0, None)
-    counts, sentences = _given(vocabulary)
-    kept, in_pairs = Counter[str](), Counter[str]()
-    for dialect_tokens, standard_tokens in rows:
-        sides = (Counter(word_key(t) for t in tokens if is_word(t)) for tokens in (dialect_tokens, standard_tokens))
-        kept.update(next(sides) & next(sides))
-        in_pairs.update(word_form(token) for token in standard_tokens if is_word(token))
-        sentences.append(standard_tokens)
-    counts += in_pairs | page_counts
-    keys = ([word_key(token) for token in sentence] for sentence in sentences)
-    return Normalizer(entries, kept, Vocabulary(counts, keys, _dictionary(standard, counts)))
+    reverse: bool = False,
+) -> Lesson:
+    """Learns a lexicon of its own, by spelling. `verdicts` has the status of entries that were corrected or judged."""
+    from dialex.lexicon.learning import Settings, cut, learn
+    from dialex.lexicon.rows import tokenised_rows
 
-
-def from_workspace(workspace: Workspace, vocabulary: Sequence[Path], progress: Progress = silent) -> Normalizer:
-    workspace.step("align")
-    rows = (row[1:] for row in workspace.token_rows())
-    counts = workspace.frequencies("standard")
-    return normalizer_of(workspace.entries(), rows, workspace.standard, counts, vocabulary, progress)
+    progress("Learning a lexicon from the training part", 0, None)
+    rows = tokenised_rows(pairs, languages)
+    learnt = learn(rows, languages, Settings(), progress=progress)
+    kept, rest = cut([e._replace(status=(verdicts or {}).get(e.key, "")) for e in learnt.candidates], Settings())
+    linked = (Linked((r.dialect, r.standard), links, r.variety) for r, links in zip(rows, learnt.links, strict=True))
+    entries = [*kept, *(entry for entry in rest if entry.status)]
+    return lesson_of(linked, entries, languages[1], page_counts, vocabulary, Aim(reverse))
 
 
 def from_pairs(
@@ -97,11 +140,7 @@ def from_pairs(
     vocabulary: Sequence[Path],
     verdicts: Mapping[tuple[str, str], str] | None = None,
     progress: Progress = silent,
+    reverse: bool = False,
 ) -> Normalizer:
-    """Learns a lexicon of its own, by spelling. `verdicts` has the status of entries that were corrected or judged."""
-    progress("Learning a lexicon from the training part", 0, None)
-    rows = tokenised_rows(pairs, languages)
-    candidates = learn(rows, languages, Settings(), progress=progress).candidates
-    entries, _ = cut([entry._replace(status=(verdicts or {}).get(entry.key, "")) for entry in candidates], Settings())
-    tokens = ((row.dialect, row.standard) for row in rows)
-    return normalizer_of(entries, tokens, languages[1], page_counts, vocabulary, progress)
+    lesson = lesson_from_pairs(pairs, languages, page_counts, vocabulary, verdicts, progress, reverse)
+    return Normalizer(built_from(lesson, progress), reverse)

@@ -1,17 +1,17 @@
-"""`normalize`: lines of dialect to lines in standard spelling."""
+"""`normalize`: lines of dialect to lines in standard spelling, or back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from dialex.errors import InputError
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_paths
-from dialex.normalizing.learning import from_workspace
-from dialex.normalizing.normalizer import LEAST_CONFIDENCE, Change, rewritten
-from dialex.normalizing.rules import differences
+from dialex.normalizing.learning import Aim
+from dialex.normalizing.letters import differences
+from dialex.normalizing.normalizer import LEAST_CONFIDENCE, Built, Change, Normalizer, rewritten
+from dialex.normalizing.storing import kept_in
 from dialex.progress import Progress, silent, tracked
-from dialex.text.normal import word_key
 from dialex.workspace.folder import Where, Workspace
 
 LONGEST_LINE = 1_000_000
@@ -24,16 +24,65 @@ class Normalized:
     """Each changed word, with its line and column from 1, and why."""
 
 
-def _explained(number: int, change: Change) -> dict[str, Any]:
+def _reason(change: Change) -> tuple[str, str]:
     if entry := change.entry:
-        why = f"in the lexicon with the score {entry.score:.2f} and the count {entry.count}"
-    else:
-        why = ", ".join(
-            f"{d or '∅'} → {s or '∅'}" for d, s in differences(word_key(change.dialect), word_key(change.standard))
-        )
-    place = {"line": number, "column": change.start + 1, "dialect": change.dialect, "standard": change.standard}
-    reasons = {"source": "lexicon" if entry else "sounds", "confidence": round(change.confidence, 2), "why": why}
-    return place | reasons | {"other_readings": ", ".join(change.others)}
+        return "lexicon", f"in the lexicon with the score {entry.score:.2f} and the count {entry.times}"
+    if change.sightings:
+        return "bitext", f"linked so in the bitext, with the count {change.sightings}"
+    return "sounds", ", ".join(
+        f"{before or '∅'} → {after or '∅'}" for before, after in differences(change.written, change.reading)
+    )
+
+
+class LoadedNormalizer:
+    """A workspace's model, for as many texts as one likes."""
+
+    def __init__(self, built: Built, reverse: bool, threshold: float, lexicon_only: bool) -> None:
+        self.held_out = built.held_out
+        """Its errors on the workspace's own pairs, each read by a model that had not seen it."""
+        self._normalizer, self._order = Normalizer(built, reverse), -1 if reverse else 1
+        self._threshold, self._lexicon_only = threshold, lexicon_only
+
+    def _changes(self, number: int, line: object) -> list[Change]:
+        if not isinstance(line, str):
+            raise InputError(f"Line {number} must be text, not {line!r:.60}.")
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"Line {number} has over {LONGEST_LINE:,} characters. Break it into paragraphs.")
+        return [c for c in self._normalizer.changes(line, self._threshold) if c.entry or not self._lexicon_only]
+
+    def _explained(self, number: int, change: Change) -> dict[str, Any]:
+        (dialect, standard), (source, why) = (change.written, change.reading)[:: self._order], _reason(change)
+        place = {"line": number, "column": change.start + 1, "dialect": dialect, "standard": standard}
+        reasons = {"source": source, "confidence": round(change.confidence, 2), "why": why}
+        return place | reasons | {"other_readings": ", ".join(change.others)}
+
+    def __call__(self, line: str) -> str:
+        return rewritten(line, self._changes(1, line))
+
+    def stream(self, lines: Iterable[str]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+        """Each line as soon as it is read, with its changes."""
+        for number, line in enumerate(lines, 1):
+            changes = self._changes(number, line)
+            yield rewritten(line, changes), [self._explained(number, change) for change in changes]
+
+
+@public
+def load_normalizer(
+    workspace: Where = None,
+    *,
+    vocabulary: File = (),
+    threshold: float = LEAST_CONFIDENCE,
+    lexicon_only: bool = False,
+    reverse: bool = False,
+    variety: str | None = None,
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> LoadedNormalizer:
+    """The model is built on first use and kept in the workspace, until its lexicon or the vocabulary changes."""
+    if not 0 <= threshold <= 1:
+        raise InputError("--threshold must lie between 0 and 1.")
+    built = kept_in(Workspace.find(workspace), as_paths(vocabulary, None), Aim(reverse, variety or ""), progress)
+    return LoadedNormalizer(built, reverse, threshold, lexicon_only)
 
 
 @public
@@ -44,22 +93,24 @@ def normalize(
     vocabulary: File = (),
     threshold: float = LEAST_CONFIDENCE,
     lexicon_only: bool = False,
+    reverse: bool = False,
+    variety: str | None = None,
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> Normalized:
-    """With the workspace's lexicon. Case, punctuation and spacing stay, and no line depends on another."""
-    if not LEAST_CONFIDENCE <= threshold <= 1:
-        raise InputError(f"--threshold must lie between {LEAST_CONFIDENCE} and 1.")
+    """With what the workspace's pairs show. Case, punctuation and spacing stay, and no line depends on another."""
     lines = lines.split("\n") if isinstance(lines, str) else list(lines)
-    for number, line in enumerate(lines, 1):
-        if not isinstance(line, str):
-            raise InputError(f"Line {number} must be text, not {line!r:.60}.")
-        if len(line) > LONGEST_LINE:
-            raise InputError(f"Line {number} has over {LONGEST_LINE:,} characters. Break it into paragraphs.")
-    normalizer = from_workspace(Workspace.find(workspace), as_paths(vocabulary, None), progress)
+    normalizer = load_normalizer(
+        workspace,
+        vocabulary=vocabulary,
+        threshold=threshold,
+        lexicon_only=lexicon_only,
+        reverse=reverse,
+        variety=variety,
+        progress=progress,
+    )
     result = Normalized([], [])
-    for number, line in enumerate(tracked(lines, "Normalising", len(lines), progress), 1):
-        changes = [c for c in normalizer.changes(line) if c.confidence >= threshold and (c.entry or not lexicon_only)]
-        result.lines.append(rewritten(line, changes))
-        result.changes.extend(_explained(number, change) for change in changes)
+    for line, changes in normalizer.stream(tracked(lines, "Normalising", len(lines), progress)):
+        result.lines.append(line)
+        result.changes.extend(changes)
     return result

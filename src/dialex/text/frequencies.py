@@ -27,3 +27,12 @@ def frequencies(language: Language) -> Mapping[str, float]:
 def commonest(language: Language) -> frozenset[str]:
     """Mostly function words."""
     return frozenset(filter(str.isalpha, islice(frequencies(language), _COMMONEST)))
+
+
+def long_list(language: Language, most: int) -> dict[str, float]:
+    """The same, down to one in a hundred million for some languages."""
+    import wordfreq
+
+    listed = _LISTED_AS.get(language.tag, language.tag)
+    shares = wordfreq.get_frequency_dict(listed) if listed in wordfreq.available_languages() else {}
+    return dict(islice(shares.items(), most))

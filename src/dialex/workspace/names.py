@@ -22,6 +22,7 @@ EVALUATION = "evaluation.json"
 LEARNT = "learnt.json"
 FREQUENCIES = {"dialect": "dialect-words.tsv", "standard": "standard-words.tsv"}
 SOURCES = "sources"
+NORMALIZERS = "normalizers"
 SET_ASIDE = "set-aside"
 
 PAIRS = "pairs.tsv"

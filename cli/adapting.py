@@ -1,6 +1,5 @@
-"""`dialex normalize` and `dialex adapt`: two ways to close the dialect gap."""
+"""`dialex adapt`."""
 
-import sys
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,62 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from . import options
-from .options import DATA, Json, WorkspaceFolder, in_panel
+from .options import DATA, Json, in_panel
 from .output import print_dropped, print_table, running
 
 if TYPE_CHECKING:
     from dialex.mt.adapting.adaptation import Adapted
 
-_TRAINING, _INPUT = "Training", "Standard input"
-_EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence", "why", "other_readings")
-
-
-def normalize(
-    file: Annotated[Path | None, typer.Argument(help="Dialect text. Default, and for -: standard input.")] = None,
-    vocabulary: options.Vocabulary = None,
-    threshold: Annotated[float, typer.Option(help="The lowest confidence at which a word is changed.")] = 0.25,
-    lexicon_only: Annotated[bool, typer.Option("--lexicon-only", help="Make no guesses from sounds.")] = False,
-    explain: Annotated[bool, typer.Option("--explain", help="Say on stderr why each word changed, as TSV.")] = False,
-    path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
-    encoding: options.Encoding = None,
-    workspace: WorkspaceFolder = None,
-    as_json: Json = False,
-) -> None:
-    """Rewrite dialect text in standard spelling, line for line, with the workspace's lexicon."""
-    import dialex
-    from dialex.formats.reading import decoded, read_stream, read_text
-    from dialex.formats.tables import write_tsv
-    from dialex.workspace.folder import Workspace, check_output, write_output
-
-    with running(as_json, encoding) as output:
-        found, file = Workspace.find(workspace), None if file == Path("-") else file
-        inputs = [*([file] if file else []), *(vocabulary or [])]
-        if file is None and sys.stdin.isatty():
-            output.warn("Reading standard input. Type the text, and end it with Ctrl-D.")
-        text = read_text(file) if file else decoded(read_stream(sys.stdin.buffer, _INPUT), _INPUT)
-        if path:
-            check_output(path, inputs)
-        result = dialex.normalize(
-            text,
-            found,
-            vocabulary=vocabulary or (),
-            threshold=threshold,
-            lexicon_only=lexicon_only,
-            progress=output.progress,
-        )
-        normalised = "\n".join(result.lines)
-        if path:
-            write_output(path, lambda written: written.write(normalised), inputs)
-
-        def show() -> None:
-            print(f"Changed {len(result.changes):,} words, and wrote {path}\n" if path else normalised, end="")
-            if explain:
-                write_tsv(
-                    sys.stderr, _EXPLANATION, ([change[key] for key in _EXPLANATION] for change in result.changes)
-                )
-
-        lines = [line.removesuffix("\r") for line in normalised.removesuffix("\n").split("\n")] if text else []
-        output.finish({"lines": lines, "changes": result.changes}, show)
+_TRAINING = "Training"
 
 
 @options.with_flags(options.data_flags)

@@ -1,0 +1,116 @@
+"""`dialex normalize`."""
+
+import csv
+import sys
+from collections.abc import Iterable
+from io import BufferedIOBase
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Annotated, Any, cast
+
+import typer
+
+from . import options
+from .options import Json, WorkspaceFolder
+from .output import print_table, running
+
+_EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence", "why", "other_readings")
+
+
+def normalize(
+    file: Annotated[Path | None, typer.Argument(help="Dialect text. Default, and for -: standard input.")] = None,
+    vocabulary: options.Vocabulary = None,
+    threshold: Annotated[float, typer.Option(help="The lowest confidence at which a word is changed.")] = 0.25,
+    lexicon_only: Annotated[bool, typer.Option("--lexicon-only", help="Use the lexicon's entries alone.")] = False,
+    reverse: Annotated[bool, typer.Option("--reverse", help="Write standard text in dialect spelling.")] = False,
+    variety: Annotated[str | None, typer.Option(metavar="NAME", help="Prefer this variety's spellings.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Say on stderr why each word changed, as TSV.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Read no text; show the error rate on held-out pairs.")
+    ] = False,
+    path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
+    encoding: options.Encoding = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Rewrite dialect text in standard spelling, line for line, as the workspace's pairs show."""
+    import dialex
+    from dialex.errors import InputError
+    from dialex.formats.reading import arriving_lines, file_lines
+    from dialex.workspace.folder import Workspace, check_output, write_output
+
+    with running(as_json, encoding) as output:
+        found, file = Workspace.find(workspace), None if file == Path("-") else file
+        if check and (file or path):
+            raise InputError("--check measures on the workspace's own pairs. Give it no file and no -o.")
+        inputs, lines = [*([file] if file else []), *(vocabulary or [])], iter(list[str]())
+        if file:
+            lines = chain([*islice(rest := file_lines(file), 1)], rest)  # A wrong file is named before any waiting.
+        elif not check:
+            lines = arriving_lines(cast(BufferedIOBase, sys.stdin.buffer), "Standard input")
+        if path:
+            check_output(path, inputs)
+        normalizer = dialex.load_normalizer(
+            found,
+            vocabulary=vocabulary or (),
+            threshold=threshold,
+            lexicon_only=lexicon_only,
+            reverse=reverse,
+            variety=variety,
+            progress=output.progress,
+        )
+        if check:
+            return output.finish({"held_out": normalizer.held_out}, lambda: _show_held_out(normalizer.held_out))
+        output.stop_progress()
+        if file is None and sys.stdin.isatty():
+            output.warn("Reading standard input. Type the text, and end it with Ctrl-D.")
+        writer = _Writer(explain and not as_json, as_json)
+        if path:
+            write_output(path, lambda written: writer.write(normalizer.stream(lines), written), inputs)
+        else:
+            writer.write(normalizer.stream(lines), None if as_json else sys.stdout)
+        said = f"Changed {writer.changed:,} words, and wrote {path}\n" if path else ""
+        output.finish({"lines": writer.lines, "changes": writer.changes}, lambda: print(said, end=""))
+
+
+class _Writer:
+    """Passes each line on as it comes, and keeps it only for JSON."""
+
+    def __init__(self, explain: bool, keep: bool) -> None:
+        self._explain, self._keep = explain, keep
+        self.lines, self.changes, self.changed = list[str](), list[dict[str, Any]](), 0
+
+    def write(self, results: Iterable[tuple[str, list[dict[str, Any]]]], file: IO[str] | None) -> None:
+        table = csv.writer(sys.stderr, "excel-tab", lineterminator="\n")
+        if self._explain:
+            table.writerow(_EXPLANATION)
+        for line, changes in results:
+            self.changed += len(changes)
+            if file:
+                print(line, end="", file=file, flush=file is sys.stdout)
+            if self._explain:
+                table.writerows([change[key] for key in _EXPLANATION] for change in changes)
+            if self._keep:
+                self.lines.append(line.removesuffix("\n").removesuffix("\r"))
+                self.changes += changes
+
+
+def _show_held_out(figures: dict[str, Any]) -> None:
+    if not figures["words"]:
+        return print("There are too few different pairs to hold any out.")
+    rows = [
+        [
+            row["kind"],
+            row["words"],
+            100 * row["error_rate_untouched"],
+            100 * row["error_rate"],
+            row["wrongly_left_alone"],
+        ]
+        for row in [*figures["kinds"], figures | {"kind": "all"}]
+        if row["words"]
+    ]
+    header = ["Words", "Number", "% wrong untouched", "% wrong", "Wrongly left alone"]
+    print_table(header, rows, "On held-out pairs, against the word that the alignment links", 1)
+    bins = [[row["from"], row["changes"], row["mean"], row["right"]] for row in figures["confidence"]]
+    print_table(["Confidence from", "Changes", "Mean confidence", "Share right"], bins)
+    print("\nIn free translations, a synonym that the translator chose counts as an error too.")
