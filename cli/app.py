@@ -70,6 +70,7 @@ for command in (
     evaluating.dialectness,
     closing.normalize,
     closing.adapt,
+    results.describe,
     results.export,
     results.report,
     evaluating.setup_comet,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import By, Encoding, Json, Kinds, WorkspaceFolder
+from .options import By, Encoding, Groups, Json, Kinds, Level, WorkspaceFolder
 from .output import print_table, running
 
 if TYPE_CHECKING:
@@ -17,12 +17,6 @@ if TYPE_CHECKING:
     from dialex.lexicon.lookup import Found
     from dialex.lexicon.regional import Regions
     from dialex.workspace.records import Entry
-
-Groups = Annotated[Path | None, typer.Option(metavar="TABLE", help="Puts varieties into regions: variety, group.")]
-Level = Annotated[
-    str | None,
-    typer.Option(metavar="COLUMN", help="The sources' column of regions, or variety. Default: region, canton, ..."),
-]
 
 _MOST_MATCHES = 100
 _MOST_READINGS = 4

@@ -64,6 +64,11 @@ Kinds = Annotated[
     ),
 ]
 By = Annotated[Side, typer.Option("--by", help="Whose words head the articles.")]
+Groups = Annotated[Path | None, typer.Option(metavar="TABLE", help="Puts varieties into regions: variety, group.")]
+Level = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="The sources' column of regions, or variety. Default: region, canton, ..."),
+]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")]
 
 DATA, SYSTEMS, METRICS, SOURCE = "Data", "Systems", "Scoring", "Source"

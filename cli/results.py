@@ -1,13 +1,13 @@
-"""`dialex demo`, `dialex report` and `dialex export`."""
+"""`dialex demo`, `dialex report`, `dialex describe` and `dialex export`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from .looking_up import show_found
 from .mining import record_of, show_finished
-from .options import By, Json, Kinds, Side, WorkspaceFolder
+from .options import Encoding, Groups, Json, Kinds, Level, Side, WorkspaceFolder
 from .output import print_dropped, print_next, running
 
 
@@ -58,30 +58,103 @@ def report(
         output.finish({"report": str(page)}, lambda: print(f"Open {page} in a browser."))
 
 
-def export(
-    format: Annotated[
-        Literal["moses", "tmx", "jsonl", "fast-align", "muse", "xlsx", "tei"],
-        typer.Argument(
-            metavar="FORMAT", help="The bitext as moses, tmx, jsonl or fast-align; the lexicon as muse, xlsx or tei."
-        ),
-    ],
-    path: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PATH", help="The file; for moses, the two files' stem.")
-    ],
-    kinds: Kinds = None,
-    by: By = "standard",
+def describe(
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="Of the dictionary or corpus.")] = None,
+    authors: Annotated[
+        list[str] | None, typer.Option("--author", metavar="NAME", help="Repeat it for each, in order.")
+    ] = None,
+    version: Annotated[str | None, typer.Option(metavar="TEXT", help="Of this edition, such as 1.0.")] = None,
+    licence: Annotated[
+        str | None, typer.Option("--licence", "--license", metavar="TEXT", help="Such as 'CC BY-SA 4.0'.")
+    ] = None,
+    year: Annotated[str | None, typer.Option(metavar="YYYY", help="Default: that of the first description.")] = None,
+    publisher: Annotated[str | None, typer.Option(metavar="NAME", help="Who publishes it.")] = None,
+    url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Where it is found, or its DOI's address.")] = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
-    """Write the bitext or the lexicon in another tool's format."""
-    from dialex import exports
+    """Set the title, authors, version and licence of every export, and show the citation."""
+    import dialex
 
     with running(as_json) as output:
-        exported = exports.export(format, path, workspace, kinds=kinds or (), by=by)
+        stated = dialex.describe(
+            workspace,
+            title=title,
+            authors=authors or None,
+            version=version,
+            licence=licence,
+            year=year,
+            publisher=publisher,
+            url=url,
+        )
+
+        def show() -> None:
+            facts = "\n".join(f"{name.capitalize()}: {value}" for name, value in stated.facts)
+            blank = "Nothing is described yet. Give --title, --author, --version and --licence."
+            print("\n\n".join([facts, stated.citation, stated.bibtex]) if facts else blank)
+
+        output.finish(stated._asdict() | {"citation": stated.citation, "bibtex": stated.bibtex}, show)
+
+
+def export(
+    format: Annotated[
+        Literal["moses", "tmx", "jsonl", "fast-align", "muse", "xlsx", "tei", "lift", "html"],
+        typer.Argument(
+            metavar="FORMAT",
+            help="The bitext as moses, tmx, jsonl or fast-align; the lexicon as html, lift, tei, xlsx or muse.",
+        ),
+    ],
+    path: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="The file; for moses, the two files' stem; for html, a folder."
+        ),
+    ],
+    kinds: Kinds = None,
+    min_score: Annotated[float | None, typer.Option(metavar="X", help="Only entries with this score or more.")] = None,
+    min_count: Annotated[int | None, typer.Option(metavar="N", help="Only entries with so many links or more.")] = None,
+    varieties: Annotated[
+        list[str] | None,
+        typer.Option("--variety", metavar="NAME", help="Only what this variety or region attests; repeatable."),
+    ] = None,
+    sources: Annotated[
+        list[str] | None, typer.Option("--source", metavar="NAME", help="Only what this source attests; repeatable.")
+    ] = None,
+    checked: Annotated[
+        bool | None, typer.Option("--checked/--unchecked", help="Only entries that a person has checked, or has not.")
+    ] = None,
+    by: Annotated[
+        Side | None, typer.Option(help="Whose words head the articles. Default: standard; for html, dialect.")
+    ] = None,
+    groups: Groups = None,
+    level: Level = None,
+    map_file: Annotated[
+        Path | None, typer.Option("--map", metavar="GEOJSON", help="html: the regions' outlines.")
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="html: of its buttons: en, de or ar. Default: the standard's.")
+    ] = None,
+    encoding: Encoding = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Publish the lexicon as a dictionary, or write it or the bitext in another tool's format."""
+    from dialex import exports
+
+    with running(as_json, encoding) as output:
+        options: dict[str, Any] = {"kinds": kinds or (), "min_score": min_score, "min_count": min_count}
+        options |= {"varieties": varieties or (), "sources": sources or (), "checked": checked, "by": by}
+        options |= {"groups": groups, "level": level, "map": map_file, "language": language}
+        exported = exports.export(format, path, workspace, **options)
         files = [str(file) for file in exported.files]
 
         def show() -> None:
-            print(f"Wrote {exported.records:,} records: {', '.join(files)}")
-            print_dropped({"entries" if kinds else "pairs": exported.dropped})
+            if format == "html":
+                print(
+                    f"Wrote {exported.records:,} entries. Open {path / 'index.html'}, or put the folder on a web host."
+                )
+            else:
+                print(f"Wrote {exported.records:,} records: {', '.join(files)}")
+            print_dropped({"entries" if format in exports.OF_LEXICON else "pairs": exported.dropped})
 
         output.finish({"files": files, "records": exported.records, "dropped": exported.dropped}, show)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from dialex.report.page import write_report as write_report
     from dialex.running import run as run
     from dialex.workspace.folder import Workspace as Workspace
+    from dialex.workspace.publication import describe as describe
 
 # Imported on first use, so that `import dialex` costs nothing.
 _HOMES = {
@@ -42,6 +43,7 @@ _HOMES = {
     "align": "lexicon.pipeline",
     "compare": "lexicon.comparison",
     "correct": "lexicon.correcting",
+    "describe": "workspace.publication",
     "regions": "lexicon.regional",
     "export": "exports",
     "calibrate": "judging.threshold_choice",

@@ -1,20 +1,26 @@
-"""`export`: the bitext and the lexicon in other tools' formats, each with its attribution."""
+"""`export`: the dictionary, and the bitext and the lexicon in other tools' formats, each with its attribution."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from dialex.errors import InputError
-from dialex.exports import bitext, lexicon
+from dialex.exports import bitext, lexicon, lift, site, tei
+from dialex.exports.output import Output
 from dialex.formats.arguments import public
+from dialex.formats.in_memory import File, is_path
 from dialex.formats.writing import replacing
 from dialex.lexicon.articles import By, check_side
+from dialex.lexicon.filtering import Filters, Selection, select
 from dialex.lexicon.selecting import chosen_kinds
+from dialex.workspace.attribution import bitext_sources
 from dialex.workspace.folder import Where, Workspace, check_output
+from dialex.workspace.publication import publication_of, warn_of_other_licences
+from dialex.workspace.verdicts import item_id, warn_of_wrong_pairs
 
 _OF_BITEXT = {"moses": bitext.moses, "tmx": bitext.tmx, "jsonl": bitext.jsonl, "fast-align": bitext.fast_align}
-_OF_LEXICON = {"muse": lexicon.muse, "xlsx": lexicon.xlsx, "tei": lexicon.tei}
-FORMATS = (*_OF_BITEXT, *_OF_LEXICON)
+OF_LEXICON = ("html", "lift", "tei", "xlsx", "muse")
+FORMATS = (*_OF_BITEXT, *OF_LEXICON)
 
 
 @dataclass(frozen=True)
@@ -24,30 +30,82 @@ class Exported:
     dropped: dict[str, int]
 
 
-@public
-def export(
-    format: str, path: str | Path, workspace: Where = None, *, kinds: str | Sequence[str] = (), by: By = "standard"
-) -> Exported:
-    """Write one of `FORMATS` to `path`. `moses` takes `path` as the stem of its two files."""
+def _check(format: str, path: Path, filters: Filters, options: Mapping[str, tuple[object, Sequence[str]]]) -> None:
+    """`options` has each flag's value, and the formats that it goes with."""
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
-    if (ending := Path(path).suffix.lower()) in ((".csv", ".tsv", ".txt", ".xls") if format == "xlsx" else (".xlsx",)):
+    if (ending := path.suffix.lower()) in ((".csv", ".tsv", ".txt", ".xls") if format == "xlsx" else (".xlsx",)):
         raise InputError(
             f"The format {format} gives no {ending} file. Give -o another ending. For plain tables, use the "
             "workspace's bitext.tsv and lexicon.tsv."
         )
-    check_side(by)
-    if (kinds := chosen_kinds(kinds)) and format in _OF_BITEXT:
-        raise InputError(f"--kind picks entries, but {format} holds sentences. It goes with muse, xlsx and tei.")
-    if by != "standard" and format not in ("xlsx", "tei"):
-        raise InputError(f"--by arranges articles, and {format} has none. It goes with xlsx and tei.")
-    check_output(Path(path))
+    if str(filters) and format not in OF_LEXICON:
+        flag = str(filters).split()[0]
+        raise InputError(f"{flag} picks entries, but {format} holds sentences. It goes with {', '.join(OF_LEXICON)}.")
+    for flag, (value, formats) in options.items():
+        if value is not None and format not in formats:
+            raise InputError(f"{flag} does not go with {format}, only with {', '.join(formats)}.")
+
+
+def _of_lexicon(
+    format: str, path: Path, selection: Selection, by: By | None, map_file: Path | None, language: str | None
+) -> Output:
+    doubted = (item_id("words", *entry[:2]) for entry in selection.entries if entry.status == "judged wrong")
+    warn_of_wrong_pairs(selection.workspace, "words", doubted)
+    if format == "html":
+        return site.html(path, selection, by or "dialect", map_file, language)
+    if format in ("tei", "xlsx"):
+        return (tei.tei if format == "tei" else lexicon.xlsx)(path, selection, by or "standard")
+    return (lift.lift if format == "lift" else lexicon.muse)(path, selection)
+
+
+def _names(given: str | Sequence[str] | None) -> list[str]:
+    return [given] if isinstance(given, str) else list(given or ())
+
+
+@public
+def export(
+    format: str,
+    path: str | Path,
+    workspace: Where = None,
+    *,
+    kinds: str | Sequence[str] = (),
+    min_score: float | None = None,
+    min_count: int | None = None,
+    varieties: str | Sequence[str] = (),
+    sources: str | Sequence[str] = (),
+    checked: bool | None = None,
+    by: By | None = None,
+    groups: File | None = None,
+    level: str | None = None,
+    map: str | Path | None = None,
+    language: str | None = None,
+    encoding: str | None = None,
+) -> Exported:
+    """Write one of `FORMATS` to `path`. `moses` takes `path` as the stem of its two files, and `html` as its folder."""
+    filters = Filters(chosen_kinds(kinds), min_score, min_count, _names(varieties), _names(sources), checked)
+    check_side(by or "standard")
+    with_regions = OF_LEXICON if filters.varieties else ["html", "--variety"]
+    options: dict[str, tuple[object, Sequence[str]]] = {
+        f"--by {by}": (by, ["html", "tei", "xlsx", "muse" if by == "standard" else "lift"]),
+        "--groups": (groups, with_regions),
+        "--level": (level, with_regions),
+        "--map": (map, ["html"]),
+        "--language": (language, ["html"]),
+    }
+    _check(format, path := Path(path), filters, options)
+    if format != "html":
+        check_output(path, [Path(str(groups))] if is_path(groups) else [])
     found = Workspace.find(workspace)
-    if format in _OF_BITEXT:
-        output = _OF_BITEXT[format](found, Path(path))
+    if format in OF_LEXICON:
+        selection = select(found, filters, groups, level)
+        warn_of_other_licences(publication_of(found), selection.sources)
+        output = _of_lexicon(format, path, selection, by, None if map is None else Path(map), language)
     else:
-        output = _OF_LEXICON[format](found, Path(path), lexicon.selected(found, kinds, by))
+        warn_of_other_licences(publication_of(found), bitext_sources(found))
+        output = _OF_BITEXT[format](found, path)
     with replacing(*output.files) as temporary:
         for write, file in zip(output.files.values(), temporary, strict=True):
             write(file)
+    output.then()
     return Exported(list(output.files), output.records, {reason: n for reason, n in output.dropped.items() if n})

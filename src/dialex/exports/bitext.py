@@ -5,11 +5,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from dialex import __version__
-from dialex.exports.output import Output, attribution_beside, child, lines, xml
+from dialex.exports.output import Output, attribution_beside, child, lines, tags_of, xml
 from dialex.lexicon.rows import tokenised_rows
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import bitext_sources, credit, licence_of, page_url, source_of
 from dialex.workspace.folder import Workspace
+from dialex.workspace.publication import publication_of
 from dialex.workspace.records import Pair
 from dialex.workspace.verdicts import warn_of_wrong_pairs
 
@@ -75,15 +76,14 @@ def fast_align(workspace: Workspace, path: Path) -> Output:
 
 def tmx(workspace: Workspace, path: Path) -> Output:
     pairs, dropped = _pairs(workspace)
-    # Readers tell the sides apart by their tags, so unknown languages need two.
-    tags = {
-        side: f"und-x-{side}" if workspace.dialect.code == UNKNOWN else getattr(workspace, side).tag for side in _SIDES
-    }
+    tags, stated = tags_of(workspace), publication_of(workspace)
     root = Element("tmx", version="1.4")
     tool = {"creationtool": "dialex", "creationtoolversion": __version__, "o-tmf": "dialex", "datatype": "plaintext"}
     header = child(root, "header", segtype="sentence", adminlang="en", srclang=tags["dialect"], **tool)
-    for source in bitext_sources(workspace):
-        child(header, "note", credit(workspace, source))
+    for note in [*stated.lines, *(credit(workspace, source) for source in bitext_sources(workspace))]:
+        child(header, "note", note)
+    for name, value in stated.facts:
+        child(header, "prop", value, type=f"x-{name}")
     body = child(root, "body")
     for pair in pairs:
         unit = child(body, "tu", tuid=pair.id)

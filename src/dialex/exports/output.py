@@ -7,10 +7,12 @@ from typing import TypeAlias
 from xml.etree import ElementTree
 
 from dialex.formats.writing import write_text
+from dialex.text.languages import UNKNOWN
 from dialex.text.normal import xml_safe
 from dialex.workspace.attribution import with_pages
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
+from dialex.workspace.publication import publication_of
 from dialex.workspace.records import Pair
 
 Write: TypeAlias = Callable[[Path], None]
@@ -21,6 +23,8 @@ class Output:
     files: dict[Path, Write]
     records: int
     dropped: dict[str, int] = field(default_factory=dict)
+    then: Callable[[], None] = field(default=lambda: None, kw_only=True)
+    """Called once all files are in place."""
 
 
 def lines(texts: Iterable[str]) -> Write:
@@ -28,9 +32,16 @@ def lines(texts: Iterable[str]) -> Write:
 
 
 def attribution_beside(
-    path: Path, workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair]
+    path: Path, workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair], notes: Sequence[str] = ()
 ) -> dict[Path, Write]:
-    return {path.with_name(f"{path.name}.attribution.txt"): lines([with_pages(workspace, sources, pairs).rstrip()])}
+    text = with_pages(workspace, sources, pairs, [*publication_of(workspace).lines, *notes])
+    return {path.with_name(f"{path.name}.attribution.txt"): lines([text.rstrip()])}
+
+
+def tags_of(workspace: Workspace) -> dict[str, str]:
+    """By side. Readers tell the sides apart by their tags, so unknown languages need two."""
+    is_known = workspace.dialect.code != UNKNOWN
+    return {side: getattr(workspace, side).tag if is_known else f"und-x-{side}" for side in ("dialect", "standard")}
 
 
 def child(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:

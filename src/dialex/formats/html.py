@@ -11,7 +11,9 @@ def _environment(package: str) -> Any:
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(lambda name: files(package).joinpath(name).read_text("utf-8")),
+        loader=jinja2.FunctionLoader(
+            lambda name: files("dialex" if "/" in name else package).joinpath(name).read_text("utf-8")
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -24,5 +26,8 @@ def _environment(package: str) -> Any:
 
 
 def render(package: str, template: str, context: Mapping[str, Any]) -> str:
-    """Values are escaped, and so is `|tojson` inside a script. Templates and what they include lie in `package`."""
+    """Values are escaped, and so is `|tojson` inside a script.
+
+    Templates lie in `package`. They may include another's as `folder/name`.
+    """
     return str(_environment(package).get_template(template).render(context))

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from statistics import StatisticsError, correlation, fmean
-from typing import Any
+from typing import Any, TypeAlias
 
 from dialex.lexicon.selecting import kind_counts, kind_rank
 from dialex.text.similarity import is_vowel
 from dialex.text.sounds import Change, changes
 from dialex.workspace.records import Entry
+
+Showing: TypeAlias = dict[tuple[str, str], list[Entry]]
 
 _DISTANCE_BINS = 10
 _SHOWN = 25
@@ -62,9 +64,9 @@ def _parts(change: Change) -> list[Change]:
     return [change]
 
 
-def _correspondences(entries: Sequence[Entry]) -> list[dict[str, Any]]:
-    """From the standard to the dialect, as dialectologists write them, counted by entry."""
-    showing: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+def correspondences(entries: Sequence[Entry]) -> Showing:
+    """The commonest, from the standard to the dialect as dialectologists write them, with the entries that show each."""
+    showing: Showing = defaultdict(list)
     for entry in entries:
         if entry.looks_alike and " " not in entry.dialect + entry.standard:
             for change in {part for whole in changes(*entry.key) for part in _parts(whole)}:
@@ -72,20 +74,22 @@ def _correspondences(entries: Sequence[Entry]) -> list[dict[str, Any]]:
                 if max(len(standard.lstrip("-")), len(dialect.lstrip("-"))) <= _LONGEST_CORRESPONDENCE:
                     showing[standard, dialect].append(entry)
     commonest = sorted(showing, key=lambda change: (-len(showing[change]), change))[:_SHOWN]
+    return {(s + "∅" * (not s.strip("-")), d + "∅" * (not d.strip("-"))): showing[s, d] for s, d in commonest}
+
+
+def _described(showing: Showing) -> list[dict[str, Any]]:
     return [
         {
-            "standard": standard if standard.strip("-") else standard + "∅",
-            "dialect": dialect if dialect.strip("-") else dialect + "∅",
-            "entries": len(showing[standard, dialect]),
+            "standard": standard,
+            "dialect": dialect,
+            "entries": len(entries),
             "examples": [
                 [entry.standard, entry.dialect]
                 # Pairs that show this change and no other come first.
-                for entry in sorted(
-                    showing[standard, dialect], key=lambda e: (len(list(changes(*e.key))), -e.witnesses)
-                )[:3]
+                for entry in sorted(entries, key=lambda e: (len(list(changes(*e.key))), -e.witnesses))[:3]
             ],
         }
-        for standard, dialect in commonest
+        for (standard, dialect), entries in showing.items()
     ]
 
 
@@ -105,13 +109,14 @@ def _by_kind(entries: Sequence[Entry]) -> Iterator[dict[str, Any]]:
         yield {"kind": kind, "entries": count, "examples": [[entry.dialect, entry.standard] for entry in best]}
 
 
-def analyse(entries: Sequence[Entry], by_standard: bool) -> dict[str, Any]:
+def analyse(entries: Sequence[Entry], by_standard: bool, showing: Showing | None = None) -> dict[str, Any]:
+    """`showing` saves finding the `correspondences` again."""
     own = _own_words(entries)
     return {
         "kinds": list(_by_kind(entries)),
         "quartile_by": "standard" if by_standard else "dialect",
         "quartiles": list(_by_quartile(entries, by_standard)),
         "edit_distance": _distances(entries),
-        "correspondences": _correspondences(entries),
+        "correspondences": _described(correspondences(entries) if showing is None else showing),
         "no_look_alike": {"entries": len(own), "best": [[e.dialect, e.standard, e.score] for e in own[: 4 * _SHOWN]]},
     }

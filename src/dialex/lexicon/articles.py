@@ -128,8 +128,3 @@ def listed(made: Iterable[Article]) -> list[tuple[Entry, Article]]:
 def lemmas_under(headwords: Collection[str], entries: Iterable[Entry]) -> set[str]:
     """Those that may have an article under one of these dialect words, which are keys."""
     return {entry.lemma for entry in entries if word_key(entry.dialect) in headwords}
-
-
-def varieties_of(entry: Entry) -> Counter[str]:
-    parts = (part.rpartition(": ") for part in entry.varieties.split("; "))
-    return Counter({name: int(count) for name, _, count in parts if count.isdigit()})

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from operator import and_
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
@@ -47,6 +47,15 @@ class Sentence(NamedTuple):
                     if (dialect, standard) in known and (here[-1], there[-1]) in self.links:
                         yield (dialect, standard), here, there
 
+    def counted_keys(self, known: Container[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        """As `align` counts them: a link that is part of a multiword entry counts for that alone."""
+        found = list(self.entry_keys(known))
+        multiwords = [(key, {*here}, {*there}) for key, here, there in found if " " in key[0] + key[1]]
+        for key, here, there in found:
+            wider = (whole for whole, a, b in multiwords if whole != key and {*here} <= a and {*there} <= b)
+            if not any(all(part in (side, *side.split()) for part, side in zip(key, w, strict=True)) for w in wider):
+                yield key
+
 
 class Attestation(NamedTuple):
     pair: Pair
@@ -73,15 +82,22 @@ class Attestation(NamedTuple):
         )
 
 
+def located(text: str, tokens: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The text with its own spacing, so that it can be quoted, and where each token begins and ends in it."""
+    text, end, found = nfc(visible(text)), 0, []
+    for token in tokens:
+        if (start := text.find(token, end)) < 0:
+            starts = accumulate((len(token) + 1 for token in tokens), initial=0)
+            return " ".join(tokens), [(start, start + len(token)) for start, token in zip(starts, tokens, strict=False)]
+        found.append((start, end := start + len(token)))
+    return text, found
+
+
 def _marked(text: str, tokens: Sequence[str], positions: Span) -> str:
-    """With the text's own spacing, so that it can be quoted."""
-    rest, pieces = nfc(visible(text)), []
-    for position, token in enumerate(tokens):
-        before, is_found, rest = rest.partition(token)
-        if not is_found:
-            return _marked(" ".join(tokens), tokens, positions) if text != " ".join(tokens) else text
-        pieces += [before, f"[{token}]" if position in positions else token]
-    return "".join(pieces) + rest
+    text, ranges = located(text, tokens)
+    for start, end in sorted((ranges[position] for position in positions), reverse=True):
+        text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
+    return text
 
 
 class Corpus:
@@ -122,9 +138,15 @@ class Corpus:
         """How often each word stands on both sides of a distinct pair."""
         if not keys:
             return {}
-        ids = self.ids_with(0, keys.__contains__) & self.ids_with(1, keys.__contains__)
-        both = map(and_, self._counts(0, keys, ids), self._counts(1, keys, ids))
-        return dict(sorted(sum(both, Counter[str]()).items()))
+        counts = Counter[str]()
+        for pair_id in self.ids_with(0, keys.__contains__) & self.ids_with(1, keys.__contains__):
+            counts.update(self.on_both_sides(pair_id))
+        return {key: count for key, count in sorted(counts.items()) if key in keys}
+
+    def on_both_sides(self, pair_id: str) -> Counter[str]:
+        sides = zip(self._texts.get(pair_id, ((), ())), self._keys, strict=True)
+        dialect, standard = (Counter(key for token in text for key in parts[token]) for text, parts in sides)
+        return dialect & standard
 
     def sentences(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Sentence]]:
         """Pairs that have one text share an id, so the nth pair with an id takes the nth row that has it."""

@@ -33,7 +33,7 @@ def stored_settings(record: AlignRecord) -> Settings:
     return Settings(**{field.name: stored[field.name] for field in fields(Settings)})
 
 
-def _judging(workspace: Workspace) -> Callable[[Entry], Entry]:
+def with_verdicts(workspace: Workspace) -> Callable[[Entry], Entry]:
     right = settled(workspace, "words")
 
     def judged(entry: Entry) -> Entry:
@@ -73,7 +73,7 @@ def finished(
 
     `describe` is asked about pairs that a person added. They have the score 1.
     """
-    judged = _judging(workspace)
+    judged = with_verdicts(workspace)
 
     def is_kept(entry: Entry) -> bool:
         status = judged(entry).status
@@ -131,7 +131,7 @@ def recut_lexicon(workspace: Workspace, threshold: float, origin: str) -> int:
     """Rewrite the lexicon from the stored entries, with no new alignment. Returns its new size."""
     record = workspace.step("align")
     settings = record["settings"] | {"threshold": threshold, "threshold_from": origin}
-    entries = map(_judging(workspace), [*unedited_entries(workspace), *workspace.entries(REJECTED)])
+    entries = map(with_verdicts(workspace), [*unedited_entries(workspace), *workspace.entries(REJECTED)])
     lexicon, record, files = _cut(record | {"settings": settings}, list(entries))
     keep_unedited_twin(workspace)
     workspace.amend("align", record, files)

@@ -12,7 +12,7 @@ from dialex.lexicon.attestations import Attestation, Corpus, Span, occurrences
 from dialex.lexicon.glossing import Gloss, gloss, tokens_of
 from dialex.lexicon.near import Neighbours
 from dialex.lexicon.places import Places
-from dialex.lexicon.selecting import chosen_kinds, has_wildcard, kind_rank, matcher, of_kinds
+from dialex.lexicon.selecting import chosen_kinds, has_wildcard, kind_rank, match_order, matcher, of_kinds
 from dialex.text.dictionary import lemma
 from dialex.text.normal import one_line, word_key
 from dialex.text.tokens import is_word
@@ -136,7 +136,7 @@ def lookup(
     def chosen(candidates: Iterable[Entry]) -> list[Entry]:
         return [entry for entry in candidates if not kinds or entry.kind in kinds]
 
-    matches = sorted(chosen(all_matches), key=lambda entry: (kind_rank(entry), -entry.count, -entry.score, entry.key))
+    matches = sorted(chosen(all_matches), key=match_order)
     glosses = gloss(tokens, everything, corpus, neighbours) if mode == "sentence" else []
     reached = {*all_matches, *(entry for one in glosses for entry in one.readings)}
     sought = () if kinds else query.split() if mode == "pattern" else tokens

@@ -1,4 +1,4 @@
-"""The entries that are spelt nearly like an unseen word."""
+"""The entries that are spelt nearly like an unseen word. dictionary/near.js does the same in a page."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,21 +6,36 @@ from functools import cached_property
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import extract
 
-from dialex.text.similarity import outline
+from dialex.lexicon.selecting import match_order
+from dialex.text.normal import fold, word_key
+from dialex.text.similarity import SoundClasses, outline
 from dialex.text.sounds import Sounds
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import SOUNDS
 from dialex.workspace.records import Entry
 
-_NEAR_FROM = 0.8  # One letter in five may differ, and more where the changes are regular in this dialect.
-_BEHIND_THE_BEST = 0.1
-_MOST_NEAR = 5
-_SHORTLIST = 100
+NEAR_FROM = 0.8  # One letter in five may differ, and more where the changes are regular in this dialect.
+BEHIND_THE_BEST = 0.1
+MOST_NEAR = 5
+SHORTLIST = 100
+SHORTLIST_FROM = 0.5
+RETYPED = 2.0
+"""The likeness of a word that is only typed in another way. It leaves all others behind."""
+
+
+def typing_habits(workspace: Workspace) -> dict[str, str]:
+    """Spellings of an outline that people type for others: `ae` for the `a` of `ä`, or a dotless Arabic letter."""
+    habits = {}
+    for language in (workspace.dialect, workspace.standard):
+        habits |= {fold(typed): fold(letter) for letter, typed in language.typed_as.items()}
+        habits |= {fold(letter): fold(usual) for letter, usual in language.same_letters.items()}
+    return {typed: meant for typed, meant in sorted(habits.items()) if typed != meant}
 
 
 class Neighbours:
     def __init__(self, workspace: Workspace, entries: Sequence[Entry]) -> None:
         self._workspace, self._entries = workspace, entries
+        self._as_meant = SoundClasses(typing_habits(workspace))
 
     @cached_property
     def _sounds(self) -> Sounds:
@@ -30,18 +45,26 @@ class Neighbours:
     def _by_outline(self) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {}
         for entry in self._entries:
-            for form in entry.key:
+            for form in {*entry.key, word_key(entry.lemma)} - {""}:
                 found.setdefault(outline(form), []).append(entry)
         return found
 
+    def _likenesses(self, word: str) -> dict[str, float]:
+        close = extract(
+            word, list(self._by_outline), scorer=Indel.normalized_similarity, limit=None, score_cutoff=SHORTLIST_FROM
+        )
+        shortlist = sorted((-score, form) for form, score, _ in close)
+        return {
+            form: RETYPED if self._as_meant(form) == self._as_meant(word) else self._sounds.similarity(word, form)
+            for _, form in shortlist[:SHORTLIST]
+        }
+
     def of(self, key: str) -> list[Entry]:
         """The nearest first. The word may be a dialect spelling of either side."""
-        word, likeness = outline(key), dict[Entry, float]()
-        for form, _, _ in extract(
-            word, list(self._by_outline), scorer=Indel.normalized_similarity, limit=_SHORTLIST, score_cutoff=0.5
-        ):
+        likeness = dict[Entry, float]()
+        for form, alike in self._likenesses(outline(key)).items():
             for entry in self._by_outline[form]:
-                likeness[entry] = max(likeness.get(entry, 0.0), self._sounds.similarity(word, form))
-        lowest = max(_NEAR_FROM, max(likeness.values(), default=0.0) - _BEHIND_THE_BEST)
-        near = (entry for entry in likeness if likeness[entry] >= lowest)
-        return sorted(near, key=lambda entry: (-likeness[entry], -entry.count, entry.key))[:_MOST_NEAR]
+                likeness[entry] = max(likeness.get(entry, 0.0), alike)
+        best = max(likeness.values(), default=0.0)
+        near = (entry for entry in likeness if likeness[entry] >= max(NEAR_FROM, best - BEHIND_THE_BEST))
+        return sorted(near, key=lambda e: (-likeness[e], match_order(e)))[: None if best == RETYPED else MOST_NEAR]

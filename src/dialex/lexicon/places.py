@@ -7,8 +7,7 @@ from dialex.errors import InputError
 from dialex.formats.in_memory import File, as_table
 from dialex.formats.regions import Place, read_regions
 from dialex.formats.tables import header_name
-from dialex.lexicon.articles import varieties_of
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import Entry, Pair, counts_in
 
 VARIETY = "variety"
 _LEVELS = ("region", "canton", "group", "country")
@@ -47,9 +46,13 @@ class Places:
     def place_of(self, pair: Pair) -> str:
         return self._table[pair.variety].name if self._table and pair.variety in self._table else pair.variety
 
+    def around(self, variety: str) -> str:
+        """The region of a variety that an entry names. One that is in none stands for itself."""
+        return self._of_variety.get(variety, variety)
+
     def rolled_up(self, entry: Entry) -> dict[str, int]:
-        """The entry's links by region, the most first. A variety that is in none stands for itself."""
+        """The entry's links by region, the most first."""
         counts = Counter[str]()
-        for variety, count in varieties_of(entry).items():
-            counts[self._of_variety.get(variety, variety)] += count
+        for variety, count in counts_in(entry.varieties).items():
+            counts[self.around(variety)] += count
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

@@ -13,6 +13,11 @@ def kind_rank(entry: Entry) -> int:
     return KINDS.index(entry.kind) if entry.kind else len(KINDS)
 
 
+def match_order(entry: Entry) -> tuple[int, int, float, tuple[str, str]]:
+    """Among the entries that a query matches equally well."""
+    return kind_rank(entry), -entry.count, -entry.score, entry.key
+
+
 def kind_counts(entries: Iterable[Entry]) -> dict[str, int]:
     counts = Counter(entry.kind for entry in entries)
     return {kind: counts[kind] for kind in KINDS if counts[kind]}

@@ -30,6 +30,7 @@ class Language:
     converter: bool
     same_letters: dict[str, str]
     sound_classes: dict[str, str]
+    typed_as: dict[str, str]
     same_sounds: dict[str, str]
     silent_doubles: bool
     separators: str
@@ -123,6 +124,7 @@ def language(code: str) -> Language:
             for sound, spellings in inherited.get("sound_classes", {}).items()
             for spelling in spellings.split()
         },
+        typed_as=inherited.get("typed_as", {}),
         same_sounds=inherited.get("same_sounds", {}),
         silent_doubles=inherited.get("silent_doubles", False),
         separators=inherited["separators"],

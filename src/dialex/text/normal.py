@@ -42,6 +42,14 @@ def letter_script(character: str) -> str:
     return unicodedata.name(character, "").partition(" ")[0]
 
 
+def is_right_to_left(text: str) -> bool:
+    """By most of its letters."""
+    directions: Counter[str] = Counter()
+    for character, count in Counter(text).items():
+        directions[unicodedata.bidirectional(character)] += count
+    return directions["R"] + directions["AL"] > directions["L"]
+
+
 def one_line(text: str) -> str:
     """The text with each run of whitespace (U+00A0, CR, U+2028 and NUL too) as one space."""
     return " ".join(text.replace("\0", " ").split())

@@ -74,11 +74,13 @@ def page_url(workspace: Workspace, pair: Pair, side: str) -> str:
     return address + (f"&oldid={quote(revision)}" if revision else "")
 
 
-def with_pages(workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair]) -> str:
+def with_pages(
+    workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair], heading: Sequence[str] = ()
+) -> str:
     """Each source's credit and a line for each of its pages, for formats that have no room for either."""
     pages: dict[str, set[str]] = {source["name"]: set() for source in sources}
     for pair in pairs:
         for side in ("dialect", "standard"):
             pages.get(pair.source, set()).add(page_url(workspace, pair, side) or getattr(pair, f"{side}_title"))
     parts = ([credit(workspace, source), "", *sorted(pages[source["name"]] - {""})] for source in sources)
-    return "\n\n".join("\n".join(lines).rstrip() for lines in parts) + "\n"
+    return "\n\n".join("\n".join(lines).rstrip() for lines in [heading, *parts] if lines) + "\n"

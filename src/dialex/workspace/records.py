@@ -1,6 +1,7 @@
 """The records through which the stages meet."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dialex.text.normal import pair_id, word_key
@@ -96,6 +97,17 @@ class Entry(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         return word_key(self.dialect), word_key(self.standard)
+
+
+def counts_cell(counts: Mapping[str, int]) -> str:
+    """As an entry's `varieties` and `sources` have them, the commonest first."""
+    named = sorted((item for item in counts.items() if item[0]), key=lambda item: (-item[1], item[0]))
+    return "; ".join(f"{name.replace(';', ',')}: {count}" for name, count in named)
+
+
+def counts_in(cell: str) -> Counter[str]:
+    parts = (part.rpartition(": ") for part in cell.split("; "))
+    return Counter({name: int(count) for name, _, count in parts if count.isdecimal()})
 
 
 def frame_of(records: Sequence[tuple[object, ...]], columns: Sequence[str]) -> "pd.DataFrame":

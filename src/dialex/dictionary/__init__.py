@@ -1,0 +1,1 @@
+"""The lexicon as a dictionary in a page: what the published dictionary and the report share."""

@@ -1,0 +1,84 @@
+// An article, whole or as one line. `link` gives the address for a side, a headword and its homograph's number.
+const Articles = (() => {
+  const FIRST_EXAMPLES = 2;
+  const tick = () => make("span", { class: "tick", role: "img", "aria-label": WORDS.checked, title: WORDS.checked }, "✓");
+  const headword = (tag, side, text, homograph) => written(tag, side, text, homograph > 0 && make("sup", null, `${homograph}`));
+
+  function sentence(tag, side, text, marks) {
+    const letters = [...text], [start, end] = marks ? marks.slice(2 * SIDES.indexOf(side)) : [0, 0];
+    const part = (...ends) => letters.slice(...ends).join("");
+    return written(tag, side, part(0, start), end > start && make("mark", null, part(start, end)), part(end));
+  }
+
+  // By entry: its two sentences, and where they are from.
+  async function examplesOf(entries) {
+    const quoting = entries.filter((entry) => entry.example >= 0);
+    const examples = await Store.rows("examples", quoting.map((entry) => entry.example));
+    const origins = await Store.rows("origins", examples.map((example) => example.origin));
+    return new Map(quoting.map((entry, n) => [entry, { ...origins[n], ...examples[n], marks: entry.marks }]));
+  }
+
+  const origin = ({ source, variety, title, url }) => joined([
+    variety && make("bdi", null, variety), title && make(url ? "a" : "span", { href: url }, make("bdi", null, title)), source && make("bdi", null, source),
+  ].filter(Boolean), " · ");
+
+  const quotation = (example) => make("figure", { class: "example" },
+    make("blockquote", null, SIDES.map((side) => sentence("p", side, example[side], example.marks))),
+    make("figcaption", null, origin(example)));
+
+  // The others are read only if someone asks, since each may lie in another file.
+  async function examples(entries, matched) {
+    const best = [...entries].sort((a, b) => matched.has(b.id) - matched.has(a.id) || b.count - a.count);
+    const seen = new Set([-1]), distinct = best.filter((entry) => !seen.has(entry.example) && seen.add(entry.example));
+    const quote = async (some) => [...(await examplesOf(some)).values()].map(quotation), rest = distinct.slice(FIRST_EXAMPLES);
+    const more = make("details", null, make("summary", null, `${WORDS.more_examples} (${number(rest.length)})`), make("div"));
+    more.addEventListener("toggle", async () => more.lastChild.replaceChildren(...(await quote(rest).catch(() => [WORDS.failed]))));
+    return distinct.length > 0 && [await quote(distinct.slice(0, FIRST_EXAMPLES)), rest.length > 0 && more];
+  }
+
+  // For each article, its senses with their groups of entries.
+  async function sensesOf(articles) {
+    const entries = await Store.rows("entries", articles.flatMap((article) => article.senses.flatMap((sense) => sense[2].flat())));
+    let next = 0;
+    return articles.map((article) => article.senses.map(([word, homograph, groups]) =>
+      ({ word, homograph, groups: groups.map((ids) => entries.slice(next, (next += ids.length))) })));
+  }
+
+  const spelling = (entry, isMatched) => make("li", { class: isMatched && "matched" },
+    written("span", "dialect", entry.dialect), entry.isChecked > 0 && tick(), entry.count > 0 && make("small", null, number(entry.count)));
+
+  const forms = (rows) => make("dl", { class: "forms" }, rows.map(([standard, spellings]) =>
+    make("div", null, make("dt", null, written("span", "standard", standard)), make("dd", null, make("ul", null, spellings)))));
+
+  async function whole(side, article, link, level, matched = new Set()) {
+    const [senses] = await sensesOf([article]), entries = senses.flatMap((sense) => sense.groups.flat()), other = otherSide(side);
+    const same = article.unchanged.map(([form, count, places]) => ({ dialect: form, standard: form, count, places }));
+    const highlighted = entries.every((entry) => matched.has(entry.id)) || side === "standard" ? new Set() : matched;
+    const part = (title, content) => content && make("section", null, make(`h${level + 1}`, null, title), content);
+    const sense = ({ word, homograph, groups }) => make("li", null,
+      make("p", { class: "meaning" }, make("a", { href: link(other, word, homograph) }, headword("span", other, word, homograph)), " ",
+        make("small", null, WORDS.kinds[FACTS.kinds[groups[0][0].kind]])),
+      forms(groups.map((group) => [group[0].standard, group.map((entry) => spelling(entry, highlighted.has(entry.id)))])));
+    const [quoted, places] = await Promise.all([examples(entries, matched), Places.view([...entries, ...same])]);
+    return make("article", { class: "article", "data-side": side },
+      make("header", null,
+        make(`h${level}`, { tabindex: "-1" }, make("a", { href: link(side, article.headword, article.homograph) }, headword("span", side, article.headword, article.homograph))),
+        make("p", null, make("span", null, FACTS.sides[side].name), article.isName > 0 && make("span", null, WORDS.name),
+          make("span", { class: `status-${article.checked}` }, [WORDS.unchecked, WORDS.partly_checked, WORDS.checked][article.checked]))),
+      make("ol", { class: "senses" }, senses.map(sense)),
+      part(WORDS.unchanged, same.length > 0 && forms(same.map((use) => [use.standard, spelling(use, false)]))),
+      part(WORDS.examples, quoted), part(WORDS.where, places));
+  }
+
+  // `entry` is the one that led here. Its form is named if the headword is another.
+  function line(side, article, link, entry) {
+    const other = otherSide(side), form = entry?.[side];
+    return make("li", null, make("a", { href: link(side, article.headword, article.homograph) },
+      headword("b", side, article.headword, article.homograph), article.checked === 2 && tick(), " ",
+      form && form !== article.headword && ["(", written("span", side, form), ") "],
+      make("span", { class: "gloss" }, written("span", other, joined([...new Set(article.senses.map((sense) => sense[0]))], FACTS.sides[other].dir === "rtl" ? "، " : ", "))),
+      entry && [" ", make("small", null, FACTS.sides[side].name)]));
+  }
+
+  return { whole, line, headword, tick, sentence, origin, examplesOf, sensesOf };
+})();

@@ -1,0 +1,25 @@
+// A word's normal forms, as text/normal.py has them. spelling.py supplies the characters.
+const Spelling = (() => {
+  const rules = FACTS.spelling;
+  const escaped = (text) => [...text].map((sign) => `\\u{${sign.codePointAt(0).toString(16)}}`).join("");
+  const oneOf = (signs) => new RegExp(`[${escaped(signs)}]`, "gu");
+  const [UNWRITTEN, APOSTROPHES, ACCENTS] = [rules.unwritten, rules.apostrophes, rules.accents].map(oneOf);
+  const folded = new Map(Object.entries(rules.folded)), habits = new Map(Object.entries(rules.habits));
+  const HABITS = new RegExp([...habits.keys()].sort((a, b) => b.length - a.length).map(escaped).join("|") || "(?!)", "gu");
+  const single = (text) => text.replace(/(.)\1+/gu, "$1");
+
+  const key = (text) =>
+    text.split(/[\s\0\x1c-\x1f\x85]+/).filter(Boolean).join(" ")
+      .replace(UNWRITTEN, "").normalize("NFC").replace(UNWRITTEN, "")
+      .replace(APOSTROPHES, "'").replaceAll("İ", "i").toLowerCase();
+
+  const outline = (key) =>
+    single([...key].map((letter) => folded.get(letter) ?? letter).join("").normalize("NFKD").replace(ACCENTS, ""));
+
+  const asMeant = (outline) => single(outline.replace(HABITS, (typed) => habits.get(typed)));
+
+  const pattern = (key) =>
+    new RegExp(`^${[...key.replace(/\*+/g, "*")].map((sign) => (sign === "*" ? ".*" : sign === "?" ? "." : escaped(sign))).join("")}$`, "u");
+
+  return { key, outline, asMeant, pattern };
+})();

@@ -1,0 +1,49 @@
+"""What spelling.js and near.js need in order to compare words as `lookup` does."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import regex
+
+from dialex.lexicon import near
+from dialex.text.normal import fold, letter_script, word_key
+from dialex.text.sounds import LONGEST_CHANGE
+
+
+def _characters(kind: str) -> list[str]:
+    return regex.findall(kind, "".join(map(chr, range(0x20000))), regex.V1)
+
+
+@cache
+def _ignored() -> tuple[str, str, str]:
+    """The characters that a key leaves out, those that it takes for an apostrophe, and those that an outline omits."""
+    signs = _characters(r"[\p{M}\p{Cc}\p{Cf}\p{Lm}\p{Sk}\p{Pi}\p{Pf}']")
+    return (
+        "".join(sign for sign in signs if not word_key.__wrapped__(sign)),
+        "".join(sign for sign in signs if word_key.__wrapped__(sign) == "'"),
+        "".join(sign for sign in signs if not fold(sign)),
+    )
+
+
+def _folded_letters(letters: set[str]) -> dict[str, str]:
+    """Those that a browser can't fold by itself: it has no case folding, and knows no simplified Chinese."""
+    cased = {letter: letter.casefold() for letter in _characters(r"\p{Ll}") if letter.casefold() != letter}
+    has_han = any(letter_script(letter) == "CJK" for letter in letters)
+    han = {sign: simple for sign in (_characters(r"\p{Han}") if has_han else ()) if (simple := fold(sign)) != sign}
+    return {letter: folded for letter, folded in (cased | han).items() if letters & {*fold(folded)}}
+
+
+def spelling_rules(outlines: Iterable[str], habits: dict[str, str], sounds: dict[str, float]) -> dict[str, Any]:
+    return dict(zip(("unwritten", "apostrophes", "accents"), _ignored(), strict=True)) | {
+        "folded": _folded_letters(set("".join(outlines))),
+        "habits": habits,
+        "sounds": sounds,
+        "longestChange": LONGEST_CHANGE,
+        "nearFrom": near.NEAR_FROM,
+        "behindTheBest": near.BEHIND_THE_BEST,
+        "mostNear": near.MOST_NEAR,
+        "shortlist": near.SHORTLIST,
+        "shortlistFrom": near.SHORTLIST_FROM,
+        "retyped": near.RETYPED,
+    }

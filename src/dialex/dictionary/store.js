@@ -1,0 +1,47 @@
+// The tables of tables.py. A page of rows is read when it is first needed, from this document or from its own file.
+const FACTS = JSON.parse(document.getElementById("facts").textContent);
+const SIDES = ["dialect", "standard"];
+
+const Store = (() => {
+  const pages = new Map();
+
+  // A script, since a document that was opened from disk may fetch nothing.
+  function read(name) {
+    const inline = document.getElementById(`page-${name}`);
+    if (inline) return Promise.resolve(JSON.parse(inline.textContent));
+    return new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      script.onload = script.onerror = () => {
+        script.remove();
+        if (script.rows) return resolve(script.rows);
+        pages.delete(name);
+        reject(new DOMException(name, "NetworkError"));
+      };
+      script.src = `${FACTS.folder}/${name}.js`;
+      document.head.append(script);
+    });
+  }
+
+  function page(table, number) {
+    const name = `${table}-${number}`, { size, fields } = FACTS.tables[table];
+    const named = (cells, position) => {
+      const row = { id: number * size + position };
+      for (let n = 0; n < fields.length; n++) row[fields[n]] = cells[n];
+      return row;
+    };
+    if (!pages.has(name)) pages.set(name, read(name).then((rows) => rows.map(named)));
+    return pages.get(name);
+  }
+
+  async function rows(table, ids) {
+    const { size } = FACTS.tables[table], loaded = [];
+    const numbers = new Set(ids.map((id) => Math.floor(id / size)));
+    await Promise.all([...numbers].map(async (number) => (loaded[number] = await page(table, number))));
+    return ids.map((id) => loaded[Math.floor(id / size)][id % size]);
+  }
+
+  const range = (table, start = 0, end = FACTS.tables[table].count) =>
+    rows(table, Array.from({ length: end - start }, (_, n) => start + n));
+
+  return { page, rows, range };
+})();

@@ -1,0 +1,96 @@
+"""`export html`: a dictionary that any static host can serve, and that opens from disk."""
+
+import hashlib
+import json
+from heapq import nsmallest
+from pathlib import Path
+from typing import Any
+
+from dialex import __version__
+from dialex.dictionary.alphabet import alphabet
+from dialex.dictionary.tables import Tables
+from dialex.dictionary.wording import sides, wording
+from dialex.errors import InputError, warn
+from dialex.exports.output import Output
+from dialex.exports.site_folder import DATA, INDEX, SiteFolder
+from dialex.formats.html import render
+from dialex.lexicon.articles import Article, By
+from dialex.lexicon.filtering import Selection, is_checked
+from dialex.lexicon.selecting import kind_rank
+from dialex.lexicon.senses import OTHER
+from dialex.workspace.attribution import credit, licence_of, with_pages
+from dialex.workspace.publication import publication_of
+from dialex.workspace.records import counts_in
+
+_FEATURED = 8
+_SURE = 0.9
+
+
+def _map(path: Path, selection: Selection) -> dict[str, Any]:
+    from dialex.mt.data.maps import read_map
+
+    if not (varieties := {name for entry in selection.entries for name in counts_in(entry.varieties)}):
+        raise InputError("--map shows where words are used, but no entry has a variety. Give a column `variety`.")
+    return read_map(path, {"region": set(map(selection.places.around, varieties)), "variety": varieties})
+
+
+def _featured(articles: list[Article]) -> list[tuple[str, int, str]]:
+    """For the first page: the dialect's own words, and above all those that are surely right."""
+
+    def merit(article: Article) -> tuple[object, ...]:
+        first = article.groups[0][0]
+        is_sure = is_checked(first) or (first.score >= _SURE and first.count > 1)
+        is_short = min(len(first.dialect), len(first.standard)) < 4
+        return first.is_name, not is_sure, is_short, kind_rank(first), -sum(e.count for e in article.entries)
+
+    best = {article.lemma: article for article in reversed(nsmallest(4 * _FEATURED, articles, merit))}
+    return [(a.headword, a.homograph, a.lemma) for a in sorted(best.values(), key=merit)[:_FEATURED]]
+
+
+def html(path: Path, selection: Selection, by: By, map_file: Path | None, language: str | None) -> Output:
+    """Both directions are there, and `by` comes first."""
+    from babel.numbers import format_decimal
+
+    workspace, folder = selection.workspace, SiteFolder(path)
+    words, publication = wording(workspace, language), publication_of(workspace)
+    drawn = _map(map_file, selection) if map_file else None
+    tables = Tables(selection, drawn["shapes"] if drawn else ())
+    pages = {
+        name: f"document.currentScript.rows={json.dumps(rows, ensure_ascii=False, separators=(',', ':'))}\n"
+        for name, rows in tables.pages()
+    }
+    # Rows name one another by position, so no cache may mix the files of two editions.
+    edition = hashlib.sha256()
+    for text in pages.values():
+        edition.update(text.encode())
+    facts = tables.facts | {
+        "folder": f"{DATA}{edition.hexdigest()[:10]}",
+        "wording": words,
+        "sides": sides(workspace, selection.entries, words),
+        "first": by,
+        "letters": {side: alphabet(tables.both.articles[side]) for side in OTHER},
+        "featured": _featured(tables.both.articles["dialect"]),
+        "map": drawn and {"level": int(drawn["level"] == "region"), "width": drawn["width"], "height": drawn["height"]},
+    }
+    context = {
+        "facts": facts,
+        "title": publication.title or " – ".join(facts["sides"][side]["name"] for side in (by, OTHER[by])),
+        "publication": publication,
+        "entries": format_decimal(len(selection.entries), locale=words["code"]),
+        "checked": format_decimal(sum(map(is_checked, selection.entries)), locale=words["code"]),
+        "sources": [credit(workspace, source) for source in selection.sources],
+        "filters": str(selection.filters),
+        "dialex": __version__,
+    }
+    if unlicensed := [
+        source["name"] for source in selection.sources if not licence_of(source) and source["kind"] != "sample"
+    ]:
+        warn(
+            f"The examples quote {', '.join(unlicensed)}, whose licence is not stated. State it before you publish: "
+            "`dialex sources NAME --licence TEXT`."
+        )
+    quoted = (selection.examples[entry.example] for entry in selection.entries if entry.example in selection.examples)
+    files = {f"{facts['folder']}/{name}.js": text for name, text in pages.items()}
+    files["attribution.txt"] = with_pages(workspace, selection.sources, quoted, publication.lines)
+    files[INDEX] = render("dialex.dictionary", "site.html", context)
+    return folder.output(files, len(selection.entries), selection.dropped)

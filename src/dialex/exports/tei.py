@@ -1,0 +1,124 @@
+"""TEI Lex-0: an entry an article, and a sense for each word of the other language."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from dialex.exports.output import Output, child, xml
+from dialex.lexicon.articles import By
+from dialex.lexicon.filtering import Selection, is_checked
+from dialex.lexicon.senses import OTHER, BothWays, Sense
+from dialex.workspace.attribution import credit, licence_url, page_url
+from dialex.workspace.folder import Workspace
+from dialex.workspace.publication import Publication, publication_of
+from dialex.workspace.records import Entry, Pair, counts_in
+
+
+def _publication(description: Element, selection: Selection, stated: Publication) -> None:
+    publication = child(description, "publicationStmt")
+    child(
+        publication,
+        "publisher",
+        stated.publisher or ("Made with dialex" if any(stated) else "Unpublished; made with dialex"),
+    )
+    if stated.year:
+        child(publication, "date", stated.year, when=stated.year)
+    if stated.url:
+        child(publication, "idno", stated.url, type="URI")
+    licences = [(stated.licence, stated.licence_url or None)] * bool(stated.licence)
+    licences += [(credit(selection.workspace, source), licence_url(source)) for source in selection.sources]
+    availability = child(publication, "availability")
+    for text, url in licences or [("Not stated", None)]:
+        child(availability, "licence", text, **({"target": url} if url else {}))
+
+
+def _header(root: Element, selection: Selection, by: By) -> None:
+    sides = [getattr(selection.workspace, side) for side in (by, OTHER[by])]
+    header, stated = child(root, "teiHeader"), publication_of(selection.workspace)
+    description = child(header, "fileDesc")
+    titles = child(description, "titleStmt")
+    child(titles, "title", stated.title or f"{sides[0].name} - {sides[1].name} lexicon")
+    for author in stated.authors:
+        child(titles, "author", author)
+    if stated.version:
+        child(child(description, "editionStmt"), "edition", stated.version)
+    _publication(description, selection, stated)
+    if notes := [*stated.lines[:1], *selection.notes]:
+        statement = child(description, "notesStmt")
+        for note in notes:
+            child(statement, "note", note)
+    corpora = child(child(description, "sourceDesc"), "listBibl", type="corpora")
+    for text in [s["citation"] or s["name"] for s in selection.sources] or ["Sentence pairs aligned by dialex"]:
+        child(corpora, "bibl", text)
+    languages = child(child(header, "profileDesc"), "langUsage")
+    for language, role in zip(sides, ("sourceLanguage", "targetLanguage"), strict=True):
+        child(languages, "language", language.name, ident=language.tag, role=role)
+
+
+def _spelling(form: Element, entry: Entry) -> Element:
+    child(form, "orth", entry.dialect)
+    for variety, count in counts_in(entry.varieties).items():
+        child(form, "usg", variety, type="geographic", n=str(count))
+    notes = {"score": str(entry.score), "count": str(entry.count), "kind": entry.kind}
+    for name, text in (notes | {"checked": entry.status * is_checked(entry)}).items():
+        if text:
+            child(form, "note", text, type=name)
+    return form
+
+
+def _forms(parent: Element, sense: Sense, workspace: Workspace, has_headword: bool) -> None:
+    """A form for each standard form, whose other spellings are its variants."""
+    for position, (first, *others) in enumerate(sense.groups):
+        kind = {"type": "variant" if first.standard == first.lemma else "inflected"}
+        form = _spelling(child(parent, "form", **(kind if position or has_headword else {})), first)
+        child(form, "note", first.standard, type="standardForm", xml_lang=workspace.standard.tag)
+        for other in others:
+            _spelling(child(form, "form", type="variant"), other)
+
+
+def _example(sense: Element, pair: Pair, workspace: Workspace, by: By) -> None:
+    example = child(sense, "cit", type="example", xml_lang=getattr(workspace, by).tag)
+    child(example, "quote", getattr(pair, by))
+    translation = child(example, "cit", type="translation", xml_lang=getattr(workspace, OTHER[by]).tag)
+    child(translation, "quote", getattr(pair, OTHER[by]))
+    for side in ("standard", "dialect"):
+        if (title := getattr(pair, f"{side}_title")) or (side == "dialect" and pair.source):
+            source = child(example, "bibl")
+            for text in filter(None, (title, pair.source)):
+                child(source, "title", text)
+            if url := page_url(workspace, pair, side):
+                child(source, "ref", type="bibliography", target=url)
+
+
+def _sense(element: Element, sense: Sense, selection: Selection, by: By) -> None:
+    workspace = selection.workspace
+    equivalent = child(element, "cit", type="translationEquivalent", xml_lang=getattr(workspace, OTHER[by]).tag)
+    if by == "standard":
+        _forms(equivalent, sense, workspace, has_headword=False)
+        child(equivalent, "note", sense.groups[0][0].standard, type="standardForm", xml_lang=workspace.standard.tag)
+    else:
+        child(child(equivalent, "form"), "orth", sense.counterpart.headword)
+    for pair in filter(None, map(selection.examples.get, dict.fromkeys(group[0].example for group in sense.groups))):
+        _example(element, pair, workspace, by)
+
+
+def tei(path: Path, selection: Selection, by: By) -> Output:
+    root, workspace = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0"), selection.workspace
+    _header(root, selection, by)
+    body, both = child(child(root, "text"), "body"), BothWays(selection.entries, selection.pairs.values())
+    for number, article in enumerate(both.articles[by], 1):
+        entry = child(body, "entry", xml_id=f"e{number}", xml_lang=getattr(workspace, by).tag, type="mainEntry")
+        if article.homograph:
+            entry.attrib |= {"type": "homonymicEntry", "n": str(article.homograph)}
+        child(child(entry, "form", type="lemma"), "orth", article.headword)
+        if article.is_name:
+            child(child(entry, "gramGrp"), "gram", "proper noun", type="pos", norm="PROPN")
+        senses = both.senses(article, by)
+        for sense in senses if by == "dialect" else ():
+            _forms(entry, sense, workspace, has_headword=True)
+        for form in dict.fromkeys(e.standard for e in article.entries if by == "standard" and e.standard != e.lemma):
+            child(child(entry, "form", type="inflected"), "orth", form)
+        for place, sense in enumerate(senses, 1):
+            _sense(child(entry, "sense", xml_id=f"e{number}.{place}"), sense, selection, by)
+    if not len(body):
+        child(body, "p", "No entries.")
+    return Output({path: xml(root)}, len(selection.entries), selection.dropped)

@@ -1,0 +1,163 @@
+"""The part of a lexicon that is to be exported, with the sentences and the sources that it rests on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from dialex.errors import InputError, warn
+from dialex.formats.in_memory import File
+from dialex.lexicon.attestations import Corpus
+from dialex.lexicon.finishing import with_verdicts
+from dialex.lexicon.places import Places
+from dialex.lexicon.selecting import of_kinds
+from dialex.text.normal import place_key
+from dialex.workspace.attribution import lexicon_sources
+from dialex.workspace.folder import Workspace
+from dialex.workspace.manifest import Source
+from dialex.workspace.names import REJECTED
+from dialex.workspace.naming import named
+from dialex.workspace.records import Entry, Pair, counts_cell, counts_in
+from dialex.workspace.verdicts import settled
+
+_MOST_NAMED = 30
+
+
+class Filters(NamedTuple):
+    kinds: Sequence[str] = ()
+    min_score: float | None = None
+    min_count: int | None = None
+    varieties: Sequence[str] = ()
+    """Or regions."""
+    sources: Sequence[str] = ()
+    checked: bool | None = None
+
+    def __str__(self) -> str:
+        """As the flags that give it."""
+        listed = {"--kind": self.kinds, "--variety": self.varieties, "--source": self.sources}
+        bounds = {"--min-score": self.min_score, "--min-count": self.min_count}
+        flags = [f"{flag} {name}" for flag, names in listed.items() for name in names]
+        flags += [f"{flag} {bound:g}" for flag, bound in bounds.items() if bound is not None]
+        return " ".join(flags + {None: [], True: ["--checked"], False: ["--unchecked"]}[self.checked])
+
+
+@dataclass
+class Selection:
+    workspace: Workspace
+    filters: Filters
+    entries: list[Entry]
+    attested: list[Pair]
+    """Every attestation from the chosen varieties and sources."""
+    places: Places
+    corpus: Corpus
+    sources: list[Source]
+    dropped: dict[str, int]
+
+    @property
+    def notes(self) -> list[str]:
+        """So that nobody takes a part for the whole."""
+        return [f"Selected with: {flags}"] if (flags := str(self.filters)) else []
+
+    @cached_property
+    def pairs(self) -> dict[str, Pair]:
+        """By id. Of several attestations, the first."""
+        return {pair.id: pair for pair in reversed(self.attested)}
+
+    @cached_property
+    def examples(self) -> dict[str, Pair]:
+        """The pairs that may be quoted: none that was judged wrong."""
+        right = settled(self.workspace, "sentences")
+        return {key: pair for key, pair in self.pairs.items() if right.get(key, True)}
+
+
+def is_checked(entry: Entry) -> bool:
+    return entry.status in ("accepted", "added", "judged right")
+
+
+def _of_sources(names: Sequence[str], known: list[Source]) -> list[Source]:
+    if unknown := [name for name in names if not named(name, known)]:
+        choices = ", ".join(source["name"] for source in known)
+        raise InputError(f"The lexicon has no source {unknown[0]!r}. Choose from {choices}.")
+    return [source for source in known if not names or any(named(name, [source]) for name in names)]
+
+
+def _of_varieties(names: Sequence[str], pairs: Sequence[Pair], places: Places) -> list[Pair]:
+    known = {name: place_key(name) for pair in pairs for name in {pair.variety, places.region_of(pair)} if name}
+    if unknown := [name for name in names if place_key(name) not in known.values()]:
+        regions = {places.region_of(pair) for pair in pairs}
+        choices = sorted(known, key=lambda name: (name not in regions, name))
+        remedy = f"Choose from {', '.join(choices[:_MOST_NAMED])}{', ..' * (len(choices) > _MOST_NAMED)}."
+        raise InputError(f"There is no variety or region {unknown[0]!r}. {remedy if known else 'No pair has one.'}")
+    wanted = {name for name, key in known.items() if key in map(place_key, names)}
+    return [pair for pair in pairs if pair.variety in wanted or places.region_of(pair) in wanted]
+
+
+def _by_links(entry: Entry, pairs: Sequence[Pair]) -> Entry:
+    """`pairs` has a pair once for each link in it."""
+    varieties, sources = Counter[str](), Counter[str]()
+    for pair in pairs:
+        varieties[pair.variety] += pair.repeats
+        sources[pair.source] += pair.repeats
+    example = entry.example if not pairs or any(pair.id == entry.example for pair in pairs) else pairs[0].id
+    cells = counts_cell(varieties), counts_cell(sources)
+    return entry._replace(count=sources.total(), varieties=cells[0], sources=cells[1], example=example)
+
+
+def _by_cells(entry: Entry, varieties: set[str], sources: set[str]) -> Entry:
+    """For an entry that a correction respelt. It has the counts of the pair that it replaced, but no links."""
+    shares = []
+    for cell, chosen in ((entry.varieties, varieties), (entry.sources, sources)):
+        counts = counts_in(cell)
+        counts[""] = entry.count - counts.total()
+        shares.append(Counter({name: count for name, count in counts.items() if name in chosen}))
+    count = min(shares[0].total(), shares[1].total() if entry.sources else entry.count)
+    return entry._replace(count=count, varieties=counts_cell(shares[0]), sources=counts_cell(shares[1]))
+
+
+def _narrowed(entries: Sequence[Entry], everything: Sequence[Pair], chosen: Selection) -> Iterator[Entry]:
+    """With only the links, and an example, from the chosen pairs. So nothing of another source gets published."""
+    known = {entry.key for entry in (*entries, *chosen.workspace.entries(REJECTED))}
+    links, wanted = defaultdict(list), set(chosen.attested)
+    for pair, sentence in chosen.corpus.sentences(everything):
+        for key in sentence.counted_keys(known):
+            links[key].append(pair)
+    names = [{getattr(pair, field).replace(";", ",") for pair in wanted} for field in ("variety", "source")]
+    for entry in entries:
+        own = [pair for pair in links.get(entry.key, ()) if pair in wanted]
+        yield _by_links(entry, own) if entry.key in links else _by_cells(entry, *names)
+
+
+def _tests(filters: Filters) -> dict[str, Callable[[Entry], bool]]:
+    """What an entry must pass, by the reason for which it is dropped."""
+    is_narrowed, checked = bool(filters.varieties or filters.sources), filters.checked
+    return {
+        "of another variety or source": lambda entry: entry.count > 0 or not is_narrowed,
+        "under the lowest score": lambda entry: entry.score >= (filters.min_score or 0),
+        "under the lowest count": lambda entry: entry.count >= (filters.min_count or 0),
+        "not checked" if checked else "checked": lambda entry: checked is None or is_checked(entry) == checked,
+    }
+
+
+def select(workspace: Workspace, filters: Filters, groups: File | None = None, level: str | None = None) -> Selection:
+    """An entry's `status` follows the latest verdicts. `groups` and `level` say what the regions are."""
+    if not 0 <= (filters.min_score or 0) <= 1 or (filters.min_count or 0) < 0:
+        raise InputError("--min-score must lie between 0 and 1, such as 0.9, and --min-count must not be negative.")
+    everything, stored = workspace.pairs(workspace.step("align")["bitext"]), workspace.entries()
+    sources, places = _of_sources(filters.sources, lexicon_sources(workspace)), Places(everything, groups, level)
+    pairs = _of_varieties(filters.varieties, everything, places) if filters.varieties else everything
+    if filters.sources:
+        names = {source["name"] for source in sources}
+        pairs = [pair for pair in pairs if pair.source in names]
+    entries = list(map(with_verdicts(workspace), stored))
+    chosen = Selection(workspace, filters, [], pairs, places, Corpus(workspace), sources, {})
+    if filters.varieties or filters.sources:
+        entries = list(_narrowed(entries, everything, chosen))
+    chosen.entries = of_kinds(entries, filters.kinds)
+    chosen.dropped["of another kind"] = len(entries) - len(chosen.entries)
+    for reason, passes in _tests(filters).items():
+        passed = list(filter(passes, chosen.entries))
+        chosen.entries, chosen.dropped[reason] = passed, len(chosen.entries) - len(passed)
+    if stored and not chosen.entries:
+        warn(f"No entry passes {filters}.")
+    return chosen
