@@ -59,7 +59,7 @@ const Articles = (() => {
       make("p", { class: "meaning" }, make("a", { href: link(other, word, homograph) }, headword("span", other, word, homograph)), " ",
         make("small", null, WORDS.kinds[FACTS.kinds[groups[0][0].kind]])),
       forms(groups.map((group) => [group[0].standard, group.map((entry) => spelling(entry, highlighted.has(entry.id)))])));
-    const [quoted, places] = await Promise.all([examples(entries, matched), Places.view([...entries, ...same])]);
+    const [quoted, places] = await Promise.all([examples(entries, matched), Places.view([...entries, ...same], side)]);
     return make("article", { class: "article", "data-side": side },
       make("header", null,
         make(`h${level}`, { tabindex: "-1" }, make("a", { href: link(side, article.headword, article.homograph) }, headword("span", side, article.headword, article.homograph))),
@@ -70,13 +70,19 @@ const Articles = (() => {
       part(WORDS.examples, quoted), part(WORDS.where, places));
   }
 
+  // A dialect word that is attested only in an inflected form must not pass for the lemma's.
+  function gloss(side, [word, , , form]) {
+    const [first, second] = side === "dialect" && form ? [form, word] : [word, form];
+    return [first, second && make("span", { class: "aside" }, " (", written("span", "standard", second), ")")];
+  }
+
   // `entry` is the one that led here. Its form is named if the headword is another.
   function line(side, article, link, entry) {
     const other = otherSide(side), form = entry?.[side];
     return make("li", null, make("a", { href: link(side, article.headword, article.homograph) },
       headword("b", side, article.headword, article.homograph), article.checked === 2 && tick(), " ",
-      form && form !== article.headword && ["(", written("span", side, form), ") "],
-      make("span", { class: "gloss" }, written("span", other, joined([...new Set(article.senses.map((sense) => sense[0]))], FACTS.sides[other].dir === "rtl" ? "، " : ", "))),
+      form && form !== article.headword && make("span", { class: "aside" }, "(", written("span", side, form), ") "),
+      make("span", { class: "gloss" }, written("span", other, joined(article.senses.map((sense) => gloss(side, sense)), commaOf(other)))),
       entry && [" ", make("small", null, FACTS.sides[side].name)]));
   }
 

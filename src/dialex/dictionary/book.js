@@ -1,7 +1,7 @@
 // The dictionary as it is printed: a paragraph for each article, under its letter.
 const Book = (() => {
   function paragraph(side, article, senses, examples) {
-    const other = otherSide(side), comma = FACTS.sides[side].dir === "rtl" ? "، " : ", ";
+    const other = otherSide(side), comma = commaOf(side);
     const sense = ({ word, homograph, groups }, n) => {
       const [own, dialect] = side === "dialect" ? [word, article.headword] : [article.headword, word];
       const isHead = (entry) => entry.dialect === dialect && entry.standard === own;

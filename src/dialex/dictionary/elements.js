@@ -14,6 +14,8 @@ function make(tag, attributes, ...children) {
 // Text in the dialect or the standard, with its language and direction.
 const written = (tag, side, ...children) => make(tag, { lang: FACTS.sides[side].tag, dir: FACTS.sides[side].dir }, children);
 
+const commaOf = (side) => (FACTS.sides[side].dir === "rtl" ? "، " : ", ");
+
 const joined = (items, separator) => items.flatMap((item, n) => (n ? [separator, item] : [item]));
 
 const filled = (text, value) => joined(text.split(/\{\w+\}/), value);

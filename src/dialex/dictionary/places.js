@@ -30,7 +30,7 @@ const Places = (() => {
   }
 
   // Only one standard form is compared, or else a plural would pass for another region's word.
-  async function map(uses) {
+  async function map(uses, side) {
     const { level, width, height } = FACTS.map, shapes = await Store.range("shapes"), forms = new Map(), totals = new Map();
     for (const use of uses) for (const [, count] of use.places) add(forms, use.standard, count);
     const [form] = commonestFirst(forms), own = uses.filter((use) => use.standard === form);
@@ -52,16 +52,16 @@ const Places = (() => {
         keys.get(colour).size > MOST_REGIONS && " …"));
     return make("figure", { class: "atlas" },
       svg("svg", { viewBox: `-4 -4 ${width + 8} ${height + 8}`, role: "img", "aria-label": WORDS.where }, ...paths),
-      make("figcaption", null, make("p", null, filled(WORDS.map, written("i", "standard", form))),
+      make("figcaption", null, make("p", null, filled(WORDS[`${side}_map`], written("i", "standard", form))),
         make("ul", null, named.map((spelling, n) => key(n, written("b", "dialect", spelling))),
           key("other", WORDS.other_spellings), key("none", WORDS.no_record))));
   }
 
   // `uses` have a dialect and a standard form, a count and places. Null if none has a place.
-  async function view(uses) {
+  async function view(uses, side) {
     const [varieties, regions] = [0, 1].map((level) => tally(uses, level));
     if (!varieties.size) return null;
-    const drawn = FACTS.map && (await map(uses)), isGrouped = [...varieties.keys()].some((name) => !regions.has(name));
+    const drawn = FACTS.map && (await map(uses, side)), isGrouped = [...varieties.keys()].some((name) => !regions.has(name));
     const isFolded = drawn || regions.size > MOST_REGIONS;
     return [drawn, !isFolded && list(regions),
       (isFolded || isGrouped) && make("details", null, make("summary", null, `${WORDS.all_places} (${number(varieties.size)})`), list(varieties))];

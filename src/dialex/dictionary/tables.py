@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from dialex.dictionary.quoting import marks, quoted
@@ -38,6 +37,7 @@ LAYOUTS = {
     "examples": Layout(200, "dialect standard origin"),
     "origins": Layout(500, "source variety title url"),
     "shapes": Layout(10_000, "region label path"),
+    "sounds": Layout(100, "change entries"),
 }
 
 
@@ -125,7 +125,12 @@ class Tables:
 
     def _article(self, article: Article, by: By) -> tuple[object, ...]:
         senses = [
-            (counterpart.headword, counterpart.homograph, [[self.numbers[e] for e in group] for group in groups])
+            (
+                counterpart.headword,
+                counterpart.homograph,
+                [[self.numbers[entry] for entry in group] for group in groups],
+                "" if (first := groups[0][0]).standard == first.lemma else first.standard,
+            )
             for counterpart, groups in self.both.senses(article, by)
         ]
         forms = {word_key(entry.standard): entry.standard for entry in article.entries if by == "standard"}
@@ -146,14 +151,14 @@ class Tables:
             for start in range(0, len(rows), size):
                 yield f"{name}-{start // size}", rows[start : start + size]
 
-    @cached_property
+    @property
     def facts(self) -> dict[str, Any]:
         """What a page must know before it reads any table."""
         words = self.rows["words"]
         outlines = (bare or key for key, *_, bare in words)
         return {
             "tables": {
-                name: {"size": size, "fields": fields.split(), "count": len(self.rows[name])}
+                name: {"size": size, "fields": fields.split(), "count": len(self.rows.get(name, ()))}
                 for name, (size, fields) in LAYOUTS.items()
             },
             "firstWords": [row[0] for row in words[:: LAYOUTS["words"].size]],

@@ -82,8 +82,8 @@ def tmx(workspace: Workspace, path: Path) -> Output:
     header = child(root, "header", segtype="sentence", adminlang="en", srclang=tags["dialect"], **tool)
     for note in [*stated.lines, *(credit(workspace, source) for source in bitext_sources(workspace))]:
         child(header, "note", note)
-    for name, value in stated.facts:
-        child(header, "prop", value, type=f"x-{name}")
+    for name, fact in stated.facts:
+        child(header, "prop", fact, type=f"x-{name}")
     body = child(root, "body")
     for pair in pairs:
         unit = child(body, "tu", tuid=pair.id)

@@ -44,7 +44,7 @@ def tags_of(workspace: Workspace) -> dict[str, str]:
     return {side: getattr(workspace, side).tag if is_known else f"und-x-{side}" for side in ("dialect", "standard")}
 
 
-def child(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:
+def child(parent: ElementTree.Element, tag: str, text: str = "", /, **attributes: str) -> ElementTree.Element:
     """`xml_lang` and `xml_id` stand for `xml:lang` and `xml:id`."""
     named = {name.replace("xml_", "xml:"): xml_safe(value) for name, value in attributes.items()}
     element = ElementTree.SubElement(parent, tag, named)

@@ -44,7 +44,7 @@ def _featured(articles: list[Article]) -> list[tuple[str, int, str]]:
         return first.is_name, not is_sure, is_short, kind_rank(first), -sum(e.count for e in article.entries)
 
     best = {article.lemma: article for article in reversed(nsmallest(4 * _FEATURED, articles, merit))}
-    return [(a.headword, a.homograph, a.lemma) for a in sorted(best.values(), key=merit)[:_FEATURED]]
+    return [(a.headword, a.homograph, a.groups[0][0].standard) for a in sorted(best.values(), key=merit)[:_FEATURED]]
 
 
 def html(path: Path, selection: Selection, by: By, map_file: Path | None, language: str | None) -> Output:
@@ -63,7 +63,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
     edition = hashlib.sha256()
     for text in pages.values():
         edition.update(text.encode())
-    facts = tables.facts | {
+    facts: dict[str, Any] = tables.facts | {
         "folder": f"{DATA}{edition.hexdigest()[:10]}",
         "wording": words,
         "sides": sides(workspace, selection.entries, words),

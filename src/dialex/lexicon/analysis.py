@@ -65,7 +65,7 @@ def _parts(change: Change) -> list[Change]:
 
 
 def correspondences(entries: Sequence[Entry]) -> Showing:
-    """The commonest, from the standard to the dialect as dialectologists write them, with the entries that show each."""
+    """The commonest, from the standard to the dialect as dialectologists write them, each with its entries."""
     showing: Showing = defaultdict(list)
     for entry in entries:
         if entry.looks_alike and " " not in entry.dialect + entry.standard:

@@ -36,7 +36,7 @@ def _adds_letter(word: str, host: str, both: str) -> bool:
 def _has_enclitic(word: str, host: str, clitic: str) -> bool:
     """The word is the host and the clitic's last consonant, which the host alone does not explain."""
     sound = skeleton(word)[-1:]
-    if len(clitic) > _LONGEST_CLITIC or len(word) < 2 or sound == "a" or word[-1] != clitic[-1] or host[-1] == word[-1]:
+    if len(clitic) > _LONGEST_CLITIC or len(word) < 2 or sound == "a" or not word[-1] == clitic[-1:] != host[-1:]:
         return False
     stem = word[:-1].rstrip("'")
     fits = _alike(stem, host) >= max(0.6, _alike(word, host)) and _alike(word, clitic) < 0.75

@@ -25,7 +25,7 @@ RETYPED = 2.0
 
 def typing_habits(workspace: Workspace) -> dict[str, str]:
     """Spellings of an outline that people type for others: `ae` for the `a` of `ä`, or a dotless Arabic letter."""
-    habits = {}
+    habits: dict[str, str] = {}
     for language in (workspace.dialect, workspace.standard):
         habits |= {fold(typed): fold(letter) for letter, typed in language.typed_as.items()}
         habits |= {fold(letter): fold(usual) for letter, usual in language.same_letters.items()}

@@ -1,86 +1,138 @@
-"use strict";
+// The lexicon's table. The address holds its state, so that Back, a reload and a copied link all show the same.
 (() => {
-  const PAGE = 100; // Only this many rows are ever drawn at once, however long the lexicon is.
-  const [DIALECT, STANDARD, LEMMA, SCORE, COUNT, QUARTILE, FLAGS, VARIETIES, EXAMPLE, KIND, HOMOGRAPH] = Array(11).keys();
-  const byId = (id) => document.getElementById(id);
-  const { entries, examples, pages, kinds } = JSON.parse(byId("data").textContent);
-  // Accents, vowel points, nukta and tatweel. The vowel signs of Indic scripts tell words apart.
-  const ACCENTS = /(?=\p{Mn})(?![\u3099\u309a])[\p{sc=Inherited}\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}]|[\u093c\u09bc\u0a3c\u0640]/gu;
-  const fold = (text) => text.toLowerCase().normalize("NFD").replace(ACCENTS, "").replace(/[’‘ʼ´`]/g, "'");
-  const lemmaOf = (entry) => entry[LEMMA] || entry[STANDARD];
-  let keys = null, matches = [], drawn = 0;
+  const PAGE = 100, FILTERS = { q: "search", kind: "kind", trait: "trait", quartile: "quartile", sound: "sound" };
+  const lemmaOf = (entry) => entry.lemma || entry.standard, collator = new Intl.Collator();
+  const byWord = (word) => (a, b) => collator.compare(word(a), word(b));
+  const ORDERS = {
+    lemma: byWord(lemmaOf), standard: byWord((entry) => entry.standard), dialect: byWord((entry) => entry.dialect),
+    kind: (a, b) => a.kind - b.kind, score: (a, b) => b.score - a.score, count: (a, b) => b.count - a.count,
+  };
+  const TRAITS = {
+    unlike: (entry) => !entry.looksAlike && !entry.isName, name: (entry) => entry.isName, checked: (entry) => entry.isChecked,
+    multiword: (entry) => (entry.dialect + entry.standard).includes(" "),
+  };
+  const current = () => new URLSearchParams(location.search), NO_ARTICLE = { dialect: "", standard: "", n: "" };
+  const dialog = byId("article");
+  let matches = [], listed = null, latest = 0;
 
-  function add(parent, tag, text = "", className = "") {
-    const element = parent.appendChild(document.createElement(tag));
-    element.textContent = text;
-    if (className) element.className = className;
-    return element;
+  function address(changes, anchor = location.hash) {
+    const state = current();
+    for (const [name, value] of Object.entries(changes)) value ? state.set(name, value) : state.delete(name);
+    return `?${state}${anchor}`;
   }
 
-  // By hand, since compiling a Unicode pattern for each row would be most of a search's time.
-  function highlight(element, sentence, phrase) {
-    const text = sentence.normalize("NFC").replace(/[\u00ad\u200b]/g, "");
-    const plain = (words) => words.replace(/İ/g, "i").toLowerCase().replace(/[’‘ʼ´`]/g, "'");
-    const within = plain(text), wanted = plain(phrase), isLetter = (at) => /[\p{L}\p{M}]/u.test(within[at] || "");
-    let start = within.indexOf(wanted);
-    for (let at = wanted ? start : -1; at >= 0; at = within.indexOf(wanted, at + 1))
-      if (!isLetter(at - 1) && !isLetter(at + wanted.length)) { start = at; break; }
-    element.dir = "auto";
-    element.append(start < 0 ? text : text.slice(0, start));
-    if (start < 0) return;
-    add(element, "mark", text.slice(start, start + wanted.length));
-    element.append(text.slice(start + wanted.length));
-  }
+  // Links hold only what they change, since the rest of the state may have moved on since they were drawn.
+  const link = (side, headword, homograph) => `?${new URLSearchParams({ [side]: headword, ...(homograph && { n: homograph }) })}#lexicon`;
 
-  function drawRow(entry, previous) {
-    const continues = previous && lemmaOf(previous) === lemmaOf(entry) && previous[HOMOGRAPH] === entry[HOMOGRAPH];
-    const row = add(byId("entries"), "tr", "", continues ? "continued" : "");
-    const head = add(row, "td");
-    add(head, "b", lemmaOf(entry));
-    if (entry[HOMOGRAPH]) add(head, "sup", entry[HOMOGRAPH]);
-    if (entry[FLAGS] & 1) add(head, "span", " name", "quiet");
-    add(row, "td", entry[STANDARD]);
-    const dialect = add(row, "td");
-    add(dialect, "b", entry[DIALECT]);
-    if (entry[VARIETIES]) add(dialect, "div", entry[VARIETIES], "quiet");
-    add(row, "td", kinds[entry[KIND]]);
-    add(row, "td", entry[SCORE].toFixed(2), "n");
-    add(row, "td", entry[COUNT], "n");
-    const cell = add(row, "td"), example = examples[entry[EXAMPLE]];
-    if (!example) return;
-    highlight(add(cell, "div"), example[0], entry[DIALECT]);
-    const second = add(cell, "div", "", "quiet"), [title, url] = pages[example[2]];
-    highlight(second, example[1], entry[STANDARD]);
-    if (title) second.append(" · ");
-    const page = add(second, url ? "a" : "i", title);
-    if (url) page.href = url;
-  }
-
-  function drawMore() {
-    const end = Math.min(drawn + PAGE, matches.length);
-    for (; drawn < end; drawn++) drawRow(matches[drawn], matches[drawn - 1]);
-    byId("more").hidden = drawn === matches.length;
-  }
-
-  function search() {
-    const query = fold(byId("search").value.trim()), kind = byId("kind").value;
-    const trait = +byId("trait").value, quartile = +byId("quartile").value;
-    if (query) keys ??= fold(entries.map((e) => `\t${e[DIALECT]}\t${e[STANDARD]}\t${e[LEMMA]}\t`).join("\n")).split("\n");
-    const whole = `\t${query}\t`, start = `\t${query}`, ranks = [[], [], []];
-    entries.forEach((entry, n) => {
-      if (kind && kinds[entry[KIND]] !== kind) return;
-      if ((trait && !(entry[FLAGS] & trait)) || (quartile && entry[QUARTILE] !== quartile)) return;
-      if (!query) ranks[0].push(entry);
-      else if (keys[n].includes(query)) ranks[keys[n].includes(whole) ? 0 : keys[n].includes(start) ? 1 : 2].push(entry);
+  async function rows(entries, before) {
+    const [examples, articles] = await Promise.all([Articles.examplesOf(entries), Store.rows("standard", entries.map((entry) => entry.homes[1][0]))]);
+    return entries.map((entry, n) => {
+      const { headword, homograph } = articles[n], example = examples.get(entry), continues = (entries[n - 1] ?? before)?.homes[1][0] === entry.homes[1][0];
+      const cell = (side, ...content) => make("td", { class: FACTS.sides[side].dir }, content);
+      return make("tr", { class: continues && "continued", "data-entry": entry.id },
+        cell("standard", make("a", { href: link("standard", headword, homograph) }, Articles.headword("b", "standard", headword, homograph)),
+          entry.isName > 0 && make("span", { class: "quiet" }, " name")),
+        cell("standard", written("span", "standard", entry.standard)),
+        cell("dialect", written("b", "dialect", entry.dialect), entry.isChecked > 0 && Articles.tick(), regions(entry)),
+        make("td", null, FACTS.kinds[entry.kind]),
+        make("td", { class: "n", "data-label": "score" }, entry.score.toFixed(2)),
+        make("td", { class: "n", "data-label": "count" }, number(entry.count)),
+        cell("dialect", example && [SIDES.map((side) => Articles.sentence("div", side, example[side], example.marks)),
+          make("div", { class: "quiet" }, Articles.origin(example))]));
     });
-    matches = ranks[0].concat(ranks[1], ranks[2]);
-    drawn = 0;
-    byId("entries").replaceChildren();
-    byId("found").textContent = `${matches.length.toLocaleString("en")} of ${entries.length.toLocaleString("en")} entries`;
-    drawMore();
   }
 
-  for (const id of ["search", "kind", "trait", "quartile"]) byId(id).addEventListener("input", search);
-  byId("more").addEventListener("click", drawMore);
-  search();
+  function regions(entry) {
+    const counts = new Map(), MOST = 6;
+    for (const [place, count] of entry.places) counts.set(FACTS.places[place][1], (counts.get(FACTS.places[place][1]) ?? 0) + count);
+    const named = [...counts].sort((a, b) => b[1] - a[1]).map(([name, count]) => [make("bdi", null, name), `:\u00a0${number(count)}`]);
+    return named.length > 0 && make("div", { class: "quiet" }, joined(named.length > MOST + 1 ? [...named.slice(0, MOST), `${named.length - MOST} more`] : named, "; "));
+  }
+
+  // As `lookup` has them: each match with its whole article. Then come the other words that hold the query.
+  async function searched(query, all) {
+    const { how, hits } = await Search.lookup(query), matched = hits.map((hit) => hit.entry.id);
+    if (how === "pattern") return [matched.map((id) => all[id]), ""];
+    const whole = (await Search.articlesOf(hits, "standard")).flatMap(({ article }) => {
+      const own = article.senses.flatMap((sense) => sense[2].flat());
+      return [...matched.filter((id) => own.includes(id)), ...own];
+    });
+    const ids = new Set(whole);
+    for (const word of await Search.holding(query)) for (const side of SIDES) for (const id of word[side]) ids.add(id);
+    const remarks = { near: "is not in the lexicon. The nearest spellings come first.", unchanged: "is spelt the same on both sides, which makes no entry." };
+    return [[...ids].map((id) => all[id]), remarks[how] ? [". ", make("bdi", null, query), ` ${remarks[how]}`] : ""];
+  }
+
+  async function list(state, own) {
+    const all = await Store.range("entries"), query = (state.get("q") ?? "").trim(), sort = state.get("sort") ?? "";
+    const [kind, trait, quartile, sound] = ["kind", "trait", "quartile", "sound"].map((id) => byId(id).value);
+    const showing = sound && new Set((await Store.page("sounds", 0)).find((one) => one.change === sound).entries);
+    const [found, remark] = query ? await searched(query, all) : [all.sort(ORDERS.kind), ""];
+    const chosen = found.filter((entry) => (!kind || FACTS.kinds[entry.kind] === kind) && (!trait || TRAITS[trait](entry))
+      && (!quartile || entry.quartile === +quartile) && (!showing || showing.has(entry.id)));
+    const column = sort.replace(/^-/, ""), sign = column === sort ? 1 : -1;
+    if (Object.hasOwn(ORDERS, column)) chosen.sort((a, b) => sign * ORDERS[column](a, b));
+    const drawn = await rows(chosen.slice(0, Math.max(parseInt(state.get("shown")) || 0, PAGE)));
+    if (own !== latest) return false;
+    matches = chosen;
+    byId("entries").replaceChildren(...drawn);
+    byId("found").replaceChildren(make("span", null, `${number(matches.length)} of ${number(all.length)} entries`, remark));
+    byId("more").hidden = drawn.length === matches.length;
+    for (const { dataset, parentNode } of document.querySelectorAll("[data-order]")) {
+      parentNode.removeAttribute("aria-sort");
+      if (dataset.order === column) parentNode.setAttribute("aria-sort", sign > 0 === parentNode.classList.contains("n") ? "descending" : "ascending");
+    }
+    return true;
+  }
+
+  async function draw() {
+    const own = ++latest, state = current(), side = SIDES.find((name) => state.get(name));
+    for (const [name, id] of Object.entries(FILTERS)) {
+      const control = byId(id), value = state.get(name) ?? "";
+      if (control.value !== value) control.value = value;
+      if (control.selectedIndex < 0) control.selectedIndex = 0;
+    }
+    const asked = JSON.stringify([...Object.keys(FILTERS), "sort"].map((name) => state.get(name)));
+    if (asked !== listed && (await list(state, own))) listed = asked;
+    const found = side ? await Search.headed(side, state.get(side), parseInt(state.get("n")) || 0) : [];
+    const articles = await Promise.all(found.map(({ article }) => Articles.whole(side, article, link, 2)));
+    if (own !== latest) return;
+    dialog.lastElementChild.replaceChildren(...articles);
+    if (!articles.length) return dialog.close();
+    if (!dialog.open) dialog.showModal();
+    dialog.querySelector("h2").focus();
+  }
+
+  function go(how, changes, anchor) {
+    history[how](null, "", address(changes, anchor));
+    return draw();
+  }
+
+  for (const [name, id] of Object.entries(FILTERS))
+    byId(id).addEventListener("input", ({ target }) => go("replaceState", { [name]: target.value, shown: "" }, "#lexicon"));
+  for (const button of document.querySelectorAll("[data-order]")) {
+    const { order } = button.dataset;
+    button.addEventListener("click", () => go("replaceState", { sort: current().get("sort") === order ? `-${order}` : order, shown: "" }, "#lexicon"));
+  }
+  byId("more").addEventListener("click", async () => {
+    const table = byId("entries"), start = table.rows.length, added = await rows(matches.slice(start, start + PAGE), matches[start - 1]);
+    table.append(...added);
+    added[0].querySelector("a").focus();
+    byId("more").hidden = table.rows.length === matches.length;
+    history.replaceState(null, "", address({ shown: table.rows.length }));
+  });
+  addEventListener("click", async (event) => {
+    const target = event.target.closest("a[href^='?']");
+    if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const changes = Object.fromEntries(new URLSearchParams(target.search));
+    if (SIDES.some((side) => side in changes)) return go("pushState", { ...NO_ARTICLE, ...changes });
+    await go("pushState", { ...Object.fromEntries([...current().keys()].map((name) => [name, ""])), ...changes }, "#lexicon");
+    byId("lexicon").scrollIntoView();
+    byId(FILTERS[Object.keys(changes)[0]]).focus({ preventScroll: true });
+  });
+  dialog.querySelector("button").addEventListener("click", () => dialog.close());
+  dialog.addEventListener("close", () => dialog.open || history.replaceState(null, "", address(NO_ARTICLE)));
+  addEventListener("popstate", draw);
+  draw();
 })();
