@@ -140,6 +140,7 @@ def page(browser):
     opened.on(
         "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or problems.append(request)
     )
+    opened.set_default_timeout(20_000)
     yield opened
     context.close()
     assert not problems

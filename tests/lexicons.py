@@ -1,7 +1,11 @@
 """Workspaces whose entries and links a test states, so that it does not depend on what the aligner finds."""
 
+import json
+from pathlib import Path
+
 import dialex
 from dialex.formats.writing import as_json, tsv
+from dialex.text.normal import pair_id
 from dialex.workspace.records import Entry
 
 
@@ -10,11 +14,13 @@ def entry(dialect, standard, kind="sound", lemma=None, **fields):
     return Entry(dialect, standard, lemma=lemma or standard, kind=kind, **fields)
 
 
-def stated(entries, pairs=(("d Chatz", "die Katze"),), clitics=None, rejected=(), folder="als-de"):
+def stated(
+    entries, pairs=(("d Chatz", "die Katze"),), clitics=None, rejected=(), folder="als-de", languages=("als", "de")
+):
     """A pair is a tuple or a dict. Its nth words are linked, unless its `links` say otherwise."""
     rows = [p if isinstance(p, dict) else dict(zip(("dialect", "standard", "variety"), p, strict=False)) for p in pairs]
     table = [{column: cell for column, cell in row.items() if column != "links"} for row in rows]
-    workspace = dialex.align(folder, bitext=table, languages=("als", "de"), method="spelling", name="survey").workspace
+    workspace = dialex.align(folder, bitext=table, languages=languages, method="spelling", name="survey").workspace
     links = [row.get("links") or " ".join(f"{n}-{n}" for n in range(len(row["dialect"].split()))) for row in rows]
     files = dict.fromkeys(("lexicon.tsv", "lexicon-unedited.tsv"), tsv(Entry._fields, entries))
     files["lexicon-rejected.tsv"] = tsv(Entry._fields, rejected)
@@ -26,3 +32,43 @@ def stated(entries, pairs=(("d Chatz", "die Katze"),), clitics=None, rejected=()
 
 def words(entries):
     return [(e["dialect"], e["standard"]) if isinstance(e, dict) else (e.dialect, e.standard) for e in entries]
+
+
+def squares(*names):
+    """A GeoJSON map with a square for each name, side by side."""
+    rings = ([[n, 0], [n + 1, 0], [n + 1, 1], [n, 1], [n, 0]] for n in range(len(names)))
+    features = [
+        {"type": "Feature", "properties": {"name": name}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
+        for name, ring in zip(names, rings, strict=True)
+    ]
+    Path("map.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    return "map.geojson"
+
+
+def cats():
+    """A small survey with spellings, forms, two words for one, a homograph, regions and one checked entry."""
+    columns = "dialect", "standard", "variety", "region", "links"
+    rows = [
+        ("d Chatz isch da", "die Katze ist da", "Bern", "West", ""),
+        ("mini Chatz", "meine Katze", "Thun", "West", ""),
+        ("es Büsi", "eine Katze", "Uster", "East", ""),
+        ("e Chaz", "eine Katze", "Chur", "South", ""),
+        ("zwo Chatze", "zwei Katzen", "Bern", "West", ""),
+        ("de Maa vo de Frau", "dieser Mann von der Frau", "Uster", "East", "1-1 2-2 3-3 4-4"),
+        ("grüen Stross", "grün Straße", "Bern", "West", ""),
+        ("Katze da", "Katze da", "Chur", "South", ""),
+        ("Tigerli", "Straßen", "Chur", "South", ""),
+    ]
+    ids = [pair_id(*row[:2]) for row in rows]
+    entries = [
+        entry("Chatz", "Katze", count=2, varieties="Bern: 1; Thun: 1", example=ids[0], status="accepted"),
+        entry("Chaz", "Katze", varieties="Chur: 1", example=ids[3], group="Chatz", score=0.6),
+        entry("Büsi", "Katze", "word", varieties="Uster: 1", example=ids[2], score=0.7),
+        entry("Chatze", "Katzen", lemma="Katze", varieties="Bern: 1", example=ids[4]),
+        entry("de", "der", varieties="Uster: 1", example=ids[5]),
+        entry("grüen", "grün", varieties="Bern: 1", example=ids[6]),
+        entry("Stross", "Straße", varieties="Bern: 1", example=ids[6]),
+        entry("isch", "ist", lemma="sein", varieties="Bern: 1", example=ids[0]),
+        entry("isch", "isst", lemma="essen", count=0, status="added"),
+    ]
+    return stated(entries, [dict(zip(columns, row, strict=True)) for row in rows])

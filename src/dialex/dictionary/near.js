@@ -83,5 +83,5 @@ const Near = (() => {
     return all.filter((found) => found[1] >= lowest);
   }
 
-  return { of };
+  return { of, similarity };
 })();

@@ -19,7 +19,8 @@ const Search = (() => {
 
   async function wordFor(key) {
     const number = FACTS.firstWords.findLastIndex((first) => first <= key);
-    return number < 0 ? undefined : (await Store.page("words", number)).find((word) => word.key === key);
+    const word = number < 0 ? undefined : (await Store.page("words", number)).find((word) => word.key === key);
+    return word?.inflects.length ? { ...word, standard: word.inflects } : word;
   }
 
   // The best first: by `merit` of the word, and then as `lookup` ranks entries.
@@ -55,7 +56,7 @@ const Search = (() => {
       if (hits.length || !isSentence) return { how: "pattern", hits };
     }
     const word = await wordFor(key);
-    if (word) return { how: hasEntries(word) ? "exact" : "unchanged", hits: await hitsOf([word]) };
+    if (word) return { how: hasEntries(word) ? "exact" : "unchanged", hits: await hitsOf([word]), isUnchanged: word.unchanged > 0 };
     return key && words.length <= 2 ? near(key) : { how: "none", hits: [] };
   }
 

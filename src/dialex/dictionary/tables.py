@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from dialex.dictionary.quoting import marks, quoted
 from dialex.dictionary.spelling import spelling_rules
+from dialex.dictionary.word_list import word_list
 from dialex.errors import DialexError, warn
 from dialex.lexicon.articles import Article, By
 from dialex.lexicon.filtering import Selection, is_checked
@@ -13,7 +14,6 @@ from dialex.lexicon.near import typing_habits
 from dialex.lexicon.selecting import kind_rank, match_order
 from dialex.lexicon.senses import OTHER, BothWays
 from dialex.text.normal import word_key
-from dialex.text.similarity import outline
 from dialex.workspace.attribution import page_url
 from dialex.workspace.names import SOUNDS
 from dialex.workspace.records import KINDS, counts_in
@@ -27,7 +27,7 @@ class Layout(NamedTuple):
 
 _ARTICLES = Layout(500, "headword homograph isName checked senses unchanged")
 LAYOUTS = {
-    "words": Layout(5000, "key dialect standard unchanged outline"),
+    "words": Layout(5000, "key dialect standard inflects unchanged outline"),
     "entries": Layout(
         500,
         "dialect standard lemma kind score count quartile isName looksAlike isChecked rank homes places example marks",
@@ -65,10 +65,14 @@ class Tables:
             self._marks = dict(marks(selection.entries, selection.examples, selection.corpus))
             self._unchanged = self._spelt_the_same()
             self._sounds = self._workspace.read_json(SOUNDS)
+            written = selection.corpus.standard_tokens(selection.pairs)
         except DialexError as error:
             warn(f"No word is marked in the examples, and the search forgives less. {error}")
-            self._marks, self._unchanged, self._sounds = {}, {}, {}
-        self.rows: dict[str, Sequence[Any]] = {"entries": list(self._entries()), "words": self._words()}
+            self._marks, self._unchanged, self._sounds, written = {}, {}, {}, set()
+        self.rows: dict[str, Sequence[Any]] = {
+            "entries": list(self._entries()),
+            "words": word_list(self.numbers, self._unchanged, written, self._workspace.standard),
+        }
         self.rows |= {by: [self._article(article, by) for article in self.both.articles[by]] for by in OTHER}
         self.rows["examples"] = [
             (
@@ -111,17 +115,6 @@ class Tables:
                 self._examples[entry.example] if entry.example in self._selection.examples else -1,
                 self._marks.get(entry, 0),
             )
-
-    def _words(self) -> list[tuple[str, list[int], list[int], int, str]]:
-        sides: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for entry, number in self.numbers.items():
-            sides[word_key(entry.dialect)][0].append(number)
-            for key in {word_key(entry.standard), word_key(entry.lemma)} - {""}:
-                sides[key][1].append(number)
-        return [
-            (key, *sides[key], int(key in self._unchanged), "" if (bare := outline(key)) == key else bare)
-            for key in sorted(sides.keys() | self._unchanged.keys(), key=lambda key: key.encode("utf-16-be"))
-        ]  # In the order in which a browser compares texts.
 
     def _article(self, article: Article, by: By) -> tuple[object, ...]:
         senses = [

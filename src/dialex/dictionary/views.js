@@ -90,7 +90,7 @@ const Views = (() => {
   }
 
   async function results(query, state) {
-    const { how, hits } = await Search.lookup(query), isWhole = how === "exact" || how === "retyped";
+    const { how, hits, isUnchanged } = await Search.lookup(query), isWhole = how === "exact" || how === "retyped";
     const view = { title: query, content: [heading(query, "unseen")] };
     const note = (text) => make("p", { class: "note" }, filled(text, make("b", { dir: "auto" }, query)));
     if (how === "pattern") {
@@ -104,7 +104,8 @@ const Views = (() => {
       return list && [make("h2", null, WORDS.also), list];
     };
     // While a word is half typed, its endings are likelier than "not in the dictionary".
-    const others = !isWhole && (await also()), remark = { near: WORDS.near, unchanged: WORDS.same, none: !others && !isSentence && WORDS.nothing }[how];
+    const others = !isWhole && (await also()), isListed = (one) => one.article.unchanged.some(([form]) => Spelling.key(form) === Spelling.key(query));
+    const remark = isUnchanged ? !whole.some(isListed) && WORDS.same : { near: WORDS.near, none: !others && !isSentence && WORDS.nothing }[how];
     view.content.push(make("div", { id: "found" }, remark && note(remark),
       await Promise.all(whole.map((one) => Articles.whole(one.side, one.article, link, 2, matched))),
       found.length > whole.length && lines(found.slice(whole.length))), isSentence && (await wordByWord(query)), others);

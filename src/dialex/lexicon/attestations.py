@@ -126,6 +126,9 @@ class Corpus:
         tokens = {token for token, keys in self._keys[side].items() if any(map(is_wanted, keys))}
         return {key for key, text in self._texts.items() if not tokens.isdisjoint(text[side])} if tokens else set()
 
+    def standard_tokens(self, ids: Iterable[str]) -> set[str]:
+        return {token for key in ids if key in self._texts for token in self._texts[key][1]}
+
     def _counts(self, side: int, keys: Set[str], ids: Iterable[str]) -> Iterator[Counter[str]]:
         parts = self._keys[side]
         return (Counter(key for t in self._texts[n][side] for key in parts[t] if key in keys) for n in ids)
