@@ -93,6 +93,14 @@ def test_near_words_beginnings_patterns_and_sentences(site, visit):
     assert search(page, "qqq").inner_text(".note") == "qqq is not in the dictionary."
 
 
+def test_a_word_with_a_clitic_and_an_entry_of_two_words_are_found_in_a_sentence(visit):
+    entries = [entry("d'", "die"), entry("Chatz", "Katze"), entry("go poschte", "einkaufen", "word")]
+    stated(entries, [("d'Chatz", "Katze")], clitics={"dialect": {"d'chatz": ["d'", "Chatz"]}})
+    dialex.export("html", "site")
+    assert texts(search(visit(), "D’Chatz"), "h2 + .lines b")[:2] == ["d'", "Chatz"]
+    assert texts(search(visit(), "d'Chatz go poschte!"), ".lines b") == ["d'", "Chatz", "go poschte"]
+
+
 def test_each_article_has_an_address_and_back_returns_to_the_search(site, visit):
     page = search(visit(), "katze")
     page.click(".meaning >> text=Büsi")

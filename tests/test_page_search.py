@@ -92,6 +92,12 @@ def test_lookup_knows_how_umlauts_are_typed_and_puts_the_exact_match_first(typed
     assert [meant in e[:2] for e in dialex.lookup(typed).matches] == [True]
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("Schpil", "Spiel"), ("Fogl", "Vogl"), ("Faere", "Fähre")])
+def test_lookup_finds_a_word_that_is_written_by_ear(typed, meant):
+    stated([entry("Gspüi", "Spiel"), entry("Vogl", "Vogel"), entry("Zuin", "Fähre")])
+    assert [meant in e[:2] for e in dialex.lookup(typed).matches] == [True]
+
+
 def test_words_of_other_scripts_have_the_same_keys_outlines_and_similarities(page):
     words = ["İSTANBUL", "ışık", "ΟΔΌΣ", "Straẞe", "ﬁn", "d’Leit", "كـتَاب", "آب", "می\u200cخوام", "שָׁלוֹם", "ज़मीन"]
     words += ["學習", "学习", "𨋢𨋢", "がっこう", "йёлка", "한국", "so\u00adft", "Ǆem"]

@@ -1,5 +1,7 @@
 // The dictionary as it is printed: a paragraph for each article, under its letter.
 const Book = (() => {
+  const REGIONS = new Set(FACTS.places.map((place) => place[1])).size;
+
   function paragraph(side, article, senses, examples) {
     const other = otherSide(side), comma = commaOf(side);
     const sense = ({ word, homograph, groups }, n) => {
@@ -13,7 +15,8 @@ const Book = (() => {
       return [" ", senses.length > 1 && make("b", null, `${n + 1}\u00a0`), Articles.headword("span", other, word, homograph),
         groups.flat().some((entry) => isHead(entry) && entry.isChecked) && Articles.tick(),
         forms.length > 0 && make("small", null, " (", joined(forms, "; "), ")"),
-        regions.length > 0 && make("small", { class: "regions" }, " [", joined(regions.map((name) => make("bdi", null, name)), comma), "]"),
+        regions.length > 0 && make("small", { class: "regions" }, " [",
+          regions.length === REGIONS && REGIONS > 2 ? WORDS.everywhere : joined(regions.map((name) => make("bdi", null, name)), comma), "]"),
         example && [" ◊\u00a0", Articles.sentence("i", "dialect", example.dialect, example.marks), " – ",
           Articles.sentence("span", "standard", example.standard, example.marks), make("small", null, " (", Articles.origin(example), ")")]];
     };

@@ -74,11 +74,15 @@ const Near = (() => {
     return Math.max(0, 1 - total / Math.max(d.length, s.length));
   }
 
+  function likeness(word, outline) {
+    const [typed, listed] = [word, outline].map(Spelling.asMeant);
+    if (typed === listed) return rules.retyped;
+    return Math.max(similarity(word, outline), rules.readAlike * (Spelling.asRead(typed) === Spelling.asRead(listed)));
+  }
+
   // The near outlines, each with its likeness.
   function of(word, outlines) {
-    const meant = Spelling.asMeant(word);
-    const all = shortlist(word, outlines).map((outline) =>
-      [outline, Spelling.asMeant(outline) === meant ? rules.retyped : similarity(word, outline)]);
+    const all = shortlist(word, outlines).map((outline) => [outline, likeness(word, outline)]);
     const lowest = Math.max(rules.nearFrom, Math.max(...all.map((found) => found[1])) - rules.behindTheBest);
     return all.filter((found) => found[1] >= lowest);
   }

@@ -56,7 +56,7 @@ const Search = (() => {
       if (hits.length || !isSentence) return { how: "pattern", hits };
     }
     const word = await wordFor(key);
-    if (word) return { how: hasEntries(word) ? "exact" : "unchanged", hits: await hitsOf([word]), isUnchanged: word.unchanged > 0 };
+    if (word && (word.unchanged || !word.parts.length)) return { how: hasEntries(word) ? "exact" : "unchanged", hits: await hitsOf([word]), isUnchanged: word.unchanged > 0 };
     return key && words.length <= 2 ? near(key) : { how: "none", hits: [] };
   }
 

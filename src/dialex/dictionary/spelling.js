@@ -4,8 +4,7 @@ const Spelling = (() => {
   const escaped = (text) => [...text].map((sign) => `\\u{${sign.codePointAt(0).toString(16)}}`).join("");
   const oneOf = (signs) => new RegExp(`[${escaped(signs)}]`, "gu");
   const [UNWRITTEN, APOSTROPHES, ACCENTS] = [rules.unwritten, rules.apostrophes, rules.accents].map(oneOf);
-  const folded = new Map(Object.entries(rules.folded)), habits = new Map(Object.entries(rules.habits));
-  const HABITS = new RegExp([...habits.keys()].sort((a, b) => b.length - a.length).map(escaped).join("|") || "(?!)", "gu");
+  const folded = new Map(Object.entries(rules.folded));
   const single = (text) => text.replace(/(.)\1+/gu, "$1");
 
   const key = (text) =>
@@ -16,10 +15,13 @@ const Spelling = (() => {
   const outline = (key) =>
     single([...key].map((letter) => folded.get(letter) ?? letter).join("").normalize("NFKD").replace(ACCENTS, ""));
 
-  const asMeant = (outline) => single(outline.replace(HABITS, (typed) => habits.get(typed)));
+  function respelling(table) {
+    const spellings = new RegExp(Object.keys(table).sort((a, b) => b.length - a.length).map(escaped).join("|") || "(?!)", "gu");
+    return (outline) => single(outline.replace(spellings, (spelling) => table[spelling]));
+  }
 
   const pattern = (key) =>
     new RegExp(`^${[...key.replace(/\*+/g, "*")].map((sign) => (sign === "*" ? ".*" : sign === "?" ? "." : escaped(sign))).join("")}$`, "u");
 
-  return { key, outline, asMeant, pattern };
+  return { key, outline, asMeant: respelling(rules.habits), asRead: respelling(rules.sameSounds), pattern };
 })();

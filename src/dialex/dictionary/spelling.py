@@ -9,10 +9,13 @@ import regex
 from dialex.lexicon import near
 from dialex.text.normal import fold, letter_script, word_key
 from dialex.text.sounds import LONGEST_CHANGE
+from dialex.workspace.folder import Workspace
+
+_END_OF_HAN = 0x33480
 
 
 def _characters(kind: str) -> list[str]:
-    return regex.findall(kind, "".join(map(chr, range(0x20000))), regex.V1)
+    return regex.findall(kind, "".join(map(chr, range(_END_OF_HAN))), regex.V1)
 
 
 @cache
@@ -34,10 +37,11 @@ def _folded_letters(letters: set[str]) -> dict[str, str]:
     return {letter: folded for letter, folded in (cased | han).items() if letters & {*fold(folded)}}
 
 
-def spelling_rules(outlines: Iterable[str], habits: dict[str, str], sounds: dict[str, float]) -> dict[str, Any]:
+def spelling_rules(outlines: Iterable[str], workspace: Workspace, sounds: dict[str, float]) -> dict[str, Any]:
     return dict(zip(("unwritten", "apostrophes", "accents"), _ignored(), strict=True)) | {
         "folded": _folded_letters(set("".join(outlines))),
-        "habits": habits,
+        "habits": near.typing_habits(workspace),
+        "sameSounds": near.same_sounds(workspace),
         "sounds": sounds,
         "longestChange": LONGEST_CHANGE,
         "nearFrom": near.NEAR_FROM,
@@ -46,4 +50,5 @@ def spelling_rules(outlines: Iterable[str], habits: dict[str, str], sounds: dict
         "shortlist": near.SHORTLIST,
         "shortlistFrom": near.SHORTLIST_FROM,
         "retyped": near.RETYPED,
+        "readAlike": near.READ_ALIKE,
     }

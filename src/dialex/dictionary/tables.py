@@ -10,7 +10,6 @@ from dialex.dictionary.word_list import word_list
 from dialex.errors import DialexError, warn
 from dialex.lexicon.articles import Article, By
 from dialex.lexicon.filtering import Selection, is_checked
-from dialex.lexicon.near import typing_habits
 from dialex.lexicon.selecting import kind_rank, match_order
 from dialex.lexicon.senses import OTHER, BothWays
 from dialex.text.normal import word_key
@@ -27,7 +26,7 @@ class Layout(NamedTuple):
 
 _ARTICLES = Layout(500, "headword homograph isName checked senses unchanged")
 LAYOUTS = {
-    "words": Layout(5000, "key dialect standard inflects unchanged outline"),
+    "words": Layout(5000, "key dialect standard inflects unchanged parts outline"),
     "entries": Layout(
         500,
         "dialect standard lemma kind score count quartile isName looksAlike isChecked rank homes places example marks",
@@ -65,10 +64,10 @@ class Tables:
             self._marks = dict(marks(selection.entries, selection.examples, selection.corpus))
             self._unchanged = self._spelt_the_same()
             self._sounds = self._workspace.read_json(SOUNDS)
-            written = selection.corpus.standard_tokens(selection.pairs)
+            written = [selection.corpus.tokens(side, selection.pairs) for side in (0, 1)]
         except DialexError as error:
             warn(f"No word is marked in the examples, and the search forgives less. {error}")
-            self._marks, self._unchanged, self._sounds, written = {}, {}, {}, set()
+            self._marks, self._unchanged, self._sounds, written = {}, {}, {}, [{}, {}]
         self.rows: dict[str, Sequence[Any]] = {
             "entries": list(self._entries()),
             "words": word_list(self.numbers, self._unchanged, written, self._workspace.standard),
@@ -155,7 +154,7 @@ class Tables:
                 for name, (size, fields) in LAYOUTS.items()
             },
             "firstWords": [row[0] for row in words[:: LAYOUTS["words"].size]],
-            "spelling": spelling_rules(outlines, typing_habits(self._workspace), self._sounds),
+            "spelling": spelling_rules(outlines, self._workspace, self._sounds),
             "kinds": KINDS,
             "places": [(name, self._selection.places.around(name)) for name in self._varieties],
         }

@@ -80,11 +80,21 @@ const Views = (() => {
 
   const hitsOfEach = async (words) => (await Promise.all(words.map((word) => Search.hitsOf([word])))).flat();
 
-  async function wordByWord(query) {
-    const tokens = query.split(/\s+/).map((token) => token.replace(/^(?:(?!['’])\p{P})+|(?:(?!['’])\p{P})+$/gu, "")).filter(Boolean);
-    const rows = await Promise.all(tokens.map(async (token) => {
-      const word = await Search.wordFor(Spelling.key(token)), found = word ? await Search.articlesOf(await Search.hitsOf([word])) : [];
-      return found.length ? [...lines(found).children] : make("li", { class: "plain" }, filled(word ? WORDS.same : WORDS.nothing, make("b", { dir: "auto" }, token)));
+  // The words of a sentence as the entries have them: two that have an entry together, and clitics apart.
+  async function wordsIn(query) {
+    const tokens = query.split(/\s+/).map((token) => token.replace(/^(?:(?!['’])\p{P})+|(?:(?!['’])\p{P})+$/gu, "")).filter(Boolean), words = [];
+    while (tokens.length) {
+      const two = tokens.slice(0, 2).join(" "), text = tokens.splice(0, (await Search.wordFor(Spelling.key(two))) ? 2 : 1).join(" ");
+      const parts = (await Search.wordFor(Spelling.key(text)))?.parts;
+      words.push(...(parts?.length ? parts : [text]));
+    }
+    return words;
+  }
+
+  async function wordByWord(texts) {
+    const rows = await Promise.all(texts.map(async (text) => {
+      const word = await Search.wordFor(Spelling.key(text)), found = word ? await Search.articlesOf(await Search.hitsOf([word])) : [];
+      return found.length ? [...lines(found).children] : make("li", { class: "plain" }, filled(word?.unchanged ? WORDS.same : WORDS.nothing, make("b", { dir: "auto" }, text)));
     }));
     return [make("h2", null, WORDS.by_word), make("ul", { class: "lines" }, rows)];
   }
@@ -98,7 +108,8 @@ const Views = (() => {
       return { ...view, status: filled(WORDS.found, number(hits.length)).join("") };
     }
     const found = await Search.articlesOf(hits), matched = new Set(hits.map((hit) => hit.entry.id)), whole = found.slice(0, isWhole ? MOST_WHOLE : 0);
-    const isSentence = !isWhole && /\S\s+\S/.test(query), seen = new Set(found.map(({ side, id }) => side + id));
+    const texts = isWhole ? [] : await wordsIn(query), isSentence = texts.length > 1 || (!isWhole && /\S\s+\S/.test(query));
+    const seen = new Set(found.map(({ side, id }) => side + id));
     const also = async () => {
       const list = await growing(await Search.holding(query), hitsOfEach, state, seen);
       return list && [make("h2", null, WORDS.also), list];
@@ -106,9 +117,9 @@ const Views = (() => {
     // While a word is half typed, its endings are likelier than "not in the dictionary".
     const others = !isWhole && (await also()), isListed = (one) => one.article.unchanged.some(([form]) => Spelling.key(form) === Spelling.key(query));
     const remark = isUnchanged ? !whole.some(isListed) && WORDS.same : { near: WORDS.near, none: !others && !isSentence && WORDS.nothing }[how];
-    view.content.push(make("div", { id: "found" }, remark && note(remark),
+    view.content.push(isSentence && (await wordByWord(texts)), make("div", { id: "found" }, remark && note(remark),
       await Promise.all(whole.map((one) => Articles.whole(one.side, one.article, link, 2, matched))),
-      found.length > whole.length && lines(found.slice(whole.length))), isSentence && (await wordByWord(query)), others);
+      found.length > whole.length && lines(found.slice(whole.length))), others);
     return { ...view, status: filled(WORDS.found, number(seen.size)).join(""), later: isWhole && also };
   }
 

@@ -1,7 +1,7 @@
 """Every word that a reader may look up, with its entries."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from dialex.text.dictionary import lemma
@@ -20,14 +20,22 @@ class Word(NamedTuple):
     """For a standard word with no entry: the entries of its lemma."""
     unchanged: int
     """1 if some pair has it on both sides."""
+    parts: Sequence[str]
+    """For a word with no entry: its stem and clitics."""
     outline: str
     """Empty if it is the key."""
 
 
 def word_list(
-    numbers: Mapping[Entry, int], unchanged: Collection[str], tokens: Iterable[str], standard: Language
+    numbers: Mapping[Entry, int],
+    unchanged: Collection[str],
+    tokens: Sequence[Mapping[str, Sequence[str]]],
+    standard: Language,
 ) -> list[Word]:
-    """In the order in which a browser compares texts. A page has no lemmatiser, so the text's `tokens` stand in."""
+    """In the order in which a browser compares texts.
+
+    A page can neither lemmatise nor split off clitics, so each side's `tokens` and their parts stand in.
+    """
     dialect, other, of_lemma = (defaultdict[str, list[int]](list) for _ in range(3))
     for entry, number in numbers.items():
         dialect[word_key(entry.dialect)].append(number)
@@ -35,8 +43,11 @@ def word_list(
         for key in {word_key(entry.standard), word_key(entry.lemma)} - {""}:
             other[key].append(number)
     listed, inflects = dialect.keys() | other.keys(), dict[str, list[int]]()
-    for token in sorted(tokens):  # Lower case comes last, and so outweighs the capital that opens a sentence.
-        if (key := word_key(token)) not in listed and (base := lemma(token, standard)) and base in of_lemma:
+    split = {word_key(token): parts for side in tokens[::-1] for token, parts in side.items() if len(parts) > 1}
+    split = {key: parts for key, parts in split.items() if key not in listed}
+    known = listed | split.keys()
+    for token in sorted(tokens[1]):  # Lower case comes last, and so outweighs the capital that opens a sentence.
+        if (key := word_key(token)) not in known and (base := lemma(token, standard)) and base in of_lemma:
             inflects[key] = of_lemma[base]
     return [
         Word(
@@ -45,7 +56,8 @@ def word_list(
             other.get(key, []),
             inflects.get(key, []),
             int(key in unchanged),
+            split.get(key, []),
             "" if (bare := outline(key)) == key else bare,
         )
-        for key in sorted({*listed, *inflects, *unchanged}, key=lambda key: key.encode("utf-16-be"))
+        for key in sorted({*known, *inflects, *unchanged}, key=lambda key: key.encode("utf-16-be"))
     ]

@@ -126,8 +126,9 @@ class Corpus:
         tokens = {token for token, keys in self._keys[side].items() if any(map(is_wanted, keys))}
         return {key for key, text in self._texts.items() if not tokens.isdisjoint(text[side])} if tokens else set()
 
-    def standard_tokens(self, ids: Iterable[str]) -> set[str]:
-        return {token for key in ids if key in self._texts for token in self._texts[key][1]}
+    def tokens(self, side: int, ids: Iterable[str]) -> dict[str, Sequence[str]]:
+        """The written words of these pairs, each with the keys of its parts."""
+        return {token: self._keys[side][token] for key in ids if key in self._texts for token in self._texts[key][side]}
 
     def _counts(self, side: int, keys: Set[str], ids: Iterable[str]) -> Iterator[Counter[str]]:
         parts = self._keys[side]

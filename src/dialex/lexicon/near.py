@@ -19,6 +19,7 @@ BEHIND_THE_BEST = 0.1
 MOST_NEAR = 5
 SHORTLIST = 100
 SHORTLIST_FROM = 0.5
+READ_ALIKE = 0.95
 RETYPED = 2.0
 """The likeness of a word that is only typed in another way. It leaves all others behind."""
 
@@ -32,10 +33,17 @@ def typing_habits(workspace: Workspace) -> dict[str, str]:
     return {typed: meant for typed, meant in sorted(habits.items()) if typed != meant}
 
 
+def same_sounds(workspace: Workspace) -> dict[str, str]:
+    """Spellings that are read alike, such as `scht` and `st`. Who writes by ear may choose either."""
+    spellings = workspace.dialect.same_sounds | workspace.standard.same_sounds
+    return {fold(spelling): fold(sound) for spelling, sound in sorted(spellings.items())}
+
+
 class Neighbours:
     def __init__(self, workspace: Workspace, entries: Sequence[Entry]) -> None:
         self._workspace, self._entries = workspace, entries
         self._as_meant = SoundClasses(typing_habits(workspace))
+        self._as_read = SoundClasses(same_sounds(workspace))
 
     @cached_property
     def _sounds(self) -> Sounds:
@@ -49,15 +57,18 @@ class Neighbours:
                 found.setdefault(outline(form), []).append(entry)
         return found
 
+    def _likeness(self, word: str, form: str) -> float:
+        typed, listed = self._as_meant(word), self._as_meant(form)
+        if typed == listed:
+            return RETYPED
+        return max(self._sounds.similarity(word, form), READ_ALIKE * (self._as_read(typed) == self._as_read(listed)))
+
     def _likenesses(self, word: str) -> dict[str, float]:
         close = extract(
             word, list(self._by_outline), scorer=Indel.normalized_similarity, limit=None, score_cutoff=SHORTLIST_FROM
         )
         shortlist = sorted((-score, form) for form, score, _ in close)
-        return {
-            form: RETYPED if self._as_meant(form) == self._as_meant(word) else self._sounds.similarity(word, form)
-            for _, form in shortlist[:SHORTLIST]
-        }
+        return {form: self._likeness(word, form) for _, form in shortlist[:SHORTLIST]}
 
     def of(self, key: str) -> list[Entry]:
         """The nearest first. The word may be a dialect spelling of either side."""
