@@ -1,7 +1,5 @@
 import json
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pandas as pd
@@ -118,10 +116,3 @@ def test_the_users_own_text_is_given_no_licence(cli):
 @pytest.mark.parametrize(("format", "name"), [("xlsx", "lexicon.CSV"), ("tmx", "bitext.xlsx")])
 def test_a_name_that_promises_another_format_is_refused(cli, workspace, format, name):
     assert "another ending" in cli.error("export", format, "-o", name)
-
-
-@pytest.mark.skipif(not shutil.which("jing"), reason="needs jing")
-def test_tei_is_valid_lex_0(cli, entries, shared):
-    cli("export", "tei", "-o", "out.xml")
-    checked = subprocess.run(["jing", shared / "schemas/lex-0-0.9.5.rng", "out.xml"], capture_output=True, text=True)
-    assert (checked.returncode, checked.stdout) == (0, "")

@@ -1,10 +1,11 @@
 """TEI Lex-0: an entry an article, and a sense for each word of the other language."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from dialex.exports.output import Output, child, xml
-from dialex.lexicon.articles import By
+from dialex.lexicon.articles import Article, By
 from dialex.lexicon.filtering import Selection, is_checked
 from dialex.lexicon.senses import OTHER, BothWays, Sense
 from dialex.workspace.attribution import credit, licence_url, page_url
@@ -54,25 +55,31 @@ def _header(root: Element, selection: Selection, by: By) -> None:
         child(languages, "language", language.name, ident=language.tag, role=role)
 
 
-def _spelling(form: Element, entry: Entry) -> Element:
-    child(form, "orth", entry.dialect)
+def _evidence(parent: Element, entry: Entry) -> None:
     for variety, count in counts_in(entry.varieties).items():
-        child(form, "usg", variety, type="geographic", n=str(count))
+        child(parent, "usg", variety, type="geographic", n=str(count))
     notes = {"score": str(entry.score), "count": str(entry.count), "kind": entry.kind}
     for name, text in (notes | {"checked": entry.status * is_checked(entry)}).items():
         if text:
-            child(form, "note", text, type=name)
-    return form
+            child(parent, "note", text, type=name)
 
 
-def _forms(parent: Element, sense: Sense, workspace: Workspace, has_headword: bool) -> None:
-    """A form for each standard form, whose other spellings are its variants."""
-    for position, (first, *others) in enumerate(sense.groups):
-        kind = {"type": "variant" if first.standard == first.lemma else "inflected"}
-        form = _spelling(child(parent, "form", **(kind if position or has_headword else {})), first)
-        child(form, "note", first.standard, type="standardForm", xml_lang=workspace.standard.tag)
-        for other in others:
-            _spelling(child(form, "form", type="variant"), other)
+def _form(parent: Element, group: Sequence[Entry], workspace: Workspace, is_main: bool = False) -> None:
+    """The commonest spelling for one standard form, with the others as its variants."""
+    first, *others = group
+    kind = {} if is_main else {"type": "variant" if first.standard == first.lemma else "inflected"}
+    form = child(parent, "form", **kind)
+    child(form, "orth", first.dialect)
+    _evidence(form, first)
+    child(form, "note", first.standard, type="standardForm", xml_lang=workspace.standard.tag)
+    for other in others:
+        child(variant := child(form, "form", type="variant"), "orth", other.dialect)
+        _evidence(variant, other)
+
+
+def _is_head(entry: Entry, article: Article) -> bool:
+    """A dialect headword is no variant of itself, so this entry's evidence goes with its sense."""
+    return (entry.dialect, entry.standard) == (article.headword, entry.lemma)
 
 
 def _example(sense: Element, pair: Pair, workspace: Workspace, by: By) -> None:
@@ -89,14 +96,18 @@ def _example(sense: Element, pair: Pair, workspace: Workspace, by: By) -> None:
                 child(source, "ref", type="bibliography", target=url)
 
 
-def _sense(element: Element, sense: Sense, selection: Selection, by: By) -> None:
+def _sense(element: Element, article: Article, sense: Sense, selection: Selection, by: By) -> None:
     workspace = selection.workspace
     equivalent = child(element, "cit", type="translationEquivalent", xml_lang=getattr(workspace, OTHER[by]).tag)
     if by == "standard":
-        _forms(equivalent, sense, workspace, has_headword=False)
+        for position, group in enumerate(sense.groups):
+            _form(equivalent, group, workspace, is_main=not position)
         child(equivalent, "note", sense.groups[0][0].standard, type="standardForm", xml_lang=workspace.standard.tag)
     else:
         child(child(equivalent, "form"), "orth", sense.counterpart.headword)
+        for entry in sense.entries:
+            if _is_head(entry, article):
+                _evidence(element, entry)
     for pair in filter(None, map(selection.examples.get, dict.fromkeys(group[0].example for group in sense.groups))):
         _example(element, pair, workspace, by)
 
@@ -113,12 +124,13 @@ def tei(path: Path, selection: Selection, by: By) -> Output:
         if article.is_name:
             child(child(entry, "gramGrp"), "gram", "proper noun", type="pos", norm="PROPN")
         senses = both.senses(article, by)
-        for sense in senses if by == "dialect" else ():
-            _forms(entry, sense, workspace, has_headword=True)
+        for group in (group for sense in senses if by == "dialect" for group in sense.groups):
+            if others := [one for one in group if not _is_head(one, article)]:
+                _form(entry, others, workspace)
         for form in dict.fromkeys(e.standard for e in article.entries if by == "standard" and e.standard != e.lemma):
             child(child(entry, "form", type="inflected"), "orth", form)
         for place, sense in enumerate(senses, 1):
-            _sense(child(entry, "sense", xml_id=f"e{number}.{place}"), sense, selection, by)
+            _sense(child(entry, "sense", xml_id=f"e{number}.{place}"), article, sense, selection, by)
     if not len(body):
         child(body, "p", "No entries.")
     return Output({path: xml(root)}, len(selection.entries), selection.dropped)

@@ -48,7 +48,7 @@ class Sentence(NamedTuple):
                         yield (dialect, standard), here, there
 
     def counted_keys(self, known: Container[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-        """As `align` counts them: a link that is part of a multiword entry counts for that alone."""
+        """Without the links that are part of a multiword entry, which `align` counts for that alone."""
         found = list(self.entry_keys(known))
         multiwords = [(key, {*here}, {*there}) for key, here, there in found if " " in key[0] + key[1]]
         for key, here, there in found:

@@ -1,7 +1,6 @@
 """The part of a lexicon that is to be exported, with the sentences and the sources that it rests on."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,15 +9,15 @@ from dialex.errors import InputError, warn
 from dialex.formats.in_memory import File
 from dialex.lexicon.attestations import Corpus
 from dialex.lexicon.finishing import with_verdicts
+from dialex.lexicon.narrowing import narrowed
 from dialex.lexicon.places import Places
 from dialex.lexicon.selecting import of_kinds
 from dialex.text.normal import place_key
 from dialex.workspace.attribution import lexicon_sources
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
-from dialex.workspace.names import REJECTED
 from dialex.workspace.naming import named
-from dialex.workspace.records import Entry, Pair, counts_cell, counts_in
+from dialex.workspace.records import Entry, Pair
 from dialex.workspace.verdicts import settled
 
 _MOST_NAMED = 30
@@ -93,41 +92,6 @@ def _of_varieties(names: Sequence[str], pairs: Sequence[Pair], places: Places) -
     return [pair for pair in pairs if pair.variety in wanted or places.region_of(pair) in wanted]
 
 
-def _by_links(entry: Entry, pairs: Sequence[Pair]) -> Entry:
-    """`pairs` has a pair once for each link in it."""
-    varieties, sources = Counter[str](), Counter[str]()
-    for pair in pairs:
-        varieties[pair.variety] += pair.repeats
-        sources[pair.source] += pair.repeats
-    example = entry.example if not pairs or any(pair.id == entry.example for pair in pairs) else pairs[0].id
-    cells = counts_cell(varieties), counts_cell(sources)
-    return entry._replace(count=sources.total(), varieties=cells[0], sources=cells[1], example=example)
-
-
-def _by_cells(entry: Entry, varieties: set[str], sources: set[str]) -> Entry:
-    """For an entry that a correction respelt. It has the counts of the pair that it replaced, but no links."""
-    shares = []
-    for cell, chosen in ((entry.varieties, varieties), (entry.sources, sources)):
-        counts = counts_in(cell)
-        counts[""] = entry.count - counts.total()
-        shares.append(Counter({name: count for name, count in counts.items() if name in chosen}))
-    count = min(shares[0].total(), shares[1].total() if entry.sources else entry.count)
-    return entry._replace(count=count, varieties=counts_cell(shares[0]), sources=counts_cell(shares[1]))
-
-
-def _narrowed(entries: Sequence[Entry], everything: Sequence[Pair], chosen: Selection) -> Iterator[Entry]:
-    """With only the links, and an example, from the chosen pairs. So nothing of another source gets published."""
-    known = {entry.key for entry in (*entries, *chosen.workspace.entries(REJECTED))}
-    links, wanted = defaultdict(list), set(chosen.attested)
-    for pair, sentence in chosen.corpus.sentences(everything):
-        for key in sentence.counted_keys(known):
-            links[key].append(pair)
-    names = [{getattr(pair, field).replace(";", ",") for pair in wanted} for field in ("variety", "source")]
-    for entry in entries:
-        own = [pair for pair in links.get(entry.key, ()) if pair in wanted]
-        yield _by_links(entry, own) if entry.key in links else _by_cells(entry, *names)
-
-
 def _tests(filters: Filters) -> dict[str, Callable[[Entry], bool]]:
     """What an entry must pass, by the reason for which it is dropped."""
     is_narrowed, checked = bool(filters.varieties or filters.sources), filters.checked
@@ -152,7 +116,7 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
     entries = list(map(with_verdicts(workspace), stored))
     chosen = Selection(workspace, filters, [], pairs, places, Corpus(workspace), sources, {})
     if filters.varieties or filters.sources:
-        entries = list(_narrowed(entries, everything, chosen))
+        entries = list(narrowed(entries, everything, set(pairs), chosen.corpus))
     chosen.entries = of_kinds(entries, filters.kinds)
     chosen.dropped["of another kind"] = len(entries) - len(chosen.entries)
     for reason, passes in _tests(filters).items():
