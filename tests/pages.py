@@ -1,11 +1,37 @@
 """What the tests of the dictionary and of the report both do with a page."""
 
+import random
+import unicodedata
 from functools import cache
 from pathlib import Path
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
 LOOKS = [(PHONE, "light"), (PHONE, "dark"), (DESKTOP, "light"), (DESKTOP, "dark")]
 MARKUP = "</script><script>document.title='x'</script> <!-- <img src=x> &amp; {{ 7 * 7 }}"
+_TYPED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ة": "ه", "أ": "ا", "ى": "ي", "'": "’"})
+
+
+def random_queries(entries, count, seed):
+    rng = random.Random(seed)
+    words = sorted({word for e in entries for word in (e.dialect, e.standard, e.lemma)})
+    letters, odd = sorted(set("".join(words))), [word for word in words if word != word.translate(_TYPED)]
+
+    def spliced(new, length):
+        at = rng.randrange(len(word := rng.choice(words)))
+        return word[:at] + new + word[at + length :]
+
+    makers = [
+        lambda: rng.choice([str, str.upper, str.lower])(rng.choice(words)),
+        lambda: rng.choice(odd).translate(_TYPED),
+        lambda: " " + unicodedata.normalize("NFD", rng.choice(odd)) + "\u200b",
+        lambda: spliced(rng.choice(letters), 0),
+        lambda: spliced(rng.choice(letters), 1),
+        lambda: spliced("".join(rng.choices(letters, k=2)), 2),
+        lambda: spliced("", 1),
+        lambda: spliced(rng.choice(["*", "?", "*?", "[", ".", "\u064e"]), rng.randrange(4)),
+        lambda: " ".join(rng.choices(words, k=2)) + rng.choice(["", "?"]),
+    ]
+    return [rng.choice(makers)() for _ in range(count)]
 
 
 def uri(path):

@@ -1,7 +1,6 @@
 """The pages' search is written in JavaScript, and `lookup` in Python. Each is the other's check."""
 
 import random
-import unicodedata
 
 import pytest
 
@@ -10,7 +9,7 @@ from dialex.text.normal import word_key
 from dialex.text.similarity import outline
 from dialex.text.sounds import Sounds
 from lexicons import entry, stated
-from pages import uri
+from pages import random_queries, uri
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -19,36 +18,12 @@ _IN_THE_PAGE = """async (queries) => Promise.all(queries.map(async (query) => {
   const heads = async (side) => (await Search.articlesOf(hits, side)).map(({ article }) => [article.headword, article.homograph]);
   return [how, hits.map(({ entry }) => [entry.dialect, entry.standard]), await heads("standard"), await heads("dialect")];
 }))"""
-_TYPED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ة": "ه", "أ": "ا", "ى": "ي", "'": "’"})
 ARABIC = [
     ("المدرسه دى كبيره قوى", "هذه المدرسة كبيرة جدًا"),
     ("انا عايز اروح المدرسه", "أنا أريد أن أذهب إلى المدرسة"),
     ("الاكل ده كتير على تلاته", "هذا الأكل كثير على ثلاثة"),
     ("المدينه التانيه قديمه", "المدينة الثانية قديمة"),
 ]
-
-
-def random_queries(entries, count, seed):
-    rng = random.Random(seed)
-    words = sorted({word for e in entries for word in (e.dialect, e.standard, e.lemma)})
-    letters, odd = sorted(set("".join(words))), [word for word in words if word != word.translate(_TYPED)]
-
-    def spliced(new, length):
-        at = rng.randrange(len(word := rng.choice(words)))
-        return word[:at] + new + word[at + length :]
-
-    makers = [
-        lambda: rng.choice([str, str.upper, str.lower])(rng.choice(words)),
-        lambda: rng.choice(odd).translate(_TYPED),
-        lambda: " " + unicodedata.normalize("NFD", rng.choice(odd)) + "\u200b",
-        lambda: spliced(rng.choice(letters), 0),
-        lambda: spliced(rng.choice(letters), 1),
-        lambda: spliced("".join(rng.choices(letters, k=2)), 2),
-        lambda: spliced("", 1),
-        lambda: spliced(rng.choice(["*", "?", "*?", "[", ".", "\u064e"]), rng.randrange(4)),
-        lambda: " ".join(rng.choices(words, k=2)) + rng.choice(["", "?"]),
-    ]
-    return [rng.choice(makers)() for _ in range(count)]
 
 
 def compared(page, folder, queries):
