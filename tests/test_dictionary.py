@@ -187,17 +187,34 @@ def test_users_text_stays_text(visit):
     assert headwords(drawn(page)) == ["<b>&#="]
 
 
-def test_a_static_host_serves_it_from_any_folder(site, browser):
+@pytest.fixture
+def hosted(browser):
+    """A page, and the address at which a server has the folder `site`."""
     handler = functools.partial(SimpleHTTPRequestHandler, directory=Path.cwd())
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, browser.new_context() as context:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        page, requests, home = context.new_page(), [], f"http://127.0.0.1:{server.server_port}/site/"
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(home + "#q=buesi")
-        found = headwords(drawn(page))
+        yield context.new_page(), f"http://127.0.0.1:{server.server_port}/site/"
         server.shutdown()
-    assert found == ["Büsi"]
+
+
+def test_a_static_host_serves_it_from_any_folder(site, hosted):
+    (page, home), requests = hosted, []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(home + "#q=buesi")
+    assert headwords(drawn(page)) == ["Büsi"]
     assert all(url.startswith(home) for url in requests)
+
+
+def test_beginnings_are_shown_while_the_word_list_is_on_its_way(hosted, monkeypatch):
+    monkeypatch.setitem(LAYOUTS, "words", LAYOUTS["words"]._replace(size=4))
+    dialex.export("html", "site", cats())
+    (page, home), held = hosted, []
+    page.route("**/words-2.js", lambda route: held.append(route))
+    page.goto(home)
+    page.fill("#search", "chat")
+    page.wait_for_selector("main[aria-busy] .lines b:text-is('Chatz')")
+    held[0].continue_()
+    assert "eines dieser Wörter" in drawn(page).inner_text(".note")
 
 
 def test_a_missing_file_is_reported_and_not_taken_for_a_missing_word(site, visit):

@@ -5,7 +5,7 @@ const Search = (() => {
 
   // Only a pattern, an unseen word and the words that hold a query need the whole list.
   async function allWords() {
-    const words = everything ? [] : await Store.range("words");
+    const words = everything ? [] : await Store.patiently("words");
     if (everything) return everything;
     const listed = words.filter(hasEntries), byOutline = new Map();
     for (const word of listed) {
@@ -17,9 +17,16 @@ const Search = (() => {
     return (everything = { listed, byOutline, outlines, meant: Spelling.asMeant(outlines.join(" \n")).split(" \n") });
   }
 
+  const pageFor = async (key) => (FACTS.firstWords.length ? Store.page("words", Math.max(FACTS.firstWords.findLastIndex((first) => first <= key), 0)) : []);
+
+  // What one page of the list tells, while the others are on their way.
+  async function beginning(query) {
+    const key = Spelling.key(query), words = everything ? [] : await pageFor(key);
+    return words.filter((word) => hasEntries(word) && word.key.startsWith(key));
+  }
+
   async function wordFor(key) {
-    const number = FACTS.firstWords.findLastIndex((first) => first <= key);
-    const word = number < 0 ? undefined : (await Store.page("words", number)).find((word) => word.key === key);
+    const word = (await pageFor(key)).find((word) => word.key === key);
     return word?.inflects.length ? { ...word, standard: word.inflects } : word;
   }
 
@@ -95,5 +102,5 @@ const Search = (() => {
     return numbered.length ? numbered : found;
   }
 
-  return { lookup, holding, wordFor, hitsOf, articlesOf, headed };
+  return { lookup, beginning, holding, wordFor, hitsOf, articlesOf, headed };
 })();

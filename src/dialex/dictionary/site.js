@@ -6,13 +6,20 @@
 
   async function draw(cause) {
     const own = ++latest, state = current(), focused = document.activeElement.id;
-    const waiting = setTimeout(() => own === latest && (status.textContent = WORDS.loading, status.className = "shown"), SLOW);
+    let isDrawn = false;
+    const waiting = setTimeout(async () => {
+      if (own !== latest) return;
+      [status.textContent, status.className] = [WORDS.loading, "shown"];
+      const first = await Views.meanwhile(state).catch(() => false); // The view itself reports a missing file.
+      if (first && own === latest && !isDrawn) main.replaceChildren(make("div", null, first));
+    }, SLOW);
     if (cause !== "typing") box.value = state.get("q") ?? "";
     box.dir = box.value ? "auto" : WORDS.dir;
     main.setAttribute("aria-busy", "true");
     try {
       const view = await Views.of(state);
       if (own !== latest) return;
+      isDrawn = true;
       main.replaceChildren(make("div", null, view.content));
       document.title = view.title ? `${view.title} · ${TITLE}` : TITLE;
       [status.textContent, status.className] = [view.status ?? "", ""];

@@ -43,5 +43,14 @@ const Store = (() => {
   const range = (table, start = 0, end = FACTS.tables[table].count) =>
     rows(table, Array.from({ length: end - start }, (_, n) => start + n));
 
-  return { page, rows, range };
+  // A whole table, in so few requests at a time that an article's own don't have to queue behind them.
+  async function patiently(table) {
+    const { size, count } = FACTS.tables[table], LANES = 4;
+    await Promise.all(Array.from({ length: LANES }, async (_, lane) => {
+      for (let number = lane; number * size < count; number += LANES) await page(table, number);
+    }));
+    return range(table);
+  }
+
+  return { page, rows, range, patiently };
 })();

@@ -1,6 +1,6 @@
 // What each address shows. A view gives its title, its content, and what a screen reader is told.
 const Views = (() => {
-  const MOST_WHOLE = 4, LINES = 30, BROWSED = 200, PRINTED_AT_ONCE = 10000;
+  const MOST_WHOLE = 4, FIRST_LINES = 8, LINES = 30, BROWSED = 200, PRINTED_AT_ONCE = 10000;
   const address = (state) => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
   const link = (side, headword, homograph) => address({ [side]: headword, n: homograph });
   const copyOf = (id) => byId(id).content.cloneNode(true);
@@ -123,6 +123,12 @@ const Views = (() => {
     return { ...view, status: filled(WORDS.found, number(seen.size)).join(""), later: isWhole && also };
   }
 
+  // For a search that has to wait for the whole word list.
+  async function meanwhile(state) {
+    const query = state.get("q")?.trim(), words = query ? (await Search.beginning(query)).slice(0, FIRST_LINES) : [];
+    return words.length > 0 && [make("h2", null, WORDS.also), lines(await Search.articlesOf(await hitsOfEach(words)))];
+  }
+
   async function print(side, state) {
     const all = FACTS.letters[side], hasExamples = state.has("examples");
     const letter = state.get("letter") ?? (FACTS.tables[side].count > PRINTED_AT_ONCE ? all[0][0] : "*");
@@ -152,5 +158,5 @@ const Views = (() => {
     return state.has("about") ? about() : home();
   }
 
-  return { of };
+  return { of, meanwhile };
 })();

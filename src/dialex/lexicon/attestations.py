@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
@@ -16,6 +16,16 @@ from dialex.workspace.records import Pair
 
 Span: TypeAlias = tuple[int, ...]
 """Positions of tokens."""
+
+
+def _words_and_couples(parts: Sequence[tuple[str, int]]) -> dict[int, list[tuple[str, Span]]]:
+    """What may be one side of an entry, by the token in which it starts."""
+    starting: dict[int, list[tuple[str, Span]]] = defaultdict(list)
+    for key, at in parts:
+        starting[at].append((key, (at,)))
+    for (key, at), (second, then) in pairwise(parts):
+        starting[at].append((f"{key} {second}", (at,) if at == then else (at, then)))
+    return starting
 
 
 class Sentence(NamedTuple):
@@ -37,14 +47,11 @@ class Sentence(NamedTuple):
 
     def entry_keys(self, known: Container[tuple[str, str]]) -> Iterator[tuple[tuple[str, str], Span, Span]]:
         """The known entries whose two sides are linked here, with where each stands."""
-        starting: tuple[dict[int, list[tuple[str, Span]]], ...] = defaultdict(list), defaultdict(list)
-        for side, length in ((0, 1), (0, 2), (1, 1), (1, 2)):
-            for phrase, span in self.phrases(side, length):
-                starting[side][span[0]].append((phrase, span))
+        starting, links = [_words_and_couples(parts) for parts in self.parts], set(self.links)
         for i, j in self.links:
             for dialect, here in starting[0][i]:
                 for standard, there in starting[1][j]:
-                    if (dialect, standard) in known and (here[-1], there[-1]) in self.links:
+                    if (dialect, standard) in known and (here[-1], there[-1]) in links:
                         yield (dialect, standard), here, there
 
     def counted_keys(self, known: Container[tuple[str, str]]) -> Iterator[tuple[str, str]]:

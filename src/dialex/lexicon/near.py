@@ -19,7 +19,7 @@ BEHIND_THE_BEST = 0.1
 MOST_NEAR = 5
 SHORTLIST = 100
 SHORTLIST_FROM = 0.5
-READ_ALIKE = 0.95
+READ_ALIKE = 0.9
 RETYPED = 2.0
 """The likeness of a word that is only typed in another way. It leaves all others behind."""
 
