@@ -12,7 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
-from . import closing, evaluating, judging, lexicon, mining, results, sources
+from . import closing, evaluating, judging, lexicon, mining, papers, results, sources
 
 
 def _takes_path(annotation: Any) -> bool:
@@ -65,6 +65,9 @@ for command in (
     lexicon.compare,
     judging.calibrate,
     evaluating.evaluate,
+    papers.runs,
+    papers.table,
+    papers.figure,
     evaluating.dialectness,
     closing.normalize,
     closing.adapt,

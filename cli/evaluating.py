@@ -1,5 +1,6 @@
 """`dialex evaluate`, `dialex dialectness` and `dialex setup-comet`."""
 
+import json
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,7 +16,26 @@ from .scores import show_dialectness, show_evaluation
 class Metric(StrEnum):
     bleu = "bleu"
     chrf = "chrf"
+    chrf_plus_plus = "chrf++"
+    chrf_variants = "chrf-variants"
+    ter = "ter"
     comet = "comet"
+
+
+CHAT = "Chat models"
+
+
+def _chat_options(settings: list[str]) -> dict[str, Any]:
+    """A value that is no JSON is text."""
+    found = {}
+    for key, sign, value in (setting.partition("=") for setting in settings):
+        if not key or not sign:
+            raise typer.BadParameter("Write it as KEY=VALUE, such as top_p=0.9.", param_hint="--chat-option")
+        try:
+            found[key] = json.loads(value)
+        except ValueError:
+            found[key] = value
+    return found
 
 
 @options.with_flags(options.data_flags)
@@ -30,20 +50,71 @@ def evaluate(
     translations: Annotated[
         list[Path] | None, in_panel("--translations", "A table of source and translation; repeatable.", SYSTEMS, "FILE")
     ] = None,
+    hypotheses: Annotated[
+        list[Path] | None,
+        in_panel("--hypotheses", "Translations, line-parallel with DATA; repeatable.", SYSTEMS, "FILE"),
+    ] = None,
+    standard_hypotheses: Annotated[
+        list[Path] | None,
+        in_panel("--standard-hypotheses", "The same systems' translations of the standard.", SYSTEMS, "FILE"),
+    ] = None,
     write_sources: Annotated[
         Path | None, in_panel("--write-sources", "Only write what needs translating, as such a table.", SYSTEMS, "FILE")
     ] = None,
     names: Annotated[
-        list[str] | None, in_panel("--name", "One for each system: models, commands, tables.", SYSTEMS, "NAME")
+        list[str] | None,
+        in_panel("--name", "One for each: models, chats, commands, tables, hypotheses.", SYSTEMS, "NAME"),
     ] = None,
     normalize: Annotated[bool, in_panel("--normalize", "Add each system with `normalize` in front.", SYSTEMS)] = False,
-    prompt: options.Prompt = None,
+    into_dialect: Annotated[
+        bool, in_panel("--into-dialect", "Translate the standard, where --to does not tell so.", SYSTEMS)
+    ] = False,
+    dialect: Annotated[
+        str | None, in_panel("--dialect", "The data's dialect. Default: the workspace's.", options.DATA, "CODE|NAME")
+    ] = None,
+    chats: Annotated[list[str] | None, in_panel("--chat", "A model of the server; repeatable.", CHAT, "NAME")] = None,
+    endpoint: Annotated[
+        str | None,
+        in_panel("--endpoint", "An OpenAI-compatible server, such as http://localhost:8000/v1.", CHAT, "URL"),
+    ] = None,
+    api_key_env: Annotated[
+        str | None, in_panel("--api-key-env", "The variable with its key. Default: OPENAI_API_KEY.", CHAT, "NAME")
+    ] = None,
+    prompt: Annotated[
+        str | None,
+        in_panel(
+            "--prompt",
+            "May name {text}, {source}, {target}, {dialect}, {variety}, {standard}, {glossary} and {examples}. "
+            "For T5, only {source} and {target}.",
+            CHAT,
+            "TEMPLATE",
+        ),
+    ] = None,
+    system_prompt: Annotated[str | None, in_panel("--system-prompt", "Default: none.", CHAT, "TEMPLATE")] = None,
+    glossary: Annotated[
+        bool, in_panel("--glossary", "Add each system with lexicon entries in its prompt.", CHAT)
+    ] = False,
+    examples: Annotated[
+        int, in_panel("--examples", "With --glossary, the N nearest training pairs too.", CHAT, "N")
+    ] = 0,
+    temperature: Annotated[float | None, in_panel("--temperature", "Default: 0.", CHAT, "X")] = None,
+    max_tokens: Annotated[int | None, in_panel("--max-tokens", "Of a reply. Default: 512.", CHAT, "N")] = None,
+    chat_options: Annotated[
+        list[str] | None, in_panel("--chat-option", "Sent to the server; null leaves a key out.", CHAT, "KEY=VALUE")
+    ] = None,
+    trim_preambles: Annotated[
+        bool, in_panel("--trim-preambles", "Score replies without their preambles.", CHAT)
+    ] = False,
+    concurrency: Annotated[int, in_panel("--concurrency", "Requests side by side.", CHAT, "N")] = 4,
+    retries: Annotated[int, in_panel("--retries", "Of a request that fails for now.", CHAT, "N")] = 5,
     beams: Annotated[int | None, in_panel("--beams", "Default: the model's own.", SYSTEMS, "N")] = None,
     batch_size: Annotated[
         int | None, in_panel("--batch-size", "Default: 32 for a model, 500 lines a call for a command.", SYSTEMS, "N")
     ] = None,
     jsonl: Annotated[bool, in_panel("--jsonl", "Commands read and print JSON lines with ids.", SYSTEMS)] = False,
-    timeout: Annotated[float, in_panel("--timeout", "For each call of a command.", SYSTEMS, "SECONDS")] = 900,
+    timeout: Annotated[
+        float, in_panel("--timeout", "For each call of a command or a server.", SYSTEMS, "SECONDS")
+    ] = 900,
     fresh: Annotated[bool, in_panel("--fresh", "Translate again what the cache has.", SYSTEMS)] = False,
     metrics: Annotated[
         list[Metric] | None, in_panel("--metric", "Repeatable. Default: bleu and chrf.", METRICS)
@@ -69,10 +140,17 @@ def evaluate(
     groups: Annotated[Path | None, in_panel("--groups", "A table of variety and group.", METRICS, "TABLE")] = None,
     vocabulary: options.Vocabulary = None,
     geojson: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Draw the regions' scores.")] = None,
+    run: Annotated[
+        str | None, typer.Option("--run", metavar="NAME", help="This run's name. Default: its systems'.")
+    ] = None,
+    alone: Annotated[bool, typer.Option("--alone", help="Do not compare with earlier runs.")] = False,
     paths: Annotated[
         list[Path] | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Also write a .tsv, .csv, .xlsx, .json, .tex or .html; repeatable."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Also write a .tsv, .csv, .xlsx, .json, .tex, .md, .html, .pdf, .svg or .png; repeatable.",
         ),
     ] = None,
     as_json: Json = False,
@@ -80,10 +158,11 @@ def evaluate(
 ) -> None:
     """Measure how much worse systems translate the dialect than its standard."""
     from dialex.mt import evaluation
-    from dialex.report.evaluation import check_format, write_evaluation
+    from dialex.report.evaluation import check_format, save_run, write_evaluation
 
     choice |= {"groups": groups, "pseudo_reference": pseudo_reference, "view": view, "coverage": coverage}
-    choice |= {"vocabulary": vocabulary, "normalize": normalize}
+    choice |= {"vocabulary": vocabulary, "normalize": normalize, "glossary": glossary, "examples": examples}
+    choice |= {"dialect": dialect, "into_dialect": into_dialect}
     with running(as_json) as output:
         if write_sources:
             rows = evaluation.write_sources(write_sources, progress=output.progress, **choice)
@@ -97,7 +176,19 @@ def evaluate(
             models=models or (),
             commands=commands or (),
             translations=translations or (),
+            hypotheses=hypotheses or (),
+            standard_hypotheses=standard_hypotheses or (),
             names=names or (),
+            chats=chats or (),
+            endpoint=endpoint,
+            api_key_env=api_key_env,
+            system_prompt=system_prompt,
+            temperature=temperature,
+            max_tokens=max_tokens,
+            chat_options=_chat_options(chat_options or []),
+            trim_preambles=trim_preambles,
+            concurrency=concurrency,
+            retries=retries,
             prompt=prompt,
             beams=beams,
             batch_size=batch_size,
@@ -110,12 +201,16 @@ def evaluate(
             reference_system=reference_system,
             average=average,
             map=geojson,
+            run=run,
+            alone=alone,
             progress=output.progress,
             **choice,
         )
         for path in paths or ():
             write_evaluation(evaluated, path)
-        page = write_evaluation(evaluated)
+        # Other data that goes to files of the user's own is no business of the workspace.
+        is_aside = paths and evaluated.record["data"]["kind"] != "workspace"
+        page = save_run(evaluated, None if is_aside else evaluated.workspace)
         output.finish(evaluated.record | {"report": str(page)}, lambda: show_evaluation(evaluated.record, page))
 
 

@@ -64,14 +64,17 @@ Data = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="[DATA]...",
-        help="A CODET or AraBench folder, a table, or files with a sentence a line. Default: the workspace's bitext.",
+        help="A CODET, AraBench or exported folder, a table, or files of sentences. Default: the workspace's bitext.",
     ),
 ]
 StandardFile = Annotated[
     Path | None, typer.Option("--standard", metavar="FILE", help="Line-parallel with DATA.", rich_help_panel=DATA)
 ]
 Split = Annotated[
-    str | None, typer.Option("--split", metavar="NAME", help="Of AraBench. Default: test.", rich_help_panel=DATA)
+    str | None,
+    typer.Option(
+        "--split", metavar="NAME", help="Of AraBench or an exported data set. Default: test.", rich_help_panel=DATA
+    ),
 ]
 Prompt = Annotated[
     str | None,
@@ -86,8 +89,8 @@ Vocabulary = Annotated[
 def data_flags(
     data: Data = None,
     standard: StandardFile = None,
-    reference: Annotated[
-        Path | None, in_panel("--reference", "Gold translations, line-parallel.", DATA, "FILE")
+    references: Annotated[
+        list[Path] | None, in_panel("--reference", "Gold translations, line-parallel; repeatable.", DATA, "FILE")
     ] = None,
     split: Split = None,
     judged_only: Annotated[bool, in_panel("--judged-only", "Only mined pairs that were judged right.", DATA)] = False,

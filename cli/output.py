@@ -114,7 +114,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: 
 
     def cell(value: object) -> Text:
         if isinstance(value, float):
-            return Text(f"{value:.{decimals}f}")
+            return Text(f"{value:z.{decimals}f}")
         return Text("" if value is None else f"{value:,}" if isinstance(value, int) else str(value))
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)

@@ -59,14 +59,22 @@ def report(
 
 def export(
     format: Annotated[
-        Literal["moses", "tmx", "jsonl", "fast-align", "muse", "xlsx", "tei"],
+        Literal["moses", "tmx", "jsonl", "fast-align", "muse", "xlsx", "tei", "dataset"],
         typer.Argument(
-            metavar="FORMAT", help="The bitext as moses, tmx, jsonl or fast-align; the lexicon as muse, xlsx or tei."
+            metavar="FORMAT",
+            help="The bitext as moses, tmx, jsonl, fast-align or dataset; the lexicon as muse, xlsx or tei.",
         ),
     ],
     path: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PATH", help="The file; for moses, the two files' stem.")
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="The file; for moses, the two files' stem; for dataset, a folder."
+        ),
     ],
+    judged_only: Annotated[bool, typer.Option("--judged-only", help="dataset: only pairs judged right.")] = False,
+    dev_share: Annotated[float | None, typer.Option(metavar="X", help="dataset: of the pairs. Default: 0.1.")] = None,
+    test_share: Annotated[float | None, typer.Option(metavar="X", help="dataset: of the pairs. Default: 0.1.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="dataset: of the split. Default: 0.")] = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -74,11 +82,16 @@ def export(
     from dialex import exports
 
     with running(as_json) as output:
-        exported = exports.export(format, path, workspace)
+        exported = exports.export(
+            format, path, workspace, judged_only=judged_only, dev_share=dev_share, test_share=test_share, seed=seed
+        )
         files = [str(file) for file in exported.files]
 
         def show() -> None:
             print(f"Wrote {exported.records:,} records: {', '.join(files)}")
+            for name, size in exported.splits.items():
+                print(f"{name}: {size:,}")
             print_dropped({"pairs": exported.dropped})
 
-        output.finish({"files": files, "records": exported.records, "dropped": exported.dropped}, show)
+        counts = {"records": exported.records, "dropped": exported.dropped, "splits": exported.splits}
+        output.finish({"files": files, **counts}, show)

@@ -10,7 +10,7 @@ from .output import print_dropped, print_table
 if TYPE_CHECKING:
     from dialex.mt.dialectness import Dialectness
 
-Row = Mapping[str, Any]
+Row = dict[str, Any]
 
 _MOST_ROWS = 20
 
@@ -21,14 +21,21 @@ def _score(row: Row) -> str:
 
 def _by(rows: Sequence[Row], system: str, *keys: str) -> list[list[Row]]:
     """A system's rows in groups, such as a variety under each metric. The best come first."""
+    from dialex.mt.scoring.metrics import direction
+
     groups = defaultdict(list)
     for row in rows:
         if row["system"] == system:
             groups[tuple(row[key] for key in keys)].append(row)
-    return sorted(groups.values(), key=lambda group: (*(group[0][key] for key in keys[:-1]), -group[0]["score"]))
+    return sorted(
+        groups.values(),
+        key=lambda group: (*(group[0][key] for key in keys[:-1]), -direction(group[0]["metric"]) * group[0]["score"]),
+    )
 
 
 def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
+    from dialex.report.pivot import whole_name
+
     corpora = defaultdict(list)
     for key in ("results", "overall"):
         for group in _by(record[key], system, "corpus", "against", "variety"):
@@ -36,14 +43,17 @@ def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
     for (corpus, owner), groups in corpora.items():
         has_gap = any(group[0]["gap"] is not None for group in groups)
         header = [heading for title in titles for heading in [f"{title} (95%)", "Gap"][: 1 + has_gap]]
+        shares = {"dialect_share": "In dialect", "reference_dialect_share": "Gold in dialect"}
+        shares = shares if record["settings"]["into_dialect"] else {}
         rows = [
             [
-                group[0]["variety"] + " COLLAPSED" * group[0]["collapsed"],
+                whole_name(group[0] | {"language": ""}) + " COLLAPSED" * group[0]["collapsed"],
                 group[0]["n"],
                 *(cell for row in group for cell in [_score(row), row["gap"]][: 1 + has_gap]),
                 group[-1]["copy_score"],
                 f"{group[0]['copy_rate']:.0%}",
                 group[0]["dialectness"],
+                *(f"{group[0][key]:.0%}" for key in shares),
             ]
             for group in groups
         ]
@@ -55,10 +65,14 @@ def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
             else f"{owner}'s pseudo-reference"
         )
         title = f"{system}{f' on {corpus}' if corpus else ''}, against {against}"
-        print_table(["Variety", "n", *header, f"{titles[-1]} of copying", "Copied", "Dialectness"], rows, title, 1)
+        header = ["Variety", "n", *header, f"{titles[-1]} of copying", "Copied", "Dialectness", *shares.values()]
+        shown = len(header) - 3 * (record["data"]["kind"] == "references")  # With no sources, nothing is copied.
+        print_table(header[:shown], [row[:shown] for row in rows], title, 1)
 
 
 def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
+    from dialex.mt.systems.replies import FAULTS
+
     name, headings = system["name"], [titles[metric] for metric in record["signatures"]]
     _show_varieties(record, name, headings)
     if regions := _by(record["regions"], name, "level", "against", "region"):
@@ -67,9 +81,13 @@ def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
     print()
     for direction in system.get("directions", ()):
         prefix = f", with the prefix {direction['prefix']!r}" if direction["prefix"] else ""
-        print(
-            f"Both sides were translated as {direction['source'] or 'the source'} into {direction['target']}{prefix}."
-        )
+        sides = "The standard was" if record["settings"]["into_dialect"] else "Both sides were"
+        print(f"{sides} translated as {direction['source'] or 'the source'} into {direction['target']}{prefix}.")
+    if faults := system.get("faults"):
+        counts = ", ".join(f"{faults[key]:,} {wording}" for key, wording in FAULTS.items())
+        print(f"Of {faults['replies']:,} replies: {counts}.")
+    if "with_glossary" in system:
+        print(f"{system['with_glossary']:,} of {record['data']['segments']:,} sentences had glossary entries.")
     if system.get("from_cache"):
         print(
             f"{system['from_cache']:,} of {system['sentences']:,} translations came from the cache; --fresh skips it."
@@ -78,7 +96,7 @@ def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
         if row["system"] == name:
             where = f" on {row['corpus']}" if row["corpus"] else ""
             print(
-                f"Pearson correlation of {titles[row['metric']]} with dialectness{where}: {row['pearson']:.2f} over "
+                f"Pearson correlation of {titles[row['metric']]} with dialectness{where}: {row['pearson']:z.2f} over "
                 f"{row['varieties']} varieties, p = {row['p']:.2g}" + ", which may be chance" * (row["p"] >= 0.05)
             )
     if costly := [row for row in record["costly_words"] if row["system"] == name][:8]:
@@ -87,6 +105,8 @@ def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
 
 
 def show_tests(record: Row, titles: Mapping[str, str]) -> None:
+    from dialex.report.pivot import whole_name
+
     tests = [row for row in record["tests"] if row["kind"] in ("systems", "copying")]
     if len(tests) > _MOST_ROWS:
         tests = [row for row in tests if row["variety"] == "all"] or tests[:_MOST_ROWS]
@@ -94,14 +114,14 @@ def show_tests(record: Row, titles: Mapping[str, str]) -> None:
         closes = any(row["gap_closed"] is not None for row in tests)
         rows = [
             [
-                row["variety"],
+                whole_name(row),
                 titles[row["metric"]],
                 row["first"],
                 row["second"],
                 row["difference"],
                 f"{row['p_holm']:.2g}",
             ]
-            + ["" if row["gap_closed"] is None else f"{row['gap_closed']:.0%}"] * closes
+            + ["" if row["gap_closed"] is None else f"{row['gap_closed']:z.0%}"] * closes
             for row in tests
         ]
         header = ["Variety", "Metric", "First", "Second", "Difference", "p (Holm)", *["Gap closed"] * closes]
@@ -122,7 +142,24 @@ def _show_left_out(dropped: Mapping[str, int], skipped: Mapping[str, str]) -> No
         print(f"Skipped ({reason}): {'; '.join(name for name in skipped if skipped[name] == reason)}")
 
 
+def _show_comparison(record: Row, titles: Mapping[str, str]) -> None:
+    """A row for each system, since there may be many, on each language as a whole."""
+    from dialex.report.pivot import whole_name
+
+    pooled = {(row["corpus"], row["against"]) for row in record["overall"]}
+    scored = record["overall"] + [row for row in record["results"] if (row["corpus"], row["against"]) not in pooled]
+    rows = [
+        [system.get("run", record["run"]["name"]), system["name"], whole_name(group[0]), *map(_score, group)]
+        for system in record["systems"]
+        for group in _by(scored, system["name"], "corpus", "against", "variety")
+    ]
+    print_table(
+        ["Run", "System", "Variety", *(titles[name] for name in record["signatures"])], rows, "With earlier runs"
+    )
+
+
 def show_evaluation(record: Row, page: Path) -> None:
+    from dialex.mt.comparing import compared
     from dialex.mt.scoring.metrics import TITLES
 
     for system in record["systems"]:
@@ -131,7 +168,9 @@ def show_evaluation(record: Row, page: Path) -> None:
         print("\nThe gap is the score of the standard's translation, minus that of the dialect's.")
     if record["caveat"]:
         print(f"\n{record['caveat']}")
-    show_tests(record, TITLES)
+    if record["comparison"]:
+        _show_comparison(compared(record), TITLES)
+    show_tests(compared(record), TITLES)
     _show_left_out(record["dropped"], record["skipped"])
     print()
     if check := record["content_filter"]:
@@ -140,7 +179,8 @@ def show_evaluation(record: Row, page: Path) -> None:
         )
     _show_vocabularies(record["dialectness"])
     print(f"Signature: {record['signature']}")
-    print(f"\nOpen {page} for charts and the worst examples. The tables are beside it, as TSV, JSON and LaTeX.")
+    print(f"\nThis run is kept as {record['run']['name']!r}. `dialex table` and `dialex figure` print it for a paper.")
+    print(f"Open {page} for charts and the worst examples. The tables are beside it, as TSV, JSON, Markdown and LaTeX.")
 
 
 def show_dialectness(found: "Dialectness") -> None:

@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from dialex.normalizing.texts import normalize as normalize
     from dialex.report.evaluation import write_evaluation as write_evaluation
     from dialex.report.page import write_report as write_report
+    from dialex.report.papers import figure as figure
+    from dialex.report.papers import table as table
+    from dialex.report.runs import runs as runs
     from dialex.running import run as run
     from dialex.workspace.folder import Workspace as Workspace
 
@@ -55,6 +58,9 @@ _HOMES = {
     "write_sources": "mt.evaluation",
     "write_evaluation": "report.evaluation",
     "write_report": "report.page",
+    "runs": "report.runs",
+    "table": "report.papers",
+    "figure": "report.papers",
 }
 __all__ = sorted(_HOMES)
 

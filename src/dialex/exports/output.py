@@ -21,6 +21,7 @@ class Output:
     files: dict[Path, Write]
     records: int
     dropped: dict[str, int] = field(default_factory=dict)
+    splits: dict[str, int] = field(default_factory=dict)
 
 
 def lines(texts: Iterable[str]) -> Write:

@@ -32,15 +32,22 @@ class _Lines:
             self._dataset.files.append(path)
         return self._read[path]
 
-    def segments(self, dialect: Path, standard: Path | None, reference: Path | None) -> list[Segment]:
+    def variety(self, name: str, dialect: Path, standard: Path | None, references: Sequence[Path]) -> Variety:
         lines = self._of(dialect)
-        others = [self._of(path) if path else [""] * len(lines) for path in (standard, reference)]
-        for path, other in zip((standard, reference), others, strict=True):
+        others = [self._of(path) if path else [""] * len(lines) for path in (standard, *references)]
+        for path, other in zip((standard, *references), others, strict=True):
             check_parallel(dialect, lines, path, other)
-        rows = enumerate(zip(lines, *others, strict=True), 1)
-        segments = [Segment(text, twin, gold, str(number)) for number, (text, twin, gold) in rows if text]
+        segments = [
+            Segment(text, twin, sentence=str(number), line=number).with_references(gold)
+            for number, (text, twin, *gold) in enumerate(zip(lines, *others, strict=True), 1)
+            if text
+        ]
         self._dataset.dropped += Counter({"empty dialect line": len(lines) - len(segments)})
-        return segments
+        return Variety(name, segments, file=dialect, lines=len(lines))
+
+
+def _identified(variety: Variety) -> Variety:
+    return replace(variety, segments=list(identified(variety.segments)))
 
 
 def _add(dataset: Dataset, variety: Variety) -> None:
@@ -50,13 +57,24 @@ def _add(dataset: Dataset, variety: Variety) -> None:
         dataset.skipped[variety.name] = "no sentences"
 
 
-def parallel_files(dialects: Sequence[Path], standard: Path | None, reference: Path | None) -> Dataset:
+def parallel_files(dialects: Sequence[Path], standard: Path | None, references: Sequence[Path]) -> Dataset:
     dataset = Dataset("lines")
     lines, stems = _Lines(dataset), Counter(unpacked_name(path).stem for path in dialects)
     for path in dict.fromkeys(dialects):
         name = stem if stems[stem := unpacked_name(path).stem] == 1 else str(path)
-        _add(dataset, Variety(nfc(name), lines.segments(path, standard, reference)))
+        _add(dataset, lines.variety(nfc(name), path, standard, references))
     return dataset
+
+
+def references_alone(references: Sequence[Path]) -> Dataset:
+    """For translations that are scored without their sources, as sacreBLEU does."""
+    first, *others = files = [list(map(clean, read_lines(path))) for path in references]
+    for path, lines in zip(references[1:], others, strict=True):
+        check_parallel(references[0], first, path, lines)
+    rows = enumerate(zip(*files, strict=True), 1)
+    segments = [Segment("", sentence=str(number), line=number).with_references(gold) for number, gold in rows]
+    variety = Variety(nfc(unpacked_name(references[0]).stem), segments, file=references[0], lines=len(first))
+    return Dataset("references", [variety], list(references))
 
 
 def _visible(folder: Path) -> Iterator[tuple[Path, list[Path]]]:
@@ -113,12 +131,12 @@ def _add_codet_language(dataset: Dataset, corpus: str, files: list[Path]) -> Non
             same_kind = path.suffix.lower() == suffix
             dataset.skipped[path.name] = "it has no standard file" if same_kind else f"it does not end in {suffix}"
             continue
-        segments = lines.segments(path, standard, reference)
+        variety = lines.variety(name, path, standard, [reference] if reference else [])
         regions = {"canton": canton[1]} if (canton := _CANTON.fullmatch(name)) else {}
         codes = ("" if file is None or file.suffix.lower() == ".txt" else file.suffix[1:] for file in (path, reference))
         language, reference_language = map(tag_of, codes)
-        segments = list(identified(segments)) if twin else segments
-        _add(dataset, Variety(name, segments, corpus, language, reference_language, regions))
+        variety = replace(variety, corpus=corpus, language=language, reference_language=reference_language)
+        _add(dataset, replace(_identified(variety) if twin else variety, regions=regions))
 
 
 def _arabench(folder: Path, sets: list[tuple[Path, re.Match[str]]], split: str) -> Dataset:
@@ -134,9 +152,10 @@ def _arabench(folder: Path, sets: list[tuple[Path, re.Match[str]]], split: str) 
             continue
         if any(variety.name == name for variety in dataset.varieties):
             raise InputError(f"{folder} holds {path.name} twice. Name the folder of one copy.")
-        segments = list(identified(lines.segments(path, None, path.with_suffix(".en"))))
+        variety = _identified(lines.variety(name, path, None, [path.with_suffix(".en")]))
+        variety = replace(variety, corpus=match["corpus"], language="ar", reference_language="en")
         regions = {"group": match["group"], "country": match["country"]}
-        _add(dataset, Variety(name, segments, match["corpus"], "ar", "en", regions, match["group"] == "msa"))
+        _add(dataset, replace(variety, regions=regions, is_standard=match["group"] == "msa"))
     if not dataset.varieties:
         splits = ", ".join(sorted({match["split"] for _, match in sets if not match["ids"]})) or "none"
         raise InputError(f"{folder} has no text in the split {split!r}. Splits with text: {splits}. See --split.")

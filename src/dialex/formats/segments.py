@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from dialex.text.normal import digest, nfc, one_line
 
+UNMARKED = "unmarked"
+"""The variety of sentences that name none, where others do."""
+
 
 def clean(text: str) -> str:
     """The one form in which texts are translated, cached and scored."""
@@ -22,6 +25,15 @@ class Segment(NamedTuple):
     """The same in all the varieties that render this sentence."""
     page: str = ""
     pattern: str = ""
+    others: tuple[str, ...] = ()
+    """Further gold references."""
+    line: int = 0
+    """Its place among its file's lines or rows, from 1."""
+
+    def with_references(self, references: Iterable[str]) -> "Segment":
+        """An empty one is one that the sentence lacks."""
+        first, *others = [text for text in references if text] or [""]
+        return self._replace(reference=first, others=tuple(others))
 
     @property
     def unit(self) -> str:
@@ -41,6 +53,11 @@ class Variety:
     regions: dict[str, str] = field(default_factory=dict)
     """By level, as in {"canton": "AG"}."""
     is_standard: bool = False
+    dialect: str = ""
+    """The code or the name of the dialect that it belongs to, if that is known."""
+    file: Path | None = None
+    lines: int = 0
+    """How many lines or rows that file has."""
 
     @property
     def has_gold(self) -> bool:
@@ -56,6 +73,10 @@ class Dataset:
     """Segments, by reason."""
     skipped: dict[str, str] = field(default_factory=dict)
     """Whole varieties and files, each with its reason."""
+    training: list[Segment] = field(default_factory=list)
+    """Pairs that the data itself sets aside for learning."""
+    into_dialect: bool = False
+    """Whether it is turned round: each segment's `dialect` is then the standard, and its `reference` the dialect."""
 
     @property
     def segments(self) -> list[Segment]:

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dialex.mt.scoring.metrics import TITLES
+from dialex.mt.comparing import compared
+from dialex.mt.scoring.metrics import TITLES, direction
+from dialex.report.pivot import whole_name
 
 Row = Mapping[str, Any]
 
@@ -26,7 +28,7 @@ def _axis(values: Iterable[float]) -> dict[str, Any]:
 def _ranked(rows: Sequence[Row]) -> dict[str, Any]:
     # An interval from a single sentence is the whole scale, and runs off both ends.
     bounds = (row[end] if row["high"] - row["low"] < 100 else row["score"] for row in rows for end in ("low", "high"))
-    return {"rows": sorted(rows, key=lambda row: -row["score"]), "axis": _axis(bounds)}
+    return {"rows": sorted(rows, key=lambda row: -direction(row["metric"]) * row["score"]), "axis": _axis(bounds)}
 
 
 def _scatter(rows: Sequence[Row], correlations: Sequence[Row]) -> dict[str, Any] | None:
@@ -81,6 +83,7 @@ def _panel(record: Row, system: str, metric: str) -> dict[str, Any]:
 
 
 def evaluation_section(record: Row) -> dict[str, Any]:
+    record = compared(record)
     tests = [row for row in record["tests"] if row["kind"] in ("systems", "copying")]
     between_varieties = sorted((row for row in record["tests"] if row["kind"] == "varieties"), key=lambda row: row["p"])
     return {
@@ -89,7 +92,10 @@ def evaluation_section(record: Row) -> dict[str, Any]:
         "panels": [
             _panel(record, system["name"], metric) for system in record["systems"] for metric in record["signatures"]
         ],
-        "tests": sorted(tests, key=lambda row: row["variety"] != "all")[:_MOST_TESTS],
+        "tests": [
+            row | {"variety": whole_name(row)}
+            for row in sorted(tests, key=lambda row: row["variety"] != "all")[:_MOST_TESTS]
+        ],
         "variety_tests": between_varieties[:20],
         "different_varieties": (sum(row["p_holm"] < 0.05 for row in between_varieties), len(between_varieties)),
         "vocabularies": sorted({(row["vocabulary_size"], row["floor"]) for row in record["dialectness"]}, key=str),

@@ -1,28 +1,33 @@
 """Save an evaluation, as files and as a section of the report."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from dialex.errors import InputError, warn
+from dialex.errors import warn
 from dialex.formats.arguments import public
 from dialex.formats.html import render
 from dialex.formats.writing import Writer, as_json, tsv
+from dialex.mt import kept
+from dialex.mt.comparing import compared
 from dialex.mt.evaluation import Evaluation
+from dialex.mt.scoring.summary import some
 from dialex.report.charts import evaluation_section
 from dialex.report.latex import latex_tables
 from dialex.report.page import write_report
-from dialex.workspace.folder import check_output, write_output, write_table
+from dialex.report.papers import checked_path, draw_run
+from dialex.report.pivot import pivots
+from dialex.report.plain_tables import markdown_tables, table_cells
+from dialex.report.plots import canvas
+from dialex.workspace.folder import Workspace, write_output, write_table
 from dialex.workspace.names import EVALUATION, REPORT
 
-ON_ITS_OWN = Path("dialex-evaluation")
-_FORMATS = (".tsv", ".json", ".tex", ".html", ".csv", ".xlsx")
+_FORMATS = (".tsv", ".json", ".tex", ".md", ".html", ".csv", ".xlsx", *canvas.FORMATS)
 
 
 def check_format(path: Path) -> None:
-    check_output(path)
-    if path.suffix.lower() not in _FORMATS:
-        raise InputError(f"{path}: the name's ending chooses the format. Use one of {', '.join(_FORMATS)}.")
+    checked_path(path, _FORMATS)
 
 
 def _cells(rows: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[Any]]]:
@@ -36,7 +41,9 @@ def _writer(evaluation: Evaluation, suffix: str) -> Writer:
     if suffix == ".json":
         return as_json(record | {"map": evaluation.map})
     if suffix == ".tex":
-        return lambda file: file.write(latex_tables(record))
+        return lambda file: file.write(latex_tables(compared(record)))
+    if suffix == ".md":
+        return lambda file: file.write(markdown_tables(pivots([compared(record)]), False))
     context: dict[str, Any] = {
         "title": "Machine translation of dialects",
         "mine": None,
@@ -48,35 +55,56 @@ def _writer(evaluation: Evaluation, suffix: str) -> Writer:
     return lambda file: file.write(render("dialex.report", "report.html", context))
 
 
-def _subject(summary: Mapping[str, Any]) -> tuple[list[str], list[str]]:
-    return [system["name"] for system in summary["systems"]], [file["file"] for file in summary["inputs"]]
+def _run_files(evaluation: Evaluation, home: Path) -> dict[str, Writer]:
+    """This run's, and one for an evaluation from before runs were kept, which is about to be replaced."""
+    record, runs = evaluation.record, kept.kept_in([home, *kept.folders_of(evaluation.workspace)])
+    # Another run may have been saved since this one got its name.
+    own = record["run"] = kept.place(
+        record, record["run"]["name"] * record["run"]["is_named"], record["run"]["digest"], runs
+    )
+    if any(run.name == own["name"] and run.record["run"]["digest"] != own["digest"] for run in runs):
+        warn(f"This replaces the run called {own['name']}. To keep both, give --run another name.")
+    if record["not_compared"]:
+        warn(
+            "These runs are kept, but not compared with this one, since they have another target or lack some of its "
+            f"sentences: {some(record['not_compared'])}. `dialex runs` lists all."
+        )
+    whole = record | {"map": evaluation.map, "segments": evaluation.segments, "sentences": evaluation.sentences}
+    files = {
+        kept.file_name(run.name): as_json(run.record)
+        for run in runs
+        if run.path.resolve() == (home / EVALUATION).resolve()
+    }
+    return files | {kept.file_name(own["name"]): lambda file: file.write(json.dumps(whole, ensure_ascii=False) + "\n")}
+
+
+def save_run(evaluation: Evaluation, workspace: Workspace | None) -> Path:
+    """Into the workspace, or else ./dialex-evaluation. Returns the report's path."""
+    record, files = evaluation.record, _run_files(evaluation, workspace.path if workspace else kept.ON_ITS_OWN)
+    files |= {Path(EVALUATION).stem + suffix: _writer(evaluation, suffix) for suffix in _FORMATS[:4]}
+    tables = {"sentences": evaluation.sentences, "regions": record["regions"], "tests": record["tests"]}
+    files |= {f"evaluation-{name}.tsv": tsv(*_cells(rows)) for name, rows in tables.items()}
+    files["evaluation-table.tsv"] = tsv(*table_cells(pivots([compared(record)]), False))
+    if workspace is None:
+        for name, writer in (files | {REPORT: _writer(evaluation, ".html")}).items():
+            write_output(kept.ON_ITS_OWN / name, writer, evaluation.inputs)
+        return kept.ON_ITS_OWN / REPORT
+    keys = "signature", "settings", "systems", "data", "inputs", "dropped", "skipped"
+    workspace.commit("evaluate", {key: record[key] for key in keys}, files, evaluation.read)
+    return write_report(workspace)
 
 
 @public
 def write_evaluation(evaluation: Evaluation, path: str | Path | None = None) -> Path:
-    """Write one file, in its ending's format. Without `path`, write them all, into the evaluation's workspace or
-    else ./dialex-evaluation, and return the report's path."""
-    if path is not None:
-        check_format(path := Path(path))
-        if path.suffix.lower() in (".csv", ".xlsx"):
-            write_table(path, *_cells(evaluation.record["results"]), evaluation.inputs)
-        else:
-            write_output(path, _writer(evaluation, path.suffix.lower()), evaluation.inputs)
-        return path
-    record, workspace = evaluation.record, evaluation.workspace
-    files = {Path(EVALUATION).stem + suffix: _writer(evaluation, suffix) for suffix in _FORMATS[:3]}
-    tables = {"sentences": evaluation.sentences, "regions": record["regions"], "tests": record["tests"]}
-    files |= {f"evaluation-{name}.tsv": tsv(*_cells(rows)) for name, rows in tables.items()}
-    if workspace is None:
-        for name, writer in (files | {REPORT: _writer(evaluation, ".html")}).items():
-            write_output(ON_ITS_OWN / name, writer, evaluation.inputs)
-        return ON_ITS_OWN / REPORT
-    summary = {key: record[key] for key in ("signature", "settings", "systems", "data", "inputs", "dropped", "skipped")}
-    if (earlier := workspace.manifest["steps"].get("evaluate")) and _subject(earlier) != _subject(summary):
-        names, files_read = _subject(earlier)
-        warn(
-            f"This replaces the evaluation of {', '.join(names)} on {', '.join(files_read[:3]) or 'the bitext'} in "
-            f"{workspace.path}. Translations are cached, so it is quickly made again; -o FILE keeps a copy."
-        )
-    workspace.commit("evaluate", summary, files, evaluation.read)
-    return write_report(workspace)
+    """Write one file, in its ending's format. Without `path`, keep the run and write all its files, into the
+    evaluation's workspace or else ./dialex-evaluation, and return the report's path."""
+    if path is None:
+        return save_run(evaluation, evaluation.workspace)
+    path = checked_path(path, _FORMATS)
+    if (suffix := path.suffix.lower()) in canvas.FORMATS:
+        draw_run("scores", compared(evaluation.record), path)
+    elif suffix in (".csv", ".xlsx"):
+        write_table(path, *_cells(evaluation.record["results"]), evaluation.inputs)
+    else:
+        write_output(path, _writer(evaluation, suffix), evaluation.inputs)
+    return path

@@ -1,9 +1,19 @@
-"""An evaluation as LaTeX tables, a variety a row. They need the packages booktabs and longtable."""
+"""An evaluation as LaTeX tables, a variety a row."""
 
-from collections.abc import Mapping
+import re
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from dialex.mt.scoring.metrics import TITLES
+from dialex.mt.scoring.metrics import TITLES, direction
+from dialex.report.pivot import Cell, Pivot, pivots
+from dialex.text.normal import one_line, visible
+
+_MOST_ROWS = 40
+"""Of a table that floats. A longer one breaks across pages."""
+
+_MOST_COLUMNS = 5
+"""Of scores. A table with more is scaled down to the text's width."""
 
 _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -14,22 +24,91 @@ _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     ">": r"\textgreater{}",
     "[": "{[}",  # After a line's \\, a bracket or a star would be its option.
     "*": "{*}",
+    "†": r"\dag{}",
 }
 
 
 def _text(text: str) -> str:
-    return " ".join(text.split()).translate(str.maketrans(_ESCAPES))
+    escaped = visible(one_line(text)).translate(str.maketrans(_ESCAPES))
+    return re.sub(r"-(?=-)|[!?](?=`)", r"\g<0>{}", escaped)  # TeX would join these into other signs.
 
 
 def _cell(row: Mapping[str, Any]) -> str:
     mark = r"$^\dagger$" if row["collapsed"] else ""
-    return rf"{row['score']:.1f}{mark} {{\scriptsize [{row['low']:.1f}, {row['high']:.1f}]}}"
+    return rf"{row['score']:z.1f}{mark} {{\scriptsize [{row['low']:z.1f}, {row['high']:z.1f}]}}"
+
+
+def _marked(cell: Cell | None, with_intervals: bool) -> str:
+    if cell is None:
+        return "--"
+    score = rf"\textbf{{{cell.score:z.1f}}}" if cell.is_best else f"{cell.score:z.1f}"
+    mark = "*" if cell.is_worse else r"\dagger" if cell.is_collapsed else ""
+    interval = (
+        rf"\enspace{{\scriptsize [{cell.low:z.1f}, {cell.high:z.1f}]}}"
+        if with_intervals and cell.low is not None
+        else ""
+    )
+    return score + rf"\rlap{{$^{mark}$}}" * bool(mark) + interval  # The mark takes no room, so digits line up.
+
+
+def _heading(name: str) -> str:
+    lines = list(map(_text, textwrap.wrap(name, 18)))
+    return r"\shortstack[r]{" + r"\\".join(lines) + "}" if lines[1:] else "".join(lines)
+
+
+def _pivot_table(table: Pivot, with_intervals: bool) -> Iterator[str]:
+    words = ["Language", "Variety", *["Against"] * table.is_mixed]
+    columns = "l" * len(words) + "r" * (1 + len(table.systems))
+    head = [r"\toprule", " & ".join([*words, "$n$", *map(_heading, table.headings())]) + r" \\"]
+    body = []
+    for block in table.blocks:
+        body.append(r"\midrule")
+        for n, line in enumerate(block):
+            language = "" if n and line.language == block[n - 1].language else line.language
+            cells = list(map(_text, [language, line.variety, line.against.partition("-")[0]][: len(words)]))
+            cells[1] = rf"\textit{{{cells[1]}}}" if line.is_whole else cells[1]
+            scores = (_marked(line.cells.get(name), with_intervals) for name in table.systems)
+            body.append(" & ".join([*cells, f"{line.n:,}", *scores]) + r" \\")
+    caption = rf"\caption{{{_text(table.caption(with_intervals))}}}"
+    yield from (f"% {one_line(signature)}" for signature in table.signatures)
+    if len(table.lines) > _MOST_ROWS:
+        yield from [rf"{{\small\begin{{longtable}}{{{columns}}}", caption + r" \\", *head, r"\endfirsthead"]
+        yield from [*head, r"\midrule", r"\endhead", *body, r"\bottomrule", r"\end{longtable}}", ""]
+        return
+    tabular = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\bottomrule", r"\end{tabular}"]
+    if len(table.systems) * (1 + with_intervals) > _MOST_COLUMNS:
+        tabular = [
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            *tabular[:-1],
+            tabular[-1] + "}",
+        ]
+    yield from [r"\begin{table*}[tp]", r"\centering\small", *tabular, caption, r"\end{table*}", ""]
+
+
+def _with_needs(lines: Sequence[str]) -> str:
+    text = "\n".join(lines)
+    packages = ["booktabs", *["longtable"] * ("{longtable}" in text), *["graphicx"] * (r"\resizebox" in text)]
+    needs = rf"% Needs \usepackage{{{','.join(packages)}}}."
+    is_plain = all(max(line, default="") < "\u0180" for line in lines if not line.startswith("%"))
+    return (
+        needs
+        + ("" if is_plain else " Some names need XeLaTeX or LuaLaTeX, and a font with their letters.")
+        + "\n"
+        + text
+    )
+
+
+def pivot_tables(tables: Sequence[Pivot], with_intervals: bool) -> str:
+    return _with_needs([line for table in tables for line in _pivot_table(table, with_intervals)])
 
 
 def latex_tables(record: Mapping[str, Any]) -> str:
-    """A table for each system."""
+    """Varieties by systems, for each metric. Then for each system, its intervals and gaps."""
     metrics = list(record["signatures"])
-    lines = [r"% Needs \usepackage{booktabs,longtable}.", f"% {' '.join(record['signature'].split())}"]
+    lines = [
+        f"% {one_line(record['signature'])}",
+        *(line for table in pivots([record]) for line in _pivot_table(table, False)),
+    ]
     for system in (system["name"] for system in record["systems"]):
         rows = [row for row in record["results"] if row["system"] == system]
         by_variety = {(row["variety"], row["metric"]): row for row in rows}
@@ -44,11 +123,12 @@ def latex_tables(record: Mapping[str, Any]) -> str:
         lines += [rf"\begin{{longtable}}{{lrl{'r' * (len(header) - 3)}}}", rf"\caption{{{caption}}} \\", r"\toprule"]
         lines += [" & ".join(header) + r" \\", r"\midrule", r"\endfirsthead"]
         for first in sorted(
-            (row for row in rows if row["metric"] == metrics[0]), key=lambda r: (r["corpus"], -r["score"])
+            (row for row in rows if row["metric"] == metrics[0]),
+            key=lambda r: (r["corpus"], -direction(r["metric"]) * r["score"]),
         ):
             cells = [_text(first["variety"]), str(first["n"]), first["against"].partition("-")[0]]
             for row in (by_variety[first["variety"], metric] for metric in metrics):
-                cells += [_cell(row), "--" if row["gap"] is None else f"${row['gap']:.1f}$"][: 1 + has_gap]
+                cells += [_cell(row), "--" if row["gap"] is None else f"${row['gap']:z.1f}$"][: 1 + has_gap]
             lines.append(" & ".join(cells) + r" \\")
         lines += [r"\bottomrule", r"\end{longtable}", ""]
-    return "\n".join(lines)
+    return _with_needs(lines)

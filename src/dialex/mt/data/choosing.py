@@ -9,8 +9,10 @@ from typing import Any, get_args
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import check_types
 from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside, as_table
-from dialex.formats.segments import Dataset, Segment, Variety
+from dialex.formats.layouts import references_alone
+from dialex.formats.segments import Dataset, Segment, Variety, clean
 from dialex.mt.data.datasets import limited, only, read_dataset, with_references
+from dialex.mt.data.direction import dialect_tag, is_into_dialect, turned
 from dialex.mt.data.mined import comparable_pairs
 from dialex.mt.data.regions import with_regions
 from dialex.mt.data.splitting import TEST_SHARE
@@ -50,6 +52,12 @@ class Choice:
     normalize: bool = False
     test_share: float = TEST_SHARE
     seed: int = 0
+    references: Sequence[File] | None = ()
+    """Several files of gold, where `reference` is one. After checking, this has them all."""
+    dialect: str | None = None
+    into_dialect: bool = False
+    glossary: bool = False
+    examples: int = 0
 
     def __post_init__(self) -> None:
         check_types({name: value for name, value in vars(self).items() if value is not None}, self.__annotations__)
@@ -65,14 +73,18 @@ class Choice:
             raise InputError("--seed can't be negative.")
         if self.judged_only and as_paths(self.data):
             raise InputError("--judged-only chooses among a workspace's pairs. Leave out DATA, or the flag.")
-        if (self.standard or self.reference or self.split) and not as_paths(self.data):
-            raise InputError("--standard, --reference and --split go with DATA. Name the dialect's file or folder.")
+        if (self.standard or self.split) and not as_paths(self.data):
+            raise InputError("--standard and --split go with DATA. Name the dialect's file or folder.")
+        if self.examples < 0 or (self.examples and not self.glossary):
+            raise InputError("--examples is a number of training pairs to show, and goes with --glossary.")
 
     def _as_files(self) -> dict[str, Any]:
-        twins = self.reference if self.standard is None else self.standard
-        files: dict[str, Any] = {"vocabulary": as_paths(self.vocabulary, None)}
+        references = [*([] if self.reference is None else [self.reference]), *(self.references or ())]
+        twins = next(iter(references), None) if self.standard is None else self.standard
+        files: dict[str, Any] = {"vocabulary": as_paths(self.vocabulary, None), "reference": None}
+        files["references"] = list(map(as_lines, references))
         files["data"] = as_paths(self.data) if twins is None or self.data is None else as_paths_beside(self.data, twins)
-        files |= {name: as_lines(f) for name in ("standard", "reference") if (f := getattr(self, name)) is not None}
+        files |= {} if self.standard is None else {"standard": as_lines(self.standard)}
         return files | ({} if self.groups is None else {"groups": as_table(self.groups, ["variety", "group"])})
 
     def source_of(self, variety: Variety) -> str:
@@ -85,8 +97,19 @@ class Chosen:
     dataset: Dataset
     workspace: Workspace | None
     content_filter: dict[str, Any] | None = None
+    is_named: bool = False
+    """Whether the workspace was asked for."""
     read: dict[str, str | None] = field(default_factory=dict)
     """The checksums of the workspace's files, as they were before the long translation."""
+
+    @property
+    def own_workspace(self) -> Workspace | None:
+        """The workspace, unless it may be of another dialect than the data."""
+        if self.workspace is None or self.dataset.kind == "workspace":
+            return self.workspace
+        own = tag_of(self.workspace.dialect.tag) if self.workspace.dialect.code != UNKNOWN else ""
+        dialects = {dialect_tag(variety.dialect) for variety in self.dataset.varieties}
+        return self.workspace if dialects == {own} and (own or self.is_named) else None
 
 
 def _in_language(dataset: Dataset, tag: str) -> Dataset:
@@ -94,25 +117,54 @@ def _in_language(dataset: Dataset, tag: str) -> Dataset:
     return replace(dataset, varieties=[replace(v, language=v.language or tag) for v in dataset.varieties])
 
 
-def all_data(choice: Choice, progress: Progress) -> Chosen:
-    """Every segment that has something to be scored against."""
-    read = {}
-    if paths := as_paths(choice.data):
-        standard, reference = (as_lines(path) if path else None for path in (choice.standard, choice.reference))
-        dataset, check = read_dataset(paths, standard, reference, choice.split), None
-        dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
-        if (workspace := _workspace_beside(dataset, choice.workspace)) and workspace.standard.code != UNKNOWN:
-            dataset = _in_language(dataset, tag_of(workspace.standard.tag))
-        dataset = _with_target_if_evident(dataset, choice.to)
+def _in_dialect(dataset: Dataset, dialect: str, overrides: bool) -> Dataset:
+    varieties = [v if v.dialect and not overrides else replace(v, dialect=dialect) for v in dataset.varieties]
+    return replace(dataset, varieties=varieties)
+
+
+def _from_files(choice: Choice, may_test: bool) -> tuple[Dataset, Workspace | None]:
+    paths, references = as_paths(choice.data), [as_lines(file) for file in choice.references or ()]
+    if not paths:
+        if not may_test:
+            raise InputError("--reference goes with DATA. Name the dialect's file or folder.")
+        return references_alone(references), None if choice.workspace is None else Workspace.find(choice.workspace)
+    dataset = read_dataset(paths, as_lines(choice.standard) if choice.standard else None, references, choice.split)
+    if dataset.kind == "dataset" and not (choice.split or may_test):
+        raise InputError("Name the split to train on, as in --split train, so that it is not the test split.")
+    dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
+    if (workspace := _workspace_beside(dataset, choice.workspace)) and workspace.standard.code != UNKNOWN:
+        dataset = _in_language(dataset, tag_of(workspace.standard.tag))
+        # One that is only found here has the data's standard, but perhaps another dialect.
+        if choice.workspace is not None or tag_of(workspace.dialect.tag) == typed_tag(choice.to):
+            dataset = _in_dialect(dataset, workspace.dialect.code, False)
+    return dataset, workspace
+
+
+def all_data(choice: Choice, progress: Progress, may_test: bool = False) -> Chosen:
+    """Every segment that has something to be scored against. `may_test` allows data that is no use for training."""
+    read, check = {}, None
+    if as_paths(choice.data) or choice.references:
+        dataset, workspace = _from_files(choice, may_test)
     else:
         workspace = Workspace.find(choice.workspace)
         read[BITEXT] = workspace.checksum(BITEXT)
         dataset, check = comparable_pairs(workspace, choice.judged_only, choice.seed, progress)
         dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
+    if choice.dialect:
+        dataset = _in_dialect(dataset, clean(choice.dialect), True)
     if choice.groups:
         dataset = with_regions(dataset, as_table(choice.groups))
-    dataset = with_references(only(dataset, choice.varieties or ()), typed_tag(choice.to), choice.pseudo_reference)
-    return Chosen(dataset, workspace, check, read)
+    dataset = only(dataset, choice.varieties or ())
+    if is_into_dialect(dataset, choice.to, choice.into_dialect):
+        if choice.normalize or choice.pseudo_reference:
+            raise InputError("--normalize and --pseudo-reference are for translating out of the dialect. Leave it out.")
+        warn("The standard side is translated into the dialect, and the dialect side is the gold.")
+        is_coded = not choice.into_dialect or typed_tag(choice.to) not in {v.language for v in dataset.varieties}
+        dataset = turned(_in_dialect(dataset, choice.to * is_coded, False))
+    else:
+        dataset = dataset if dataset.kind == "workspace" else _with_target_if_evident(dataset, choice.to)
+        dataset = with_references(dataset, typed_tag(choice.to), choice.pseudo_reference)
+    return Chosen(dataset, workspace, check, choice.workspace is not None, read)
 
 
 def narrowed(dataset: Dataset, choice: Choice) -> Dataset:

@@ -5,42 +5,53 @@ from dataclasses import replace
 from pathlib import Path
 
 from dialex.errors import InputError, warn
+from dialex.formats.benchmark import chosen_split, is_benchmark, read_rows, split_file
 from dialex.formats.layouts import parallel_files, read_folder
 from dialex.formats.pair_tables import read_pairs
 from dialex.formats.reading import read_lines, unpacked_name
-from dialex.formats.segments import Dataset, Segment, Variety, clean, identified, lot
+from dialex.formats.segments import UNMARKED, Dataset, Segment, Variety, clean, identified, lot
 from dialex.formats.tables import header_name, is_workbook, read_columns
 from dialex.text.codes import tag_of
 from dialex.text.languages import language
 
 _OPTIONAL = ("standard", "reference", "variety", "group", "dialect title", "pattern")
+_REFERENCES = ("reference", *(f"reference{gap}{number}" for number in range(1, 17) for gap in (" ", "")))
 
 
 def read_dataset(
-    paths: Sequence[Path], standard: Path | None = None, reference: Path | None = None, split: str | None = None
+    paths: Sequence[Path],
+    standard: Path | None = None,
+    references: Sequence[Path] | None = (),
+    split: str | None = None,
 ) -> Dataset:
-    if (standard or reference) and (tables := [path for path in paths if path.is_dir() or _is_table(path)]):
+    if (standard or references) and (tables := [path for path in paths if path.is_dir() or _is_table(path)]):
         raise InputError(
             f"{tables[0]} is a table or a folder, but --standard and --reference go with files of one sentence a line. "
             "Put them into the columns `standard` and `reference`."
         )
-    if standard or reference or (len(paths) > 1 and not any(path.is_dir() or _is_table(path) for path in paths)):
-        dataset = parallel_files(paths, standard, reference)
+    if standard or references or (len(paths) > 1 and not any(path.is_dir() or _is_table(path) for path in paths)):
+        dataset = parallel_files(paths, standard, references or ())
     elif len(paths) > 1:
         raise InputError("Give one folder or one table, or line-parallel files with --standard or --reference.")
     elif paths[0].is_dir():
-        dataset = read_folder(paths[0], split)
+        dataset = _benchmark(paths[0], split) if is_benchmark(paths[0]) else read_folder(paths[0], split)
     else:
-        dataset = _table(paths[0]) if _is_table(paths[0]) else parallel_files(paths, None, None)
-    if split and dataset.kind != "arabench":
-        raise InputError("Only AraBench has splits. Leave out --split.")
+        dataset = _table(paths[0]) if _is_table(paths[0]) else parallel_files(paths, None, ())
+    if split and dataset.kind not in ("arabench", "dataset"):
+        raise InputError("Only AraBench and the folders of `export dataset` have splits. Leave out --split.")
     if not dataset.varieties:
         raise InputError(f"{paths[0]} holds no dialect sentences.")
     return dataset
 
 
+def _benchmark(folder: Path, split: str | None) -> Dataset:
+    path, train = chosen_split(folder, split), split_file(folder, "train")
+    training = _table(train).segments if train != path and train.is_file() else []
+    return replace(_table(path), kind="dataset", training=training)
+
+
 def _is_table(path: Path) -> bool:
-    if is_workbook(path) or unpacked_name(path).suffix.lower() in (".tsv", ".csv"):
+    if is_workbook(path) or unpacked_name(path).suffix.lower() in (".tsv", ".csv", ".jsonl"):
         return True
     start = [line for line in read_lines(path)[:20] if line.strip()]
     cells = (cell for line in start for cell in line.replace(";", "\t").replace(",", "\t").split("\t"))
@@ -49,36 +60,47 @@ def _is_table(path: Path) -> bool:
     )
 
 
+def _rows(path: Path) -> tuple[list[tuple[int, dict[str, str]]], str]:
+    """With the standard's code, if the headings tell it."""
+    if unpacked_name(path).suffix.lower() == ".jsonl":
+        return [(line, {header_name(key): text for key, text in row.items()}) for line, row in read_rows(path)], ""
+    if (
+        headed := read_columns(path, ["dialect"], [*_OPTIONAL, *_REFERENCES, "dialect lang", "standard lang"])
+    ) is not None:
+        return list(headed), ""
+    if any(read_columns(path, [name]) is not None for name in ("variety", "reference", "group")):
+        raise InputError(f"{path} has no column `dialect`. Give that heading to the dialect sentences.")
+    table = read_pairs(path)
+    headings = list(map(header_name, table.header))
+    headings[table.columns[0]], headings[table.columns[1]] = "dialect", "standard"
+    rows = [(0, dict(zip(headings, cells, strict=True))) for cells in table.rows]
+    return rows, tag_of(language(table.languages[1]).tag) if table.languages else ""
+
+
 def _table(path: Path) -> Dataset:
-    headed, code = read_columns(path, ["dialect"], _OPTIONAL), ""
-    rows = list(headed or ())
-    if headed is None:
-        if any(read_columns(path, [name]) is not None for name in ("variety", "reference", "group")):
-            raise InputError(f"{path} has no column `dialect`. Give that heading to the dialect sentences.")
-        table = read_pairs(path)
-        headings = list(map(header_name, table.header))
-        headings[table.columns[0]], headings[table.columns[1]] = "dialect", "standard"
-        rows = [(0, dict(zip(headings, cells, strict=True))) for cells in table.rows]
-        code = tag_of(language(table.languages[1]).tag) if table.languages else ""
-    dataset = Dataset("table", files=[path])
-    unnamed = "unmarked" if any(row.get("variety") or row.get("group") for _, row in rows) else unpacked_name(path).stem
+    (rows, code), dataset = _rows(path), Dataset("table", files=[path])
+    is_marked = any(row.get("variety") or row.get("group") for _, row in rows)
     spellings: dict[str, str] = {}
     varieties: dict[str, Variety] = {}
-    for line, row in rows:
-        dialect, standard, reference, name, group, page, frame = (
-            clean(row.get(c, "")) for c in ("dialect", *_OPTIONAL)
-        )
+    for place, (line, row) in enumerate(rows, 1):
+        dialect, standard, _, name, group, page, frame = (clean(row.get(c, "")) for c in ("dialect", *_OPTIONAL))
         if not dialect:
             dataset.dropped["empty dialect line"] += 1
             continue
+        codes = row.get("dialect lang", ""), row.get("standard lang", "")
+        unnamed = UNMARKED if is_marked else codes[0] or unpacked_name(path).stem
         name, group = (spellings.setdefault(text.casefold(), text) for text in (name or group or unnamed, group))
-        variety = varieties.setdefault(name, Variety(name, [], language=code))
+        if name not in varieties:
+            own = tag_of(codes[1]) if codes[1] else code
+            varieties[name] = Variety(name, [], language=own, dialect=codes[0], file=path, lines=len(rows))
+        variety = varieties[name]
         if group and variety.regions.setdefault("group", group) != group:
             raise InputError(
                 f"{path}, line {line}: the variety {name} is in the groups {variety.regions['group']} and {group}. "
                 "Give each variety one group, or name the varieties apart in a column `variety`."
             )
-        variety.segments.append(Segment(dialect, standard, reference, page=page, pattern=frame))
+        segment = Segment(dialect, standard, page=page, pattern=frame, line=place)
+        variety.segments.append(segment.with_references(clean(row[key]) for key in _REFERENCES if key in row))
     dataset.varieties = [replace(v, segments=list(identified(v.segments))) for v in varieties.values()]
     return dataset
 
@@ -123,12 +145,12 @@ def with_references(dataset: Dataset, target: str, pseudo: bool) -> Dataset:
 
     def settled(variety: Variety) -> Variety:
         if variety.language == target and any(segment.standard for segment in variety.segments):
-            return replace(variety, segments=[s._replace(reference=s.standard) for s in variety.segments])
+            return replace(variety, segments=[s.with_references([s.standard]) for s in variety.segments])
         if variety.has_gold and variety.reference_language not in ("", target):
             warn(f"The gold references are in {variety.reference_language}, so they are not used for --to {target}.")
         elif not pseudo:
             return variety
-        return replace(variety, segments=[segment._replace(reference="") for segment in variety.segments])
+        return replace(variety, segments=[segment.with_references([]) for segment in variety.segments])
 
     dataset = replace(dataset, varieties=list(map(settled, dataset.varieties)))
     gold = {variety.name for variety in dataset.varieties if variety.has_gold}
@@ -139,4 +161,7 @@ def with_references(dataset: Dataset, target: str, pseudo: bool) -> Dataset:
             "There is nothing to score against. A table needs a column `standard` or `reference`, and line-parallel "
             "files need --standard FILE or --reference FILE."
         )
+    counts = [len(segment.others) for segment in dataset.segments if segment.reference]
+    if fewer := len(counts) - counts.count(max(counts, default=0)):
+        warn(f"{fewer:,} sentences lack some of their {max(counts) + 1} references, and are scored against the rest.")
     return dataset

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dialex.errors import InputError, warn
-from dialex.formats.segments import Dataset, Segment, Variety, clean, lot
+from dialex.formats.segments import UNMARKED, Dataset, Segment, Variety, clean, lot
 from dialex.mining.scoring import learnt_in
 from dialex.mining.spelling.features import compare, link_words
 from dialex.mining.spelling.matching import Match, Sentence
@@ -17,7 +17,7 @@ from dialex.text.languages import UNKNOWN, Language
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CANDIDATES
 from dialex.workspace.records import Pair
-from dialex.workspace.verdicts import decided, latest, min_grade_of, stored_answers, verdicts
+from dialex.workspace.verdicts import Answer, decided, latest, min_grade_of, stored_answers, verdicts
 
 PER_PATTERN = 2
 _SHORTEST_CONTENT_WORD = 5
@@ -63,7 +63,7 @@ def dataset_of(pairs: Iterable[Pair], workspace: Workspace) -> Dataset:
     """By sub-dialect where that is known."""
     pairs = list(pairs)
     known = workspace.dialect.code != UNKNOWN
-    unnamed = "unmarked" if any(pair.variety for pair in pairs) else workspace.dialect.code if known else "dialect"
+    unnamed = UNMARKED if any(pair.variety for pair in pairs) else workspace.dialect.code if known else "dialect"
     spellings: dict[str, str] = {}
     segments = defaultdict(list)
     for pair in {(pair.id, pair.variety.casefold()): pair for pair in pairs}.values():
@@ -71,8 +71,18 @@ def dataset_of(pairs: Iterable[Pair], workspace: Workspace) -> Dataset:
         texts = clean(pair.dialect), clean(pair.standard)
         segments[name].append(Segment(*texts, sentence=pair.id, page=pair.dialect_title, pattern=pair.pattern))
     code = tag_of(workspace.standard.tag) if known else ""
-    dataset = Dataset("workspace", [Variety(name, found, language=code) for name, found in sorted(segments.items())])
+    dialect = workspace.dialect.code if known else ""
+    varieties = [Variety(name, found, language=code, dialect=dialect) for name, found in sorted(segments.items())]
+    dataset = Dataset("workspace", varieties)
     return dataset.without("an empty side", lambda _, segment: not (segment.dialect and segment.standard))
+
+
+def with_judged(workspace: Workspace, answers: Sequence[Answer]) -> list[Pair]:
+    """The bitext, and the judged pairs that it lacks, such as those under the threshold."""
+    pairs, mined = workspace.pairs(), workspace.pairs(CANDIDATES) if workspace.has("mine") else []
+    others = {pair.id: pair for pair in [*(Pair.of(answer.dialect, answer.standard) for answer in answers), *mined]}
+    lacking = {answer.id for answer in answers} - {pair.id for pair in pairs}
+    return [*pairs, *(pair for key, pair in others.items() if key in lacking)]
 
 
 def comparable_pairs(
@@ -81,12 +91,7 @@ def comparable_pairs(
     """The pairs fit for evaluation, and how the content filter does on those that the workspace's judges graded."""
     answers = latest(stored_answers(workspace), "sentences")
     right, perfect = (decided(verdicts(answers, grade)) for grade in (min_grade_of(workspace), 5))
-    pairs = workspace.pairs()
-    if judged_only:
-        mined = workspace.pairs(CANDIDATES) if workspace.has("mine") else []
-        others = {pair.id: pair for pair in [*(Pair.of(answer.dialect, answer.standard) for answer in answers), *mined]}
-        kept = {pair.id for pair in pairs}
-        pairs = [pair for pair in [*pairs, *(others[key] for key in others if key not in kept)] if pair.id in right]
+    pairs = [pair for pair in with_judged(workspace, answers) if pair.id in right] if judged_only else workspace.pairs()
     dataset, check = dataset_of(pairs, workspace), None
     if not judged_only:
         learnt, segments = _known_words(workspace), dataset.segments

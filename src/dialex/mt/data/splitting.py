@@ -18,7 +18,7 @@ def text_mark(text: str) -> str:
 
 
 def _own_marks(segment: Segment) -> set[str]:
-    texts = {text_mark(text) for text in segment[:3] if text}
+    texts = {text_mark(text) for text in (*segment[:3], *segment.others) if text}
     return texts | ({digest("g", segment.page)} if segment.page else set())
 
 
@@ -51,9 +51,18 @@ def training_part(pool: list[Segment], dataset: Dataset, share: float, seed: int
     return [segment for segment in pool if segment.unit not in held_out]
 
 
+def is_seen(segment: Segment, known: Set[str]) -> bool:
+    """Whether one of its texts, or its page, has one of these marks."""
+    return not known.isdisjoint(_own_marks(segment))
+
+
+def has_seen_pattern(segment: Segment, known: Set[str]) -> bool:
+    return not known.isdisjoint(_patterns(segment))
+
+
 def unseen(dataset: Dataset, trained: Set[str]) -> Dataset:
-    dataset = dataset.without("in the training part", lambda _, segment: not trained.isdisjoint(_own_marks(segment)))
-    dataset = dataset.without("its pattern is in the training part", lambda _, s: not trained.isdisjoint(_patterns(s)))
+    dataset = dataset.without("in the training part", lambda _, segment: is_seen(segment, trained))
+    dataset = dataset.without("its pattern is in the training part", lambda _, s: has_seen_pattern(s, trained))
     if not dataset.varieties:
         raise InputError(
             "All these sentences, or their pages or patterns, were learnt from, so none is left to evaluate on. "

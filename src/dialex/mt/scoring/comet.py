@@ -7,20 +7,39 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
-from dialex.errors import ModelError
+from dialex.errors import ModelError, warn
+from dialex.formats.segments import Dataset
 from dialex.formats.writing import cache_folder
 from dialex.mt.scoring.metrics import Array, Triple, for_mean, mean
 from dialex.mt.systems.cache import Job, answers, forget
 from dialex.mt.systems.programs import output_lines
 from dialex.progress import Progress, silent
+from dialex.text.codes import name_of, tag_of, typed_tag
 
 COMET = "Unbabel/wmt22-comet-da"
 _VERSION = "2.2.7"
 _SEGMENTS_A_CALL = 2000  # Each call loads the model again.
+_COVERED = (  # What XLM-R, the encoder under COMET's models, was trained on.
+    "af am ar as az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fr fy ga gd gl gu ha he hi hr hu hy id is it "
+    "ja jv ka kk km kn ko ku ky la lo lt lv mg mk ml mn mr ms my nb ne nl no om or pa pl ps pt ro ru sa sd si sk sl so "
+    "sq sr su sv sw ta te th tl tr ug uk ur uz vi xh yi zh"
+)
+
+
+def warn_of_uncovered(dataset: Dataset, to: str, with_source: bool) -> None:
+    covered, target = set(map(tag_of, _COVERED.split())), typed_tag(to)
+    lacking = [name_of(to)] if target not in covered else ["the dialect"] * dataset.into_dialect
+    if with_source:
+        standards = sorted({variety.language for variety in dataset.varieties} - covered - {""})
+        lacking += map(name_of, standards) if dataset.into_dialect else ["the dialect (--with-source)"]
+    if lacking:
+        warn(f"COMET's encoder does not cover {' or '.join(lacking)}, so its scores are unreliable. Report chrF too.")
 
 
 def _python_in(folder: Path) -> Path:
@@ -82,19 +101,23 @@ class Comet:
         return scores
 
     def statistics(self, triples: Sequence[Triple]) -> Array:
+        """With several references, the mean of the scores against each."""
         lines = [
-            json.dumps({"src": source if self._with_source else "", "mt": translation, "ref": reference})
-            if translation and reference
-            else ""
-            for source, translation, reference in triples
+            [
+                json.dumps({"src": t.source if self._with_source else "", "mt": t.translation, "ref": reference})
+                for reference in (t.reference, *t.others)
+                if t.translation and reference
+            ]
+            for t in triples
         ]
-        scores, _ = answers(self._job, filter(None, lines), "Scoring with COMET", self._progress)
-        return for_mean(np.array([100 * float(scores[line]) if line else 0.0 for line in lines]))
+        scores, _ = answers(self._job, chain.from_iterable(lines), "Scoring with COMET", self._progress)
+        return for_mean(np.array([100 * fmean(float(scores[line]) for line in own) if own else 0.0 for own in lines]))
 
     def corpus_scores(self, sums: Array) -> Array:
         return mean(sums)
 
     sentence_scores = corpus_scores
 
-    def signature(self) -> str:
-        return f"model:{self._model}|source:{'dialect' if self._with_source else 'blank'}|scale:100|version:{_VERSION}"
+    def signature(self, references: int) -> str:
+        source = f"source:{'dialect' if self._with_source else 'blank'}" + "|refs:mean" * (references != 1)
+        return f"model:{self._model}|{source}|scale:100|version:{_VERSION}"

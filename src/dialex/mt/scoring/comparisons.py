@@ -8,8 +8,8 @@ from math import comb
 import numpy as np
 
 from dialex.errors import warn
-from dialex.mt.scoring.intervals import GOLD, Index, Measured, Part, Positions, Row, rounded
-from dialex.mt.scoring.metrics import Array
+from dialex.mt.scoring.intervals import ALL, GOLD, Index, Measured, Part, Positions, Row, rounded
+from dialex.mt.scoring.metrics import Array, direction, perfect
 from dialex.mt.scoring.resampling import Sums, holm, paired_test
 
 MOST_VARIETIES = 100
@@ -40,11 +40,11 @@ def _on_same_segments(index: Index, positions: Positions, first: Array, second: 
 def _gap_closed(index: Index, base: Measured, part: Part, gain: float) -> float | None:
     """As a share of what the base system loses on the dialect. Undefined if it loses nothing, or twins are lacking."""
     scored = base.has_standard[part.positions]
-    if part.against == GOLD and not scored.all() and not index.is_into_standard(part):
+    if part.against == GOLD and not scored.all() and not index.is_between_sides(part):
         return None
-    ceiling = base.formula(base.standard[part.positions].sum(0)) if scored.all() else 100.0
+    ceiling = base.formula(base.standard[part.positions].sum(0)) if scored.all() else perfect(base.metric)
     gap = float(ceiling - base.formula(base.dialect[part.positions].sum(0)))
-    return gain / gap if gap > 1e-9 else None
+    return gain / gap if direction(base.metric) * gap > 1e-9 else None
 
 
 def _between_systems(index: Index, measurements: Sequence[Measured], part: Part) -> Iterator[Row]:
@@ -61,7 +61,7 @@ def _within_system(index: Index, measured: Measured, part: Part) -> Iterator[Row
     if len(twins := part.positions[measured.has_standard[part.positions]]):
         sides = _on_same_segments(index, twins, measured.standard, measured.dialect)
         yield _test("gap", measured, part, ("standard", part.name), *sides)
-    if index.is_into_standard(part):
+    if index.is_between_sides(part):
         sides = _on_same_segments(index, part.positions, measured.dialect, measured.copy)
         yield _test("copying", measured, part, (measured.run.name, "copying"), *sides)
 
@@ -70,7 +70,8 @@ def _between_varieties(index: Index, measured: Measured, parts: Sequence[Part]) 
     """On the sentences that the two share."""
     pairs = list(combinations(parts, 2)) if len(parts) <= MOST_VARIETIES else []
     if len(parts) > MOST_VARIETIES:
-        best = max(parts, key=lambda part: float(measured.formula(measured.dialect[part.positions].sum(0))))
+        sign = direction(measured.metric)
+        best = max(parts, key=lambda part: sign * float(measured.formula(measured.dialect[part.positions].sum(0))))
         pairs = [(best, part) for part in parts if part is not best]
         warn(f"With over {MOST_VARIETIES} varieties, each is tested only against the best. See --variety.")
     for first, second in pairs:
@@ -91,7 +92,7 @@ def _short(p: float) -> float:
     return float(f"{p:.4g}")
 
 
-def paired_tests(index: Index, measurements: Sequence[Measured]) -> list[Row]:
+def paired_tests(index: Index, measurements: Sequence[Measured], between_varieties: bool) -> list[Row]:
     """For one metric. Holm's correction covers each kind of test; those on whole corpora are a family of their own."""
     families: dict[tuple[str, bool], list[Row]] = defaultdict(list)
     for part in [*index.wholes, *index.parts]:
@@ -99,9 +100,17 @@ def paired_tests(index: Index, measurements: Sequence[Measured]) -> list[Row]:
         for row in [*_between_systems(index, measurements, part), *within]:
             families[row["kind"], part.variety is None].append(row)
     tests = [row for rows in families.values() for row in _corrected(rows)]
-    for measured in measurements:
+    for measured in measurements if between_varieties else ():
         for parts in index.comparable.values():
             # The best was picked from all, so the correction is for all pairs.
             family = comb(len(parts), 2) if len(parts) > MOST_VARIETIES else None
             tests += _corrected(list(_between_varieties(index, measured, parts)), family)
     return tests
+
+
+def corrected_anew(tests: Sequence[Row]) -> list[Row]:
+    """For what is left of the tests when some systems are taken out. That changes none between varieties."""
+    families = defaultdict(list)
+    for row in tests:
+        families[row["kind"], row["metric"], row["variety"] == ALL].append(row)
+    return [row for (kind, *_), rows in families.items() for row in (rows if kind == "varieties" else _corrected(rows))]

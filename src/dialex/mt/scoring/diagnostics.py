@@ -1,13 +1,14 @@
 """What a score hides: collapsed, copied and empty output, the worst sentences, and the words that go with losses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import sqrt
 
 import numpy as np
 
 from dialex.mt.scoring.intervals import Index, Measured, Part, Row, rounded
-from dialex.mt.systems.runs import Run
+from dialex.mt.systems.replies import FAULTS
+from dialex.mt.systems.runs import Output
 from dialex.text.normal import sentence_key, word_key
 from dialex.text.tokens import words
 
@@ -23,13 +24,14 @@ def is_collapsed(sources: Sequence[str], outputs: Sequence[str]) -> bool:
     return len(uses) <= len(by_source) / 2 or max(uses.values()) >= max(_FEWEST_REPEATS, len(by_source) / 5)
 
 
-def output_facts(run: Run, owner: Run, index: Index, part: Part) -> Row:
+def output_facts(run: Output, owner: Output, index: Index, part: Part) -> Row:
     positions = part.positions.tolist()
-    segments, outputs = [index.segments[n] for n in positions], [run.dialect[n] for n in positions]
+    segments, outputs = [index.segments[n] for n in positions], [run.replies[n].text for n in positions]
     # Renderings of one sentence should be translated alike.
     meanings = [segment.standard or segment.reference for segment in segments]
     pseudo = [owner.standard[n] or "" for n, segment in zip(positions, segments, strict=True) if not segment.reference]
-    copies = sum(sentence_key(s.dialect) == sentence_key(output) for s, output in zip(segments, outputs, strict=True))
+    pairs = zip(segments, outputs, strict=True)
+    copies = sum(sentence_key(s.dialect) == sentence_key(output) for s, output in pairs if s.dialect)
     return rounded(
         {
             "copy_rate": copies / len(outputs),
@@ -40,6 +42,24 @@ def output_facts(run: Run, owner: Run, index: Index, part: Part) -> Row:
     )
 
 
+def fault_counts(run: Output, part: Part) -> Row:
+    """Of the part's own sentences, and not of their twins."""
+    if run.replies[0].faults is None:
+        return dict.fromkeys(FAULTS)
+    counts = Counter(fault for n in part.positions for fault in run.replies[n].faults or ())
+    return {fault: counts[fault] for fault in FAULTS}
+
+
+def dialect_shares(run: Output, index: Index, part: Part, is_dialect: Callable[[str, str], bool] | None) -> Row:
+    """Of the translations, and for comparison of the references."""
+    keys = "dialect_share", "reference_dialect_share"
+    if is_dialect is None:
+        return dict.fromkeys(keys)
+    texts = ((index.given[n].standard, run.replies[n].text, index.given[n].dialect) for n in part.positions)
+    passed = [(is_dialect(source, output), is_dialect(source, reference)) for source, output, reference in texts]
+    return rounded(dict(zip(keys, np.mean(passed, axis=0), strict=True)))
+
+
 def worst_examples(measured: Measured, index: Index) -> list[Row]:
     """The largest losses, each standard sentence once."""
     names = [part.name for part in index.parts for _ in part.positions]
@@ -47,11 +67,11 @@ def worst_examples(measured: Measured, index: Index) -> list[Row]:
     for n in np.argsort(-measured.losses, kind="stable").tolist():
         if len(examples) == EXAMPLES or measured.losses[n] <= 1e-9:
             break
-        segment = index.segments[n]
+        segment = index.given[n]
         row = {"system": measured.run.name, "variety": names[n], "metric": measured.metric}
         row |= {"score": measured.sentence_scores[n], "loss": measured.losses[n]}
         row |= {"dialect": segment.dialect, "standard": segment.standard}
-        row |= {"translation": measured.run.dialect[n], "reference": measured.references[n]}
+        row |= {"translation": measured.run.replies[n].text, "reference": measured.references[n]}
         examples.setdefault(segment.standard or segment.reference, rounded(row))
     return list(examples.values())
 
@@ -60,7 +80,7 @@ def dialect_words(index: Index) -> dict[str, list[int]]:
     """Where each word stands that its twin lacks."""
     places = defaultdict(list)
     twins = {text: set(map(word_key, words(text))) for text in {segment.standard for segment in index.segments}}
-    for n, segment in enumerate(index.segments):
+    for n, segment in enumerate(index.given):
         for word in set(map(word_key, words(segment.dialect))) - twins[segment.standard]:
             places[word].append(n)
     return places

@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialex.formats.segments import Dataset, Variety
-from dialex.mt.scoring.metrics import Array, Formula, Metric, Triple, for_mean, mean
+from dialex.mt.data.direction import as_given, dialect_name
+from dialex.mt.scoring.metrics import Array, Formula, Metric, Triple, direction, for_mean, mean, perfect
 from dialex.mt.scoring.resampling import Sums, interval, mean_of_draws, resampled
-from dialex.mt.systems.runs import Run
+from dialex.mt.systems.runs import Output
+from dialex.text.codes import name_of
 from dialex.workspace.records import DECIMALS
 
 Positions: TypeAlias = NDArray[np.int64]
@@ -43,7 +45,9 @@ class Index:
     """Where each variety's segments are, and which belong together."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self.segments = dataset.segments
+        self.segments, self.into_dialect = dataset.segments, dataset.into_dialect
+        self.given = as_given(dataset).segments
+        """With the dialect in its own place, whichever way it is translated."""
         self.units = _numbered(segment.unit for segment in self.segments)
         self.sentences = _numbered(segment.sentence for segment in self.segments)
         ends = np.cumsum([len(variety.segments) for variety in dataset.varieties])
@@ -60,8 +64,16 @@ class Index:
             if len(dialects := [part for part in parts if part.variety and not part.variety.is_standard]) > 1
         ]
 
-    def is_into_standard(self, part: Part) -> bool:
-        return all(self.segments[n].reference == self.segments[n].standard for n in part.positions)
+    def is_between_sides(self, part: Part) -> bool:
+        """Whether one side is translated into the other, so that copying is a baseline."""
+        return self.into_dialect or all(self.segments[n].reference == self.segments[n].standard for n in part.positions)
+
+    def language_of(self, part: Part) -> str:
+        """For people: what the varieties belong to."""
+        parts = [part] if part.variety else self.comparable[part.corpus, part.against]
+        varieties = [one.variety for one in parts if one.variety]
+        names = {dialect_name(v.dialect) or (v.language and name_of(v.language)) for v in varieties}
+        return part.corpus.replace("_", " ") or ", ".join(sorted(names - {""}))
 
     def sums(self, statistics: Array, positions: Positions) -> Sums:
         return Sums.of(self.units[positions], statistics[positions])
@@ -71,8 +83,8 @@ class Index:
 class Measured:
     """One run under one metric. Each array has a row for each segment."""
 
-    run: Run
-    owner: Run
+    run: Output
+    owner: Output
     metric: str
     formula: Formula
     dialect: Array
@@ -82,11 +94,11 @@ class Measured:
     """Where the twin's translation has a score: not where it is the reference itself."""
     sentence_scores: Array
     losses: Array
-    """How far each sentence's score falls short of its twin's, or else of 100."""
+    """How far each sentence's score falls short of its twin's, or else of a perfect one."""
     references: list[str]
 
 
-def measure(run: Run, owner: Run, metric: Metric, index: Index, of_sentences: bool) -> Measured:
+def measure(run: Output, owner: Output, metric: Metric, index: Index, of_sentences: bool) -> Measured:
     segments = index.segments
     references = [segment.reference or pseudo or "" for segment, pseudo in zip(segments, owner.standard, strict=True)]
     has_standard = np.array(
@@ -96,24 +108,25 @@ def measure(run: Run, owner: Run, metric: Metric, index: Index, of_sentences: bo
         ]
     )
     twins = np.flatnonzero(has_standard)
-    triples = [Triple(s.dialect, *texts) for s, *texts in zip(segments, run.dialect, references, strict=True)]
-    triples += [Triple(s.dialect, s.dialect, reference) for s, reference in zip(segments, references, strict=True)]
-    triples += [Triple(segments[n].standard, run.standard[n] or "", references[n]) for n in twins]
+    rows = zip(segments, run.translations, references, strict=True)
+    triples = [Triple(s.dialect, translation, reference, s.others) for s, translation, reference in rows]
+    triples += [triple._replace(translation=triple.source) for triple in triples]
+    triples += [triples[n]._replace(source=segments[n].standard, translation=run.standard[n] or "") for n in twins]
     statistics, size = metric.statistics(triples), len(segments)
     scores = metric.sentence_scores(statistics)
     if of_sentences:
         statistics = for_mean(scores)
-    standard, ceiling = np.zeros_like(statistics[:size]), np.full(size, 100.0)
+    standard, ceiling = np.zeros_like(statistics[:size]), np.full(size, perfect(metric.name))
     standard[twins], ceiling[twins] = statistics[2 * size :], scores[2 * size :]
     formula = mean if of_sentences else metric.corpus_scores
     sides = statistics[:size], standard, statistics[size : 2 * size]
-    return Measured(
-        run, owner, metric.name, formula, *sides, has_standard, scores[:size], ceiling - scores[:size], references
-    )
+    losses = direction(metric.name) * (ceiling - scores[:size])
+    return Measured(run, owner, metric.name, formula, *sides, has_standard, scores[:size], losses, references)
 
 
 def rounded(row: Row) -> Row:
-    return {key: round(float(value), DECIMALS) if isinstance(value, float) else value for key, value in row.items()}
+    """Adding 0.0 turns -0.0 into 0.0."""
+    return {key: round(float(v), DECIMALS) + 0.0 if isinstance(v, float) else v for key, v in row.items()}
 
 
 class Scorer:
@@ -155,7 +168,7 @@ class Scorer:
             | {"reference_system": measured.owner.name if part.against == PSEUDO else None}
             | {"sentence_mean": measured.sentence_scores[part.positions].mean()}
             | self._gap(measured, part)
-            | {"copy_score": self._score(measured, measured.copy, part)}
+            | {"copy_score": self._score(measured, measured.copy, part) if self._index.segments[0].dialect else None}
         )
 
     def regions(self, measured: Measured) -> list[Row]:

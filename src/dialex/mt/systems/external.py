@@ -17,15 +17,18 @@ from dialex.formats.tables import read_columns
 from dialex.formats.writing import describe_file
 from dialex.mt.systems.cache import Job
 from dialex.mt.systems.programs import output_lines
+from dialex.mt.systems.requests import Request
 from dialex.workspace.folder import write_table
 
 LINES_A_CALL = 500
 TIMEOUT = 900.0
-_NO_LIMIT = 2e6  # Seconds: near the most that the system can wait.
+NO_LIMIT = 2e6  # Seconds: near the most that the system can wait.
 
 
 class System(Protocol):
     name: str
+    takes_hints: bool
+    """Whether it can be given a glossary and examples."""
 
     def job(self, source: str, target: str) -> Job:
         """How to translate between these languages. Raises if the system can't."""
@@ -43,15 +46,17 @@ class System(Protocol):
 class Command:
     def __init__(self, command: str, jsonl: bool, timeout: float, batch_size: int | None) -> None:
         self.name = self._command = command
-        self._jsonl, self._timeout, self._batch_size = jsonl, min(timeout, _NO_LIMIT), batch_size or LINES_A_CALL
-        self._called = f"The command `{command}`"
+        self._jsonl, self._timeout, self._batch_size = jsonl, timeout, batch_size or LINES_A_CALL
+        self._called, self.takes_hints = f"The command `{command}`", jsonl
 
     def job(self, source: str, target: str) -> Job:
-        def run(texts: list[str]) -> list[str]:
-            return self._by_id(texts, source, target) if self._jsonl else self._by_line(texts)
+        def as_json(request: Request) -> str:
+            return json.dumps({"source": request.text, **request.facts()}, ensure_ascii=False)
 
         settings = [self._command, str(Path.cwd()), self._jsonl, source, target]
-        return Job(settings, run, self._batch_size, self._files())
+        if self._jsonl:
+            return Job(settings, self._by_id, self._batch_size, self._files(), ask=as_json)
+        return Job(settings, self._by_line, self._batch_size, self._files())
 
     def _files(self) -> list[Path]:
         """The script and the model that the command names: after an edit, old translations are another system's."""
@@ -78,9 +83,8 @@ class Command:
             )
         return list(map(clean, lines))
 
-    def _by_id(self, texts: list[str], source: str, target: str) -> list[str]:
-        languages = {"source_lang": source or None, "target_lang": target}
-        asked = [json.dumps({"id": n, "source": t, **languages}, ensure_ascii=False) for n, t in enumerate(texts, 1)]
+    def _by_id(self, texts: list[str]) -> list[str]:
+        asked = [json.dumps({"id": n, **json.loads(text)}, ensure_ascii=False) for n, text in enumerate(texts, 1)]
         remedy = 'For each line that it reads, it must print one like {"id": 1, "translation": "..."}.'
         found: list[tuple[str, str]] = []
         for number, line in enumerate(output_lines(self._command, asked, self._timeout, self._called), 1):
@@ -104,6 +108,8 @@ class Command:
 
 
 class Translations:
+    takes_hints = False
+
     def __init__(self, path: Path) -> None:
         self.name, self._path = path.stem, path
         rows = read_columns(path, ["source", "translation"])

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from dialex.errors import InputError, ModelError, warn
 from dialex.formats.segments import clean
 from dialex.mt.systems.cache import Job
+from dialex.mt.systems.prompts import placeholders, signature
 from dialex.neural.loading import check_loaded, describe, gpu, loading, model_config
 from dialex.progress import Progress, silent
 from dialex.text.codes import name_of, own_code, tag_of, typed_tag
@@ -62,6 +63,8 @@ def _adaptation(path: Path) -> dict[str, Any]:
 class Model:
     """Its weights are loaded only if there is something to translate."""
 
+    takes_hints = False
+
     def __init__(
         self,
         model: str,
@@ -86,7 +89,7 @@ class Model:
             self._config = model_config(model)
             self.tokenizer = AutoTokenizer.from_pretrained(model)
             check_loaded(self.tokenizer)
-        self._described = describe(model) | {"beams": beams, "device": gpu() or "cpu"}
+        self.described: dict[str, Any] = describe(model) | {"beams": beams, "device": gpu() or "cpu"}
 
     def direction(self, source: str, target: str) -> Direction:
         kind, tokenizer = type(self.tokenizer).__name__, self.tokenizer
@@ -94,15 +97,15 @@ class Model:
             return _marian(tokenizer, source, target, self.model)
         if not kind.startswith(("Nllb", "M2M100")) and not self.is_t5:
             raise ModelError(
-                f"{self.model} is a {self._config.model_type} model, and dialex drives NLLB, M2M100, Marian and T5. "
-                "Run it through --command."
+                f"{self.model} is a {self._config.model_type} model, and dialex drives NLLB, M2M100, Marian, T5 "
+                "and, in `evaluate`, models with a chat template. Run it through --command."
             )
         if not source:
             raise InputError(f"{self.model} must be told the standard's language. Add it as in --source-lang de.")
         if self.is_t5:
             names = name_of(source), name_of(target)
-            prompt = (PROMPT if self.prompt is None else self.prompt).replace("{source}", names[0])
-            return Direction(*names, prompt.replace("{target}", names[1]))
+            placeholders(self._prefix, ("source", "target"), f"The --prompt of {self.model}, a T5 model,")
+            return Direction(*names, self._prefix.format(source=names[0], target=names[1]))
         if kind.startswith("Nllb"):
             ids = {token: n for token, n in tokenizer.get_vocab().items() if re.fullmatch(r"\w{3}_[A-Z]\w{3}", token)}
         else:
@@ -114,14 +117,32 @@ class Model:
     def is_t5(self) -> bool:
         return self._config.model_type in ("t5", "mt5", "umt5")
 
+    @property
+    def chats(self) -> bool:
+        """Whether it is an instruct model, to be driven through its chat template."""
+        return bool(self.tokenizer.chat_template) and not self._config.is_encoder_decoder
+
+    @property
+    def title(self) -> str:
+        """For a signature."""
+        return self.model + (f"@{revision[:8]}" if (revision := self.described["revision"]) else "")
+
+    @property
+    def _prefix(self) -> str:
+        return PROMPT if self.prompt is None else self.prompt
+
+    def files(self) -> list[Path]:
+        """Its folder and what is in it, unless it comes from the hub."""
+        folder = Path(self.model).absolute()
+        return [folder, *(path for path in folder.glob("[!.]*") if path.name != ADAPTED)] if folder.is_dir() else []
+
     def job(self, source: str, target: str) -> Job:
         direction = self.direction(source, target)
         self._directions.add(direction)
         if self._adapted_to and typed_tag(self._adapted_to) != typed_tag(target):
             warn(f"{self.model} was adapted to translate into {self._adapted_to}, but --to is {target}.")
-        folder = Path(self.model).absolute()
-        files = [folder, *(path for path in folder.glob("[!.]*") if path.name != ADAPTED)] if folder.is_dir() else []
-        settings = [self._described, direction, str(folder) if files else ""]
+        files = self.files()
+        settings = [self.described, direction, str(files[0]) if files else ""]
         return Job(settings, lambda texts: self.translate(texts, direction), self._batch_size, files, by_length=True)
 
     def encode(self, texts: Sequence[str], direction: Direction, **options: Any) -> Any:
@@ -142,14 +163,15 @@ class Model:
                 f"{self.name} can't read {unknown / own:.0%} of the subwords. It was probably not made for {language}."
             )
 
-    def load(self) -> Any:
-        """In full precision, on the CPU."""
+    def load(self, keeps_precision: bool = False) -> Any:
+        """On the CPU, and in full precision unless it keeps its checkpoint's."""
         with loading(self.model, _REMEDY, self._progress):
-            from transformers import AutoModelForSeq2SeqLM
+            from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
-            network, report = AutoModelForSeq2SeqLM.from_pretrained(self.model, output_loading_info=True)
+            kind = AutoModelForCausalLM if self.chats else AutoModelForSeq2SeqLM
+            network, report = kind.from_pretrained(self.model, output_loading_info=True)
             check_loaded(self.tokenizer, report)
-        return network.float()
+        return network if keeps_precision else network.float()
 
     @cached_property
     def _network(self) -> Any:
@@ -184,7 +206,12 @@ class Model:
 
     def describe(self) -> dict[str, Any]:
         directions = [{"source": d.source, "target": d.target, "prefix": d.prefix} for d in sorted(self._directions)]
-        return {"model": self._described, "directions": directions}
+        settings = ({"prompt": self._prefix} if self.is_t5 else {}) | {"beams": self._beams or "own"}
+        return {
+            "model": self.described,
+            "directions": directions,
+            "signature": signature("model", self.title, settings),
+        }
 
     def release(self) -> None:
         self.__dict__.pop("_network", None)

@@ -1,0 +1,107 @@
+"""`dialex runs`, `dialex table` and `dialex figure`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from .options import Json, WorkspaceFolder
+from .output import print_table, running
+
+Systems = Annotated[
+    list[str] | None, typer.Option("--system", metavar="NAME", help="Only this system; repeatable. Default: all.")
+]
+
+
+def runs(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="One run. Default: all.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Delete it, so that it is compared no more.")] = False,
+    path: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write its translations as a table.")
+    ] = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """List the kept runs of `evaluate`."""
+    import dialex
+
+    with running(as_json) as output:
+        found = dialex.runs(workspace, name, remove=remove, output=path)
+
+        def show() -> None:
+            rows = [
+                [
+                    run["name"],
+                    "; ".join(run["systems"]),
+                    next(iter(run["data"]["files"]), "the bitext")
+                    if run["data"]["kind"] != "workspace"
+                    else "the bitext",
+                    run["data"]["segments"],
+                    run["to"],
+                    " ".join(run["metrics"]),
+                ]
+                for run in found
+            ]
+            if rows:
+                print_table(["Run", "Systems", "Data", "Sentences", "Into", "Metrics"], rows, "Removed" * remove)
+            else:
+                print("There are no runs here. `dialex evaluate` makes one.")
+
+        output.finish({"runs": found}, show)
+
+
+def table(
+    path: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A .tex, .md, .tsv, .csv or .xlsx. Default: print Markdown."
+        ),
+    ] = None,
+    runs: Annotated[
+        list[str] | None,
+        typer.Option("--run", metavar="NAME", help="Default: the last. Repeat it for runs on other data."),
+    ] = None,
+    systems: Systems = None,
+    metrics: Annotated[
+        list[str] | None, typer.Option("--metric", metavar="NAME", help="Repeatable. Default: a table for each.")
+    ] = None,
+    intervals: Annotated[bool, typer.Option("--intervals", help="Add the 95% intervals.")] = False,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Write the table of varieties by systems, with the best and significance marked."""
+    import dialex
+
+    with running(as_json) as output:
+        text = dialex.table(
+            path, workspace, runs=runs or (), systems=systems or (), metrics=metrics or (), intervals=intervals
+        )
+        output.finish(
+            {"markdown": text, "file": path and str(path)}, lambda: print(f"Wrote {path}" if path else text.rstrip())
+        )
+
+
+def figure(
+    kind: Annotated[
+        Literal["scores", "map", "dialectness", "grades", "edit-distance", "precision"],
+        typer.Argument(
+            metavar="KIND",
+            help="Of a run: scores, map or dialectness. Of the workspace: grades, edit-distance or precision.",
+        ),
+    ],
+    path: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .pdf, .svg or .png.")],
+    run: Annotated[str | None, typer.Option("--run", metavar="NAME", help="Default: the last.")] = None,
+    systems: Systems = None,
+    metric: Annotated[
+        str | None, typer.Option("--metric", metavar="NAME", help="Default: chrf, or else the run's first.")
+    ] = None,
+    geojson: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Default: the run's.")] = None,
+    workspace: WorkspaceFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Draw a figure for a paper."""
+    import dialex
+
+    with running(as_json) as output:
+        dialex.figure(kind, path, workspace, run=run, systems=systems or (), metric=metric, map=geojson)
+        output.finish({"file": str(path)}, lambda: print(f"Wrote {path}"))

@@ -1,0 +1,99 @@
+"""A local instruct model, through its own chat template."""
+
+import json
+from functools import cached_property, partial
+from typing import Any
+
+from dialex.errors import ModelError
+from dialex.mt.systems.cache import Job
+from dialex.mt.systems.huggingface import Model
+from dialex.mt.systems.prompts import Prompting
+from dialex.mt.systems.replies import checked, stored
+from dialex.neural.loading import gpu
+
+_BATCH_SIZE = 8
+_STAND_IN = "\ue000"
+
+
+class Instruct:
+    """Its weights are loaded only if there is something to translate."""
+
+    takes_hints = True
+
+    def __init__(self, model: Model, prompting: Prompting, beams: int | None, batch_size: int | None) -> None:
+        self.name, self._model, self._tokenizer, self._prompting = model.name, model, model.tokenizer, prompting
+        self._decoding = prompting.decoding() | {"beams": beams or 1}
+        # A sampled reply must not depend on the rest of its batch.
+        self._batch_size = 1 if prompting.temperature else batch_size or _BATCH_SIZE
+
+    def job(self, source: str, target: str) -> Job:
+        self._prompting.check(source)
+        files = self._model.files()
+        settings = ["instruct", self._model.described, self._decoding, str(files[0]) if files else ""]
+        read = partial(checked, trims=self._prompting.trim_preambles)
+        return Job(settings, self._answers, self._batch_size, files, True, self._prompting.messages, read)
+
+    def _ids(self, messages: list[dict[str, str]]) -> list[int]:
+        import jinja2
+
+        def framed(messages: list[dict[str, str]]) -> str:
+            try:
+                return str(self._tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True))
+            except jinja2.TemplateError as error:
+                raise ModelError(
+                    f"{self.name}'s chat template failed: {error}. Try without --system-prompt."
+                ) from error
+
+        encode = partial(self._tokenizer.encode, add_special_tokens=False)
+        controls = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]
+        if not any(token in message["content"] for message in messages for token in controls):
+            return list(encode(framed(messages)))
+        # A sentence that spells one of the model's control tokens stays text.
+        first, *frames = framed([message | {"content": _STAND_IN} for message in messages]).split(_STAND_IN)
+        ids = list(encode(first))
+        for message, frame in zip(messages, frames, strict=True):
+            ids += encode(message["content"], split_special_tokens=True) + encode(frame)
+        return ids
+
+    @cached_property
+    def _network(self) -> Any:
+        device = gpu()
+        return self._model.load(keeps_precision=bool(device)).eval().to(device or "cpu")
+
+    def _answers(self, asked: list[str]) -> list[str]:
+        import torch
+
+        network, prompts = self._network, [self._ids(json.loads(messages)) for messages in asked]
+        own = network.generation_config.eos_token_id
+        ends = sorted({*(own if isinstance(own, list) else [own]), self._tokenizer.eos_token_id} - {None})
+        width, temperature = max(map(len, prompts)), self._prompting.temperature
+        padding = ends[0] if self._tokenizer.pad_token_id is None else self._tokenizer.pad_token_id
+        inputs = {
+            "input_ids": [[padding] * (width - len(ids)) + ids for ids in prompts],
+            "attention_mask": [[0] * (width - len(ids)) + [1] * len(ids) for ids in prompts],
+        }
+        try:
+            with torch.inference_mode(), torch.random.fork_rng():
+                torch.manual_seed(self._prompting.seed)
+                outputs = network.generate(
+                    **{name: torch.tensor(rows, device=network.device) for name, rows in inputs.items()},
+                    **({"do_sample": True, "temperature": temperature} if temperature else {"do_sample": False}),
+                    num_beams=self._decoding["beams"],
+                    max_new_tokens=self._prompting.max_tokens,
+                    eos_token_id=ends,
+                    pad_token_id=padding,
+                )
+        except (RuntimeError, IndexError) as error:
+            raise ModelError(
+                f"{self.name} failed: {str(error)[:300]}. If memory ran out, lower --batch-size."
+            ) from error
+        return [
+            stored(self._tokenizer.decode(ids, skip_special_tokens=True), "cut_off" * set(ends).isdisjoint(ids))
+            for ids in outputs[:, width:].tolist()
+        ]
+
+    def describe(self) -> dict[str, Any]:
+        return {"model": self._model.described} | self._prompting.describe("model", self._model.title, self._decoding)
+
+    def release(self) -> None:
+        self.__dict__.pop("_network", None)

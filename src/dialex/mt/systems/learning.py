@@ -1,0 +1,76 @@
+"""The pairs that a normaliser or a glossary may learn from, so that it has seen nothing that is evaluated."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from dialex.errors import InputError
+from dialex.formats.segments import Segment
+from dialex.lexicon.learning import Settings, cut, learn
+from dialex.lexicon.rows import tokenised_rows
+from dialex.mt.data.choosing import Choice, Chosen
+from dialex.mt.data.direction import as_given
+from dialex.mt.data.mined import dataset_of
+from dialex.mt.data.splitting import training_part
+from dialex.progress import Progress
+from dialex.text.codes import tag_of
+from dialex.text.languages import UNKNOWN, Language, language
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import BITEXT, REJECTED
+from dialex.workspace.records import Entry, Pair
+
+
+class Training(NamedTuple):
+    segments: list[Segment]
+    pairs: list[Pair]
+    """The same, each once."""
+    pool: list[Segment]
+    """What they were drawn from."""
+    languages: tuple[Language, Language]
+    workspace: Workspace | None
+    """If they are its pairs."""
+    verdicts: dict[tuple[str, str], str]
+    """The status of entries that were corrected or judged."""
+
+
+def distinct_pairs(segments: Iterable[Segment]) -> list[Pair]:
+    return list({pair.id: pair for pair in (Pair.of(s.dialect, s.standard, s.page) for s in segments)}.values())
+
+
+def languages_of(chosen: Chosen, workspace: Workspace | None) -> tuple[Language, Language]:
+    standard = language(chosen.dataset.varieties[0].language or UNKNOWN)
+    return (workspace.dialect, workspace.standard) if workspace else (standard, standard)
+
+
+def pairs_of(workspace: Workspace) -> list[Segment]:
+    pairs = workspace.pairs(workspace.step("align")["bitext"] if workspace.has("align") else BITEXT)
+    return dataset_of(pairs, workspace).segments
+
+
+def training_of(chosen: Chosen, choice: Choice) -> Training:
+    """A data set's own training split; else part of the workspace's pairs, or else of the data's."""
+    flag, dataset = "--normalize" if choice.normalize else "--glossary", as_given(chosen.dataset)
+    workspace, standards = None if dataset.training else chosen.workspace, {v.language for v in dataset.varieties}
+    if workspace and workspace.standard.code != UNKNOWN and not standards <= {"", tag_of(workspace.standard.tag)}:
+        action = "normalise towards" if choice.normalize else "give a glossary for"
+        raise InputError(f"{workspace.path} can only {action} {workspace.standard.name}. See --variety and -w.")
+    if not workspace and len(standards) > 1:
+        raise InputError(f"{flag} learns one language at a time. Name its folder, or choose it with --variety.")
+    pool = pairs_of(workspace) if workspace else [s for s in dataset.training or dataset.segments if s.standard]
+    segments = pool if dataset.training else training_part(pool, dataset, choice.test_share, choice.seed)
+    if not segments:
+        raise InputError(f"{flag} needs pairs of dialect and standard to learn from, besides those it is tested on.")
+    entries = [*workspace.entries(), *workspace.entries(REJECTED)] if workspace and workspace.has("align") else []
+    verdicts = {entry.key: entry.status for entry in entries if entry.status}
+    return Training(segments, distinct_pairs(segments), pool, languages_of(chosen, workspace), workspace, verdicts)
+
+
+def lexicon_of(
+    pairs: Sequence[Pair],
+    languages: tuple[Language, Language],
+    verdicts: Mapping[tuple[str, str], str],
+    progress: Progress,
+) -> list[Entry]:
+    """By spelling. A verdict keeps or removes an entry that these pairs attest, and adds none."""
+    progress("Learning a lexicon", 0, None)
+    candidates = learn(tokenised_rows(pairs, languages), languages, Settings(), progress=progress).candidates
+    return cut([entry._replace(status=verdicts.get(entry.key, "")) for entry in candidates], Settings())[0]

@@ -1,0 +1,78 @@
+"""What is wrong with an instructed model's reply, besides its translation."""
+
+import json
+
+import regex
+
+from dialex.formats.segments import clean
+from dialex.mt.systems.requests import Reply, Request
+from dialex.text.codes import language_named, typed_tag
+from dialex.text.identification import label_of, lead
+from dialex.text.languages import language
+
+FAULTS = {
+    "preambles": "with a preamble",
+    "commentaries": "with more lines than one",
+    "refusals": "refused",
+    "cut_off": "cut off",
+    "wrong_language": "in another language",
+}
+
+_TRANSLATION = (
+    r"translat|übersetz|tradu[ckzçit]|vertal|oversett|översätt|tłumacz|перев[ое]д|пер[ае]клад"
+    r"|ترجم|अनुवाद|翻[译譯訳]|번역"
+)
+_THOUGHT = regex.compile(r"(?s)\s*(?:<think>.*?(?:</think>|$)|.*?</think>)\s*")
+_OPENING = regex.compile(r"\s*((?:[^\n:：]{0,80}\n+)??[^\n:：]{1,200})[:：](?!\d)[*_]*([ \t]*\n)?\s*")
+_ANNOUNCES = regex.compile(rf"(?i){_TRANSLATION}")
+_CHATS = regex.compile(r"(?i)\W*(?:sure|certainly|of course|okay|here(?: is|['’]s| you go)|hier ist|voici)\b")
+_QUOTES_SOURCE = regex.compile(
+    r"""(?i)\s*(?:the (?:\w+ ){0,2}(?:translation|sentence|phrase)\b.{0,400}?|["“].{1,400}?["”] )"""
+    r"""\b(?:translates (?:in)?to|translated (?:as|to)|(?<=translation.*)is|means)\s+(?=["“])"""
+)
+_REFUSAL = regex.compile(
+    r"(?i)\bas an ai\b|\bals (?:ki|sprachmodell)\b|\bi(?:['’]m| am)? (?:can(?:no|['’])t|won['’]t|(?:un|not )able to) "
+    r"(?:\w+ )?(?:translate|assist|comply|fulfil|provide (?:a|an|the|that) |help with th(?:at|is))"
+    r"|\bich kann\b.{0,60}\bnicht übersetzen|\bje ne peux pas traduire|\bno puedo traducir|\bnon posso tradurre"
+    r"|не могу перевести|لا (?:يمكنني|أستطيع) (?:ال)?ترجمة|[无無]法翻[译譯]"
+)
+_FEWEST_BYTES = 15
+# Log-likelihood a byte by which another language must fit better. A dialect fits even its standard badly.
+_CLEAR, _CLEAR_FOR_A_DIALECT = 0.5, 1.0
+
+
+def stored(text: str, ending: str = "") -> str:
+    """For the cache. `ending` is the fault that only the model's runner can tell."""
+    return json.dumps([text.encode(errors="replace").decode(), ending], ensure_ascii=False)
+
+
+def _preamble(reply: str, source: str) -> int:
+    """Its length. A colon that the source has too may belong to the translation."""
+    start = found.end() if (found := _THOUGHT.match(reply)) else 0
+    if found := _OPENING.match(reply, start):
+        opening, ends_line = found[1], found[2] is not None
+        is_new = sum(map(reply[start:].count, ":：")) > sum(map(source.count, ":："))
+        is_label = len(opening) < 30 and language_named(opening.strip("*_# ").removeprefix("In "))
+        if (is_new and (_ANNOUNCES.search(opening) or is_label)) or (ends_line and _CHATS.match(opening)):
+            return found.end()
+    return found.end() if (found := _QUOTES_SOURCE.match(reply, start)) and '"' not in source else start
+
+
+def is_off_target(text: str, request: Request) -> bool:
+    """False for a text that is too short to tell, and for a target that the identifier does not know."""
+    codes = [request.target, request.source] if request.into_dialect else [request.target]
+    labels = {label_of(language(typed_tag(code))) for code in codes if code} - {""}
+    if not labels or sum(len(letter.encode()) for letter in text if letter.isalpha()) < _FEWEST_BYTES:
+        return False
+    return max(lead(label, text) for label in labels) < -(_CLEAR_FOR_A_DIALECT if request.into_dialect else _CLEAR)
+
+
+def checked(request: Request, answer: str, trims: bool) -> Reply:
+    reply, ending = json.loads(answer)
+    cut = _preamble(reply, request.text)
+    rest = reply[cut:].strip()
+    is_refusal = ending == "refusals" or (bool(_REFUSAL.search(rest)) and not _ANNOUNCES.search(request.text))
+    found = {"preambles": cut > 0, "commentaries": "\n" in rest, "refusals": is_refusal, "cut_off": ending == "cut_off"}
+    found["wrong_language"] = not is_refusal and is_off_target(rest.partition("\n")[0], request)
+    faults = tuple(fault for fault in FAULTS if found[fault])
+    return Reply(clean(rest), faults, clean(reply[:cut])) if trims else Reply(clean(reply), faults)

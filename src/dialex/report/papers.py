@@ -1,0 +1,116 @@
+"""`table` and `figure`: what a paper prints, from the kept runs and the workspace."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, get_args
+
+from dialex.errors import InputError, WorkspaceError
+from dialex.formats.arguments import public
+from dialex.mt import kept
+from dialex.mt.comparing import compared, with_only
+from dialex.mt.data.maps import read_map
+from dialex.report import latex, plain_tables
+from dialex.report.pivot import pivots
+from dialex.report.plots import canvas, judged, scores
+from dialex.workspace.folder import Where, Workspace, check_output, write_output, write_table
+
+Record: TypeAlias = dict[str, Any]
+FigureKind: TypeAlias = Literal["scores", "map", "dialectness", "grades", "edit-distance", "precision"]
+
+TABLE_FORMATS = (".tex", ".md", ".tsv", ".csv", ".xlsx")
+_OF_A_RUN = {"scores": scores.scores, "map": scores.regions, "dialectness": scores.dialectness}
+_OF_A_WORKSPACE = {"grades": judged.grades, "edit-distance": judged.edit_distance, "precision": judged.precision}
+
+
+def checked_path(path: str | Path, formats: Sequence[str]) -> Path:
+    check_output(path := Path(path))
+    if path.suffix.lower() not in formats:
+        raise InputError(f"{path}: the name's ending chooses the format. Use one of {', '.join(formats)}.")
+    if kept.is_run_file(path):
+        raise InputError(f"{path} is a kept run. Give -o another name.")
+    return path
+
+
+def _listed(names: str | Sequence[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
+
+
+def _records(workspace: Where, runs: list[str], systems: list[str], metrics: list[str]) -> list[Record]:
+    """Each run with the systems that it was compared with, but for those of runs that were since removed."""
+    if not (shelf := kept.shelf(workspace)):
+        raise WorkspaceError("There is no evaluation here. Run `dialex evaluate` first, or name its folder with -w.")
+    chosen = [kept.called(name, shelf) for name in runs] or shelf[-1:]
+    left = {run.name for run in kept.kept_in([kept.ON_ITS_OWN])} | {run.name for run in shelf} | {None}
+    records = [compared(run.record) for run in chosen]
+    known = {
+        "system": [s["name"] for record in records for s in record["systems"] if s.get("run") in left],
+        "metric": [metric for record in records for metric in record["signatures"]],
+    }
+    for (kind, names), wanted in zip(known.items(), (systems, metrics), strict=True):
+        if unknown := [name for name in wanted if name not in names]:
+            raise InputError(
+                f"There is no {kind} {unknown[0]!r} in this comparison. It has: {', '.join(dict.fromkeys(names))}."
+            )
+    return [with_only(record, systems or known["system"], metrics or known["metric"]) for record in records]
+
+
+@public
+def table(
+    path: str | Path | None = None,
+    workspace: Where = None,
+    *,
+    runs: str | Sequence[str] = (),
+    systems: str | Sequence[str] = (),
+    metrics: str | Sequence[str] = (),
+    intervals: bool = False,
+) -> str:
+    """The table of varieties by systems, as Markdown. With `path`, it is also written, in that ending's format."""
+    target = None if path is None else checked_path(path, TABLE_FORMATS)
+    tables = pivots(_records(workspace, _listed(runs), _listed(systems), _listed(metrics)))
+    text = plain_tables.markdown_tables(tables, intervals)
+    if target and target.suffix.lower() in (".tex", ".md"):
+        content = text if target.suffix.lower() == ".md" else latex.pivot_tables(tables, intervals)
+        write_output(target, lambda file: file.write(content))
+    elif target:
+        write_table(target, *plain_tables.table_cells(tables, intervals))
+    return text
+
+
+def draw_run(kind: str, record: Record, path: Path) -> None:
+    """By chrF, which is steadier than BLEU on small varieties, if the record has it."""
+    metric = "chrf" if "chrf" in record["signatures"] else next(iter(record["signatures"]))
+    canvas.save(lambda empty: _OF_A_RUN[kind](empty, record, metric), path)
+
+
+def _outlines(path: Path, record: Record) -> dict[str, Any]:
+    names = defaultdict(set)
+    for row in record["regions"]:
+        names[row["level"]].add(row["region"])
+    return read_map(path, names | {"variety": {row["variety"] for row in record["results"]}})
+
+
+@public
+def figure(
+    kind: FigureKind,
+    path: str | Path,
+    workspace: Where = None,
+    *,
+    run: str | None = None,
+    systems: str | Sequence[str] = (),
+    metric: str | None = None,
+    map: str | Path | None = None,
+) -> Path:
+    """Write a figure as PDF, SVG or PNG."""
+    if kind not in get_args(FigureKind):
+        raise InputError(f"There is no figure {kind!r}. Choose from {', '.join(get_args(FigureKind))}.")
+    if (map and kind != "map") or (kind in _OF_A_WORKSPACE and (run or systems or metric)):
+        raise InputError("--run, --system and --metric are for scores, dialectness and map, and --map for map alone.")
+    target = checked_path(path, canvas.FORMATS)
+    if kind in _OF_A_WORKSPACE:
+        found = Workspace.find(workspace)
+        canvas.save(lambda empty: _OF_A_WORKSPACE[kind](empty, found), target)
+    else:
+        (record,) = _records(workspace, _listed(run), _listed(systems), _listed(metric))
+        draw_run(kind, record | {"map": _outlines(Path(map), record)} if map else record, target)
+    return target

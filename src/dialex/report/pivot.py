@@ -1,0 +1,136 @@
+"""The papers' table: varieties by systems, with the best marked. `latex` and `plain_tables` print it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dialex.errors import InputError
+from dialex.mt.scoring.intervals import ALL, GOLD
+from dialex.mt.scoring.metrics import TITLES, direction
+
+Row = Mapping[str, Any]
+
+COPYING = "copying"
+_SIGNIFICANT = 0.05
+
+
+class Cell(NamedTuple):
+    score: float
+    low: float | None = None
+    high: float | None = None
+    is_collapsed: bool = False
+    is_best: bool = False
+    is_worse: bool = False
+    """Significantly, than the best."""
+
+
+class Line(NamedTuple):
+    language: str
+    variety: str
+    n: int
+    against: str
+    cells: dict[str, Cell]
+    is_whole: bool
+    are_comparable: bool
+
+
+@dataclass(frozen=True)
+class Pivot:
+    metric: str
+    systems: list[str]
+    blocks: list[list[Line]]
+    """Each the varieties of one language, and last all of them together."""
+    signatures: list[str]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for block in self.blocks for line in block]
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether only some rows are against gold."""
+        return len({line.against for line in self.lines}) > 1
+
+    def headings(self) -> list[str]:
+        """`google/flan-t5-base` is `flan-t5-base`, unless that makes two alike."""
+        short = [name.rpartition("/")[2] if " " not in name.rpartition("/")[0] else name for name in self.systems]
+        return [own if own and short.count(own) == 1 else name for own, name in zip(short, self.systems, strict=True)]
+
+    def caption(self, with_intervals: bool) -> str:
+        """Plain text, in which `*` and `†` are the marks."""
+        cells = [cell for line in self.lines for cell in line.cells.values()]
+        is_pseudo = any(line.against != GOLD for line in self.lines)
+        against = "gold or a pseudo-reference" if self.is_mixed else "a pseudo-reference" if is_pseudo else "gold"
+        title = TITLES[self.metric] + " (lower is better)" * (direction(self.metric) < 0)
+        sentences = {
+            f"{title} against {against}{', with 95% bootstrap intervals' * with_intervals}.": True,
+            "Bold: the best of its row.": any(cell.is_best for cell in cells),
+            "*: significantly worse than the best (paired test, p < 0.05 after Holm's correction).": any(
+                cell.is_best for cell in cells
+            ),
+            "†: collapsed output.": any(cell.is_collapsed for cell in cells),
+            "A pseudo-reference measures consistency, not quality.": is_pseudo,
+            "Systems that each have their own are not ranked.": not all(line.are_comparable for line in self.lines),
+        }
+        return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
+def whole_name(row: Row) -> str:
+    """Tells apart the rows that pool a language's varieties, which the records all call `all`."""
+    language = row.get("language") or row["corpus"].replace("_", " ")
+    return f"{ALL} {language}".strip() if row["variety"] == ALL else str(row["variety"])
+
+
+def _line(rows: Sequence[Row], p_values: Mapping[Any, float], has_copying: bool, is_whole: bool) -> Line:
+    first = rows[0]
+    cells = {row["system"]: Cell(row["score"], row["low"], row["high"], row["collapsed"]) for row in rows}
+    if has_copying:
+        cells.setdefault(COPYING, Cell(first["copy_score"]))
+    are_comparable = len({row["reference_system"] for row in rows}) == 1
+    ranks = {name: direction(first["metric"]) * cell.score for name, cell in cells.items() if not cell.is_collapsed}
+    if are_comparable and ranks and len(cells) > 1:
+        best = max(ranks, key=ranks.__getitem__)
+        for name, rank in ranks.items():
+            p = p_values.get((first["corpus"], first["variety"], first["n"], frozenset([name, best])), 1)
+            cells[name] = cells[name]._replace(
+                is_best=rank == ranks[best], is_worse=rank < ranks[best] and p < _SIGNIFICANT
+            )
+    language = first.get("language") or first["corpus"].replace("_", " ")
+    name = whole_name(first) if is_whole else first["variety"]
+    return Line(language, name, first["n"], first["against"], cells, is_whole, are_comparable)
+
+
+def _blocks(record: Row, metric: str) -> Iterable[list[Line]]:
+    tests = [row for row in record["tests"] if row["metric"] == metric and row["kind"] in ("systems", COPYING)]
+    p_values = {(t["corpus"], t["variety"], t["n"], frozenset([t["first"], t["second"]])): t["p_holm"] for t in tests}
+    copied = {(t["corpus"], t["variety"]) for t in tests if t["kind"] == COPYING}
+    blocks: dict[tuple[str, str], dict[tuple[bool, str], list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for key in ("results", "overall"):
+        for row in (row for row in record[key] if row["metric"] == metric):
+            blocks[row["corpus"], row["against"]][key == "overall", row["variety"]].append(row)
+    for (corpus, _), block in blocks.items():
+        yield [_line(rows, p_values, (corpus, name) in copied, is_whole) for (is_whole, name), rows in block.items()]
+
+
+def pivots(records: Sequence[Row]) -> list[Pivot]:
+    """One for each metric. Several records, each of other data, stand under one another."""
+    found = []
+    for metric in dict.fromkeys(metric for record in records for metric in record["signatures"]):
+        own = [record for record in records if metric in record["signatures"]]
+        blocks = [block for record in own for block in _blocks(record, metric)]
+        lines = [line for block in blocks for line in block]
+        uses = Counter((line.language, line.variety) for line in lines if not line.is_whole)
+        if twice := [variety for (_, variety), count in uses.items() if count > 1]:
+            raise InputError(
+                f"Two of these runs have the variety {twice[0]}. Name only the later one: its table has the earlier "
+                "one's systems too, if that translated all its sentences."
+            )
+        wholes = Counter(line.variety for line in lines if line.is_whole)
+        for block in (block for block in blocks if block[-1].is_whole and wholes[block[-1].variety] > 1):
+            block[-1] = block[-1]._replace(variety=f"{block[-1].variety} ({block[0].variety} to {block[-2].variety})")
+        systems = sorted(dict.fromkeys(name for line in lines for name in line.cells), key=lambda name: name != COPYING)
+        signed = [f"{metric}|{record['signatures'][metric]}" for record in own]
+        signed += [system["signature"] for record in own for system in record["systems"] if "signature" in system]
+        found.append(Pivot(metric, systems, blocks, list(dict.fromkeys(signed))))
+    return found

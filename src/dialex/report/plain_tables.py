@@ -1,0 +1,50 @@
+"""The table of varieties by systems as Markdown, and as cells for TSV and spreadsheets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dialex.formats import markdown
+from dialex.report.pivot import Cell, Pivot
+
+
+def _cell(cell: Cell | None, with_intervals: bool) -> str:
+    if cell is None:
+        return "–"
+    score = f"**{cell.score:z.1f}**" if cell.is_best else f"{cell.score:z.1f}"
+    interval = f" ({cell.low:z.1f}–{cell.high:z.1f})" if with_intervals and cell.low is not None else ""
+    return score + "\\*" * cell.is_worse + "†" * cell.is_collapsed + interval
+
+
+def markdown_tables(tables: Sequence[Pivot], with_intervals: bool) -> str:
+    parts = []
+    for table in tables:
+        words = ["Language", "Variety", *["Against"] * table.is_mixed]
+        rows = [
+            [
+                *map(markdown.text, [line.language, line.variety, line.against][: len(words)]),
+                f"{line.n:,}",
+                *(_cell(line.cells.get(name), with_intervals) for name in table.systems),
+            ]
+            for line in table.lines
+        ]
+        header = [*words, "n", *map(markdown.text, table.headings())]
+        parts += [markdown.table(header, rows, len(words)), markdown.text(table.caption(with_intervals))]
+        parts.append("\n".join(f"    {' '.join(signature.split())}" for signature in table.signatures))
+    return "\n\n".join(parts) + "\n"
+
+
+def table_cells(tables: Sequence[Pivot], with_intervals: bool) -> tuple[list[str], list[list[Any]]]:
+    """Scores stay numbers, so the marks have columns of their own."""
+    systems = list(dict.fromkeys(name for table in tables for name in table.systems))
+    ends = ["", " low", " high"] if with_intervals else [""]
+    header = ["metric", "language", "variety", "n", "against", *(name + end for name in systems for end in ends)]
+    rows = []
+    for table, line in ((one, line) for one in tables for line in one.lines):
+        scores = (line.cells[name][n] if name in line.cells else None for name in systems for n in range(len(ends)))
+        marked = (
+            "; ".join(name for name, cell in line.cells.items() if getattr(cell, mark))
+            for mark in ("is_best", "is_worse", "is_collapsed")
+        )
+        numbers = (None if score is None else score + 0.0 for score in scores)
+        rows.append([table.metric, line.language, line.variety, line.n, line.against, *numbers, *marked])
+    return [*header, "best", "significantly_worse", "collapsed"], rows

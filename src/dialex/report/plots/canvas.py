@@ -1,0 +1,92 @@
+"""What all figures share: their look, fonts for the users' scripts, and files that are the same each time."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from dialex.errors import warn
+from dialex.formats.writing import replacing
+from dialex.text.normal import one_line, visible, xml_safe
+
+WIDTH = 6.3
+"""Inches: the text width of an ACL paper."""
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito's.
+MARKERS = "os^Dv<>PX"
+
+_FONT = "DejaVu Sans"
+_NO_STAMP = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}, ".png": {}}
+FORMATS = tuple(_NO_STAMP)
+_STYLE: Any = {
+    "font.family": [_FONT],
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "0.9",
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "text.parse_math": False,  # A `$` in a name stays one.
+    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
+    "svg.hashsalt": "dialex",
+}
+
+
+def label(text: str, longest: int = 40) -> str:
+    text = xml_safe(visible(one_line(text)))
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def _fonts_for(texts: Iterable[str]) -> list[str]:
+    """matplotlib's own font, and installed ones for the letters that it lacks."""
+    from matplotlib import font_manager
+
+    def lacked(path: str, letters: set[str]) -> set[str]:
+        try:
+            font = font_manager.get_font(path)
+        except (OSError, RuntimeError):
+            return letters
+        return {letter for letter in letters if not font.get_char_index(ord(letter))}
+
+    families, lacking = [_FONT], lacked(font_manager.findfont(_FONT), set("".join(texts)) - {"\n"})
+    usual = (f for f in font_manager.fontManager.ttflist if (f.style, f.weight) == ("normal", 400))
+    for font in sorted(usual, key=lambda font: ("Sans" not in font.name, font.name, font.fname)) if lacking else ():
+        if lacking and not font.name.startswith("Last Resort") and (rest := lacked(font.fname, lacking)) != lacking:
+            families, lacking = [*families, font.name], rest
+    if lacking:
+        import matplotlib
+
+        warn(
+            f"No installed font has {' '.join(sorted(lacking)[:8])}, so the figure shows boxes. Install one, such as "
+            f"Noto, and delete the font list in {matplotlib.get_cachedir()}."
+        )
+    return families
+
+
+def save(draw: Callable[[Any], None], path: Path) -> None:
+    """`draw` is given an empty figure. The user's own matplotlib settings play no part."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
+    from matplotlib.text import Text
+
+    with style.context(["default", _STYLE]), warnings.catch_warnings(), replacing(path) as (temporary,):
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        draw(figure := Figure())
+        texts = figure.findobj(Text)
+        families = _fonts_for(text.get_text() for text in texts)
+        for text in texts:
+            text.set_fontfamily(families)
+        figure.savefig(temporary, dpi=300, metadata=_NO_STAMP[path.suffix.lower()], bbox_inches="tight")
+
+
+def panels(figure: Any, count: int, height: float, most_columns: int = 2, **shared: Any) -> list[Any]:
+    """A single one fills a paper's column, and several its width."""
+    columns = min(count, most_columns)
+    rows = -(-count // columns)
+    figure.set_size_inches(WIDTH if columns > 1 else WIDTH * 0.55, height * rows)
+    axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
+    for spare in axes[count:]:
+        spare.remove()
+    return axes[:count]
