@@ -1,13 +1,13 @@
 """`dialex demo`, `dialex report` and `dialex export`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from .lexicon import show_found
+from .looking_up import show_found
 from .mining import record_of, show_finished
-from .options import Json, Side, WorkspaceFolder
+from .options import By, Json, Kinds, Side, WorkspaceFolder
 from .output import print_dropped, print_next, running
 
 
@@ -46,6 +46,7 @@ def report(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: report.html in the workspace.")
     ] = None,
     quartile_by: Annotated[Side | None, typer.Option(help="Default: as in align.")] = None,
+    kinds: Kinds = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -53,7 +54,7 @@ def report(
     from dialex.report.page import write_report
 
     with running(as_json) as output:
-        page = write_report(workspace, path, quartile_by=quartile_by)
+        page = write_report(workspace, path, quartile_by=quartile_by, kinds=kinds or ())
         output.finish({"report": str(page)}, lambda: print(f"Open {page} in a browser."))
 
 
@@ -71,6 +72,8 @@ def export(
             "--output", "-o", metavar="PATH", help="The file; for moses, the two files' stem; for dataset, a folder."
         ),
     ],
+    kinds: Kinds = None,
+    by: By = "standard",
     judged_only: Annotated[bool, typer.Option("--judged-only", help="dataset: only pairs judged right.")] = False,
     dev_share: Annotated[float | None, typer.Option(metavar="X", help="dataset: of the pairs. Default: 0.1.")] = None,
     test_share: Annotated[float | None, typer.Option(metavar="X", help="dataset: of the pairs. Default: 0.1.")] = None,
@@ -82,8 +85,9 @@ def export(
     from dialex import exports
 
     with running(as_json) as output:
+        splitting: dict[str, Any] = {"dev_share": dev_share, "test_share": test_share, "seed": seed}
         exported = exports.export(
-            format, path, workspace, judged_only=judged_only, dev_share=dev_share, test_share=test_share, seed=seed
+            format, path, workspace, kinds=kinds or (), by=by, judged_only=judged_only, **splitting
         )
         files = [str(file) for file in exported.files]
 
@@ -91,7 +95,7 @@ def export(
             print(f"Wrote {exported.records:,} records: {', '.join(files)}")
             for name, size in exported.splits.items():
                 print(f"{name}: {size:,}")
-            print_dropped({"pairs": exported.dropped})
+            print_dropped({"entries" if kinds else "pairs": exported.dropped})
 
         counts = {"records": exported.records, "dropped": exported.dropped, "splits": exported.splits}
         output.finish({"files": files, **counts}, show)
