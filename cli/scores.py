@@ -43,19 +43,17 @@ def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
     for (corpus, owner), groups in corpora.items():
         has_gap = any(group[0]["gap"] is not None for group in groups)
         header = [heading for title in titles for heading in [f"{title} (95%)", "Gap"][: 1 + has_gap]]
-        shares = {"dialect_share": "In dialect", "reference_dialect_share": "Gold in dialect"}
-        shares = shares if record["settings"]["into_dialect"] else {}
+        names = [whole_name(group[0] | {"language": ""}) for group in groups]
         rows = [
             [
-                whole_name(group[0] | {"language": ""}) + " COLLAPSED" * group[0]["collapsed"],
+                name + " COLLAPSED" * group[0]["collapsed"],
                 group[0]["n"],
                 *(cell for row in group for cell in [_score(row), row["gap"]][: 1 + has_gap]),
                 group[-1]["copy_score"],
                 f"{group[0]['copy_rate']:.0%}",
                 group[0]["dialectness"],
-                *(f"{group[0][key]:.0%}" for key in shares),
             ]
-            for group in groups
+            for name, group in zip(names, groups, strict=True)
         ]
         against = (
             "gold"
@@ -65,9 +63,14 @@ def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
             else f"{owner}'s pseudo-reference"
         )
         title = f"{system}{f' on {corpus}' if corpus else ''}, against {against}"
-        header = ["Variety", "n", *header, f"{titles[-1]} of copying", "Copied", "Dialectness", *shares.values()]
-        shown = len(header) - 3 * (record["data"]["kind"] == "references")  # With no sources, nothing is copied.
+        header = ["Variety", "n", *header, f"{titles[-1]} of copying", "Copied", "Dialectness"]
+        is_turned = record["settings"]["into_dialect"]
+        shown = len(header) - (3 if record["data"]["kind"] == "references" else 2 * is_turned)
         print_table(header[:shown], [row[:shown] for row in rows], title, 1)
+        if is_turned:
+            keys = "dialect_share", "reference_dialect_share", "copy_rate"
+            shares = [[name, *(f"{g[0][key]:.0%}" for key in keys)] for name, g in zip(names, groups, strict=True)]
+            print_table(["Variety", "Output that is dialect", "Gold that passes as dialect", "Copied"], shares)
 
 
 def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:

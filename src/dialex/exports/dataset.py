@@ -77,6 +77,8 @@ def dataset(
             "an empty side": not (clean(pair.dialect) and clean(pair.standard)),
             "judged wrong": found.get(pair.id) == "wrong",
             "not judged right": judged_only and found.get(pair.id) != "right",
+            # Its page and licence are unknown, and its source may have been removed for a reason.
+            "judged right, but in none of the sources": judged_only and not pair.source,
             "the same pair, attested again": (pair.id, pair.variety.casefold()) in pairs,
         }
         if flaw := next((flaw for flaw, applies in flaws.items() if applies), ""):

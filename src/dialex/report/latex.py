@@ -57,18 +57,20 @@ def _heading(name: str) -> str:
 
 
 def _pivot_table(table: Pivot, with_intervals: bool) -> Iterator[str]:
-    words = ["Language", "Variety", *["Against"] * table.is_mixed]
+    words = table.word_columns()
     columns = "l" * len(words) + "r" * (1 + len(table.systems))
-    head = [r"\toprule", " & ".join([*words, "$n$", *map(_heading, table.headings())]) + r" \\"]
+    head = [r"\toprule", " & ".join([*map(str.capitalize, words), "$n$", *map(_heading, table.headings())]) + r" \\"]
     body = []
     for block in table.blocks:
         body.append(r"\midrule")
         for n, line in enumerate(block):
-            language = "" if n and line.language == block[n - 1].language else line.language
-            cells = list(map(_text, [language, line.variety, line.against.partition("-")[0]][: len(words)]))
-            cells[1] = rf"\textit{{{cells[1]}}}" if line.is_whole else cells[1]
+            cells = {
+                "language": "" if n and line.language == block[n - 1].language else _text(line.language),
+                "variety": rf"\textit{{{_text(line.variety)}}}" if line.is_whole else _text(line.variety),
+                "against": line.against.partition("-")[0],
+            }
             scores = (_marked(line.cells.get(name), with_intervals) for name in table.systems)
-            body.append(" & ".join([*cells, f"{line.n:,}", *scores]) + r" \\")
+            body.append(" & ".join([*(cells[column] for column in words), f"{line.n:,}", *scores]) + r" \\")
     caption = rf"\caption{{{_text(table.caption(with_intervals))}}}"
     yield from (f"% {one_line(signature)}" for signature in table.signatures)
     if len(table.lines) > _MOST_ROWS:

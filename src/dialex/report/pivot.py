@@ -52,6 +52,10 @@ class Pivot:
         """Whether only some rows are against gold."""
         return len({line.against for line in self.lines}) > 1
 
+    def word_columns(self) -> list[str]:
+        """The fields of a line that stand before its figures. Data need not name its language."""
+        return [*["language"] * any(line.language for line in self.lines), "variety", *["against"] * self.is_mixed]
+
     def headings(self) -> list[str]:
         """`google/flan-t5-base` is `flan-t5-base`, unless that makes two alike."""
         short = [name.rpartition("/")[2] if " " not in name.rpartition("/")[0] else name for name in self.systems]

@@ -18,16 +18,16 @@ def _cell(cell: Cell | None, with_intervals: bool) -> str:
 def markdown_tables(tables: Sequence[Pivot], with_intervals: bool) -> str:
     parts = []
     for table in tables:
-        words = ["Language", "Variety", *["Against"] * table.is_mixed]
+        words = table.word_columns()
         rows = [
             [
-                *map(markdown.text, [line.language, line.variety, line.against][: len(words)]),
+                *(markdown.text(getattr(line, column)) for column in words),
                 f"{line.n:,}",
                 *(_cell(line.cells.get(name), with_intervals) for name in table.systems),
             ]
             for line in table.lines
         ]
-        header = [*words, "n", *map(markdown.text, table.headings())]
+        header = [*map(str.capitalize, words), "n", *map(markdown.text, table.headings())]
         parts += [markdown.table(header, rows, len(words)), markdown.text(table.caption(with_intervals))]
         parts.append("\n".join(f"    {' '.join(signature.split())}" for signature in table.signatures))
     return "\n\n".join(parts) + "\n"

@@ -98,6 +98,7 @@ def some(names: Sequence[str]) -> str:
 def warn_of_weaknesses(record: dict[str, Any]) -> None:
     if few := sorted({row["variety"] for row in record["results"] if row["units"] < _FEW_UNITS}):
         warn(f"Under {_FEW_UNITS} pages or distinct sentences, intervals are too narrow: {some(few)}.")
+    for_ter = " Under TER, that is 100 or more." * ("ter" in record["signatures"])
     for system in record["systems"]:
         name, metric = system["name"], next(iter(record["signatures"]))
         results = [row for row in record["results"] if (row["system"], row["metric"]) == (name, metric)]
@@ -107,9 +108,9 @@ def warn_of_weaknesses(record: dict[str, Any]) -> None:
                 "same for different sentences. These scores mean nothing."
             )
         if empty := sum(row["empty"] for row in results):
-            warn(f"{name} gave {empty} empty translations. They score 0 and stay in.")
+            warn(f"{name} gave {empty} empty translations. They score 0 and stay in." + for_ter)
         if empty := sum(row["empty_references"] for row in results):
-            warn(f"{empty} pseudo-references for {name} are empty. Their sentences score 0 and stay in.")
+            warn(f"{empty} pseudo-references for {name} are empty. Their sentences score 0 and stay in." + for_ter)
         faults = system.get("faults", {})
         if found := [f"{faults[key]:,} {wording}" for key, wording in FAULTS.items() if faults.get(key)]:
             trimmed = f", but for {faults['trimmed']:,} trimmed preambles" * bool(faults["trimmed"])

@@ -80,7 +80,7 @@ def _side_by_side(
             raise
 
     results = []
-    with ThreadPool(workers) as pool:  # Its threads are daemons, so a second Ctrl-C need not wait for them.
+    with ThreadPool(min(workers, len(batches))) as pool:  # Of daemons, for which a second Ctrl-C need not wait.
         try:
             for batch in batches:
                 results.append(pool.apply_async(guarded, [batch]))

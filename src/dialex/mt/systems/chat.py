@@ -3,17 +3,18 @@
 import json
 import os
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 from dialex.errors import InputError, ModelError, warn
 from dialex.mt.systems.cache import Job
 from dialex.mt.systems.prompts import Prompting
-from dialex.mt.systems.replies import checked, stored
+from dialex.mt.systems.replies import Answer, checked
+from dialex.mt.systems.requests import Reply, Request
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 CONCURRENCY, RETRIES = 4, 5
+MOST_REQUESTS = 256
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SHORTEST_SECRET = 16  # Local servers take any word for a key, and a word may stand in a translation.
@@ -44,6 +45,8 @@ class Endpoint:
             raise InputError("--endpoint takes an address such as http://localhost:8000/v1.")
         if "@" in parts.netloc or parts.query or parts.fragment:
             raise InputError(f"--endpoint may hold no password and no `?`. Put the key into {KEY_VARIABLE}.")
+        if self.concurrency > MOST_REQUESTS:
+            raise InputError(f"--concurrency may be {MOST_REQUESTS} at most.")
         object.__setattr__(self, "url", self.url.rstrip("/").removesuffix("/chat/completions"))
 
     def key(self) -> str:
@@ -67,6 +70,7 @@ class Chat:
             raise InputError(f"dialex sets `{min(taken)}` itself. Leave it out of --chat-option.")
         self._decoding = {k: v for k, v in (prompting.decoding() | dict(prompting.options)).items() if v is not None}
         self._key, parts = endpoint.key(), urlsplit(endpoint.url)
+        self._served: set[str] = set()
         is_local = parts.hostname in _LOOPBACK
         if self._key and parts.scheme == "http" and not is_local:
             warn(f"The key goes to {parts.hostname} unencrypted. Use https://, or unset it.")
@@ -87,9 +91,13 @@ class Chat:
             lambda asked: [self._answer(messages) for messages in asked],
             1,
             ask=self._prompting.messages,
-            read=partial(checked, trims=self._prompting.trim_preambles),
+            read=self._reply,
             workers=self._endpoint.concurrency,
         )
+
+    def _reply(self, request: Request, stored: str) -> Reply:
+        self._served |= {Answer.of(stored).model} - {""}
+        return checked(request, stored, self._prompting.trim_preambles)
 
     def _answer(self, messages: str) -> str:
         import openai
@@ -100,10 +108,10 @@ class Chat:
             completion = self._client.chat.completions.create(
                 model=self._model, messages=json.loads(messages), extra_body=self._decoding
             )
-            return self._read(completion.choices[0])
+            return self._read(completion).stored()
         except openai.APIStatusError as error:
             if error.code == "content_filter":
-                return stored("", "refusals")
+                return Answer("", "refusals").stored()
             failure = f"{called} answered with HTTP {error.status_code}: {self._said(error)} {self._remedy(error)}"
         except openai.APITimeoutError:
             failure = f"{called} did not answer in time. Raise --timeout or lower --concurrency. {_GOES_ON}"
@@ -113,7 +121,8 @@ class Chat:
             failure = f"{called} sent something that is no chat completion. {_REMEDIES[404]}"
         raise ModelError(failure)
 
-    def _read(self, choice: Any) -> str:
+    def _read(self, completion: Any) -> Answer:
+        choice = completion.choices[0]
         refusal = getattr(choice.message, "refusal", None)
         text = choice.message.content or refusal or ""
         if isinstance(text, list):  # Some servers send parts, with the model's thoughts among them.
@@ -121,8 +130,9 @@ class Chat:
         if choice.finish_reason in ("error", "abort"):
             raise ModelError(f"{self._model} at {self._endpoint.url} broke off a reply. {_GOES_ON}")
         endings = {"length": "cut_off", "content_filter": "refusals"}
-        text = text.replace(self._key, "[the key]") if len(self._key) >= _SHORTEST_SECRET else text
-        return stored(text, "refusals" if refusal else endings.get(choice.finish_reason, ""))
+        said = text, "refusals" if refusal else endings.get(choice.finish_reason, ""), completion.model or ""
+        is_secret = len(self._key) >= _SHORTEST_SECRET
+        return Answer(*(part.replace(self._key, "[the key]") if is_secret else part for part in said))
 
     def _said(self, error: Any) -> str:
         said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
@@ -137,8 +147,15 @@ class Chat:
         return _REMEDIES.get(error.status_code, later if error.status_code >= 500 else _REMEDIES[400])
 
     def describe(self) -> dict[str, Any]:
-        own = {"chat": self._model, "endpoint": self._endpoint.url}
-        return own | self._prompting.describe("chat", self._model, self._decoding)
+        """Some servers answer with the model that they have, whichever is asked for, and some resolve an alias."""
+        served, wanted = sorted(self._served), self._model.rpartition("/")[2].casefold()
+        if others := [name for name in served if wanted not in name.casefold()]:
+            warn(f"--chat names {self._model}, but the server says that {others[0]} answered. Check what it runs.")
+        elif served[1:]:
+            warn(f"The replies of {self._model} are from {' and '.join(served)}. --fresh asks for all of them again.")
+        title = self._model + (f"|served:{','.join(served)}" if set(served) - {self._model} else "")
+        own = {"chat": self._model, "endpoint": self._endpoint.url, "served_by": served}
+        return own | self._prompting.describe("chat", title, self._decoding)
 
     def release(self) -> None:
         self._client.close()

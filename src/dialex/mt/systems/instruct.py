@@ -8,7 +8,7 @@ from dialex.errors import ModelError
 from dialex.mt.systems.cache import Job
 from dialex.mt.systems.huggingface import Model
 from dialex.mt.systems.prompts import Prompting
-from dialex.mt.systems.replies import checked, stored
+from dialex.mt.systems.replies import Answer, checked
 from dialex.neural.loading import gpu
 
 _BATCH_SIZE = 8
@@ -87,10 +87,9 @@ class Instruct:
             raise ModelError(
                 f"{self.name} failed: {str(error)[:300]}. If memory ran out, lower --batch-size."
             ) from error
-        return [
-            stored(self._tokenizer.decode(ids, skip_special_tokens=True), "cut_off" * set(ends).isdisjoint(ids))
-            for ids in outputs[:, width:].tolist()
-        ]
+        decode = partial(self._tokenizer.decode, skip_special_tokens=True)
+        replies = outputs[:, width:].tolist()
+        return [Answer(decode(ids), "cut_off" * set(ends).isdisjoint(ids)).stored() for ids in replies]
 
     def describe(self) -> dict[str, Any]:
         return {"model": self._model.described} | self._prompting.describe("model", self._model.title, self._decoding)

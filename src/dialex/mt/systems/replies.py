@@ -1,6 +1,7 @@
 """What is wrong with an instructed model's reply, besides its translation."""
 
 import json
+from typing import NamedTuple
 
 import regex
 
@@ -13,6 +14,7 @@ from dialex.text.languages import language
 FAULTS = {
     "preambles": "with a preamble",
     "commentaries": "with more lines than one",
+    "quoted": "in added quotation marks",
     "refusals": "refused",
     "cut_off": "cut off",
     "wrong_language": "in another language",
@@ -36,14 +38,27 @@ _REFUSAL = regex.compile(
     r"|\bich kann\b.{0,60}\bnicht übersetzen|\bje ne peux pas traduire|\bno puedo traducir|\bnon posso tradurre"
     r"|не могу перевести|لا (?:يمكنني|أستطيع) (?:ال)?ترجمة|[无無]法翻[译譯]"
 )
+_QUOTED = regex.compile(r"(?s)\p{Quotation_Mark}.*\p{Quotation_Mark}[.!?]?")
 _FEWEST_BYTES = 15
 # Log-likelihood a byte by which another language must fit better. A dialect fits even its standard badly.
 _CLEAR, _CLEAR_FOR_A_DIALECT = 0.5, 1.0
 
 
-def stored(text: str, ending: str = "") -> str:
-    """For the cache. `ending` is the fault that only the model's runner can tell."""
-    return json.dumps([text.encode(errors="replace").decode(), ending], ensure_ascii=False)
+class Answer(NamedTuple):
+    """A reply as the cache keeps it."""
+
+    text: str
+    ending: str = ""
+    """The fault that only the model's runner can tell."""
+    model: str = ""
+    """The one that a server says has answered."""
+
+    def stored(self) -> str:
+        return json.dumps([part.encode(errors="replace").decode() for part in self], ensure_ascii=False)
+
+    @classmethod
+    def of(cls, stored: str) -> "Answer":
+        return cls(*json.loads(stored))
 
 
 def _preamble(reply: str, source: str) -> int:
@@ -67,12 +82,13 @@ def is_off_target(text: str, request: Request) -> bool:
     return max(lead(label, text) for label in labels) < -(_CLEAR_FOR_A_DIALECT if request.into_dialect else _CLEAR)
 
 
-def checked(request: Request, answer: str, trims: bool) -> Reply:
-    reply, ending = json.loads(answer)
+def checked(request: Request, stored: str, trims: bool) -> Reply:
+    reply, ending, _ = Answer.of(stored)
     cut = _preamble(reply, request.text)
     rest = reply[cut:].strip()
     is_refusal = ending == "refusals" or (bool(_REFUSAL.search(rest)) and not _ANNOUNCES.search(request.text))
     found = {"preambles": cut > 0, "commentaries": "\n" in rest, "refusals": is_refusal, "cut_off": ending == "cut_off"}
+    found["quoted"] = bool(_QUOTED.fullmatch(rest)) and not _QUOTED.fullmatch(request.text)
     found["wrong_language"] = not is_refusal and is_off_target(rest.partition("\n")[0], request)
     faults = tuple(fault for fault in FAULTS if found[fault])
     return Reply(clean(rest), faults, clean(reply[:cut])) if trims else Reply(clean(reply), faults)

@@ -74,7 +74,7 @@ def save(draw: Callable[[Any], None], path: Path) -> None:
     with style.context(["default", _STYLE]), warnings.catch_warnings(), replacing(path) as (temporary,):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         draw(figure := Figure())
-        texts = figure.findobj(Text)
+        texts = [text for text in figure.findobj(Text) if not text.get_text().isascii()]
         families = _fonts_for(text.get_text() for text in texts)
         for text in texts:
             text.set_fontfamily(families)

@@ -1,12 +1,15 @@
 """Figures of a workspace, after Artemova and Plank (2023): score by grade, edit distance and precision by quartile."""
 
+from collections import Counter, defaultdict
 from typing import Any
 
 from dialex.errors import WorkspaceError
+from dialex.judging.population import kinds_in
 from dialex.report.judging import judging_section
-from dialex.report.plots.canvas import COLOURS, panels
+from dialex.report.plots.canvas import COLOURS, MARKERS, panels
 from dialex.workspace.folder import Workspace
 
+_QUARTILES = (1, 2, 3, 4)
 _BOXES = {
     "patch_artist": True,
     "showfliers": False,
@@ -34,25 +37,35 @@ def grades(figure: Any, workspace: Workspace) -> None:
 def edit_distance(figure: Any, workspace: Workspace) -> None:
     workspace.step("align")
     entries = workspace.entries()
-    distances = [[entry.edit_distance for entry in entries if entry.quartile == quartile] for quartile in (1, 2, 3, 4)]
+    distances = [[entry.edit_distance for entry in entries if entry.quartile == quartile] for quartile in _QUARTILES]
     (axes,) = panels(figure, 1, 2.4)
     axes.boxplot(distances, whis=(5, 95), **_BOXES)
-    axes.set_xticks([1, 2, 3, 4], [f"{n}\nn = {len(own):,}" for n, own in enumerate(distances, 1)])
+    axes.set_xticks(_QUARTILES, [f"{n}\nn = {len(own):,}" for n, own in enumerate(distances, 1)])
     axes.set(xlabel=_quartile_title(workspace), ylabel="Normalised edit distance", ylim=(0, None))
     axes.grid(axis="y")
 
 
 def precision(figure: Any, workspace: Workspace) -> None:
-    rows = (judging_section(workspace, "words") or {}).get("strata", [])
-    if not any(row["judged"] for row in rows):
+    """Kinds of entry that were sampled apart are shown apart."""
+    rows = [row for row in (judging_section(workspace, "words") or {}).get("strata", []) if row["judged"]]
+    if not rows:
         raise WorkspaceError(f"No entry of {workspace.path} has been judged. See `dialex annotate export words`.")
+    series, judged = defaultdict[str, dict[int, Any]](dict), Counter[int]()
+    for row in rows:
+        quartile = int(row["stratum"].partition(":")[0].split()[-1])
+        series[", ".join(kinds_in(row["stratum"]))][quartile] = row
+        judged[quartile] += row["judged"]
     (axes,) = panels(figure, 1, 2.4)
-    for n, row in enumerate(rows):
-        if row["judged"]:
-            axes.vlines(n, row["low"], row["high"], color=COLOURS[0], linewidth=1)
-            axes.plot(n, row["precision"], "o", color=COLOURS[0], markersize=4)
-            axes.annotate(f"{row['precision']:.2f}", (n, row["precision"]), (5, -3), textcoords="offset points")
-    axes.set_xticks(range(len(rows)), [f"{row['stratum'].split()[-1]}\nn = {row['judged']:,}" for row in rows])
+    for n, ((kinds, own), colour, marker) in enumerate(zip(series.items(), COLOURS, MARKERS, strict=False)):
+        x = [quartile + 0.7 * ((n + 0.5) / len(series) - 0.5) for quartile in own]
+        y, low, high = ([row[key] for row in own.values()] for key in ("precision", "low", "high"))
+        axes.vlines(x, low, high, color=colour, linewidth=1)
+        axes.plot(x, y, marker, color=colour, markersize=4, label=kinds)
+        for point in zip(x, y, strict=True) if len(series) == 1 else ():
+            axes.annotate(f"{point[1]:.2f}", point, (5, -3), textcoords="offset points")
+    if any(series):
+        figure.legend(loc="outside upper center")
+    axes.set_xticks(_QUARTILES, [f"{quartile}\nn = {judged[quartile]:,}" for quartile in _QUARTILES])
     axes.set(xlabel=_quartile_title(workspace), ylabel="Precision, with 95% intervals")
-    axes.set(xlim=(-0.5, len(rows) - 0.3), ylim=(0, 1.03))
+    axes.set(xlim=(0.5, 4.7), ylim=(0, 1.03))
     axes.grid(axis="y")

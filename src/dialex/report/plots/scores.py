@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from statistics import fmean
 from typing import Any
@@ -12,50 +12,36 @@ import numpy as np
 from dialex.errors import InputError
 from dialex.mt.scoring.intervals import GOLD
 from dialex.mt.scoring.metrics import TITLES, direction
-from dialex.report.pivot import COPYING, Line, pivots
+from dialex.report.pivot import COPYING, Line, Pivot, pivots
 from dialex.report.plots.canvas import COLOURS, MARKERS, WIDTH, label, panels
 
 Row = Mapping[str, Any]
 
 _MOST_LABELS = 15
 _NO_DATA = "0.92"
+_PAGE = 8.0  # Inches, beside the legend and a caption.
+_POINTS = "offset points"
+_BESIDE = [(x, y) for reach in (2, 9) for y in (reach, -reach) for x in (3, -3)]
 
 
 def _axis_title(metric: str, references: set[str]) -> str:
-    against = "" if references == {GOLD} else " against the pseudo-reference" if GOLD not in references else ""
-    return TITLES[metric] + against + " (lower is better)" * (direction(metric) < 0)
+    notes = ["pseudo-reference"] * (GOLD not in references) + ["lower is better"] * (direction(metric) < 0)
+    return TITLES[metric] + f" ({', '.join(notes)})" * bool(notes)
 
 
-def scores(figure: Any, record: Row, metric: str) -> None:
-    """A row for each variety, the best first."""
-    (table,) = (table for table in pivots([record]) if table.metric == metric)
-
-    def rank(line: Line) -> tuple[bool, float]:
-        return line.is_whole, -direction(metric) * fmean(c.score for name, c in line.cells.items() if name != COPYING)
-
-    lines, count = [line for block in table.blocks for line in sorted(block, key=rank)], len(table.systems)
-    figure.set_size_inches(WIDTH, 1 + len(lines) * (0.08 + 0.06 * count))
-    axes, drawn, styles = figure.subplots(), [], zip(cycle(COLOURS), cycle(MARKERS))
+def _intervals(axes: Any, table: Pivot, lines: Sequence[Line]) -> list[Any]:
+    """Returns what stands for each system in a legend."""
+    drawn, styles = [], zip(cycle(COLOURS), cycle(MARKERS))
     for place, name in enumerate(table.systems):
-        found = [
-            (n + 0.7 * ((place + 0.5) / count - 0.5), line.cells[name])
-            for n, line in enumerate(lines)
-            if name in line.cells
-        ]
+        shift = 0.7 * ((place + 0.5) / len(table.systems) - 0.5)
+        cells = {n + shift: line.cells[name] for n, line in enumerate(lines) if name in line.cells}
         colour, marker = ("0.45", "|") if name == COPYING else next(styles)
-        drawn += axes.plot(
-            [c.score for _, c in found],
-            [y for y, _ in found],
-            marker,
-            color=colour,
-            markersize=7 if marker == "|" else 3.5,
-        )
-        for y, cell in found:
+        size = 7 if name == COPYING else 3.5
+        drawn += axes.plot([cell.score for cell in cells.values()], list(cells), marker, color=colour, markersize=size)
+        for y, cell in cells.items():
             axes.plot([cell.low, cell.high], [y, y], color=colour, linewidth=1)
             if cell.is_collapsed:
-                axes.annotate(
-                    "collapsed", (cell.score, y), (4, 1), textcoords="offset points", fontsize=6, color=colour
-                )
+                axes.annotate("collapsed", (cell.score, y), (4, 1), textcoords=_POINTS, fontsize=6, color=colour)
     names = [label(line.variety) + " (pseudo-ref.)" * (table.is_mixed and line.against != GOLD) for line in lines]
     axes.set_yticks(range(len(lines)), names)
     axes.tick_params(axis="y", length=0)
@@ -63,11 +49,29 @@ def scores(figure: Any, record: Row, metric: str) -> None:
         tick.set_fontweight("bold" if line.is_whole else "normal")
         if n % 2:
             axes.axhspan(n - 0.5, n + 0.5, color="0.96", linewidth=0, zorder=0)
-    for end in np.cumsum([len(block) for block in table.blocks[:-1]]):
-        axes.axhline(end - 0.5, color="0.5", linewidth=0.6)
-    title = _axis_title(metric, {line.against for line in lines})
-    axes.set(ylim=(len(lines) - 0.5, -0.5), xlabel=f"{title}, with 95% intervals")
+        if n and (line.language, line.against) != (lines[n - 1].language, lines[n - 1].against):
+            axes.axhline(n - 0.5, color="0.5", linewidth=0.6)
     axes.grid(axis="x")
+    return drawn
+
+
+def scores(figure: Any, record: Row, metric: str) -> None:
+    """A row for each variety, the best first. Rows that would not fit on a page stand in two columns."""
+    (table,) = (table for table in pivots([record]) if table.metric == metric)
+
+    def rank(line: Line) -> tuple[bool, float]:
+        return line.is_whole, -direction(metric) * fmean(c.score for name, c in line.cells.items() if name != COPYING)
+
+    lines, count = [line for block in table.blocks for line in sorted(block, key=rank)], len(table.systems)
+    roomy, tight = 0.08 + 0.06 * count, max(0.12, 0.05 * count)
+    columns = 1 if len(lines) * tight <= _PAGE else 2
+    rows = -(-len(lines) // columns)
+    figure.set_size_inches(WIDTH, 1 + rows * max(tight, min(roomy, _PAGE / rows)))
+    title = _axis_title(metric, {line.against for line in lines})
+    for n, axes in enumerate(figure.subplots(1, columns, sharex=True, squeeze=False).flat):
+        drawn = _intervals(axes, table, lines[n * rows : (n + 1) * rows])
+        axes.set_ylim(rows - 0.5, -0.5)
+    figure.supxlabel(f"{title}, with 95% intervals", fontsize="medium")
     figure.legend(drawn, map(label, table.headings()), loc="outside upper center", ncols=min(count, 3))
 
 
@@ -78,20 +82,43 @@ def _by_system(rows: list[Row], metric: str, *keys: str) -> dict[tuple[str, ...]
     return groups
 
 
+def _name_points(axes: Any, points: Mapping[str, tuple[float, float]]) -> None:
+    """Each name goes to the first place beside its point where it covers least of the others."""
+    from matplotlib.transforms import Bbox
+
+    reach = 2 * axes.figure.dpi / 72
+    taken = [Bbox([centre - reach, centre + reach]) for centre in axes.transData.transform(list(points.values()))]
+    for name, point in points.items():
+        places = [
+            axes.annotate(label(name, 20), point, (x, y), textcoords=_POINTS, fontsize=6, in_layout=False)
+            for x, y in _BESIDE
+        ]
+        for text, (x, y) in zip(places, _BESIDE, strict=True):
+            text.set(ha="left" if x > 0 else "right", va="bottom" if y > 0 else "top")
+        boxes = {text: text.get_window_extent() for text in places}
+        best = min(
+            places, key=lambda t: boxes[t].count_overlaps(taken) + 4 - axes.bbox.count_contains(boxes[t].corners())
+        )
+        taken.append(boxes.pop(best))
+        for text in boxes:
+            text.remove()
+
+
 def dialectness(figure: Any, record: Row, metric: str) -> None:
     """A panel for each system and language."""
     measured = [row for row in record["results"] if row["dialectness"] is not None]
-    groups = {key: rows for key, rows in _by_system(measured, metric, "corpus", "against").items() if len(rows) > 1}
+    by_language = sorted(_by_system(measured, metric, "corpus", "against").items(), key=lambda group: group[0][1:])
+    groups = {key: rows for key, rows in by_language if len(rows) > 1}
     if not groups:
         raise InputError("This figure needs two or more varieties with a dialectness. See `evaluate --vocabulary`.")
     correlations = _by_system(record["correlations"], metric, "corpus", "against")
+    named = {}
     for axes, (key, rows) in zip(panels(figure, len(groups), 2.6), groups.items(), strict=True):
         x, y, low, high = np.array([[row[k] for k in ("dialectness", "score", "low", "high")] for row in rows]).T
         axes.plot(x, y, "o", color=COLOURS[0], markersize=3.5)
         if len(rows) <= _MOST_LABELS:
             axes.vlines(x, low, high, color=COLOURS[0], linewidth=0.6, alpha=0.5)
-            for row, point in zip(rows, zip(x, y, strict=True), strict=True):
-                axes.annotate(label(row["variety"], 20), point, (3, 3), textcoords="offset points", fontsize=6)
+            named[axes] = {row["variety"]: (row["dialectness"], row["score"]) for row in rows}
         title = ", ".join(map(label, filter(None, (key[0], key[1].replace("_", " ")))))
         for found in correlations.get(key, ()):
             ends = np.array([x.min(), x.max()])
@@ -100,6 +127,9 @@ def dialectness(figure: Any, record: Row, metric: str) -> None:
         axes.set(title=title, xlabel="Dialectness (% of words)", ylabel=_axis_title(metric, {key[2]}))
         axes.margins(0.12)
         axes.grid()
+    figure.draw_without_rendering()  # Only now do the points have their places.
+    for axes, points in named.items():
+        _name_points(axes, points)
 
 
 def _outline(shape: Row) -> Any:
@@ -127,8 +157,9 @@ def regions(figure: Any, record: Row, metric: str) -> None:
     shapes = sorted(
         ((s["region"], _outline(s)) for s in outlines["shapes"]), key=lambda s: -np.ptp(s[1].vertices, 0).prod()
     )
-    height = 0.4 + 2.9 * min(outlines["height"] / max(outlines["width"], 1), 1.4)
+    height = 0.3 + 3 * min(outlines["height"] / max(outlines["width"], 1), 1.4)
     maps, is_lacking = panels(figure, len(groups), height), False
+    figure.set_figheight(figure.get_figheight() + 1)  # For the legend.
     for axes, ((system, against), own) in zip(maps, groups.items(), strict=True):
         shades = {row["region"]: scale.to_rgba(row["score"]) for row in own}
         for region, outline in shapes:
