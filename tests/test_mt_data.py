@@ -250,10 +250,10 @@ def test_a_vocabulary_that_was_made_from_the_data_is_noticed(cli, workspace):
     assert "floor is too low" in notes[0]
 
 
-def test_another_language_in_a_named_workspace_is_noted_as_is_what_it_replaces(cli, workspace):
+def test_another_language_in_a_named_workspace_is_noted_and_replaces_no_run(cli, workspace):
     for _ in range(2):
         assert not any("replaces" in note for note in cli.json("evaluate", "--command", "cat")["warnings"])
     data = write_table("t.tsv", [("dialect", "standard"), ("بدي مي", "أريد ماء")])
     notes = " ".join(cli.json("evaluate", data, "--command", "cat", "-w", workspace)["warnings"])
     assert "shares few words" in notes
-    assert "replaces the evaluation of cat on the bitext" in notes
+    assert [(run["name"], run["data"]["kind"]) for run in dialex.runs()] == [("cat", "workspace"), ("cat-2", "table")]

@@ -58,7 +58,7 @@ def test_the_formulas_are_sacrebleus_on_short_empty_and_unlike_texts():
     outputs, references = sentences(400, 1, (0, 6)), sentences(400, 2, (0, 6))
     outputs[:3], references[:3] = ["ja", "haus baum", "x"], ["ja", "haus baum", "y"]
     triples = [Triple("", *pair) for pair in zip(outputs, references, strict=True)]
-    for metric, name in ((Bleu("en"), "bleu"), (Chrf(), "chrf")):
+    for metric, name in ((Bleu(references), "bleu"), (Chrf(), "chrf")):
         counts = metric.statistics(triples)
         sentence, corpus = getattr(sacrebleu, f"sentence_{name}"), getattr(sacrebleu, f"corpus_{name}")
         assert metric.sentence_scores(counts) == pytest.approx([sentence(t[1], [t[2]]).score for t in triples])

@@ -1,18 +1,22 @@
 """An evaluation as LaTeX tables, a variety a row."""
 
+import math
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from dialex.mt.scoring.metrics import TITLES, direction
-from dialex.report.pivot import Cell, Pivot, pivots
+from dialex.progress import batched
+from dialex.report.pivot import Cell, Line, Pivot, pivots
 from dialex.text.normal import one_line, visible
 
 _MOST_ROWS = 40
-"""Of a table that floats. A longer one breaks across pages."""
+"""Of one float."""
 
-_MOST_COLUMNS = 5
+_MOST_COLUMNS = 4
 """Of scores. A table with more is scaled down to the text's width."""
 
 _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -56,35 +60,37 @@ def _heading(name: str) -> str:
     return r"\shortstack[r]{" + r"\\".join(lines) + "}" if lines[1:] else "".join(lines)
 
 
-def _pivot_table(table: Pivot, with_intervals: bool) -> Iterator[str]:
+def _tabular(table: Pivot, rows: Sequence[tuple[int, Line]], with_intervals: bool) -> Iterator[str]:
+    """Each row comes with the number of its block."""
     words = table.word_columns()
-    columns = "l" * len(words) + "r" * (1 + len(table.systems))
-    head = [r"\toprule", " & ".join([*map(str.capitalize, words), "$n$", *map(_heading, table.headings())]) + r" \\"]
-    body = []
-    for block in table.blocks:
-        body.append(r"\midrule")
-        for n, line in enumerate(block):
+    yield from [rf"\begin{{tabular}}{{{'l' * len(words)}{'r' * (1 + len(table.systems))}}}", r"\toprule"]
+    yield " & ".join([*map(str.capitalize, words), "$n$", *map(_heading, table.headings())]) + r" \\"
+    for _, block in groupby(rows, itemgetter(0)):
+        yield r"\midrule"
+        language = None
+        for _, line in block:
             cells = {
-                "language": "" if n and line.language == block[n - 1].language else _text(line.language),
+                "language": "" if line.language == language else _text(line.language),
                 "variety": rf"\textit{{{_text(line.variety)}}}" if line.is_whole else _text(line.variety),
                 "against": line.against.partition("-")[0],
             }
-            scores = (_marked(line.cells.get(name), with_intervals) for name in table.systems)
-            body.append(" & ".join([*(cells[column] for column in words), f"{line.n:,}", *scores]) + r" \\")
-    caption = rf"\caption{{{_text(table.caption(with_intervals))}}}"
+            language, scores = line.language, (_marked(line.cells.get(name), with_intervals) for name in table.systems)
+            yield " & ".join([*(cells[column] for column in words), f"{line.n:,}", *scores]) + r" \\"
+    yield from [r"\bottomrule", r"\end{tabular}"]
+
+
+def _pivot_table(table: Pivot, with_intervals: bool) -> Iterator[str]:
+    """A long one is cut into several floats, since a longtable can't be scaled, or stand in a two-column paper."""
+    rows = [(number, line) for number, block in enumerate(table.blocks) for line in block]
+    count = math.ceil(len(rows) / _MOST_ROWS)
     yield from (f"% {one_line(signature)}" for signature in table.signatures)
-    if len(table.lines) > _MOST_ROWS:
-        yield from [rf"{{\small\begin{{longtable}}{{{columns}}}", caption + r" \\", *head, r"\endfirsthead"]
-        yield from [*head, r"\midrule", r"\endhead", *body, r"\bottomrule", r"\end{longtable}}", ""]
-        return
-    tabular = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\bottomrule", r"\end{tabular}"]
-    if len(table.systems) * (1 + with_intervals) > _MOST_COLUMNS:
-        tabular = [
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            *tabular[:-1],
-            tabular[-1] + "}",
-        ]
-    yield from [r"\begin{table*}[tp]", r"\centering\small", *tabular, caption, r"\end{table*}", ""]
+    for number, part in enumerate(batched(rows, math.ceil(len(rows) / count)), 1):
+        tabular = "\n".join(_tabular(table, part, with_intervals))
+        if len(table.systems) * (1 + with_intervals) > _MOST_COLUMNS:
+            tabular = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%" + f"\n{tabular}}}"
+        caption = _text(table.caption(with_intervals)) + f" Part {number} of {count}." * (count > 1)
+        yield from [r"\begin{table*}[tp]", r"\centering\small", *tabular.split("\n")]
+        yield from [rf"\caption{{{caption}}}", r"\end{table*}", ""]
 
 
 def _with_needs(lines: Sequence[str]) -> str:

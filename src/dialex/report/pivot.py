@@ -1,11 +1,12 @@
 """The papers' table: varieties by systems, with the best marked. `latex` and `plain_tables` print it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from dialex.errors import InputError
+from dialex.errors import InputError, warn
 from dialex.mt.scoring.intervals import ALL, GOLD
 from dialex.mt.scoring.metrics import TITLES, direction
 
@@ -42,6 +43,8 @@ class Pivot:
     blocks: list[list[Line]]
     """Each the varieties of one language, and last all of them together."""
     signatures: list[str]
+    is_mean: bool
+    """Of sentence scores, and no corpus score."""
 
     @property
     def lines(self) -> list[Line]:
@@ -66,7 +69,9 @@ class Pivot:
         cells = [cell for line in self.lines for cell in line.cells.values()]
         is_pseudo = any(line.against != GOLD for line in self.lines)
         against = "gold or a pseudo-reference" if self.is_mixed else "a pseudo-reference" if is_pseudo else "gold"
-        title = TITLES[self.metric] + " (lower is better)" * (direction(self.metric) < 0)
+        title = (
+            "Mean sentence " * self.is_mean + TITLES[self.metric] + " (lower is better)" * (direction(self.metric) < 0)
+        )
         sentences = {
             f"{title} against {against}{', with 95% bootstrap intervals' * with_intervals}.": True,
             "Bold: the best of its row.": any(cell.is_best for cell in cells),
@@ -120,6 +125,9 @@ def _blocks(record: Row, metric: str) -> Iterable[list[Line]]:
 def pivots(records: Sequence[Row]) -> list[Pivot]:
     """One for each metric. Several records, each of other data, stand under one another."""
     found = []
+    for setting in ("to", "view", "average"):
+        if len(values := sorted({record["settings"][setting] for record in records})) > 1:
+            warn(f"These runs differ in --{setting} ({', '.join(values)}), which the table does not show.")
     for metric in dict.fromkeys(metric for record in records for metric in record["signatures"]):
         own = [record for record in records if metric in record["signatures"]]
         blocks = [block for record in own for block in _blocks(record, metric)]
@@ -135,6 +143,8 @@ def pivots(records: Sequence[Row]) -> list[Pivot]:
             block[-1] = block[-1]._replace(variety=f"{block[-1].variety} ({block[0].variety} to {block[-2].variety})")
         systems = sorted(dict.fromkeys(name for line in lines for name in line.cells), key=lambda name: name != COPYING)
         signed = [f"{metric}|{record['signatures'][metric]}" for record in own]
+        signed += [part for record in own for part in re.findall(r"\bdialex\|\S+", record["signature"])[:1]]
         signed += [system["signature"] for record in own for system in record["systems"] if "signature" in system]
-        found.append(Pivot(metric, systems, blocks, list(dict.fromkeys(signed))))
+        is_mean = all(record["settings"]["average"] == "sentences" for record in own)
+        found.append(Pivot(metric, systems, blocks, list(dict.fromkeys(signed)), is_mean))
     return found

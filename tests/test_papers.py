@@ -1,0 +1,162 @@
+"""Tables and figures for print."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import sacrebleu
+from markdown_it import MarkdownIt
+from matplotlib.figure import Figure
+
+import dialex
+from conftest import read_tsv
+from judges import fill
+from test_mt_scores import respelt, sentences
+
+pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
+
+STANDARD = sentences(30)
+AWKWARD = r"[50% $x_1$ & \end{tabular} | <b>*a*"
+SYSTEMS = {
+    "good": lambda text: text,
+    "close": lambda text: text + " x" * (text == STANDARD[0]),
+    AWKWARD: lambda text: text[:20],
+}
+
+
+@pytest.fixture
+def evaluated():
+    """Two languages in CODET's layout."""
+    for language, varieties in (("Swiss_German", ["Aarau,AG", "Bern,BE", "Chur,GR"]), ("Italian", ["Bari", "Roma"])):
+        (folder := Path("codet", language)).mkdir(parents=True)
+        files = {name: respelt(STANDARD, 0.1 * n) for n, name in enumerate(varieties)}
+        for name, texts in (files | {"Standard": STANDARD}).items():
+            (folder / f"{name}.{'ita' if language == 'Italian' else 'deu'}").write_text("\n".join(texts))
+        (folder / "Reference.eng").write_text("\n".join(STANDARD))
+    found = dialex.evaluate("codet", functions=list(SYSTEMS.values()), names=list(SYSTEMS), metrics=["chrf", "ter"])
+    dialex.write_evaluation(found)
+    return found
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The figures that were saved."""
+    figures, save = [], Figure.savefig
+    monkeypatch.setattr(Figure, "savefig", lambda self, *a, **k: (figures.append(self), save(self, *a, **k)))
+    return figures
+
+
+def test_the_table_has_languages_the_best_and_significance(cli, evaluated):
+    cli("table", "-o", "t.tsv")
+    rows = read_tsv("t.tsv")
+    assert [(row["language"], row["variety"]) for row in rows[1:4]] == [
+        ("Italian", "Roma"),
+        ("Italian", "all Italian"),
+        ("Swiss German", "Aarau,AG"),
+    ]
+    assert float(rows[1]["good"]) == round(sacrebleu.corpus_chrf(respelt(STANDARD, 0.1), [STANDARD]).score, 4)
+    marks = [(row["metric"], row["best"], row["significantly_worse"]) for row in rows if row["variety"] == "Bari"]
+    assert marks == [("chrf", "good", AWKWARD), ("ter", "good", AWKWARD)]
+    assert "There is no system 'bad'" in cli.error("table", "--system", "bad")
+
+
+def test_names_stay_text_in_markdown(evaluated):
+    page = MarkdownIt().enable("table").render(dialex.table(metrics="chrf"))
+    assert r">[50% $x_1$ &amp; \end{tabular} | &lt;b&gt;*a*</th>" in page
+    assert "<strong>100.0</strong>" in page
+
+
+def test_systems_with_their_own_pseudo_references_are_not_ranked():
+    data = list(zip(respelt(STANDARD, 0.3), STANDARD, strict=True))
+    dialex.write_evaluation(dialex.evaluate(data, commands=["cat", "cut -c1-9"], average="sentences"))
+    assert "**" not in (table := dialex.table())
+    assert "Mean sentence chrF against a pseudo-reference" in table
+    assert "are not ranked" in table
+
+
+def test_a_tiny_loss_is_no_negative_zero(cli):
+    standard = sentences(400)
+    dialect = [standard[0] + "e", *standard[1:]]
+    rows = [{"dialect": s, "standard": d, "reference": s} for d, s in zip(dialect, standard, strict=True)]
+    found = dialex.evaluate(rows, commands="cat", metrics="chrf")
+    assert -0.05 < found.record["results"][0]["gap"] < 0
+    dialex.write_evaluation(found)
+    assert "$0.0$" in Path("dialex-evaluation/evaluation.tex").read_text()
+    assert "-0.0<" not in Path("dialex-evaluation/report.html").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with booktabs")
+def test_the_latex_compiles_and_fits_a_two_column_paper(evaluated):
+    dialex.table("wide.tex", intervals=True)
+    shutil.copy("dialex-evaluation/evaluation.tex", "all.tex")
+    rows = [(text, text, f"Zürich {n}") for n in range(45) for text in STANDARD[:2]]
+    dialex.write_evaluation(dialex.evaluate(rows, commands="cat", metrics="chrf"))
+    dialex.table("long.tex")
+    assert "Part 2 of 2" in Path("long.tex").read_text()
+    Path("paper.tex").write_text(
+        r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx,longtable}"
+        r"\begin{document}\input{wide}\input{long}\onecolumn\input{all}\end{document}"
+    )
+    done = subprocess.run(["pdflatex", "-halt-on-error", "paper"], input=b"", capture_output=True, timeout=120)
+    assert done.returncode == 0, done.stdout
+    assert b"Overfull" not in done.stdout
+    assert b"too large" not in done.stdout
+
+
+@pytest.mark.parametrize(("ending", "start"), [("pdf", b"%PDF"), ("svg", b"<?xml"), ("png", b"\x89PNG")])
+def test_scores_are_drawn_with_their_intervals_the_same_each_time(cli, evaluated, drawn, ending, start):
+    for name in "ab":
+        cli("figure", "scores", "--system", AWKWARD, "-o", f"{name}.{ending}")
+    assert Path(f"a.{ending}").read_bytes() == Path(f"b.{ending}").read_bytes()
+    assert Path(f"a.{ending}").read_bytes().startswith(start)
+    (axes,) = drawn[0].axes
+    places = {tick.get_text(): n for n, tick in enumerate(axes.get_yticklabels())}
+    lines = [line.get_xydata().tolist() for line in axes.lines]
+    for row in evaluated.results.query("system == @AWKWARD and metric == 'chrf'").itertuples():
+        assert [row.score, places[row.variety]] in lines[0]
+        assert [[row.low, places[row.variety]], [row.high, places[row.variety]]] in lines
+
+
+def test_the_map_has_a_legend_and_shades_regions_by_score(cli, evaluated, drawn):
+    assert "Give --map" in cli.error("figure", "map", "-o", "m.png")
+    features = [
+        {"properties": {"canton": name}, "geometry": {"type": "Polygon", "coordinates": [[[n, 0], [n + 1, 0], [n, 1]]]}}
+        for n, name in enumerate(["AG", "GR", "TI"])
+    ]
+    Path("m.geojson").write_text(json.dumps({"features": features}))
+    cli("figure", "map", "--map", "m.geojson", "--system", "good", "-o", "m.png")
+    (axes, bar), worst = drawn[0].axes, sacrebleu.corpus_chrf(respelt(STANDARD, 0.2), [STANDARD]).score
+    assert (bar.get_xlabel(), bar.get_xlim()) == ("chrF", pytest.approx((worst, 100), abs=1e-4))
+    west, middle, _ = sorted(axes.patches, key=lambda patch: patch.get_path().vertices[:, 0].min())
+    assert west.get_facecolor()[1] > 0.9 > 0.1 > middle.get_facecolor()[1]  # Yellow, and dark violet.
+    assert [text.get_text() for text in drawn[0].legends[0].texts] == ["No data"]
+
+
+def test_dialectness_is_drawn_against_score(cli, evaluated, drawn):
+    cli("figure", "dialectness", "--system", "good", "--metric", "ter", "-o", "d.svg")
+    rows = evaluated.results.query("system == 'good' and metric == 'ter' and corpus == 'Swiss_German'")
+    assert drawn[0].axes[1].lines[0].get_xydata().tolist() == rows[["dialectness", "score"]].to_numpy().tolist()
+    assert [text.get_text() for text in drawn[0].axes[1].texts] == list(rows["variety"])
+
+
+def test_the_figures_of_judgements_and_the_lexicon(cli, workspace, drawn):
+    assert "dialex annotate" in cli.error("figure", "grades", "-o", "g.png")
+    assert "dialex annotate" in cli.error("figure", "precision", "-o", "p.png")
+    dialex.export_sheets("sentences", "s.csv", size=20)
+    grades = iter("5" * 15 + "2" * 5)
+    dialex.import_sheets([fill("s.csv", lambda _: next(grades))])
+    dialex.export_sheets("words", "w.csv", size=40, kinds="sound")
+    dialex.import_sheets([fill("w.csv", lambda _: "yes")])
+    for kind in ("grades", "edit-distance", "precision"):
+        cli("figure", kind, "-o", f"{kind}.png")
+    by_grade, distances, precision = ([tick.get_text() for tick in one.axes[0].get_xticklabels()] for one in drawn)
+    assert by_grade == ["2\nn = 5", "5\nn = 15"]
+    lexicon = dialex.Workspace(workspace).lexicon.groupby("quartile")["edit_distance"]
+    assert distances == [f"{quartile}\nn = {size}" for quartile, size in lexicon.size().items()]
+    heights = {tuple(line.get_ydata()) for line in drawn[1].axes[0].lines}
+    assert all((median, median) in heights for median in lexicon.median())
+    assert sum(int(tick.split()[-1]) for tick in precision) == 40
+    assert drawn[2].axes[0].lines[0].get_xydata().tolist() == [[1, 1], [2, 1], [3, 1], [4, 1]]
+    assert [text.get_text() for text in drawn[2].legends[0].texts] == ["sound"]
