@@ -32,7 +32,8 @@ def evaluated():
     for language, varieties in (("Swiss_German", ["Aarau,AG", "Bern,BE", "Chur,GR"]), ("Italian", ["Bari", "Roma"])):
         (folder := Path("codet", language)).mkdir(parents=True)
         files = {name: respelt(STANDARD, 0.1 * n) for n, name in enumerate(varieties)}
-        for name, texts in (files | {"Standard": STANDARD}).items():
+        # A standard that equalled the gold would bring in copying as a baseline.
+        for name, texts in (files | {"Standard": [f"{text} so" for text in STANDARD]}).items():
             (folder / f"{name}.{'ita' if language == 'Italian' else 'deu'}").write_text("\n".join(texts))
         (folder / "Reference.eng").write_text("\n".join(STANDARD))
     found = dialex.evaluate("codet", functions=list(SYSTEMS.values()), names=list(SYSTEMS), metrics=["chrf", "ter"])

@@ -21,7 +21,11 @@ SCORES = ("results", "overall", "regions", "correlations")
 def segment_keys(index: Index) -> list[str]:
     """What a system was asked, and where. The references may change between runs."""
     asked = ((part.name, index.segments[n]) for part in index.parts for n in part.positions)
-    return [digest("", name, s.sentence, s.dialect or s.reference, s.standard)[:12] for name, s in asked]
+    # A table's sentence that has no twin is otherwise known by its reference.
+    keys = (
+        (name, s.sentence if s.standard else str(s.line), s.dialect or s.reference, s.standard) for name, s in asked
+    )
+    return [digest("", *key)[:12] for key in keys]
 
 
 def digest_of(outputs: Sequence[Output], index: Index, settings: Row) -> str:
