@@ -12,7 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
-from . import closing, correcting, evaluating, judging, lexicon, looking_up, mining, results, sources
+from . import closing, correcting, evaluating, judging, lexicon, looking_up, mining, papers, results, sources
 
 
 def _takes_path(annotation: Any) -> bool:
@@ -67,6 +67,9 @@ for command in (
     lexicon.compare,
     judging.calibrate,
     evaluating.evaluate,
+    papers.runs,
+    papers.table,
+    papers.figure,
     evaluating.dialectness,
     closing.normalize,
     closing.adapt,

@@ -98,16 +98,16 @@ def describe(
 
 def export(
     format: Annotated[
-        Literal["moses", "tmx", "jsonl", "fast-align", "muse", "xlsx", "tei", "lift", "html"],
+        Literal["moses", "tmx", "jsonl", "fast-align", "dataset", "muse", "xlsx", "tei", "lift", "html"],
         typer.Argument(
             metavar="FORMAT",
-            help="The bitext as moses, tmx, jsonl or fast-align; the lexicon as html, lift, tei, xlsx or muse.",
+            help="The bitext as moses, tmx, jsonl, fast-align or dataset; the lexicon as html, lift, tei, xlsx or muse.",
         ),
     ],
     path: Annotated[
         Path,
         typer.Option(
-            "--output", "-o", metavar="PATH", help="The file; for moses, the two files' stem; for html, a folder."
+            "--output", "-o", metavar="PATH", help="The file; for moses, a stem; for html and dataset, a folder."
         ),
     ],
     kinds: Kinds = None,
@@ -134,6 +134,10 @@ def export(
     language: Annotated[
         str | None, typer.Option(metavar="CODE", help="html: of its buttons: en, de or ar. Default: the standard's.")
     ] = None,
+    judged_only: Annotated[bool, typer.Option("--judged-only", help="dataset: only pairs judged right.")] = False,
+    dev_share: Annotated[float | None, typer.Option(metavar="X", help="dataset: of the pairs. Default: 0.1.")] = None,
+    test_share: Annotated[float | None, typer.Option(metavar="X", help="dataset: of the pairs. Default: 0.1.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="dataset: of the split. Default: 0.")] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
     as_json: Json = False,
@@ -145,6 +149,7 @@ def export(
         options: dict[str, Any] = {"kinds": kinds or (), "min_score": min_score, "min_count": min_count}
         options |= {"varieties": varieties or (), "sources": sources or (), "checked": checked, "by": by}
         options |= {"groups": groups, "level": level, "map": map_file, "language": language}
+        options |= {"judged_only": judged_only, "dev_share": dev_share, "test_share": test_share, "seed": seed}
         exported = exports.export(format, path, workspace, **options)
         files = [str(file) for file in exported.files]
 
@@ -155,6 +160,9 @@ def export(
                 )
             else:
                 print(f"Wrote {exported.records:,} records: {', '.join(files)}")
+            for name, size in exported.splits.items():
+                print(f"{name}: {size:,}")
             print_dropped({"entries" if format in exports.OF_LEXICON else "pairs": exported.dropped})
 
-        output.finish({"files": files, "records": exported.records, "dropped": exported.dropped}, show)
+        counts = {"records": exported.records, "dropped": exported.dropped, "splits": exported.splits}
+        output.finish({"files": files, **counts}, show)

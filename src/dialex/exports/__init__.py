@@ -1,8 +1,9 @@
 """`export`: the dictionary, and the bitext and the lexicon in other tools' formats, each with its attribution."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from dialex.errors import InputError
 from dialex.exports import bitext, lexicon, lift, site, tei
@@ -20,7 +21,7 @@ from dialex.workspace.verdicts import item_id, warn_of_wrong_pairs
 
 _OF_BITEXT = {"moses": bitext.moses, "tmx": bitext.tmx, "jsonl": bitext.jsonl, "fast-align": bitext.fast_align}
 OF_LEXICON = ("html", "lift", "tei", "xlsx", "muse")
-FORMATS = (*_OF_BITEXT, *OF_LEXICON)
+FORMATS = (*_OF_BITEXT, "dataset", *OF_LEXICON)
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Exported:
     files: list[Path]
     records: int
     dropped: dict[str, int]
+    splits: dict[str, int] = field(default_factory=dict)
+    """The sizes of a data set's parts."""
 
 
 def _check(format: str, path: Path, filters: Filters, options: Mapping[str, tuple[object, Sequence[str]]]) -> None:
@@ -45,6 +48,14 @@ def _check(format: str, path: Path, filters: Filters, options: Mapping[str, tupl
     for flag, (value, formats) in options.items():
         if value is not None and format not in formats:
             raise InputError(f"{flag} does not go with {format}, only with {', '.join(formats)}.")
+
+
+def _of_bitext(format: str, path: Path, workspace: Workspace, splitting: Mapping[str, Any]) -> Output:
+    if format != "dataset":
+        return _OF_BITEXT[format](workspace, path)
+    from dialex.exports.dataset import dataset
+
+    return dataset(workspace, path, **splitting)
 
 
 def _of_lexicon(
@@ -80,9 +91,13 @@ def export(
     level: str | None = None,
     map: str | Path | None = None,
     language: str | None = None,
+    judged_only: bool = False,
+    dev_share: float | None = None,
+    test_share: float | None = None,
+    seed: int | None = None,
     encoding: str | None = None,
 ) -> Exported:
-    """Write one of `FORMATS` to `path`. `moses` takes `path` as the stem of its two files, and `html` as its folder."""
+    """Write one of `FORMATS` to `path`. For `moses` that is the stem of two files, for `html` and `dataset` a folder."""
     filters = Filters(chosen_kinds(kinds), min_score, min_count, _names(varieties), _names(sources), checked)
     check_side(by or "standard")
     with_regions = OF_LEXICON if filters.varieties else ["html", "--variety"]
@@ -93,8 +108,12 @@ def export(
         "--map": (map, ["html"]),
         "--language": (language, ["html"]),
     }
+    given = {"judged_only": judged_only or None, "dev_share": dev_share, "test_share": test_share, "seed": seed}
+    splitting: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if splitting and format != "dataset":
+        raise InputError("--judged-only, --dev-share, --test-share and --seed are for the format dataset.")
     _check(format, path := Path(path), filters, options)
-    if format != "html":
+    if format not in ("html", "dataset"):
         check_output(path, [Path(str(groups))] if is_path(groups) else [])
     found = Workspace.find(workspace)
     if format in OF_LEXICON:
@@ -103,9 +122,10 @@ def export(
         output = _of_lexicon(format, path, selection, by, None if map is None else Path(map), language)
     else:
         warn_of_other_licences(publication_of(found), bitext_sources(found))
-        output = _OF_BITEXT[format](found, path)
+        output = _of_bitext(format, path, found, splitting)
     with replacing(*output.files) as temporary:
         for write, file in zip(output.files.values(), temporary, strict=True):
             write(file)
     output.then()
-    return Exported(list(output.files), output.records, {reason: n for reason, n in output.dropped.items() if n})
+    dropped = {reason: n for reason, n in output.dropped.items() if n}
+    return Exported(list(output.files), output.records, dropped, output.splits)

@@ -23,6 +23,7 @@ class Output:
     files: dict[Path, Write]
     records: int
     dropped: dict[str, int] = field(default_factory=dict)
+    splits: dict[str, int] = field(default_factory=dict)
     then: Callable[[], None] = field(default=lambda: None, kw_only=True)
     """Called once all files are in place."""
 
