@@ -1,6 +1,9 @@
 """What dialex raises and warns. Each message names the cause and the remedy."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class DialexError(Exception):
@@ -31,5 +34,24 @@ class DialexWarning(UserWarning):
     """The run goes on, but the user should know this before trusting its result."""
 
 
+_noting: ContextVar[list[str] | None] = ContextVar("noting", default=None)
+
+
 def warn(message: str) -> None:
+    if (notes := _noting.get()) is not None and message not in notes:
+        notes.append(message)
     warnings.warn(message, DialexWarning, stacklevel=2)
+
+
+@contextmanager
+def noting_warnings() -> Iterator[None]:
+    """Keeps what is warned of, whatever the caller's filters hide, so that a result can carry its warnings."""
+    token = _noting.set([])
+    try:
+        yield
+    finally:
+        _noting.reset(token)
+
+
+def noted_warnings() -> list[str]:
+    return list(_noting.get() or ())

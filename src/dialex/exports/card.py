@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from textwrap import indent
 from typing import Any
 
 from dialex import __version__
@@ -13,6 +14,7 @@ from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import credit
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
+from dialex.workspace.publication import default_title, publication_of
 from dialex.workspace.verdicts import Answer, min_grade_of
 
 Rows = Mapping[str, Sequence[Mapping[str, Any]]]
@@ -45,6 +47,7 @@ _HUB_LICENCES = ("cc0-1.0", "cc-by-4.0", "cc-by-sa-3.0", "cc-by-sa-4.0", "cc-by-
 def _header(workspace: Workspace, rows: Rows, title: str) -> str:
     """YAML, whose values are written as JSON."""
     licences = {"-".join(row["licence"].lower().split()) for own in rows.values() for row in own}
+    licences |= {"-".join(publication_of(workspace).licence.lower().split())} - {""}
     files = [{"split": name, "path": f"{name}.jsonl"} for name in rows if rows[name]]
     values = {
         "pretty_name": title,
@@ -143,8 +146,8 @@ def _method(workspace: Workspace, sources: Sequence[Source], settings: Mapping[s
 def card(
     workspace: Workspace, rows: Rows, sources: Sequence[Source], answers: Sequence[Answer], settings: Mapping[str, Any]
 ) -> str:
-    known = workspace.dialect.code != UNKNOWN
-    title = f"{workspace.dialect.name} and {workspace.standard.name}" if known else "Dialect and standard"
+    stated = publication_of(workspace)
+    title = stated.title or default_title(workspace)
     credits = [f"- {text(credit(workspace, source))}" for source in sources]
     unstated = any(not row["licence"] for own in rows.values() for row in own)
     parts = [
@@ -168,5 +171,6 @@ def card(
         _counts(rows, "licence", "not stated"),
         "\n".join(credits),
         "`attribution.txt` lists the pages." + " Rows whose licence is not stated may not be free to share." * unstated,
+        *(["## Citation", *map(text, stated.lines), indent(stated.bibtex, "    ")] if stated.title else []),
     ]
     return "\n\n".join(filter(None, parts))

@@ -17,6 +17,7 @@ from dialex.mt.data.mined import with_judged
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import licence_of, page_url, source_of, with_pages
 from dialex.workspace.folder import Workspace
+from dialex.workspace.publication import publication_of
 from dialex.workspace.records import DECIMALS, Pair
 from dialex.workspace.verdicts import Answer, latest, min_grade_of, stored_answers, verdicts
 
@@ -100,5 +101,7 @@ def dataset(
         split_file(folder, name): lines([json.dumps(row, ensure_ascii=False) for row in rows[name]]) for name in SPLITS
     }
     files[folder / _CARD] = lines([card(workspace, rows, sources, answers, settings)])
-    files[folder / "attribution.txt"] = lines([with_pages(workspace, sources, kept).rstrip()])
+    files[folder / "attribution.txt"] = lines(
+        [with_pages(workspace, sources, kept, publication_of(workspace).lines).rstrip()]
+    )
     return Output(files, len(kept), dict(dropped), {name: len(rows[name]) for name in SPLITS})

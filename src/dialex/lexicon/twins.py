@@ -177,7 +177,11 @@ class Twins:
                 lead = ratio - own - (_LEAD_OF_ITSELF if rival in itself[d] else _LEADS[is_form])
                 if is_form and lead > form:
                     form, twins[True] = lead, rival
-                elif not is_form and lead > word and (rival in itself[d] or is_met or ratio > max(_BY_CHANCE, ratios[d, d] / 2)):
+                elif (
+                    not is_form
+                    and lead > word
+                    and (rival in itself[d] or is_met or ratio > max(_BY_CHANCE, ratios[d, d] / 2))
+                ):
                     word, twins[False] = lead, rival
             found = Kinship(own, cost[d, s], form, word, False)
             twin = twins.get(found.is_other_form, d if itself[d] else "")

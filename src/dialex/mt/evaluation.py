@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from dialex import __version__
-from dialex.errors import InputError, warn
+from dialex.errors import InputError, noted_warnings, noting_warnings, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_lines, as_paths, is_path
 from dialex.formats.segments import Dataset, clean
@@ -23,7 +23,7 @@ from dialex.mt.scoring.dialect_share import DialectTest
 from dialex.mt.scoring.intervals import PSEUDO, Index, Row, Scorer
 from dialex.mt.scoring.metrics import MetricName
 from dialex.mt.scoring.resampling import RESAMPLES
-from dialex.mt.scoring.summary import Summary, warn_of_weaknesses
+from dialex.mt.scoring.summary import Summary, weaknesses
 from dialex.mt.systems.chat import CONCURRENCY, RETRIES
 from dialex.mt.systems.external import TIMEOUT, write_source_table
 from dialex.mt.systems.glossary import Glossary
@@ -159,6 +159,7 @@ def _signatures(summary: Summary, runs: Sequence[Run], settings: Row) -> Row:
 
 
 @public
+@noting_warnings()
 def evaluate(
     data: File | None = None,
     *,
@@ -262,7 +263,9 @@ def evaluate(
     }
     record |= summary.scores(measured) | {"tests": summary.tests(measured, between_varieties=True)}
     record |= summary.findings(measured, chosen.workspace)
-    warn_of_weaknesses(record)
+    for weakness in weaknesses(record):
+        warn(weakness)
+    record["warnings"] = noted_warnings()
     earlier = kept.kept_in(kept.folders_of(chosen.workspace))
     record["run"] = kept.place(record, clean(run or ""), comparing.digest_of(runs, index, settings), earlier)
     record |= comparing.comparison(record, measured, [] if alone else earlier, summary)

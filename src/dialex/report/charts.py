@@ -3,16 +3,23 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 from dialex.mt.comparing import compared
 from dialex.mt.scoring.metrics import TITLES, direction
+from dialex.mt.scoring.summary import weaknesses
+from dialex.report.labels import Label, uncrowded
 from dialex.report.pivot import whole_name
+from dialex.report.shading import shaded_map
 
 Row = Mapping[str, Any]
 
-SHADES = 5
 _MOST_TESTS = 200
+_MOST_VARIETY_TESTS = 20
+_MOST_LABELS = 12
+_PLOT = 420, 266
+_TYPE_SIZE = 12
 
 
 def _axis(values: Iterable[float]) -> dict[str, Any]:
@@ -35,26 +42,15 @@ def _scatter(rows: Sequence[Row], correlations: Sequence[Row]) -> dict[str, Any]
     points = [row for row in rows if row["dialectness"] is not None]
     if len(points) < 2:
         return None
-    return {
-        "points": points,
-        "x": _axis(row["dialectness"] for row in points),
-        "y": _axis(row["score"] for row in points),
-        "correlation": next(iter(correlations), None),
-    }
-
-
-def _shaded(outlines: Row, scores: Mapping[str, float]) -> dict[str, Any] | None:
-    drawn = [scores[shape["region"]] for shape in outlines["shapes"] if shape["region"] in scores]
-    if not drawn:
-        return None
-    # Classes of equal size, so that one outlier does not leave all other regions alike.
-    ranked = sorted(set(drawn))
-    classes = defaultdict(list)
-    for rank, score in enumerate(ranked):
-        classes[int((rank + 0.5) * SHADES / len(ranked))].append(score)
-    shades = {name: shade for name, score in scores.items() for shade, members in classes.items() if score in members}
-    steps = [(shade, members[0], members[-1]) for shade, members in classes.items()]
-    return {"scores": scores, "shades": shades, "steps": steps}
+    x, y = (_axis(row[key] for row in points) for key in ("dialectness", "score"))
+    across, up = (
+        [(row[key] - axis["low"]) / axis["span"] for row in points] for key, axis in (("dialectness", x), ("score", y))
+    )
+    middle = fmean(across), fmean(up)
+    outermost = sorted(zip(points, across, up, strict=True), key=lambda point: -math.dist(point[1:], middle))
+    above = (Label(row["variety"], _PLOT[0] * a, _PLOT[1] * (1 - b) - _TYPE_SIZE) for row, a, b in outermost)
+    labels = uncrowded(above, _TYPE_SIZE, _PLOT[0])[:_MOST_LABELS]
+    return {"points": points, "x": x, "y": y, "labels": labels, "correlation": next(iter(correlations), None)}
 
 
 def _grouped(rows: Iterable[Row], *keys: str) -> dict[tuple[Any, ...], list[Row]]:
@@ -74,12 +70,15 @@ def _panel(record: Row, system: str, metric: str) -> dict[str, Any]:
         _ranked(rows) | {"whole": next(iter(wholes[key]), None), "scatter": _scatter(rows, correlated[key])}
         for key, rows in _grouped(results, "corpus", "against").items()
     ]
-    shaded = None
+    maps = []
     if outlines := record["map"]:
-        scores = {row["region"]: row["score"] for row in regions if row["level"] == outlines["level"]}
-        shaded = _shaded(outlines, scores or {row["variety"]: row["score"] for row in results})
+        placed = [row for row in regions if row["level"] == outlines["level"]]
+        # Scores against gold and against a pseudo-reference have no common scale.
+        for (against,), rows in _grouped(placed or results, "against").items():
+            scores = {row["region" if placed else "variety"]: row["score"] for row in rows}
+            maps += [shaded | {"against": against}] if (shaded := shaded_map(outlines, scores)) else []
     levels = [_ranked(rows) for rows in _grouped(regions, "level", "against").values()]
-    return {"system": system, "metric": TITLES[metric], "corpora": corpora, "levels": levels, "map": shaded}
+    return {"system": system, "metric": TITLES[metric], "corpora": corpora, "levels": levels, "maps": maps}
 
 
 def evaluation_section(record: Row) -> dict[str, Any]:
@@ -89,6 +88,9 @@ def evaluation_section(record: Row) -> dict[str, Any]:
     return {
         **record,
         "titles": TITLES,
+        # The weaknesses of earlier runs' systems, which stand beside this run's, count too.
+        "warnings": list(dict.fromkeys([*record.get("warnings", ()), *weaknesses(record)])),
+        "all_tests": len(tests),
         "panels": [
             _panel(record, system["name"], metric) for system in record["systems"] for metric in record["signatures"]
         ],
@@ -96,7 +98,7 @@ def evaluation_section(record: Row) -> dict[str, Any]:
             row | {"variety": whole_name(row)}
             for row in sorted(tests, key=lambda row: row["variety"] != "all")[:_MOST_TESTS]
         ],
-        "variety_tests": between_varieties[:20],
+        "variety_tests": between_varieties[:_MOST_VARIETY_TESTS],
         "different_varieties": (sum(row["p_holm"] < 0.05 for row in between_varieties), len(between_varieties)),
         "vocabularies": sorted({(row["vocabulary_size"], row["floor"]) for row in record["dialectness"]}, key=str),
         "own_vocabulary": any(row["level_without_twin"] is not None for row in record["dialectness"]),

@@ -1,10 +1,9 @@
 """From the systems' translations to the rows of an evaluation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dialex.errors import warn
 from dialex.mt.scoring import diagnostics
 from dialex.mt.scoring.comparisons import paired_tests
 from dialex.mt.scoring.intervals import Index, Measured, Part, Row, Scorer, measure, rounded
@@ -95,28 +94,28 @@ def some(names: Sequence[str]) -> str:
     return "; ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
 
 
-def warn_of_weaknesses(record: dict[str, Any]) -> None:
+def weaknesses(record: Mapping[str, Any]) -> Iterator[str]:
     if few := sorted({row["variety"] for row in record["results"] if row["units"] < _FEW_UNITS}):
-        warn(f"Under {_FEW_UNITS} pages or distinct sentences, intervals are too narrow: {some(few)}.")
+        yield (f"Under {_FEW_UNITS} pages or distinct sentences, intervals are too narrow: {some(few)}.")
     for_ter = " Under TER, that is 100 or more." * ("ter" in record["signatures"])
     for system in record["systems"]:
         name, metric = system["name"], next(iter(record["signatures"]))
         results = [row for row in record["results"] if (row["system"], row["metric"]) == (name, metric)]
         if collapsed := [row["variety"] for row in results if row["collapsed"]]:
-            warn(
+            yield (
                 f"The output of {name} has collapsed on {some(collapsed)}: it, or its pseudo-reference, says the "
                 "same for different sentences. These scores mean nothing."
             )
         if empty := sum(row["empty"] for row in results):
-            warn(f"{name} gave {empty} empty translations. They score 0 and stay in." + for_ter)
-        if empty := sum(row["empty_references"] for row in results):
-            warn(f"{empty} pseudo-references for {name} are empty. Their sentences score 0 and stay in." + for_ter)
+            yield (f"{name} gave {empty} empty translations. They score 0 and stay in." + for_ter)
+        if empty := sum(row.get("empty_references", 0) for row in results):
+            yield (f"{empty} pseudo-references for {name} are empty. Their sentences score 0 and stay in." + for_ter)
         faults = system.get("faults", {})
         if found := [f"{faults[key]:,} {wording}" for key, wording in FAULTS.items() if faults.get(key)]:
             trimmed = f", but for {faults['trimmed']:,} trimmed preambles" * bool(faults["trimmed"])
             remedies = " See --trim-preambles." * (faults["preambles"] > faults["trimmed"])
             remedies += " Raise --max-tokens." * bool(faults["cut_off"])
-            warn(
+            yield (
                 f"Of the {faults['replies']:,} replies of {name}: {', '.join(found)}. They are scored as they "
                 f"came{trimmed}.{remedies}"
             )
