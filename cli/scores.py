@@ -111,7 +111,9 @@ def show_tests(record: Row, titles: Mapping[str, str]) -> None:
     from dialex.report.pivot import whole_name
 
     tests = [row for row in record["tests"] if row["kind"] in ("systems", "copying")]
-    if len(tests) > _MOST_ROWS:
+    if (total := len(tests)) > _MOST_ROWS:
+        own = {system["name"] for system in record["systems"] if "run" not in system}
+        tests = [row for row in tests if row["first"] in own]
         tests = [row for row in tests if row["variety"] == "all"] or tests[:_MOST_ROWS]
     if tests:
         closes = any(row["gap_closed"] is not None for row in tests)
@@ -129,6 +131,8 @@ def show_tests(record: Row, titles: Mapping[str, str]) -> None:
         ]
         header = ["Variety", "Metric", "First", "Second", "Difference", "p (Holm)", *["Gap closed"] * closes]
         print_table(header, rows, "Paired tests", 1)
+        if len(tests) < total:
+            print(f"These are {len(tests):,} of {total:,} tests. evaluation-tests.tsv has all.")
     if between := [row["p_holm"] < 0.05 for row in record["tests"] if row["kind"] == "varieties"]:
         print(f"\n{sum(between):,} of {len(between):,} paired tests between varieties are significant at 5% (Holm).")
 

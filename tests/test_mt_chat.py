@@ -239,6 +239,8 @@ def test_faulty_replies_are_counted_and_trimmed_only_on_request(cli, server, dat
         ("I geh hoam.", "I am going home.\n\nNote that hoam means home.", ["commentaries"]),
         ("I geh hoam.", "I'm sorry, but I can't translate this dialect.", ["refusals"]),
         ("I geh hoam.", "我今天回家去。", ["wrong_language"]),
+        ("I geh hoam.", "I geh hoam, i geh hoam", ["wrong_language"]),
+        ("Servus, Anna Maria Huber!", "Hello, Anna Maria Huber!", []),
         ("„I geh hoam.“", '"I am going home."', []),
         ("D Iwasetzung: a Buach.", "The translation: a book.", []),
         ("Weck mi um hoibe sieme.", "Wake me up at 6:30.", []),

@@ -20,6 +20,7 @@ def test_the_standard_is_translated_and_the_dialect_is_the_gold(cli, workspace):
     assert plain["reference_dialect_share"] > 0.9
     assert {row["p"] for row in result["tests"] if row["kind"] == "copying"} == {1}
     assert "Output that is dialect" in cli("evaluate", "--command", "cat", "--to", "bar").stdout
+    assert "translated into the dialect" in dialex.table()
 
 
 def test_only_attested_spellings_are_forgiven(workspace):

@@ -23,11 +23,13 @@ def test_two_runs_compare_as_one_run_of_both_systems_does(cli, workspace):
     cli(*TO_GERMAN, "--command", "rev", "--run", "first")
     later = cli.json(*TO_GERMAN, *SED, "--run", "second")
     assert names() == ["first", "second"]
-    table = dialex.table()
+    table, tests = dialex.table(), read_tsv(workspace / "evaluation-tests.tsv")
     together = cli.json(*TO_GERMAN, "--command", "rev", *SED, "--alone")
     assert later["comparison"]["results"] == together["results"]
     assert later["comparison"]["tests"] == [row for row in together["tests"] if row["kind"] != "varieties"]
     assert table == dialex.table()
+    between_systems = [row for row in read_tsv(workspace / "evaluation-tests.tsv") if row["kind"] == "systems"]
+    assert between_systems == [row for row in tests if row["kind"] == "systems"] != []
 
 
 def test_a_repeat_adds_no_run_and_a_changed_namesake_is_told_apart(cli, workspace):

@@ -140,6 +140,11 @@ def test_dialectness_is_drawn_against_score(cli, evaluated, drawn):
     rows = evaluated.results.query("system == 'good' and metric == 'ter' and corpus == 'Swiss_German'")
     assert drawn[0].axes[1].lines[0].get_xydata().tolist() == rows[["dialectness", "score"]].to_numpy().tolist()
     assert [text.get_text() for text in drawn[0].axes[1].texts] == list(rows["variety"])
+    cli("figure", "dialectness", "-o", "d.svg")
+    scales = [axes.get_ylim() for axes in drawn[1].axes]
+    assert scales[0] == scales[1] == scales[2] != scales[3] == scales[5]
+    assert scales[0][0] < evaluated.results.query("metric == 'chrf' and corpus == 'Italian'")["score"].min()
+    assert scales[0][1] >= 100
 
 
 def test_the_figures_of_judgements_and_the_lexicon(cli, workspace, drawn):

@@ -102,7 +102,9 @@ def _judging(workspace: Workspace, answers: Sequence[Answer]) -> Iterator[str]:
         caveats = (caveat for caveat in summary["caveats"] if "has no name" not in caveat)  # That one names judges.
         yield (
             f"Before verdicts removed any, the bitext's precision is estimated at {estimate['precision']:.2f} (95%: "
-            f"{estimate['low']:.2f} to {estimate['high']:.2f}). The verdicts cover {estimate['covered']:.0%} of it. "
+            f"{estimate['low']:.2f} to {estimate['high']:.2f}). "
+            + f"That speaks only of the {estimate['covered']:.0%} of it whose scores were sampled. "
+            * (estimate["covered"] < 1)
             + " ".join(map(text, caveats))
         ).strip()
 

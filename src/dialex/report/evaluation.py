@@ -82,9 +82,10 @@ def save_run(evaluation: Evaluation, workspace: Workspace | None) -> Path:
     """Into the workspace, or else ./dialex-evaluation. Returns the report's path."""
     record, files = evaluation.record, _run_files(evaluation, workspace.path if workspace else kept.ON_ITS_OWN)
     files |= {Path(EVALUATION).stem + suffix: _writer(evaluation, suffix) for suffix in _FORMATS[:4]}
-    tables = {"sentences": evaluation.sentences, "regions": record["regions"], "tests": record["tests"]}
+    whole = compared(record)  # Its p-values are the ones that were printed, and that mark the table.
+    tables = {"sentences": evaluation.sentences, "regions": record["regions"], "tests": whole["tests"]}
     files |= {f"evaluation-{name}.tsv": tsv(*_cells(rows)) for name, rows in tables.items()}
-    files["evaluation-table.tsv"] = tsv(*table_cells(pivots([compared(record)]), False))
+    files["evaluation-table.tsv"] = tsv(*table_cells(pivots([whole]), False))
     if workspace is None:
         for name, writer in (files | {REPORT: _writer(evaluation, ".html")}).items():
             write_output(kept.ON_ITS_OWN / name, writer, evaluation.inputs)

@@ -45,6 +45,7 @@ class Pivot:
     signatures: list[str]
     is_mean: bool
     """Of sentence scores, and no corpus score."""
+    into_dialect: bool
 
     @property
     def lines(self) -> list[Line]:
@@ -74,6 +75,7 @@ class Pivot:
         )
         sentences = {
             f"{title} against {against}{', with 95% bootstrap intervals' * with_intervals}.": True,
+            "The standard is translated into the dialect.": self.into_dialect,
             "Bold: the best of its row.": any(cell.is_best for cell in cells),
             "*: significantly worse than the best (paired test, p < 0.05 after Holm's correction).": any(
                 cell.is_best for cell in cells
@@ -125,9 +127,10 @@ def _blocks(record: Row, metric: str) -> Iterable[list[Line]]:
 def pivots(records: Sequence[Row]) -> list[Pivot]:
     """One for each metric. Several records, each of other data, stand under one another."""
     found = []
-    for setting in ("to", "view", "average"):
-        if len(values := sorted({record["settings"][setting] for record in records})) > 1:
-            warn(f"These runs differ in --{setting} ({', '.join(values)}), which the table does not show.")
+    for setting in ("to", "view", "average", "into_dialect"):
+        if len(values := sorted({str(record["settings"].get(setting, False)) for record in records})) > 1:
+            flag = setting.replace("_", "-")
+            warn(f"These runs differ in --{flag} ({', '.join(values)}), which the table does not show.")
     for metric in dict.fromkeys(metric for record in records for metric in record["signatures"]):
         own = [record for record in records if metric in record["signatures"]]
         blocks = [block for record in own for block in _blocks(record, metric)]
@@ -146,5 +149,6 @@ def pivots(records: Sequence[Row]) -> list[Pivot]:
         signed += [part for record in own for part in re.findall(r"\bdialex\|\S+", record["signature"])[:1]]
         signed += [system["signature"] for record in own for system in record["systems"] if "signature" in system]
         is_mean = all(record["settings"]["average"] == "sentences" for record in own)
-        found.append(Pivot(metric, systems, blocks, list(dict.fromkeys(signed)), is_mean))
+        into_dialect = all(record["settings"].get("into_dialect") for record in own)
+        found.append(Pivot(metric, systems, blocks, list(dict.fromkeys(signed)), is_mean, into_dialect))
     return found

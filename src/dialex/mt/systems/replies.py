@@ -10,6 +10,8 @@ from dialex.mt.systems.requests import Reply, Request
 from dialex.text.codes import language_named, typed_tag
 from dialex.text.identification import label_of, lead
 from dialex.text.languages import language
+from dialex.text.normal import word_key
+from dialex.text.tokens import words
 
 FAULTS = {
     "preambles": "with a preamble",
@@ -39,7 +41,8 @@ _REFUSAL = regex.compile(
     r"|не могу перевести|لا (?:يمكنني|أستطيع) (?:ال)?ترجمة|[无無]法翻[译譯]"
 )
 _QUOTED = regex.compile(r"(?s)\p{Quotation_Mark}.*\p{Quotation_Mark}[.!?]?")
-_FEWEST_BYTES = 15
+_CAPITALISED = regex.compile(r"(?<!^)\b\p{Lu}\w+")
+_FEWEST_BYTES, _FEWEST_WORDS = 15, 3
 # Log-likelihood a byte by which another language must fit better. A dialect fits even its standard badly.
 _CLEAR, _CLEAR_FOR_A_DIALECT = 0.5, 1.0
 
@@ -73,8 +76,18 @@ def _preamble(reply: str, source: str) -> int:
     return found.end() if (found := _QUOTES_SOURCE.match(reply, start)) and '"' not in source else start
 
 
+def _is_untranslated(text: str, request: Request) -> bool:
+    """The identifier knows few dialects. Between a dialect and its standard, though, a copy may be right."""
+    if request.into_dialect or (request.source and typed_tag(request.source) == typed_tag(request.target)):
+        return False
+    said = set(map(word_key, words(text)))
+    return len(said) >= _FEWEST_WORDS and said <= set(map(word_key, words(request.text)))
+
+
 def is_off_target(text: str, request: Request) -> bool:
     """False for a text that is too short to tell, and for a target that the identifier does not know."""
+    names = set(_CAPITALISED.findall(request.text))  # They stay the same in any language.
+    text = _CAPITALISED.sub(lambda word: "" if word[0] in names else word[0], text)
     codes = [request.target, request.source] if request.into_dialect else [request.target]
     labels = {label_of(language(typed_tag(code))) for code in codes if code} - {""}
     if not labels or sum(len(letter.encode()) for letter in text if letter.isalpha()) < _FEWEST_BYTES:
@@ -89,6 +102,7 @@ def checked(request: Request, stored: str, trims: bool) -> Reply:
     is_refusal = ending == "refusals" or (bool(_REFUSAL.search(rest)) and not _ANNOUNCES.search(request.text))
     found = {"preambles": cut > 0, "commentaries": "\n" in rest, "refusals": is_refusal, "cut_off": ending == "cut_off"}
     found["quoted"] = bool(_QUOTED.fullmatch(rest)) and not _QUOTED.fullmatch(request.text)
-    found["wrong_language"] = not is_refusal and is_off_target(rest.partition("\n")[0], request)
+    line = rest.partition("\n")[0]
+    found["wrong_language"] = not is_refusal and (_is_untranslated(line, request) or is_off_target(line, request))
     faults = tuple(fault for fault in FAULTS if found[fault])
     return Reply(clean(rest), faults, clean(reply[:cut])) if trims else Reply(clean(reply), faults)

@@ -105,15 +105,16 @@ def _name_points(axes: Any, points: Mapping[str, tuple[float, float]]) -> None:
 
 
 def dialectness(figure: Any, record: Row, metric: str) -> None:
-    """A panel for each system and language."""
+    """A panel for each system and language. Those of a language have one scale."""
     measured = [row for row in record["results"] if row["dialectness"] is not None]
     by_language = sorted(_by_system(measured, metric, "corpus", "against").items(), key=lambda group: group[0][1:])
     groups = {key: rows for key, rows in by_language if len(rows) > 1}
     if not groups:
         raise InputError("This figure needs two or more varieties with a dialectness. See `evaluate --vocabulary`.")
     correlations = _by_system(record["correlations"], metric, "corpus", "against")
-    named = {}
+    named, first = {}, dict[tuple[str, ...], Any]()
     for axes, (key, rows) in zip(panels(figure, len(groups), 2.6), groups.items(), strict=True):
+        axes.sharey(first.setdefault(key[1:], axes))
         x, y, low, high = np.array([[row[k] for k in ("dialectness", "score", "low", "high")] for row in rows]).T
         axes.plot(x, y, "o", color=COLOURS[0], markersize=3.5)
         if len(rows) <= _MOST_LABELS:
@@ -141,7 +142,7 @@ def _outline(shape: Row) -> Any:
 
 def regions(figure: Any, record: Row, metric: str) -> None:
     """A map for each system, all on one scale."""
-    from matplotlib import cm, colors, patches
+    from matplotlib import cm, colors, patches, ticker
 
     if not (outlines := record.get("map")):
         raise InputError("This figure needs the regions' outlines. Give --map GEOJSON.")
@@ -171,7 +172,8 @@ def regions(figure: Any, record: Row, metric: str) -> None:
         axes.set(xlim=(-5, outlines["width"] + 5), ylim=(outlines["height"] + 5, -5), aspect="equal", title=title)
         axes.set_axis_off()
     title = _axis_title(metric, {against for _, against in groups})
-    figure.colorbar(scale, ax=maps, label=title, location="bottom", shrink=0.6 if len(maps) > 1 else 0.9, aspect=30)
+    shape = {"location": "bottom", "shrink": 0.6 if len(maps) > 1 else 0.9, "aspect": 30}
+    figure.colorbar(scale, ax=maps, label=title, ticks=ticker.MaxNLocator(5), **shape)
     if is_lacking:
         blank = patches.Patch(facecolor=_NO_DATA, edgecolor="0.3", linewidth=0.25)
         figure.legend([blank], ["No data"], loc="outside lower center")
