@@ -13,9 +13,9 @@ from statistics import fmean
 
 import numpy as np
 
+from dialex.cache import cache_folder
 from dialex.errors import ModelError, warn
 from dialex.formats.segments import Dataset
-from dialex.formats.writing import cache_folder
 from dialex.mt.scoring.metrics import Array, Triple, for_mean, mean
 from dialex.mt.systems.cache import Job, answers, forget
 from dialex.mt.systems.programs import output_lines

@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import Event, Lock
 from typing import NamedTuple
 
+from dialex.cache import cache_folder
 from dialex.errors import InputError
-from dialex.formats.writing import cache_folder
 from dialex.mt.systems.requests import Reply, Request, plain_reply, text_of
 from dialex.progress import Progress, batched, tracked
 from dialex.text.normal import digest
