@@ -48,8 +48,9 @@ def _scatter(rows: Sequence[Row], correlations: Sequence[Row]) -> dict[str, Any]
     )
     middle = fmean(across), fmean(up)
     outermost = sorted(zip(points, across, up, strict=True), key=lambda point: -math.dist(point[1:], middle))
-    above = (Label(row["variety"], _PLOT[0] * a, _PLOT[1] * (1 - b) - _TYPE_SIZE) for row, a, b in outermost)
-    labels = uncrowded(above, _TYPE_SIZE, _PLOT[0])[:_MOST_LABELS]
+    dots = [(_PLOT[0] * a, _PLOT[1] * (1 - b)) for _, a, b in outermost]
+    above = (Label(row["variety"], x, y - _TYPE_SIZE) for (row, *_), (x, y) in zip(outermost, dots, strict=True))
+    labels = uncrowded(above, _TYPE_SIZE, _PLOT[0], dots)[:_MOST_LABELS]
     return {"points": points, "x": x, "y": y, "labels": labels, "correlation": next(iter(correlations), None)}
 
 

@@ -1,5 +1,6 @@
 """A map of scores: each region's class, the legend, and the names on the map."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -25,16 +26,17 @@ def _centre(path: str) -> tuple[float, float, float]:
 
 
 def shaded_map(outlines: Mapping[str, Any], scores: Mapping[str, float]) -> dict[str, Any] | None:
-    """Classes are of equal size, so that one outlier does not leave all other regions alike."""
+    """Classes are fifths of the ranking, so that one outlier does not leave all other regions alike."""
     shapes = [shape for shape in outlines["shapes"] if shape["region"] in scores]
     # As they are printed, or two classes might show the same figures.
     shown = {shape["region"]: round(scores[shape["region"]], 1) for shape in shapes}
     if not shown:
         return None
-    ranks = {score: rank for rank, score in enumerate(sorted(set(shown.values())))}
-    shades = {name: int((ranks[score] + 0.5) * len(_CLASSES) / len(ranks)) for name, score in shown.items()}
+    ranked = sorted(shown.values())
+    middles = {name: (bisect_left(ranked, score) + bisect_right(ranked, score)) / 2 for name, score in shown.items()}
+    shades = {name: int(rank * len(_CLASSES) / len(ranked)) for name, rank in middles.items()}
     classes = defaultdict(list)
-    for name in sorted(shown, key=lambda name: (-shown[name], name)):
+    for name in sorted(shown, key=lambda name: (-scores[name], name)):
         classes[shades[name]].append((name, shown[name]))
     largest = sorted(((*_centre(shape["path"]), shape["region"]) for shape in shapes), reverse=True)
     return {

@@ -96,7 +96,7 @@ def some(names: Sequence[str]) -> str:
 
 def weaknesses(record: Mapping[str, Any]) -> Iterator[str]:
     if few := sorted({row["variety"] for row in record["results"] if row["units"] < _FEW_UNITS}):
-        yield (f"Under {_FEW_UNITS} pages or distinct sentences, intervals are too narrow: {some(few)}.")
+        yield f"Under {_FEW_UNITS} pages or distinct sentences, intervals are too narrow: {some(few)}."
     for_ter = " Under TER, that is 100 or more." * ("ter" in record["signatures"])
     for system in record["systems"]:
         name, metric = system["name"], next(iter(record["signatures"]))
@@ -107,9 +107,9 @@ def weaknesses(record: Mapping[str, Any]) -> Iterator[str]:
                 "same for different sentences. These scores mean nothing."
             )
         if empty := sum(row["empty"] for row in results):
-            yield (f"{name} gave {empty} empty translations. They score 0 and stay in." + for_ter)
+            yield f"{name} gave {empty} empty translations. They score 0 and stay in." + for_ter
         if empty := sum(row.get("empty_references", 0) for row in results):
-            yield (f"{empty} pseudo-references for {name} are empty. Their sentences score 0 and stay in." + for_ter)
+            yield f"{empty} pseudo-references for {name} are empty. Their sentences score 0 and stay in." + for_ter
         faults = system.get("faults", {})
         if found := [f"{faults[key]:,} {wording}" for key, wording in FAULTS.items() if faults.get(key)]:
             trimmed = f", but for {faults['trimmed']:,} trimmed preambles" * bool(faults["trimmed"])

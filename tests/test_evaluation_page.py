@@ -1,0 +1,80 @@
+"""An evaluation, as its readers meet it in a browser: nothing that matters is only in a tooltip or the terminal."""
+
+import json
+import warnings
+from pathlib import Path
+
+import pytest
+
+import dialex
+from conftest import write_table
+from lexicons import squares
+from pages import LOOKS, faults, texts, uri
+from test_mt_scores import respelt, sentences, table
+
+pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
+
+REGIONS = [f"R{n}" for n in range(10)]
+
+
+def evaluated(places=30, count=25, **options):
+    """The later a place, the more it respells. The last lies in no region, and the map's `Lake` has no place."""
+    standard = sentences(count)
+    data = table(**{f"Place {n}x": (respelt(standard, 0.1 + n / 40, n), standard) for n in range(places)})
+    groups = [(f"Place {n}x", REGIONS[n * 10 // places]) for n in range(places - 1)]
+    options = {"commands": "cat", "groups": write_table("groups.tsv", [("variety", "group"), *groups])} | options
+    return dialex.evaluate(data, metrics="chrf", map=squares(*REGIONS, "Lake"), **options)
+
+
+def test_the_ranking_is_whole_and_the_intervals_and_names_are_in_sight(page):
+    evaluation = evaluated()
+    page.goto(uri(dialex.write_evaluation(evaluation)))
+    ranked = sorted(evaluation.record["results"], key=lambda row: -row["score"])
+    ranking = page.locator(".ranking").first
+    assert [row.split()[:5] for row in ranking.locator("tbody tr").all_inner_texts()] == [
+        [*row["variety"].split(), "25", f"{row['score']:.1f}", f"{row['low']:.1f}–{row['high']:.1f}"] for row in ranked
+    ]
+    assert ranking.evaluate("table => table.parentNode.scrollHeight <= table.parentNode.clientHeight")
+    assert sorted(texts(page, ".map .label")) == REGIONS
+    assert texts(page, ".chart .label")
+
+    scores = {row["region"]: row["score"] for row in evaluation.record["regions"]}
+    best = sorted(scores, key=scores.get, reverse=True)
+    fifths = zip(("Highest", "High", "Middle", "Low", "Lowest"), best[::2], best[1::2], strict=True)
+    legend = [f"{name}, {scores[b]:.1f}–{scores[a]:.1f}: {a}, {b}" for name, a, b in fifths]
+    assert texts(page, ".legend li") == [*legend, "No data: Lake"]
+    colours = page.eval_on_selector_all(".legend i", "all => all.map(i => getComputedStyle(i).backgroundColor)")
+    assert len(set(colours)) == 6
+
+
+def test_the_page_has_the_terminals_warnings(page, workspace):
+    systems = {"commands": (), "functions": [lambda line: "", lambda line: "the same"], "names": ["mute", "stuck"]}
+    with pytest.warns(dialex.DialexWarning) as caught:
+        evaluation = evaluated(10, 12, workspace=workspace, **systems)
+    warned = list(dict.fromkeys(str(warning.message) for warning in caught if warning.category is dialex.DialexWarning))
+    for words in ("empty translations", "has collapsed", "too narrow", "in none: Place 9x"):
+        assert any(words in warning for warning in warned), words
+    dialex.write_evaluation(evaluation)
+    for path in (dialex.write_report(workspace), dialex.write_evaluation(evaluation, "own.html")):
+        page.goto(uri(path))
+        assert texts(page, "#evaluation .warning")[: len(warned)] == warned
+
+
+def test_warnings_are_kept_though_the_caller_hides_them_and_do_not_reach_the_next_run():
+    with warnings.catch_warnings(action="ignore"):
+        few, enough = (" ".join(evaluated(10, count).record["warnings"]) for count in (12, 25))
+    assert ("too narrow" in few, "too narrow" in enough) == (True, False)
+
+
+def test_an_evaluation_that_stored_no_warnings_gets_those_of_its_scores(page, workspace):
+    dialex.write_evaluation(evaluated(10, 12, workspace=workspace))
+    stored = json.loads((path := Path(workspace, "evaluation.json")).read_text("utf-8"))
+    path.write_text(json.dumps({key: value for key, value in stored.items() if key != "warnings"}))
+    page.goto(uri(dialex.write_report(workspace)))
+    assert "too narrow" in page.inner_text("#evaluation .warning >> nth=0")
+
+
+def test_it_is_accessible(page):
+    page.goto(uri(dialex.write_evaluation(evaluated(10, commands=["cat", "rev"], reference_system="cat"))))
+    page.eval_on_selector_all("details", "all => all.forEach(one => one.open = true)")
+    assert [faults(page, *look) for look in LOOKS] == [[]] * len(LOOKS)
