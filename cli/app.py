@@ -12,7 +12,19 @@ from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
-from . import adapting, correcting, evaluating, judging, lexicon, looking_up, mining, normalizing, results, sources
+from . import (
+    adapting,
+    correcting,
+    evaluating,
+    judging,
+    lexicon,
+    looking_up,
+    mining,
+    normalizing,
+    papers,
+    results,
+    sources,
+)
 
 
 def _takes_path(annotation: Any) -> bool:
@@ -67,9 +79,13 @@ for command in (
     lexicon.compare,
     judging.calibrate,
     evaluating.evaluate,
+    papers.runs,
+    papers.table,
+    papers.figure,
     evaluating.dialectness,
     normalizing.normalize,
     adapting.adapt,
+    results.describe,
     results.export,
     results.report,
     evaluating.setup_comet,

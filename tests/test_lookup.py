@@ -123,7 +123,7 @@ def test_links_that_do_not_fit_the_tokens_are_refused(cli, survey):
 
 
 def test_near_spellings_are_near_and_few():
-    stated([entry(f"Schoggolad{letter}", f"Schokolade{letter}") for letter in "bcdfgklm"] + [entry("Schof", "Schaf")])
+    stated([entry(f"Schoggolad{letter}", f"Schokolade{letter}") for letter in "bcfgklmn"] + [entry("Schof", "Schaf")])
     found = dialex.lookup("Schoggolad")
     assert (found.exact, [match.dialect[:10] for match in found.matches]) == (False, ["Schoggolad"] * 5)
     assert dialex.lookup("Schornstei").matches == []

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from operator import and_
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
@@ -16,6 +16,16 @@ from dialex.workspace.records import Pair
 
 Span: TypeAlias = tuple[int, ...]
 """Positions of tokens."""
+
+
+def _words_and_couples(parts: Sequence[tuple[str, int]]) -> dict[int, list[tuple[str, Span]]]:
+    """What may be one side of an entry, by the token in which it starts."""
+    starting: dict[int, list[tuple[str, Span]]] = defaultdict(list)
+    for key, at in parts:
+        starting[at].append((key, (at,)))
+    for (key, at), (second, then) in pairwise(parts):
+        starting[at].append((f"{key} {second}", (at,) if at == then else (at, then)))
+    return starting
 
 
 class Sentence(NamedTuple):
@@ -37,15 +47,21 @@ class Sentence(NamedTuple):
 
     def entry_keys(self, known: Container[tuple[str, str]]) -> Iterator[tuple[tuple[str, str], Span, Span]]:
         """The known entries whose two sides are linked here, with where each stands."""
-        starting: tuple[dict[int, list[tuple[str, Span]]], ...] = defaultdict(list), defaultdict(list)
-        for side, length in ((0, 1), (0, 2), (1, 1), (1, 2)):
-            for phrase, span in self.phrases(side, length):
-                starting[side][span[0]].append((phrase, span))
+        starting, links = [_words_and_couples(parts) for parts in self.parts], set(self.links)
         for i, j in self.links:
             for dialect, here in starting[0][i]:
                 for standard, there in starting[1][j]:
-                    if (dialect, standard) in known and (here[-1], there[-1]) in self.links:
+                    if (dialect, standard) in known and (here[-1], there[-1]) in links:
                         yield (dialect, standard), here, there
+
+    def counted_keys(self, known: Container[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        """Without the links that are part of a multiword entry, which `align` counts for that alone."""
+        found = list(self.entry_keys(known))
+        multiwords = [(key, {*here}, {*there}) for key, here, there in found if " " in key[0] + key[1]]
+        for key, here, there in found:
+            wider = (whole for whole, a, b in multiwords if whole != key and {*here} <= a and {*there} <= b)
+            if not any(all(part in (side, *side.split()) for part, side in zip(key, w, strict=True)) for w in wider):
+                yield key
 
 
 class Attestation(NamedTuple):
@@ -73,15 +89,22 @@ class Attestation(NamedTuple):
         )
 
 
+def located(text: str, tokens: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The text with its own spacing, so that it can be quoted, and where each token begins and ends in it."""
+    text, end, found = nfc(visible(text)), 0, []
+    for token in tokens:
+        if (start := text.find(token, end)) < 0:
+            starts = accumulate((len(token) + 1 for token in tokens), initial=0)
+            return " ".join(tokens), [(start, start + len(token)) for start, token in zip(starts, tokens, strict=False)]
+        found.append((start, end := start + len(token)))
+    return text, found
+
+
 def _marked(text: str, tokens: Sequence[str], positions: Span) -> str:
-    """With the text's own spacing, so that it can be quoted."""
-    rest, pieces = nfc(visible(text)), []
-    for position, token in enumerate(tokens):
-        before, is_found, rest = rest.partition(token)
-        if not is_found:
-            return _marked(" ".join(tokens), tokens, positions) if text != " ".join(tokens) else text
-        pieces += [before, f"[{token}]" if position in positions else token]
-    return "".join(pieces) + rest
+    text, ranges = located(text, tokens)
+    for start, end in sorted((ranges[position] for position in positions), reverse=True):
+        text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
+    return text
 
 
 class Corpus:
@@ -110,6 +133,10 @@ class Corpus:
         tokens = {token for token, keys in self._keys[side].items() if any(map(is_wanted, keys))}
         return {key for key, text in self._texts.items() if not tokens.isdisjoint(text[side])} if tokens else set()
 
+    def tokens(self, side: int, ids: Iterable[str]) -> dict[str, Sequence[str]]:
+        """The written words of these pairs, each with the keys of its parts."""
+        return {token: self._keys[side][token] for key in ids if key in self._texts for token in self._texts[key][side]}
+
     def _counts(self, side: int, keys: Set[str], ids: Iterable[str]) -> Iterator[Counter[str]]:
         parts = self._keys[side]
         return (Counter(key for t in self._texts[n][side] for key in parts[t] if key in keys) for n in ids)
@@ -122,9 +149,15 @@ class Corpus:
         """How often each word stands on both sides of a distinct pair."""
         if not keys:
             return {}
-        ids = self.ids_with(0, keys.__contains__) & self.ids_with(1, keys.__contains__)
-        both = map(and_, self._counts(0, keys, ids), self._counts(1, keys, ids))
-        return dict(sorted(sum(both, Counter[str]()).items()))
+        counts = Counter[str]()
+        for pair_id in self.ids_with(0, keys.__contains__) & self.ids_with(1, keys.__contains__):
+            counts.update(self.on_both_sides(pair_id))
+        return {key: count for key, count in sorted(counts.items()) if key in keys}
+
+    def on_both_sides(self, pair_id: str) -> Counter[str]:
+        sides = zip(self._texts.get(pair_id, ((), ())), self._keys, strict=True)
+        dialect, standard = (Counter(key for token in text for key in parts[token]) for text, parts in sides)
+        return dialect & standard
 
     def sentences(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Sentence]]:
         """Pairs that have one text share an id, so the nth pair with an id takes the nth row that has it."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -67,7 +68,7 @@ class _Units:
         """Between two links, as many words on each side stand for each other, and one stands for the likest."""
         ends = [[place] * 2 for place in map(len, self.sides)]
         units = [[[-1, -1]] * 2, *(unit for place, unit in sorted(self.of[0].items()) if place == unit[0][0]), ends]
-        for before, after in zip(units, units[1:], strict=False):
+        for before, after in pairwise(units):
             gaps = [range(before[side][1] + 1, after[side][0]) for side in (0, 1)]
             if all(gaps) and max(map(len, gaps)) <= _MOST_WORDS and not any(j in self.of[1] for j in gaps[1]):
                 pairs: Iterable[tuple[int, int]] = zip(*gaps, strict=False)

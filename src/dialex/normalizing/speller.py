@@ -46,7 +46,7 @@ _SCORE, _SPELLING, _DONE = range(3)
 
 
 @compiled
-def _search(speller: Speller, general: Table, own: Table, word: Codes, mode: int, given: Codes) -> tuple[Codes, Floats]:
+def _search(  # noqa: C901 - calls between compiled functions that pass arrays are slowspeller: Speller, general: Table, own: Table, word: Codes, mode: int, given: Codes) -> tuple[Codes, Floats]:
     """The best ways through the word, which has its `END`: their steps, and their log chances."""
     beam = _BEAMS[mode]
     paths, alive = np.zeros((2 * beam, len(word)), np.int32), 1

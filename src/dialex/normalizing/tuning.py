@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -35,7 +36,7 @@ def _fold(example: Example) -> int:
 
 
 def _varied(examples: list[Example]) -> list[Example]:
-    """Each pattern once before any twice: a frame that stands in many stubs or varieties must not decide the weights."""
+    """Each pattern once before any twice: a frame of many stubs or varieties must not decide the weights."""
     asked, turns = Counter[str](), []
     for number, example in enumerate(examples):
         turns.append((asked[example.pattern], crc32(example.pattern.encode()), number))
@@ -132,9 +133,7 @@ def measured(cases: list[Case], prior: Weights) -> dict[str, Any]:
         }
 
     changes = [(sure, reading == case.answer) for case, reading, sure in judged if reading != case.word.readings[0]]
-    bins = [
-        [change for change in changes if low < change[0] <= high] for low, high in zip(_BINS, _BINS[1:], strict=False)
-    ]
+    bins = [[change for change in changes if low < change[0] <= high] for low, high in pairwise(_BINS)]
     kinds = ("seen", "ambiguous", "unseen", "split or joined")
     return errors(judged) | {
         "kinds": [{"kind": kind} | errors([row for row in judged if _kind(row[0]) == kind]) for kind in kinds],

@@ -14,7 +14,7 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
 def compiled(function: _Function) -> _Function:
-    """On its first call, and then kept on disk. numba sees changes to the function's own file alone, and trips over `:=`."""
+    """On its first call, and kept on disk. numba sees changes to the function's own file alone, and trips on `:=`."""
     return cast(_Function, numba.njit(cache=True, error_model="numpy")(function))
 
 
