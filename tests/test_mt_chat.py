@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-import dialex
 from chat_server import ChatServer, Failure, sentence_of
 from conftest import contents, read_tsv, write_table
 from dialex.mt.systems.replies import Answer, checked
