@@ -33,7 +33,7 @@ def _forget_what_was_done_once(folder: Path) -> None:
 
 
 class _Store:
-    """The shards of one run's code and settings. zlib's checksum tells a damaged one."""
+    """The shards of one run's code and settings. A checksum tells a damaged one."""
 
     def __init__(self, parent: Path, settings: object) -> None:
         self.folder = parent / digest("r", json.dumps([code_version(), settings], sort_keys=True))
@@ -48,9 +48,9 @@ class _Store:
             warn(f"Going on from {finished:,} shards that an earlier run finished.")
 
     def _opened(self, name: str) -> bytes | None:
-        with suppress(OSError, zlib.error):
-            zlib.decompress(content := (self.folder / name).read_bytes())
-            return content
+        with suppress(OSError), (self.folder / name).open("rb") as file:
+            if file.read(4) == zlib.crc32(content := file.read()).to_bytes(4) and content:
+                return content
         return None
 
     def has(self, name: str) -> bool:
@@ -64,7 +64,7 @@ class _Store:
 
     def write(self, name: str, data: bytes) -> None:
         with replacing(self.folder / name) as (temporary,):
-            temporary.write_bytes(data)
+            temporary.write_bytes(zlib.crc32(data).to_bytes(4) + data)
 
 
 class Shards(Generic[T]):

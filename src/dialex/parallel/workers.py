@@ -8,7 +8,6 @@ import pickle
 import signal
 import threading
 import time
-import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
@@ -32,11 +31,11 @@ _ONE_AT_A_TIME = threading.Lock()  # A Dask worker may have several threads, and
 
 
 def packed(value: object) -> bytes:
-    return zlib.compress(pickle.dumps(value), 1)
+    return pickle.dumps(value)
 
 
 def unpacked(data: bytes) -> Any:
-    return pickle.loads(zlib.decompress(data))
+    return pickle.loads(data)
 
 
 def own_files() -> list[Path]:

@@ -1,16 +1,17 @@
 """Normal forms: one rule each for whitespace, identity and comparison."""
 
 import hashlib
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
 import regex
 
 # Invisible and meaningless in every script. The joiners U+200C and U+200D are not: Persian and Kurdish spell with them.
-_INVISIBLE = regex.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]")
 _TATWEEL = "\u0640"  # It only stretches an Arabic word.
 # Vowel points, which Arabic, Hebrew and Syriac writers put in or leave out at will.
 _POINTS = regex.compile(r"(?V1)[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]--[\u0300-\u036f\u0653-\u0655]]")
@@ -20,7 +21,7 @@ _ACCENTS = regex.compile(
     r"--[\u3099\u309a]]|\p{Cf}"
 )
 _NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
-_APOSTROPHES = regex.compile("[’‘ʼ´`]")
+_APOSTROPHES = re.compile("[’‘ʼ´`]")
 _HAN = regex.compile(r"\p{Han}")
 _NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -48,7 +49,7 @@ def one_line(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
+    return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 
 def nfc(text: str) -> str:
@@ -61,8 +62,8 @@ def plain_apostrophes(text: str) -> str:
 
 def word_form(token: str) -> str:
     """A token as a lexicon spells it: composed, without invisible characters, with one kind of apostrophe."""
-    if token.isascii() and token.isalnum():
-        return token
+    if token.isalnum() and (token.isascii() or (_TATWEEL not in token and "ʼ" not in token)):
+        return nfc(token)
     return plain_apostrophes(nfc(visible(token).replace(_TATWEEL, "")))
 
 
@@ -105,7 +106,7 @@ def fold(word: str) -> str:
 
 def sentence_key(sentence: str) -> str:
     """Equal for sentences that differ only in case, punctuation and spacing."""
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", sentence).casefold())
+    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", sentence).casefold().replace(" ", ""))
 
 
 def copy_key(sentence: str, same_letters: Mapping[str, str]) -> str:
@@ -121,6 +122,11 @@ def copy_key(sentence: str, same_letters: Mapping[str, str]) -> str:
     for letter, usual in same_letters.items():
         key = key.replace(letter, usual)
     return key
+
+
+def in_bulk(change: Callable[[str], str], words: Collection[str]) -> list[str]:
+    """`change` of each word, in one call. It must leave line breaks as they are, and not look past them."""
+    return change("\n".join(words)).split("\n") if words else []
 
 
 def place_key(name: str) -> str:

@@ -10,10 +10,14 @@ from functools import cached_property, lru_cache
 from rapidfuzz.distance import Levenshtein
 
 from dialex.text.languages import language
-from dialex.text.normal import fold, lower, nfc
+from dialex.text.normal import fold, in_bulk, lower, nfc
 
-_DOUBLED = re.compile(r"(.)\1+")
+_BEFORE_ITSELF = re.compile(r"(.)(?=\1)")
 _REGULAR = 0.05  # The share of two letters' uses in which one stands for the other.
+
+
+def undoubled(text: str) -> str:
+    return _BEFORE_ITSELF.sub("", text)
 
 
 @dataclass(frozen=True)
@@ -24,16 +28,19 @@ class SoundClasses:
 
     @cached_property
     def _spellings(self) -> re.Pattern[str]:
-        return re.compile("|".join(map(re.escape, sorted(self.signs, key=lambda s: (-len(s), s)))) or "(?!)")
+        return re.compile(f"({'|'.join(map(re.escape, sorted(self.signs, key=lambda s: (-len(s), s)))) or '(?!)'})")
 
     def __call__(self, folded: str) -> str:
         """The word's rough sound: a sign for each run of letters of one class."""
-        return _DOUBLED.sub(r"\1", self._spellings.sub(lambda spelling: self.signs[spelling[0]], folded))
+        parts = self._spellings.split(folded)
+        parts[1::2] = map(self.signs.__getitem__, parts[1::2])
+        return undoubled("".join(parts))
 
     def widened(self, word_pairs: Iterable[tuple[str, str]]) -> "SoundClasses":
         """With the letters put together that these folded words, which mean the same, often have for each other."""
         uses, swaps = Counter[str](), Counter[tuple[str, str]]()
-        for a, b in {(self(a), self(b)) for a, b in word_pairs}:
+        sounds = in_bulk(self, [word for pair in word_pairs for word in pair])
+        for a, b in set(zip(sounds[::2], sounds[1::2], strict=True)):
             uses.update(a + b)
             for tag, a_start, a_end, b_start, b_end in Levenshtein.opcodes(a, b).as_list():
                 if tag == "replace" and a_end - a_start <= 2:
@@ -59,7 +66,7 @@ class SoundClasses:
 @lru_cache(maxsize=1 << 17)
 def outline(word: str) -> str:
     """The folded word with doubled letters single."""
-    return _DOUBLED.sub(r"\1", fold(word))
+    return undoubled(fold(word))
 
 
 # Bavarian writes a vocalised l as j or i: Wejd, Woid.

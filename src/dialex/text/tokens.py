@@ -1,7 +1,7 @@
 """Sentences to tokens: SoMaJo for German varieties, a general rule for the rest."""
 
+import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain
 
 import regex
@@ -9,6 +9,7 @@ from anyascii import anyascii
 
 from dialex.text.german import german_tokens, somajo_tokens
 from dialex.text.languages import Language
+from dialex.text.memo import remembered
 from dialex.text.normal import nfc, visible, word_key
 
 # Scripts written without spaces between words.
@@ -27,6 +28,8 @@ _TOKENS = regex.compile(rf"(?V1){_WORD}|{_RUN}|\p{{N}}+(?:[.,:'’٫٬]\p{{N}}+)
 _LETTERS = rf"[\p{{L}}--\u0640][{_LETTER}\p{{L}}\p{{M}}]*"
 _IS_WORD = regex.compile(rf"(?V1)['’\u0640]*{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*['’]?")
 _ELIDED = regex.compile(r"(?<=^\p{L}{1,7}['’])(?=\p{L})")
+_MAY_BE_UNSPACED = re.compile("[^\\0-\u0dff\u2000-\u206f]")
+_AROUND_WORDS = '.,;:!?()"«»„“”،؛؟'
 _APOSTROPHES = ("'", "’")
 _is_unspaced = regex.compile(rf"(?V1){_UNSPACED}").match
 
@@ -44,12 +47,22 @@ def _cut_into_words(tokens: Iterable[str]) -> Iterator[str]:
 
 def words(text: str) -> list[str]:
     """The words of a text by the general rule, without numbers and punctuation. Quick enough for a whole wiki."""
-    return list(chain.from_iterable(map(_words_of, text.split())))
+    if not text.isascii() and _MAY_BE_UNSPACED.search(text):
+        return list(chain.from_iterable(map(_words_of, text.split())))
+    found: list[str] = []
+    for chunk in text.split():
+        if chunk.isalpha():
+            found.append(chunk)
+        elif (bare := chunk.strip(_AROUND_WORDS)).isalpha():
+            found.append(bare)
+        else:
+            found += _words_of(chunk)
+    return found
 
 
-@lru_cache(maxsize=1 << 16)
+@remembered
 def _words_of(chunk: str) -> tuple[str, ...]:
-    if (bare := chunk.strip(".,;:!?()")).isalpha() and max(bare) < "\u0e00":  # Most are one plain word.
+    if (bare := chunk.strip(_AROUND_WORDS)).isalpha() and max(bare) < "\u0e00":
         return (bare,)
     return tuple(_cut_into_words(_WORDS.findall(visible(chunk))))
 

@@ -1,26 +1,25 @@
 """What speaks for and against two sentences saying the same, from their spelling alone."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 from scipy.optimize import linear_sum_assignment
 
-from dialex.mining.spelling.matching import Floats, Match, Sentence
+from dialex.mining.spelling.matching import COMPOUND_PART, Floats, Match, Sentence
 from dialex.mining.spelling.numbers import lacking, numbers_differ
 from dialex.mining.spelling.vocabulary import Vocabulary
 
 MATCHED = 0.7
 """The credit from which a word counts as matched."""
 
-_COMPOUND_PART = 5
 _OTHER_NAME = 0.6
 _ALL_BUT_A_NAME = 0.55  # The share of matched letters in a stub about something else.
-_MARKS = [re.compile(f"[{marks}]").search for marks in ('"«»„“”「」', "?？؟", ":：", "(（")]
 
 
 class Links(NamedTuple):
@@ -57,11 +56,16 @@ class Features(NamedTuple):
     compared: float = 0.0
 
 
+@lru_cache(maxsize=4)
+def _distances(size: int) -> NDArray[np.float64]:
+    return np.asarray(1e-3 * np.abs(np.subtract.outer(np.arange(size), np.arange(size))))
+
+
 def link_words(dialect: Sentence, standard: Sentence, credits: Floats) -> Links:
     """Each word gets one partner at most. Of equally good ones, it is the nearest."""
     links = Links([0.0] * len(dialect.words), [0.0] * len(standard.words), [])
-    distance = np.abs(np.subtract.outer(np.arange(credits.shape[0]), np.arange(credits.shape[1])))
-    gain = credits * np.add.outer(dialect.sizes, standard.sizes) - 1e-3 * distance
+    gain = credits * np.add.outer(dialect.sizes, standard.sizes)
+    gain -= _distances(max(64, 1 << max(gain.shape).bit_length()))[: len(dialect.words), : len(standard.words)]
     rows, columns = linear_sum_assignment(gain, maximize=True)
     for i, j, credit in zip(rows.tolist(), columns.tolist(), credits[rows, columns].tolist(), strict=True):
         links.dialect[i] = links.standard[j] = credit
@@ -74,15 +78,16 @@ def link_words(dialect: Sentence, standard: Sentence, credits: Floats) -> Links:
 
 def _credit_compounds(sentence: Sentence, credits: list[float], other: Sentence) -> None:
     """`Verwaltungssitz` is no loose end where the other side has `Sitz vo da Vawoitung`."""
-    other_sound = " ".join(word.sound for word in other.words)
-    for position, (_, sound, _, _) in enumerate(sentence.words):
-        if credits[position] < 1 and len(sound) >= _COMPOUND_PART:
+    if sentence.all_stretches.isdisjoint(others := other.all_stretches):
+        return
+    for position, stretches in enumerate(sentence.stretches):
+        if credits[position] < 1 and not others.isdisjoint(stretches):
             covered = end = 0
-            for start in range(len(sound) - _COMPOUND_PART + 1):
-                if sound[start : start + _COMPOUND_PART] in other_sound:
-                    covered += start + _COMPOUND_PART - max(start, end)
-                    end = start + _COMPOUND_PART
-            credits[position] = max(credits[position], covered / len(sound))
+            for start, stretch in enumerate(stretches):
+                if stretch in others:
+                    covered += start + COMPOUND_PART - max(start, end)
+                    end = start + COMPOUND_PART
+            credits[position] = max(credits[position], covered / (len(stretches) + COMPOUND_PART - 1))
 
 
 def _covered(sentence: Sentence, credits: list[float]) -> float:
@@ -93,8 +98,10 @@ def _gap(credits: Iterable[float]) -> float:
     """The longest stretch of mostly unmatched words: a clause that the other side lacks."""
     run = longest = 0.0
     for credit in credits:
-        run = max(0.0, run + 0.65 - credit)
-        longest = max(longest, run)
+        if (run := run + 0.65 - credit) > longest:
+            longest = run
+        elif run < 0:
+            run = 0.0
     return math.sqrt(longest)
 
 
@@ -144,7 +151,7 @@ def compare(
         standard_only_numbers=math.sqrt(lacking(standard.numbers.main, dialect.numbers.all)),
         lone_capitals=max(_lone(dialect, links.dialect), _lone(standard, links.standard)),
         lone_names=math.sqrt(sum(vocabulary.looks_like_name(standard.tokens[j]) for j in loose)),
-        other_marks=sum(bool(has(dialect.text)) != bool(has(standard.text)) for has in _MARKS),
+        other_marks=len(dialect.marks ^ standard.marks),
         conflict=numbers_differ(dialect.numbers, standard.numbers)
         or _names_differ(dialect, standard, links, less, vocabulary),
         compared=1.0,

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Set
+from functools import lru_cache
 from typing import NamedTuple
 
-NUMBER = re.compile(r"(\d+(?:[.,'’٬]\d{3}(?!\d))+|\d{1,3}(?:\s\d{3}(?!\d))+|\d+)(?:[.,٫](\d{1,2})(?![\d.]\d|\d))?")
+NUMBER = re.compile(
+    r"(?=\d)(\d+(?:[.,'’٬]\d{3}(?!\d))+|\d{1,3}(?:\s\d{3}(?!\d))+|\d+)(?:[.,٫](\d{1,2})(?![\d.]\d|\d))?"
+)
 _ROUNDING = 0.025
 
 
@@ -14,6 +17,7 @@ class Number(NamedTuple):
     is_year: bool
 
     @classmethod
+    @lru_cache(maxsize=1 << 14)
     def of(cls, whole: str, decimals: str | None) -> "Number":
         """From the two groups of `NUMBER`."""
         value = int(re.sub(r"\D", "", whole)[:18])
@@ -29,6 +33,8 @@ class Numbers(NamedTuple):
 
 def lacking(numbers: Set[Number], others: Set[Number]) -> int:
     """How many have no counterpart. 2.191 is 2.190,8 rounded."""
+    if not numbers or not others:
+        return len(numbers)
 
     def same(a: Number, b: Number) -> bool:
         if a.decimals and b.decimals:

@@ -1,5 +1,6 @@
 """For each dialect sentence, the few standard sentences that share the most character n-grams with it."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
@@ -28,7 +29,9 @@ _RARE_ORDERS = (4, 6)
 _HASH_BITS = 23
 _POSTINGS = 6000  # How many entries of the index one sentence may visit.
 _RECHECKED = 30
-_SENTENCES_AT_ONCE = 1000
+_SENTENCES_AT_ONCE = 2 ** (32 - _HASH_BITS)
+_MOST_KEPT = 40_000  # Sentences whose counts stay in memory. The others are counted twice.
+_MOST_UNHASHED = 20_000
 
 
 def _grams(sentences: Sequence[str], orders: Sequence[int]) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
@@ -47,13 +50,18 @@ def _grams(sentences: Sequence[str], orders: Sequence[int]) -> tuple[NDArray[np.
     return np.concatenate(rows), np.concatenate(grams)
 
 
-def _counts(sentences: Sequence[str], orders: Sequence[int], hashed: bool) -> Matrix:
-    """With `hashed`, an n-gram has the same column in every call."""
+def _hashed_counts(sentences: Sequence[str], orders: Sequence[int]) -> Matrix:
+    """An n-gram has the same column in every call. A sentence and a column fit in 32 bits, which sort quickly."""
     rows, grams = _grams(sentences, orders)
-    if hashed:
-        columns = (grams * _MIXER) >> np.uint64(64 - _HASH_BITS)
-        places = rows.astype(np.int32), columns.astype(np.int32)
-        return sparse.csr_array((np.ones(len(rows), np.float32), places), shape=(len(sentences), 2**_HASH_BITS))
+    columns = (grams * _MIXER) >> np.uint64(64 - _HASH_BITS)
+    keys, counts = np.unique(rows.astype(np.uint32) << _HASH_BITS | columns.astype(np.uint32), return_counts=True)
+    starts = np.searchsorted(keys >> _HASH_BITS, np.arange(len(sentences) + 1, dtype=np.uint32)).astype(np.int32)
+    parts = counts.astype(np.float32), (keys & (2**_HASH_BITS - 1)).astype(np.int32), starts
+    return sparse.csr_array(parts, shape=(len(sentences), 2**_HASH_BITS))
+
+
+def _counts(sentences: Sequence[str], orders: Sequence[int]) -> Matrix:
+    rows, grams = _grams(sentences, orders)
     # With the sentence in its low bits, one sort of plain numbers both groups and counts.
     keys, counts = np.unique(grams * _MIXER & ~_ROW_BITS | rows.astype(np.uint64), return_counts=True)
     starts = np.flatnonzero(np.r_[True, np.diff(keys & ~_ROW_BITS) > 0, True]) if len(keys) else np.zeros(1, int)
@@ -70,7 +78,7 @@ def _row_of(matrix: Matrix) -> NDArray[np.int64]:
 
 
 def _tf_idf(counts: Matrix, rarity: NDArray[np.float64]) -> Matrix:
-    counts.data = ((1 + np.log(counts.data)) * rarity[counts.indices]).astype(np.float32)
+    counts.data = ((1 + np.log(counts.data)) * rarity).astype(np.float32)
     rows = _row_of(counts)
     counts.data /= np.sqrt(np.bincount(rows, counts.data**2))[rows]
     return counts
@@ -89,12 +97,12 @@ def shortlists(
         return [[] for _ in dialect]
     if len(dialect) * len(standard) > MOST_COMPARISONS if approximate is None else approximate:
         return list(_through_rare_grams(dialect, standard, progress))
-    if max(len(dialect), len(standard)) > 20 * _SENTENCES_AT_ONCE:
+    if max(len(dialect), len(standard)) > _MOST_UNHASHED:
         index = _Index(dialect, standard, _ORDERS)
-        queries, targets = index.rows(dialect), index.rows(standard).T.tocsr()
+        queries, targets = index.whole(0), index.whole(1).T.tocsr()
     else:
-        counts = _counts(dialect + standard, _ORDERS, hashed=False)
-        matrix = _tf_idf(counts, _rarity(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0]))
+        counts = _counts(dialect + standard, _ORDERS)
+        matrix = _tf_idf(counts, _rarity(np.bincount(counts.indices), counts.shape[0])[counts.indices])
         queries, targets = matrix[: len(dialect)], matrix[len(dialect) :].T.tocsr()
     size, step = min(SHORTLIST, len(standard)), max(1, _CELLS_AT_ONCE // len(standard))
     lists: list[list[int]] = []
@@ -109,20 +117,34 @@ class _Index:
     """TF-IDF for more sentences than can be counted at once."""
 
     def __init__(self, dialect: list[str], standard: list[str], orders: Sequence[int]) -> None:
-        self._orders, uses = orders, np.zeros(2**_HASH_BITS, np.int64)
-        for block in batched([*dialect, *standard], 5 * _SENTENCES_AT_ONCE):
-            uses += np.bincount(_counts(block, orders, hashed=True).indices, minlength=len(uses))
-        self._rarity = _rarity(uses, len(dialect) + len(standard))
+        self._orders, self._sides = orders, (dialect, standard)
+        self._kept: dict[tuple[int, int], Matrix] = {}
+        uses = np.zeros(2**_HASH_BITS, np.int32)
+        for side in (0, 1):
+            for number, block in enumerate(batched(self._sides[side], _SENTENCES_AT_ONCE)):
+                counts = _hashed_counts(block, orders)
+                np.add.at(uses, counts.indices, np.int32(1))
+                if len(self._kept) * _SENTENCES_AT_ONCE < _MOST_KEPT:
+                    self._kept[side, number] = counts
+        # Few of the hash values occur, and a product with only those stays in the processor's cache.
+        self._columns = np.cumsum(uses > 0, dtype=np.int32)
+        self._rarity = _rarity(np.r_[0, uses[uses > 0]], len(dialect) + len(standard))
 
-    def rows(self, sentences: list[str]) -> Matrix:
-        blocks = batched(sentences, 5 * _SENTENCES_AT_ONCE)
-        return sparse.vstack([_tf_idf(_counts(block, self._orders, hashed=True), self._rarity) for block in blocks])
+    def blocks(self, side: int) -> Iterator[Matrix]:
+        for number, block in enumerate(batched(self._sides[side], _SENTENCES_AT_ONCE)):
+            if (counts := self._kept.pop((side, number), None)) is None:
+                counts = _hashed_counts(block, self._orders)
+            parts = counts.data, self._columns[counts.indices], counts.indptr
+            yield _tf_idf(sparse.csr_array(parts, shape=(len(block), len(self._rarity))), self._rarity[parts[1]])
+
+    def whole(self, side: int) -> Matrix:
+        return sparse.vstack(list(self.blocks(side)))
 
 
 def _rarest(queries: Matrix, postings: NDArray[np.int32]) -> Matrix:
     """Each sentence's n-grams from the rarest up, as far as its share of the work goes."""
     rows, sizes = _row_of(queries), postings[queries.indices]
-    order = np.lexsort((sizes, rows))
+    order = np.argsort(rows << 48 | sizes.clip(max=_POSTINGS + 1).astype(np.int64) << 32 | np.arange(len(rows)))
     spent = np.cumsum(sizes[order], dtype=np.int64)
     queries.data[order[spent - np.r_[0, spent][queries.indptr[rows]] > _POSTINGS]] = 0
     queries.eliminate_zeros()
@@ -133,21 +155,20 @@ def _through_rare_grams(dialect: list[str], standard: list[str], progress: Progr
     """An inverted index proposes sentences, and the usual cosine ranks them. The time is linear."""
     progress("Indexing the standard sentences", 0, None)
     rare = _Index(dialect, standard, _RARE_ORDERS)
-    inverted = rare.rows(standard).T.tocsr()
+    inverted = rare.whole(1).T.tocsr()
     postings = np.diff(inverted.indptr)
-    proposed = []
-    for block in batched(tracked(dialect, "Searching the index", len(dialect), progress), _SENTENCES_AT_ONCE):
-        shared = _rarest(rare.rows(block), postings) @ inverted
+    proposed, blocks = [], math.ceil(len(dialect) / _SENTENCES_AT_ONCE)
+    for queries in tracked(rare.blocks(0), "Searching the index", blocks, progress):
+        shared = _rarest(queries, postings) @ inverted
         for start, end in zip(shared.indptr, shared.indptr[1:], strict=False):
             best = np.argpartition(-shared.data[start:end], min(_RECHECKED, end - start) - 1)[:_RECHECKED]
             proposed.append(shared.indices[start:end][best])
     del inverted, rare
     usual = _Index(dialect, standard, _ORDERS)
-    targets, dense = usual.rows(standard), np.zeros(2**_HASH_BITS, np.float32)
-    numbered = tracked(zip(dialect, proposed, strict=True), "Ranking what it found", len(dialect), progress)
-    for pairs in batched(numbered, _SENTENCES_AT_ONCE):
-        queries = usual.rows([sentence for sentence, _ in pairs])
-        for start, end, (_, columns) in zip(queries.indptr, queries.indptr[1:], pairs, strict=False):
+    targets, waiting = usual.whole(1), iter(proposed)
+    dense = np.zeros(targets.shape[1], np.float32)
+    for queries in tracked(usual.blocks(0), "Ranking what it found", blocks, progress):
+        for start, end, columns in zip(queries.indptr, queries.indptr[1:], waiting, strict=False):
             dense[queries.indices[start:end]] = queries.data[start:end]
-            yield _best(list(map(float, targets[columns] @ dense)), columns.tolist())
+            yield _best((targets[columns] @ dense).tolist(), columns.tolist())
             dense[queries.indices[start:end]] = 0

@@ -1,9 +1,10 @@
 """What is known of a pair's words: how they are spelt and sound, what translates what, and how names show."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import chain, filterfalse, repeat
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from anyascii import anyascii
@@ -11,8 +12,9 @@ from anyascii import anyascii
 from dialex.text.dictionary import forms, is_known
 from dialex.text.frequencies import frequencies
 from dialex.text.languages import Language
-from dialex.text.normal import letter_script, lower, script_of, word_key
-from dialex.text.similarity import SoundClasses, outline
+from dialex.text.memo import MOST_REMEMBERED
+from dialex.text.normal import fold, in_bulk, letter_script, lower, one_line, script_of, word_key
+from dialex.text.similarity import SoundClasses, outline, undoubled
 
 Names: TypeAlias = Literal["capitals", "dictionary", "rarity"]
 """A name is any capitalised word; or one that the dictionary lacks, where nouns have capitals; or a rare word."""
@@ -28,7 +30,6 @@ _WORDS_A_SENTENCE = 20
 _FEWEST_WORDS = 200
 _CASED = 0.02
 _RARE, _RARE_WITHOUT_CASE = 1e-5, 3.5e-5  # Shares of running text.
-_MOST_REMEMBERED = 1 << 17
 
 
 class Word(NamedTuple):
@@ -84,16 +85,17 @@ class Vocabulary:
         return replace(bare, chances=(bare._chances(counts[0]), bare._chances(counts[1])))
 
     def _chances(self, counts: Counter[str]) -> dict[str, float]:
-        by_spelling: Counter[str] = Counter()
-        for word, count in counts.items():
-            if count > 1:
-                by_spelling[self.spelling(word)] += count
+        by_spelling, repeated = dict[str, int](), [word for word, count in counts.items() if count > 1]
+        for word, spelling in zip(repeated, self.spellings(repeated), strict=True):
+            by_spelling[spelling] = by_spelling.get(spelling, 0) + counts[word]
         sentences = counts.total() / _WORDS_A_SENTENCE + _AS_SENTENCES
-        chances = {word: round(min(count / sentences, 0.9), 4) for word, count in sorted(by_spelling.items())}
+        common = sorted(word for word, count in by_spelling.items() if count > _CHANCE_BY_SIZE[-1] * sentences)
+        chances = {word: round(min(by_spelling[word] / sentences, 0.9), 4) for word in common}
         return {w: c for w, c in chances.items() if c > _CHANCE_BY_SIZE[-1] and counts.total() >= _FEWEST_WORDS}
 
-    def spelling(self, token: str) -> str:
-        return outline(anyascii(token) if self.transliterate else token) or token
+    def spellings(self, tokens: Sequence[str]) -> list[str]:
+        outlines = in_bulk(lambda text: undoubled(fold(anyascii(text) if self.transliterate else text)), tokens)
+        return [spelling or token for spelling, token in zip(outlines, tokens, strict=True)]
 
     @cached_property
     def _words(self) -> tuple[dict[str, Word], dict[str, Word]]:
@@ -101,19 +103,28 @@ class Vocabulary:
 
     def words(self, tokens: list[str], side: int) -> list[Word]:
         known = self._words[side]
-        if len(known) > _MOST_REMEMBERED:
+        if len(known) > MOST_REMEMBERED:
             known.clear()
-        return [known.get(token) or known.setdefault(token, self._word(token, side)) for token in tokens]
+        if new := list(filterfalse(known.__contains__, tokens)):
+            spellings = self.spellings(new)
+            known.update(
+                zip(new, map(self._word, new, spellings, in_bulk(self.classes, spellings), repeat(side)), strict=True)
+            )
+        return list(map(known.__getitem__, tokens))
 
-    def _word(self, token: str, side: int) -> Word:
+    def _word(self, token: str, spelling: str, sound: str, side: int) -> Word:
         if token[0].isdigit():
             return Word(token, token, len(token), _CHANCE_BY_SIZE[min(len(token) + 2, 6)])
-        spelling = self.spelling(token)
-        is_han = letter_script(spelling[0]) == "CJK"
-        sound = "".join(map(_syllable, spelling)) if is_han else self.classes(spelling) or spelling
-        size = len(spelling) * (3 if is_han else 1)
-        chance = self.chances[side].get(spelling) or _CHANCE_BY_SIZE[-1 if self.chances[side] else min(size, 6)]
-        return Word(spelling, sound, size, chance)
+        size, chances = len(spelling), self.chances[side]
+        if letter_script(spelling[0]) == "CJK":
+            sound, size = "".join(map(_syllable, spelling)), 3 * size
+        chance = chances.get(spelling) or _CHANCE_BY_SIZE[-1 if chances else min(size, 6)]
+        return Word(spelling, sound or spelling, size, chance)
+
+    @cached_property
+    def translated(self) -> frozenset[str]:
+        """The standard stems that translate some dialect stem."""
+        return frozenset(chain.from_iterable(self.translations.values()))
 
     def looks_like_name(self, token: str) -> bool:
         """For a word inside a standard sentence, by its capital."""
@@ -123,7 +134,7 @@ class Vocabulary:
     def is_name(self, token: str, opens: bool) -> bool:
         """For a word of the standard. A common word has a capital too where it `opens` a sentence, or in a title."""
         if self.names == "rarity":
-            word, known = self._word(token, 1), frequencies(self.standard)
+            word, known = self.words([token], 1)[0], frequencies(self.standard)
             is_rare = word.spelling not in self.chances[1] and known.get(word_key(token), 0) < _RARE_WITHOUT_CASE
             return is_rare and word.size > 3 and token[0].isalpha()
         if not self.looks_like_name(token):
@@ -146,7 +157,7 @@ class Vocabulary:
     def with_translations(self, word_pairs: Iterable[tuple[str, str]]) -> "Vocabulary":
         translations = {stem: dict(others) for stem, others in self.translations.items()}
         for pair in filter(all, word_pairs):
-            dialect, standard = (self.spelling(word)[:STEM] for word in pair)
+            dialect, standard = (word[:STEM] for word in self.spellings(list(map(one_line, pair))))
             translations.setdefault(dialect, {})[standard] = 1.0
         return replace(self, translations=translations)
 

@@ -47,10 +47,9 @@ class Usage:
     def of(cls, proses: Iterable[Prose]) -> "Usage":
         paragraphs = (paragraph.text for prose in proses for paragraph in prose.paragraphs)
         texts, usage = [text for text in paragraphs if len(text) <= LONGEST_PARAGRAPH or ". " in text], cls()
-        for chunk, count in Counter(chain.from_iterable(map(str.split, texts))).items():
-            for word in words(chunk):
-                if 0 < len(form := word_form(word)) <= _LONGEST_WORD:
-                    usage.words[form] += count
+        for word, count in Counter(chain.from_iterable(map(words, texts))).items():
+            if 0 < len(form := word_form(word)) <= _LONGEST_WORD:
+                usage.words[form] = usage.words.get(form, 0) + count
         usage.stops.count(texts)
         return usage
 

@@ -3,8 +3,9 @@ sentence from an older revision, and text in a third language that both pages qu
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 from rapidfuzz.distance import Indel
 
@@ -12,6 +13,7 @@ from dialex.mining.texts.documents import UNTRANSLATED
 from dialex.text.dictionary import has_dictionary, is_known
 from dialex.text.identification import foreign_language
 from dialex.text.languages import Language
+from dialex.text.memo import remembered
 from dialex.text.normal import copy_key, word_key
 from dialex.text.tokens import words
 
@@ -23,9 +25,9 @@ _LOOK_ALIKE = 0.6
 _MAY_BE_A_PAIR = 0.3
 
 
-@lru_cache(maxsize=1 << 17)
-def _key(word: str, standard: Language) -> str:
-    return copy_key(word, standard.same_letters) if max(word) > "\u0590" else word_key(word)
+@cache
+def _keys_in(standard: Language) -> Callable[[str], str]:
+    return remembered(lambda word: copy_key(word, standard.same_letters) if max(word) > "\u0590" else word_key(word))
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,13 @@ class Sieve:
     def of(
         cls, language: Language, counts: tuple[Counter[str], Counter[str]], own_languages: frozenset[str]
     ) -> "Sieve":
-        dialect, standard = Counter[str](), Counter[str]()
+        dialect, standard = dict[str, int](), dict[str, int]()
         for keyed, side in zip((dialect, standard), counts, strict=True):
-            for word, count in side.items():
-                keyed[_key(word, language)] += count
-        scale = dialect.total() / max(standard.total(), 1)
+            for key, count in zip(map(_keys_in(language), side), side.values(), strict=True):
+                keyed[key] = keyed.get(key, 0) + count
+        scale = counts[0].total() / max(counts[1].total(), 1)
         # The use that is being judged does not count, and one is added to both sides.
-        leanings = {word: math.log(count / (scale * standard[word] + 1)) for word, count in dialect.items()}
+        leanings = {word: math.log(count / (scale * standard.get(word, 0) + 1)) for word, count in dialect.items()}
         return cls(
             language, frozenset(standard), {w: odds for w, odds in leanings.items() if abs(odds) > 0.5}, own_languages
         )
@@ -65,10 +67,11 @@ class Sieve:
         """True if most words are standard, and those that the partner lacks neither lean to the dialect nor are
         unknown to the standard. Close relatives have many such sentences, so it must also be nearly a copy, or lean
         to the standard."""
-        own = {_key(word, self.language): word for word in words(sentence)}
+        key_of = _keys_in(self.language)
+        own = {key_of(word): word for word in words(sentence)}
         if len(self.standard.intersection(own)) < _STANDARD_SHARE * len(own):
             return False
-        others = {_key(word, self.language) for word in words(partner)}
+        others = set(map(key_of, words(partner)))
         leanings = [self.leanings.get(key, 0.0) for key in sorted(own.keys() - others)]
         if max(sum(leanings), max(leanings, default=0) - 1) >= _TYPICAL:
             return False
