@@ -112,10 +112,10 @@ class Passes:
                 results = ((n, packed(function(shard, *tables))) for n, shard in enumerate(shards) if n in missing)
             elif isinstance(shards, Shards):
                 waiting = ((n, shard) for n, shard in enumerate(shards.packed()) if n in missing)
-                results = self.workers.map(function, waiting, tables, total)
+                results = self.workers.map(function, waiting, tables, len(missing))
             else:
                 waiting = ((n, packed(shard)) for n, shard in enumerate(shards) if n in missing)
-                results = self.workers.map(function, waiting, tables, total)
+                results = self.workers.map(function, waiting, tables, len(missing))
             for done, (number, result) in enumerate(results, total - len(missing) + 1):
                 self._store.write(_name(step, number), result)
                 self.progress(step, done, total)

@@ -2,7 +2,6 @@
 
 import gc
 import hashlib
-import math
 import os
 import pickle
 import signal
@@ -10,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
@@ -21,7 +20,7 @@ from dialex.progress import Progress
 
 K = TypeVar("K")
 
-_WORTH_WORKERS = 3.0  # Seconds of work. With less, starting processes takes longer than it saves.
+_WORTH_WORKERS = 1.5  # Seconds of work. With less, starting processes takes longer than it saves.
 _CONNECT_SECONDS = 15
 _LIBRARIES = """
 anyascii babel icu4py mwparserfromhell numpy opencc py3langid rapidfuzz regex sacremoses scipy simplemma somajo
@@ -91,6 +90,7 @@ class Workers:
             raise InputError("--jobs must be at least 1, and does not go with --cluster, whose workers set the pace.")
         self.jobs, self._asked_for, self._progress = jobs or int(loky.cpu_count()), jobs, progress
         self._pool: Any = None
+        self._started: Any = None
         self._client = _connect(cluster, progress) if cluster else None
 
     @property
@@ -103,35 +103,42 @@ class Workers:
         """`function(shard, *tables)` for each packed shard, packed and in order."""
         if self._client is not None:
             return self._on_cluster(packed((function, tables)), shards)
-        return self._on_this_machine(function, iter(shards), tables, total)
+        return self._on_this_machine(function, shards, tables, total)
 
-    def _on_this_machine(
-        self, function: Callable[..., object], shards: Iterator[tuple[K, bytes]], tables: tuple[Any, ...], total: int
-    ) -> Iterator[tuple[K, bytes]]:
-        """Unless workers were asked for, this process does the work until it sees that they would pay."""
-        quickest, is_worth_it = math.inf, self._pool is not None or (self._asked_for and total > 1)
-        while (self.jobs == 1 or not is_worth_it) and (waiting := next(shards, None)):
-            start = time.thread_time()
-            result = packed(function(unpacked(waiting[1]), *tables))
-            # The first shard also pays for loading, so it speaks only where much is left.
-            seconds, total = time.thread_time() - start, total - 1
-            is_worth_it = total > 1 and total * min(quickest, seconds) > _WORTH_WORKERS * (1 + 4 * math.isinf(quickest))
-            quickest = min(quickest, seconds)
-            yield waiting[0], result
-        if is_worth_it and self.jobs > 1:
-            yield from self._on_cores(packed((function, tables)), shards)
-
-    def _on_cores(self, task: bytes, shards: Iterable[tuple[K, bytes]]) -> Iterator[tuple[K, bytes]]:
+    def _start(self, function: Callable[..., object]) -> None:
         import loky  # Unlike multiprocessing, it needs no `if __name__ == "__main__"` in the user's script.
 
-        if self._pool is None:
-            env = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-            env["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e15"  # It would take the loaded dictionary for a leak.
-            self._pool = loky.ProcessPoolExecutor(self.jobs, initializer=_serve, initargs=(os.getpid(),), env=env)
-        submitted = ((key, self._pool.submit(_work, task, shard, code_version())) for key, shard in shards)
+        env = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+        env["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e15"  # It would take the remembered words for a leak.
+        self._pool = loky.ProcessPoolExecutor(self.jobs - 1, initializer=_serve, initargs=(os.getpid(),), env=env)
+        self._started = self._pool.submit(callable, function)  # Which makes a worker import it.
+
+    def _has_room(self, waiting: Iterable[tuple[K, Future[bytes]]], left: int) -> bool:
+        """Each worker has one shard in hand and one to go on with, and the last stays here."""
+        is_ready = self._pool is not None and (self._asked_for or self._started.done())
+        return bool(is_ready) and sum(not result.done() for _, result in waiting) < min(2 * (self.jobs - 1), left - 1)
+
+    def _on_this_machine(
+        self, function: Callable[..., object], shards: Iterable[tuple[K, bytes]], tables: tuple[Any, ...], left: int
+    ) -> Iterator[tuple[K, bytes]]:
+        """This process is one of the jobs. It starts the others once it sees that they pay, and works on meanwhile."""
+        waiting: deque[tuple[K, Future[bytes]]] = deque()
+        task, seconds = cache(lambda: packed((function, tables))), 0.0
         try:
-            for key, future in _in_order(submitted, lambda: self.jobs):
-                yield key, future.result()
+            for key, shard in shards:
+                if not self._pool and min(self.jobs, left) > 1 and (self._asked_for or left * seconds > _WORTH_WORKERS):
+                    self._start(function)
+                if self._has_room(waiting, left):
+                    waiting.append((key, self._pool.submit(_work, task(), shard, code_version())))
+                else:
+                    start, result = time.thread_time(), Future[bytes]()
+                    result.set_result(packed(function(unpacked(shard), *tables)))
+                    waiting.append((key, result))
+                    seconds = time.thread_time() - start
+                left -= 1
+                while waiting and (waiting[0][1].done() or len(waiting) > 4 * self.jobs):
+                    yield waiting[0][0], waiting.popleft()[1].result()
+            yield from ((key, result.result()) for key, result in waiting)
         except BrokenExecutor as error:
             raise DialexError(
                 "A worker process died, perhaps for lack of memory. Run the command again with fewer --jobs; "

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -47,7 +48,8 @@ def cut(record: MineRecord, candidates: Sequence[Pair], right: Mapping[str, bool
 
 
 def by_count(counts: Counter[str]) -> dict[str, int]:
-    return {key: counts[key] for key in sorted(sorted(counts), key=counts.__getitem__, reverse=True) if counts[key] > 0}
+    items = sorted((item for item in counts.items() if item[1] > 0), key=itemgetter(0))
+    return dict(sorted(items, key=itemgetter(1), reverse=True))
 
 
 def summed(records: Sequence[MineRecord]) -> MineRecord:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 NUMBER = re.compile(
-    r"(?=\d)(\d+(?:[.,'’٬]\d{3}(?!\d))+|\d{1,3}(?:\s\d{3}(?!\d))+|\d+)(?:[.,٫](\d{1,2})(?![\d.]\d|\d))?"
+    r"(?=\d)"  # Most positions fail here, which is quicker than trying each alternative.
+    r"(\d+(?:[.,'’٬]\d{3}(?!\d))+|\d{1,3}(?:\s\d{3}(?!\d))+|\d+)(?:[.,٫](\d{1,2})(?![\d.]\d|\d))?"
 )
 _ROUNDING = 0.025
 

@@ -23,6 +23,8 @@ _MOST_CELLS = 400_000_000  # Dialect characters times standard characters: ten m
 _CANDIDATES = 3
 _HOPELESS = 0.1  # A likeness from which no other feature brings a pair back.
 _NEAR_THE_BEST = 0.7
+_ABOVE_CHANCE = 1.2  # Times the likeness of the best sentence that is no candidate.
+_NO_CHANCE = 0.3
 _SURE_LIKENESS, _SURE_LEAD = 0.2, 1.5
 _SHORTEST_LOOK_ALIKE = 4
 
@@ -107,15 +109,26 @@ def first_pass(shard: Shard, vocabulary: Vocabulary) -> list[Witness]:
     return witnesses
 
 
+def _floors(likest: Floats, has_many_rivals: bool) -> list[float]:
+    """For each dialect sentence, the likeness from which a pair is worth comparing closely.
+
+    Among thousands of sentences, several are always faintly alike by chance, so a pair must rise above those.
+    """
+    floors = np.maximum(_HOPELESS, _NEAR_THE_BEST * likest[:, 0].astype(float))
+    by_chance = np.minimum(_ABOVE_CHANCE * np.nan_to_num(likest[:, _CANDIDATES]), _NO_CHANCE)
+    return list(np.maximum(floors, by_chance * has_many_rivals).tolist())
+
+
 def _compared(document: Document, vocabulary: Vocabulary, sieve: Sieve) -> Compared:
     sentences = _prepared(document, vocabulary)
     nearest = Nearest.empty(len(document.dialect)), Nearest.empty(len(document.standard))
     found: dict[tuple[int, int, int, int], Features] = {}
-    set_aside = {}
+    set_aside, has_many_rivals = {}, bool(document.shortlists) or is_long(document)
     for block in _blocks(document, sentences, vocabulary):
         nearest[0].note(block.dialect, block.likeness, block.standard)
         nearest[1].note(block.standard, block.likeness.T, block.dialect)
         ranked = np.argsort(-block.likeness, axis=1, kind="stable")[:, :_CANDIDATES].tolist()
+        floors = _floors(nearest[0].values[block.dialect], has_many_rivals)
         for row, (i, columns) in enumerate(zip(block.dialect, ranked, strict=True)):
             values = block.likeness[row, columns].tolist()
             if reason := sieve.reason(document.dialect[i], document.standard[block.standard[columns[0]]], values[0]):
@@ -123,7 +136,7 @@ def _compared(document: Document, vocabulary: Vocabulary, sieve: Sieve) -> Compa
                 continue
             for column, likeness in zip(columns, values, strict=True):
                 j, features = block.standard[column], Features(likeness)
-                if likeness >= max(_HOPELESS, _NEAR_THE_BEST * values[0]):
+                if likeness >= floors[row]:
                     credits = block.match.credits(row, column)
                     features = compare(sentences[0](i), sentences[1](j), credits, likeness, vocabulary)
                 found[i, j, 1, 1] = features

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import chain, filterfalse, repeat
-from typing import Any, Literal, NamedTuple, TypeAlias
+from itertools import chain, compress, repeat
+from operator import not_
+from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 from anyascii import anyascii
 
@@ -85,13 +86,15 @@ class Vocabulary:
         return replace(bare, chances=(bare._chances(counts[0]), bare._chances(counts[1])))
 
     def _chances(self, counts: Counter[str]) -> dict[str, float]:
+        if counts.total() < _FEWEST_WORDS:
+            return {}
         by_spelling, repeated = dict[str, int](), [word for word, count in counts.items() if count > 1]
         for word, spelling in zip(repeated, self.spellings(repeated), strict=True):
             by_spelling[spelling] = by_spelling.get(spelling, 0) + counts[word]
         sentences = counts.total() / _WORDS_A_SENTENCE + _AS_SENTENCES
         common = sorted(word for word, count in by_spelling.items() if count > _CHANCE_BY_SIZE[-1] * sentences)
         chances = {word: round(min(by_spelling[word] / sentences, 0.9), 4) for word in common}
-        return {w: c for w, c in chances.items() if c > _CHANCE_BY_SIZE[-1] and counts.total() >= _FEWEST_WORDS}
+        return {w: c for w, c in chances.items() if c > _CHANCE_BY_SIZE[-1]}
 
     def spellings(self, tokens: Sequence[str]) -> list[str]:
         outlines = in_bulk(lambda text: undoubled(fold(anyascii(text) if self.transliterate else text)), tokens)
@@ -105,12 +108,13 @@ class Vocabulary:
         known = self._words[side]
         if len(known) > MOST_REMEMBERED:
             known.clear()
-        if new := list(filterfalse(known.__contains__, tokens)):
-            spellings = self.spellings(new)
-            known.update(
-                zip(new, map(self._word, new, spellings, in_bulk(self.classes, spellings), repeat(side)), strict=True)
-            )
-        return list(map(known.__getitem__, tokens))
+        found = list(map(known.get, tokens))
+        if not all(found):
+            spellings = self.spellings(new := list(compress(tokens, map(not_, found))))
+            made = map(self._word, new, spellings, in_bulk(self.classes, spellings), repeat(side))
+            known.update(zip(new, made, strict=True))
+            return [word or known[token] for word, token in zip(found, tokens, strict=True)]
+        return cast("list[Word]", found)
 
     def _word(self, token: str, spelling: str, sound: str, side: int) -> Word:
         if token[0].isdigit():

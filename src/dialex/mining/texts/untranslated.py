@@ -3,7 +3,7 @@ sentence from an older revision, and text in a third language that both pages qu
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
 from functools import cache
 
@@ -21,6 +21,7 @@ THIRD_LANGUAGE = "in a third language"
 
 _STANDARD_SHARE = 0.75
 _TYPICAL = 1.5  # Log-odds, from how often each side uses some words, at which they show the dialect.
+_FEWEST_MARKED = 3
 _LOOK_ALIKE = 0.6
 _MAY_BE_A_PAIR = 0.3
 
@@ -57,21 +58,27 @@ class Sieve:
 
     def reason(self, sentence: str, partner: str, likeness: float = 1.0) -> str:
         """Why a dialect sentence, whose likest standard sentence is `partner`, is set aside. Empty if it is not."""
-        if likeness >= _MAY_BE_A_PAIR and self.own_languages:
+        key_of = _keys_in(self.language)
+        own = {key_of(word): word for word in words(sentence)}
+        if likeness >= _MAY_BE_A_PAIR and self.own_languages and not self._is_plainly_dialect(own.keys(), partner):
             third = foreign_language(partner, self.own_languages)
             if third and third == foreign_language(sentence, self.own_languages):
                 return THIRD_LANGUAGE
-        return UNTRANSLATED if self._is_standard(sentence, partner) else ""
+        return UNTRANSLATED if self._is_standard(own, partner) else ""
 
-    def _is_standard(self, sentence: str, partner: str) -> bool:
+    def _is_plainly_dialect(self, keys: Set[str], partner: str) -> bool:
+        """It has several of the dialect's own words where the partner has not. That spares identifying it."""
+        marked = {key for key in keys if self.leanings.get(key, 0.0) >= 2 * _TYPICAL}
+        others = map(_keys_in(self.language), words(partner))
+        return len(marked) >= _FEWEST_MARKED and len(marked.difference(others)) >= _FEWEST_MARKED
+
+    def _is_standard(self, own: Mapping[str, str], partner: str) -> bool:
         """True if most words are standard, and those that the partner lacks neither lean to the dialect nor are
         unknown to the standard. Close relatives have many such sentences, so it must also be nearly a copy, or lean
-        to the standard."""
-        key_of = _keys_in(self.language)
-        own = {key_of(word): word for word in words(sentence)}
+        to the standard. `own` has the sentence's words by key."""
         if len(self.standard.intersection(own)) < _STANDARD_SHARE * len(own):
             return False
-        others = set(map(key_of, words(partner)))
+        others = set(map(_keys_in(self.language), words(partner)))
         leanings = [self.leanings.get(key, 0.0) for key in sorted(own.keys() - others)]
         if max(sum(leanings), max(leanings, default=0) - 1) >= _TYPICAL:
             return False
