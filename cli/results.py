@@ -101,7 +101,7 @@ def export(
         Literal["moses", "tmx", "jsonl", "fast-align", "dataset", "muse", "xlsx", "tei", "lift", "html"],
         typer.Argument(
             metavar="FORMAT",
-            help="The bitext as moses, tmx, jsonl, fast-align or dataset; the lexicon as html, lift, tei, xlsx or muse.",
+            help="Bitext: moses, tmx, jsonl, fast-align or dataset. Lexicon: html, lift, tei, xlsx or muse.",
         ),
     ],
     path: Annotated[

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import dialex
 from conftest import read_tsv, write_table
 from dialex.formats.segments import Dataset, Segment, Variety
 from dialex.mining.language_pair import LanguagePair

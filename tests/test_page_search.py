@@ -15,8 +15,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
 _IN_THE_PAGE = """async (queries) => Promise.all(queries.map(async (query) => {
   const { how, hits } = await Search.lookup(query);
-  const heads = async (side) => (await Search.articlesOf(hits, side)).map(({ article }) => [article.headword, article.homograph]);
-  return [how, hits.map(({ entry }) => [entry.dialect, entry.standard]), await heads("standard"), await heads("dialect")];
+  const named = ({ article }) => [article.headword, article.homograph];
+  const heads = async (side) => (await Search.articlesOf(hits, side)).map(named);
+  const pairs = hits.map(({ entry }) => [entry.dialect, entry.standard]);
+  return [how, pairs, await heads("standard"), await heads("dialect")];
 }))"""
 ARABIC = [
     ("المدرسه دى كبيره قوى", "هذه المدرسة كبيرة جدًا"),

@@ -97,7 +97,7 @@ def export(
     seed: int | None = None,
     encoding: str | None = None,
 ) -> Exported:
-    """Write one of `FORMATS` to `path`. For `moses` that is the stem of two files, for `html` and `dataset` a folder."""
+    """Write one of `FORMATS` to `path`. That is two files' stem for `moses`, a folder for `html` and `dataset`."""
     filters = Filters(chosen_kinds(kinds), min_score, min_count, _names(varieties), _names(sources), checked)
     check_side(by or "standard")
     with_regions = OF_LEXICON if filters.varieties else ["html", "--variety"]

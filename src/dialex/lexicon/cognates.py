@@ -140,7 +140,8 @@ class Cognates:
 
     def _plain_rows(self, surroundings: Numbers) -> Numbers:
         """A letter's row without its neighbours. A last letter has its own."""
-        return surroundings // self._size % self._size + self._size * (surroundings % self._size == _EDGE)
+        is_last = surroundings % self._size == _EDGE
+        return np.asarray(surroundings // self._size % self._size + self._size * is_last)
 
     def _rows(self, words: _Words) -> Numbers:
         at = np.searchsorted(self._contexts, surroundings := self._surroundings(words))

@@ -83,7 +83,7 @@ def _all_keys(sentences: Integers, first: int, last: int) -> Integers:
     for view in range(first, last):
         for number, place in enumerate(places):
             found = keys[view - first, number]
-            found[0], found[1], found[2], found[3] = _keys(view, sentences, place, sentences, place)
+            found[0], found[1], found[2], found[3] = _keys(view, sentences, int(place), sentences, int(place))
     return keys.ravel()
 
 

@@ -123,7 +123,7 @@ class Normalizer:
         tokens: list[_Token] = []
         for token in _TOKEN.finditer(line):
             parts = self._parts(token[0]) if token["word"] else [_Token(0, token[0], False)]
-            tokens += [_Token(token.start() + start, *rest) for start, *rest in parts]
+            tokens += [_Token(token.start() + part.start, *part[1:]) for part in parts]
             for size in (3, 2):
                 if len(tokens) >= size and word_key((first := tokens[-size]).text) in self._leading:
                     run = line[first.start : token.end()]

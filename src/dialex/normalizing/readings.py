@@ -85,11 +85,12 @@ class Reader:
         for counts, most in zip(seen, _MOST_SEEN if is_open else _MOST_SEEN[:1], strict=False):
             found += list(counts)[:most]
         spelt = codes_of("".join(c if c in self._letters else fold(c) for c in word) + END)
+        general, own = self._vocabularies
         if is_open:
-            found += text_of(guesses(self._speller, *(v.words for v in self._vocabularies), spelt)).split(END)[:-1]
+            found += text_of(guesses(self._speller, general.words, own.words, spelt)).split(END)[:-1]
         readings = [r for r in dict.fromkeys(found) if r == word or (word, r) not in self._barred]
         texts = strings(readings)
-        facts, chances = facts_of(*self._vocabularies, texts), spellings(self._speller, spelt, texts).tolist()
+        facts, chances = facts_of(general, own, texts), spellings(self._speller, spelt, texts).tolist()
         best, rows = max(chances), []
         for reading, chance, known in zip(readings, chances, facts.tolist(), strict=True):
             row: list[float] = []

@@ -46,7 +46,9 @@ _SCORE, _SPELLING, _DONE = range(3)
 
 
 @compiled
-def _search(  # noqa: C901 - calls between compiled functions that pass arrays are slowspeller: Speller, general: Table, own: Table, word: Codes, mode: int, given: Codes) -> tuple[Codes, Floats]:
+def _search(  # noqa: C901 - calls between compiled functions that pass arrays are slow
+    speller: Speller, general: Table, own: Table, word: Codes, mode: int, given: Codes
+) -> tuple[Codes, Floats]:
     """The best ways through the word, which has its `END`: their steps, and their log chances."""
     beam = _BEAMS[mode]
     paths, alive = np.zeros((2 * beam, len(word)), np.int32), 1
@@ -151,7 +153,7 @@ def spellings(speller: Speller, word: Codes, readings: Strings) -> Floats:
     chances = np.full(len(readings.starts) - 1, IMPOSSIBLE, np.float32)
     for number in range(len(chances)):
         reading = readings.codes[readings.starts[number] : readings.starts[number + 1]]
-        _, found = _search(speller, speller.model, speller.model, word, np.int64(_GIVEN), reading)
+        _, found = _search(speller, speller.model, speller.model, word, np.int64(_GIVEN), reading)  # type: ignore[arg-type]
         for chance in found:
             chances[number] = np.logaddexp(chances[number], chance)
     return chances

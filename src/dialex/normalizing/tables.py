@@ -18,7 +18,7 @@ SEED = 0x2545F4914F6CDD1D
 def mixed(key: _Keys, part: _Keys) -> _Keys:
     """The key of something longer."""
     product = (key ^ part) * -0x61C8864680B583EB
-    return (product ^ (product >> 32) & 0xFFFFFFFF) * 0x3C79AC492BA7B653 + 1
+    return (product ^ (product >> 32) & 0xFFFFFFFF) * 0x3C79AC492BA7B653 + 1  # type: ignore[no-any-return, unused-ignore]
 
 
 @compiled

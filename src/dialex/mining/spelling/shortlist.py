@@ -170,5 +170,5 @@ def _through_rare_grams(dialect: list[str], standard: list[str], progress: Progr
     for queries in tracked(usual.blocks(0), "Ranking what it found", blocks, progress):
         for start, end, columns in zip(queries.indptr, queries.indptr[1:], waiting, strict=False):
             dense[queries.indices[start:end]] = queries.data[start:end]
-            yield _best((targets[columns] @ dense).tolist(), columns.tolist())
+            yield _best((targets[columns] @ dense).ravel().tolist(), columns.tolist())
             dense[queries.indices[start:end]] = 0
