@@ -34,6 +34,7 @@ LOOSE = {True: 0.3, False: 0.6}  # Of look-alikes, a loose pair is another form.
 COST = {True: 8.0, False: 2.0}  # Beside a label's 1. A dictionary is sure of what it lists, and lacks right pairs.
 # Set, not fitted: few of the examples are names, or frequent words, whose entries a reader meets oftenest.
 LEAST = {"witnesses": 0.3, "no_usual_reading": 0.35, "main_reading": 1.0, "no_slip": 1.5, "no_other_name": 0.7}
+LEAST |= {"no_part": 3.0}
 LABELS = {
     (row["bitext"], row["dialect"], row["standard"]): row["model_label"]
     for row in table(Path(__file__).parent / "labels/fitting.tsv")

@@ -147,3 +147,12 @@ def test_verdicts_move_the_scores_of_like_entries_that_nobody_judged(workspace):
     assert after.record["counts"]["judgements_used"] == 120
     assert judged & unlike
     assert mean_score(after.entries, judged) < mean_score(before, judged) - 0.1
+
+
+@pytest.mark.parametrize("languages", [None, ("als", "de")])
+def test_one_pair_is_too_little_to_call_a_word_a_name_or_a_paraphrase(languages):
+    run = dialex.align(
+        "w", bitext=[("D Chatz isch chli", "Die Katze ist klein")], languages=languages, method="spelling"
+    )
+    kinds = {entry.key: entry.kind for entry in run.entries}
+    assert (kinds["chatz", "katze"], kinds["isch", "ist"]) == ("sound", "sound")

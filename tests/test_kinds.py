@@ -39,7 +39,7 @@ def test_lookup_says_what_it_left_out(cli):
     [
         (("lookup", "x", "--kind", "word,noun"), "There is no kind 'noun'"),
         (("export", "tmx", "-o", "out", "--kind", "word"), "holds sentences"),
-        (("export", "muse", "-o", "out", "--by", "dialect"), "goes with xlsx and tei"),
+        (("export", "muse", "-o", "out", "--by", "dialect"), "does not go with muse"),
         (("annotate", "export", "words", "-o", "out.csv", "--kind", "form"), "no entries of the kind form"),
     ],
 )

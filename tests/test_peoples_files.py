@@ -95,8 +95,8 @@ def test_one_stray_byte(cli):
 def test_a_flag_given_twice(cli):
     for name in "abc":
         Path(name).write_text("D Chatz\n")
-    twice = CliRunner().invoke(app, ["evaluate", "a", "--reference", "b", "--reference", "c", "--command", "cat"])
-    assert (twice.exit_code, "--reference is given 2 times" in twice.stderr) == (2, True)
+    twice = CliRunner().invoke(app, ["evaluate", "a", "--standard", "b", "--standard", "c", "--command", "cat"])
+    assert (twice.exit_code, "--standard is given 2 times" in twice.stderr) == (2, True)
     overridden = cli("score", write_table("p.tsv", PAIRS), "--method", "hybrid", "--method", "spelling")
     assert "the last one counts" in overridden.stderr
 

@@ -158,7 +158,7 @@ def test_markup_of_other_wikis(code, wikitext, expected):
     assert prose(wikitext, code) == [expected]
 
 
-@pytest.mark.parametrize(("code", "text"), [("wuu", "今朝天气蛮好阿拉去公园"), ("km", "ភូមិនេះតូចណាស់")])
-def test_bleu_counts_characters_where_the_script_has_no_spaces(code, text):
-    bleu = Bleu(code)
+@pytest.mark.parametrize("text", ["今朝天气蛮好阿拉去公园", "ភូមិនេះតូចណាស់"])
+def test_bleu_counts_characters_where_the_script_has_no_spaces(text):
+    bleu = Bleu([text])
     assert 50 < bleu.corpus_scores(bleu.statistics([Triple("", text[:-1] + text[0], text)]).sum(0)) < 100

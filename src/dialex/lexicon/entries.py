@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel
 from dialex.lexicon.casing import Casing
 from dialex.lexicon.cognates import Cognates
 from dialex.lexicon.evidence import Evidence, Key, Sightings
-from dialex.lexicon.kinds import Conventions, conventions_of, kind_of, of_name
+from dialex.lexicon.kinds import Conventions, conventions_of, is_one_off, kind_of, of_name
 from dialex.lexicon.proper_names import Names
 from dialex.lexicon.twins import Kinship, Twins
 from dialex.lexicon.usage import Usage, Usages
@@ -131,6 +131,7 @@ def candidates(
         written = _written(sightings, evidence, sides)
         is_name = written[1] in sides[1].names
         kinship = of_name(kinship, *key) if is_name else kinship
+        usage = usages.of(key, kinship, support, is_name)
         entry = described(*(key if paper else written), sides, sounds)._replace(
             score=round(sightings.probability, DECIMALS),
             count=sightings.count,
@@ -140,9 +141,9 @@ def candidates(
             sources=_listed(sightings.sources),
             witnesses=support.linked,
             cooccurrences=support.together,
-            kind=kind_of(kinship, is_name, conventions.explain(*key)),
+            kind=kind_of(kinship, is_name, conventions.explain(*key), is_one_off(key[0], usage)),
         )
-        yield entry, usages.of(key, kinship, support, is_name)
+        yield entry, usage
 
 
 def quartile_bounds(frequencies: Iterable[int]) -> list[int]:

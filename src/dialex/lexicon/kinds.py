@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from functools import cache
 
 from dialex.lexicon.twins import COGNATE_FROM, Kinship
+from dialex.lexicon.usage import Usage
 from dialex.text.languages import Language
 from dialex.text.normal import fold, lower
 
 _REGULAR = 1.0  # Nats that a change costs if the dialect nearly always makes it.
 _NO_SOUND = re.compile("[-‐‑' \u200c\u200d\u0300\u0301\u0302]")  # With the accents that mark stress.
+_LONG_WORD = 10
 _DOUBLED = re.compile(r"(.)\1+")
 
 
@@ -51,12 +53,17 @@ def of_name(kinship: Kinship, dialect: str, standard: str) -> Kinship:
     return kinship._replace(other_form=max(kinship.other_form, lead))
 
 
-def kind_of(kinship: Kinship, is_name: bool, is_respelt: bool) -> str:
-    is_form = kinship.is_other_form or kinship.differs_by_affix
+def is_one_off(dialect: str, usage: Usage) -> bool:
+    """A long word that is met once, with no other of its stem, is mostly one that the standard could coin too."""
+    return len(dialect) >= _LONG_WORD and not usage.second_witness and not usage.related_witnesses
+
+
+def kind_of(kinship: Kinship, is_name: bool, is_respelt: bool, is_coined: bool = False) -> str:
+    is_form = kinship.is_other_form or kinship.differs_by_affix or kinship.leans_to_other_form
     if is_form and not is_respelt and (is_name or not kinship.is_overused):
         return "form"
     if is_name or is_respelt:
         return "name" if is_name else "spelling"
-    if kinship.is_other_word:
-        return "paraphrase"
-    return "sound" if kinship.likeness >= COGNATE_FROM else "word"
+    if kinship.likeness >= COGNATE_FROM and not kinship.is_other_word:
+        return "sound"
+    return "paraphrase" if kinship.is_other_word or is_coined else "word"

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice, pairwise
 
-from dialex.text.dictionary import is_probably_name, lemma
-from dialex.text.languages import Language
+from dialex.text.dictionary import has_dictionary, is_probably_name, lemma
+from dialex.text.languages import UNKNOWN, Language
 
 _ASKED, _NOUNS_ASKED = 40, 40  # The words that stand before the most capitalised ones, and of those for each.
 _FEWEST_NOUNS, _MOSTLY_COMMON = 3, 0.75
+_AS_FOR_NOUNS = 0.2  # Of the words inside sentences.
 
 
 class Names:
@@ -35,8 +36,16 @@ class Names:
                 after_article += following[before]
         return {word for word, count in after_article.items() if 3 * count >= uses[word]}
 
+    @cached_property
+    def _capitals_tell(self) -> bool:
+        """Not where nouns may have them too, and no dictionary knows the nouns."""
+        if self._language.code != UNKNOWN:
+            return not self._language.capital_nouns or has_dictionary(self._language)
+        inside = [word[0].isupper() for sentence in self._sentences for word in sentence[1:] if word.isalpha()]
+        return sum(inside) < _AS_FOR_NOUNS * len(inside)
+
     def __contains__(self, word: str) -> bool:
         """For a word in its natural case."""
-        if " " in word or not is_probably_name(word, self._language):
+        if " " in word or not self._capitals_tell or not is_probably_name(word, self._language):
             return False
         return not (word in self._with_article and lemma(word, self._language))

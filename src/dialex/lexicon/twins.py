@@ -30,6 +30,8 @@ _OVERUSED = 3
 _PRODUCTIVE = 0.006  # An ending that makes this share of the standard's words from others is one of its own.
 # The link speaks for its own word, so another has to fit this much better: a form of it less so than a stranger.
 _LEADS, _LEAD_OF_ITSELF = {True: 2.5, False: 5.0}, 1.8
+_LEANING = 0.7
+_UNLEARNT, _ENOUGH_WORDS = 8.0, 1000  # The further lead for a stranger, until the text has shown its letter changes.
 
 
 class Kinship(NamedTuple):
@@ -49,6 +51,8 @@ class Kinship(NamedTuple):
     """The standard itself inflects the one word into the other, however often the dialect is seen to."""
     has_ending: bool = False
     """The standard word is the dialect one with an ending of the standard."""
+    leans_to_other_form: bool = False
+    """Another form is linked as often and fits somewhat better: too little to doubt this one, but it comes first."""
 
     @property
     def is_other_form(self) -> bool:
@@ -165,8 +169,10 @@ class Twins:
         rivals = {(d, s): [*itself[d], *partners[d], *nearest.get(d, ()), *families[s][:_MOST_FORMS]] for d, s in keys}
         ratios |= self._rated((d, rival) for (d, _), found in rivals.items() for rival in found)
 
+        unlearnt = _UNLEARNT * max(0.0, 1 - self._standard_words / _ENOUGH_WORDS)
+
         def kinship(d: str, s: str) -> Kinship:
-            own, form, word, twins = ratios[d, s], 0.0, 0.0, {}
+            own, form, word, twins, leans = ratios[d, s], 0.0, 0.0, {}, False
             for rival in rivals[d, s]:
                 ratio = ratios[d, d] if rival in itself[d] else ratios[d, rival]
                 if ratio <= max(own, COGNATE_FROM) or rival.translate(self._letters) == s.translate(self._letters):
@@ -175,6 +181,8 @@ class Twins:
                     continue  # The translators know better than the spelling.
                 is_form, is_met = self._are_forms(word_key(rival), s), rival in partners[d]
                 lead = ratio - own - (_LEAD_OF_ITSELF if rival in itself[d] else _LEADS[is_form])
+                lead -= (not is_form) * unlearnt
+                leans |= is_form and ratio - own > _LEANING and partners[d][rival] >= partners[d][s]
                 if is_form and lead > form:
                     form, twins[True] = lead, rival
                 elif (
@@ -186,8 +194,7 @@ class Twins:
             found = Kinship(own, cost[d, s], form, word, False)
             twin = twins.get(found.is_other_form, d if itself[d] else "")
             is_overused = bool(twin) and self._counts[0][d] > _OVERUSED * (self._use(twin) + 0.7)
-            return Kinship(
-                own, cost[d, s], form, word, is_overused, self._differs_by_affix(d, s), self._has_ending(s, d)
-            )
+            by_affix = self._differs_by_affix(d, s)
+            return Kinship(own, cost[d, s], form, word, is_overused, by_affix, self._has_ending(s, d), leans)
 
         return [kinship(*key) for key in keys]

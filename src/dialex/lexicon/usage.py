@@ -5,12 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from dialex.lexicon.evidence import Evidence, Key, Support
 from dialex.lexicon.look_alike_aligner import STEM_LETTERS
 from dialex.lexicon.twins import COGNATE_FROM, Kinship
 from dialex.text.similarity import outline
 
 _MAIN_SHARE = 0.15
+_SHORTEST_PART, _SAME_PART = 4, 0.8
 _SLIP = 4.0  # Nats that a change costs which no other word shows.
 _ESTABLISHED = 4  # From about so many witnesses, a pair is one reading among several, however many others there are.
 
@@ -44,10 +47,19 @@ class Usage(NamedTuple):
     no_usual_reading: float
     main_reading: float
     whole_words: float
+    no_part: float
 
 
 def _stems(key: Key) -> Key:
     return outline(key[0])[:STEM_LETTERS], outline(key[1])[:STEM_LETTERS]
+
+
+def _is_part(shorter: str, longer: str) -> bool:
+    """Of a compound, or of a verb with its particle: the longer word begins or ends with the other."""
+    if len(longer) < len(shorter) + _SHORTEST_PART or len(shorter) < _SHORTEST_PART or " " in shorter + longer:
+        return False
+    ends = longer[: len(shorter)], longer[-len(shorter) :]
+    return any(Indel.normalized_similarity(shorter, end) >= _SAME_PART for end in ends)
 
 
 class _Association:
@@ -120,4 +132,5 @@ class Usages:
             no_usual_reading=-doubt * unlike * math.log(max(1, self._usual[key[0]] / max(in_any_form, 1))),
             main_reading=unlike * is_main * min(1.0, (linked - 1) / 2),
             whole_words=-doubt * (" " in key[0] + key[1]),
+            no_part=-float(_is_part(*sorted(map(outline, key), key=len))),
         )
