@@ -1,8 +1,16 @@
-"""Word pairs against people's dictionaries, by the measures of the shared `yardstick.py lexicon`."""
+"""Word pairs against people's dictionaries, by the measures of the shared `yardstick.py lexicon`.
+
+python benchmarks/dictionaries.py PATH/TO/eflomal-align    # the peer's figures
+"""
 
 import re
+import subprocess
+import sys
+import tempfile
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -42,3 +50,23 @@ class Dictionary:
 
 
 dictionary = cache(Dictionary)
+
+
+def eflomal_pairs(name: str, program: str) -> set[Key]:
+    """The word pairs that both directions of eflomal link."""
+    sides = [[re.findall(r"[\w-]+|\S", pair[side].lower()) for pair in bitext(name)[0]] for side in (0, 1)]
+    with tempfile.TemporaryDirectory() as scratch:
+        for file, sentences in zip("st", sides, strict=True):
+            Path(scratch, file).write_text("".join(" ".join(tokens) + "\n" for tokens in sentences), "utf-8")
+        subprocess.run([program, "-s", "s", "-t", "t", "-f", "f", "-r", "r"], cwd=scratch, check=True)
+        forth, back = (Path(scratch, file).read_text().splitlines() for file in "fr")
+    return {
+        (dialect[int(i)], standard[int(j)])
+        for dialect, standard, *links in zip(*sides, forth, back, strict=True)
+        for i, j in (link.split("-") for link in set(links[0].split()) & set(links[1].split()))
+    }
+
+
+if __name__ == "__main__":
+    figures = [dictionary(name).figures(eflomal_pairs(name, sys.argv[1])) for name in WITH_DICTIONARY]
+    print("eflomal:", Figures(*(round(fmean(column), 3) for column in zip(*figures, strict=True))))
