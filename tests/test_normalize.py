@@ -1,8 +1,9 @@
 """`normalize`, and `evaluate --normalize`."""
 
+import select
+import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import openpyxl
@@ -12,24 +13,22 @@ import sacrebleu
 import dialex
 from conftest import read_tsv, write_table
 from dialex.mt.systems import rewriting
-from dialex.normalizing import learning
-from dialex.normalizing.learning import _given
-from dialex.normalizing.normalizer import Normalizer
-from dialex.normalizing.vocabulary import Vocabulary
-from dialex.workspace.records import Entry
+from dialex.normalizing import storing
+from dialex.normalizing.given import given_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
+COMMAND = [sys.executable, "-c", "from dialex.cli.app import main; main()", "normalize"]
+
 
 @pytest.fixture(scope="module")
-def normalizer(_sample_workspace):
-    return learning.from_workspace(dialex.Workspace(_sample_workspace), [])
+def normalizer(_sample_workspace, tmp_path_factory):
+    return dialex.load_normalizer(shutil.copytree(_sample_workspace, tmp_path_factory.mktemp("normalizer") / "w"))
 
 
-@pytest.fixture
-def no_dictionary(monkeypatch):
-    """Preparing a million forms takes seconds, and most tests need none."""
-    monkeypatch.setattr(learning, "forms", lambda _: {})
+def taught(pairs, folder="w", **options):
+    dialex.align(folder, bitext=pairs, method="spelling", **options)
+    return dialex.load_normalizer(folder)
 
 
 @pytest.mark.parametrize(
@@ -57,52 +56,111 @@ def test_standard_text_stays_though_it_has_dialect_look_alikes(normalizer):
 def test_an_unseen_word_follows_the_correspondences(normalizer, _sample_workspace):
     seen = (_sample_workspace / "bitext.tsv").read_text().lower()
     assert not any(word in seen for word in ("schwesta", "schwester"))
-    changes = {change.dialect: change for change in normalizer.changes("De Schwesta is vo.")}
-    assert (changes["Schwesta"].standard, changes["Schwesta"].entry) == ("Schwester", None)
+    ((_, changes),) = normalizer.stream(["De Schwesta is vo."])
+    assert [changes[1][key] for key in ("standard", "source", "why")] == ["Schwester", "sounds", "a → er"]
 
 
 def test_context_chooses_between_readings():
-    sentences = [["die", "stadt"], ["eine", "stadt"], ["ein", "haus"], ["ein", "dorf"], ["das", "haus"]]
-    entries = [Entry("a", "ein", count=5), Entry("a", "eine", count=5), Entry("Stod", "Stadt", count=5)]
-    counts = Counter({word: 9 for sentence in sentences for word in sentence}) + Counter(und=1000)
-    normalizer = Normalizer(entries, Counter(haus=5), Vocabulary(counts, sentences, {}))
-    assert (normalizer("a Stod"), normalizer("a Haus")) == ("eine Stadt", "ein Haus")
+    nouns = [("Stod", "eine Stadt"), ("Haus", "ein Haus"), ("Kira", "eine Kirche"), ("Doaf", "ein Dorf")]
+    frames = [("Des is", "Das ist"), ("I siag", "Ich sehe"), ("Do steht", "Da steht"), ("Mia ham", "Wir haben")]
+    pairs = [(f"{d} a {noun}.", f"{s} {phrase}.") for noun, phrase in nouns for d, s in frames]
+    normalizer = taught(pairs, languages=("bar", "de"))
+    assert (normalizer("a Stod"), normalizer("a Doaf")) == ("eine Stadt", "ein Dorf")
 
 
-def test_files_and_pipes_keep_their_lines(cli, workspace, no_dictionary):
+def test_words_split_and_join():
+    places = ["dort", "daheim", "oben", "unten", "hinten", "vorne"]
+    pairs = [(f"jetz hamma {place} nix", f"jetzt haben wir {place} nichts") for place in places]
+    pairs += [(f"am Sunntig Morge gömmer {place}", f"am Sonntagmorgen gehen wir {place}") for place in places]
+    assert taught(pairs)("hamma am Sunntig Morge nix") == "haben wir am Sonntagmorgen nichts"
+
+
+def test_a_script_without_spaces():
+    things = ["老师", "学生", "医生", "朋友", "警察", "司机"]
+    normalizer = taught([(f"佢係{thing}", f"他是{thing}") for thing in things], languages=("yue", "zh"))
+    assert normalizer("佢係老师。 佢係 42") == "他是老师。 他是 42"
+
+
+def test_reverse_writes_the_chosen_variety(cli):
+    rows = [
+        (f"{dialect} {word}", f"Das ist nicht {word}", variety)
+        for word in ("rot", "blau", "warm", "kalt", "lang", "breit")
+        for dialect, variety in (("Das isch nöd", "ZH"), ("Das isch nid", "BE"))
+    ]
+    cli("align", "--method", "spelling", "--bitext", write_table("t.tsv", [("dialect", "standard", "variety"), *rows]))
+    Path("in.txt").write_text("Es ist nicht 5.\n")
+    written = [cli("normalize", "in.txt", "--reverse", "--variety", name).stdout for name in ("ZH", "BE")]
+    assert written == ["Es isch nöd 5.\n", "Es isch nid 5.\n"]
+    assert "It has BE, ZH" in cli.error("normalize", "in.txt", "--reverse", "--variety", "VS")
+
+
+def test_the_model_is_built_once_and_again_when_the_lexicon_changes(cli, workspace, monkeypatch):
+    builds, built_from = [], storing.built_from
+    monkeypatch.setattr(storing, "built_from", lambda *given: builds.append(1) or built_from(*given))
+    first, second = (dialex.normalize("De Stod is vo Bayern.") for _ in range(2))
+    assert (first == second, first.lines, len(builds)) == (True, ["Die Stadt ist von Bayern."], 1)
+    write_table(workspace / "corrections.tsv", [("action", "dialect", "standard"), ("reject", "Stod", "Stadt")])
+    cli("correct")
+    assert ("Stadt" in dialex.normalize("De Stod is vo Bayern.").lines[0], len(builds)) == (False, 2)
+    (workspace / "normalizers/forward.npz").write_bytes(b"PK damaged")
+    assert (dialex.normalize("De Stod is vo Bayern.").lines[0].endswith("ist von Bayern."), len(builds)) == (True, 3)
+
+
+def test_a_line_is_answered_before_the_input_ends(workspace):
+    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b"De Stod is vo Bayern.\n")
+        assert select.select([process.stdout], [], [], 600)[0]
+        assert process.stdout.readline() == b"Die Stadt ist von Bayern.\n"
+
+
+def test_the_held_out_error_rate_is_of_words_that_the_model_did_not_see(cli):
+    """Each pair has a word of its own, whose reading no rule gives, so just that word in four must be wrong."""
+    letters = "bdfgklmnprst"
+    pairs = [
+        (f"des is {a}o{b}u{a}i heit", f"das ist {b}a{letters[n % 11]}e{a}a heute")
+        for n, (a, b) in enumerate(zip(letters * 3, sorted(letters * 3), strict=True))
+    ]
+    taught(pairs, "bar-de")
+    found = cli.json("normalize", "--check")["held_out"]
+    kinds = {row["kind"]: row for row in found["kinds"]}
+    assert (kinds["seen"]["errors"], found["error_rate_untouched"]) == (0, 1)
+    assert kinds["unseen"]["errors"] >= 0.8 * kinds["unseen"]["words"] > 0
+    assert "no file" in cli.error("normalize", "--check", "x.txt")
+
+
+def test_files_and_pipes_keep_their_lines(cli, workspace):
     text = "De Stod\r\n\r\nis\u2028vo\rim Joa"
     Path("in.txt").write_bytes(text.encode())
     cli("normalize", "in.txt", "-o", "out.txt")
     assert Path("out.txt").read_bytes().decode() == "Die Stadt\r\n\r\nist\u2028von\rim Jahr"
-    command = [sys.executable, "-c", "from dialex.cli.app import main; main()", "normalize"]
-    assert subprocess.run(command, input=text.encode(), capture_output=True).stdout == Path("out.txt").read_bytes()
+    assert subprocess.run(COMMAND, input=text.encode(), capture_output=True).stdout == Path("out.txt").read_bytes()
     assert "this command's input" in cli.error("normalize", "in.txt", "-o", "in.txt")
 
 
-def test_changes_are_explained_and_the_vocabulary_can_be_given(cli, workspace, no_dictionary):
+def test_changes_are_explained(cli, workspace):
     Path("in.txt").write_text("\nDe Schwesta\n")
-    Path("words.txt").write_text("Schwester 12\nBruder 30\n")
-    assert cli.json("normalize", "in.txt")["lines"] == ["", "Die Schwesta"]
-    shown = cli("normalize", "in.txt", "--vocabulary", "words.txt", "--explain")
+    shown = cli("normalize", "in.txt", "--explain")
     assert shown.stdout == "\nDie Schwester\n"
-    first, second = (line.split("\t") for line in shown.stderr.splitlines()[-2:])
-    assert (first[:5], second[:5]) == (
-        ["2", "1", "De", "Die", "lexicon"],
-        ["2", "4", "Schwesta", "Schwester", "sounds"],
-    )
-    assert second[6] == "a → er"
-    given = "normalize", "in.txt", "--vocabulary", "words.txt"
-    assert cli(*given, "--lexicon-only").stdout == "\nDie Schwesta\n"
-    assert cli(*given, "--threshold", 1).stdout == "\nDe Schwesta\n"
+    first, second = (line.split("\t")[:5] for line in shown.stderr.splitlines()[-2:])
+    assert (first, second) == (["2", "1", "De", "Die", "lexicon"], ["2", "4", "Schwesta", "Schwester", "sounds"])
+    assert cli("normalize", "in.txt", "--lexicon-only").stdout == "\nDie Schwesta\n"
+    assert cli("normalize", "in.txt", "--threshold", 1).stdout == "\nDe Schwesta\n"
 
 
-def test_corrections_reach_the_normaliser(cli, workspace, no_dictionary):
+def test_a_given_vocabulary_chooses_among_new_words(cli, workspace):
+    Path("in.txt").write_text("Des is a Flurbanza.\n")
+    for word in ("Flurbanzer", "Flurbanze"):
+        Path("words.txt").write_text(f"{word} 120\n")
+        assert cli("normalize", "in.txt", "--vocabulary", "words.txt").stdout.split()[-1] == f"{word}."
+
+
+def test_corrections_reach_the_normaliser(cli, workspace):
     write_table(workspace / "corrections.tsv", [("action", "dialect", "standard"), ("add", "Gaudi", "Spaß")])
     cli("align", "--method", "spelling")
     assert dialex.normalize("Des is Gaudi").lines == ["Das ist Spaß"]
 
 
-def test_evaluated_pairs_never_fed_the_normaliser(cli, workspace, no_dictionary, monkeypatch):
+def test_evaluated_pairs_never_fed_the_normaliser(cli, workspace, monkeypatch):
     learnt, from_pairs = [], rewriting.from_pairs
     monkeypatch.setattr(rewriting, "from_pairs", lambda *given: learnt.append(given) or from_pairs(*given))
     result = cli.json("evaluate", "--command", "cat", "--normalize", "--metric", "chrf", "--test-share", 0.4)
@@ -128,7 +186,7 @@ def test_evaluated_pairs_never_fed_the_normaliser(cli, workspace, no_dictionary,
     assert test["p"] == 2 * 0.5**5  # Five pages can show no more.
 
 
-def test_the_reference_stays_the_base_systems(cli, workspace, no_dictionary, monkeypatch):
+def test_the_reference_stays_the_base_systems(cli, workspace, monkeypatch):
     monkeypatch.setattr(rewriting, "from_pairs", lambda *_: lambda text: "immer dasselbe")
     result = cli.json("evaluate", "--command", "cat", "--normalize", "--metric", "chrf")
     plain, collapsed = result["overall"]
@@ -136,7 +194,7 @@ def test_the_reference_stays_the_base_systems(cli, workspace, no_dictionary, mon
     assert collapsed["score"] < plain["score"] / 2
 
 
-def test_other_data_is_split_itself_or_tested_whole_beside_a_workspace(cli, _sample_workspace, no_dictionary):
+def test_other_data_is_split_itself_or_tested_whole_beside_a_workspace(cli, _sample_workspace):
     rows = [(row["dialect"], row["standard"]) for row in read_tsv(_sample_workspace / "bitext.tsv")]
     flags = "--command", "cat", "--normalize", "--metric", "chrf"
     alone = cli.json("evaluate", write_table("all.tsv", [("dialect", "standard"), *rows]), *flags)
@@ -164,7 +222,7 @@ def test_other_data_is_split_itself_or_tested_whole_beside_a_workspace(cli, _sam
 )
 def test_a_vocabulary_count_is_read_as_spreadsheets_write_it(line):
     Path("words.csv").write_text(f"{line}\nHaus\t0.000123\nB12\n", encoding="utf-8")
-    counts, _ = _given([Path("words.csv")])
+    counts, _ = given_words([Path("words.csv")])
     assert (counts["Stadt"], counts["Haus"], counts.total() <= 1202) == (1200, 1, True)
 
 
