@@ -51,7 +51,7 @@ def shipped_weights() -> Weights:
     stored = json.loads(files("dialex.normalizing").joinpath("weights.json").read_bytes())
     return Weights(
         *(
-            np.array([stored[part].get(name, 0) for name in names], np.float32)
+            np.array([stored[part][name] for name in names], np.float32)
             for part, names in (("choice", FEATURES), ("confidence", SIGNS))
         )
     )
