@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -125,7 +126,7 @@ def bitext(name: str) -> tuple[list[tuple[str, str]], tuple[str, str]]:
 
 def respelt(name: str, part: str) -> tuple[list[tuple[str, str]], tuple[str, str]]:
     """The same of transcribed speech and people's respelling of it. `part` is train or test."""
-    blocks = (DATA / f"related/respelt/{name}.{part}.tsv").read_text("utf-8").split("\n\n")
+    blocks = re.split(r"\n\s*\n", (DATA / f"related/respelt/{name}.{part}.tsv").read_text("utf-8"))
     rows = ([(*line.split("\t"), "")[:2] for line in block.split("\n") if line.strip()] for block in blocks)
     sides = ([" ".join(" ".join(side).split()) for side in zip(*words, strict=True)] for words in rows if words)
     dialect, standard = name.split("_")

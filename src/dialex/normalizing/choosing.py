@@ -1,17 +1,18 @@
 """Weigh the readings of a sentence's words against each other, and fit the weights to known answers."""
 
 import json
+import math
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from dialex.normalizing import context, readings
 from dialex.normalizing.readings import Reader, Word
-from dialex.normalizing.vocabulary import CAPITAL, FACTS, SMALL
+from dialex.normalizing.vocabulary import CAPITAL, CASES, FACTS, SMALL
 from dialex.text.compiled import Floats, Integers, compiled
 from dialex.text.normal import word_key
 
@@ -94,8 +95,8 @@ def _of_case(cases: Integers, starts: Integers, facts: Floats) -> Floats:
     found = np.zeros((len(facts), len(_OF_CASE)), np.float32)
     for word, case in enumerate(cases):
         for row in range(starts[word], starts[word + 1]):
-            found[row, 0] = case >= _CAPITAL and facts[row, _CASE] == SMALL
-            found[row, 1] = case == _LOWER and facts[row, _CASE] == CAPITAL
+            found[row, 0] = case >= _CAPITAL and facts[row, _CASE] % CASES == SMALL
+            found[row, 1] = case == _LOWER and facts[row, _CASE] % CASES == CAPITAL
             found[row, 5] = case >= _CAPITAL and facts[row, _UNKNOWN] > 0 and row == starts[word]
         found[starts[word], 2], found[starts[word], 3] = case >= _CAPITAL, case == _AMONG_CAPITALS
         found[starts[word], 4] = case == _OPENING
@@ -107,7 +108,7 @@ def weighed(
 ) -> Weighed:
     """Each word is first read alone, and then twice beside its neighbours' best readings."""
     words = list(map(reader.word, map(word_key, tokens), may_change))
-    starts = np.cumsum([0, *(len(word.readings) for word in words)], dtype=np.int64)
+    starts = np.array([0, *accumulate(len(word.readings) for word in words)], np.int64)
     _, features, marks, facts, *_ = zip(*words, strict=True)
     of_case, all_marks = _of_case(_cases(tokens), starts, np.concatenate(facts)), np.concatenate(marks)
     alone = np.concatenate([np.concatenate(features), of_case], 1)
@@ -122,8 +123,8 @@ def weighed(
 
 
 def signs_of(word: Word, number: int, chance: float, likeness: float) -> list[float]:
-    odds, new = np.log((chance + 1e-3) / (1.001 - chance)), 1 / (1 + word.sightings)
-    facts = word.facts[number]
+    odds, new = math.log((chance + 1e-3) / (1.001 - chance)), 1 / (1 + word.sightings)
+    facts = word.facts[number].tolist()
     return [
         1,
         odds,

@@ -9,9 +9,11 @@ from zlib import crc32
 import numpy as np
 
 from dialex.normalizing.tables import SEED, Table, mixed, table_of, value
+from dialex.normalizing.vocabulary import CASES
 from dialex.text.compiled import Floats, Integers, compiled
+from dialex.text.memo import remembered
 
-_NONE, _FIRST, _LAST, _ENDING, _SHAPE, _WRITTEN, _WHOLE = range(7)  # The marks of a reading.
+_NONE, _FIRST, _LAST, _ENDING, _SHAPE, _CLASS, _WHOLE, _WRITTEN = range(8)  # The marks of a reading.
 REACH = 2
 
 # A mark of the reading; a mark of the neighbour at some distance; and a mark and distance that are taken as given.
@@ -33,15 +35,17 @@ _OF_TEXT = {
     "shape_after_word": (_SHAPE, _LAST, -1, _NONE, 0),
     "shape_before_word": (_SHAPE, _FIRST, 1, _NONE, 0),
     "shape_second_after": (_SHAPE, _LAST, -2, _NONE, 0),
-    "shape_after_shape": (_SHAPE, _SHAPE, -1, _NONE, 0),
-    "shape_before_shape": (_SHAPE, _SHAPE, 1, _NONE, 0),
+    "after_class": (_FIRST, _CLASS, -1, _NONE, 0),
+    "before_class": (_LAST, _CLASS, 1, _NONE, 0),
+    "class_after_class": (_CLASS, _CLASS, -1, _NONE, 0),
+    "class_before_class": (_CLASS, _CLASS, 1, _NONE, 0),
 }
 _OF_PAIRS = {
     "after_written": (_WHOLE, _WRITTEN, -1, _WRITTEN, 0),
     "before_written": (_WHOLE, _WRITTEN, 1, _WRITTEN, 0),
     "written_after_word": (_WHOLE, _LAST, -1, _WRITTEN, 0),
     "written_before_word": (_WHOLE, _FIRST, 1, _WRITTEN, 0),
-    "written_before_shape": (_WHOLE, _SHAPE, 1, _WRITTEN, 0),
+    "written_before_class": (_WHOLE, _CLASS, 1, _WRITTEN, 0),
 }
 FEATURES = (*_OF_TEXT, *_OF_PAIRS, "cues_near", "cues_far")
 _VIEWS = np.array([*_OF_TEXT.values(), *_OF_PAIRS.values()])
@@ -56,16 +60,24 @@ class Company(NamedTuple):
     """Weights by hashed key. Unlike the counts, they are fitted together, to tell a word's seen readings apart."""
 
 
+@remembered
+def _mark(text: str) -> int:
+    return crc32(text.encode(errors="surrogatepass"))
+
+
 @lru_cache(maxsize=1 << 17)
-def _marks(written: str, reading: str, case: float) -> list[int]:
-    shape = f"{reading[-1:]}{case:.0f}" if len(reading) > 3 else reading
-    texts = reading.partition(" ")[0], reading.rpartition(" ")[2], reading[-3:], shape, written, reading
-    return [0, *(crc32(text.encode(errors="surrogatepass")) for text in texts)]
+def _marks(reading: str, case: int) -> tuple[int, ...]:
+    whole = _mark(reading)
+    kinds = (_mark(reading[-1]) + case % CASES, case + 1) if len(reading) > 3 else (whole, whole)
+    return 0, _mark(reading.partition(" ")[0]), _mark(reading.rpartition(" ")[2]), _mark(reading[-3:]), *kinds, whole
 
 
 def marks_of(written: Sequence[str], readings: Sequence[str], cases: Sequence[float]) -> Integers:
     """An empty reading is an unknown one, or the edge of a sentence if nothing is written either."""
-    return np.array(list(map(_marks, written, readings, cases)), np.int64).reshape(-1, _WHOLE + 1)
+    rows = [
+        (*_marks(reading, int(case)), _mark(word)) for word, reading, case in zip(written, readings, cases, strict=True)
+    ]
+    return np.array(rows, np.int64).reshape(-1, _WRITTEN + 1)
 
 
 @compiled

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from operator import mul
 from typing import Any, NamedTuple
 
-import numpy as np
 import regex
 
 from dialex.normalizing.choosing import Weights, signs_of, weighed
@@ -27,8 +27,9 @@ _PART = regex.compile(rf"{_LETTERS}(?:['’´`]{_LETTERS})*+")
 _CLITIC = regex.compile(r"\p{L}{1,7}['’´`](?=\p{L}{2})|\p{L}\p{Ll}?(?=\p{Lu}\p{Ll})")  # l'arma, dSunne
 _NO_WORD = regex.compile(r".\p{Lu}")  # CSU, McAdam
 _TOKENS_AT_ONCE = 2000
-_GENERAL, _OWN, _UNKNOWN, _CASE = map(FACTS.index, ("general", "own", "unknown", "case"))
+_GENERAL, _OWN = map(FACTS.index, ("general", "own"))
 _MOST_EVIDENCE = 4.0  # In log-odds: what one word can say about its line's language.
+_PRESUMED = 2.0  # The log-odds that a line which is given to be normalised is dialect.
 _KEPT = 0.4  # The share of its uses that a standard word is taken to keep in the dialect, until more is known.
 _NEW_WORD = {True: 3.0, False: 40.0}  # How much likelier a respelt new word is in dialect: with a capital, and without.
 
@@ -90,6 +91,7 @@ class Normalizer:
         model = self._model = built.model
         self._weights, self._entries, self._reverse = built.weights, built.entries, reverse
         self._reader = Reader(model.levels, model.speller, general_for(built.language), model.own, set(built.barred))
+        self._trust = built.weights.confidence.tolist()
         self._joined, self._total = set(model.joined), sum(model.uses.values())
         self._leading = {run.split()[0] for run in model.joined}
         self._parts = lru_cache(maxsize=1 << 16)(self._parts_of)
@@ -153,7 +155,7 @@ class Normalizer:
             reading, confidence = added[0], 1.0
         elif reading != key:
             signs = signs_of(word, word.readings.index(reading), chance, likeness(key, reading))
-            confidence = 1 / (1 + math.exp(-np.dot(signs, self._weights.confidence)))
+            confidence = 1 / (1 + math.exp(-sum(map(mul, signs, self._trust))))
         if reading == key:
             return None
 
@@ -175,14 +177,14 @@ class Normalizer:
                     yield token, word, chances[start:end]
 
     def changes(self, line: str, threshold: float = LEAST_CONFIDENCE) -> list[Change]:
-        """A line that is likelier to be standard than dialect is not normalised."""
+        """A line that is evidently standard is not normalised."""
         evidence, changes = 0.0, []
         for token, word, chances in self._read(self._tokens(line)):
             evidence += self._evidence(token, word, chances[0])
             may_change = chances[0] < 0.5 or word.readings[0] in self._entries
             if may_change and (change := self._change(token, word, chances)) and change.confidence >= threshold:
                 changes.append(change)
-        return changes if evidence > 0 or self._reverse else []
+        return changes if evidence > -_PRESUMED or self._reverse else []
 
     def __call__(self, line: str) -> str:
         return rewritten(line, self.changes(line))

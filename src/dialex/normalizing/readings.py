@@ -20,7 +20,7 @@ from dialex.text.similarity import outline, skeleton
 Seen = Mapping[str, Mapping[str, int]]
 """By word, how often it had each reading."""
 
-_WELL_KNOWN = 12  # From so many sightings, a word's own readings are all that it has.
+_WELL_KNOWN = 4  # From so many sightings, a word's own readings are all that it has.
 _MOST_SEEN = 8, 8, 3, 2
 _FARTHEST = 25.0
 _LEVELS = ("variety", "word", "outline", "skeleton")

@@ -14,10 +14,10 @@ from dialex.normalizing.vocabulary import COMPOUND, SHORTEST_PART, WHOLE, share_
 from dialex.text.compiled import Codes, Floats, Integers, Strings, compiled, strings
 
 IMPOSSIBLE = -1e4
-_MOST_STEPS = 40  # For one letter.
+_MOST_STEPS, _USUAL_STEPS, _LEADING = 24, 10, 2  # For one letter: after the leading ways, only the usual ones.
 _KNOWN, _ANY, _GIVEN = range(3)  # What a search may write.
-_BEAMS, _WIDTH = (24, 5, 4), 11.0
-_MOST_FOUND = 8, 2
+_BEAMS, _WIDTH = (12, 3, 3), 9.0
+_MOST_FOUND = 6, 1
 _COMMONNESS, _A_LETTER = 0.6, 0.5  # The model has its own idea of what is common, and likes short words.
 _MOST_PARTS = 3
 
@@ -50,6 +50,7 @@ def _search(  # noqa: C901 - calls between compiled functions that pass arrays a
     speller: Speller, general: Table, own: Table, word: Codes, mode: int, given: Codes
 ) -> tuple[Codes, Floats]:
     """The best ways through the word, which has its `END`: their steps, and their log chances."""
+    model, letters, becomes, starts = speller
     beam = _BEAMS[mode]
     paths, alive = np.zeros((2 * beam, len(word)), np.int32), 1
     states, scores = np.zeros((2 * beam, 6), np.int64), np.zeros((2 * beam, 3), np.float32)
@@ -57,7 +58,7 @@ def _search(  # noqa: C901 - calls between compiled functions that pass arrays a
     contexts, weights = np.empty(ORDER, np.int64), np.empty(ORDER, np.float32)
     states[0, _KEY] = SEED
     for place, letter in enumerate(word):
-        is_last, first, found, floor = place == len(word) - 1, np.searchsorted(speller.letters, letter), 0, -math.inf
+        is_last, first, found, floor = place == len(word) - 1, np.searchsorted(letters, letter), 0, -math.inf
         for n in range(alive if mode == _KNOWN and len(word) - place > SHORTEST_PART else 0):
             can_lead = states[n, _LENGTH] >= SHORTEST_PART and states[n, _PARTS] < _MOST_PARTS - 1
             share = share_of(general, own, mixed(states[n, _KEY], WHOLE)) if can_lead else 0.0
@@ -67,14 +68,20 @@ def _search(  # noqa: C901 - calls between compiled functions that pass arrays a
                 scores[alive, _DONE] += math.log(COMPOUND * share)
                 alive += 1
         for n in range(alive):
-            known = find_contexts(speller.model, paths[n], place, contexts, weights)
-            for step in range(first, min(first + _MOST_STEPS, len(speller.letters))):
-                if speller.letters[step] != letter:
+            known = find_contexts(model, paths[n], place, contexts, weights)
+            most = _MOST_STEPS if n < _LEADING else _USUAL_STEPS
+            for step in range(first, min(first + most, len(letters))):
+                if letters[step] != letter:
                     break
+                chance = 0.0
+                if mode != _GIVEN:  # The vocabulary is slow to ask, and can only lower the score.
+                    chance = log_chance(model, contexts, weights, known, step)
+                    if scores[n, _SCORE] + chance + _A_LETTER * (starts[step + 1] - starts[step]) <= floor:
+                        continue
                 key, length, written = states[n, _KEY], states[n, _LENGTH], states[n, _WRITTEN]
                 done, fits = float(scores[n, _DONE]), True
-                for at in range(speller.starts[step], speller.starts[step + 1]):
-                    code = int(speller.becomes[at])
+                for at in range(starts[step], starts[step + 1]):
+                    code = int(becomes[at])
                     if mode == _GIVEN:
                         fits &= written < len(given) and given[written] == code
                     elif code == ord(" "):
@@ -90,9 +97,8 @@ def _search(  # noqa: C901 - calls between compiled functions that pass arrays a
                     if not share:
                         continue
                     score += _COMMONNESS * (done + math.log(share)) + _A_LETTER * written
-                if score <= floor:
-                    continue
-                chance = log_chance(speller.model, contexts, weights, known, step)
+                if mode == _GIVEN:
+                    chance = log_chance(model, contexts, weights, known, step)
                 score += chance
                 if score <= floor:
                     continue

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from dialex.text import languages
 from dialex.text.compiled import Codes, Floats, Integers, Strings, compiled, strings
 from dialex.text.dictionary import forms
 from dialex.text.frequencies import long_list
-from dialex.text.normal import word_key
+from dialex.text.normal import in_bulk, word_key
 
 WHOLE, CASE = -2, -3
 """After a word's letters, these make the keys of its share of running text, and of how it is written."""
-SMALL, CAPITAL = 1, 2
+SMALL, CAPITAL, CASES = 1, 2, 4
+"""How a word is written is a sum of the first two, and of `CASES` times a number for its inflection."""
 SHORTEST_PART = 3
 COMPOUND = 0.1
 """Beside two words in a row."""
@@ -45,7 +47,7 @@ def _prefix_keys(words: Strings) -> Integers:
 
 
 def vocabulary_of(shares: Mapping[str, float], cases: Mapping[str, int]) -> Vocabulary:
-    """Words are keys, the commonest first. `cases` has `SMALL`, `CAPITAL` or their sum for some of them."""
+    """Words are keys, the commonest first. `cases` has how some of them are written."""
     words = strings(list(shares))
     prefixes, values = _prefix_keys(words), np.fromiter(shares.values(), np.float32)
     ends, written = prefixes[words.starts[1:] - 1], np.array([cases.get(word, 0) for word in shares], np.float32)
@@ -53,6 +55,20 @@ def vocabulary_of(shares: Mapping[str, float], cases: Mapping[str, int]) -> Voca
     amounts = [np.repeat(values, np.diff(words.starts)), values, written[written > 0]]
     table = table_of(np.concatenate(keys), np.concatenate(amounts))
     return Vocabulary(table, letter_model(list(islice(shares, _MOST_SPELT))))
+
+
+@cache
+def _number(*ends: str) -> int:
+    return crc32(" ".join(ends).encode()) % (1 << 20)
+
+
+def _inflection(word: str, lemma: str) -> int:
+    """The same for words that end alike and whose lemmas do, which stands in for a part of speech and a form."""
+    return (
+        _number(word[-2:], "")
+        if word == lemma
+        else _number(word[-1:], lemma[-2:] if word[: len(lemma)] != lemma else word[len(lemma) :])
+    )
 
 
 @cache
@@ -65,13 +81,17 @@ def general_for(code: str) -> Vocabulary:
         common = {word: share for word, share in listed if word[:1].isalpha()}
         # wordfreq folds case, so its `strasse` is the dictionary's `Straße`.
         shares, cases, folded = dict(common), dict[str, int](), set[str]()
-        for form, lemma in forms(language).items():
-            if form.isalpha() and (word := word_key(form)):
-                cases[word] = cases.get(word, 0) | (CAPITAL if form[0].isupper() else SMALL)
-                guess = _OF_ITS_LEMMA * common.get(lemma.casefold(), 0) + _ONLY_IN_DICTIONARY
-                shares[word] = common.get(word.casefold(), min(guess, 1e-7))
-                folded.add(word.casefold())
-        return vocabulary_of({w: share for w, share in shares.items() if w in cases or w not in folded}, cases)
+        listed_forms = forms(language)
+        keys = in_bulk(word_key, plain := [form for form in listed_forms if form.isalpha()])
+        for form, word in zip(plain, keys, strict=True):
+            lemma, earlier = listed_forms[form].casefold(), cases.get(word, 0)
+            case = earlier % CASES | (CAPITAL if form[0].isupper() else SMALL)
+            is_telling = not earlier or form[0].islower()
+            cases[word] = case + CASES * (_inflection(word, lemma) if is_telling else earlier // CASES)
+            guess = _OF_ITS_LEMMA * common.get(lemma, 0) + _ONLY_IN_DICTIONARY
+            shares[word] = common.get(word.casefold(), min(guess, 1e-7))
+            folded.add(word.casefold())
+        return vocabulary_of({w: share for w, share in shares.items() if w and (w in cases or w not in folded)}, cases)
 
     return prepared(f"vocabulary-{language.tag}", installed("simplemma", "wordfreq", __name__), made)
 
