@@ -4,6 +4,7 @@ Mined pairs are scored on held-out pages. xSID is another domain, with gold Engl
 """
 
 import argparse
+import random
 import tempfile
 import warnings
 from pathlib import Path
@@ -14,9 +15,9 @@ from common import DATA, gold_workspace
 from dialex.formats.reading import read_lines
 from dialex.workspace.folder import Workspace
 
-RUNS = ("normalize", "mix", "no-mix", "back-translate", "gold")
+RUNS = ("normalize", "mix", "no-mix", "back-translate", "respell", "gold")
 XSID = {"data": DATA / "xsid/de-ba.txt", "standard": DATA / "xsid/de.txt", "reference": DATA / "xsid/en.txt"}
-BACK_TRANSLATED = 500
+BACK_TRANSLATED = RESPELT = 500
 
 
 def show(name: str, record: dict[str, Any]) -> None:
@@ -41,7 +42,13 @@ def english_text(path: Path) -> Path:
     return path
 
 
-def measure(run: str, model: str, workspace: Workspace, folder: Path) -> None:
+def german_text(path: Path) -> Path:
+    short = [line for line in read_lines(DATA / "text/de.txt") if 4 <= len(line.split()) <= 12]
+    path.write_text("\n".join(random.Random(0).sample(short, RESPELT)), encoding="utf-8")
+    return path
+
+
+def measure(run: str, model: str, workspace: Workspace, folder: Path, steps: int | None) -> None:
     if run == "normalize":
         score(model, workspace, normalize=True)
     elif run == "gold":  # With gold targets the whole model is trained, here on a part of xSID itself.
@@ -49,8 +56,15 @@ def measure(run: str, model: str, workspace: Workspace, folder: Path) -> None:
         print(record["segments"], record["stages"], *record["before_and_after"], sep="\n")
     else:
         text = english_text(folder.with_suffix(".txt")) if run == "back-translate" else None
+        extra = {"standard_text": german_text(folder.with_suffix(".txt")), "respell": True} if run == "respell" else {}
         adapted = dialex.adapt(
-            model=model, workspace=workspace, output=folder, mix=run != "no-mix", back_translate=text
+            model=model,
+            workspace=workspace,
+            output=folder,
+            mix=run != "no-mix",
+            back_translate=text,
+            max_steps=steps,
+            **extra,
         )
         print(adapted.record["segments"], adapted.record["stages"], flush=True)
         score(str(folder), workspace)
@@ -60,12 +74,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="google/flan-t5-small")
     parser.add_argument("--runs", nargs="+", choices=RUNS, default=RUNS)
+    parser.add_argument("--max-steps", type=int)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
         workspace = gold_workspace("bar", Path(scratch))
         for run in arguments.runs:
-            measure(run, arguments.model, workspace, Path(scratch, run))
+            measure(run, arguments.model, workspace, Path(scratch, run), arguments.max_steps)
 
 
 if __name__ == "__main__":

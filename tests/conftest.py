@@ -23,9 +23,18 @@ typer.testing._get_command = functools.cache(typer.main.get_command)
 gc.set_threshold(200_000)
 
 
+@pytest.fixture(scope="session")
+def _prepared(tmp_path_factory):
+    """Dictionaries take seconds to prepare, so all tests and their processes share them."""
+    base = tmp_path_factory.getbasetemp()
+    (folder := (base.parent if base.name.startswith("popen-") else base) / "prepared").mkdir(exist_ok=True)
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("DIALEX_CACHE", str(tmp_path_factory.mktemp("cache")))
+def in_scratch_folder(tmp_path, tmp_path_factory, monkeypatch, _prepared):
+    (cache := tmp_path_factory.mktemp("cache")).joinpath("prepared").symlink_to(_prepared)
+    monkeypatch.setenv("DIALEX_CACHE", str(cache))
     monkeypatch.delenv("DIALEX_CONTACT", raising=False)  # Without a contact, no test can reach Wikimedia.
     monkeypatch.chdir(tmp_path)
 

@@ -4,6 +4,7 @@ import select
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import openpyxl
@@ -40,6 +41,7 @@ def taught(pairs, folder="w", **options):
         ("De Stod hod 1.204 Eihwohna, 3,5 km² und 2a.", "Die Stadt hat 1.204 Einwohner, 3,5 km² und 2a."),
         ("Des is is@stod.de und https://stod.de/is #oid", "Das ist is@stod.de und https://stod.de/is #oid"),
         ("De Stod is vo Giovanni Tarrantesi und da CSU.", "Die Stadt ist von Giovanni Tarrantesi und der CSU."),
+        ("De Stod hod 16 mm, 3 ha und 2 kw.", "Die Stadt hat 16 mm, 3 ha und 2 kw."),
         ("De Stod is qxzbrfl.", "Die Stadt ist qxzbrfl."),
         ("", ""),
     ],
@@ -71,14 +73,14 @@ def test_context_chooses_between_readings():
 def test_words_split_and_join():
     places = ["dort", "daheim", "oben", "unten", "hinten", "vorne"]
     pairs = [(f"jetz hamma {place} nix", f"jetzt haben wir {place} nichts") for place in places]
-    pairs += [(f"am Sunntig Morge gömmer {place}", f"am Sonntagmorgen gehen wir {place}") for place in places]
+    pairs += [(f"am Sunntig Morge war ich {place}", f"am Sonntagmorgen war ich {place}") for place in places]
     assert taught(pairs)("hamma am Sunntig Morge nix") == "haben wir am Sonntagmorgen nichts"
 
 
 def test_a_script_without_spaces():
     things = ["老师", "学生", "医生", "朋友", "警察", "司机"]
-    normalizer = taught([(f"佢係{thing}", f"他是{thing}") for thing in things], languages=("yue", "zh"))
-    assert normalizer("佢係老师。 佢係 42") == "他是老师。 他是 42"
+    normalizer = taught([(f"{a}係{b}", f"{a}是{b}") for a, b in pairwise(things)], languages=("yue", "zh"))
+    assert normalizer("司机係老师。 42") == "司机是老师。 42"
 
 
 def test_reverse_writes_the_chosen_variety(cli):

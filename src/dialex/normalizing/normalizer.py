@@ -27,6 +27,7 @@ _PART = regex.compile(rf"{_LETTERS}(?:['’´`]{_LETTERS})*+")
 _CLITIC = regex.compile(r"\p{L}{1,7}['’´`](?=\p{L}{2})|\p{L}\p{Ll}?(?=\p{Lu}\p{Ll})")  # l'arma, dSunne
 _NO_WORD = regex.compile(r".\p{Lu}")  # CSU, McAdam
 _TOKENS_AT_ONCE = 2000
+_LONGEST_UNIT = 3  # A guess must not turn `16 mm` into `16 m`.
 _GENERAL, _OWN = map(FACTS.index, ("general", "own"))
 _MOST_EVIDENCE = 4.0  # In log-odds: what one word can say about its line's language.
 _PRESUMED = 2.0  # The log-odds that a line which is given to be normalised is dialect.
@@ -125,6 +126,13 @@ class Normalizer:
         tokens: list[_Token] = []
         for token in _TOKEN.finditer(line):
             parts = self._parts(token[0]) if token["word"] else [_Token(0, token[0], False)]
+            if (
+                tokens
+                and len(token[0]) <= _LONGEST_UNIT
+                and tokens[-1].text[-1].isdigit()
+                and word_key(token[0]) not in self._model.levels[1]
+            ):
+                parts = [_Token(0, token[0], False)]
             tokens += [_Token(token.start() + part.start, *part[1:]) for part in parts]
             for size in (3, 2):
                 if len(tokens) >= size and word_key((first := tokens[-size]).text) in self._leading:
