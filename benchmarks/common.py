@@ -55,7 +55,7 @@ def timed(*arguments: object) -> Timed:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-            time.sleep(0.2)
+            time.sleep(0.05)
         output.seek(0)
         record = json.load(output)
     if process.returncode:

@@ -1,16 +1,25 @@
-"""chrF of normalised dialect against its standard, and what `normalize` does to standard German.
+"""`normalize` against people's standard text, what it does to standard German, and its speed.
 
-The judged pairs are cross-validated in five folds, by pattern: each fold's grade-5 pairs are normalised with what was
-learnt from the other folds' grades 4-5. There is no vocabulary but their standard side and the dictionary.
+    python benchmarks/normalizing.py [judged] [respelt] [swiss]
+
+judged: five folds, by pattern. Each fold's grade-5 pairs are normalised with what the other folds' grades 4-5 teach.
+respelt: transcribed speech, with people's word-for-word respelling.
+swiss: xSID, with a workspace of three Swiss German sources from other domains.
 """
 
+import sys
+import tempfile
+import time
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import sacrebleu
+from rapidfuzz.distance import Levenshtein
 
-from common import DATA, DIALECTS, judged_sentences
+import dialex
+from common import DATA, DIALECTS, bitext, judged_sentences, respelt, timed
 from dialex.normalizing.learning import from_pairs
 from dialex.normalizing.normalizer import Normalizer
 from dialex.text.languages import language
@@ -39,8 +48,51 @@ def show(name: str, dialect: list[str], normalised: list[str], standard: list[st
     print(f"{name}, {len(dialect)} sentences: chrF {before:.1f} untouched, {after:.1f} normalised", flush=True)
 
 
-if __name__ == "__main__":
-    warnings.simplefilter("ignore")
+def show_german(name: str, normalize: Callable[[str], str]) -> None:
+    for file in ("text/de.txt", "xsid/de.txt"):
+        german = lines(file)[-3000:]
+        changed = sum(Levenshtein.distance(words(line), words(normalize(line))) for line in german)
+        total = sum(len(words(line)) for line in german)
+        print(f"{file} through the {name} normaliser: {1 - changed / total:.2%} of {total} words unchanged")
+
+
+def show_speed(name: str, normalize: Callable[[str], str], texts: Sequence[str]) -> list[str]:
+    """The first time, most words are new to the normaliser. The second time, none is."""
+    normalize("a")
+    for turn in ("first", "second"):
+        start, found = time.process_time(), list(map(normalize, texts))
+        total = sum(len(words(text)) for text in texts)
+        print(f"{name}, {turn} time: {total / (time.process_time() - start):.0f} of {total} words a second")
+    return found
+
+
+def respelt_speech(folder: Path) -> None:
+    for name in ("als_de", "sl-x-gos_sl"):
+        (pairs, codes), (test, _) = respelt(name, "train"), respelt(name, "test")
+        workspace = dialex.align(folder / name, bitext=pairs, languages=codes, method="spelling").workspace
+        start, normalizer = time.perf_counter(), dialex.load_normalizer(workspace)
+        print(f"{name}: built in {time.perf_counter() - start:.0f} s; {normalizer.held_out}")
+        found = show_speed(name, normalizer, [said for said, _ in test])
+        wanted = [gold.lower().split() for _, gold in test]
+        errors = sum(map(Levenshtein.distance, (line.lower().split() for line in found), wanted))
+        print(f"{name}: word error rate {errors / sum(map(len, wanted)):.2%}")
+        (one := folder / "one.txt").write_text(test[0][0], "utf-8")
+        print(
+            f"{name}: one line takes {min(timed('normalize', one, '-w', workspace.path).seconds for _ in range(3)):.1f} s"
+        )
+
+
+def swiss(folder: Path) -> None:
+    sources = bitext("als_de")[0] + respelt("als_de", "train")[0], DATA / "codet/Swiss_German"
+    for source in sources:
+        dialex.align(folder / "swiss", bitext=source, languages=("als", "de"), method="spelling", add=True)
+    normalizer, spoken = dialex.load_normalizer(folder / "swiss"), lines("xsid/gsw.txt")
+    show("xsid gsw", spoken, list(map(normalizer, spoken)), lines("xsid/de.txt"))
+    show_german("Swiss", normalizer)
+    show_speed("Alemannic Wikipedia", normalizer, [row.dialect for row in judged_sentences("als")])
+
+
+def judged(_: Path) -> None:
     for code in DIALECTS:
         perfect = [Pair.of(dialect, standard) for dialect, standard, grade in judged_sentences(code) if grade == 5]
         rows = []
@@ -55,7 +107,12 @@ if __name__ == "__main__":
         print(f"{code}: {sum(kept)} of {len(kept)} capitalised words that both sides share are left alone")
         normalizer, spoken = learnt(code, lambda _: True), lines(f"xsid/{XSID[code]}.txt")
         show(f"xsid {XSID[code]}", spoken, list(map(normalizer, spoken)), lines("xsid/de.txt"))
-        for name in ("text/de.txt", "xsid/de.txt"):
-            german = lines(name)[-3000:]
-            changed, total = sum(len(normalizer.changes(line)) for line in german), sum(len(words(s)) for s in german)
-            print(f"{name} through the {code} normaliser: {1 - changed / total:.2%} of {total} words unchanged")
+        show_german(code, normalizer)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    tasks = {"judged": judged, "respelt": respelt_speech, "swiss": swiss}
+    with tempfile.TemporaryDirectory() as scratch:
+        for task in sys.argv[1:] or tasks:
+            tasks[task](Path(scratch))

@@ -1,7 +1,7 @@
 """`dialex runs`, `dialex table` and `dialex figure`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -33,9 +33,7 @@ def runs(
                 [
                     run["name"],
                     "; ".join(run["systems"]),
-                    next(iter(run["data"]["files"]), "the bitext")
-                    if run["data"]["kind"] != "workspace"
-                    else "the bitext",
+                    _data_name(run["data"]),
                     run["data"]["segments"],
                     run["to"],
                     " ".join(run["metrics"]),
@@ -105,3 +103,9 @@ def figure(
     with running(as_json) as output:
         dialex.figure(kind, path, workspace, run=run, systems=systems or (), metric=metric, map=geojson)
         output.finish({"file": str(path)}, lambda: print(f"Wrote {path}"))
+
+
+def _data_name(data: dict[str, Any]) -> str:
+    if data["kind"] == "workspace" or not (files := data["files"]):
+        return "the bitext"
+    return str(files[0]) + f" and {len(files) - 1} more" * (len(files) > 1)
