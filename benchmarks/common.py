@@ -43,24 +43,27 @@ class Timed(NamedTuple):
     record: dict[str, Any]
 
     def __str__(self) -> str:
-        return f"{self.seconds:.0f} s, {self.megabytes:.0f} MB, {self.record.get('counts')}"
+        return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB, {self.record.get('counts')}"
 
 
-def timed(*arguments: object) -> Timed:
-    """Run a whole dialex command."""
+def timed(*arguments: object, code: Path | None = None) -> Timed:
+    """Run a whole dialex command. `code` is a folder with another version's package."""
+    env = os.environ | ({"PYTHONPATH": str(code)} if code else {})
     command = [sys.executable, "-c", "from dialex.cli.app import main; main()", *map(str, arguments), "--json"]
     with tempfile.TemporaryFile() as output:
         start, peak = time.perf_counter(), 0
-        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
-        while process.poll() is None:
+        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=env)
+        while process.returncode is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-            time.sleep(0.05)
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.25)
+        seconds = time.perf_counter() - start
         output.seek(0)
-        record = json.load(output)
+        record = {} if "--help" in arguments else json.load(output)
     if process.returncode:
         raise RuntimeError(record)
-    return Timed(time.perf_counter() - start, peak / 1e6, record)
+    return Timed(seconds, peak / 1e6, record)
 
 
 def gold_workspace(code: str, folder: Path) -> Workspace:

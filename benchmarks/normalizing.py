@@ -77,9 +77,8 @@ def respelt_speech(folder: Path) -> None:
         errors = sum(map(Levenshtein.distance, (line.lower().split() for line in found), wanted))
         print(f"{name}: word error rate {errors / sum(map(len, wanted)):.2%}")
         (one := folder / "one.txt").write_text(test[0][0], "utf-8")
-        print(
-            f"{name}: one line takes {min(timed('normalize', one, '-w', workspace.path).seconds for _ in range(3)):.1f} s"
-        )
+        seconds = min(timed("normalize", one, "-w", workspace.path).seconds for _ in range(3))
+        print(f"{name}: one line takes {seconds:.1f} s")
 
 
 def swiss(folder: Path) -> None:

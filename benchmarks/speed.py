@@ -1,0 +1,170 @@
+"""Whole commands on real text, each beside its peers in the same run.
+
+    python benchmarks/speed.py [align] [package] [arabic] [unlinked] [models] [wiki] [lookup] [--eflomal PROGRAM]
+
+Peers that would take hours are timed on two parts of different size, so that their start-up is counted once.
+Each command runs once on a little input first, so that prepared dictionaries and compiled code are at hand.
+"""
+
+import argparse
+import io
+import os
+import random
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import dialex
+from common import DATA, DIALECTS, Timed, bitext, gold_wiki, judged_sentences, timed
+from dialex.cache import cache_folder
+from dialex.formats.tables import write_tsv
+from dialex.neural.loading import MBERT
+
+RELEASE = "8af05c6"
+PAIRS, PAGES, ARABIC_PAGES = 4000, 11_000, 638
+SPELLING = "--method", "spelling"
+ARABIC = "mine", "arz", "ar", "--pages", DATA / "related/wikis/arz_ar.jsonl"
+
+
+@cache
+def released() -> Path:
+    archive = subprocess.run(
+        ["git", "archive", RELEASE], cwd=Path(__file__).parents[1], check=True, capture_output=True
+    )
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall("release", filter="data")
+    for name in ("cli", "annotation", "data"):
+        shutil.move(f"release/{name}", "release/src/dialex")
+    return Path("release/src").resolve()
+
+
+def run(*command: object, code: Path | None = None) -> Timed:
+    """In a new workspace, with no vectors of an earlier run."""
+    shutil.rmtree("w", ignore_errors=True)
+    shutil.rmtree(cache_folder() / "vectors", ignore_errors=True)
+    return timed(*command, "-w", "w", code=code)
+
+
+def scaled(seconds: Callable[[int], float], parts: tuple[int, int], whole: int) -> float:
+    small, large = map(seconds, parts)
+    return small + (large - small) * (whole - parts[0]) / (parts[1] - parts[0])
+
+
+def show(name: str, ours: Timed, **peers: float) -> None:
+    ratios = (f"{peer} {seconds:.1f} s, {seconds / ours.seconds:.1f} times" for peer, seconds in peers.items())
+    print(f"{name}: {ours}", *ratios, sep="; ", flush=True)
+
+
+def aligning(pairs: Sequence[Sequence[str]]) -> tuple[object, ...]:
+    with Path("pairs.tsv").open("w", encoding="utf-8", newline="") as file:
+        write_tsv(file, ["dialect", "standard"], pairs)
+    return "align", "--bitext", "pairs.tsv", "--languages", "als", "de", *SPELLING
+
+
+def real_pairs() -> list[tuple[str, str]]:
+    """Distinct and untokenised, of several relatives of German: news, Wikipedia and spoken commands."""
+    pairs = bitext("als_de")[0] + bitext("lb_de")[0] + [row[:2] for code in DIALECTS for row in judged_sentences(code)]
+    german, *spoken = (
+        (DATA / f"xsid/{name}.txt").read_text("utf-8").splitlines() for name in ("de", "gsw", "de-ba", "de-st")
+    )
+    pairs += [pair for side in spoken for pair in zip(side, german, strict=True)]
+    return random.Random(0).sample(sorted(set(pairs)), PAIRS)
+
+
+@cache
+def aligned() -> tuple[Timed, list[list[str]]]:
+    run(*aligning(real_pairs()[:50]))
+    ours = run(*aligning(real_pairs()))
+    return ours, [[" ".join(side) for side in row[1:]] for row in dialex.Workspace("w").token_rows()]
+
+
+def align() -> None:
+    ours, rows = aligned()
+    peers = {"the release": run(*aligning(real_pairs()), code=released()).seconds}
+    if OPTIONS.eflomal:
+        for side, name in enumerate("st"):
+            Path(name).write_text("".join(row[side] + "\n" for row in rows), "utf-8")
+        start = time.perf_counter()
+        subprocess.run([OPTIONS.eflomal, "-s", "s", "-t", "t", "-f", "f", "-r", "r", "--overwrite"], check=True)
+        peers["eflomal"] = time.perf_counter() - start
+    show(f"align, {PAIRS} pairs", ours, **peers)
+    show(f"align, {PAIRS // 10} pairs", run(*aligning(real_pairs()[: PAIRS // 10])))
+
+
+def package() -> None:
+    from awesome_reference import package_links, save_for_package
+
+    ours, rows = aligned()
+    save_for_package(MBERT, model := Path("model").resolve())
+
+    def seconds(size: int) -> float:
+        (part := Path("part.txt").resolve()).write_text(
+            "".join(" ||| ".join(row) + "\n" for row in rows[:size]), "utf-8"
+        )
+        return package_links(part, model)[1]
+
+    show(f"align, {PAIRS} pairs", ours, **{"awesome-align": scaled(seconds, (32, 288), PAIRS)})
+
+
+def arabic() -> None:
+    for code in (None, released()):
+        run(*ARABIC, *SPELLING, "--limit", 20, code=code)
+    show("Arabic pages", run(*ARABIC, *SPELLING), release=run(*ARABIC, *SPELLING, code=released()).seconds)
+
+
+def unlinked() -> None:
+    texts = (DATA / f"related/unlinked/{code}.txt" for code in ("oc", "es"))
+    command = "mine", "oc", "es", "--texts", *texts, *SPELLING
+    run(*command)
+    show("unlinked texts", run(*command), release=run(*command, code=released()).seconds)
+
+
+def models() -> None:
+    run(*ARABIC, "--limit", 2)
+    paper = scaled(lambda pages: run(*ARABIC, "--paper", "--limit", pages).seconds, (2, 42), ARABIC_PAGES)
+    show("Arabic pages, hybrid with LaBSE", run(*ARABIC), paper=paper)
+
+
+def wiki() -> None:
+    """No real wiki of this size is at hand, so this one is padded."""
+
+    def mined(pages: int, *flags: object, code: Path | None = None) -> Timed:
+        if not Path(f"wiki{pages}").exists():
+            gold_wiki("build", "bar", f"wiki{pages}", "--pages", pages)
+        return run("mine", "bar", "de", "--dumps", f"wiki{pages}", "--limit", pages, *flags, code=code)
+
+    peers = {"release": mined(PAGES, *SPELLING, code=released()).seconds}
+    peers["paper"] = scaled(lambda pages: mined(pages, "--paper").seconds, (1, 13), PAGES)
+    for pages in (PAGES // 10, PAGES):
+        show(f"mine, {pages} pages", mined(pages, *SPELLING), **(peers if pages == PAGES else {}))
+        show("align on those", timed("align", *SPELLING, "-w", "w"))
+
+
+def lookup() -> None:
+    from report_speed import make_workspace
+
+    make_workspace(Path("large"))
+    entry, best = dialex.Workspace("large").entries()[0], partial(min, key=lambda found: found.seconds)
+    helped = best(timed("--help") for _ in range(3)).seconds
+    show("the first lookup", timed("lookup", entry.dialect, "-w", "large"))
+    for name, word in (("listed", entry.dialect), ("standard", entry.standard), ("unseen", entry.dialect + "xy")):
+        found = best(timed("lookup", word, "-w", "large") for _ in range(3))
+        print(f"lookup, {name}: {found.seconds:.2f} s, {found.seconds / helped:.1f} times --help", flush=True)
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (align, package, arabic, unlinked, models, wiki, lookup)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tasks", nargs="+", choices=tasks)
+    parser.add_argument("--eflomal", type=lambda path: Path(path).absolute(), help="the path of eflomal-align")
+    OPTIONS = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        os.environ["DIALEX_CACHE"] = str(Path(scratch, "cache"))
+        for task in OPTIONS.tasks:
+            tasks[task]()
