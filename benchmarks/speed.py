@@ -21,7 +21,6 @@ from pathlib import Path
 
 import dialex
 from common import DATA, DIALECTS, Timed, bitext, gold_wiki, judged_sentences, timed
-from dialex.cache import cache_folder
 from dialex.formats.tables import write_tsv
 from dialex.neural.loading import MBERT
 
@@ -44,9 +43,8 @@ def released() -> Path:
 
 
 def run(*command: object, code: Path | None = None) -> Timed:
-    """In a new workspace, with no vectors of an earlier run."""
+    """In a new workspace."""
     shutil.rmtree("w", ignore_errors=True)
-    shutil.rmtree(cache_folder() / "vectors", ignore_errors=True)
     return timed(*command, "-w", "w", code=code)
 
 

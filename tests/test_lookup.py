@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 import dialex
 from conftest import write_table
+from dialex.lexicon import index
 from lexicons import entry, stated, words
 
 
@@ -127,3 +130,15 @@ def test_near_spellings_are_near_and_few():
     found = dialex.lookup("Schoggolad")
     assert (found.exact, [match.dialect[:10] for match in found.matches]) == (False, ["Schoggolad"] * 5)
     assert dialex.lookup("Schornstei").matches == []
+
+
+def test_a_kept_index_gives_the_same_and_follows_an_edit(workspace, monkeypatch):
+    queries = "Joa", "Jahr", "Joaa", "J*", "De Stod is kloa"
+    fresh = [replace(dialex.lookup(query), workspace=None) for query in queries]
+    monkeypatch.setattr(index, "_WORTH_KEEPING", 0)
+    builds, tables = [], index._tables
+    monkeypatch.setattr(index, "_tables", lambda *given: builds.append(1) or tables(*given))
+    assert ([replace(dialex.lookup(query), workspace=None) for query in queries], len(builds)) == (fresh, 1)
+    lexicon = workspace / "lexicon.tsv"
+    lexicon.write_bytes(lexicon.read_bytes().replace(b"\nJoahr\t", b"\nJoohr\t"))
+    assert [entry.standard for entry in dialex.lookup("Joohr").matches if entry.dialect == "Joohr"] == ["Jahr"]

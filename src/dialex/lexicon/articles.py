@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel
 from dialex.errors import InputError
 from dialex.lexicon.homographs import homographs
 from dialex.lexicon.selecting import kind_rank
-from dialex.text.normal import fold, word_key
+from dialex.text.normal import fold
 from dialex.text.similarity import outline
 from dialex.workspace.records import Entry, Pair
 
@@ -93,18 +93,17 @@ def _with_senses_joined(words: Iterable[Article]) -> list[Article]:
     return list(chain(*by_headword.values()))
 
 
-def articles(
-    entries: Sequence[Entry], by: By = "standard", pairs: Collection[Pair] = (), lemmas: Iterable[str] | None = None
-) -> list[Article]:
-    """In alphabetical order, accents aside. Within an article the lemma's own form comes first.
-
-    `pairs` show how homographs are used. With `lemmas`, only their articles are made.
-    """
+def articles(entries: Sequence[Entry], by: By = "standard", pairs: Collection[Pair] = ()) -> list[Article]:
+    """`pairs` show how homographs are used."""
     by_lemma = defaultdict(list)
     for entry in entries:
         by_lemma[entry.lemma].append(entry)
-    wanted = by_lemma if lemmas is None else set(lemmas)
-    made = [Article(lemma, _groups(word), lemma) for lemma in wanted for word in homographs(lemma, by_lemma, pairs)]
+    return articles_of((word for lemma in by_lemma for word in homographs(lemma, by_lemma, pairs)), by)
+
+
+def articles_of(words: Iterable[Sequence[Entry]], by: By) -> list[Article]:
+    """From the entries of each standard word. In alphabetical order, accents aside, with a lemma's own form first."""
+    made = [Article(word[0].lemma, _groups(word), word[0].lemma) for word in words if word]
     if by == "dialect":
         made = _with_senses_joined(chain.from_iterable(map(_dialect_words, made)))
     made.sort(key=lambda a: (fold(a.headword), a.headword, -_links(a.entries), a.lemma))
@@ -123,8 +122,3 @@ def listed(made: Iterable[Article]) -> list[tuple[Entry, Article]]:
         for entry in article.entries:
             homes.setdefault(entry, article)
     return sorted(homes.items(), key=lambda row: kind_rank(row[0]))
-
-
-def lemmas_under(headwords: Collection[str], entries: Iterable[Entry]) -> set[str]:
-    """Those that may have an article under one of these dialect words, which are keys."""
-    return {entry.lemma for entry in entries if word_key(entry.dialect) in headwords}

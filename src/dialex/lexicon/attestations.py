@@ -1,7 +1,7 @@
 """The aligned pairs with their tokens and links, and the places in them where a word stands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
@@ -137,22 +137,18 @@ class Corpus:
         """The written words of these pairs, each with the keys of its parts."""
         return {token: self._keys[side][token] for key in ids if key in self._texts for token in self._texts[key][side]}
 
-    def _counts(self, side: int, keys: Set[str], ids: Iterable[str]) -> Iterator[Counter[str]]:
-        parts = self._keys[side]
-        return (Counter(key for t in self._texts[n][side] for key in parts[t] if key in keys) for n in ids)
-
-    def frequencies(self, side: int, keys: Set[str]) -> Counter[str]:
-        """In the distinct pairs."""
-        return sum(self._counts(side, keys, self.ids_with(side, keys.__contains__)), Counter()) if keys else Counter()
-
-    def unchanged(self, keys: Set[str]) -> dict[str, int]:
-        """How often each word stands on both sides of a distinct pair."""
-        if not keys:
-            return {}
-        counts = Counter[str]()
-        for pair_id in self.ids_with(0, keys.__contains__) & self.ids_with(1, keys.__contains__):
-            counts.update(self.on_both_sides(pair_id))
-        return {key: count for key, count in sorted(counts.items()) if key in keys}
+    def word_counts(self) -> tuple[Counter[str], Counter[str], Counter[str]]:
+        """In the distinct pairs: on each side, and on both sides of one."""
+        dialect, standard, both = Counter[str](), Counter[str](), Counter[str]()
+        for pair_id, text in self._texts.items():
+            keys = [
+                [key for token in side for key in parts[token]] for side, parts in zip(text, self._keys, strict=True)
+            ]
+            dialect.update(keys[0])
+            standard.update(keys[1])
+            if not set(keys[0]).isdisjoint(keys[1]):
+                both.update(self.on_both_sides(pair_id))
+        return dialect, standard, both
 
     def on_both_sides(self, pair_id: str) -> Counter[str]:
         sides = zip(self._texts.get(pair_id, ((), ())), self._keys, strict=True)

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from dialex.lexicon.articles import By
-from dialex.lexicon.attestations import Corpus
+from dialex.lexicon.index import Index
 from dialex.lexicon.near import Neighbours
 from dialex.lexicon.splits import Splits
 from dialex.text.normal import word_key
@@ -50,19 +51,21 @@ def _glosses(tokens: Sequence[str], side: By, readings: Mapping[str, list[Entry]
                 yield Gloss(word, written, side, readings.get(word_key(word), []))
 
 
-def gloss(tokens: Sequence[str], entries: Sequence[Entry], corpus: Corpus, neighbours: Neighbours) -> list[Gloss]:
+def gloss(tokens: Sequence[str], index: Index, splits: Sequence[Splits], neighbours: Neighbours) -> list[Gloss]:
     """The sentence is taken for the language in which the lexicon knows more of it. Only words are glossed."""
     readings: tuple[dict[str, list[Entry]], ...] = defaultdict(list), defaultdict(list)
-    for entry in sorted(entries, key=lambda entry: (-entry.count, -entry.score)):
+    phrases = [*tokens, *map(" ".join, pairwise(tokens))]
+    keys = {*map(word_key, phrases), *(key for side in splits for token in tokens for key in side.keys_in(token))}
+    for entry in sorted(index.with_words(*keys), key=lambda entry: (-entry.count, -entry.score)):
         for of_side, key in zip(readings, entry.key, strict=True):
             of_side[key].append(entry)
-    both = [list(_glosses(tokens, *known)) for known in zip(_SIDES, readings, corpus.splits, strict=True)]
+    both = [list(_glosses(tokens, *known)) for known in zip(_SIDES, readings, splits, strict=True)]
     side = max((0, 1), key=lambda side: sum(len(one.word) for one in both[side] if one.readings))
-    keyed = [(word_key(one.word), one) for one in both[side]]
-    same = corpus.unchanged({key for key, one in keyed if all(entry.key != (key, key) for entry in one.readings)})
-    unknown = {key for key, one in keyed if not one.readings and key not in same}
-    seen = corpus.frequencies(side, unknown)
-    return [
-        one._replace(unchanged=same.get(key, 0), frequency=seen[key], near=neighbours.of(key) if key in unknown else [])
-        for key, one in keyed
-    ]
+
+    def counted(one: Gloss) -> Gloss:
+        uses = index.uses(key := word_key(one.word))
+        if not one.readings and not uses.on_both_sides:
+            return one._replace(frequency=uses[side], near=neighbours.of(key))
+        return one._replace(unchanged=uses.on_both_sides * all(entry.key != (key, key) for entry in one.readings))
+
+    return list(map(counted, both[side]))

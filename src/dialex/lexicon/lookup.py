@@ -1,18 +1,18 @@
 """`lookup`: find a word or a pattern in either direction, gloss a sentence, or list where a word is attested."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
-from dialex.lexicon.articles import Article, By, articles, check_side, lemmas_under
+from dialex.lexicon.articles import Article, By, articles_of, check_side
 from dialex.lexicon.attestations import Attestation, Corpus, Span, occurrences
 from dialex.lexicon.glossing import Gloss, gloss, tokens_of
+from dialex.lexicon.index import Index
 from dialex.lexicon.near import Neighbours
 from dialex.lexicon.places import Places
-from dialex.lexicon.selecting import chosen_kinds, has_wildcard, kind_rank, match_order, matcher, of_kinds
+from dialex.lexicon.selecting import check_kinds, chosen_kinds, has_wildcard, kind_rank, match_order, matcher
 from dialex.text.dictionary import lemma
 from dialex.text.normal import one_line, word_key
 from dialex.text.tokens import is_word
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Mode = Literal["word", "pattern", "sentence"]
-
-_FORMS = attrgetter("dialect", "standard", "lemma")
 
 
 @dataclass(frozen=True)
@@ -59,12 +57,11 @@ class Found:
 
 
 def _matching(
-    query: str, tokens: Sequence[str], entries: Sequence[Entry], found: Workspace, corpus: Corpus
+    query: str, tokens: Sequence[str], index: Index, found: Workspace, corpus: Corpus
 ) -> tuple[Mode, list[Entry]]:
-    key, is_wanted = word_key(query), matcher(word_key(query))
-    forms = {form for form in set().union(*map(_FORMS, entries)) if is_wanted(word_key(form))}
-    if forms:
-        return "pattern" if has_wildcard(key) else "word", [e for e in entries if not forms.isdisjoint(_FORMS(e))]
+    key = word_key(query)
+    if matches := index.with_words(*filter(matcher(key), index.words()) if has_wildcard(key) else [key]):
+        return "pattern" if has_wildcard(key) else "word", matches
     # A question mark that ends several words is punctuation, and so is one that a space follows.
     if "*" in key or "?" in key.replace("? ", "").rstrip("?!\"'”“»«)"):
         return "pattern", []
@@ -74,15 +71,17 @@ def _matching(
     if has_wildcard(key):
         return "pattern", []
     base = lemma(query, found.standard)
-    return "word", [entry for entry in entries if entry.lemma == base]
+    return "word", [entry for entry in index.with_words(word_key(base)) if entry.lemma == base] if base else []
 
 
-def _articles(matches: Sequence[Entry], entries: Sequence[Entry], by: By, pairs: Collection[Pair]) -> list[Article]:
+def _articles(matches: Sequence[Entry], index: Index, by: By, kinds: Sequence[str]) -> list[Article]:
     """Those that hold a match, in the matches' order."""
     rank, lemmas = {entry: n for n, entry in enumerate(matches)}, {entry.lemma for entry in matches}
     if by == "dialect":  # So that a homograph has the number that it has in an export.
-        lemmas = lemmas_under({entry.key[0] for entry in entries if entry.lemma in lemmas}, entries)
-    made = articles(entries, by, pairs, lemmas)
+        heads = {entry.key[0] for base in lemmas for word in index.homographs(base) for entry in word}
+        lemmas = {entry.lemma for entry in index.with_words(*heads) if entry.key[0] in heads}
+    words = (word for base in sorted(lemmas) for word in index.homographs(base))
+    made = articles_of(([entry for entry in word if not kinds or entry.kind in kinds] for word in words), by)
     shown = (a._replace(groups=sorted(a.groups, key=lambda g: min(map(kind_rank, g)))) for a in made)
     firsts = [(min(rank.get(entry, len(rank)) for entry in article.entries), article) for article in shown]
     return [article for first, article in sorted(firsts, key=lambda row: row[0]) if first < len(rank)]
@@ -127,33 +126,34 @@ def lookup(
     """
     check_side(by)
     found, query, kinds = Workspace.find(workspace), one_line(word), chosen_kinds(kinds)
-    attested, everything = found.pairs(found.step("align")["bitext"]), found.entries()
-    pairs, places = {pair.id: pair for pair in reversed(attested)}, Places(attested, groups, level)
-    entries, key, tokens = of_kinds(everything, kinds), word_key(query), tokens_of(query, found)
-    corpus, neighbours = Corpus(found), Neighbours(found, entries)
-    mode, all_matches = _matching(query, tokens, everything, found, corpus)
+    index = Index(found, bitext := found.step("align")["bitext"], encoding)
+    places, key, tokens = Places(index.placed, groups, level), word_key(query), tokens_of(query, found)
+    check_kinds(index.kinds, kinds)
+    corpus, neighbours = Corpus(found), Neighbours(found, index, kinds)
+    mode, all_matches = _matching(query, tokens, index, found, corpus)
 
     def chosen(candidates: Iterable[Entry]) -> list[Entry]:
         return [entry for entry in candidates if not kinds or entry.kind in kinds]
 
     matches = sorted(chosen(all_matches), key=match_order)
-    glosses = gloss(tokens, everything, corpus, neighbours) if mode == "sentence" else []
+    glosses = gloss(tokens, index, corpus.splits, neighbours) if mode == "sentence" else []
     reached = {*all_matches, *(entry for one in glosses for entry in one.readings)}
     sought = () if kinds else query.split() if mode == "pattern" else tokens
-    attestations = list(_attested(sought, matches, corpus, attested, places)) if concordance else []
+    attestations = list(_attested(sought, matches, corpus, found.pairs(bitext), places)) if concordance else []
     exact, counts_unchanged = bool(matches), mode != "pattern" and not found.settings("align")["keep_identical"]
-    is_unseen = not all_matches and not (counts_unchanged and corpus.unchanged({key}))
+    is_unseen = not all_matches and not (counts_unchanged and index.uses(key).on_both_sides)
     if key and is_unseen and mode != "pattern" and len(key.split()) <= 2:
         matches = neighbours.of(key)
-    shown = _articles(matches, entries, by, pairs.values())
+    shown = _articles(matches, index, by, kinds)
     inside = [entry for article in shown for entry in article.entries]
+    counted = sorted({key, *(entry.key[1] for entry in inside if exact)}) if counts_unchanged else []
     return Found(
         found,
         exact,
         shown,
         matches,
-        {entry.example: pairs[entry.example] for entry in inside if entry.example in pairs},
-        corpus.unchanged({key, *(entry.key[1] for entry in inside if exact)}) if counts_unchanged else {},
+        {entry.example: pair for entry in inside if (pair := index.example(entry.example))},
+        {word: count for word in counted if (count := index.uses(word).on_both_sides)},
         mode,
         [one._replace(readings=chosen(one.readings)) for one in glosses],
         sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)),

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import extract
 
+from dialex.lexicon.index import Index
 from dialex.lexicon.selecting import match_order
-from dialex.text.normal import fold, word_key
+from dialex.text.normal import fold
 from dialex.text.similarity import SoundClasses, outline
 from dialex.text.sounds import Sounds
 from dialex.workspace.folder import Workspace
@@ -40,8 +42,8 @@ def same_sounds(workspace: Workspace) -> dict[str, str]:
 
 
 class Neighbours:
-    def __init__(self, workspace: Workspace, entries: Sequence[Entry]) -> None:
-        self._workspace, self._entries = workspace, entries
+    def __init__(self, workspace: Workspace, index: Index, kinds: Sequence[str]) -> None:
+        self._workspace, self._index, self._kinds = workspace, index, kinds
         self._as_meant = SoundClasses(typing_habits(workspace))
         self._as_read = SoundClasses(same_sounds(workspace))
 
@@ -50,12 +52,11 @@ class Neighbours:
         return Sounds.from_json(self._workspace.read_json(SOUNDS))
 
     @cached_property
-    def _by_outline(self) -> dict[str, list[Entry]]:
-        found: dict[str, list[Entry]] = {}
-        for entry in self._entries:
-            for form in {*entry.key, word_key(entry.lemma)} - {""}:
-                found.setdefault(outline(form), []).append(entry)
-        return found
+    def _outlines(self) -> list[str]:
+        return self._index.outlines()
+
+    def _entries(self, form: str) -> list[Entry]:
+        return [entry for entry in self._index.with_outline(form) if not self._kinds or entry.kind in self._kinds]
 
     def _likeness(self, word: str, form: str) -> float:
         typed, listed = self._as_meant(word), self._as_meant(form)
@@ -65,16 +66,16 @@ class Neighbours:
 
     def _likenesses(self, word: str) -> dict[str, float]:
         close = extract(
-            word, list(self._by_outline), scorer=Indel.normalized_similarity, limit=None, score_cutoff=SHORTLIST_FROM
+            word, self._outlines, scorer=Indel.normalized_similarity, limit=None, score_cutoff=SHORTLIST_FROM
         )
-        shortlist = sorted((-score, form) for form, score, _ in close)
-        return {form: self._likeness(word, form) for _, form in shortlist[:SHORTLIST]}
+        ranked = (form for _, form in sorted((-score, form) for form, score, _ in close))
+        return {form: self._likeness(word, form) for form in islice(filter(self._entries, ranked), SHORTLIST)}
 
     def of(self, key: str) -> list[Entry]:
         """The nearest first. The word may be a dialect spelling of either side."""
         likeness = dict[Entry, float]()
         for form, alike in self._likenesses(outline(key)).items():
-            for entry in self._by_outline[form]:
+            for entry in self._entries(form):
                 likeness[entry] = max(likeness.get(entry, 0.0), alike)
         best = max(likeness.values(), default=0.0)
         near = (entry for entry in likeness if likeness[entry] >= max(NEAR_FROM, best - BEHIND_THE_BEST))

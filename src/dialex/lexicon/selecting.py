@@ -32,11 +32,15 @@ def chosen_kinds(kinds: str | Sequence[str] | None) -> tuple[str, ...]:
     return tuple(kind for kind in KINDS if kind in named)
 
 
-def of_kinds(entries: Sequence[Entry], kinds: Sequence[str]) -> list[Entry]:
-    if kinds and (lacking := sum(not entry.kind for entry in entries)):
-        if 2 * lacking > len(entries):
+def check_kinds(counts: Counter[str], kinds: Sequence[str]) -> None:
+    if kinds and (lacking := counts[""]):
+        if 2 * lacking > counts.total():
             raise WorkspaceError("This lexicon was made before entries had kinds. Run `dialex align` again for --kind.")
         warn(f"{lacking:,} entries have no kind, so --kind leaves them out.")
+
+
+def of_kinds(entries: Sequence[Entry], kinds: Sequence[str]) -> list[Entry]:
+    check_kinds(Counter(entry.kind for entry in entries), kinds)
     return [entry for entry in entries if not kinds or entry.kind in kinds]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime import rtsys  # type: ignore[attr-defined]
 from numpy.typing import NDArray
 
 Codes: TypeAlias = NDArray[np.int32]
@@ -21,14 +21,14 @@ class _Cache(FunctionCache):
         """numba's own first imports all that compiling needs, which takes longer than a small run."""
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         return None
 
 
 def compiled(function: _Function) -> _Function:
     """On its first call, and kept on disk. numba sees changes to the function's own file alone, and trips on `:=`."""
     dispatcher = numba.njit(error_model="numpy")(function)
-    dispatcher._cache = _Cache(function)
+    dispatcher._cache = _Cache(function)  # type: ignore[attr-defined, no-untyped-call]
     return cast(_Function, dispatcher)
 
 
