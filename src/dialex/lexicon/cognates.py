@@ -5,6 +5,7 @@ letters are put in, and the beginning and the ending may be others altogether. A
 dialect word as any string. All paths through a table of edits are summed, for thousands of pairs at a time.
 """
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -14,6 +15,7 @@ import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
+from dialex.text.memo import remembered
 from dialex.text.similarity import outline
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -115,6 +117,7 @@ class Cognates:
         self._letters, self._size = letters, len(letters)
         # The rarest of a large script share their numbers, and are seldom confused all the same.
         self._numbers = {letter: 1 + rank % _MOST_LETTERS for rank, letter in enumerate(ranked)}
+        self._codes = remembered(self._codes_of)
         counts = np.array([uses[letter] + 0.5 for letter in letters], np.float32)
         self._shares = (counts + 20 * np.array([letter in uses for letter in letters])).astype(np.float32)
         self._shares /= self._shares.sum()
@@ -127,12 +130,14 @@ class Cognates:
         self._becomes = np.tile(self._unlearnt, (2, 1))[self._general]
         self._inserted = np.tile(_INSERTED * self._shares, (self._size, 1))
 
+    def _codes_of(self, word: str) -> bytes:
+        return array("h", [self._numbers.get(letter, self._size - 1) for letter in outline(word)[:_LONGEST]]).tobytes()
+
     def _encoded(self, words: Sequence[str]) -> _Words:
-        outlines = [outline(word)[:_LONGEST] for word in words]
-        lengths = np.fromiter(map(len, outlines), np.intp, len(outlines))
+        codes = list(map(self._codes, words))
+        lengths = np.fromiter(map(len, codes), np.intp, len(codes)) // 2
         letters = np.zeros((len(words), _LONGEST + 3), np.int64)
-        flat = [self._numbers.get(letter, self._size - 1) for letter in "".join(outlines)]
-        letters[:, 2:-1][np.arange(_LONGEST) < lengths[:, None]] = flat
+        letters[:, 2:-1][np.arange(_LONGEST) < lengths[:, None]] = np.frombuffer(b"".join(codes), np.int16)
         return _Words(np.ascontiguousarray(letters.T), lengths)
 
     def _surroundings(self, words: _Words) -> Numbers:
@@ -202,8 +207,12 @@ class Cognates:
         return np.log(np.clip(ratios, np.exp(UNRELATED), 1e37), dtype=np.float32)
 
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        numbers = np.arange(len(pairs))
-        return list(self.log_ratios([d for d, _ in pairs], [s for _, s in pairs], numbers, numbers).tolist())
+        words: tuple[dict[str, int], ...] = {}, {}
+        numbers = (
+            np.array([side.setdefault(pair[n], len(side)) for pair in pairs], np.intp) for n, side in enumerate(words)
+        )
+        d, s = numbers
+        return list(self.log_ratios(list(words[0]), list(words[1]), d, s).tolist())
 
     def respelt_letters(self) -> dict[str, str]:
         """The standard's letters that the dialect hardly ever keeps, each with the one that it writes instead."""

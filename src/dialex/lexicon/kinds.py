@@ -8,6 +8,7 @@ from functools import cache
 from dialex.lexicon.twins import COGNATE_FROM, Kinship
 from dialex.lexicon.usage import Usage
 from dialex.text.languages import Language
+from dialex.text.memo import remembered
 from dialex.text.normal import fold, lower
 
 _REGULAR = 1.0  # Nats that a change costs if the dialect nearly always makes it.
@@ -25,8 +26,9 @@ class Conventions:
         self._letters = str.maketrans(dict(respelt or {}) | standard.same_letters)
         spellings = sorted(standard.same_sounds, key=lambda spelling: (-len(spelling), spelling))
         self._spellings = re.compile("|".join(map(re.escape, spellings)) or "(?!)")
+        self._without = remembered(self._bare)
 
-    def _without(self, word: str) -> str:
+    def _bare(self, word: str) -> str:
         if word >= "\u2e80":
             return fold(word)  # Traditional and simplified characters.
         bare = _NO_SOUND.sub("", unicodedata.normalize("NFD", lower(word).casefold().translate(self._letters)))

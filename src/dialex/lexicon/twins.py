@@ -13,7 +13,8 @@ from dialex.lexicon.cognates import Cognates
 from dialex.text.dictionary import forms, is_known
 from dialex.text.frequencies import frequencies
 from dialex.text.languages import Language
-from dialex.text.normal import word_key
+from dialex.text.memo import remembered
+from dialex.text.normal import in_bulk, word_key
 from dialex.text.similarity import outline
 
 COGNATE_FROM = -1.0
@@ -68,21 +69,23 @@ class Twins:
         """`counts` are those of the bitext's words, by key."""
         self._language, self._counts, self._cognates = language, counts, cognates
         self._forms, self._at_large = forms(language), frequencies(language)
-        self._letters = str.maketrans(language.same_letters)
+        letters = str.maketrans(language.same_letters)
         self._standard_words = counts[1].total()
+        self._lemmas, self._stems = remembered(self._lemmas_of), remembered(self._stems_of)
+        self._itself, self._plain = remembered(self._as_standard), remembered(lambda word: word.translate(letters))
         listed = (word for word in islice(self._at_large, _MOST_SEARCHED) if word.isalpha())
         self._words = [word for word in dict.fromkeys([*sorted(counts[1]), *listed]) if self._is_standard(word)]
-        self._by_letters = {word.translate(self._letters): word for word in reversed(self._words)}
+        self._by_letters = {self._plain(word): word for word in reversed(self._words)}
         self._families: dict[str, list[str]] = defaultdict(list)
         for word in self._words:
             for stem in self._stems(word):
                 self._families[stem].append(word)
-        known = {word.translate(self._letters) for word in (*self._words, *islice(self._at_large, _MOST_SEARCHED))}
+        known = {self._plain(word) for word in (*self._words, *islice(self._at_large, _MOST_SEARCHED))}
         cuts = ((word, cut) for word in known for cut in range(max(3, len(word) - _LONGEST_ENDING), len(word)))
         endings = Counter(word[cut:] for word, cut in cuts if word[:cut] in known)
         self._endings = {ending for ending, words in endings.items() if words >= max(10, _PRODUCTIVE * len(known))}
 
-    def _lemmas(self, word: str) -> set[str]:
+    def _lemmas_of(self, word: str) -> set[str]:
         return {base.lower() for form in (word, word.capitalize()) if (base := self._forms.get(form))}
 
     def _is_standard(self, word: str) -> bool:
@@ -90,7 +93,7 @@ class Twins:
         is_listed = not self._forms or word in self._forms or word.capitalize() in self._forms
         return word in self._counts[1] or (is_listed and not (word.isascii() and len(word) < 3))
 
-    def _stems(self, word: str) -> set[str]:
+    def _stems_of(self, word: str) -> set[str]:
         """What two forms of one word share. Where the dictionary is silent, that is all but an ending."""
         cuts = range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word) + 1)
         return self._lemmas(word) or {word[:cut] for cut in cuts} or {word}
@@ -107,8 +110,8 @@ class Twins:
         stem = longer[: max(_SHORTEST_STEM, len(longer) - _LONGEST_ENDING, len(shorter) - 2)]
         return bool(stems[0] & stems[1]) or shorter.startswith(stem)
 
-    def _itself(self, word: str) -> list[str]:
-        if (known := self._by_letters.get(word.translate(self._letters))) is not None:
+    def _as_standard(self, word: str) -> list[str]:
+        if (known := self._by_letters.get(self._plain(word))) is not None:
             return [known]
         if not self._is_standard(word) and len(word) < 3:
             return []
@@ -121,7 +124,7 @@ class Twins:
         return word.startswith(stem) and word[len(stem) :] in self._endings
 
     def _differs_by_affix(self, word: str, standard: str) -> bool:
-        word, standard = word.translate(self._letters), standard.translate(self._letters)
+        word, standard = self._plain(word), self._plain(standard)
         if len(word) == len(standard) or min(len(word), len(standard)) < 3:
             return False
         if self._has_ending(word, standard):
@@ -133,7 +136,7 @@ class Twins:
         )
 
     def _nearest(self, words: Sequence[str]) -> dict[str, list[str]]:
-        found, outlines = {}, [outline(word) for word in self._words]
+        found, outlines = {}, in_bulk(outline.__wrapped__, self._words)
         for start in range(0, len(words) if outlines else 0, _WORDS_AT_ONCE):
             some = words[start : start + _WORDS_AT_ONCE]
             near = cdist(
@@ -143,9 +146,10 @@ class Twins:
                 score_cutoff=_NEAR / 100,
                 score_multiplier=100,
                 dtype=np.uint8,
+                workers=-1,
             )
             for word, row in zip(some, near, strict=True):
-                close = np.flatnonzero(row)
+                close = np.flatnonzero(row > 0)  # Far quicker on truth values.
                 found[word] = [self._words[n] for n in close[np.argsort(~row[close], kind="stable")[:_NEAREST]]]
         return found
 
@@ -175,7 +179,7 @@ class Twins:
             own, form, word, twins, leans = ratios[d, s], 0.0, 0.0, {}, False
             for rival in rivals[d, s]:
                 ratio = ratios[d, d] if rival in itself[d] else ratios[d, rival]
-                if ratio <= max(own, COGNATE_FROM) or rival.translate(self._letters) == s.translate(self._letters):
+                if ratio <= max(own, COGNATE_FROM) or self._plain(rival) == self._plain(s):
                     continue
                 if rival not in itself[d] and partners[d][s] > 2 * partners[d][rival] + 2:
                     continue  # The translators know better than the spelling.

@@ -52,6 +52,7 @@ def _simplemma() -> tuple["Lemmatizer", "DictionaryLookupStrategy"]:
     return Lemmatizer(lemmatization_strategy=strategy), DictionaryLookupStrategy(_Dictionaries())
 
 
+@lru_cache(maxsize=1 << 17)
 def _is_listed(word: str, language: Language) -> bool:
     return _simplemma()[1].get_lemma(nfc(word), language.tag) is not None
 
@@ -87,6 +88,7 @@ def lemma(word: str, language: Language) -> str | None:
     return base if base != word or _is_listed(word, language) else None
 
 
+@lru_cache(maxsize=1 << 17)
 def is_probably_name(word: str, language: Language) -> bool:
     """For a word in its natural case. Where nouns are capitalised too, a name is a noun that has no plural."""
     if not word[:1].isupper():
@@ -101,6 +103,7 @@ def is_probably_name(word: str, language: Language) -> bool:
     return not compound
 
 
+@lru_cache(maxsize=1 << 17)
 def _is_common(noun: str, language: Language) -> bool:
     """A verb that is used as a noun has no plural either."""
     return _inflects(noun, language) or (len(noun) > 6 and forms(language).get(noun.lower()) == noun.lower())
