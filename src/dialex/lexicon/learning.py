@@ -96,7 +96,7 @@ def learn(
     """`verdicts` say whether word pairs are right, by `item_id`."""
     if (model is None) != (settings.method == "spelling"):
         raise ValueError("The methods hybrid and awesome take a model, and spelling takes none.")
-    written = with_dotless_i(rows)
+    written = with_dotless_i([row._replace(dialect=(), standard=()) if row.flaw else row for row in rows])
     # The awesome method gives the links of its package, which knows only written words.
     parts = {} if settings.method == "awesome" else clitics_in(written, languages[1])
     rows = [taken_apart(row, parts) for row in written]

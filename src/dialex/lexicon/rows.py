@@ -14,7 +14,7 @@ from dialex.workspace.records import Pair
 Links: TypeAlias = dict[tuple[int, int], float]
 """(dialect position, standard position) to the link's probability."""
 
-MOST_TOKENS = 1000
+MOST_TOKENS, MOST_CHARACTERS = 1000, 20_000
 """A longer side is no sentence, and aligning takes quadratic time. Its row stays, without links."""
 
 
@@ -34,7 +34,10 @@ class Row(NamedTuple):
         """Why this row can have no links; empty if it can."""
         if not self.dialect or not self.standard:
             return "an empty side"
-        return f"over {MOST_TOKENS} tokens" if max(len(self.dialect), len(self.standard)) > MOST_TOKENS else ""
+        if max(len(self.dialect), len(self.standard)) > MOST_TOKENS:
+            return f"over {MOST_TOKENS} tokens"
+        is_long = any(len("".join(side)) > MOST_CHARACTERS for side in (self.dialect, self.standard))
+        return f"over {MOST_CHARACTERS} characters" if is_long else ""
 
 
 def _tokenised(
@@ -42,7 +45,7 @@ def _tokenised(
 ) -> list[list[tuple[str, ...]]]:
     @cache
     def tokens(text: str, side: int, is_tokenised: bool) -> tuple[str, ...]:
-        if languages is None or is_tokenised or len(text) > 20 * MOST_TOKENS:
+        if languages is None or is_tokenised or len(text) > MOST_CHARACTERS:
             return tuple(text.split())
         return tuple(tokenize(text, languages[side], languages[1], paper))
 
