@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from dialex.lexicon.awesome import AwesomeAligner
@@ -47,7 +47,9 @@ class Learning:
     sides: tuple[Side, Side]
     evidence: Evidence
     splits: tuple[Splits, Splits]
-    counts: dict[str, int] = field(default_factory=dict)
+    counts: dict[str, int]
+    flaws: Counter[str]
+    """The rows that can have no links, by reason."""
 
 
 def _link(
@@ -96,6 +98,7 @@ def learn(
     """`verdicts` say whether word pairs are right, by `item_id`."""
     if (model is None) != (settings.method == "spelling"):
         raise ValueError("The methods hybrid and awesome take a model, and spelling takes none.")
+    flaws = Counter(row.flaw for row in rows if row.flaw)
     written = with_dotless_i([row._replace(dialect=(), standard=()) if row.flaw else row for row in rows])
     # The awesome method gives the links of its package, which knows only written words.
     parts = {} if settings.method == "awesome" else clitics_in(written, languages[1])
@@ -118,7 +121,7 @@ def learn(
     ]
     counts = ({"asked_of_model": asked} if model else {}) | ({"judgements_used": taught} if taught else {})
     splits = Splits.among((r.dialect for r in written), parts), Splits.among((r.standard for r in written), parts)
-    return Learning(links, entries, usages, sounds, sides, evidence, splits, counts)
+    return Learning(links, entries, usages, sounds, sides, evidence, splits, counts, flaws)
 
 
 def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:

@@ -1,6 +1,5 @@
 """`align`: from a bitext to a workspace's word links and lexicon."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -215,7 +214,7 @@ def _commit(
         "counts": {"pairs": len(learning.links), "links": sum(map(len, learning.links))} | learning.counts,
         "corrections": {},
         "dropped": {
-            "pairs": dict(Counter(row.flaw for row in learning.evidence.rows if row.flaw).most_common()),
+            "pairs": dict(learning.flaws.most_common()),
             "links": dict(learning.evidence.dropped),
             "entries": {IDENTICAL: len(learning.evidence.sightings) - len(learning.candidates)},
         },
