@@ -4,7 +4,6 @@ Mined pairs are scored on held-out pages. xSID is another domain, with gold Engl
 """
 
 import argparse
-import random
 import tempfile
 import warnings
 from pathlib import Path
@@ -15,9 +14,9 @@ from common import DATA, gold_workspace
 from dialex.formats.reading import read_lines
 from dialex.workspace.folder import Workspace
 
-RUNS = ("normalize", "mix", "no-mix", "back-translate", "respell", "gold")
+RUNS = ("normalize", "mix", "no-mix", "back-translate", "gold")
 XSID = {"data": DATA / "xsid/de-ba.txt", "standard": DATA / "xsid/de.txt", "reference": DATA / "xsid/en.txt"}
-BACK_TRANSLATED = RESPELT = 500
+BACK_TRANSLATED = 500
 
 
 def show(name: str, record: dict[str, Any]) -> None:
@@ -42,12 +41,6 @@ def english_text(path: Path) -> Path:
     return path
 
 
-def german_text(path: Path) -> Path:
-    short = [line for line in read_lines(DATA / "text/de.txt") if 4 <= len(line.split()) <= 12]
-    path.write_text("\n".join(random.Random(0).sample(short, RESPELT)), encoding="utf-8")
-    return path
-
-
 def measure(run: str, model: str, workspace: Workspace, folder: Path, steps: int | None) -> None:
     if run == "normalize":
         score(model, workspace, normalize=True)
@@ -56,15 +49,8 @@ def measure(run: str, model: str, workspace: Workspace, folder: Path, steps: int
         print(record["segments"], record["stages"], *record["before_and_after"], sep="\n")
     else:
         text = english_text(folder.with_suffix(".txt")) if run == "back-translate" else None
-        extra = {"standard_text": german_text(folder.with_suffix(".txt")), "respell": True} if run == "respell" else {}
         adapted = dialex.adapt(
-            model=model,
-            workspace=workspace,
-            output=folder,
-            mix=run != "no-mix",
-            back_translate=text,
-            max_steps=steps,
-            **extra,
+            model=model, workspace=workspace, output=folder, mix=run != "no-mix", back_translate=text, max_steps=steps
         )
         print(adapted.record["segments"], adapted.record["stages"], flush=True)
         score(str(folder), workspace)

@@ -26,9 +26,6 @@ def adapt(
     standard_text: Annotated[
         Path | None, in_panel("--standard-text", "More standard sentences to mix in.", DATA, "FILE")
     ] = None,
-    respell: Annotated[
-        bool, in_panel("--respell", "Also train on --standard-text in dialect spelling.", _TRAINING)
-    ] = False,
     back_translate: Annotated[
         Path | None, in_panel("--back-translate", "Target-language text to make pairs of first.", _TRAINING, "FILE")
     ] = None,
@@ -56,7 +53,6 @@ def adapt(
             prompt=prompt,
             mix=mix,
             standard_text=standard_text,
-            respell=respell,
             back_translate=back_translate,
             reverse_model=reverse_model,
             epochs=epochs,

@@ -97,6 +97,10 @@ class _Units:
                 self.add(*(place if n == side else best[1][n][0] for n in (0, 1)))
 
 
+def is_in_order(links: Iterable[tuple[int, int]]) -> bool:
+    return all(a[1] <= b[1] for a, b in pairwise(sorted(links)))
+
+
 def readings_in(
     sides: tuple[Sequence[str], Sequence[str]],
     links: Iterable[tuple[int, int]],
@@ -112,9 +116,9 @@ def readings_in(
     is_close = len(units.of[0]) + 1 >= _CLOSE * len(sides[0]) and len(units.of[1]) + 2 >= _CLOSE * len(sides[1])
     if is_close:
         units.fill_gaps()
-    is_in_order = is_close and sorted(links, key=lambda link: link[::-1]) == links
+    is_literal = is_close and is_in_order(links)
     for side in (1, 0):
-        units.attach(side, _GAIN[is_in_order and side == 1 and len(units.of[0]) == len(sides[0])])
+        units.attach(side, _GAIN[is_literal and side == 1 and len(units.of[0]) == len(sides[0])])
     written, readings = [], []
     for place, token in enumerate(sides[0]):
         if (unit := units.of[0].get(place)) is None:
@@ -124,5 +128,5 @@ def readings_in(
             pair = units.text(unit, 0), units.text(unit, 1)
             said = pair[0] == pair[1] or verdicts.get(pair)
             written.append(" ".join(sides[0][place : unit[0][1] + 1]))
-            readings.append(pair[1] if said or (said is None and (is_in_order or likeness(*pair) >= _ALIKE)) else "")
+            readings.append(pair[1] if said or (said is None and (is_literal or likeness(*pair) >= _ALIKE)) else "")
     return written, readings

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.normalizing.choosing import shipped_weights
-from dialex.normalizing.examples import Example, readings_in
+from dialex.normalizing.examples import Example, is_in_order, readings_in
 from dialex.normalizing.given import given_words
 from dialex.normalizing.model import Material, model_of, respellings
 from dialex.normalizing.normalizer import Built, Entries, Known, Normalizer
@@ -24,6 +24,7 @@ from dialex.workspace.names import REJECTED
 from dialex.workspace.records import Entry, Pair
 
 _TURNED_DOWN = ("rejected", "judged wrong")
+_WORD_FOR_WORD = 0.95  # The share of pairs whose links are all in order.
 
 
 class Linked(NamedTuple):
@@ -52,6 +53,15 @@ def _language_of(standard: Language, words: Counter[str]) -> str:
     return standard.code
 
 
+def _is_whim(entry: Entry) -> bool:
+    """One translator's choice of another standard word is nothing to imitate."""
+    return entry.kind == "paraphrase" and entry.witnesses == 1 and not entry.status
+
+
+def _telling(kept: Iterable[Entry], rejected: Iterable[Entry]) -> list[Entry]:
+    return [*kept, *(entry for entry in rejected if entry.status in _TURNED_DOWN or _is_whim(entry))]
+
+
 def lesson_of(
     linked: Iterable[Linked],
     entries: Sequence[Entry],
@@ -60,18 +70,24 @@ def lesson_of(
     vocabulary: Sequence[Path],
     aim: Aim,
 ) -> Lesson:
-    """`entries` are the lexicon's, and those that people turned down. `page_counts` are of the side to be written."""
+    """`entries` are the lexicon's, and those that speak against a link. `page_counts` are of the side to be written."""
     order = -1 if aim.reverse else 1
     known: dict[str, dict[str, Known]] = defaultdict(dict)
-    verdicts = {}
+    verdicts, barred = {}, []
+    sentences = list(linked)
+    in_order = sum(is_in_order(sentence.links) for sentence in sentences)
     for entry in entries:
+        if (is_whim := _is_whim(entry)) and in_order > _WORD_FOR_WORD * len(sentences):
+            continue  # In a respelling, each link is meant.
         word, reading = entry.key[::order]
-        verdicts[word, reading] = entry.status not in _TURNED_DOWN
-        if verdicts[word, reading]:
+        verdicts[word, reading] = entry.status not in _TURNED_DOWN and not is_whim
+        if entry.status in _TURNED_DOWN:
+            barred.append((word, reading))
+        elif not is_whim:
             spelt = (entry.dialect, entry.standard)[::order][1]
             known[word][reading] = Known(spelt, entry.score, entry.count, entry.status in ("accepted", "added"))
     examples = []
-    for tokens, links, variety in linked:
+    for tokens, links, variety in sentences:
         read, target = tokens[::order]
         turned = [(link[::order][0], link[::order][1]) for link in links]
         # Stubs of one pattern differ in their names and numbers.
@@ -80,11 +96,11 @@ def lesson_of(
             examples.append(Example(*readings_in((read, target), turned, verdicts), target, variety, pattern))
     if not examples:
         raise InputError("There are no sentence pairs to learn from. Run `dialex align` on some.")
-    counts, sentences = given_words(vocabulary)
+    counts, text = given_words(vocabulary)
     in_pairs = Counter(token for example in examples for token in example.target if is_word(token))
     code = UNKNOWN if aim.reverse else _language_of(standard, in_pairs + counts)
-    material = Material(examples, sentences, counts + page_counts, aim.variety)
-    return Lesson(material, dict(known), [pair for pair, is_right in verdicts.items() if not is_right], code)
+    material = Material(examples, text, counts + page_counts, aim.variety)
+    return Lesson(material, dict(known), barred, code)
 
 
 def built_from(lesson: Lesson, progress: Progress = silent) -> Built:
@@ -106,7 +122,7 @@ def workspace_lesson(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim)
         raise InputError(f"{workspace.path} has no variety {aim.variety!r}. {listed or 'Leave out --variety.'}")
     found = Corpus(workspace).sentences(pairs)
     linked = (Linked(sentence.tokens, sentence.links, pair.variety) for pair, sentence in found)
-    entries = [*workspace.entries(), *(e for e in workspace.entries(REJECTED) if e.status in _TURNED_DOWN)]
+    entries = _telling(workspace.entries(), workspace.entries(REJECTED))
     counts = workspace.frequencies("dialect" if aim.reverse else "standard")
     return lesson_of(linked, entries, workspace.standard, counts, vocabulary, aim)
 
@@ -129,8 +145,7 @@ def lesson_from_pairs(
     learnt = learn(rows, languages, Settings(), progress=progress)
     kept, rest = cut([e._replace(status=(verdicts or {}).get(e.key, "")) for e in learnt.candidates], Settings())
     linked = (Linked((r.dialect, r.standard), links, r.variety) for r, links in zip(rows, learnt.links, strict=True))
-    entries = [*kept, *(entry for entry in rest if entry.status)]
-    return lesson_of(linked, entries, languages[1], page_counts, vocabulary, Aim(reverse))
+    return lesson_of(linked, _telling(kept, rest), languages[1], page_counts, vocabulary, Aim(reverse))
 
 
 def from_pairs(

@@ -18,12 +18,11 @@ from dialex.formats.reading import read_lines
 from dialex.formats.segments import Dataset, Segment, clean
 from dialex.formats.writing import as_json, describe_file
 from dialex.mt.adapting.training import HISTORY, Example, Schedule, Stage, fine_tune
-from dialex.mt.data.choosing import Choice, Chosen, all_data, narrowed
+from dialex.mt.data.choosing import Choice, all_data, narrowed
 from dialex.mt.data.splitting import drawn, marks, text_mark, training_part, unseen
 from dialex.mt.evaluation import Evaluation, evaluate
 from dialex.mt.systems.cache import answers
 from dialex.mt.systems.huggingface import ADAPTED, NLLB, Model
-from dialex.mt.systems.learning import distinct_pairs, languages_of
 from dialex.neural.loading import describe, fingerprint, lasting_name
 from dialex.progress import Progress, silent
 from dialex.text.normal import digest
@@ -91,19 +90,6 @@ def _examples(
     return _Examples(list(dict.fromkeys(found.dialect)), list(dict.fromkeys(found.standard)))
 
 
-def _respelt(
-    plain: Sequence[Example], training: Sequence[Segment], chosen: Chosen, progress: Progress
-) -> list[Example]:
-    """In dialect spelling, as the training part alone shows it."""
-    from dialex.normalizing.learning import from_pairs
-
-    pairs = distinct_pairs(segment for segment in training if segment.standard)
-    if not pairs:
-        raise InputError("--respell learns from dialect sentences with standard twins, and the data has none.")
-    written = from_pairs(pairs, languages_of(chosen, chosen.workspace), Counter(), [], None, progress, reverse=True)
-    return [Example(text, target, twin) for twin, target, _ in plain if (text := written(twin)) != twin]
-
-
 def _split(dataset: Dataset, choice: Choice) -> tuple[list[Segment], list[Segment], list[Segment]]:
     """Training, development and test segments."""
     seen = training_part(dataset.segments, dataset, choice.test_share, choice.seed)
@@ -123,7 +109,6 @@ def adapt(
     output: str | Path | None = None,
     mix: bool = True,
     standard_text: File | None = None,
-    respell: bool = False,
     back_translate: File | None = None,
     reverse_model: str | None = None,
     prompt: str | None = None,
@@ -143,8 +128,6 @@ def adapt(
     files = [None if text is None else as_lines(text) for text in (standard_text, back_translate)]
     if (files[0] and not mix) or (reverse_model and not files[1]):
         raise InputError("--standard-text goes with --mix, and --reverse-model with --back-translate.")
-    if respell and not files[0]:
-        raise InputError("--respell needs --standard-text FILE, whose sentences it writes in dialect spelling.")
     chosen = all_data(choice, progress)
     if chosen.dataset.kind == "arabench" and not choice.split:
         raise InputError("Name the split to train on, as in --split train, so that it is not the test split.")
@@ -167,9 +150,7 @@ def adapt(
     dropped, held_out = Counter[str](), marks([*development, *test])
     extra, monolingual = (_lines(path, held_out, dropped) for path in files)
     examples, checks = (_examples(part, dataset, translated, dropped) for part in (training, development))
-    plain = [Example(text, target, text) for text, target in sorted(translated(extra).items()) if target]
-    examples.standard += plain
-    examples.dialect += _respelt(plain, training, chosen, progress) if respell else []
+    examples.standard += [Example(text, target, text) for text, target in sorted(translated(extra).items()) if target]
     base.release()
     if not examples.dialect or not checks.dialect:
         raise InputError("No dialect sentence has a target to train on, or none to check on. Use more data.")
@@ -179,9 +160,7 @@ def adapt(
     record: dict[str, Any] = {
         "dialex": __version__,
         "base": describe(model) | {"name": lasting_name(model)},
-        "settings": asdict(schedule)
-        | {"source": source, "to": choice.to, "prompt": base.prompt, "mix": mix}
-        | ({"respell": True} if respell else {}),
+        "settings": asdict(schedule) | {"source": source, "to": choice.to, "prompt": base.prompt, "mix": mix},
         "inputs": [describe_file(path) for path in (*dataset.files, *files) if path],
         "segments": {"training": len(training), "development": len(development), "test": len(test)},
         "dropped": dict(dataset.dropped + dropped),
