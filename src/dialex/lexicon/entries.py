@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -16,6 +16,7 @@ from dialex.lexicon.proper_names import Names
 from dialex.lexicon.twins import Kinship, Twins
 from dialex.lexicon.usage import Usage, Usages
 from dialex.lexicon.weights import joined
+from dialex.parallel.forks import in_parts
 from dialex.text.dictionary import lemma
 from dialex.text.languages import Language
 from dialex.text.normal import counts_by_key, lower, word_form, word_key
@@ -23,6 +24,7 @@ from dialex.text.similarity import edit_distance, outline, skeleton
 from dialex.text.sounds import Sounds
 from dialex.workspace.records import DECIMALS, Entry
 
+_KEYS_A_PART = 600
 _LOOK_ALIKE = 0.6  # Similarity after sound correspondences.
 
 
@@ -106,26 +108,32 @@ def _listed(counts: dict[str, int]) -> str:
     return "; ".join(f"{name.replace(';', ',')}: {count}" for name, count in commonest_first)
 
 
-def _kinships(evidence: Evidence, twins: Twins) -> dict[Key, Kinship]:
+def _kinships(evidence: Evidence, twins: Twins, jobs: int) -> dict[Key, Kinship]:
     partners: dict[str, Counter[str]] = defaultdict(Counter)
     for key in (keys := sorted(evidence.sightings)):
         dialect, standard = joined(key)
         partners[dialect][standard] += len(evidence.sightings[key].patterns)
     different = [key for key in keys if key[0] != key[1]]
-    found = twins.kinships(list(map(joined, different)), partners)
+    found = in_parts(lambda some: twins.kinships(some, partners), list(map(joined, different)), _KEYS_A_PART, jobs)
     return dict.fromkeys(keys, Kinship(math.inf, 0, 0, 0, False)) | dict(zip(different, found, strict=True))
 
 
 def candidates(
-    evidence: Evidence, sides: tuple[Side, Side], sounds: Sounds, cognates: Cognates, paper: bool, identical: bool
-) -> Iterator[tuple[Entry, Usage]]:
+    evidence: Evidence,
+    sides: tuple[Side, Side],
+    sounds: Sounds,
+    cognates: Cognates,
+    paper: bool,
+    identical: bool,
+    jobs: int,
+) -> list[tuple[Entry, Usage]]:
     """An entry for each linked word pair, with its probability for a score. Under `paper` it is in lower case."""
     language = sides[1].language
     twins, conventions = Twins(language, evidence.counts(), cognates), Conventions(language, cognates.respelt_letters())
-    usages = Usages(evidence, kinships := _kinships(evidence, twins), twins.family)
-    for key, kinship in kinships.items():
-        if key[0] == key[1] and not identical:
-            continue
+    usages = Usages(evidence, kinships := _kinships(evidence, twins, jobs), twins.family)
+
+    def candidate(key: Key) -> tuple[Entry, Usage]:
+        kinship = kinships[key]
         sightings, support = evidence.sightings[key], evidence.support(key)
         assert sightings.example
         written = _written(sightings, evidence, sides)
@@ -143,7 +151,10 @@ def candidates(
             cooccurrences=support.together,
             kind=kind_of(kinship, is_name, conventions.explain(*key), is_one_off(key[0], usage)),
         )
-        yield entry, usage
+        return entry, usage
+
+    keys = [key for key in kinships if identical or key[0] != key[1]]
+    return in_parts(lambda some: list(map(candidate, some)), keys, _KEYS_A_PART, jobs)
 
 
 def quartile_bounds(frequencies: Iterable[int]) -> list[int]:

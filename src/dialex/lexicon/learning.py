@@ -18,6 +18,7 @@ from dialex.lexicon.rows import Links, Row
 from dialex.lexicon.splits import Splits
 from dialex.lexicon.usage import Usage
 from dialex.lexicon.weights import joined, shipped_word_weights
+from dialex.parallel.forks import in_parts
 from dialex.progress import Progress, silent
 from dialex.text.languages import Language
 from dialex.text.sounds import Sounds
@@ -25,6 +26,8 @@ from dialex.workspace.records import Entry
 from dialex.workspace.verdicts import item_id
 
 Method: TypeAlias = Literal["hybrid", "spelling", "awesome"]
+
+_ROWS_A_PART = 250
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Learning:
 
 
 def _link(
-    rows: Sequence[Row], method: Method, model: AwesomeAligner | None, progress: Progress
+    rows: Sequence[Row], method: Method, model: AwesomeAligner | None, progress: Progress, jobs: int
 ) -> tuple[list[Links], int]:
     """Each row's links, and the number of rows that the model saw."""
     if method == "awesome" and model:
@@ -65,7 +68,8 @@ def _link(
             rows, [with_multiwords(*pair) for pair in zip(rows, links, strict=True)], model, progress
         )
         links = aligner.realign(hints)
-    return [with_multiwords(*pair) for pair in zip(rows, links, strict=True)], asked
+    linked = list(zip(rows, links, strict=True))
+    return in_parts(lambda some: [with_multiwords(*pair) for pair in some], linked, _ROWS_A_PART, jobs), asked
 
 
 def _spellings(evidence: Evidence) -> tuple[Sounds, Cognates]:
@@ -94,6 +98,7 @@ def learn(
     wiki_counts: tuple[Counter[str], Counter[str]] | None = None,
     progress: Progress = silent,
     verdicts: Mapping[str, bool] | None = None,
+    jobs: int = 1,
 ) -> Learning:
     """`verdicts` say whether word pairs are right, by `item_id`."""
     if (model is None) != (settings.method == "spelling"):
@@ -103,7 +108,7 @@ def learn(
     # The awesome method gives the links of its package, which knows only written words.
     parts = {} if settings.method == "awesome" else clitics_in(written, languages[1])
     rows = [taken_apart(row, parts) for row in written]
-    links, asked = _link(rows, settings.method, model, progress)
+    links, asked = _link(rows, settings.method, model, progress, jobs)
     progress("Making entries", 0, None)
     evidence = Evidence(rows, links, join=not settings.paper)
     sounds, cognates = _spellings(evidence)
@@ -112,7 +117,7 @@ def learn(
         Side.of(languages[0], [row.dialect for row in rows], in_wiki[0]),
         Side.of(languages[1], [row.standard for row in rows], in_wiki[1]),
     )
-    found = list(candidates(evidence, sides, sounds, cognates, settings.paper, settings.keep_identical))
+    found = candidates(evidence, sides, sounds, cognates, settings.paper, settings.keep_identical, jobs)
     entries, usages = [entry for entry, _ in found], [usage for _, usage in found]
     entries, taught = (entries, 0) if settings.paper else _scored(entries, usages, verdicts or {})
     links = [

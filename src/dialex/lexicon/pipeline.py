@@ -183,7 +183,9 @@ def _aligned(
         if aligner:
             aligner.passes = passes
         repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]
-        learning = learn([*rows, *repeated], sides, settings, aligner, material.words, progress, verdicts)
+        learning = learn(
+            [*rows, *repeated], sides, settings, aligner, material.words, progress, verdicts, passes.workers.jobs
+        )
     learning.counts |= +aligner.counts if aligner else {}
     taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
     if origin and learning.counts.get("judgements_used") != taught:

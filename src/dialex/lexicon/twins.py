@@ -75,6 +75,7 @@ class Twins:
         self._itself, self._plain = remembered(self._as_standard), remembered(lambda word: word.translate(letters))
         listed = (word for word in islice(self._at_large, _MOST_SEARCHED) if word.isalpha())
         self._words = [word for word in dict.fromkeys([*sorted(counts[1]), *listed]) if self._is_standard(word)]
+        self._outlines = in_bulk(outline.__wrapped__, self._words)
         self._by_letters = {self._plain(word): word for word in reversed(self._words)}
         self._families: dict[str, list[str]] = defaultdict(list)
         for word in self._words:
@@ -136,7 +137,7 @@ class Twins:
         )
 
     def _nearest(self, words: Sequence[str]) -> dict[str, list[str]]:
-        found, outlines = {}, in_bulk(outline.__wrapped__, self._words)
+        found, outlines = {}, self._outlines
         for start in range(0, len(words) if outlines else 0, _WORDS_AT_ONCE):
             some = words[start : start + _WORDS_AT_ONCE]
             near = cdist(
@@ -146,7 +147,6 @@ class Twins:
                 score_cutoff=_NEAR / 100,
                 score_multiplier=100,
                 dtype=np.uint8,
-                workers=-1,
             )
             for word, row in zip(some, near, strict=True):
                 close = np.flatnonzero(row > 0)  # Far quicker on truth values.

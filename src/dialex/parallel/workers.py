@@ -1,21 +1,20 @@
 """Where shards are worked on: in this process, on all cores, or on a Dask cluster. The results are the same."""
 
-import gc
 import hashlib
 import os
 import pickle
-import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import CancelledError, Future
 from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
 from dialex.errors import DialexError, InputError
+from dialex.parallel.forks import can_fork, forked_map, in_order, minding_deaths, serve
 from dialex.progress import Progress
 
 K = TypeVar("K")
@@ -59,29 +58,6 @@ def _work(task: bytes, shard: bytes, version: str) -> bytes:
         return packed(function(unpacked(shard), *tables))
 
 
-def _serve(parent: int) -> None:
-    """Ctrl-C is the parent's business, and a worker must not outlive a parent that was killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    gc.set_threshold(100_000)  # Shards are many small objects with no cycles, not worth going through so often.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _in_order(submitted: Iterator[tuple[K, Any]], width: Callable[[], int]) -> Iterator[tuple[K, Any]]:
-    """Submits only a little ahead, so that waiting shards take little memory."""
-    waiting: deque[tuple[K, Any]] = deque()
-    for pending in submitted:
-        waiting.append(pending)
-        if len(waiting) > 2 * width():
-            yield waiting.popleft()
-    yield from waiting
-
-
 class Workers:
     def __init__(self, jobs: int | None, cluster: str | None, progress: Progress) -> None:
         import loky
@@ -103,14 +79,18 @@ class Workers:
         """`function(shard, *tables)` for each packed shard, packed and in order."""
         if self._client is not None:
             return self._on_cluster(packed((function, tables)), shards)
-        return self._on_this_machine(function, shards, tables, total)
+        if can_fork():
+            return forked_map(
+                lambda item: (item[0], packed(function(unpacked(item[1]), *tables))), shards, total, self.jobs
+            )
+        return self._in_new_processes(function, shards, tables, total)
 
     def _start(self, function: Callable[..., object]) -> None:
         import loky  # Unlike multiprocessing, it needs no `if __name__ == "__main__"` in the user's script.
 
         env = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
         env["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e15"  # It would take the remembered words for a leak.
-        self._pool = loky.ProcessPoolExecutor(self.jobs - 1, initializer=_serve, initargs=(os.getpid(),), env=env)
+        self._pool = loky.ProcessPoolExecutor(self.jobs - 1, initializer=serve, initargs=(os.getpid(),), env=env)
         self._started = self._pool.submit(callable, function)  # Which makes a worker import it.
 
     def _has_room(self, waiting: Iterable[tuple[K, Future[bytes]]], left: int) -> bool:
@@ -118,13 +98,13 @@ class Workers:
         is_ready = self._pool is not None and (self._asked_for or self._started.done())
         return bool(is_ready) and sum(not result.done() for _, result in waiting) < min(2 * (self.jobs - 1), left - 1)
 
-    def _on_this_machine(
+    def _in_new_processes(
         self, function: Callable[..., object], shards: Iterable[tuple[K, bytes]], tables: tuple[Any, ...], left: int
     ) -> Iterator[tuple[K, bytes]]:
         """This process is one of the jobs. It starts the others once it sees that they pay, and works on meanwhile."""
         waiting: deque[tuple[K, Future[bytes]]] = deque()
         task, seconds = cache(lambda: packed((function, tables))), 0.0
-        try:
+        with minding_deaths():
             for key, shard in shards:
                 if not self._pool and min(self.jobs, left) > 1 and (self._asked_for or left * seconds > _WORTH_WORKERS):
                     self._start(function)
@@ -139,11 +119,6 @@ class Workers:
                 while waiting and (waiting[0][1].done() or len(waiting) > 4 * self.jobs):
                     yield waiting[0][0], waiting.popleft()[1].result()
             yield from ((key, result.result()) for key, result in waiting)
-        except BrokenExecutor as error:
-            raise DialexError(
-                "A worker process died, perhaps for lack of memory. Run the command again with fewer --jobs; "
-                "it goes on from the finished shards."
-            ) from error
 
     def _on_cluster(self, task: bytes, shards: Iterable[tuple[K, bytes]]) -> Iterator[tuple[K, bytes]]:
         import distributed
@@ -153,7 +128,7 @@ class Workers:
             # Sent once. Unlike scattered data, the scheduler can make this again when the worker that has it dies.
             tables = client.submit(bytes, task, pure=False)
             submitted = ((key, client.submit(_work, tables, s, code_version(), pure=False)) for key, s in shards)
-            for key, future in _in_order(submitted, lambda: max(sum(client.nthreads().values()), 2)):
+            for key, future in in_order(submitted, lambda: max(sum(client.nthreads().values()), 2)):
                 while not future.done():
                     if not client.nthreads():
                         self._progress("Waiting for the cluster to have a worker", 0, None)
