@@ -39,7 +39,7 @@ def gold_wiki(*arguments: object) -> str:
 class Timed(NamedTuple):
     seconds: float
     megabytes: float
-    """The peak of all processes' resident memory, added up."""
+    """The peak of all processes together, with what they share counted once where the system tells."""
     record: dict[str, Any]
 
     def __str__(self) -> str:
@@ -55,9 +55,10 @@ def timed(*arguments: object, code: Path | None = None) -> Timed:
         process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=env)
         while process.returncode is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+                uses = [p.memory_full_info() for p in [process, *process.children(recursive=True)]]
+                peak = max(peak, sum(getattr(use, "pss", use.rss) for use in uses))
             with suppress(psutil.TimeoutExpired):
-                process.wait(0.25)
+                process.wait(1)
         seconds = time.perf_counter() - start
         output.seek(0)
         record = {} if "--help" in arguments else json.load(output)

@@ -110,8 +110,7 @@ def package() -> None:
 
 
 def arabic() -> None:
-    for code in (None, released()):
-        run(*ARABIC, *SPELLING, "--limit", 20, code=code)
+    run(*ARABIC, *SPELLING, "--limit", 20)
     show("Arabic pages", run(*ARABIC, *SPELLING), release=run(*ARABIC, *SPELLING, code=released()).seconds)
 
 

@@ -1,5 +1,6 @@
 """The `dialex` command. Commands import the library only when they run, so that --help answers at once."""
 
+import atexit
 import gc
 import io
 import sys
@@ -113,4 +114,5 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # Piped tables are UTF-8 on Windows too.
     gc.set_threshold(100_000)  # A run makes many small objects with no cycles, not worth going through so often.
+    atexit.register(gc.freeze)  # Going through them all once more at the end takes a second.
     app()
