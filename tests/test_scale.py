@@ -22,13 +22,15 @@ from dialex.mining.spelling.shortlist import shortlists
 from dialex.mining.texts import corpus
 from dialex.neural.encoders import embed, load_encoder
 from dialex.neural.neighbours import nearest
+from dialex.parallel import workers
 from dialex.parallel.workers import own_files
 from dialex.sample import sample_dumps
 from dialex.workspace import locks
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
-DIALEX = [sys.executable, "-c", "from dialex.cli.app import main; main()"]
+EAGER = "from dialex.parallel import forks; forks._WORTH_COPIES = -1"  # Or these small runs would stay in one process.
+DIALEX = [sys.executable, "-c", f"{EAGER}; from dialex.cli.app import main; main()"]
 SHARDS = 6
 
 
@@ -78,7 +80,16 @@ def stopping_in(wanted, after=2):
     return progress
 
 
-def test_any_number_of_jobs_gives_the_same_bytes(cli, big):
+def test_forked_copies_give_the_same_bytes(cli, big, shared):
+    pairs = "--bitext", shared / "related/translations/szl_pl.tsv", "--method", "spelling"
+    for command in (mining(big), ("align", *pairs, "-w", "forked")):
+        subprocess.run([*DIALEX, *map(str, command), "--jobs", "3"], check=True, capture_output=True)
+    cli("align", *pairs, "--jobs", 1, "-w", "alone")
+    assert (contents("bar-de"), contents("forked")) == (contents(big / "whole"), contents("alone"))
+
+
+def test_any_number_of_new_processes_gives_the_same_bytes(cli, big, monkeypatch):
+    monkeypatch.setattr(workers, "can_fork", lambda: False)
     cli(*mining(big), "--jobs", 3)
     assert contents("bar-de") == contents(big / "whole")
     cli("align", "--method", "spelling", "--jobs", 2)
@@ -97,10 +108,10 @@ def test_a_killed_run_goes_on_to_the_same_bytes(cli, big, ending):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_for_shards(process, SHARDS + 2)
-    workers = psutil.Process(process.pid).children()
+    while len(psutil.Process(process.pid).children()) < 2:
+        assert process.poll() is None
     (os.kill if ending == signal.SIGKILL else os.killpg)(process.pid, ending)
     said = process.communicate(timeout=60)[1]  # It returns only once the workers, too, have closed stderr.
-    assert len(workers) >= 2
     assert "Traceback" not in said
     assert process.returncode == (130 if ending == signal.SIGINT else -ending)
     again = cli(*mining(big), "--jobs", 1).stderr
@@ -156,7 +167,8 @@ def test_stale_or_damaged_shards_are_never_used(big, change):
             dialex.mine("bar", "de", **flags)
     with pytest.warns(dialex.DialexWarning, match="Going on" if change in ("damage", "loss") else "starts afresh"):
         dialex.mine("bar", "de", **flags)
-    assert contents("bar-de") == contents(big / "whole")
+    dialex.mine("bar", "de", **flags, workspace="unbroken")
+    assert contents("bar-de") == contents("unbroken")
 
 
 def test_a_second_run_is_kept_out(cli, big, monkeypatch):
