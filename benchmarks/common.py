@@ -49,7 +49,8 @@ class Timed(NamedTuple):
 def timed(*arguments: object, code: Path | None = None) -> Timed:
     """Run a whole dialex command. `code` is a folder with another version's package."""
     env = os.environ | ({"PYTHONPATH": str(code)} if code else {})
-    command = [sys.executable, "-c", "from dialex.cli.app import main; main()", *map(str, arguments), "--json"]
+    command = [sys.executable, "-c", "from dialex.cli.app import main; main()", *map(str, arguments)]
+    command += ["--json"] * ("--help" not in arguments)
     with tempfile.TemporaryFile() as output:
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=env)

@@ -1,6 +1,6 @@
 """Whole commands on real text, each beside its peers in the same run.
 
-    python benchmarks/speed.py [align] [package] [arabic] [unlinked] [models] [wiki] [lookup] [--eflomal PROGRAM]
+    python benchmarks/speed.py [align] [package] [arabic] [unlinked] [models] [wiki] [paper] [lookup] [--eflomal PATH]
 
 Peers that would take hours are timed on two parts of different size, so that their start-up is counted once.
 Each command runs once on a little input first, so that prepared dictionaries and compiled code are at hand.
@@ -125,21 +125,27 @@ def models() -> None:
     run(*ARABIC, "--limit", 2)
     paper = scaled(lambda pages: run(*ARABIC, "--paper", "--limit", pages).seconds, (2, 42), ARABIC_PAGES)
     show("Arabic pages, hybrid with LaBSE", run(*ARABIC), paper=paper)
+    run(*ARABIC, "--int8", "--limit", 2)
+    show("the same with --int8", run(*ARABIC, "--int8"), paper=paper)
+
+
+def mined(pages: int, *flags: object, code: Path | None = None) -> Timed:
+    """No real wiki of this size is at hand, so this one is padded."""
+    if not Path(f"wiki{pages}").exists():
+        gold_wiki("build", "bar", f"wiki{pages}", "--pages", pages)
+    return run("mine", "bar", "de", "--dumps", f"wiki{pages}", "--limit", pages, *flags, code=code)
 
 
 def wiki() -> None:
-    """No real wiki of this size is at hand, so this one is padded."""
-
-    def mined(pages: int, *flags: object, code: Path | None = None) -> Timed:
-        if not Path(f"wiki{pages}").exists():
-            gold_wiki("build", "bar", f"wiki{pages}", "--pages", pages)
-        return run("mine", "bar", "de", "--dumps", f"wiki{pages}", "--limit", pages, *flags, code=code)
-
-    peers = {"release": mined(PAGES, *SPELLING, code=released()).seconds}
-    peers["paper"] = scaled(lambda pages: mined(pages, "--paper").seconds, (1, 13), PAGES)
+    release = mined(PAGES, *SPELLING, code=released()).seconds
     for pages in (PAGES // 10, PAGES):
-        show(f"mine, {pages} pages", mined(pages, *SPELLING), **(peers if pages == PAGES else {}))
+        show(f"mine, {pages} pages", mined(pages, *SPELLING), **({"release": release} if pages == PAGES else {}))
         show("align on those", timed("align", *SPELLING, "-w", "w"))
+
+
+def paper() -> None:
+    mined(1, "--paper")
+    print(f"mine --paper, {PAGES} pages: {scaled(lambda pages: mined(pages, '--paper').seconds, (1, 21), PAGES):.0f} s")
 
 
 def lookup() -> None:
@@ -155,7 +161,7 @@ def lookup() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (align, package, arabic, unlinked, models, wiki, lookup)}
+    tasks = {task.__name__: task for task in (align, package, arabic, unlinked, models, wiki, paper, lookup)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tasks", nargs="+", choices=tasks)
     parser.add_argument("--eflomal", type=lambda path: Path(path).absolute(), help="the path of eflomal-align")
