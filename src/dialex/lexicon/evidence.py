@@ -92,6 +92,13 @@ class _Occurrences:
     def counts(self) -> Counter[str]:
         return Counter(key for keys in self._sentences for key in keys if key)
 
+    def weighed(self, weights: Sequence[float]) -> Counter[str]:
+        sums: dict[str, float] = defaultdict(float)
+        for keys, weight in zip(self._sentences, weights, strict=True):
+            for key in filter(None, keys):
+                sums[key] += weight
+        return Counter({key: max(1, round(total)) for key, total in sums.items()})
+
     def rows(self, phrase: str) -> set[int]:
         if phrase not in self._rows:
             words = tuple(phrase.split())
@@ -143,6 +150,12 @@ class Evidence:
 
     def counts(self) -> tuple[Counter[str], Counter[str]]:
         return self._sides[0].counts(), self._sides[1].counts()
+
+    def counts_by_pattern(self) -> tuple[Counter[str], Counter[str]]:
+        """The sentences of one pattern together count as one."""
+        sizes = Counter(row.pattern for row in self.rows)
+        weights = [1 / sizes[row.pattern] for row in self.rows]
+        return self._sides[0].weighed(weights), self._sides[1].weighed(weights)
 
     def _patterns(self, rows: set[int]) -> int:
         return len({self.rows[row].pattern for row in rows})
