@@ -118,3 +118,16 @@ def test_comet_warns_of_a_language_that_it_does_not_cover(recwarn):
     assert not recwarn
     with pytest.warns(dialex.DialexWarning, match="does not cover Luxembourgish"):
         warn_of_uncovered(Dataset("table"), "lb", False)
+
+
+def test_blank_lines_may_follow_the_hypotheses_but_not_shift_them(cli):
+    for name, text in {
+        "d": "Wossa\nStod\n",
+        "r": "water\ntown\n",
+        "h": "water\ntown\n\n\n",
+        "s": "water\n\ntown\n",
+    }.items():
+        Path(f"{name}.txt").write_text(text)
+    command = "evaluate", "d.txt", "--reference", "r.txt", "--metric", "chrf", "--hypotheses"
+    assert cli.json(*command, "h.txt")["results"][0]["score"] == 100
+    assert "has 3 lines" in cli.error(*command, "s.txt")

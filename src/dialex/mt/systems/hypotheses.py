@@ -54,7 +54,8 @@ class Hypotheses:
     def _read(self, path: Path, variety: Variety) -> list[str]:
         if path not in self.files:
             self.files[path] = list(map(clean, read_lines(path)))
-        if len(lines := self.files[path]) != variety.lines:
+        lines = self.files[path]
+        if len(lines) < variety.lines or any(lines[variety.lines :]):
             raise InputError(
                 f"{path} has {len(lines)} lines, but {variety.file} has {variety.lines} lines or rows. Hypotheses need "
                 "a line for each, even an empty one, and no heading."
