@@ -137,23 +137,23 @@ class Corpus:
         """The written words of these pairs, each with the keys of its parts."""
         return {token: self._keys[side][token] for key in ids if key in self._texts for token in self._texts[key][side]}
 
+    def _keys_in(self, pair_id: str) -> list[list[str]]:
+        sides = zip(self._texts.get(pair_id, ((), ())), self._keys, strict=True)
+        return [[key for token in text for key in parts[token]] for text, parts in sides]
+
     def word_counts(self) -> tuple[Counter[str], Counter[str], Counter[str]]:
         """In the distinct pairs: on each side, and on both sides of one."""
         dialect, standard, both = Counter[str](), Counter[str](), Counter[str]()
-        for pair_id, text in self._texts.items():
-            keys = [
-                [key for token in side for key in parts[token]] for side, parts in zip(text, self._keys, strict=True)
-            ]
-            dialect.update(keys[0])
-            standard.update(keys[1])
-            if not set(keys[0]).isdisjoint(keys[1]):
-                both.update(self.on_both_sides(pair_id))
+        for said, meant in map(self._keys_in, self._texts):
+            dialect.update(said)
+            standard.update(meant)
+            if not set(said).isdisjoint(meant):
+                both.update(Counter(said) & Counter(meant))
         return dialect, standard, both
 
     def on_both_sides(self, pair_id: str) -> Counter[str]:
-        sides = zip(self._texts.get(pair_id, ((), ())), self._keys, strict=True)
-        dialect, standard = (Counter(key for token in text for key in parts[token]) for text, parts in sides)
-        return dialect & standard
+        said, meant = self._keys_in(pair_id)
+        return Counter(said) & Counter(meant)
 
     def sentences(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Sentence]]:
         """Pairs that have one text share an id, so the nth pair with an id takes the nth row that has it."""

@@ -129,10 +129,8 @@ def candidates(
 ) -> list[tuple[Entry, Usage]]:
     """An entry for each linked word pair, with its probability for a score. Under `paper` it is in lower case."""
     language = sides[1].language
-    twins, conventions = (
-        Twins(language, evidence.counts_by_pattern(), cognates),
-        Conventions(language, cognates.respelt_letters()),
-    )
+    twins = Twins(language, evidence.counts(), cognates)
+    conventions = Conventions(language, cognates.respelt_letters())
     usages = Usages(evidence, kinships := _kinships(evidence, twins, jobs), twins.family)
 
     def candidate(key: Key) -> tuple[Entry, Usage]:

@@ -89,9 +89,6 @@ class _Occurrences:
             self._rows[key].add(len(self._sentences))
         self._sentences.append(keys)
 
-    def counts(self) -> Counter[str]:
-        return Counter(key for keys in self._sentences for key in keys if key)
-
     def weighed(self, weights: Sequence[float]) -> Counter[str]:
         sums: dict[str, float] = defaultdict(float)
         for keys, weight in zip(self._sentences, weights, strict=True):
@@ -149,9 +146,6 @@ class Evidence:
             sightings.example = merit, number, unit
 
     def counts(self) -> tuple[Counter[str], Counter[str]]:
-        return self._sides[0].counts(), self._sides[1].counts()
-
-    def counts_by_pattern(self) -> tuple[Counter[str], Counter[str]]:
         """The sentences of one pattern together count as one."""
         sizes = Counter(row.pattern for row in self.rows)
         weights = [1 / sizes[row.pattern] for row in self.rows]

@@ -10,11 +10,11 @@ from dialex.lexicon.usage import Usage
 from dialex.text.languages import Language
 from dialex.text.memo import remembered
 from dialex.text.normal import fold, lower
+from dialex.text.similarity import undoubled
 
 _REGULAR = 1.0  # Nats that a change costs if the dialect nearly always makes it.
 _NO_SOUND = re.compile("[-‐‑' \u200c\u200d\u0300\u0301\u0302]")  # With the accents that mark stress.
 _LONG_WORD = 10
-_DOUBLED = re.compile(r"(.)\1+")
 
 
 class Conventions:
@@ -35,7 +35,7 @@ class Conventions:
         sounds = self._spellings.sub(
             lambda found: self._standard.same_sounds[found[0]], unicodedata.normalize("NFC", bare)
         )
-        return _DOUBLED.sub(r"\1", sounds) if self._standard.silent_doubles else sounds
+        return undoubled(sounds) if self._standard.silent_doubles else sounds
 
     def explain(self, dialect: str, standard: str) -> bool:
         return self._without(dialect) == self._without(standard)
