@@ -1,7 +1,7 @@
 """What programs can rely on: commands, flags, functions, JSON keys and file columns.
 
-Run with a released dialex on the path, `python tests/interface.py FOLDER` records that release for test_released.py:
-its interface, and a workspace with judgements, corrections and a sheet that is still out.
+In a release's checkout, `python tests/interface.py FOLDER` records it for test_released.py: the interface that its
+manual shows, and a workspace with two sources, judgements, corrections, edits, a run, and sheets that are still out.
 """
 
 import csv
@@ -16,6 +16,7 @@ import tempfile
 import typing
 from pathlib import Path
 
+import openpyxl
 import typer
 from dialex.cli.app import app
 from typer.testing import CliRunner
@@ -26,6 +27,12 @@ from dialex.sample import sample_dumps
 CORRECTIONS = (
     "action\tdialect\tstandard\treplacement\nreject\tis\tist\nreplace\tStod\tStadt\tGroßstadt\nadd\tGaudi\tSpaß\n"
 )
+SURVEY = [
+    ("Da Hunnd is gloa.", "Der Hund ist klein.", "Nord", "A"),
+    ("D Katz schloft.", "Die Katze schläft.", "Nord", "A"),
+    ("D Katz schloft.", "Die Katze schläft.", "Süd", "B"),
+]
+STORED = "out.csv", "words.xlsx", "words.html", "lexicon.xlsx", "survey.tsv"
 
 
 def run(*arguments):
@@ -104,6 +111,35 @@ def judged_workspace():
     run("annotate", "export", "sentences", "-n", 10, "--seed", 1, "-o", "out.csv")
 
 
+def edit(path, old, new):
+    text = Path(path).read_text("utf-8")
+    assert old in text
+    Path(path).write_text(text.replace(old, new, 1), "utf-8")
+
+
+def grown_workspace():
+    """Adds to ./bar-de all else that people leave in one, and makes the other sheets."""
+    rows = ["dialect\tstandard\tvariety\tspeaker", *("\t".join(row) for row in SURVEY)]
+    Path("survey.tsv").write_text("\n".join(rows) + "\n", "utf-8")
+    Path("draft.tsv").write_text("dialect\tstandard\nA oida Entwurf\tEin alter Entwurf\n", "utf-8")
+    adding = "align", "--method", "spelling", "--add", "--bitext"
+    run(*adding, "survey.tsv", "--licence", "CC0")
+    edit("bar-de/bitext.tsv", "Hunnd", "Hund")
+    run(*adding, "draft.tsv")
+    yield from keys(run("sources", "--remove", "draft"), "sources")
+    yield from keys(run("describe", "--title", "Boarisch", "--year", 2026), "describe")
+    run("evaluate", "--command", "cat", "--metric", "chrf", "--run", "copy")
+    run("export", "xlsx", "-o", "lexicon.xlsx")
+    sheet = (workbook := openpyxl.load_workbook("lexicon.xlsx"))["Lexicon"]
+    sheet.append([None, "Mädchen", "Deandl"])
+    workbook.save("lexicon.xlsx")
+    yield from keys(run("correct", "lexicon.xlsx"), "correct")
+    for ending in ("xlsx", "html"):
+        run("annotate", "export", "words", "-n", 10, "--seed", 2, "--judges", "D", "-o", f"words.{ending}")
+    edit("bar-de/bitext.tsv", "Woaznmehl", "Woaznmöh")
+    edit("bar-de/lexicon.tsv", "Joahr\tJahr\t", "Johr\tJahr\t")
+
+
 def other_commands():
     Path("pairs.tsv").write_text("dialect\tstandard\nJoa\tJahr\nDe Stod is kloa.\tDie Stadt ist klein.\n")
     Path("lines.txt").write_text("De Stod hod 500 Eihwohna.\n")
@@ -117,12 +153,16 @@ def other_commands():
         "evaluate --command cat --normalize",
         "export jsonl -o out.jsonl",
         "report",
+        "regions",
+        "runs",
+        "table",
+        "figure scores -o scores.svg",
         "demo -w demo/inside",
     ):
         yield from keys(run(*command.split()), command.partition(" -")[0])
     yield from keys(json.loads(Path("out.jsonl").read_text("utf-8").split("\n")[0]), "out.jsonl")
     yield from (f"learnt.json.{key}" for key in json.loads(Path("bar-de/learnt.json").read_bytes()))
-    for path in sorted(Path("bar-de").iterdir()):
+    for path in sorted(Path("bar-de").glob("[!.]*")):
         header = path.read_text("utf-8").partition("\n")[0].split("\t") if path.suffix == ".tsv" else []
         yield from [path.name, *(f"{path.name} column {place} {column}" for place, column in enumerate(header))]
 
@@ -142,18 +182,45 @@ def results():
         "evaluate": dialex.evaluate(workspace="api", commands="cat", metrics="chrf"),
         "dialectness": dialex.dialectness(workspace="api"),
         "normalize": dialex.normalize("De Stod", "api"),
+        "sources": dialex.sources("api"),
+        "regions": dialex.regions("bar-de"),
+        "correct": dialex.correct(workspace="api"),
+        "describe": dialex.describe("api"),
+        "load_normalizer": dialex.load_normalizer("api"),
         "Workspace": mined.workspace,
     }.items():
         fields = [field.name for field in dataclasses.fields(result)] if dataclasses.is_dataclass(result) else []
         yield from (f"{name}().{attribute}" for attribute in {*fields, *dir(result)} if attribute[0] != "_")
 
 
+def today():
+    """In the current folder. It leaves the stored files in ./stored."""
+    found = {*commands(), *functions(), *judged_workspace(), *grown_workspace()}
+    shutil.copytree("bar-de", "stored/bar-de", ignore=shutil.ignore_patterns("report.html", ".lock"))
+    for name in STORED:
+        shutil.copy(name, "stored")
+    return found | {*other_commands(), *results()}
+
+
+def documented(lines, manual):
+    """Without the attributes, and the arguments that are no flags, which the manual never shows."""
+    flags = {flag.replace("-", "_") for line in lines for flag in re.findall(r"^dialex .* --(\S+) takes", line)}
+
+    def is_shown(line):
+        if attribute := re.fullmatch(r"\w+\(\)\.(\w+)", line):
+            return re.search(rf"\.{attribute[1]}\b", manual)
+        name = argument[1] if (argument := re.match(r"\w+\((\w+)", line)) else None
+        if not name or " at " in line:
+            return True
+        return {name, name.removesuffix("s")} & flags or re.search(rf"\b{name}\b", manual)
+
+    return sorted(filter(is_shown, lines))
+
+
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]).resolve()
+    folder, manual = Path(sys.argv[1]).resolve(), Path("docs/python.md").read_text("utf-8")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        found = {*commands(), *functions(), *judged_workspace()}
-        shutil.copytree("bar-de", folder / "bar-de")
-        shutil.copy("out.csv", folder)
-        found |= {*other_commands(), *results()}
-    (folder / "interface.txt").write_text("".join(f"{line}\n" for line in sorted(found)), "utf-8")
+        shown = documented(today(), manual)
+        shutil.copytree("stored", folder)
+    (folder / "interface.txt").write_text("".join(f"{line}\n" for line in shown), "utf-8")

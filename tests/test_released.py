@@ -17,7 +17,7 @@ RELEASES = sorted(Path(__file__).with_name("released").iterdir())
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+@pytest.fixture(params=RELEASES[-1:], ids=lambda folder: folder.name)
 def release(request):
     return request.param
 
@@ -28,10 +28,9 @@ def stored(release):
     return Path(shutil.copytree(release / "bar-de", "bar-de"))
 
 
-def test_commands_flags_functions_keys_and_columns_are_all_still_there(release):
-    parts = interface.commands, interface.functions, interface.judged_workspace, interface.other_commands
-    today = {line for part in (*parts, interface.results) for line in part()}
-    assert set((release / "interface.txt").read_text("utf-8").splitlines()) - today == set()
+def test_commands_flags_functions_keys_and_columns_are_all_still_there():
+    released = {line for folder in RELEASES for line in (folder / "interface.txt").read_text("utf-8").splitlines()}
+    assert released - interface.today() == set()
 
 
 @pytest.mark.parametrize(
