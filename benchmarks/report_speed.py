@@ -47,9 +47,13 @@ def make_workspace(folder: Path) -> None:
     first = [("De Stod", "Die Stadt")]
     workspace = dialex.align(folder, bitext=first, languages=("bar", "de"), method="spelling", name="made-up").workspace
     links = (" ".join(f"{n}-{n}" for n in range(len(sentence))) + "\n" for sentence in sentences)
-    files = {"bitext.tsv": tsv(*pair_table(pairs)), "lexicon.tsv": tsv(Entry._fields, entries)}
+    files = {f"{workspace.sources[0]['folder']}/pairs.tsv": tsv(*pair_table(pairs))}
+    files["lexicon-candidates.tsv"] = tsv(Entry._fields, entries)
     files["tokens.tsv"] = tsv(("id", "dialect", "standard"), (pair[:3] for pair in pairs))
-    workspace.commit("align", workspace.step("align"), files | {"alignments.txt": lambda file: file.writelines(links)})
+    files["alignments.txt"] = lambda file: file.writelines(links)
+    with workspace.locked():
+        workspace.stage_step("align", workspace.step("align") | {"read": {}}, files)
+        workspace.save()
 
 
 def write(folder: Path) -> None:

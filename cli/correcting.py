@@ -9,7 +9,7 @@ from .options import Encoding, Json, WorkspaceFolder
 from .output import print_table, running
 
 if TYPE_CHECKING:
-    from dialex.lexicon.correcting import Corrected
+    from dialex.lexicon.editing.correcting import Corrected
 
 _CHANGES = ("removed", "added", "changed")
 _SHOWN = 20
@@ -28,12 +28,13 @@ def correct(
     as_json: Json = False,
 ) -> None:
     """Apply corrections.tsv, and the edits in a sheet, with no new alignment."""
-    from dialex.lexicon import correcting
+    from dialex.lexicon.editing import correcting
 
     with running(as_json) as output:
         done = correcting.correct(sheet, workspace, complete=complete, dry_run=dry_run, encoding=encoding)
         result = {"workspace": str(done.workspace.path), "dry_run": dry_run, "entries": len(done.entries)}
         result |= {"edits": [edit._asdict() for edit in done.edits], "corrections": done.applied}
+        result["taken_back"] = [edit._asdict() for edit in done.taken_back]
         for change in _CHANGES:
             result[change] = [
                 {"dialect": e.dialect, "standard": e.standard, "kind": e.kind} for e in getattr(done, change)

@@ -226,11 +226,11 @@ def _show_outcome(result: dict[str, Any], flags: str) -> None:
     workspace, output = Path(result["workspace"]), "lexicon" if result["kind"] == "words" else "bitext"
     if result["applied"] is None:
         if result["goal"] == "f1" and (result["cross_validated"]["f1"] or 0) <= (result["previous"]["f1"] or 0):
-            print("That is no gain, so keep the threshold, and apply only the verdicts.")
-            flags += f" --threshold {result['previous']['threshold']}"
-        print_next(f"calibrate{flags} --apply", workspace)
+            print("That is no gain, so keep the threshold. The verdicts count already.")
+        else:
+            print_next(f"calibrate{flags} --apply", workspace)
         return
-    print(f"\nRewrote the {output}: {result['applied']:,} rows, with the verdicts applied.")
+    print(f"\nRewrote the {output}: {result['applied']:,} rows.")
     if result["stale"]:
         print(f"Now stale: {', '.join(result['stale'])}")
     print_next(align_again(workspace) if "align" in result["stale"] else "report", workspace)

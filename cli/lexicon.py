@@ -167,12 +167,14 @@ def compare(
 ) -> None:
     """Compare the lexicon with a reference dictionary."""
     from dialex.lexicon import comparison
-    from dialex.workspace.folder import write_table
+    from dialex.workspace.outputs import write_table
 
     with running(as_json, encoding) as output:
         compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=output.progress)
         if mismatches:
-            write_table(mismatches, comparison.Verdict._fields, compared.mismatches, inputs=[dictionary])
+            write_table(
+                mismatches, comparison.Verdict._fields, compared.mismatches, [dictionary, *(muse or ())], workspace
+            )
         result = compared.summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]}
         output.finish(result, lambda: show_comparison(compared, mismatches))
 

@@ -187,14 +187,14 @@ def regions(
 ) -> None:
     """List the words that set each region, or variety, apart from the others."""
     from dialex.lexicon import regional
-    from dialex.workspace.folder import write_table
+    from dialex.workspace.outputs import write_table
 
     with running(as_json, encoding) as output:
         found = regional.regions(
             workspace, names=names or (), groups=groups, level=level, kinds=kinds or (), alpha=alpha
         )
         if path:
-            write_table(path, regional.RegionalWord._fields, found.words, inputs=[groups] if groups else [])
+            write_table(path, regional.RegionalWord._fields, found.words, [groups] if groups else [], workspace)
         result = vars(found) | {"alpha": alpha, "words": [word._asdict() for word in found.words]}
         output.finish(result, lambda: _show_regions(found, alpha, None if names else _WORDS_A_REGION, path))
 

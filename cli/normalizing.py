@@ -37,7 +37,8 @@ def normalize(
     import dialex
     from dialex.errors import InputError
     from dialex.formats.reading import arriving_lines, file_lines
-    from dialex.workspace.folder import Workspace, check_output, write_output
+    from dialex.workspace.folder import Workspace
+    from dialex.workspace.outputs import check_output, write_output
 
     with running(as_json, encoding) as output:
         found, file = Workspace.find(workspace), None if file == Path("-") else file
@@ -49,7 +50,7 @@ def normalize(
         elif not check:
             lines = arriving_lines(cast(BufferedIOBase, sys.stdin.buffer), "Standard input")
         if path:
-            check_output(path, inputs)
+            check_output(path, inputs, found)
         normalizer = dialex.load_normalizer(
             found,
             vocabulary=vocabulary or (),

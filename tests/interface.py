@@ -207,8 +207,9 @@ def documented(lines, manual):
     flags = {flag.replace("-", "_") for line in lines for flag in re.findall(r"^dialex .* --(\S+) takes", line)}
 
     def is_shown(line):
-        if attribute := re.fullmatch(r"\w+\(\)\.(\w+)", line):
-            return re.search(rf"\.{attribute[1]}\b", manual)
+        if attribute := re.fullmatch(r"(\w+)\(\)\.(\w+)", line):
+            rows = re.findall(rf"(?m)^\| .*`{attribute[1]}\(.*", manual)
+            return re.search(rf"\.{attribute[2]}\b", "".join(rows))
         name = argument[1] if (argument := re.match(r"\w+\((\w+)", line)) else None
         if not name or " at " in line:
             return True

@@ -22,10 +22,15 @@ def fill(path, answer):
     return write_csv(path, [row | {"Meaning" if "Meaning" in row else "Translation": answer(row)} for row in rows])
 
 
+def with_rows(workspace, pairs):
+    """In place of its only source's."""
+    write_text(next(workspace.glob("sources/*/pairs.tsv")), tsv(*pair_table(pairs)))
+
+
 def with_candidates(workspace, rows, cosines=False):
     """Replace what was mined with (dialect, standard, score, pattern) rows."""
     pairs = [
         Pair.of(d, s)._replace(score=score, cosine=score if cosines else None, pattern=frame)
         for d, s, score, frame in rows
     ]
-    write_text(workspace / "candidates.tsv", tsv(*pair_table(pairs)))
+    with_rows(workspace, pairs)

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import dialex
 from dialex.formats.writing import as_json, tsv
+from dialex.lexicon.editing.corrections import Correction, stage_corrections
 from dialex.text.normal import pair_id
 from dialex.workspace.records import Entry
+
+ACTIONS = {"accepted": "accept", "added": "add"}
 
 
 def entry(dialect, standard, kind="sound", lemma=None, **fields):
@@ -22,11 +25,14 @@ def stated(
     table = [{column: cell for column, cell in row.items() if column != "links"} for row in rows]
     workspace = dialex.align(folder, bitext=table, languages=languages, method="spelling", name="survey").workspace
     links = [row.get("links") or " ".join(f"{n}-{n}" for n in range(len(row["dialect"].split()))) for row in rows]
-    files = dict.fromkeys(("lexicon.tsv", "lexicon-unedited.tsv"), tsv(Entry._fields, entries))
-    files["lexicon-rejected.tsv"] = tsv(Entry._fields, rejected)
+    stated = [entry._replace(status="", group="") for entry in (*entries, *rejected) if entry.status != "added"]
+    files = {"lexicon-candidates.tsv": tsv(Entry._fields, stated), "clitics.json": as_json(clitics or {})}
     files["alignments.txt"] = lambda file: file.writelines(line + "\n" for line in links)
-    files["clitics.json"] = as_json(clitics or {})
-    workspace.amend("align", {}, files)
+    lines = [(ACTIONS[e.status], e.dialect, e.standard, "", "", e.kind) for e in entries if e.status in ACTIONS]
+    with workspace.locked():
+        workspace.stage(files)
+        stage_corrections(workspace, [Correction(*line) for line in lines])
+        workspace.save()
     return workspace.path
 
 

@@ -2,13 +2,13 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 
 import dialex
 from conftest import contents, read_tsv, write_table
 from lexicons import entry, stated, words
+from people import edit_workbook
 
 
 def by_words(path):
@@ -22,7 +22,7 @@ def test_corrections_apply_on_every_align(cli, workspace):
         "reject;Woid;Wald;\naccept;Woid;Wald;\naccept;Tipp;Fehler;\n",
         encoding="utf-8",
     )
-    assert "stale" in cli.json("lookup", "Joa")["warnings"][0]
+    assert "Spaß" in cli("lookup", "Gaudi").stdout
     for threshold in (0.5, 1):
         result = cli.json("align", "--method", "spelling", "--threshold", threshold)
         lexicon = by_words(workspace / "lexicon.tsv")
@@ -73,7 +73,7 @@ def test_wildcards_apply_with_no_alignment_and_can_be_taken_back(cli, small):
     result = cli.json("correct")
     assert result == preview | {"dry_run": False}
     assert [words(result[change]) for change in ("removed", "added", "changed")] == [
-        [("Chind", "Kind"), ("Chind", "Kinds")],
+        [("Chind", "Kinds"), ("Chind", "Kind")],
         [("Chind", "Kinder"), ("Chue", "Kuh")],
         [("Züri", "Zürich")],
     ]
@@ -107,15 +107,6 @@ def edited(rows):
 
 EDITED = {("Obe", "Abend"), ("Anke", "Butter"), ("Bölle", "Zwiebel"), ("Chatz", "Katze"), ("Chind", "Kind")}
 EDITED |= {("Züri", "Zürich"), ("Gof", "Kind")}
-
-
-def edit_workbook(path, edit):
-    sheet = (workbook := openpyxl.load_workbook(path))["Lexicon"]
-    header, *rows = sheet.iter_rows(values_only=True)
-    sheet.delete_rows(2, len(rows))
-    for row in edit([dict(zip(header, row, strict=True)) for row in rows]):
-        sheet.append(list(row.values()))
-    workbook.save(path)
 
 
 @pytest.mark.parametrize("by", ["standard", "dialect"])
@@ -156,26 +147,38 @@ def test_a_plain_table_deletes_only_if_it_is_said_to_be_complete(cli, small):
     assert {("Chind", "Kinds"), ("Obe", "Abend")} <= kinds_in(small).keys()
     result = cli.json("correct", "copy.csv", "--complete")
     assert words(result["removed"]) == [("Chind", "Kinds")]
-    assert "(Anke - Butter, Bölle - Ball). They stay." in result["warnings"][0]
+    assert "(Anke - Butter; Bölle - Ball). They stay." in result["warnings"][0]
 
 
-@pytest.mark.parametrize("is_set_aside", [False, True])
-def test_edits_in_the_lexicon_itself_become_corrections(cli, small, is_set_aside):
+@pytest.mark.parametrize(
+    "command",
+    [
+        "correct",
+        "correct als-de/lexicon.tsv",
+        "calibrate --words --threshold 0.6 --apply",
+        "describe --title Wörter",
+        "sources survey --licence CC0",
+    ],
+)
+def test_edits_in_the_lexicon_itself_become_corrections_once(cli, small, command):
     pd.DataFrame(edited(read_tsv(path := small / "lexicon.tsv"))).to_csv(path, sep="\t", index=False)
-    if is_set_aside:
-        cli("calibrate", "--words", "--threshold", "0.6", "--apply")
-    cli("correct", small / "set-aside/lexicon-1.tsv" if is_set_aside else path)
-    assert kinds_in(small).keys() == EDITED
+    assert set(words(dialex.Workspace(small).lexicon.to_dict("records"))) == EDITED
+    cli(*command.split())
+    cli("correct")
+    assert (kinds_in(small).keys(), len(read_tsv(small / "corrections.tsv"))) == (EDITED, 5)
 
 
-def test_new_lines_leave_the_users_own_as_they_are(small):
-    own = "Meine Liste\r\nAction;Dialect;Standard\r\nreject;Bölle;Ball;geprüft\r\n"
-    (small / "corrections.tsv").write_bytes(own.encode("cp1252"))
-    with pytest.warns(dialex.DialexWarning, match="not UTF-8"):
-        dialex.correct([("Gof", "Kind", "word")])
-    assert (small / "corrections.tsv").read_bytes().decode("utf-8-sig") == (
-        own.replace("Standard", "Standard;;new_kind") + "add;Gof;Kind;;word\r\n"
-    )
+def test_new_lines_leave_the_users_own_with_their_title_and_remarks(small):
+    (small / "corrections.tsv").write_text("Meine Liste\r\nAction;Dialect;Standard\r\nreject;Bölle;Ball;geprüft\r\n")
+    dialex.correct([("Gof", "Kind", "word")])
+    title, *lines = (line.split("\t") for line in (small / "corrections.tsv").read_text("utf-8").splitlines())
+    assert [title, *(cells[:4] for cells in lines)] == [
+        ["Meine Liste"],
+        ["Action", "Dialect", "Standard", ""],
+        ["reject", "Bölle", "Ball", "geprüft"],
+        ["add", "Gof", "Kind", ""],
+    ]
+    assert kinds_in(small)["Gof", "Kind"] == "word"
 
 
 @pytest.mark.parametrize(

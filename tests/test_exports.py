@@ -8,8 +8,8 @@ from lxml import etree
 from translate.storage.tmx import tmxfile
 
 import dialex
-from dialex.formats.writing import tsv, write_text
-from dialex.workspace.records import Pair, pair_table
+from dialex.workspace.records import Pair
+from judges import with_rows
 
 PAIRS = [
     ('"Da Woid ||| is <b>grea</b> & koid', '"Der Wald ||| ist <b>grün</b> & kalt'),
@@ -23,7 +23,7 @@ PAGE = "https://bar.wikipedia.org/w/index.php?title=A_%26_B&oldid=7"
 def entries(workspace):
     """The workspace as if these pairs had been mined from Wikipedia."""
     pairs = [Pair.of(*pair, "A & B", "C")._replace(score=0.9, dialect_revision="7") for pair in PAIRS]
-    write_text(workspace / "bitext.tsv", tsv(*pair_table(pairs)))
+    with_rows(workspace, pairs)
     manifest = workspace / "manifest.json"
     manifest.write_text(manifest.read_text("utf-8").replace('"sample"', '"dumps"'), "utf-8")
     return dialex.align(method="spelling").entries

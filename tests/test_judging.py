@@ -189,14 +189,15 @@ def test_apply_rewrites_the_lexicon(cli, workspace, judged_words):
     assert cli.json("align", "--method", "spelling")["settings"]["threshold"] == result["threshold"]
 
 
-def test_a_few_verdicts_can_be_applied_at_a_given_threshold(cli, workspace):
+def test_a_few_verdicts_count_at_once(cli, workspace):
+    before = {row["id"] for row in read_tsv(workspace / "bitext.tsv")}
     cli("annotate", "export", "sentences", "-n", 3, "-o", "s.csv")
     cli("annotate", "import", fill("s.csv", lambda row: 1))
-    judged = {row["id"] for row in read_tsv(workspace / "judgements.tsv")}
-    kept = len(judged & {row["id"] for row in read_tsv(workspace / "bitext.tsv")})
-    assert f"{kept} of these sentences were judged wrong" in cli.json("export", "jsonl", "-o", "out")["warnings"][0]
-    assert kept >= 2
-    assert f"{97 - kept} rows" in cli("calibrate", "--apply", "--threshold", 0.5).stdout
+    wrong = before & {row["id"] for row in read_tsv(workspace / "judgements.tsv")}
+    assert len(wrong) >= 2
+    assert {row["id"] for row in read_tsv(workspace / "bitext.tsv")} == before - wrong
+    assert cli.json("export", "jsonl", "-o", "out")["dropped"] == {"judged wrong": len(wrong)}
+    assert f"{97 - len(wrong)} rows" in cli("calibrate", "--apply", "--threshold", 0.5).stdout
 
 
 def test_too_few_judgements(cli, workspace):
@@ -269,6 +270,6 @@ def test_a_threshold_that_gains_nothing_is_not_advised(cli, workspace):
     cli("annotate", "export", "sentences", "-o", "s.csv")
     assert "holds no answers" in cli.json("annotate", "import", "s.csv")["warnings"][0]
     cli("annotate", "import", fill("s.csv", lambda row: 1 + 4 * (int(list(row.values())[1][1:]) % 2)))
-    assert "Next: dialex calibrate --threshold 0.5 --apply" in cli("calibrate").stdout
+    assert "no gain, so keep the threshold" in cli("calibrate").stdout
     cli("calibrate", "--threshold", 0.5, "--apply")
     assert not any("optimistic" in note for note in cli.json("annotate", "import", "s.csv")["warnings"])

@@ -27,20 +27,11 @@ def test_a_folder_with_no_manifest_is_the_users_own(cli, name, command):
     assert contents(".") == before
 
 
-@pytest.mark.parametrize(
-    ("name", "command"),
-    [
-        ("lexicon.tsv", ALIGN),
-        ("lexicon.tsv", ("calibrate", "--words", "--threshold", "0.6", "--apply")),
-        ("bitext.tsv", ("calibrate", "--threshold", "0.6", "--apply")),
-        ("bitext.tsv", MINE),
-        ("dialect-words.tsv", MINE),
-    ],
-)
-def test_an_edited_file_is_set_aside(cli, workspace, name, command):
+@pytest.mark.parametrize(("name", "command"), [("tokens.tsv", ALIGN), ("dialect-words.tsv", MINE)])
+def test_an_edited_file_that_takes_no_edits_is_set_aside(cli, workspace, name, command):
     for number in (1, 2):
         lines = (workspace / name).read_bytes().splitlines(keepends=True)
-        (workspace / name).write_bytes(edited := b"".join([lines[0], *lines[3:]]) + b"Gaudi\t12\n")
+        (workspace / name).write_bytes(edited := b"".join([lines[0], *lines[3:]]) + b"Gaudi\t%d\n" % number)
         copy = Path("bar-de/set-aside", name.replace(".", f"-{number}."))
         assert f"It is kept as {copy}" in cli(*command).stderr
         assert copy.read_bytes() == edited
@@ -54,7 +45,9 @@ def test_an_unknown_value_is_named(cli, workspace, column, value):
     rows = read_tsv(workspace / "lexicon.tsv")
     rows[2][column] = value
     write_table(workspace / "lexicon.tsv", [rows[0], *(row.values() for row in rows)])
-    assert f"lexicon.tsv, line 4: {value!r} is not" in cli.error("lookup", "Joa")
+    assert f"are not taken: line 4, {column.replace('_', ' ')}" in cli("lookup", "Joa").stderr
+    (workspace / "lexicon.tsv").replace(workspace / "lexicon-candidates.tsv")
+    assert f"lexicon-candidates.tsv, line 4: {value!r} is not" in cli.error("lookup", "Joa")
 
 
 @pytest.mark.parametrize(

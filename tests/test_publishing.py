@@ -82,7 +82,7 @@ def test_a_licence_that_a_source_forbids_is_noted(cli):
     [
         (["--kind", "word"], 1, {"of another kind": 8}),
         (["--min-score", "0.7"], 8, {"under the lowest score": 1}),
-        (["--min-count", "2"], 1, {"under the lowest count": 8}),
+        (["--min-count", "2"], 2, {"under the lowest count": 7}),
         (["--variety", "uster", "--variety", "South"], 3, {"of another variety or source": 6}),
         (["--checked"], 2, {"not checked": 7}),
         (["--unchecked", "--variety", "West"], 4, {"of another variety or source": 4, "checked": 1}),
@@ -166,7 +166,7 @@ def test_lift_has_dialect_entries_with_variants_senses_and_stable_ids(cli):
     assert found("out.lift", f"{cat}/sense/field[@type='checked']//text/text()") == ["yes"]
     assert found("out.lift", f"{cat}/sense/example[1]//text/text()") == ["d Chatz isch da", "die Katze ist da"]
     assert found("out.lift", "//entry[lexical-unit/form/text='isch']/@order") == ["1", "2"]
-    cli("export", "lift", "-o", "part.lift", "--min-count", "2")
+    cli("export", "lift", "-o", "part.lift", "--variety", "Thun")
     assert found("part.lift", "//entry/@guid") == found("out.lift", f"{cat}/@guid")
     assert len(set(found("out.lift", "//@guid | //sense/@id"))) == 14
 

@@ -5,32 +5,39 @@ import re
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import dialex
 import interface
-from conftest import read_tsv, write_table
+from conftest import contents, read_tsv, write_table
 from dialex.sample import sample_dumps
+from people import edit_workbook, row_with
 
 RELEASES = sorted(Path(__file__).with_name("released").iterdir())
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
 
-@pytest.fixture(params=RELEASES[-1:], ids=lambda folder: folder.name)
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def release(request):
     return request.param
 
 
 @pytest.fixture
 def stored(release):
-    shutil.copy(release / "out.csv", ".")
-    return Path(shutil.copytree(release / "bar-de", "bar-de"))
+    shutil.copytree(release, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("given"))
+    return Path("bar-de")
+
+
+def only(name):
+    return pytest.mark.parametrize("release", [Path(__file__).with_name("released") / name], ids=[name])
 
 
 def test_commands_flags_functions_keys_and_columns_are_all_still_there():
     released = {line for folder in RELEASES for line in (folder / "interface.txt").read_text("utf-8").splitlines()}
-    assert released - interface.today() == set()
+    dropped = re.findall(r"`(lexicon-un\w+\.tsv)`", (Path(__file__).parents[1] / "CHANGELOG.md").read_text("utf-8"))
+    assert {line for line in released - interface.today() if line.split()[0] not in dropped} == set()
 
 
 @pytest.mark.parametrize(
@@ -38,7 +45,7 @@ def test_commands_flags_functions_keys_and_columns_are_all_still_there():
     [
         ("errors", "DialexError DialexWarning InputError ModelError DownloadError ContactError WorkspaceError"),
         ("sample", "sample_dumps"),
-        ("workspace", "Workspace Where BITEXT CANDIDATES LEXICON MANIFEST JUDGEMENTS FORMAT"),
+        ("workspace", "Workspace"),
     ],
 )
 def test_the_public_modules_import(module, names):
@@ -51,18 +58,21 @@ def test_the_manuals_program_runs(capsys):
 
 
 def test_a_stored_workspace_is_read_whole_and_left_as_it_was(cli, stored):
-    before, workspace = {path: path.read_bytes() for path in stored.iterdir()}, dialex.Workspace(stored)
+    before, workspace = contents(stored), dialex.Workspace(stored)
     for frame, name in ((workspace.bitext, "bitext.tsv"), (workspace.lexicon, "lexicon.tsv")):
-        rows = [(row["dialect"], row["standard"], float(row["score"])) for row in read_tsv(stored / name)]
-        assert list(frame[["dialect", "standard", "score"]].itertuples(index=False, name=None)) == rows
+        rows = [(row["dialect"], row["standard"], float(row["score"] or 0)) for row in read_tsv(stored / name)]
+        shown = frame[["dialect", "standard", "score"]].fillna(0).itertuples(index=False, name=None)
+        # The entry that was mended and not yet read has the score of a person's.
+        assert list(shown) == [(*row[:2], 1) if row[0] == "Johr" else row for row in rows]
+    stale = ["align", "evaluate"] if workspace.has("evaluate") else []  # Its bitext was edited last of all.
     for flags in ([], ["--words"]):
-        assert cli.json("calibrate", *flags)["stale"] == []
+        assert cli.json("calibrate", *flags)["stale"] == stale
     assert cli.json("calibrate")["judged"] == 60
     assert "Spaß" in cli("lookup", "Gaudi").stdout
     assert dialex.score_pairs([("De Stod is kloa.", "Die Stadt ist klein.")], workspace=stored)[0] > 0.9
     assert cli.json("export", "tei", "-o", "out.xml")["records"] == len(workspace.lexicon)
-    assert cli.json("report", "-o", "report.html")["warnings"] == []
-    assert {path: path.read_bytes() for path in stored.iterdir()} == before
+    assert len(cli.json("report", "-o", "report.html")["warnings"]) == len(stale)
+    assert contents(stored) == before
 
 
 def test_the_sheet_that_was_out_comes_back(cli, stored):
@@ -90,7 +100,8 @@ def test_help_shows_no_value_after_a_switch(cli):
     assert not [name for name in names if "<bool>" in cli(*name.split()[1:], "--help").stdout]
 
 
-def test_the_first_writer_converts_the_format_and_loses_nothing(cli, stored):
+@only("8af05c6")
+def test_the_first_writer_converts_format_1_and_loses_nothing(cli, stored):
     def rows(name):
         return [(row["id"], row["score"], row["dialect_title"]) for row in read_tsv(stored / name)]
 
@@ -98,22 +109,70 @@ def test_the_first_writer_converts_the_format_and_loses_nothing(cli, stored):
     assert [(source["name"], source["pairs"]) for source in listed] == [("sample", len(before[0]))]
     with (stored / "lexicon.tsv").open("a", encoding="utf-8") as file:
         file.write("Hetz\tVergnügen\n")
-    kept = {name: (stored / name).read_bytes() for name in ("judgements.tsv", "samples.tsv", "corrections.tsv")}
+    kept = {name: (stored / name).read_bytes() for name in ("judgements.tsv", "samples.tsv")}
     pairs = write_table("book.tsv", [("dialect", "standard"), ("A kloana Hund", "Ein kleiner Hund")])
     cli("align", "--method", "spelling", "--bitext", pairs, "--add")
     workspace = dialex.Workspace(stored)
     wrong = {row["id"] for row in read_tsv(stored / "judgements.tsv") if row["label"] == "2"}
-    assert workspace.manifest["format"] == dialex.workspace.FORMAT
+    assert workspace.manifest["format"] == 3
     assert rows("candidates.tsv") == before[1]
     assert {row for row in before[0] if row[0] not in wrong} <= set(rows("bitext.tsv"))
     assert list(workspace.bitext["source"].unique()) == ["sample", "book"]
     assert {name: (stored / name).read_bytes() for name in kept} == kept
-    assert "Hetz" in (stored / "set-aside/lexicon-1.tsv").read_text("utf-8")
+    assert {"Hetz", "Gaudi"} <= set(workspace.lexicon["dialect"])
 
 
+@only("8af05c6")
 def test_a_stored_workspace_of_given_pairs_grows(cli, release):
     shutil.copytree(release / "given", "given")
     pairs = write_table("book.tsv", [("dialect", "standard"), ("A kloana Hund", "Ein kleiner Hund")])
     cli("align", "--method", "spelling", "--bitext", pairs, "--add")
     rows = [(row["source"], row["variety"], row["dialect"]) for row in read_tsv("given/bitext.tsv")]
     assert rows == [("survey", "ZH", "D Chatz isch chli"), ("book", "", "A kloana Hund")]
+
+
+@only("26202c3")
+def test_format_2_keeps_its_sources_mends_description_and_run(cli, stored):
+    cli("sources", "--restore", "draft")
+    cli("mine", "bar", "de", "--dumps", sample_dumps(), "--method", "spelling", "--add")
+    cli("align", "--method", "spelling", "--bitext", "survey.tsv", "--add")
+    workspace, text = dialex.Workspace(stored), (stored / "bitext.tsv").read_text("utf-8")
+    assert [(source["name"], source["licence"]) for source in workspace.sources] == [
+        ("sample", ""),
+        ("survey", "CC0"),
+        ("draft", ""),
+    ]
+    assert [word in text for word in ("Woaznmöh", "Woaznmehl", "Da Hund is", "Hunnd")] == [True, False, True, False]
+    assert set(workspace.lexicon["dialect"]) & {"Johr", "Joahr", "Deandl"} == {"Johr", "Deandl"}
+    assert (workspace.settings("mine")["threshold"], dialex.describe().title) == (0.6, "Boarisch")
+    assert ([run["name"] for run in dialex.runs()], "cat" in dialex.table()) == (["copy"], True)
+    assert sorted(path.name for path in (stored / "set-aside").iterdir()) == ["bitext-1.tsv"]
+
+
+@only("26202c3")
+def test_the_workbooks_that_were_out_come_back(cli, stored):
+    sheet = (workbook := openpyxl.load_workbook("words.xlsx")).active
+    for row in sheet.iter_rows(min_row=2):
+        row[3].value = "no"
+    workbook.save("words.xlsx")
+    assert cli.json("annotate", "import", "words.xlsx")["sheets"][0]["new"] == 10
+    assert cli.json("correct", "lexicon.xlsx")["edits"] == []
+    edit_workbook("lexicon.xlsx", lambda rows: row_with(rows, "Deandl").update(dialect="Dirndl"))
+    cli("correct", "lexicon.xlsx")
+    kept = {(row["dialect"], row["standard"]) for row in read_tsv(stored / "lexicon.tsv")}
+    assert [dialect for dialect, standard in kept if standard == "Mädchen"] == ["Dirndl"]
+    assert kept.isdisjoint(row[1:3] for row in sheet.values)
+
+
+@only("26202c3")
+def test_a_command_of_format_2_that_broke_off_is_finished_and_later_edits_hold(cli, stored):
+    manifest = (stored / "manifest.json").read_text("utf-8")
+    (stored / ".dialex-77.manifest.json").write_text(manifest.replace("Boarisch", "Bairisch"), "utf-8")
+    for name in ("lexicon.tsv", "lexicon-unedited.tsv"):
+        shutil.copy(stored / "lexicon-unedited.tsv", stored / f".dialex-77.{name}")
+    (stored / ".dialex-78.bitext.tsv").write_text("half")
+    (stored / ".dialex-78.manifest.json").write_text(manifest[:50])
+    assert dialex.describe().title == "Bairisch"
+    cli("correct")
+    assert (dialex.describe().title, list(stored.glob(".dialex-*"))) == ("Bairisch", [])
+    assert "Johr" in {row["dialect"] for row in read_tsv(stored / "lexicon.tsv")}

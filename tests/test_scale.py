@@ -25,7 +25,7 @@ from dialex.neural.neighbours import nearest
 from dialex.parallel import workers
 from dialex.parallel.workers import own_files
 from dialex.sample import sample_dumps
-from dialex.workspace import locks
+from dialex.workspace.storing import locks
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -186,20 +186,10 @@ def test_a_second_run_is_kept_out(cli, big, monkeypatch):
 def test_a_writer_keeps_what_another_wrote_meanwhile(workspace):
     early = dialex.Workspace(workspace)
     dialex.align(workspace, method="spelling", threshold=0.9)
-    early.remember(min_grade=5)
+    with early.locked():
+        early.stage({}, min_grade=5)
+        early.save()
     assert dialex.Workspace(workspace).step("align")["settings"]["threshold"] == 0.9
-
-
-def test_a_kill_between_the_renames_is_made_good(workspace):
-    manifest = (workspace / "manifest.json").read_text()
-    (workspace / ".dialex-77.manifest.json").write_text(manifest.replace('"threshold": 0.5', '"threshold": 0.25'))
-    (workspace / ".dialex-77.sounds.json").write_text("{}")
-    (workspace / ".dialex-78.bitext.tsv").write_text("half")
-    (workspace / ".dialex-78.manifest.json").write_text(manifest[:50])
-    with (found := dialex.Workspace(workspace)).locked():
-        assert (found.step("mine")["settings"]["threshold"], found.read_json("sounds.json")) == (0.25, {})
-    assert not list(workspace.glob(".dialex-*"))
-    assert found.pairs()
 
 
 def test_a_file_that_can_not_be_replaced_is_named_and_the_rest_follows_later(cli, workspace):
@@ -207,7 +197,7 @@ def test_a_file_that_can_not_be_replaced_is_named_and_the_rest_follows_later(cli
     (workspace / "candidates.tsv/in the way").mkdir(parents=True)
     command = "mine", "bar", "de", "--dumps", sample_dumps(), "--method", "spelling", "--limit", 2
     assert "candidates.tsv" in cli.error(*command)
-    assert "has not finished writing" in cli("lookup", "Joa").stderr
+    assert len(dialex.Workspace(workspace).bitext) < 50
     shutil.rmtree(workspace / "candidates.tsv")
     cli("align", "--method", "spelling")
     assert dialex.Workspace(workspace).step("mine")["counts"]["pairs"] == len(read_tsv(workspace / "bitext.tsv")) < 50

@@ -347,12 +347,14 @@ def test_a_table_that_lacks_a_side_is_refused():
         dialex.align("w", bitext=table("a.tsv", (CAT[1], "BE"), header=("standard", "variety")), method="spelling")
 
 
-def test_restoring_tells_of_pairs_that_count_twice_and_of_a_lexicon_that_is_gone(cli):
+def test_restoring_tells_of_pairs_that_count_twice_and_brings_the_lexicon_back(cli):
     for name, rows in (("a.tsv", [CAT]), ("b.tsv", [CAT, DOG])):
         cli(*ALIGN, "--bitext", table(name, *rows), "-w", "w")
     assert "count in both" in " ".join(cli.json("sources", "--restore", "a")["warnings"])
     cli("sources", "--remove", "a", "--remove", "b")
-    assert "Run `dialex align`" in " ".join(cli.json("sources", "--restore", "a")["warnings"])
+    assert not Path("w/lexicon.tsv").exists()
+    cli("sources", "--restore", "a")
+    assert (bool(entry("Chatz")), entry("isch")["sources"]) == (True, "a: 1")
 
 
 def test_mining_does_not_adopt_a_folder_with_the_users_own_lexicon():

@@ -8,7 +8,7 @@ import pytest
 
 from conftest import contents
 from dialex import DialexError, Workspace
-from dialex.workspace import FORMAT
+from dialex.workspace.manifest import FORMAT
 
 
 def test_help_imports_nothing_heavy():
@@ -51,8 +51,8 @@ def test_a_failed_write_leaves_every_file_as_it_was(workspace):
         raise OSError(28, "No space left on device")
 
     before = contents(workspace)
-    with pytest.raises(DialexError, match="No space left"):
-        Workspace(workspace).commit("mine", {}, {"bitext.tsv": lambda file: file.write("new"), "candidates.tsv": fail})
+    with pytest.raises(DialexError, match="No space left"), (found := Workspace(workspace)).locked():
+        found.stage({"sounds.json": lambda file: file.write("{}"), "tokens.tsv": fail})
     assert contents(workspace) == before
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from dialex.judging.model_comparison import compare_models as compare_models
     from dialex.judging.threshold_choice import calibrate as calibrate
     from dialex.lexicon.comparison import compare as compare
-    from dialex.lexicon.correcting import correct as correct
+    from dialex.lexicon.editing.correcting import correct as correct
     from dialex.lexicon.lookup import lookup as lookup
     from dialex.lexicon.pipeline import align as align
     from dialex.lexicon.regional import regions as regions
@@ -47,7 +47,7 @@ _HOMES = {
     "normalize": "normalizing.texts",
     "align": "lexicon.pipeline",
     "compare": "lexicon.comparison",
-    "correct": "lexicon.correcting",
+    "correct": "lexicon.editing.correcting",
     "describe": "workspace.publication",
     "regions": "lexicon.regional",
     "export": "exports",

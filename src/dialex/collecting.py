@@ -1,7 +1,7 @@
 """`sources`: what a workspace is made of, in figures, and changes to that."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +11,13 @@ from dialex.progress import Progress, silent
 from dialex.text.normal import one_line, word_key
 from dialex.text.tokens import plain_tokens
 from dialex.workspace.attribution import licence_of
-from dialex.workspace.collection import Collection, version_of
-from dialex.workspace.folder import Staged, Where, Workspace
-from dialex.workspace.manifest import Source
-from dialex.workspace.names import BITEXT, GIVEN, LEXICON_FILES
+from dialex.workspace.collection import Collection
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.manifest import Source, table_of, version_of
+from dialex.workspace.names import ALIGNMENT_FILES, BITEXT, GIVEN
 from dialex.workspace.naming import Credit, checked_name, named
 from dialex.workspace.records import Pair, frame_of_rows
+from dialex.workspace.settings import carry_settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -77,7 +78,7 @@ def _described(source: Source) -> dict[str, Any]:
 
 
 def _listing(workspace: Workspace) -> Listing:
-    tables = {BITEXT if source["in_bitext"] else GIVEN for source in workspace.sources}
+    tables = {BITEXT, *map(table_of, workspace.sources)}
     pairs = [pair for table in sorted(tables) for pair in workspace.pairs(table) if pair.dialect and pair.standard]
     grouped: dict[str, dict[str, list[Pair]]] = defaultdict(lambda: defaultdict(list))
     for pair in pairs:
@@ -92,8 +93,10 @@ def _listing(workspace: Workspace) -> Listing:
             | {"varieties": [{"variety": name} | counting.figures(own) for name, own in sorted(varieties.items())]}
         )
     if strays := sum(len(own) for varieties in grouped.values() for own in varieties.values()):
-        warn(f"{strays:,} rows of {BITEXT} name none of the sources, and count only in the total.")
-    replaced = [_described(source) | {"version": version_of(source)} for source in workspace.manifest["replaced"]]
+        warn(f"{strays:,} rows of {BITEXT} were typed with no source, and count only in the total.")
+    replaced = [
+        _described(source) | {"version": version_of(source["folder"])} for source in workspace.manifest["replaced"]
+    ]
     return Listing(workspace, listed, counting.figures(pairs), replaced)
 
 
@@ -107,7 +110,7 @@ def _present(name: str, collection: Collection) -> Source:
 def _replaced(name: str, collection: Collection) -> Source:
     """By its version, or the latest of this name."""
     latest_first = collection.replaced[::-1]
-    if source := next((s for s in latest_first if version_of(s) == name), None) or named(name, latest_first):
+    if source := next((s for s in latest_first if version_of(s["folder"]) == name), None) or named(name, latest_first):
         return source
     raise InputError(f"No source {name!r} was replaced or removed. `dialex sources` lists those that were.")
 
@@ -125,37 +128,36 @@ def _describe(collection: Collection, name: str | None, credit: Credit) -> None:
     collection.change(source, changed)
 
 
-def _table_to_align(workspace: Workspace, collection: Collection, staged: Staged) -> str | None:
+def _table_to_align(workspace: Workspace, before: Sequence[Source], sums: Mapping[str, str | None]) -> str | None:
     """The one that the lexicon is to be made of now; None if it has not changed."""
-    aligned = workspace.manifest["steps"].get("align", {}).get("bitext")
-    has_apart = any(not source["in_bitext"] for source in collection.sources)
-    if not aligned or not (BITEXT in staged.files or GIVEN in staged.files):
+    changed = {name for name, known in sums.items() if workspace.checksum(name) != known}
+    has_apart = any(not source["in_bitext"] for source in workspace.sources)
+    if not workspace.settings("align") or not changed or (before and not workspace.has("align")):
         return None
-    if GIVEN in staged.files and has_apart:
+    if GIVEN in changed and has_apart:
         return GIVEN
-    return BITEXT if (aligned == BITEXT and BITEXT in staged.files) or (aligned == GIVEN and not has_apart) else None
+    aligned = workspace.manifest["steps"].get("align", {}).get("bitext", BITEXT)
+    return BITEXT if (aligned == BITEXT and BITEXT in changed) or (aligned == GIVEN and not has_apart) else None
 
 
 def _apply(workspace: Workspace, collection: Collection, align: bool, progress: Progress) -> None:
-    staged, before = collection.staged(), {source["folder"] for source in workspace.sources}
-    collection.warn_of_repeats([one for one in collection.sources if one["folder"] not in before], staged.bitext)
-    table = _table_to_align(workspace, collection, staged)
-    if table == BITEXT and not any(source["in_bitext"] for source in collection.sources):
-        steps = staged.manifest.get("steps", workspace.manifest["steps"])
-        staged.manifest["steps"] = {step: record for step, record in steps.items() if step != "align"}
-        staged.files.update(dict.fromkeys(LEXICON_FILES))
-        table = None
-    elif table and not align and (aligned := workspace.manifest["steps"]["align"]["bitext"]) in staged.files:
-        staged.files[aligned] = staged.files[aligned] or collection.empty_table()  # Its readers look examples up there.
-    workspace.write(staged)
-    if table and align:
+    before, sums = workspace.sources, {name: workspace.checksum(name) for name in (BITEXT, GIVEN)}
+    collection.stage()
+    collection.warn_of_repeats(
+        [one for one in collection.sources if one["folder"] not in {s["folder"] for s in before}]
+    )
+    table = _table_to_align(workspace, before, sums)
+    if table:
+        carry_settings(workspace)
+    if table == BITEXT and not any(source["in_bitext"] for source in collection.sources) and not workspace.pairs():
+        workspace.stage_step("align", None, dict.fromkeys(ALIGNMENT_FILES))
+    elif table and align:
         from dialex.lexicon.pipeline import align_again
 
         align_again(workspace, table, progress)
     elif table:
-        warn("The lexicon was made from other sources than these. Run `dialex align` again.")
-    elif collection.sources and not before:
-        warn("The workspace had no source left, and so has no lexicon. Run `dialex align` to make one.")
+        warn("The lexicon is not made from these sources yet. Run `dialex align`.")
+    workspace.save()
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:

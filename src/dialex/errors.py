@@ -1,7 +1,7 @@
 """What dialex raises and warns. Each message names the cause and the remedy."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -55,3 +55,8 @@ def noting_warnings() -> Iterator[None]:
 
 def noted_warnings() -> list[str]:
     return list(_noting.get() or ())
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """For a message."""
+    return "; ".join(names[:most]) + f"; and {len(names) - most:,} more" * (len(names) > most)

@@ -61,7 +61,7 @@ class Tables:
         }
         self._varieties, self._examples, origins = _Numbering(), _Numbering(), _Numbering()
         try:
-            self._marks = dict(marks(selection.entries, selection.examples, selection.corpus))
+            self._marks = dict(marks(selection.entries, selection.pairs, selection.corpus))
             self._unchanged = self._spelt_the_same()
             self._sounds = self._workspace.read_json(SOUNDS)
             written = [selection.corpus.tokens(side, selection.pairs) for side in (0, 1)]
@@ -79,7 +79,7 @@ class Tables:
                 quoted(pair.standard),
                 origins[pair.source, pair.variety, pair.dialect_title, page_url(self._workspace, pair, "dialect")],
             )
-            for pair in map(selection.examples.__getitem__, self._examples)
+            for pair in map(selection.pairs.__getitem__, self._examples)
         ]
         self.rows["origins"] = list(origins)
         self.rows["shapes"] = [(shape["region"], shape["label"], shape["path"]) for shape in shapes]
@@ -111,7 +111,7 @@ class Tables:
                 ranks[entry],
                 [self.both.homes[by][entry] for by in OTHER],
                 self._places(counts_in(entry.varieties)),
-                self._examples[entry.example] if entry.example in self._selection.examples else -1,
+                self._examples[entry.example] if entry.example in self._selection.pairs else -1,
                 self._marks.get(entry, 0),
             )
 

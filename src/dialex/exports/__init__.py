@@ -10,14 +10,13 @@ from dialex.exports import bitext, lexicon, lift, site, tei
 from dialex.exports.output import Output
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, is_path
-from dialex.formats.writing import replacing
 from dialex.lexicon.articles import By, check_side
 from dialex.lexicon.filtering import Filters, Selection, select
 from dialex.lexicon.selecting import chosen_kinds
 from dialex.workspace.attribution import bitext_sources
-from dialex.workspace.folder import Where, Workspace, check_output
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.outputs import check_output, write_outputs
 from dialex.workspace.publication import publication_of, warn_of_other_licences
-from dialex.workspace.verdicts import item_id, warn_of_wrong_pairs
 
 _OF_BITEXT = {"moses": bitext.moses, "tmx": bitext.tmx, "jsonl": bitext.jsonl, "fast-align": bitext.fast_align}
 OF_LEXICON = ("html", "lift", "tei", "xlsx", "muse")
@@ -61,8 +60,6 @@ def _of_bitext(format: str, path: Path, workspace: Workspace, splitting: Mapping
 def _of_lexicon(
     format: str, path: Path, selection: Selection, by: By | None, map_file: Path | None, language: str | None
 ) -> Output:
-    doubted = (item_id("words", *entry[:2]) for entry in selection.entries if entry.status == "judged wrong")
-    warn_of_wrong_pairs(selection.workspace, "words", doubted)
     if format == "html":
         return site.html(path, selection, by or "dialect", map_file, language)
     if format in ("tei", "xlsx"):
@@ -113,9 +110,9 @@ def export(
     if splitting and format != "dataset":
         raise InputError("--judged-only, --dev-share, --test-share and --seed are for the format dataset.")
     _check(format, path := Path(path), filters, options)
-    if format not in ("html", "dataset"):
-        check_output(path, [Path(str(groups))] if is_path(groups) else [])
-    found = Workspace.find(workspace)
+    found, inputs = Workspace.find(workspace), [Path(str(given)) for given in (groups, map) if is_path(given)]
+    if format not in ("html", "dataset", "moses"):
+        check_output(path, inputs, found)
     if format in OF_LEXICON:
         selection = select(found, filters, groups, level)
         warn_of_other_licences(publication_of(found), selection.sources)
@@ -123,9 +120,7 @@ def export(
     else:
         warn_of_other_licences(publication_of(found), bitext_sources(found))
         output = _of_bitext(format, path, found, splitting)
-    with replacing(*output.files) as temporary:
-        for write, file in zip(output.files.values(), temporary, strict=True):
-            write(file)
+    write_outputs(output.files, inputs, found, beside=path.absolute() if not path.name else path, ours=output.ours)
     output.then()
     dropped = {reason: n for reason, n in output.dropped.items() if n}
     return Exported(list(output.files), output.records, dropped, output.splits)

@@ -12,16 +12,14 @@ from dialex.workspace.attribution import bitext_sources, credit, licence_of, pag
 from dialex.workspace.folder import Workspace
 from dialex.workspace.publication import publication_of
 from dialex.workspace.records import Pair
-from dialex.workspace.verdicts import warn_of_wrong_pairs
 
 _SIDES = ("dialect", "standard")
 
 
 def _pairs(workspace: Workspace) -> tuple[list[Pair], dict[str, int]]:
     pairs = workspace.pairs()
-    warn_of_wrong_pairs(workspace, "sentences", (pair.id for pair in pairs))
     whole = [pair for pair in pairs if pair.dialect and pair.standard]
-    return whole, {"an empty side": len(pairs) - len(whole)}
+    return whole, workspace.left_out() | {"an empty side": len(pairs) - len(whole)}
 
 
 def _distinct(pairs: list[Pair], dropped: dict[str, int]) -> list[Pair]:

@@ -72,14 +72,15 @@ def dataset(
     found, by_pair = verdicts(answers, min_grade_of(workspace)), defaultdict(list)
     for answer in answers:
         by_pair[answer.id].append(answer)
-    dropped, pairs = Counter[str](), dict[tuple[str, str], Pair]()
+    present = {pair.id for pair in workspace.pairs()}
+    dropped, pairs = Counter({} if judged_only else workspace.left_out()), dict[tuple[str, str], Pair]()
     for pair in with_judged(workspace, answers) if judged_only else workspace.pairs():
         flaws = {
             "an empty side": not (clean(pair.dialect) and clean(pair.standard)),
             "judged wrong": found.get(pair.id) == "wrong",
             "not judged right": judged_only and found.get(pair.id) != "right",
             # Its page and licence are unknown, and its source may have been removed for a reason.
-            "judged right, but in none of the sources": judged_only and not pair.source,
+            "judged right, but in none of the sources": not pair.source and pair.id not in present,
             "the same pair, attested again": (pair.id, pair.variety.casefold()) in pairs,
         }
         if flaw := next((flaw for flaw, applies in flaws.items() if applies), ""):

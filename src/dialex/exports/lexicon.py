@@ -1,16 +1,14 @@
 """The lexicon as a list of pairs."""
 
-from itertools import starmap
-from operator import attrgetter
 from pathlib import Path
 
 from dialex.exports.output import Output, attribution_beside, lines
-from dialex.formats.spreadsheets import add_sheet, new_workbook, save_workbook
+from dialex.formats.spreadsheets import Tab, as_workbook
 from dialex.lexicon.articles import Article, By, articles, listed
-from dialex.lexicon.edited_sheets import HELD_COLUMNS
+from dialex.lexicon.editing.edited_sheets import HELD_COLUMNS, held_cells
 from dialex.lexicon.filtering import Selection, is_checked
-from dialex.text.normal import xml_safe
 from dialex.workspace.attribution import credit, page_url
+from dialex.workspace.names import CORRECTIONS
 from dialex.workspace.publication import publication_of
 from dialex.workspace.records import Entry, Pair
 
@@ -41,25 +39,22 @@ def xlsx(path: Path, selection: Selection, by: By) -> Output:
     first = ["headword", "homograph", "dialect", "standard", "kind"] if by == "dialect" else []
     header = list(dict.fromkeys([*first, *widths]))
 
-    def row(entry: Entry, article: Article) -> list[object]:
-        pair = selection.examples.get(entry.example, _NO_EXAMPLE)
+    def row(entry: Entry, article: Article) -> dict[str, object]:
+        pair = selection.pairs.get(entry.example, _NO_EXAMPLE)
         cells = entry._asdict() | {"headword": article.headword, "homograph": article.homograph or None}
         cells |= {"dialect_example": pair.dialect, "standard_example": pair.standard, "example_source": pair.source}
         cells |= {"page": pair.dialect_title, "url": page_url(workspace, pair, "dialect"), "checked": is_checked(entry)}
-        return [cells[column] for column in header]
+        return {column: cells[column] for column in header}
 
-    def write(file: Path) -> None:
-        workbook, rows = new_workbook(), starmap(row, listed(made))
-        if stated.title:
-            own = workbook.properties
-            own.title, own.version, own.creator = map(
-                xml_safe, (stated.title, stated.version, "; ".join(stated.authors) or own.creator)
-            )
-        add_sheet(workbook, "Lexicon", [widths[column] for column in header], rows, header)
-        credits = [*stated.lines, *(credit(workspace, source) for source in selection.sources), *selection.notes]
-        add_sheet(workbook, "Attribution", [120], [[line] for line in credits])
-        held = map(attrgetter(*HELD_COLUMNS.values()), entries)
-        add_sheet(workbook, "As exported", [22] * len(HELD_COLUMNS), held, list(HELD_COLUMNS)).sheet_state = "hidden"
-        save_workbook(workbook, file)
-
-    return Output({path: write}, len(entries), selection.dropped)
+    rows, after = [row(*one) for one in listed(made)], (workspace.checksum(CORRECTIONS) or "")[:8]
+    credits = [*stated.lines, *(credit(workspace, source) for source in selection.sources), *selection.notes]
+    held = (held_cells(cells, after) for cells in rows)
+    tabs = [
+        Tab("Lexicon", [widths[column] for column in header], (list(cells.values()) for cells in rows), header),
+        Tab("Attribution", [120], [[line] for line in credits]),
+        Tab("As exported", [22] * len(HELD_COLUMNS), held, HELD_COLUMNS, is_hidden=True),
+    ]
+    workbook = as_workbook(
+        tabs, stated.title, "; ".join(stated.authors), stated.version and f"Version {stated.version}"
+    )
+    return Output({path: workbook}, len(entries), selection.dropped)

@@ -48,7 +48,7 @@ def _header(root: Element, selection: Selection) -> None:
 
 def _examples(parent: Element, sense: Sense, selection: Selection, tags: Mapping[str, str]) -> None:
     """One for each standard form."""
-    for pair in filter(None, map(selection.examples.get, dict.fromkeys(group[0].example for group in sense.groups))):
+    for pair in filter(None, map(selection.pairs.get, dict.fromkeys(group[0].example for group in sense.groups))):
         source = ", ".join(filter(None, [pair.source, pair.dialect_title, pair.variety]))
         example = _text(
             child(parent, "example", **({"source": source} if source else {})), tags["dialect"], pair.dialect

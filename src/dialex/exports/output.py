@@ -1,12 +1,11 @@
 """What the formats share: lines, XML, and the attribution beside a file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
 from xml.etree import ElementTree
 
-from dialex.formats.writing import write_text
+from dialex.formats.writing import Writer
 from dialex.text.languages import UNKNOWN
 from dialex.text.normal import xml_safe
 from dialex.workspace.attribution import with_pages
@@ -15,26 +14,26 @@ from dialex.workspace.manifest import Source
 from dialex.workspace.publication import publication_of
 from dialex.workspace.records import Pair
 
-Write: TypeAlias = Callable[[Path], None]
-
 
 @dataclass
 class Output:
-    files: dict[Path, Write]
+    files: dict[Path, Writer]
     records: int
     dropped: dict[str, int] = field(default_factory=dict)
     splits: dict[str, int] = field(default_factory=dict)
+    ours: Container[Path] = field(default=(), kw_only=True)
+    """Files that are known to be as dialex wrote them."""
     then: Callable[[], None] = field(default=lambda: None, kw_only=True)
     """Called once all files are in place."""
 
 
-def lines(texts: Iterable[str]) -> Write:
-    return lambda path: write_text(path, lambda file: file.writelines(f"{text}\n" for text in texts))
+def lines(texts: Iterable[str]) -> Writer:
+    return lambda file: file.writelines(f"{text}\n" for text in texts)
 
 
 def attribution_beside(
     path: Path, workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair], notes: Sequence[str] = ()
-) -> dict[Path, Write]:
+) -> dict[Path, Writer]:
     text = with_pages(workspace, sources, pairs, [*publication_of(workspace).lines, *notes])
     return {path.with_name(f"{path.name}.attribution.txt"): lines([text.rstrip()])}
 
@@ -53,6 +52,6 @@ def child(parent: ElementTree.Element, tag: str, text: str = "", /, **attributes
     return element
 
 
-def xml(root: ElementTree.Element) -> Write:
+def xml(root: ElementTree.Element) -> Writer:
     ElementTree.indent(root, " ")
-    return lambda path: ElementTree.ElementTree(root).write(path, "UTF-8", xml_declaration=True)
+    return lambda file: ElementTree.ElementTree(root).write(file.buffer, "UTF-8", xml_declaration=True)

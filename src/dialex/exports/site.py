@@ -89,7 +89,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
             f"The examples quote {', '.join(unlicensed)}, whose licence is not stated. State it before you publish: "
             "`dialex sources NAME --licence TEXT`."
         )
-    quoted = (selection.examples[entry.example] for entry in selection.entries if entry.example in selection.examples)
+    quoted = (selection.pairs[entry.example] for entry in selection.entries if entry.example in selection.pairs)
     files = {f"{facts['folder']}/{name}.js": text for name, text in pages.items()}
     files["attribution.txt"] = with_pages(workspace, selection.sources, quoted, publication.lines)
     files[INDEX] = render("dialex.dictionary", "site.html", context)

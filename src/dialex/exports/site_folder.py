@@ -9,17 +9,13 @@ from functools import partial
 from pathlib import Path
 
 from dialex.errors import InputError
-from dialex.exports.output import Output, Write
-from dialex.formats.writing import checksum, write_text
+from dialex.exports.output import Output
+from dialex.formats.writing import as_text, checksum
 
 INDEX = "index.html"
 DATA = "data-"
 _LISTING = "dialex-files.json"
 _OURS = re.compile(rf"index\.html|attribution\.txt|{DATA}[0-9a-f]+/[a-z]+-\d+\.js")
-
-
-def _saving(text: str) -> Write:
-    return lambda path: write_text(path, lambda file: file.write(text))
 
 
 class SiteFolder:
@@ -52,5 +48,6 @@ class SiteFolder:
                     "Move it away, or give -o another folder."
                 )
         texts = {**texts, _LISTING: json.dumps({"files": sums}, indent=1) + "\n"}
-        files = {self._path / name: _saving(text) for name, text in texts.items()}
-        return Output(files, records, dropped, then=partial(self._remove, self._unedited - sums.keys()))
+        files = {self._path / name: as_text(text) for name, text in texts.items()}
+        ours = {self._path / name for name in (*self._unedited, _LISTING)}
+        return Output(files, records, dropped, ours=ours, then=partial(self._remove, self._unedited - sums.keys()))

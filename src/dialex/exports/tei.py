@@ -108,7 +108,7 @@ def _sense(element: Element, article: Article, sense: Sense, selection: Selectio
         for entry in sense.entries:
             if _is_head(entry, article):
                 _evidence(element, entry)
-    for pair in filter(None, map(selection.examples.get, dict.fromkeys(group[0].example for group in sense.groups))):
+    for pair in filter(None, map(selection.pairs.get, dict.fromkeys(group[0].example for group in sense.groups))):
         _example(element, pair, workspace, by)
 
 

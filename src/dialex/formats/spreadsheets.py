@@ -1,55 +1,72 @@
-"""Write CSV files and .xlsx workbooks in which users' text stays text, with the same bytes for the same content."""
+"""Write tables and .xlsx workbooks in which users' text stays text, with the same bytes for the same content."""
 
 import csv
 import io
 import re
-import zipfile
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from itertools import chain
-from math import ceil
+from math import ceil, isfinite
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TextIO
 
-from dialex.errors import InputError
-from dialex.formats.writing import tsv, write_text
+from dialex.errors import InputError, warn
+from dialex.formats.writing import Writer, tsv
 from dialex.text.normal import xml_safe
 
 FORMULA_START = re.compile(r"'*[=+\-@]")
-"""A CSV cell that starts like this gets an apostrophe in front, which dialex takes off when it reads it back."""
+"""A plain table's cell that starts like this gets an apostrophe in front, which dialex takes off when it reads it."""
 
-_MOST_ROWS = 1_048_576
-_EPOCH = datetime(2000, 1, 1)
-
-
-def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    # Without a byte-order mark, Excel takes UTF-8 for its local code page.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(
-            ["'" + cell if isinstance(cell, str) and FORMULA_START.match(cell) else cell for cell in row]
-            for row in rows
-        )
+_ERROR_VALUE = re.compile(r"#[A-ZÄÖÜ¿¡/0]+[?!]|#N/A|Err:\d{3}")
+_MOST_ROWS, _LONGEST_CELL = 1_048_576, 32_767
+_EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 
 
-def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+class Tab(NamedTuple):
+    """A sheet under a frozen, bold header. Cells are wrapped."""
+
+    title: str
+    widths: Sequence[int]
+    rows: Iterable[Sequence[object]]
+    header: Sequence[str] = ()
+    is_hidden: bool = False
+    choices: Mapping[int, Sequence[str]] = {}
+    """By column, for a drop-down list."""
+    when_not_chosen: str = ""
+
+
+def is_damaged(old: str, new: str) -> bool:
+    """Whether a cell changed as a spreadsheet changes it: into an error value, or by a wrong encoding."""
+    lost = sum(map(str.isascii, new)) - len(new) > sum(map(str.isascii, old)) - len(old)
+    is_garbled = not old.isascii() and new == old.encode().decode("cp1252", "ignore")
+    has_gaps = new.count("\ufffd") > old.count("\ufffd") or (lost and new.count("?") > old.count("?"))
+    return bool(_ERROR_VALUE.fullmatch(new)) or is_garbled or has_gaps
+
+
+def _as_text(rows: Iterable[Sequence[Any]], live: re.Pattern[str]) -> Iterator[list[Any]]:
+    return (["'" + cell if isinstance(cell, str) and live.match(cell) else cell for cell in row] for row in rows)
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> Writer:
+    def write(file: TextIO) -> None:
+        file.write("\ufeff")  # Without it, Excel takes UTF-8 for its local code page.
+        csv.writer(file).writerows(_as_text(rows, FORMULA_START))
+
+    return write
+
+
+def as_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], live: re.Pattern[str] = FORMULA_START
+) -> Writer:
+    """The name's ending chooses commas, a workbook, or else tabs. With tabs, `live` says which cells are guarded."""
     if path.suffix.lower() == ".csv":
-        write_csv(path, chain([header], rows))
-    elif path.suffix.lower() == ".xlsx":
-        rows = list(rows)
-        widths = [min(max(len(str(cell)) for cell in column) + 2, 70) for column in zip(header, *rows, strict=True)]
-        widths = [width if any(row[n] != "" for row in rows) else 70 for n, width in enumerate(widths)]  # To fill in.
-        add_sheet(workbook := new_workbook(), "table", widths, rows, header)
-        save_workbook(workbook, path)
-    else:
-        write_text(path, tsv(header, rows))
-
-
-def new_workbook() -> Any:
-    import openpyxl
-
-    workbook = openpyxl.Workbook(write_only=True)
-    workbook.properties.creator = "dialex"
-    return workbook
+        return as_csv(chain([header], rows))
+    if path.suffix.lower() != ".xlsx":
+        return tsv(next(_as_text([header], live)), _as_text(rows, live))
+    rows = list(rows)
+    widths = [min(max(len(str(cell)) for cell in column) + 2, 70) for column in zip(header, *rows, strict=True)]
+    widths = [width if any(row[n] != "" for row in rows) else 70 for n, width in enumerate(widths)]  # To fill in.
+    return as_workbook([Tab("table", widths, rows, header)])
 
 
 def _height(row: Sequence[object], widths: Sequence[int]) -> float:
@@ -61,47 +78,54 @@ def _height(row: Sequence[object], widths: Sequence[int]) -> float:
     return min(15.0 * max([1, *lines]) + 3, 409)
 
 
-def add_sheet(
-    workbook: Any, title: str, widths: Sequence[int], rows: Iterable[Sequence[object]], header: Sequence[str] = ()
-) -> Any:
-    """A sheet under a frozen, bold header. Cells are wrapped."""
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
+def _add_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    if len(text) > _LONGEST_CELL:
+        warn(f"Row {row + 1} of the tab {sheet.name} is cut: a cell holds {_LONGEST_CELL:,} characters at most.")
+    if not (text := xml_safe(text)[:_LONGEST_CELL]):
+        sheet.write_blank(row, column, None, style)
+    elif text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
+    else:
+        sheet.write_string(row, column, text, style)
 
-    sheet = workbook.create_sheet(title)
-    for column, width in enumerate(widths, 1):
-        sheet.column_dimensions[get_column_letter(column)].width = width
-    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font("Calibri", 11, bold=True)
 
-    def cell(value: Any, is_heading: bool) -> Any:
-        made = WriteOnlyCell(sheet, xml_safe(value) if isinstance(value, str) else value)
-        if isinstance(value, str):
-            made.data_type = "s"
-        if value is None or isinstance(value, str):
-            made.number_format = "@"  # Never a formula, whatever is typed into the cell.
-        made.alignment = wrapped
-        if is_heading:
-            made.font = bold
-        return made
-
-    sheet.freeze_panes = "A2" if header else None
-    for number, row in enumerate(chain([header] if header else [], rows), 1):
-        if number > _MOST_ROWS:
+def _add(workbook: Any, tab: Tab) -> None:
+    sheet, wrapped = workbook.add_worksheet(tab.title), {"text_wrap": True, "valign": "top"}
+    as_typed = wrapped | {"num_format": "@"}  # Never a formula, whatever is typed into the cell.
+    figure, text, heading = map(workbook.add_format, (wrapped, as_typed, as_typed | {"bold": True}))
+    for column, width in enumerate(tab.widths):
+        sheet.set_column(column, column, width, text)
+    number = 0
+    for number, row in enumerate(chain([tab.header] if tab.header else [], tab.rows)):
+        if number >= _MOST_ROWS:
             raise InputError("A spreadsheet holds about a million rows, and this is more. Choose another format.")
-        sheet.row_dimensions[number].height = _height(row, widths)
-        is_heading = bool(header) and number == 1
-        sheet.append([cell(None if value == "" else value, is_heading) for value in row])
-    return sheet
+        if not tab.is_hidden:
+            sheet.set_row(number, _height(row, tab.widths))
+        for column, value in enumerate(row):
+            if isinstance(value, int | float) and isfinite(value):
+                sheet.write(number, column, value, figure)
+            else:
+                style = heading if tab.header and not number else text
+                _add_text(sheet, number, column, "" if value is None else str(value), style)
+    for column, choices in tab.choices.items():
+        drop_down = {"validate": "list", "source": list(choices), "error_message": tab.when_not_chosen}
+        sheet.data_validation(1, column, number, column, drop_down)
+    if tab.header:
+        sheet.freeze_panes(1, 0)
+    if tab.is_hidden:
+        sheet.hide()
 
 
-def save_workbook(workbook: Any, path: Path) -> None:
-    """openpyxl stamps the time on the file and on each of its parts, so they are packed again without it."""
-    stamped = io.BytesIO()
-    workbook.save(stamped)
-    with zipfile.ZipFile(stamped) as source, zipfile.ZipFile(path, "w") as target:
-        for name in source.namelist():
-            content = source.read(name)
-            if name == "docProps/core.xml":
-                content = re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]+", _EPOCH.isoformat().encode(), content)
-            target.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+def as_workbook(tabs: Iterable[Tab], title: str = "", author: str = "", comments: str = "") -> Writer:
+    def write(file: TextIO) -> None:
+        import xlsxwriter
+
+        workbook = xlsxwriter.Workbook(packed := io.BytesIO(), {"in_memory": True})  # Else it makes temporary files.
+        about = {"title": title, "author": author or "dialex", "comments": comments}
+        workbook.set_properties({name: xml_safe(text) for name, text in about.items() if text} | {"created": _EPOCH})
+        for tab in tabs:
+            _add(workbook, tab)
+        workbook.close()
+        file.buffer.write(packed.getbuffer())
+
+    return write

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.writing import replacing
 from dialex.judging.population import Item, Population, population, within_kinds
 from dialex.judging.reading import has_answers
 from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, stored_draws
-from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, write_guidelines
+from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, as_guidelines
 from dialex.judging.wording import LANGUAGES, wording
 from dialex.lexicon.selecting import chosen_kinds, of_kinds
 from dialex.workspace.attribution import notice
-from dialex.workspace.folder import Where, Workspace, check_output
+from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import REJECTED, SAMPLES
+from dialex.workspace.outputs import check_output, write_outputs
 from dialex.workspace.verdicts import Kind, latest, min_grade_of, stored_answers, verdicts
 
 PAPER_SIZES = {"sentences": 1500, "words": 1000}
@@ -84,9 +84,9 @@ def _paths(path: Path, judges: Sequence[str]) -> dict[str, Path]:
     paths = {judge: path.with_stem(f"{path.stem}-{stem}") for judge, stem in zip(judges, stems, strict=True)}
     paths = paths if len(judges) > 1 else {judges[0] if judges else "": path}
     for sheet in paths.values():
-        check_output(sheet)
         if has_answers(sheet):
             raise InputError(f"{sheet} holds a judge's answers, which a new sheet would replace. Give -o another name.")
+        check_output(sheet)
     return paths
 
 
@@ -99,11 +99,8 @@ def _write(
     ]
     first = next(iter(paths.values()))
     beside = [first.with_name(f"guidelines-{kind}-{language}.txt")] if first.suffix.lower() == ".csv" else []
-    with replacing(*paths.values(), *beside) as temporary:
-        for sheet, file in zip(made, temporary, strict=False):
-            WRITERS[first.suffix.lower()](sheet, file)
-        if beside:
-            write_guidelines(made[0], temporary[-1])
+    files = dict(zip(paths.values(), map(WRITERS[first.suffix.lower()], made), strict=True))
+    write_outputs(files | {path: as_guidelines(made[0]) for path in beside}, workspace=workspace)
     return beside[0] if beside else None
 
 
@@ -192,7 +189,9 @@ def export_sheets(
         )
         for item, chance in chances.items()
     )
-    found.append(SAMPLES, Draw._fields, [row for row in draws if row not in known])
+    with found.locked():
+        found.stage_lines(SAMPLES, Draw._fields, [row for row in draws if row not in known])
+        found.save()
     strata = dict(sorted(Counter(item.stratum for item in chances).items()))
     sizes = {paths[judge]: len(items) for judge, items in shares.items()}
     return Exported(sizes, beside, len(chances), overlap, strata, len(pool) - len(unjudged))

@@ -78,7 +78,7 @@ def _store(workspace: Workspace, stored: Mapping[int, Answer], rows: Sequence[An
         for (line, before), after in zip(stored.items(), rows, strict=False)
         if before != after
     }
-    workspace.append(JUDGEMENTS, Answer._fields, rows[len(stored) :], amended)
+    workspace.stage_lines(JUDGEMENTS, Answer._fields, rows[len(stored) :], amended)
 
 
 @public
@@ -106,8 +106,8 @@ def import_sheets(
             problems += own_problems
         if found:
             _store(found, stored, history.rows)
-            if min_grade:
-                found.remember(min_grade=min_grade)
+            found.stage({}, **({"min_grade": min_grade} if min_grade else {}))
+            found.save()
         else:
             warn("There is no workspace for these sheets here, so nothing is stored. Name one with -w.")
     by_kind = {table.kind: latest(history.rows, table.kind) for table in tables}

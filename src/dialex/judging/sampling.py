@@ -8,8 +8,9 @@ from typing import NamedTuple
 from dialex.errors import WorkspaceError
 from dialex.judging.population import Item
 from dialex.workspace.folder import Workspace
-from dialex.workspace.logs import read_log
 from dialex.workspace.names import SAMPLES
+from dialex.workspace.storing.logs import read_log
+from dialex.workspace.storing.tables import number_in
 
 MOST_OF_A_PATTERN = 3
 
@@ -30,13 +31,15 @@ class Draw(NamedTuple):
 
 
 def stored_draws(workspace: Workspace | None) -> list[Draw]:
-    if workspace is None or not (workspace.path / SAMPLES).exists():
+    if workspace is None or not workspace.file(SAMPLES).exists():
         return []
     draws = []
-    for line, row in read_log(workspace.path / SAMPLES, Draw._fields).records(Draw._fields):
+    for line, row in read_log(workspace.file(SAMPLES), Draw._fields).records(Draw._fields):
         if lacking := [column for column in Draw._fields if column not in row]:
             raise WorkspaceError(f"{workspace.path / SAMPLES} lacks the column {lacking[0]}. Restore it.")
-        chance, score, threshold, seed = (workspace.number(SAMPLES, line, row[field]) for field in Draw._fields[5:9])
+        chance, score, threshold, seed = (
+            number_in(row[field], (workspace.path / SAMPLES, line)) for field in Draw._fields[5:9]
+        )
         kind, item, dialect, standard, stratum = (row[field] for field in Draw._fields[:5])
         draws.append(Draw(kind, item, dialect, standard, stratum, chance, score, threshold, int(seed), row["judges"]))
     return draws

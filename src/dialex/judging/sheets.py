@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from dialex.formats import spreadsheets
 from dialex.formats.html import render
-from dialex.formats.spreadsheets import add_sheet, new_workbook, save_workbook
-from dialex.formats.writing import write_text
+from dialex.formats.spreadsheets import Tab, as_workbook
+from dialex.formats.writing import Writer, as_text
 from dialex.judging.wording import BOXES, LABEL_COLUMN, guidelines, name_in, wording
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import digest
@@ -78,34 +77,25 @@ class Sheet:
         return [*(line.lstrip("# ").upper() if line.startswith("#") else line for line in lines), "", self.notice]
 
 
-def write_xlsx(sheet: Sheet, path: Path) -> None:
-    from openpyxl.utils import get_column_letter
-    from openpyxl.worksheet.datavalidation import DataValidation
-
-    words, workbook, columns = wording(sheet.language)["page"], new_workbook(), sheet.columns
+def as_xlsx(sheet: Sheet) -> Writer:
+    words, columns = wording(sheet.language)["page"], sheet.columns
     text = 55 if sheet.kind == "sentences" else 26
     widths = [(_WIDTHS | {"dialect": text, "standard": text, "context": 60}).get(column, 13) for column in columns]
-    items = add_sheet(workbook, words["items"], widths, sheet.rows, [sheet.heading(c) for c in columns])
-    for column, choices in sheet.choices.items():
-        letter = get_column_letter(columns.index(column) + 1)
-        drop_down = DataValidation("list", f'"{",".join(choices)}"', allow_blank=True, showErrorMessage=True)
-        drop_down.error = words["choose"]
-        drop_down.add(f"{letter}2:{letter}{len(sheet.lines) + 1}")
-        items.data_validations.append(drop_down)
-    add_sheet(workbook, words["guidelines"], [120], ([line] for line in sheet.plain_guidelines))
-    save_workbook(workbook, path)
+    choices = {columns.index(column): own for column, own in sheet.choices.items()}
+    items = Tab(words["items"], widths, sheet.rows, list(map(sheet.heading, columns)), False, choices, words["choose"])
+    return as_workbook([items, Tab(words["guidelines"], [120], [[line] for line in sheet.plain_guidelines])])
 
 
-def write_csv(sheet: Sheet, path: Path) -> None:
-    spreadsheets.write_csv(path, [[sheet.heading(column) for column in sheet.columns], *sheet.rows])
+def as_csv(sheet: Sheet) -> Writer:
+    return spreadsheets.as_csv([[sheet.heading(column) for column in sheet.columns], *sheet.rows])
 
 
-def write_guidelines(sheet: Sheet, path: Path) -> None:
+def as_guidelines(sheet: Sheet) -> Writer:
     """For a CSV file, which has no room for them."""
-    write_text(path, lambda file: file.write("\ufeff" + "\r\n".join([*sheet.plain_guidelines, ""])))
+    return as_text("\ufeff" + "\r\n".join([*sheet.plain_guidelines, ""]))
 
 
-def write_html(sheet: Sheet, path: Path) -> None:
+def as_page(sheet: Sheet) -> Writer:
     from markdown_it import MarkdownIt
 
     words, labels = wording(sheet.language), GRADES[sheet.kind] + ABSTENTIONS[sheet.kind]
@@ -129,7 +119,7 @@ def write_html(sheet: Sheet, path: Path) -> None:
     context = {"sheet": sheet, "words": words["page"], "answers": answers, "data": data}
     context |= {"guidelines": MarkdownIt("commonmark", {"html": False}).render(sheet.guidelines)}
     page = render("dialex.judging", "sheet.html", context | {"title": sheet.guidelines.split("\n")[0].lstrip("# ")})
-    write_text(path, lambda file: file.write(page))
+    return as_text(page)
 
 
-WRITERS: dict[str, Callable[[Sheet, Path], None]] = {".xlsx": write_xlsx, ".csv": write_csv, ".html": write_html}
+WRITERS: dict[str, Callable[[Sheet], Writer]] = {".xlsx": as_xlsx, ".csv": as_csv, ".html": as_page}

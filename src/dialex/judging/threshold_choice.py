@@ -11,8 +11,6 @@ from dialex.judging.estimates import Sample, precision, weigh
 from dialex.judging.population import Population, population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.thresholds import FEWEST_KEPT, FOLDS, Verdicts, choose, cross_validated, curve, quality
-from dialex.lexicon.finishing import recut_lexicon
-from dialex.workspace.collection import recut_bitext
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.verdicts import Kind, settled
 
@@ -80,7 +78,7 @@ def calibrate(
 ) -> dict[str, Any]:
     """The threshold for the best F1, or the lowest that reaches `precision`. Recall is among the candidates.
 
-    `apply` cuts the bitext or the lexicon there. Pairs judged wrong then leave it, and pairs judged right stay.
+    `apply` cuts the bitext or the lexicon there.
     With `threshold`, nothing is chosen, and so no judgements are needed.
     """
     if precision is not None and not 0 < precision <= 1:
@@ -107,7 +105,9 @@ def _calibrated(
     earlier, origin = found.settings(step_of(kind)), "judgements" if threshold is None else "user"
     if threshold == earlier["threshold"]:
         origin = earlier.get("threshold_from", origin)
-    recut = recut_bitext if kind == "sentences" else recut_lexicon
-    applied = recut(found, result["threshold"], origin) if apply else None
+    if apply:
+        found.stage_settings(step_of(kind), earlier | {"threshold": result["threshold"], "threshold_from": origin})
+        found.save()
+    applied = len(found.pairs() if kind == "sentences" else found.entries()) if apply else None
     stale = [step for step in found.manifest["steps"] if found.changed_inputs(step)]
     return result | {"workspace": str(found.path), "applied": applied, "stale": stale}

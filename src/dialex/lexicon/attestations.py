@@ -157,7 +157,7 @@ class Corpus:
 
     def sentences(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Sentence]]:
         """Pairs that have one text share an id, so the nth pair with an id takes the nth row that has it."""
-        lines, numbers, seen = read_lines(path := self._workspace.path / ALIGNMENTS), defaultdict(list), Counter[str]()
+        lines, numbers, seen = read_lines(path := self._workspace.file(ALIGNMENTS)), defaultdict(list), Counter[str]()
         if len(lines) != len(self._rows):
             raise WorkspaceError(
                 f"{path} has {len(lines):,} lines for the {len(self._rows):,} rows of {TOKENS}. "

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dialex.errors import InputError, warn
 from dialex.formats.in_memory import File
 from dialex.lexicon.attestations import Corpus
-from dialex.lexicon.finishing import with_verdicts
+from dialex.lexicon.entries import with_groups
 from dialex.lexicon.narrowing import narrowed
 from dialex.lexicon.places import Places
 from dialex.lexicon.selecting import of_kinds
@@ -18,7 +18,6 @@ from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
 from dialex.workspace.naming import named
 from dialex.workspace.records import Entry, Pair
-from dialex.workspace.verdicts import settled
 
 _MOST_NAMED = 30
 
@@ -63,15 +62,14 @@ class Selection:
         """By id. Of several attestations, the first."""
         return {pair.id: pair for pair in reversed(self.attested)}
 
-    @cached_property
-    def examples(self) -> dict[str, Pair]:
-        """The pairs that may be quoted: none that was judged wrong."""
-        right = settled(self.workspace, "sentences")
-        return {key: pair for key, pair in self.pairs.items() if right.get(key, True)}
+
+def _is_put_in(entry: Entry) -> bool:
+    """By a correction, which overrules every threshold."""
+    return entry.status in ("accepted", "added")
 
 
 def is_checked(entry: Entry) -> bool:
-    return entry.status in ("accepted", "added", "judged right")
+    return _is_put_in(entry) or entry.status == "judged right"
 
 
 def _of_sources(names: Sequence[str], known: list[Source]) -> list[Source]:
@@ -97,14 +95,14 @@ def _tests(filters: Filters) -> dict[str, Callable[[Entry], bool]]:
     is_narrowed, checked = bool(filters.varieties or filters.sources), filters.checked
     return {
         "of another variety or source": lambda entry: entry.count > 0 or not is_narrowed,
-        "under the lowest score": lambda entry: entry.score >= (filters.min_score or 0),
-        "under the lowest count": lambda entry: entry.count >= (filters.min_count or 0),
+        "under the lowest score": lambda entry: _is_put_in(entry) or entry.score >= (filters.min_score or 0),
+        "under the lowest count": lambda entry: _is_put_in(entry) or entry.count >= (filters.min_count or 0),
         "not checked" if checked else "checked": lambda entry: checked is None or is_checked(entry) == checked,
     }
 
 
 def select(workspace: Workspace, filters: Filters, groups: File | None = None, level: str | None = None) -> Selection:
-    """An entry's `status` follows the latest verdicts. `groups` and `level` say what the regions are."""
+    """`groups` and `level` say what the regions are."""
     if not 0 <= (filters.min_score or 0) <= 1 or (filters.min_count or 0) < 0:
         raise InputError("--min-score must lie between 0 and 1, such as 0.9, and --min-count must not be negative.")
     everything, stored = workspace.pairs(workspace.step("align")["bitext"]), workspace.entries()
@@ -113,7 +111,7 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
     if filters.sources:
         names = {source["name"] for source in sources}
         pairs = [pair for pair in pairs if pair.source in names]
-    entries = list(map(with_verdicts(workspace), stored))
+    entries = stored
     chosen = Selection(workspace, filters, [], pairs, places, Corpus(workspace), sources, {})
     if filters.varieties or filters.sources:
         entries = list(narrowed(entries, everything, set(pairs), chosen.corpus))
@@ -122,6 +120,8 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
     for reason, passes in _tests(filters).items():
         passed = list(filter(passes, chosen.entries))
         chosen.entries, chosen.dropped[reason] = passed, len(chosen.entries) - len(passed)
+    if str(filters):  # A group is named after one of its spellings, which must be among these.
+        chosen.entries = with_groups(chosen.entries)
     if stored and not chosen.entries:
         warn(f"No entry passes {filters}.")
     return chosen

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.cache import installed, prepared
+from dialex.formats.writing import checksum_if_any
 from dialex.lexicon.attestations import Corpus
 from dialex.lexicon.homographs import homographs
 from dialex.text.normal import digest, word_key
 from dialex.text.packed import Packed
 from dialex.text.similarity import outline
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import LEXICON, MANIFEST, SPLITS, TOKENS
+from dialex.workspace.names import LEXICON, SPLITS, TOKENS
 from dialex.workspace.records import Entry, Pair
 
 _WORTH_KEEPING = 300_000  # Bytes of all that it is made from.
@@ -75,15 +76,16 @@ def _tables(workspace: Workspace, bitext: str) -> Tables:
 
 class Index:
     def __init__(self, workspace: Workspace, bitext: str, encoding: str | None) -> None:
-        paths = (workspace.path / name for name in (MANIFEST, LEXICON, TOKENS, SPLITS, bitext))
-        states = [
-            (state.st_size, state.st_mtime_ns, state.st_ctime_ns)
-            for state in map(Path.stat, filter(Path.exists, paths))
-        ]
-        if sum(size for size, *_ in states) < _WORTH_KEEPING:
+        paths = [workspace.file(name) for name in (LEXICON, TOKENS, SPLITS, bitext)]
+        if sum(path.stat().st_size for path in filter(Path.exists, paths)) < _WORTH_KEEPING:
             self._tables = _tables(workspace, bitext)
         else:
-            made_from = states, encoding, installed(*(f"dialex.{name}" for name in _MADE_BY))
+            made_from = (
+                list(map(checksum_if_any, paths)),
+                workspace.codes,
+                encoding,
+                installed(*(f"dialex.{name}" for name in _MADE_BY)),
+            )
             name = f"index-{digest('', repr(workspace.path.resolve()))}"
             self._tables = prepared(name, made_from, lambda: _tables(workspace, bitext))
         self.placed, self.kinds = self._tables.placed, self._tables.kinds

@@ -1,8 +1,8 @@
 """`align`: from a bitext to a workspace's word links and lexicon."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from functools import partial
+from dataclasses import asdict, dataclass
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from dialex.errors import InputError, warn
@@ -11,9 +11,8 @@ from dialex.formats.in_memory import File
 from dialex.formats.writing import Writer, as_json, tsv
 from dialex.lexicon import sourcing
 from dialex.lexicon.awesome import LAYER, AwesomeAligner
-from dialex.lexicon.corrections import Correction, read_corrections
-from dialex.lexicon.entries import described
-from dialex.lexicon.finishing import IDENTICAL, finished, keep_unedited_twin, stored_settings
+from dialex.lexicon.editing.corrections import stored_corrections
+from dialex.lexicon.editing.finishing import IDENTICAL, settings_in
 from dialex.lexicon.given import read_given
 from dialex.lexicon.learning import Learning, Method, Settings, learn
 from dialex.lexicon.rows import Links, Row, tokenised_rows
@@ -22,22 +21,24 @@ from dialex.parallel.shards import passes_in, remove_shards
 from dialex.progress import Progress, silent
 from dialex.text.dictionary import has_dictionary
 from dialex.text.languages import UNKNOWN, language
-from dialex.text.normal import digest
-from dialex.workspace.folder import Staged, Where, Workspace, known_codes
-from dialex.workspace.guarding import check_free
+from dialex.workspace.deriving.bitext import input_ids
+from dialex.workspace.folder import Where, Workspace, known_codes
 from dialex.workspace.manifest import AlignRecord
 from dialex.workspace.names import (
+    ALIGNMENT_FILES,
     ALIGNMENTS,
     BITEXT,
-    CORRECTIONS,
+    DERIVED,
     FREQUENCIES,
     GIVEN,
-    LEXICON_FILES,
+    PROPOSED,
     SOUNDS,
     SPLITS,
     TOKENS,
 )
 from dialex.workspace.records import Entry, frame_of
+from dialex.workspace.settings import CARRIED, held_threshold
+from dialex.workspace.storing.store import check_free
 from dialex.workspace.verdicts import settled
 
 if TYPE_CHECKING:
@@ -123,78 +124,99 @@ def align(
     target = sourcing.workspace_for(given, workspace, languages) if given else Workspace.find(workspace)
     if languages:
         target.set_languages(language(languages[0]), language(languages[1]))
-    check_free(target.path, [sourcing.table_for(target, given, add), *LEXICON_FILES])
+    table = sourcing.table_for(target, given, add) if given else BITEXT
+    check_free(target.path, [table, *ALIGNMENT_FILES, *DERIVED["lexicon"]])
     with target.locked():
-        material = sourcing.with_given(target, given, credits, add) if given else sourcing.stored(target)
-        aligned = target.manifest["steps"].get("align", {}).get("bitext", material.table)
-        if aligned == GIVEN != material.table and not add:
+        table = sourcing.table_for(target, given, add) if given else BITEXT
+        aligned = target.manifest["steps"].get("align", {}).get("bitext", table)
+        collection = sourcing.stage_given(target, given, credits, table, add) if given else None
+        if aligned == GIVEN != table and not add:
             warn(f"This aligns {BITEXT}, and replaces the lexicon of your own pairs. For that one, add --bitext again.")
-        elif aligned == BITEXT != material.table:
+        elif aligned == BITEXT != table:
             warn(
                 f"This replaces the lexicon of other pairs in {target.path}. `dialex align` makes that one again, and "
                 "--add makes one of both."
             )
-        if origin := target.threshold_origin("align", asdict(settings), threshold is not None):
-            settings = replace(settings, threshold=target.settings("align")["threshold"])
-        chosen = _Model(model or MBERT, LAYER if layer is None else layer)
-        return _aligned(target, material, settings, origin, chosen, (jobs, cluster, progress))
+        earlier = target.settings("align")
+        chosen = _with_held(asdict(settings), earlier, threshold is not None, add or (CARRIED in earlier and not given))
+        if settings.method != "spelling":
+            chosen |= {"model": model or MBERT, "layer": LAYER if layer is None else layer}
+        _stage_alignment(target, table, chosen, bool(given) and not add, (jobs, cluster, progress))
+        target.save()
+        if collection:
+            collection.tell_what_went()
+        remove_shards(target.path, "align")
+        return Aligned(target, target.entries(), target.step("align"))
 
 
-def align_again(workspace: Workspace, table: str, progress: Progress) -> Aligned:
-    """With the settings that made the present lexicon. The caller holds the lock."""
-    record = workspace.manifest["steps"]["align"]
-    known, origin = record["models"].get("aligner", {}), record["settings"].get("threshold_from", "")
-    model, material = _Model(known.get("name", MBERT), known.get("layer", LAYER)), sourcing.stored(workspace, table)
-    return _aligned(workspace, material, stored_settings(record), origin, model, (None, None, progress))
+def _with_held(new: dict[str, Any], earlier: dict[str, Any], has_threshold: bool, is_carried: bool) -> dict[str, Any]:
+    """Sources may come and go without changing what the lexicon keeps."""
+    held: dict[str, Any] = new | held_threshold(earlier, new, has_threshold, is_carried)
+    if is_carried and earlier:
+        held["keep_identical"] |= earlier["keep_identical"]
+        held["quartile_by"] = "standard" if "standard" in (new["quartile_by"], earlier["quartile_by"]) else "dialect"
+    return held
 
 
-def _aligned(
+def align_again(workspace: Workspace, table: str, progress: Progress) -> None:
+    """With the settings that made the last lexicon. The caller holds the lock."""
+    settings = {name: value for name, value in workspace.settings("align").items() if name != CARRIED}
+    _stage_alignment(workspace, table, settings, False, (None, None, progress))
+    workspace.save()
+    remove_shards(workspace.path, "align")
+
+
+def _stage_alignment(
     target: Workspace,
-    material: sourcing.Material,
-    settings: Settings,
-    origin: str,
-    model: _Model,
+    table: str,
+    chosen: dict[str, Any],
+    is_in_step: bool,
     working: tuple[int | None, str | None, Progress],
-) -> Aligned:
-    corrections, progress, pairs = read_corrections(target.path / CORRECTIONS), working[2], material.pairs
-    verdicts = settled(target, "words")
+) -> None:
+    """`is_in_step` gives the tokens and the links a line for each row of the sources' files."""
+    settings, progress, pairs = settings_in(chosen), working[2], target.pairs(table)
+    sources, verdicts = sourcing.sources_of(target, table), settled(target, "words")
+    stored_corrections(target)  # A faulty line is named before the work, and not after it.
+    model = _Model(chosen.get("model", MBERT), chosen.get("layer", LAYER))
     aligner = None if settings.method == "spelling" else AwesomeAligner(*model, progress)
     if not has_dictionary(target.standard):
         name, known = target.standard.name, target.standard.code != UNKNOWN
         warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
-    sides, tokenised = (target.dialect, target.standard), [s["name"] for s in material.sources if s["tokenised"]]
+    sides, tokenised = (target.dialect, target.standard), [s["name"] for s in sources if s["tokenised"]]
     record = {
-        "settings": asdict(settings) | ({"threshold_from": origin} if origin else {}),
+        "settings": {name: value for name, value in chosen.items() if name not in ("model", "layer")},
         "models": {"aligner": describe(model.name) | {"layer": model.layer}} if aligner else {},
-        "bitext": material.table,
-        "tokenised": 0 < len(tokenised) == len(material.sources),
-        "inputs": [known for source in material.sources if "mined" not in source for known in source["inputs"]],
-        "sources": [source["folder"] for source in material.sources],
+        "bitext": table,
+        "tokenised": 0 < len(tokenised) == len(sources),
+        "inputs": [known for source in sources if "mined" not in source for known in source["inputs"]],
+        "sources": [source["folder"] for source in sources],
+        "read": {name: target.checksum(name) for name in (table, *FREQUENCIES.values())},
     }
-    key: list[object] = [
-        target.codes,
-        [settings.method, settings.paper],
-        tokenised,
-        digest("", *(digest("", *map(str, pair)) for pair in pairs)),
-    ]
+    key: list[object] = [target.codes, [settings.method, settings.paper], tokenised, target.checksum(table)]
     key += [[fingerprint(model.name), model.layer, gpu()]] if aligner else []
+    words = target.frequencies("dialect"), target.frequencies("standard")
     with passes_in(target.path, "align", key, *working) as passes:
         rows = tokenised_rows(pairs, None if record["tokenised"] else sides, passes, tokenised, settings.paper)
         if aligner:
             aligner.passes = passes
         repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]
-        learning = learn(
-            [*rows, *repeated], sides, settings, aligner, material.words, progress, verdicts, passes.workers.jobs
-        )
+        learning = learn([*rows, *repeated], sides, settings, aligner, words, progress, verdicts, passes.workers.jobs)
     learning.counts |= +aligner.counts if aligner else {}
     taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
-    if origin and learning.counts.get("judgements_used") != taught:
+    if "threshold_from" in chosen and learning.counts.get("judgements_used") != taught:
         warn("New verdicts changed the scores. Check the calibrated threshold with `dialex calibrate --words`.")
-    aligned = _commit(target, record, rows, learning, corrections, material.staged)
-    if material.collection:
-        material.collection.tell_what_went()
-    remove_shards(target.path, "align")
-    return aligned
+    linked = list(zip(rows, learning.links, strict=False))
+    if is_in_step:
+        linked = _in_step(linked, input_ids(target, sources))
+    target.stage_settings("align", chosen)
+    target.stage_step("align", record | _counts(learning, target.left_out(table)), _files(linked, learning))
+
+
+def _in_step(linked: list[tuple[Row, Links]], ids: Sequence[str]) -> list[tuple[Row, Links]]:
+    """A row that is in no bitext gets an empty line, and typed rows come last."""
+    by_id, empty = {row.id: (row, links) for row, links in reversed(linked)}, (Row("", "", "", (), ()), Links())
+    given = set(ids)
+    return [*(by_id.get(key, empty) for key in ids), *(one for one in linked if one[0].id not in given)]
 
 
 def check_aligner(method: Method | None, paper: bool, model: str | None, progress: Progress) -> None:
@@ -203,32 +225,23 @@ def check_aligner(method: Method | None, paper: bool, model: str | None, progres
         AwesomeAligner(model or MBERT, LAYER, progress)
 
 
-def _commit(
-    target: Workspace,
-    source: dict[str, Any],
-    rows: list[Row],
-    learning: Learning,
-    corrections: list[Correction],
-    staged: Staged | None,
-) -> Aligned:
-    record: AlignRecord = {
-        **source,  # type: ignore[typeddict-item]
+def _counts(learning: Learning, left_out: dict[str, int]) -> dict[str, Any]:
+    return {
         "counts": {"pairs": len(learning.links), "links": sum(map(len, learning.links))} | learning.counts,
-        "corrections": {},
         "dropped": {
-            "pairs": dict(learning.flaws.most_common()),
+            "pairs": dict((learning.flaws + Counter(left_out)).most_common()),
             "links": dict(learning.evidence.dropped),
             "entries": {IDENTICAL: len(learning.evidence.sightings) - len(learning.candidates)},
         },
     }
-    describe_pair = partial(described, sides=learning.sides, sounds=learning.sounds)
-    lexicon, record, entry_files = finished(target, record, learning.candidates, corrections, describe_pair)
-    keep_unedited_twin(target)
-    files = entry_files | {
-        TOKENS: tsv(["id", "dialect", "standard"], ((r.id, " ".join(r.dialect), " ".join(r.standard)) for r in rows)),
-        ALIGNMENTS: _link_lines(learning.links[: len(rows)]),
+
+
+def _files(linked: Sequence[tuple[Row, Links]], learning: Learning) -> dict[str, Writer]:
+    tokens = ((row.id, " ".join(row.dialect), " ".join(row.standard)) for row, _ in linked)
+    return {
+        PROPOSED: tsv(Entry._fields, learning.candidates),
+        TOKENS: tsv(["id", "dialect", "standard"], tokens),
+        ALIGNMENTS: _link_lines([links for _, links in linked]),
         SOUNDS: as_json(learning.sounds.to_json()),
         SPLITS: as_json({"dialect": learning.splits[0].parts, "standard": learning.splits[1].parts}),
     }
-    target.commit("align", record, files, read=[record["bitext"], CORRECTIONS, *FREQUENCIES.values()], beside=staged)
-    return Aligned(target, lexicon, record)

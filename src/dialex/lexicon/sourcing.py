@@ -1,30 +1,16 @@
 """Which pairs `align` works on, in which workspace, and what becomes of the workspace's sources."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from dialex.errors import InputError, warn
 from dialex.formats.reading import unpacked_name
 from dialex.lexicon.given import Given
 from dialex.text.languages import UNKNOWN, code_named, language
-from dialex.workspace.collection import Collection, Words
-from dialex.workspace.folder import Staged, Where, Workspace
-from dialex.workspace.manifest import Source
+from dialex.workspace.collection import Collection
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.manifest import Source, table_of
 from dialex.workspace.names import BITEXT, GIVEN
 from dialex.workspace.naming import Credit, source_for
-from dialex.workspace.records import Pair
-
-
-@dataclass
-class Material:
-    pairs: Sequence[Pair]
-    table: str
-    """The workspace's file that has them."""
-    sources: list[Source]
-    words: Words
-    """Of the mined pages."""
-    collection: Collection | None = None
-    staged: Staged | None = None
 
 
 def workspace_for(given: Sequence[Given], named: Where, codes: tuple[str, str] | None) -> Workspace:
@@ -59,13 +45,8 @@ def credits_for(count: int, *flags: str | Sequence[str]) -> list[Credit]:
     return list(map(Credit, *columns))
 
 
-def stored(workspace: Workspace, table: str = BITEXT) -> Material:
-    sources = [source for source in workspace.sources if source["in_bitext"] == (table == BITEXT)]
-    words = workspace.frequencies("dialect"), workspace.frequencies("standard")
-    pairs, is_edited = workspace.pairs(table), workspace.checksum(table) != workspace.manifest["written"].get(table)
-    if is_edited and table in workspace.manifest["written"] and not any(p.dialect and p.standard for p in pairs):
-        raise InputError(f"{workspace.path / table} was edited and holds no pair now, so nothing changed. Restore it.")
-    return Material(pairs, table, sources, words)
+def sources_of(workspace: Workspace, table: str) -> list[Source]:
+    return [source for source in workspace.sources if table_of(source) == table]
 
 
 def table_for(workspace: Workspace, given: Sequence[Given], add: bool) -> str:
@@ -78,16 +59,16 @@ def table_for(workspace: Workspace, given: Sequence[Given], add: bool) -> str:
     return table
 
 
-def with_given(workspace: Workspace, given: Sequence[Given], credits: Sequence[Credit], add: bool) -> Material:
-    table, collection, new = table_for(workspace, given, add), Collection(workspace), list[Source]()
+def stage_given(
+    workspace: Workspace, given: Sequence[Given], credits: Sequence[Credit], table: str, add: bool
+) -> Collection:
+    collection, new = Collection(workspace), list[Source]()
     versions = collection.make_room(table == BITEXT, add)
     for one, credit in zip(given, credits, strict=True):
         source, _ = source_for(one.as_input(workspace), credit, workspace.path, versions, collection.sources)
         versions = [version for version in versions if version["name"].casefold() != source["name"].casefold()]
         collection.put(source := source | {"in_bitext": table == BITEXT}, one.pairs)
         new.append(source)
-    staged = collection.staged()
-    # On their own, the rows stay as they came, so that the links are in step with the input.
-    pairs = staged.bitext if add else [pair for source in new for pair in collection.pairs_of(source)]
-    collection.warn_of_repeats(new, pairs)
-    return Material(pairs, table, collection.sources if add else new, collection.words(), collection, staged)
+    collection.stage()
+    collection.warn_of_repeats(new)
+    return collection

@@ -31,5 +31,5 @@ class Splits:
 
 
 def stored_splits(workspace: Workspace) -> tuple[Splits, Splits]:
-    stored = workspace.read_json(SPLITS) if (workspace.path / SPLITS).exists() else {}
+    stored = workspace.read_json(SPLITS) if workspace.file(SPLITS).exists() else {}
     return Splits(stored.get("dialect", {})), Splits(stored.get("standard", {}))

@@ -27,7 +27,7 @@ class Earlier:
         cls, workspace: Workspace, source: Source | None, settings: MineSettings, models: Mapping[str, Any]
     ) -> "Earlier | None":
         """None unless the source was mined in the same way."""
-        if not source or not (workspace.path / source["folder"] / LEDGER).exists():
+        if not source or not workspace.file(f"{source['folder']}/{LEDGER}").exists():
             return None
         record = source["mined"]
         is_same = {**record["settings"], **_MAY_DIFFER} == {**settings, **_MAY_DIFFER} and record["models"] == models

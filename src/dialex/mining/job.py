@@ -19,8 +19,8 @@ from dialex.mining.vectors.embedding import Embedder, EncoderChoice
 from dialex.mining.weights import Weights
 from dialex.parallel.shards import Passes
 from dialex.progress import Progress
-from dialex.workspace.collection import Words
-from dialex.workspace.cutting import by_count
+from dialex.workspace.deriving.bitext import Words
+from dialex.workspace.deriving.counting import by_count
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import MineRecord, MineSettings
 from dialex.workspace.names import LEARNT, LEDGER

@@ -21,11 +21,12 @@ from dialex.progress import Progress, silent
 from dialex.text.languages import language
 from dialex.workspace.collection import Collection
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.guarding import check_free
 from dialex.workspace.manifest import MineRecord, MineSettings, Source, scale_of
-from dialex.workspace.names import BITEXT, CANDIDATES, LEXICON_FILES, MINED_FILES
+from dialex.workspace.names import CANDIDATES, GIVEN, MADE_FILES
 from dialex.workspace.naming import Credit, named, source_for
 from dialex.workspace.records import Pair, frame_of_pairs
+from dialex.workspace.settings import carry_settings, held_threshold
+from dialex.workspace.storing.store import check_free
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,17 +69,6 @@ def _check(settings: MineSettings, flags: sources.Named) -> None:
         raise InputError(
             "--ordered goes with --texts, and not with --paper. On linked pages, order counts as evidence without it."
         )
-
-
-def _with_held_threshold(target: Workspace, settings: MineSettings, is_given: bool, add: bool) -> MineSettings | None:
-    """One from `calibrate` holds until another is given, and an added source gets that of the others."""
-    earlier = target.settings("mine")
-    if add and earlier and not is_given and scale_of(earlier) == scale_of(settings):
-        origin = earlier.get("threshold_from", "")
-    elif not (origin := target.threshold_origin("mine", settings, is_given)):
-        return None
-    held: MineSettings = settings | {"threshold": earlier["threshold"]}
-    return held | {"threshold_from": origin} if origin else held
 
 
 def _check_scale(target: Workspace, settings: MineSettings, added: Source) -> None:
@@ -144,15 +134,13 @@ def mine(
     choice = None if method == "spelling" else EncoderChoice(LABSE if encoder is None else encoder, pooling, int8)
     target = Workspace(workspace or f"{languages[0].code}-{languages[1].code}")
     target.set_languages(*languages)
-    check_free(target.path, [BITEXT, *MINED_FILES, *LEXICON_FILES])
+    check_free(target.path, [name for name in MADE_FILES if name != GIVEN])
     with target.locked():
         held, opened = (
-            _with_held_threshold(target, settings, threshold is not None, add),
+            held_threshold(target.settings("mine"), settings, threshold is not None, add),
             flags.open(*languages, progress),
         )
-        job = Job(
-            target, opened, held or settings, threshold is None and not held, choice, weights or shipped_weights()
-        )
+        job = Job(target, opened, settings | held, threshold is None and not held, choice, weights or shipped_weights())
         collection, credit = Collection(target), Credit(name, licence, citation)
         versions = collection.make_room(in_bitext=True, add=add)
         source, version = source_for(opened.as_input(target), credit, target.path, versions, collection.sources)
@@ -164,7 +152,7 @@ def mine(
         if before_start:
             before_start()
         with passes_in(target.path, "mine", job.key(), jobs, cluster, progress) as passes:
-            result = _stored(target, collection, source, mined(job, passes))
+            result = _stored(target, collection, source, mined(job, passes), add)
         if not keep_shards:
             remove_shards(target.path, "mine")
     if target.has("align") and target.changed_inputs("align") and not keep_shards:
@@ -172,13 +160,16 @@ def mine(
     return result
 
 
-def _stored(target: Workspace, collection: Collection, source: Source, outcome: Outcome) -> Mined:
+def _stored(target: Workspace, collection: Collection, source: Source, outcome: Outcome, add: bool) -> Mined:
     settings = outcome.record["settings"]
     collection.put(source | {"mined": outcome.record}, outcome.candidates, outcome.words, outcome.files)
-    collection.set_threshold(settings["threshold"], settings.get("threshold_from", ""))
-    target.write(staged := collection.staged())
+    collection.stage()
+    if add:
+        carry_settings(target)
+    target.save()
     collection.tell_what_went()
-    if not (pairs := [pair for pair in staged.bitext if pair.source == source["name"]]):
-        result = "the source adds nothing" if staged.bitext else "the bitext is empty"
+    bitext = target.pairs()
+    if not (pairs := [pair for pair in bitext if pair.source == source["name"]]):
+        result = "the source adds nothing" if bitext else "the bitext is empty"
         warn(f"No pair reached the threshold of {settings['threshold']}, so {result}. {CANDIDATES} has the best ones.")
     return Mined(target, pairs, (named(source["name"], target.sources) or source)["mined"], source["name"])

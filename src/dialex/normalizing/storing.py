@@ -12,7 +12,7 @@ import numpy as np
 
 from dialex.errors import InputError, warn
 from dialex.formats.reading import read_text
-from dialex.formats.writing import checksum, replacing
+from dialex.formats.writing import checksum, write_whole
 from dialex.normalizing.choosing import Weights
 from dialex.normalizing.context import Company
 from dialex.normalizing.learning import Aim, built_from, workspace_lesson
@@ -38,8 +38,8 @@ def _write(path: Path, built: Built, origin: str) -> None:
     model = built.model
     rest = json.dumps([model.levels, model.joined, model.uses, *built[2:]], ensure_ascii=False)
     arrays = *model.speller, *model.own, *model.company, *built.weights
-    with replacing(path) as (temporary,), temporary.open("wb") as file:
-        np.savez(file, *arrays, origin=origin, rest=np.frombuffer(rest.encode(errors="surrogatepass"), np.uint8))
+    encoded = np.frombuffer(rest.encode(errors="surrogatepass"), np.uint8)
+    write_whole(path, lambda file: np.savez(file.buffer, *arrays, origin=origin, rest=encoded))
 
 
 def _read(path: Path, origin: str) -> Built | None:

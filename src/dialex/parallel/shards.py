@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from dialex.cache import cache_folder
 from dialex.errors import WorkspaceError, warn
-from dialex.formats.writing import replacing
+from dialex.formats.writing import write_whole
 from dialex.parallel.workers import Workers, code_version, packed, unpacked
 from dialex.progress import Progress
 from dialex.text.normal import digest
@@ -63,8 +63,7 @@ class _Store:
         return data
 
     def write(self, name: str, data: bytes) -> None:
-        with replacing(self.folder / name) as (temporary,):
-            temporary.write_bytes(zlib.crc32(data).to_bytes(4) + data)
+        write_whole(self.folder / name, lambda file: file.buffer.writelines([zlib.crc32(data).to_bytes(4), data]))
 
 
 class Shards(Generic[T]):

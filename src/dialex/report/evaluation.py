@@ -20,8 +20,9 @@ from dialex.report.papers import checked_path, draw_run
 from dialex.report.pivot import pivots
 from dialex.report.plain_tables import markdown_tables, table_cells
 from dialex.report.plots import canvas
-from dialex.workspace.folder import Workspace, write_output, write_table
+from dialex.workspace.folder import Workspace
 from dialex.workspace.names import EVALUATION, REPORT
+from dialex.workspace.outputs import write_output, write_outputs, write_table
 
 _FORMATS = (".tsv", ".json", ".tex", ".md", ".html", ".csv", ".xlsx", *canvas.FORMATS)
 
@@ -87,11 +88,13 @@ def save_run(evaluation: Evaluation, workspace: Workspace | None) -> Path:
     files |= {f"evaluation-{name}.tsv": tsv(*_cells(rows)) for name, rows in tables.items()}
     files["evaluation-table.tsv"] = tsv(*table_cells(pivots([whole]), False))
     if workspace is None:
-        for name, writer in (files | {REPORT: _writer(evaluation, ".html")}).items():
-            write_output(kept.ON_ITS_OWN / name, writer, evaluation.inputs)
+        files[REPORT] = _writer(evaluation, ".html")
+        write_outputs({kept.ON_ITS_OWN / name: one for name, one in files.items()}, evaluation.inputs, is_named=False)
         return kept.ON_ITS_OWN / REPORT
     keys = "signature", "settings", "systems", "data", "inputs", "dropped", "skipped"
-    workspace.commit("evaluate", {key: record[key] for key in keys}, files, evaluation.read)
+    with workspace.locked():
+        workspace.stage_step("evaluate", {key: record[key] for key in keys} | {"read": evaluation.read}, files)
+        workspace.save()
     return write_report(workspace)
 
 
@@ -104,7 +107,7 @@ def write_evaluation(evaluation: Evaluation, path: str | Path | None = None) -> 
     path = checked_path(path, _FORMATS)
     if (suffix := path.suffix.lower()) in canvas.FORMATS:
         draw_run("scores", compared(evaluation.record), path)
-    elif suffix in (".csv", ".xlsx"):
+    elif suffix in (".tsv", ".csv", ".xlsx"):
         write_table(path, *_cells(evaluation.record["results"]), evaluation.inputs)
     else:
         write_output(path, _writer(evaluation, suffix), evaluation.inputs)

@@ -8,14 +8,16 @@ from typing import Any, Literal, get_args
 from dialex.errors import WorkspaceError
 from dialex.formats.arguments import public
 from dialex.formats.html import render
+from dialex.formats.writing import as_text
 from dialex.lexicon.selecting import chosen_kinds
 from dialex.report.charts import evaluation_section
 from dialex.report.judging import judging_section
 from dialex.report.lexicon import lexicon_sections
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import notice
-from dialex.workspace.folder import Where, Workspace, write_output
+from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import CANDIDATES, EVALUATION, REPORT
+from dialex.workspace.outputs import write_outputs
 from dialex.workspace.publication import default_title, publication_of
 from dialex.workspace.verdicts import Kind
 
@@ -61,5 +63,5 @@ def write_report(
         context |= lexicon_sections(found, quartile_by, kinds)
     context["judging"] = [section for kind in get_args(Kind) if (section := judging_section(found, kind))]
     page = render("dialex.report", "report.html", context)
-    write_output(target, lambda file: file.write(page))
+    write_outputs({target: as_text(page)}, workspace=found, is_named=path is not None)
     return target

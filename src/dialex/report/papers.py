@@ -13,7 +13,8 @@ from dialex.mt.data.maps import read_map
 from dialex.report import latex, plain_tables
 from dialex.report.pivot import pivots
 from dialex.report.plots import canvas, judged, scores
-from dialex.workspace.folder import Where, Workspace, check_output, write_output, write_table
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.outputs import check_output, write_output, write_table
 
 Record: TypeAlias = dict[str, Any]
 FigureKind: TypeAlias = Literal["scores", "map", "dialectness", "grades", "edit-distance", "precision"]
@@ -71,9 +72,9 @@ def table(
     text = plain_tables.markdown_tables(tables, intervals)
     if target and target.suffix.lower() in (".tex", ".md"):
         content = text if target.suffix.lower() == ".md" else latex.pivot_tables(tables, intervals)
-        write_output(target, lambda file: file.write(content))
+        write_output(target, lambda file: file.write(content), workspace=workspace)
     elif target:
-        write_table(target, *plain_tables.table_cells(tables, intervals))
+        write_table(target, *plain_tables.table_cells(tables, intervals), workspace=workspace)
     return text
 
 

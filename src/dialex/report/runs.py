@@ -5,11 +5,12 @@ from typing import Any
 
 from dialex.errors import InputError
 from dialex.formats.arguments import public
-from dialex.formats.writing import unwritable
+from dialex.formats.writing import writing_to
 from dialex.mt import kept
 from dialex.report.papers import checked_path
-from dialex.workspace.folder import Staged, Where, Workspace, write_table
+from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import EVALUATION, MANIFEST
+from dialex.workspace.outputs import write_table
 
 
 def _row(run: kept.Kept) -> dict[str, Any]:
@@ -27,11 +28,11 @@ def _row(run: kept.Kept) -> dict[str, Any]:
 
 def _remove(path: Path) -> None:
     if (path.parent / MANIFEST).exists():
-        return Workspace(path.parent).write(Staged({path.name: None}, {}))
-    try:
-        path.unlink()
-    except OSError as error:
-        raise unwritable(path, error) from error
+        with (workspace := Workspace(path.parent)).locked():
+            workspace.stage({path.name: None})
+            return workspace.save()
+    with writing_to(path):
+        return path.unlink()
 
 
 @public

@@ -16,7 +16,7 @@ from filelock import FileLock
 from dialex import __version__
 from dialex.cache import cache_folder
 from dialex.errors import ContactError, DownloadError, InputError
-from dialex.formats.writing import replacing
+from dialex.formats.writing import as_text, write_whole
 from dialex.progress import Progress
 
 T = TypeVar("T")
@@ -60,8 +60,7 @@ def operator_contact(given: str | None) -> str:
     if not contact.isprintable() or not _CONTACT.search(contact):
         raise InputError(f"--contact takes your e-mail address, a web address or User:Name, and not {contact!r}.")
     if given:
-        with replacing(path) as (temporary,):
-            temporary.write_text(contact, "utf-8")
+        write_whole(path, as_text(contact))
     return contact
 
 

@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from dialex.cache import cache_folder
 from dialex.errors import DownloadError, InputError, warn
-from dialex.formats.writing import replacing
+from dialex.formats.writing import as_json, write_whole
 from dialex.progress import Progress
 from dialex.text.languages import Language
 from dialex.text.normal import digest
@@ -119,8 +119,7 @@ class Mirror:
             return response.json() if response.ok else None
 
         if found := self._of(answer := self._client.retrying(url, status), database, date, jobs):
-            with replacing(found.folder / _STATUS) as (temporary,):
-                temporary.write_text(json.dumps(answer), "utf-8")
+            write_whole(found.folder / _STATUS, as_json(answer))
         return found
 
     def fetch(self, run: DumpRun, with_index: bool) -> None:

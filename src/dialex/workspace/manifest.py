@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from dialex.errors import WorkspaceError
+from dialex.text.languages import UNKNOWN
 from dialex.text.normal import digest
-from dialex.workspace.names import SOURCES
+from dialex.workspace.names import BITEXT, GIVEN, SOURCES
 
-FORMAT = 2
+FORMAT = 3
+_EARLIER_KEYS = {2: ("sources", "replaced", "written")}
 
 
 class Settings(TypedDict):
@@ -69,6 +71,8 @@ class Source(TypedDict):
     licence: str
     citation: str
     folder: str
+    key: str
+    """The same for all its versions and names. Edits of its rows are filed under it."""
     place: str
     """A hash of where the input lay."""
     inputs: list[dict[str, Any]]
@@ -83,6 +87,20 @@ def folder_for(name: str, kind: str, inputs: list[dict[str, Any]]) -> str:
     return f"{SOURCES}/{plain}-{digest('', name, kind, json.dumps(inputs))[:6]}"
 
 
+def version_of(folder: str) -> str:
+    """Tells a replaced source from others of its name."""
+    return folder.rpartition("/")[2]
+
+
+def table_of(source: Source) -> str:
+    return BITEXT if source["in_bitext"] else GIVEN
+
+
+def blank_manifest() -> dict[str, Any]:
+    about = {"format": FORMAT, "dialect": UNKNOWN, "standard": UNKNOWN, "steps": {}, "settings": {}}
+    return about | {"sources": [], "replaced": [], "left_out": {}, "derived": {}, "written": {}}
+
+
 def scale_of(settings: Mapping[str, Any]) -> str:
     """What a step's scores are. A threshold means nothing on another scale."""
     is_margin = settings["method"] == "encoder" and not settings.get("ordered")
@@ -93,10 +111,10 @@ def read_manifest(path: Path) -> dict[str, Any]:
     try:
         manifest: dict[str, Any] = json.loads(path.read_bytes())
         newer = manifest["format"] > FORMAT
-        added = {"sources", "replaced", "written"} if manifest["format"] == FORMAT else set()
-        if not {"dialect", "standard", "steps", *added} <= manifest.keys():
+        needed = blank_manifest() if manifest["format"] == FORMAT else _EARLIER_KEYS.get(manifest["format"], ())
+        if not {"dialect", "standard", "steps", *needed} <= manifest.keys():
             raise ValueError("keys are missing")
-        for source in (source for key in added - {"written"} for source in manifest[key]):
+        for source in (source for key in {"sources", "replaced"}.intersection(needed) for source in manifest[key]):
             if not re.fullmatch(rf"{SOURCES}/[a-z0-9-]+", source["folder"]):  # Files there get deleted.
                 raise ValueError(f"{source['folder']!r} is no folder under {SOURCES}/")
     except (OSError, ValueError, KeyError, TypeError) as error:

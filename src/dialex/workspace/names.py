@@ -4,14 +4,12 @@ MANIFEST = "manifest.json"
 BITEXT = "bitext.tsv"
 CANDIDATES = "candidates.tsv"
 GIVEN = "given.tsv"
+ROW_EDITS = "bitext-edits.tsv"
 TOKENS = "tokens.tsv"
 ALIGNMENTS = "alignments.txt"
+PROPOSED = "lexicon-candidates.tsv"
 LEXICON = "lexicon.tsv"
 REJECTED = "lexicon-rejected.tsv"
-UNEDITED = "lexicon-unedited.tsv"
-"""A copy of the lexicon, against which a person's edits show."""
-UNCORRECTED = "lexicon-uncorrected.tsv"
-"""The candidates that corrections rewrote, as they were before."""
 SOUNDS = "sounds.json"
 SPLITS = "clitics.json"
 CORRECTIONS = "corrections.tsv"
@@ -24,11 +22,27 @@ FREQUENCIES = {"dialect": "dialect-words.tsv", "standard": "standard-words.tsv"}
 SOURCES = "sources"
 NORMALIZERS = "normalizers"
 SET_ASIDE = "set-aside"
+STATE = ".dialex"
 
 PAIRS = "pairs.tsv"
 """In a source's folder: all its pairs, whatever their score."""
 LEDGER = "pages.json"
-
-MINED_FILES = (CANDIDATES, LEARNT, *FREQUENCIES.values())
-LEXICON_FILES = (TOKENS, ALIGNMENTS, LEXICON, REJECTED, UNEDITED, UNCORRECTED, SOUNDS, SPLITS)
 SOURCE_FILES = (PAIRS, LEDGER, LEARNT, *FREQUENCIES.values())
+
+LOGS = (ROW_EDITS, CORRECTIONS, SAMPLES, JUDGEMENTS)
+ALIGNMENT_FILES = (TOKENS, ALIGNMENTS, PROPOSED, SOUNDS, SPLITS)
+MINED_FILES = (CANDIDATES, LEARNT, *FREQUENCIES.values())
+DERIVED = {"bitext": (BITEXT, GIVEN, *MINED_FILES), "lexicon": (LEXICON, REJECTED)}
+MADE_FILES = (*ALIGNMENT_FILES, *DERIVED["bitext"], *DERIVED["lexicon"])
+EDITABLE = (BITEXT, GIVEN, LEXICON)
+"""The derived files whose edits are moved into an original."""
+
+
+def unedited(name: str) -> str:
+    """The copy of an editable file against which new edits show."""
+    return f"{STATE}/unedited/{name}"
+
+
+def source_keys(name: str) -> str:
+    """Tells which source each name in that copy stands for."""
+    return f"{unedited(name)}.json"

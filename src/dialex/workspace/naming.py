@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from dialex.errors import InputError
 from dialex.formats.in_memory import lasting_name
 from dialex.text.normal import digest, nfc, one_line
-from dialex.workspace.manifest import Source, folder_for
+from dialex.workspace.manifest import Source, folder_for, version_of
 
 _LONGEST_NAME = 100
 _BY_FILE_NAME = ("given", "texts")  # Two surveys may share most sentences, but two sets of pages hardly their titles.
@@ -90,7 +90,8 @@ def source_for(
         kind=given.kind,
         licence=licence,
         citation=citation,
-        folder=folder_for(name, given.kind, given.inputs),
+        folder=(folder := folder_for(name, given.kind, given.inputs)),
+        key=earlier["key"] if earlier else version_of(folder),
         place=place,
         inputs=given.inputs,
         tokenised=given.tokenised,
@@ -99,7 +100,11 @@ def source_for(
     return source, earlier
 
 
-def _way_to(path: Path, workspace: Path) -> str:
+def relative_way(path: Path, workspace: Path) -> str:
     """From the workspace, so that the current folder plays no part. Windows has no way from one drive to another."""
-    is_fixed = path.is_absolute() or path.resolve().anchor != workspace.resolve().anchor
-    return Path(path.resolve() if is_fixed else os.path.relpath(path.resolve(), workspace.resolve())).as_posix()
+    path, workspace = path.resolve(), workspace.resolve()
+    return Path(os.path.relpath(path, workspace) if path.anchor == workspace.anchor else path).as_posix()
+
+
+def _way_to(path: Path, workspace: Path) -> str:
+    return path.resolve().as_posix() if path.is_absolute() else relative_way(path, workspace)

@@ -146,6 +146,7 @@ def describe(
     if changes := {name: value for name, value in given if value is not None}:
         with found.locked():
             earlier = _stored(found)._asdict() if _KEY in found.manifest else {"year": date.today().year}
-            found.remember(**{_KEY: _checked(earlier | changes)._asdict()})
+            found.stage({}, **{_KEY: _checked(earlier | changes)._asdict()})
+            found.save()
     warn_of_other_licences(publication := publication_of(found), found.sources)
     return publication

@@ -17,6 +17,9 @@ DECIMALS = 4
 KINDS = ("word", "sound", "spelling", "form", "paraphrase", "name")
 """Of entries, in the order in which people see them."""
 
+LEFT_OUT = "left_out"
+"""A further column of a source's rows. A row with a reason in it reaches no bitext."""
+
 
 class Pair(NamedTuple):
     """A row of `bitext.tsv` or `candidates.tsv`."""

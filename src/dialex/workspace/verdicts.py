@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
-from dialex.errors import WorkspaceError, warn
+from dialex.errors import WorkspaceError
 from dialex.text.normal import digest, nfc, one_line, pair_id, plain_apostrophes, visible
 from dialex.workspace.folder import Workspace
-from dialex.workspace.logs import read_log
 from dialex.workspace.names import JUDGEMENTS
+from dialex.workspace.storing.logs import read_log
 
 Kind: TypeAlias = Literal["sentences", "words"]
 Verdict: TypeAlias = Literal["right", "wrong", "open", "abstained"]
@@ -113,7 +113,7 @@ def _checked(row: dict[str, str], where: str) -> Answer:
 
 def stored_rows(workspace: Workspace) -> dict[int, Answer]:
     """Everything ever imported, by line."""
-    path = workspace.path / JUDGEMENTS
+    path = workspace.file(JUDGEMENTS)
     records = read_log(path, Answer._fields).records(Answer._fields)
     return {line: _checked(row, f"{path}, line {line}") for line, row in records}
 
@@ -156,13 +156,6 @@ def decided(found: Mapping[str, Verdict]) -> dict[str, bool]:
 def min_grade_of(workspace: Workspace | None) -> int:
     """The lowest grade that is right, as last chosen for this workspace."""
     return int(workspace.manifest.get("min_grade", MIN_GRADE)) if workspace else MIN_GRADE
-
-
-def warn_of_wrong_pairs(workspace: Workspace, kind: Kind, ids: Iterable[str]) -> None:
-    right = settled(workspace, kind)
-    if wrong := sum(right.get(item) is False for item in ids) if right else 0:
-        command = "dialex calibrate" + " --words" * (kind == "words")
-        warn(f"{wrong} of these {kind} were judged wrong. `{command} --apply` removes them from what dialex found.")
 
 
 def settled(workspace: Workspace, kind: Kind) -> dict[str, bool]:

@@ -16,7 +16,7 @@ from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_lines
 from dialex.formats.reading import read_lines
 from dialex.formats.segments import Dataset, Segment, clean
-from dialex.formats.writing import as_json, describe_file
+from dialex.formats.writing import as_json, describe_file, write_whole
 from dialex.mt.adapting.training import HISTORY, Example, Schedule, Stage, fine_tune
 from dialex.mt.data.choosing import Choice, all_data, narrowed
 from dialex.mt.data.splitting import drawn, marks, text_mark, training_part, unseen
@@ -26,8 +26,7 @@ from dialex.mt.systems.huggingface import ADAPTED, NLLB, Model
 from dialex.neural.loading import describe, fingerprint, lasting_name
 from dialex.progress import Progress, silent
 from dialex.text.normal import digest
-from dialex.workspace.folder import write_output
-from dialex.workspace.locks import locked
+from dialex.workspace.storing.locks import locked
 
 _DEVELOPMENT_SHARE, _MOST_DEVELOPMENT = 0.1, 500
 _WORK = ".training"
@@ -166,7 +165,7 @@ def adapt(
         "dropped": dict(dataset.dropped + dropped),
     }
     trained = marks([*training, *development, *map(Segment, extra + monolingual)]) | base.trained_on
-    with locked(folder, ADAPTED):
+    with locked(folder):
         work = _work_folder(
             folder,
             [record, fingerprint(model), reverse and fingerprint(reverse.model), sorted(trained), examples.dialect],
@@ -191,7 +190,7 @@ def adapt(
         }
         evaluation = evaluate(data, progress=progress, **flags | named)
         record["before_and_after"] = _before_and_after(evaluation.record)
-        write_output(folder / ADAPTED, as_json(record | {"trained_on": sorted(trained)}))
+        write_whole(folder / ADAPTED, as_json(record | {"trained_on": sorted(trained)}))
         shutil.rmtree(work)
     return Adapted(folder, record, evaluation)
 
@@ -203,7 +202,7 @@ def _work_folder(folder: Path, settings: object) -> Path:
         warn("Going on from the checkpoints of an earlier run.")
     else:
         shutil.rmtree(work, ignore_errors=True)
-        write_output(work / key, lambda _: None)
+        write_whole(work / key, lambda _: None)
     return work
 
 
@@ -254,7 +253,7 @@ def _publish(trained: Path, folder: Path, record: dict[str, Any]) -> None:
     for path in sorted(folder.glob("[!.]*"), key=lambda path: path.name != "config.json"):
         if path.name == "config.json" or path.suffix == ".safetensors" or path.name.endswith(".index.json"):
             path.unlink()
-    write_output(folder / ADAPTED, as_json(record))
+    write_whole(folder / ADAPTED, as_json(record))
     for path in sorted(trained.glob("[!.]*"), key=lambda path: path.name == "config.json"):
         if path.name != HISTORY:
             try:

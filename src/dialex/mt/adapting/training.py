@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import ModelError
-from dialex.formats.writing import as_json, replacing, write_text
+from dialex.formats.writing import as_json, write_whole
 from dialex.mt.systems.huggingface import LONGEST, Direction, Model
 from dialex.neural.loading import gpu
 from dialex.progress import Progress
@@ -81,8 +81,7 @@ def fine_tune(stage: Stage, schedule: Schedule, folder: Path, progress: Progress
                 f"Training failed: {str(error)[:300]}. If memory ran out, lower --batch-size; if the disk is full, "
                 "free some space. The same command goes on from the last checkpoint."
             ) from error
-        with replacing(folder / HISTORY) as (temporary,):
-            write_text(temporary, as_json(history))
+        write_whole(folder / HISTORY, as_json(history))
     shutil.rmtree(folder / "checkpoints", ignore_errors=True)
     return dict(json.loads((folder / HISTORY).read_bytes()))
 

@@ -197,7 +197,7 @@ def _fits(workspace: Workspace, dataset: Dataset) -> bool:
     if codes := {variety.language for variety in dataset.varieties} - {""}:
         return tag_of(workspace.standard.tag) in codes
     own = _standard_words(dataset.segments)
-    known = _standard_words(workspace.pairs()) if (workspace.path / BITEXT).exists() else Counter()
+    known = _standard_words(workspace.pairs()) if workspace.file(BITEXT).exists() else Counter()
     return sum(count for word, count in own.items() if word in known) > _FAMILIAR * own.total()
 
 

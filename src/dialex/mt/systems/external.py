@@ -18,8 +18,9 @@ from dialex.formats.writing import describe_file
 from dialex.mt.systems.cache import Job
 from dialex.mt.systems.programs import output_lines
 from dialex.mt.systems.requests import Request
-from dialex.workspace.folder import write_table
+from dialex.workspace.outputs import write_table
 
+_FORMULA = re.compile("'*=")  # Programs read these tables, and a sentence may well begin with a dash.
 LINES_A_CALL = 500
 TIMEOUT = 900.0
 NO_LIMIT = 2e6  # Seconds: near the most that the system can wait.
@@ -146,4 +147,4 @@ def write_source_table(path: Path, sources: Sequence[str], inputs: Sequence[Path
     """A table for `Translations`, with that column left to fill."""
     if path.is_file() and any(row["translation"] for _, row in read_columns(path, ["source", "translation"]) or []):
         raise InputError(f"{path} already holds translations. Give --write-sources another name.")
-    write_table(path, ["source", "translation"], [(source, "") for source in sources], inputs)
+    write_table(path, ["source", "translation"], [(source, "") for source in sources], inputs, live=_FORMULA)

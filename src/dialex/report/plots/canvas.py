@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import warn
-from dialex.formats.writing import replacing
 from dialex.text.normal import one_line, visible, xml_safe
+from dialex.workspace.outputs import write_output
 
 WIDTH = 6.3
 """Inches: the text width of an ACL paper."""
@@ -71,14 +71,21 @@ def save(draw: Callable[[Any], None], path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.text import Text
 
-    with style.context(["default", _STYLE]), warnings.catch_warnings(), replacing(path) as (temporary,):
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         draw(figure := Figure())
         texts = [text for text in figure.findobj(Text) if not text.get_text().isascii()]
         families = _fonts_for(text.get_text() for text in texts)
         for text in texts:
             text.set_fontfamily(families)
-        figure.savefig(temporary, dpi=300, metadata=_NO_STAMP[path.suffix.lower()], bbox_inches="tight")
+        ending = path.suffix.lower()
+        saving: dict[str, Any] = {
+            "format": ending[1:],
+            "dpi": 300,
+            "metadata": _NO_STAMP[ending],
+            "bbox_inches": "tight",
+        }
+        write_output(path, lambda file: figure.savefig(file.buffer, **saving))
 
 
 def panels(figure: Any, count: int, height: float, most_columns: int = 2, **shared: Any) -> list[Any]:

@@ -1,22 +1,19 @@
 """The user's `corrections.tsv`: reading it, adding lines to it, and what its lines do to the entries."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
-from dialex.formats.reading import read_bytes, read_text
-from dialex.formats.tables import Row, header_name, header_position, read_grid
-from dialex.formats.writing import replacing
 from dialex.lexicon.selecting import has_wildcard, matcher
-from dialex.text.normal import one_line, word_form, word_key
+from dialex.text.normal import word_form, word_key
+from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CORRECTIONS
 from dialex.workspace.records import KINDS, Entry
+from dialex.workspace.storing.logs import read_log
 
-_REQUIRED = {"action", "dialect", "standard"}
+_REQUIRED = 3
 _ACTIONS = ("accept", "reject", "replace", "add", "classify")
 _EVIDENCE = ("count", "probability", "example", "varieties", "sources", "witnesses", "cooccurrences")
 
@@ -30,33 +27,36 @@ class Correction(NamedTuple):
     replacement: str = ""
     new_dialect: str = ""
     new_kind: str = ""
+    sheet: str = ""
+    """The edited sheet that it came from."""
     line: int = 0
 
     @property
     def key(self) -> tuple[str, str]:
         return word_key(self.dialect), word_key(self.standard)
 
-    def columns(self) -> dict[str, str]:
-        return dict(zip(_COLUMNS, self[:-1], strict=True))
+    @property
+    def content(self) -> tuple[str, ...]:
+        return self[:6]
+
+    @property
+    def words(self) -> tuple[str, str]:
+        """Those of the entry that it leads to."""
+        return self.new_dialect or self.dialect, self.replacement or self.standard
+
+    @property
+    def result(self) -> tuple[str, str]:
+        return word_key(self.words[0]), word_key(self.words[1])
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.dialect} - {self.standard}"
 
 
 _COLUMNS = Correction._fields[:-1]
 
 
-def _is_header(cells: list[str]) -> bool:
-    return set(map(header_name, cells)) >= _REQUIRED
-
-
-def _table(path: Path) -> list[Row]:
-    """The header and the rows below it."""
-    rows = read_grid(path, _is_header) if path.exists() else []
-    if (start := header_position(rows, _is_header)) is None and rows:
-        raise InputError(f"{path} needs a header with the columns action, dialect, standard and replacement.")
-    return rows[start:]
-
-
 def _flaw(correction: Correction) -> str:
-    action, dialect, standard, replacement, new_dialect, kind, _ = correction
+    action, dialect, standard, replacement, new_dialect, kind = correction.content
     if action not in _ACTIONS:
         return f"{action!r} is no action. Use {', '.join(_ACTIONS)}."
     if not dialect or not standard:
@@ -72,45 +72,27 @@ def _flaw(correction: Correction) -> str:
 
 
 def read_corrections(path: Path) -> list[Correction]:
-    header, *rows = _table(path) or [Row(0, [])]
-    column = {header_name(cell): position for position, cell in enumerate(header.cells)}
     corrections = []
-    for row in (row for row in rows if not _is_header(row.cells)):
-        action, d, s, new_s, new_d, kind = (word_form(one_line(row.cell(column.get(header_name(c))))) for c in _COLUMNS)
-        corrections.append(Correction(action.lower(), d, s, new_s, new_d, kind.lower(), row.line))
+    for line, row in read_log(path, _COLUMNS, _REQUIRED).records(_COLUMNS):
+        action, d, s, new_s, new_d, kind = (word_form(row.get(column, "")) for column in _COLUMNS[:-1])
+        corrections.append(Correction(action.lower(), d, s, new_s, new_d, kind.lower(), row.get("sheet", ""), line))
         if flaw := _flaw(corrections[-1]):
-            raise InputError(f"{path}, line {row.line}: {flaw}")
+            raise InputError(f"{path}, line {line}: {flaw}")
     return corrections
 
 
-def _extended(path: Path, added: Sequence[Correction]) -> str:
-    """The file's own lines, separator and line ends stay. Its header gets the columns that it lacks."""
-    table = _table(path)
-    text = read_text(path) if table else "\t".join(_COLUMNS)
-    end = "\r" if "\r" in text and "\n" not in text else "\n"
-    lines, (number, header) = text.removesuffix(end).split(end), table[0] if table else Row(1, list(_COLUMNS))
-    heading = lines[number - 1].rstrip("\r")
-    separator, carriage = max("\t;,|", key=heading.count), lines[number - 1][len(heading) :]
-    names = list(map(header_name, header))
-    if lacking := [c for c in _COLUMNS if header_name(c) not in names and any(one.columns()[c] for one in added)]:
-        # A remark in a column with no heading must not come to stand under a new one.
-        lacking = [""] * (max(len(row.cells) for row in table) - len(names)) + lacking
-        lines[number - 1] = separator.join([heading, *lacking]) + carriage
-    writer = csv.writer(new := io.StringIO(), delimiter=separator, lineterminator=carriage + end)
-    for cells in (correction.columns() for correction in added):
-        writer.writerow(cells.get(name.replace(" ", "_"), "") for name in [*names, *lacking])
-    return end.join(lines).removesuffix(carriage) + carriage + end + new.getvalue()
+def stored_corrections(workspace: Workspace) -> list[Correction]:
+    return read_corrections(workspace.file(CORRECTIONS))
 
 
-def append_corrections(path: Path, added: Sequence[Correction]) -> None:
-    before, text = read_corrections(path), _extended(path, added)
-    # Without a byte-order mark, a spreadsheet would go on reading the file in its old encoding.
-    old = read_bytes(path) if path.exists() else b""
-    is_plain = old.decode("utf-8-sig", "ignore").encode() == old
-    with replacing(path) as (temporary,):
-        temporary.write_bytes(text.encode("utf-8" if is_plain else "utf-8-sig"))
-        if [one[:-1] for one in read_corrections(temporary)] != [one[:-1] for one in (*before, *added)]:
-            raise InputError(f"New lines would change how {path} is read. Save it again from a spreadsheet program.")
+def stage_corrections(
+    workspace: Workspace,
+    added: Sequence[Correction],
+    amended: Mapping[int, Mapping[str, object] | None] | None = None,
+    followers: Sequence[str] = (),
+) -> None:
+    stored_corrections(workspace)  # So that a faulty line is named in the user's own file.
+    workspace.stage_lines(CORRECTIONS, _COLUMNS, [one[:-1] for one in added], amended, _REQUIRED, followers)
 
 
 def _targets(
@@ -163,7 +145,7 @@ def corrected(
     by_key = {entry.key: entry for entry in entries}
     proposed, applied = set(by_key), Counter[str]()
     for correction in corrections:
-        action, dialect, standard, replacement, new_dialect, _, line = correction
+        action, dialect, standard, replacement, new_dialect, *_, line = correction
         targets: Sequence[Entry | None] = _targets(correction, by_key, is_kept)
         if has_wildcard(dialect + standard if action == "add" else replacement + new_dialect):
             warn(f"{CORRECTIONS}, line {line}: in a new word, * and ? are no wildcards, and stay as they are.")

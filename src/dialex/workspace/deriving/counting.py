@@ -1,4 +1,4 @@
-"""From a source's candidates to its pairs: a threshold, overruled by the judges' verdicts."""
+"""What the manifest says of mined sources, once the threshold, the verdicts and people's edits have cut them."""
 
 import math
 from collections import Counter
@@ -11,7 +11,7 @@ from dialex.workspace.manifest import MineRecord
 from dialex.workspace.records import DECIMALS, Pair
 
 _BELOW_THRESHOLD = "no partner above the threshold"
-_JUDGED_WRONG = "judged wrong"
+JUDGED_WRONG, DELETED = "judged wrong", "deleted by an edit"
 _JOINED = "joined to the sentence before"
 
 
@@ -30,18 +30,21 @@ def _estimated_precision(record: MineRecord, pairs: Sequence[Pair], right: Mappi
     return round(fmean(right.get(pair.id, chance) for pair, chance in zip(pairs, chances, strict=True)), DECIMALS)
 
 
-def cut(record: MineRecord, candidates: Sequence[Pair], right: Mapping[str, bool]) -> tuple[list[Pair], MineRecord]:
-    """The pairs to keep at the record's threshold, and the record with its counts brought up to date."""
+def counted(
+    record: MineRecord, candidates: Sequence[Pair], right: Mapping[str, bool], deleted: Sequence[Pair]
+) -> MineRecord:
+    """The record with its counts brought up to date."""
     threshold = record["settings"]["threshold"]
     pairs = [pair for pair in candidates if right.get(pair.id, (pair.score or 0) >= threshold)]
     dropped = Counter(record["dropped"]["dialect_sentences"])
     wrong = (pair for pair in candidates if right.get(pair.id) is False and (pair.score or 0) >= threshold)
-    dropped[_JUDGED_WRONG] = sum(map(_dialect_sentences, wrong))
+    dropped[JUDGED_WRONG] = sum(map(_dialect_sentences, wrong))
+    dropped[DELETED] = sum(map(_dialect_sentences, deleted))
     dropped[_JOINED] = sum(map(_dialect_sentences, pairs)) - len(pairs)
     dropped[_BELOW_THRESHOLD] += record["counts"]["dialect_sentences"] - len(pairs) - dropped.total()
     if "estimated_precision" in record:  # The scores of a run from before there was one are no probabilities.
         record = record | {"estimated_precision": _estimated_precision(record, pairs, right)}
-    return pairs, record | {
+    return record | {
         "counts": record["counts"] | {"pairs": len(pairs)},
         "dropped": record["dropped"] | {"dialect_sentences": by_count(dropped)},
     }

@@ -1,0 +1,1 @@
+"""What people say of the entries: corrections, edited sheets, and the lexicon that follows from them."""

@@ -1,0 +1,116 @@
+"""The lexicon: the aligner's candidates, with the corrections, cut by the threshold and the verdicts."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from dialex.errors import WorkspaceError, warn
+from dialex.formats.writing import Writer, tsv
+from dialex.lexicon.analysis import analyse
+from dialex.lexicon.casing import with_dotless_i
+from dialex.lexicon.editing.corrections import corrected, stage_corrections, stored_corrections
+from dialex.lexicon.editing.edited_sheets import edits, is_outdated, read_sheet
+from dialex.lexicon.entries import Side, described
+from dialex.lexicon.learning import Settings, cut
+from dialex.lexicon.rows import Row
+from dialex.lexicon.splits import stored_splits
+from dialex.text.sounds import Sounds
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import CORRECTIONS, LEXICON, PROPOSED, REJECTED, SOUNDS, unedited
+from dialex.workspace.records import Entry
+from dialex.workspace.settings import with_threshold
+from dialex.workspace.verdicts import item_id, settled
+
+IDENTICAL = "the same on both sides"
+REASONS = {"": "below the threshold", "rejected": "rejected by a correction", "judged wrong": "judged wrong"}
+
+
+def settings_in(stored: Mapping[str, Any]) -> Settings:
+    return Settings(**{field.name: stored[field.name] for field in fields(Settings)})
+
+
+def _with_verdicts(workspace: Workspace) -> Callable[[Entry], Entry]:
+    right = settled(workspace, "words")
+
+    def judged(entry: Entry) -> Entry:
+        if entry.status or not right:  # The user's corrections overrule the judges.
+            return entry
+        verdict = right.get(item_id("words", entry.dialect, entry.standard))
+        return entry._replace(status="" if verdict is None else "judged right" if verdict else "judged wrong")
+
+    return judged
+
+
+def _stored_sides(workspace: Workspace) -> tuple[Side, Side]:
+    """As `align` had them."""
+    rows = {key: Row(key, "", "", dialect, standard) for key, dialect, standard in workspace.token_rows()}
+    pairs = workspace.pairs(workspace.manifest["steps"]["align"]["bitext"])
+    repeats = Counter[str]()
+    for pair in pairs:
+        repeats[pair.id] += pair.repeats
+    repeated = [row for row in rows.values() if not row.flaw for _ in range(repeats[row.id] or 1)]
+    texts, splits = [(row.dialect, row.standard) for row in with_dotless_i(repeated)], stored_splits(workspace)
+
+    def side(n: int, name: str) -> Side:
+        sentences = [splits[n].apart(text[n]) for text in texts]
+        return Side.of(getattr(workspace, name), sentences, workspace.frequencies(name))
+
+    return side(0, "dialect"), side(1, "standard")
+
+
+def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
+    """The files, and the keys of the manifest that change with them."""
+    if not (record := workspace.manifest["steps"].get("align")):
+        return {}, {}
+    if not workspace.file(PROPOSED).exists():
+        raise WorkspaceError(f"{workspace.path} has lost its {PROPOSED}. Restore it, or run `dialex align` again.")
+    stored, judged = with_threshold(record["settings"], workspace.settings("align")), _with_verdicts(workspace)
+    settings = settings_in(stored)
+    learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
+
+    def added(dialect: str, standard: str) -> Entry:
+        return described(dialect, standard, *learnt())._replace(score=1.0)
+
+    def is_kept(entry: Entry) -> bool:
+        status = judged(entry).status
+        return status not in REASONS if status else entry.score >= settings.threshold
+
+    entries, applied = corrected(workspace.entries(PROPOSED), stored_corrections(workspace), added, is_kept)
+    lexicon, rejected = cut(list(map(judged, entries)), settings)
+    if not lexicon:
+        cause = "no entry reached the threshold" if entries else "no two different words were linked"
+        warn(f"The lexicon is empty: {cause}.")
+    dropped = Counter(REASONS[entry.status] for entry in rejected)
+    dropped[IDENTICAL] = record["dropped"]["entries"].get(IDENTICAL, 0)
+    record = record | {
+        "settings": stored,
+        "corrections": dict(applied),
+        "counts": record["counts"] | {"entries": len(lexicon)},
+        "dropped": record["dropped"] | {"entries": dict((+dropped).most_common())},
+        "analysis": analyse(lexicon, settings.quartile_by == "standard"),
+    }
+    files = {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected)}
+    return files, {"steps": workspace.manifest["steps"] | {"align": record}}
+
+
+def take_edits(workspace: Workspace, name: str, earlier: Path) -> None:
+    """Stages what was edited in lexicon.tsv as corrections."""
+    path, store = workspace.path / name, workspace.store
+    rows, held = read_sheet(store.file(name)).rows, read_sheet(earlier).rows
+    if held and not rows:
+        raise WorkspaceError(f"{path} was edited and has no entry now. Restore it, or delete it to have it made anew.")
+    if is_outdated(rows, held):
+        return warn(
+            f"{path} has other scores than dialex last wrote, as if it were from an earlier `align`. No edit in it is "
+            f"taken. {store.set_aside(name)} Give that copy to `dialex correct`."
+        )
+    found = edits(path, rows, held)
+    if found.refused:
+        warn(f"{found.refusal(path)} {store.set_aside(name)}")
+    stage_corrections(workspace, found.corrections, followers=[unedited(name)])
+    if found.corrections and store.is_writer:
+        warn(f"Your edits of {path} ({len(found.corrections):,}) are now in {CORRECTIONS}.")
+    return None

@@ -1,0 +1,107 @@
+"""From a workspace's originals to all its other files, and from edits in those back to the originals."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from dialex.errors import warn
+from dialex.formats.writing import Writer, as_json, checksum_if_any, copy_of
+from dialex.text.normal import digest
+from dialex.workspace.deriving import bitext, row_edits
+from dialex.workspace.folder import Workspace
+from dialex.workspace.manifest import FORMAT, table_of
+from dialex.workspace.names import (
+    CORRECTIONS,
+    DERIVED,
+    EDITABLE,
+    GIVEN,
+    JUDGEMENTS,
+    LEXICON,
+    LOGS,
+    PROPOSED,
+    ROW_EDITS,
+    SOURCE_FILES,
+    source_keys,
+    unedited,
+)
+from dialex.workspace.settings import threshold_in
+from dialex.workspace.verdicts import min_grade_of
+
+
+def _lexicon_editing() -> Any:
+    """The one import that points upwards: `Workspace.lexicon` must give what every export gives."""
+    from dialex.lexicon.editing import finishing
+
+    return finishing
+
+
+def take_edits(workspace: Workspace) -> None:
+    """Each goes into its log together with a new unedited copy, so it is taken exactly once."""
+    store = workspace.store
+    if workspace.manifest["format"] < FORMAT:
+        from dialex.workspace.deriving.migration import migrate
+
+        if migrate(workspace):
+            workspace.manifest["derived"] = {"lexicon": _stamp(workspace, "lexicon")}
+        workspace.write_draft()
+    for name in EDITABLE:
+        path, copy = store.file(name), unedited(name)
+        present, known = checksum_if_any(path), checksum_if_any(store.file(copy))
+        if known and present not in (None, known):
+            (_lexicon_editing() if name == LEXICON else row_edits).take_edits(workspace, name, store.file(copy))
+            store.stage(copy, copy_of(path), known)
+            was_saved_again = store.is_writer and checksum_if_any(store.file(copy)) != present
+            if was_saved_again or not workspace.write_draft():
+                store.discard()
+                take_edits(workspace)
+
+
+def _stamp(workspace: Workspace, part: str) -> str:
+    """Of all that the part is made from."""
+    aligned = workspace.manifest["steps"].get("align", {})
+    if part == "lexicon":
+        facts: object = aligned, threshold_in(workspace.settings("align")), workspace.codes
+        names = [PROPOSED, CORRECTIONS]
+    else:
+        facts = workspace.sources, aligned.get("bitext") == GIVEN, workspace.settings("mine")
+        names = [ROW_EDITS, *(f"{source['folder']}/{name}" for source in workspace.sources for name in SOURCE_FILES)]
+    facts = facts, min_grade_of(workspace)
+    return digest("", json.dumps([facts, *map(workspace.checksum, [JUDGEMENTS, *names])], sort_keys=True))
+
+
+def _stage(workspace: Workspace, name: str, writer: Writer | None) -> None:
+    store, written = workspace.store, workspace.manifest["written"]
+    if writer is None and name not in written and not store.file(unedited(name)).exists():
+        return
+    if name not in EDITABLE:
+        if not store.is_writer and checksum_if_any(store.file(name)) not in (None, written.get(name)):
+            warn(f"{workspace.path / name} was edited, but dialex takes no edits from it. {store.set_aside(name)}")
+        store.stage(name, writer, written.get(name))
+    else:
+        copies = [unedited(name), *([source_keys(name)] if name != LEXICON else [])]
+        known, present = checksum_if_any(store.file(copies[0])), checksum_if_any(store.file(name))
+        if not known and present not in (None, written.get(name)):
+            warn(f"With no copy to compare {workspace.path / name} with, no edit is taken. {store.set_aside(name)}")
+        store.stage(name, writer, known or present, copies)
+        keys = {source["name"]: source["key"] for source in workspace.sources if table_of(source) == name}
+        for copy, content in zip(copies, (copy_of(store.file(name)), as_json(keys)), strict=False):
+            store.stage(copy, writer and content, None)
+    sums: Mapping[str, str | None] = written | {name: checksum_if_any(store.file(name))}
+    workspace.manifest["written"] = {own: checksum for own, checksum in sorted(sums.items()) if checksum}
+
+
+def derive(workspace: Workspace, part: str) -> None:
+    """Stages the files of the bitext or the lexicon, unless they are up to date."""
+    manifest = workspace.manifest
+    own = {name: known for name, known in manifest["written"].items() if name in DERIVED[part]}
+    own |= {unedited(name): own[name] for name in EDITABLE if name in own and workspace.store.is_writer}
+    is_current = manifest["derived"].get(part) == _stamp(workspace, part)
+    if is_current and all(workspace.checksum(name) == own[name] for name in own):
+        return
+    read = {name: workspace.checksum(name) for name in LOGS}
+    files, changes = (bitext.derived if part == "bitext" else _lexicon_editing().derived)(workspace)
+    for name in DERIVED[part]:
+        _stage(workspace, name, files.get(name))
+    manifest |= changes
+    stamp = _stamp(workspace, part) * all(workspace.checksum(name) == known for name, known in read.items())
+    manifest["derived"] = dict(sorted((manifest["derived"] | {part: stamp}).items()))
