@@ -16,6 +16,9 @@ from judges import fill, write_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.errors.DialexWarning")
 
+NAMES = (("Ana", "Anna"), ("Anna",), ("Carl", "Karl"))
+"""The spellings that each of three copies of a page may get."""
+
 
 @pytest.fixture
 def empty():
@@ -44,9 +47,7 @@ def rewrite(path, change, encoding="utf-8", separator="\t"):
 
 def saved_pages(rng):
     """Files as four copies of a page save them while people work, and the answers that must count in the end."""
-    pages = {
-        f"c{n:015x}": {"names": names, "answers": {}, "name": ("", "")} for n, names in enumerate("AB B CD".split())
-    }
+    pages = {f"c{n:015x}": {"names": names, "answers": {}, "name": ("", "")} for n, names in enumerate(NAMES)}
     pages["c00000000000000f"] = {"names": "", "answers": {}, "name": ("", "")}
     files = []
 
@@ -65,7 +66,9 @@ def saved_pages(rng):
         if chance < 0.7:
             pages[copy]["answers"][f"d{rng.randrange(4)}"] = time, rng.choice(["5", "5", "2", "idk", "withdrawn"])
         elif chance < 0.85 and pages[copy]["names"]:
-            pages[copy]["name"] = rng.choice(pages[copy]["names"]), time
+            # A mended name keeps its time. Only a later answer shows which spelling is the later one.
+            pages[copy]["name"] = rng.choice(pages[copy]["names"]), pages[copy]["name"][1] or time
+            pages[copy]["answers"][f"n{minute}"] = time, "5"
         else:
             save(copy)
     given = []
@@ -95,14 +98,15 @@ def test_any_order_of_imports_gives_the_same_verdicts(empty, seed):
 
 
 def test_downloads_without_times_go_by_their_numbers(cli, empty):
-    files = [sheet(name, grades) for name, grades in (("B.csv", "55"), ("B (1).csv", "23"), ("B (2).csv", "53"))]
+    versions = ("B.csv", "55"), ("B (1).csv", "23"), ("B (2).csv", "53")
+    files = [sheet(name, grades, Judge="B") for name, grades in versions]
     for order in permutations(files):
         empty.unlink(missing_ok=True)
         for file in order:
             result = cli.json("annotate", "import", file)
         assert counted() == {("B", "d0"): "5", ("B", "d1"): "3"}
     assert "B.csv is older than B (2).csv" in result["warnings"][0]
-    cli("annotate", "import", shutil.copy("B.csv", "newer.csv"), "--judge", "B")
+    cli("annotate", "import", shutil.copy("B.csv", "newer.csv"))
     assert set(counted().values()) == {"5"}
 
 
@@ -114,7 +118,7 @@ def test_spreadsheets_and_pages_correct_each_other(empty):
         (sheet("A.csv", "1"), "1"),
         (page("page.csv", "2", 10), "2"),
         (page("edited.csv", "3", 10), "3"),
-        (sheet("A (1).csv", "4"), "4"),
+        (sheet("A (1).csv", "4", Judge="A"), "4"),
         (page("earlier.csv", "1", "09"), "4"),
         ("page.csv", "4"),
         (page("later.csv", "5", 11), "5"),
@@ -132,30 +136,12 @@ def test_the_same_imports_give_the_same_bytes(empty):
     assert contents[0] == contents[1]
 
 
-@pytest.mark.parametrize(
-    "names", [("anna/sheet.csv", "ben/sheet.csv"), ("bar-sentences-answers.csv", "bar-sentences-answers (1).csv")]
-)
-def test_a_file_name_alone_does_not_make_two_people_one(cli, empty, names):
-    anna, ben = sheet(names[0], "55"), sheet(names[1], "52")
-    assert "may be from two people" in cli.error("annotate", "import", anna, ben)
-    assert not empty.exists()
-    cli("annotate", "import", anna)
-    assert "may be from two people" in cli.error("annotate", "import", ben)
-    assert cli.json("annotate", "import", ben, "--judge", "Ben")["verdicts"]["open"] == 1
-
-
 def test_a_nameless_twin_without_a_copy_id_is_pointed_out(cli, empty):
     result = cli.json("annotate", "import", sheet("bar-sentences-answers.csv", "54321"), sheet("A.csv", "543215"))
     assert "If they are one person" in result["warnings"][0]
 
 
-def test_a_renamed_copy_is_reported_and_joined_copies_are_refused(cli, empty):
-    ana, anna = (
-        sheet(f"{name}.csv", "5", **{"Judge": name, "Copy id": "c1", "Named at": time})
-        for name, time in (("Ana", "2025-03-01"), ("Anna", "2025-03-02"))
-    )
-    assert "also had the name Ana" in cli.json("annotate", "import", anna, ana)["warnings"][0]
-    assert counted() == {("Anna", "d0"): "5"}
+def test_joined_copies_are_refused(cli, empty):
     Path("both.csv").write_text("dialect,standard,Meaning,Copy id\na,b,5,c1\nc,d,5,c2\n")
     assert "joins 2 copies" in cli.error("annotate", "import", "both.csv")
 

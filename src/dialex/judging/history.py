@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dialex.errors import warn
-from dialex.judging.identity import check_one_person, download_of
+from dialex.judging.identity import download_of
 from dialex.workspace.verdicts import WITHDRAWN, Answer
 
 _OUTCOMES = ("new", "superseded", "unchanged", "outdated", "withdrawn")
@@ -78,9 +78,8 @@ class History:
             return None
         return _after(rival, answer)
 
-    def _add(self, path: Path, answer: Answer, was_imported: bool, changes: _Changes) -> str:
-        if (before := _last(self._by_slot[answer.slot])) and not was_imported:
-            check_one_person(path, answer, before)
+    def _add(self, answer: Answer, was_imported: bool, changes: _Changes) -> str:
+        before = _last(self._by_slot[answer.slot])
         if row := self._placed(answer, was_imported, changes):
             self._keep(row)
         if before and before.content == answer.content:
@@ -98,7 +97,7 @@ class History:
         if answers:
             judge, checksum = answers[0].judge, answers[0].sheet_checksum
             importers = {row.judge for row in self.rows if row.sheet_checksum == checksum}
-            changes.counts.update([self._add(path, answer, judge in importers, changes) for answer in answers])
+            changes.counts.update([self._add(answer, judge in importers, changes) for answer in answers])
             _tell(path, judge, importers, changes)
         return {outcome: changes.counts[outcome] for outcome in _OUTCOMES}
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_paths
+from dialex.judging.attribution import attribute
 from dialex.judging.history import History
-from dialex.judging.identity import Signature, identify
-from dialex.judging.reading import Problem, Table, read_answers, read_table
+from dialex.judging.reading import Problem, Returned, Table, read_answers, read_table
 from dialex.judging.sampling import stored_draws
 from dialex.judging.summary import summarise
 from dialex.text.languages import UNKNOWN
@@ -50,18 +50,15 @@ def _workspace_for(tables: Sequence[Table], named: Where) -> Workspace | None:
     return workspace
 
 
-def _take_in(
-    table: Table, signature: Signature, sent: Mapping[str, tuple[str, str]], history: History
-) -> tuple[dict[str, Any], list[Problem]]:
-    returned = read_answers(table, signature._asdict(), sent)
-    if not returned.answers and not returned.remarks and not returned.problems:
+def _take_in(table: Table, returned: Returned, history: History) -> tuple[dict[str, Any], list[Problem]]:
+    if not returned.rows_by_label and not returned.remarks and not returned.problems:
         warn(f"{table.path} holds no answers. Is it the copy that came back?")
     counts = history.add(table.path, returned.answers)
     history.add_remarks(returned.remarks)
     return {
         "sheet": str(table.path),
         "kind": table.kind,
-        "judge": signature.judge,
+        "judge": returned.judge,
         **counts,
         "blank": returned.blank,
         "remarks": len(returned.remarks),
@@ -97,11 +94,12 @@ def import_sheets(
     found = _workspace_for(tables, workspace)
     with found.locked() if found else nullcontext():
         stored, home = (stored_rows(found), found.path.resolve().parent) if found else ({}, Path())
-        signatures, known = identify(tables, judges, list(stored.values()), home)
+        known = list(stored.values())
         sent = {row.id: (row.dialect, row.standard) for rows in (known, stored_draws(found)) for row in rows}
-        history, reports, problems = History(known), [], list[Problem]()
-        for table, signature in zip(tables, signatures, strict=True):
-            report, own_problems = _take_in(table, signature, sent, history)
+        sheets_read = [read_answers(table, sent) for table in tables]
+        history, reports, problems = History(attribute(tables, sheets_read, judges, known, home)), [], list[Problem]()
+        for table, returned in zip(tables, sheets_read, strict=True):
+            report, own_problems = _take_in(table, returned, history)
             reports.append(report)
             problems += own_problems
         if found:

@@ -65,12 +65,17 @@ class Table:
 
 @dataclass
 class Returned:
+    checksum: str
+    judge: str = ""
+    """Empty, here and in the answers, until `attribute` has found out."""
     answers: list[Answer] = field(default_factory=list)
     remarks: list[Answer] = field(default_factory=list)
     """Comments and ticks on items that got no answer."""
     problems: list[Problem] = field(default_factory=list)
     rows_by_label: Counter[str] = field(default_factory=Counter)
     blank: int = 0
+    blank_items: set[tuple[str, str]] = field(default_factory=set)
+    """Their ids and rounds."""
     repeated: int = 0
 
 
@@ -169,13 +174,10 @@ def _details(table: Table, row: Row) -> tuple[dict[str, str], list[str]]:
     return details | {"comment": table.cell(row, "comment")}, unclear
 
 
-def read_answers(table: Table, signature: Mapping[str, str], sent: Mapping[str, tuple[str, str]]) -> Returned:
-    """`signature` has the fields that tell the judge.
-
-    `sent` has the texts of known ids, so that a cell which a spreadsheet has mangled does no harm.
-    """
-    returned, by_slot = Returned(), dict[tuple[str, str, str], Answer]()
-    source = {"sheet": table.path.name, "sheet_checksum": checksum(table.path)[:16], **signature}
+def read_answers(table: Table, sent: Mapping[str, tuple[str, str]]) -> Returned:
+    """`sent` has the texts of known ids, so that a cell which a spreadsheet has mangled does no harm."""
+    returned, by_slot = Returned(checksum(table.path)[:16]), dict[tuple[str, str, str], Answer]()
+    source = {"sheet": table.path.name, "sheet_checksum": returned.checksum, "judge": ""}
     own = {
         written[1]: (table.cell(row, "dialect"), table.cell(row, "standard"))
         for row in table.rows
@@ -197,6 +199,7 @@ def read_answers(table: Table, signature: Mapping[str, str], sent: Mapping[str, 
         details, unclear = _details(table, row)
         if not visible(cell).strip():
             returned.blank += 1
+            returned.blank_items |= set() if isinstance(item, str) else {(item[0], item[3])}
             remark = next((text for column, text in details.items() if text and column != "given"), "")
             if remark and isinstance(item, str):
                 note(row, remark, f"left out: {item}")
