@@ -1,6 +1,5 @@
 "use strict";
 (() => {
-  const DOUBLE_TAP = { milliseconds: 500, pixels: 40 };
   const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
   const byId = (id) => document.getElementById(id);
   const sheet = JSON.parse(byId("data").textContent), total = sheet.lines.length, words = sheet.words;
@@ -10,8 +9,13 @@
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const position = () => copies.current.position;
   const asksDifference = () => buttons("labels").some((b) => b.value === copies.answer[sheet.labelColumn] && "asks" in b.dataset);
-  const otherSkipped = () => copies.skipped.filter((n) => n !== position());
   const isolated = (name) => `\u2068${name}\u2069`;
+  const owner = () => copies.current.judge.trim();
+  const fill = (text, values) => text.replace(/\{(\w+)\}/g, (_, key) => isolated(values[key]));
+  // A button that kept the focus would answer the next item on Enter.
+  const releaseFocus = () => byId("question").open || byId("work").focus({ preventScroll: true });
+  const taps = new Taps(releaseFocus);
+  let answeredOn = null; // The copy that has got an answer since the page was opened.
 
   // By most letters: dir="auto" goes by the first, which may belong to a foreign name.
   function directed(text) {
@@ -27,76 +31,108 @@
       byId(field).parentElement.hidden = !line[field];
     }
     for (const box of sheet.boxes) byId(box).checked = Boolean(given[box]);
-    byId("comment").value = given.comment || "";
+    if (byId("comment").value !== (given.comment || "")) byId("comment").value = given.comment || "";
+    byId("comment").style.height = "";
+    byId("comment").style.height = `${byId("comment").scrollHeight + 2}px`;
+  }
+
+  function showAnswers(line) {
     byId("differences").hidden = !asksDifference();
+    byId("answers").hidden = !line;
+    byId("clear").disabled = !copies.answer[sheet.labelColumn];
     for (const [group, field] of [["labels", sheet.labelColumn], ["differences", "difference"]])
-      for (const button of buttons(group)) button.setAttribute("aria-pressed", button.value === given[field]);
+      for (const button of buttons(group)) button.setAttribute("aria-pressed", button.value === copies.answer[field]);
   }
 
   function showPeople() {
-    const { judge, named, savedAs } = copies.current;
-    byId("owner").textContent = judge.trim() ? `${words.owner} ${isolated(judge.trim())}` : words.no_name;
-    byId("judge").value = judge;
+    const { judge, named } = copies.current;
+    byId("owner").textContent = owner() ? `${words.owner} ${isolated(owner())}` : words.no_name;
+    if (document.activeElement !== byId("judge")) byId("judge").value = judge;
     byId("judge").hidden = Boolean(sheet.judge) && judge === sheet.judge && !named;
-    byId("renamed").hidden = !copies.isRenamed;
-    byId("renamed").textContent = `${words.renamed} ${isolated(savedAs)}`;
-    byId("afresh").hidden = !copies.isUsed && !byId("judge").hidden;
+    byId("afresh").hidden = !Copies.isUsed(copies.current) && !byId("judge").hidden;
     for (const button of buttons("people").slice(1)) button.remove();
-    byId("people").append(...copies.others.map((copy) => make("button", {
-      textContent: `${words.switch} ${isolated(copy.judge.trim() || "?")} (${copies.judged(copy)} ${words.judged})`,
-      onclick: () => turn(() => copies.switchTo(copy)),
-    })));
+    const isListed = (copy) => Copies.isUsed(copy) || (sheet.judge && copy.judge === sheet.judge);
+    byId("people").append(...copies.others.filter(isListed).map((copy) => {
+      const text = `${words.switch} ${isolated(copy.judge.trim() || "?")} (${copies.judged(copy)} ${words.judged})`;
+      return make("button", { textContent: text, onclick: () => ask(words.ask_switch, [[text, () => copies.switchTo(copy.id)]]) });
+    }));
   }
 
+  let shownPlace = "";
   function show() {
-    const { history, undone, furthest } = copies.current, line = sheet.lines[position()], skipped = otherSkipped().length;
+    const { id, history, undone, furthest } = copies.current, line = sheet.lines[position()], ahead = copies.skippedAhead.length;
     byId("progress").value = copies.judged();
     byId("count").textContent = `${Math.min(position() + 1, total)} / ${total} · ${copies.judged()} ${words.judged}`;
     byId("item").hidden = byId("next").disabled = !line;
     byId("finished").hidden = Boolean(line);
-    byId("some-skipped").hidden = !skipped;
+    byId("some-skipped").hidden = !copies.skipped.length;
     byId("back").disabled = !position();
     byId("undo").disabled = !history.length;
-    byId("redo").hidden = !undone.length;
-    byId("clear").hidden = !copies.answer[sheet.labelColumn];
-    byId("skipped").hidden = !skipped && position() === furthest;
-    byId("skipped").textContent = skipped ? `${words.skipped} (${skipped})` : words.resume;
+    byId("redo").disabled = !undone.length;
+    byId("skipped").classList.toggle("idle", !ahead && position() >= furthest);
+    byId("skipped").textContent = ahead ? `${words.skipped} (${ahead})` : words.resume;
     byId("saved").hidden = true;
     showPeople();
+    showAnswers(line);
     if (line) showItem(line);
+    // Whatever brings up another item shows it from its top.
+    if (shownPlace !== `${id} ${position()}`) byId("reading").scrollTo(0, 0);
+    shownPlace = `${id} ${position()}`;
   }
 
-  // Whatever brings up another item shows it from its top.
   function turn(action) {
-    const place = () => `${copies.current.id} ${position()}`, before = place();
-    action();
+    const result = copies.change(action);
     show();
-    if (place() !== before) scrollTo(0, 0);
+    return result;
   }
   const act = (fields, to) => turn(() => copies.act(fields, to));
-  // A button that kept the focus would answer the next item on Enter.
-  const releaseFocus = () => byId("work").focus({ preventScroll: true });
+
+  // Each reply is a text and what it does. One more cancels, and is put under the finger that raised the question.
+  function ask(question, replies) {
+    const offered = [...replies, [words.cancel, () => {}]].map(([textContent, action]) => make("button", {
+      textContent, onclick: () => { byId("question").close(); releaseFocus(); turn(action); },
+    }));
+    byId("asked").textContent = question;
+    byId("replies").replaceChildren(...offered);
+    byId("question").showModal();
+    byId("question").focus();
+    const hit = offered.findIndex((button) => taps.wasOn(button));
+    if (hit >= 0) byId("replies").replaceChildren(...offered.slice(0, hit), offered.at(-1), ...offered.slice(hit, -1));
+  }
+
+  // A typed name gets the answers that are there only if they are that person's.
+  function takeName(isSaving) {
+    const copy = copies.current, name = byId("judge").value.trim(), values = { name, owner: owner(), count: copies.judged() };
+    const claim = () => copies.name(name), start = () => copies.startAs(name);
+    if (!name || name === owner()) byId("judge").value = copy.judge;
+    else if (!Copies.isUsed(copy)) turn(start);
+    else if (Copies.isBy(copy, name) || (isSaving && !owner() && answeredOn === copy.id)) turn(claim);
+    else {
+      const [question, mine] = owner() ? [words.ask_named, words.mend_name] : [words.ask_nameless, words.mine];
+      byId("judge").value = copy.judge;
+      ask(fill(question, values), [[fill(words.not_mine, values), start], [fill(mine, values), claim]]);
+    }
+  }
 
   function save() {
     const cell = (text = "") => `"${(/^'*[=+\-@]/.test(text) ? "'" + text : text).replace(/"/g, '""')}"`;
-    const columns = Object.keys(sheet.columns), { judge, id } = copies.current;
-    const text = [sheet.columns, ...copies.handOver()].map((row) => columns.map((c) => cell(row[c])).join(",") + "\r\n").join("");
+    const columns = Object.keys(sheet.columns), rows = turn(() => copies.handOver()), { judge, id } = copies.current;
+    const text = [sheet.columns, ...rows].map((row) => columns.map((c) => cell(row[c])).join(",") + "\r\n").join("");
     make("a", {
       href: URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })),
       download: `${sheet.name}-${judge.trim().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-") || `unnamed-${id.slice(-6)}`}.csv`,
     }).click();
-    show();
     byId("copy").value = text;
     byId("saved").hidden = false;
     byId("saved").scrollIntoView({ block: "nearest" });
   }
 
   for (const button of buttons("labels")) button.addEventListener("click", () => {
-    const asks = "asks" in button.dataset;
-    act({ [sheet.labelColumn]: button.value, ...(asks ? {} : { difference: "" }) }, position() + !asks);
-    if (!asks) return releaseFocus();
-    byId("differences").focus({ preventScroll: true });
-    byId("differences").scrollIntoView({ block: "nearest" });
+    const asks = "asks" in button.dataset, isNew = button.value !== copies.answer[sheet.labelColumn];
+    act({ [sheet.labelColumn]: button.value, ...(isNew ? { difference: "" } : {}) }, position() + !asks);
+    answeredOn = copies.current.id;
+    if (asks) byId("differences").focus();
+    else releaseFocus();
   });
   for (const button of buttons("differences")) button.addEventListener("click", () => {
     act({ difference: button.value }, position() + 1);
@@ -107,34 +143,16 @@
   on("clear", "click", () => act({ [sheet.labelColumn]: "", difference: "" }));
   on("back", "click", () => act({}, position() - 1));
   on("next", "click", () => act({}, position() + 1));
-  on("skipped", "click", () => act({}, otherSkipped().find((n) => n > position()) ?? otherSkipped()[0] ?? copies.current.furthest));
+  on("skipped", "click", () => act({}, copies.skippedAhead[0] ?? copies.current.furthest));
   on("undo", "click", () => turn(() => copies.undo()));
   on("redo", "click", () => turn(() => copies.redo()));
-  on("judge", "input", () => turn(() => copies.name(byId("judge").value)));
-  on("afresh", "click", () => turn(() => copies.startAfresh()));
+  // The field keeps the focus while the whole window is left, and the name may then be half typed.
+  on("judge", "blur", (event) => document.activeElement === event.target || takeName(event.relatedTarget === byId("save")));
+  on("afresh", "click", () => ask(words.ask_afresh, [[words.afresh, () => copies.startAs("")]]));
   on("save", "click", save);
-  on("close", "click", () => { byId("guidelines").open = false; scrollTo(0, 0); });
+  on("close", "click", () => { byId("guidelines").open = false; });
   on("guidelines", "toggle", () => byId("guidelines").open || releaseFocus());
-  // Two open tabs must not overwrite each other's answers.
-  window.addEventListener("storage", (event) => { if (event.key === copies.key) turn(() => copies.restore()); });
-
-  // The second half of a double tap would land on whatever the first has put under the finger.
-  let lastTap = null;
-  for (const type of ["mousedown", "click"]) document.addEventListener(type, (event) => {
-    if (!event.detail) return; // From a key.
-    const button = event.target.closest("button"), tap = { button, time: Date.now(), x: event.clientX, y: event.clientY };
-    const isDouble = lastTap && Math.abs(tap.time - lastTap.time) < DOUBLE_TAP.milliseconds
-      && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP.pixels;
-    // Paging is done in quick taps on purpose.
-    if (isDouble && !(button === lastTap.button && button.matches("#back, #next"))) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else if (type === "click") {
-      lastTap = button && tap;
-      if (button) releaseFocus();
-    }
-  }, true);
-  for (const type of ["keydown", "input"]) document.addEventListener(type, (event) => { if (event.target.type !== "checkbox") lastTap = null; });
+  window.addEventListener("storage", (event) => { if (event.key === copies.shelf.key) { copies.catchUp(); show(); } });
 
   // Where a key types no Latin letter or digit, as on Arabic or French keyboards, its place counts.
   function keyOf(event) {
@@ -143,9 +161,13 @@
   }
 
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("question").open) return;
     if (byId("guidelines").open) return event.key === "Escape" && byId("close").click();
-    if (event.target.matches("input:not([type=checkbox]), textarea")) return event.key === "Enter" && releaseFocus();
+    if (event.target.matches("input:not([type=checkbox]), textarea")) {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      return event.target.blur();
+    }
     if (event.repeat || (event.key === "Enter" && event.target.matches("button, summary"))) return;
     const open = byId("item").hidden ? [] : [...buttons("labels"), ...(asksDifference() ? buttons("differences") : [])];
     const others = { Enter: "next", ArrowRight: "next", ArrowLeft: "back", Backspace: "undo" };
@@ -156,5 +178,6 @@
     button.click();
   });
 
+  window.addEventListener("resize", () => sheet.lines[position()] && showItem(sheet.lines[position()]));
   show();
 })();

@@ -3,29 +3,23 @@
 class Copies {
   constructor(sheet, onStorageFailure) {
     this.sheet = sheet;
-    this.key = `dialex-${sheet.id}`;
-    this.onStorageFailure = onStorageFailure;
-    this.current = Copies.blank(sheet.judge);
-    this.others = [];
-    this.restore();
+    this.shelf = new Shelf(`dialex-${sheet.id}`, onStorageFailure);
+    const stored = this.shelf.news().map((copy) => (copy.id ? copy : this.adopted(copy)));
+    this.current = stored.find((copy) => copy.id === this.shelf.ownId) || stored[0] || Copies.blank(sheet.judge);
+    this.others = stored.filter((copy) => copy !== this.current);
     this.store();
   }
 
   static blank(judge) {
     const digits = [...crypto.getRandomValues(new Uint8Array(15))].map((byte) => (byte % 16).toString(16));
     return {
-      id: `c${digits.join("")}`, judge, named: "", savedAs: "", clock: 0,
+      id: `c${digits.join("")}`, judge, named: "", clock: 0,
       position: 0, furthest: 0, answers: {}, history: [], undone: [],
     };
   }
 
-  restore() {
-    try {
-      const { others = [], ...stored } = JSON.parse(localStorage.getItem(this.key)) || this.current;
-      this.others = others;
-      this.current = stored.id ? stored : this.adopted(stored);
-    } catch { this.onStorageFailure(); }
-  }
+  static isUsed(copy) { return Object.keys(copy.answers).length > 0; }
+  static isBy(copy, name) { return copy.judge.trim().normalize().toLowerCase() === name.normalize().toLowerCase(); }
 
   // A page without copy ids left these answers. They have no times, and may have been sent.
   adopted({ position, answers, judge }) {
@@ -33,11 +27,26 @@ class Copies {
     return { ...Copies.blank(judge), position, answers, furthest: Math.max(position, ...Object.keys(answers)) };
   }
 
-  store() {
-    try {
-      localStorage.setItem(this.key, JSON.stringify({ ...this.current, others: this.others }));
-    } catch { this.onStorageFailure(); }
+  // Takes in what other tabs have done. This tab stays with its own copy.
+  catchUp() {
+    const all = new Map([this.current, ...this.others].map((copy) => [copy.id, copy]));
+    for (const copy of this.shelf.news())
+      if (copy.id && copy.clock >= (all.get(copy.id)?.clock ?? 0)) all.set(copy.id, copy);
+    this.current = all.get(this.current.id);
+    this.others = [...all.values()].filter((copy) => copy !== this.current);
   }
+
+  // A tab in the background may have missed news. It must not write over them, and its action is for the item it shows.
+  change(action) {
+    const { position } = this.current;
+    this.catchUp();
+    this.current.position = position;
+    const result = action();
+    this.store();
+    return result;
+  }
+
+  store() { this.shelf.put(this.current, this.others); }
 
   // Later than every earlier time in this copy, even if the device's clock was put back.
   now() {
@@ -46,13 +55,17 @@ class Copies {
   }
 
   get answer() { return this.current.answers[this.current.position] || {}; }
-  get isRenamed() { return Boolean(this.current.savedAs) && this.current.savedAs !== this.current.judge.trim(); }
-  get isUsed() { return Object.keys(this.current.answers).length > 0; }
   judged(copy = this.current) { return Object.values(copy.answers).filter((a) => a[this.sheet.labelColumn]).length; }
 
   get skipped() {
     const { furthest, answers } = this.current;
     return [...Array(furthest).keys()].filter((n) => !answers[n]?.[this.sheet.labelColumn]);
+  }
+
+  // The skipped items that a round through them has yet to visit. It ends at the furthest item, and starts there.
+  get skippedAhead() {
+    const { position, furthest } = this.current;
+    return this.skipped.filter((n) => n > position || position >= furthest);
   }
 
   // Every action goes through here: it sets fields of the item in view, or moves to another item, or both.
@@ -77,11 +90,11 @@ class Copies {
     if (Object.keys(fields).length) copy.answers[at] = { ...copy.answers[at], ...fields, given: this.now() };
     copy.position = position;
     copy.furthest = Math.max(copy.furthest, position);
-    this.store();
   }
 
   undo() {
     const action = this.current.history.pop();
+    if (!action) return;
     this.current.undone.push(action);
     this.current.furthest = action.furthest;
     this.apply(action.at, action.before, action.at);
@@ -89,31 +102,37 @@ class Copies {
 
   redo() {
     const action = this.current.undone.pop();
+    if (!action) return;
     this.current.history.push(action);
     this.apply(action.at, action.after, action.to);
   }
 
+  // For the same person only. A mended name keeps its time, which tells `import` that nobody else has taken over.
   name(judge) {
-    Object.assign(this.current, { judge, named: this.now() });
-    this.store();
+    const copy = this.current, now = this.now();
+    Object.assign(copy, { judge, named: copy.judge.trim() ? copy.named : now });
   }
 
-  // The copy in use is set aside, never erased: its answers may not have been saved.
-  switchTo(copy) {
-    if (this.isRenamed) this.name(this.current.savedAs);
-    this.others = [...this.others.filter((other) => other.id !== copy.id), ...(this.isUsed ? [this.current] : [])];
-    this.current = copy;
-    this.store();
+  // The copy in use is set aside, never erased: its answers may not have been saved, or another tab may show it.
+  switchTo(id) {
+    const all = [...this.others, this.current];
+    this.current = all.find((copy) => copy.id === id);
+    this.others = all.filter((copy) => copy !== this.current);
   }
 
-  startAfresh() { this.switchTo(Copies.blank(this.isRenamed ? this.current.judge : "")); }
+  // Whoever has answered here before gets their own copy back.
+  startAs(judge) {
+    const own = judge && this.others.find((copy) => Copies.isUsed(copy) && Copies.isBy(copy, judge));
+    if (own) return this.switchTo(own.id);
+    this.others.push(this.current);
+    this.current = Copies.blank("");
+    if (judge) this.name(judge);
+  }
 
   // The rows of the file to send. An answer that was in an earlier file and is gone now must say so.
   handOver() {
     const copy = this.current, { labelColumn, withdrawn, lines } = this.sheet, judge = copy.judge.trim();
     for (const answer of Object.values(copy.answers)) answer.sent ||= Boolean(answer[labelColumn]);
-    copy.savedAs = judge || copy.savedAs;
-    this.store();
     return lines.map((line, n) => {
       const answer = copy.answers[n] || {}, label = answer[labelColumn] || (answer.sent ? withdrawn : "");
       return { ...line, ...answer, [labelColumn]: label, judge, copy: copy.id, named: copy.named };
