@@ -162,7 +162,7 @@ def other_commands():
         yield from keys(run(*command.split()), command.partition(" -")[0])
     yield from keys(json.loads(Path("out.jsonl").read_text("utf-8").split("\n")[0]), "out.jsonl")
     yield from (f"learnt.json.{key}" for key in json.loads(Path("bar-de/learnt.json").read_bytes()))
-    for path in sorted(Path("bar-de").glob("[!.]*")):
+    for path in sorted({*Path("bar-de").glob("[!.]*")} - {Path("bar-de/set-aside")}):
         header = path.read_text("utf-8").partition("\n")[0].split("\t") if path.suffix == ".tsv" else []
         yield from [path.name, *(f"{path.name} column {place} {column}" for place, column in enumerate(header))]
 

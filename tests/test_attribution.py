@@ -20,7 +20,8 @@ JUDGEMENTS = Path("w/judgements.tsv")
 
 @pytest.fixture(autouse=True)
 def _empty(in_scratch_folder):
-    dialex.Workspace("w").remember()
+    with (workspace := dialex.Workspace("w")).locked():
+        workspace.save()
 
 
 def sheet(path, grades, first=0):

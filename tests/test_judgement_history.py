@@ -23,7 +23,8 @@ NAMES = (("Ana", "Anna"), ("Anna",), ("Carl", "Karl"))
 @pytest.fixture
 def empty():
     """A workspace with nothing mined, which keeps imports quick."""
-    dialex.Workspace("w").remember()
+    with (workspace := dialex.Workspace("w")).locked():
+        workspace.save()
     return Path("w/judgements.tsv")
 
 

@@ -11,7 +11,7 @@ ENTRIES = [
     entry("Aabe", "Abend"),
     entry("Bärn", "Bern", "name"),
     entry("Gross", "groß", "spelling"),
-    entry("Zibele", "Zwiebel", "word"),
+    entry("Zwifel", "Zwiebel", "word"),
     entry("Bölle", "Zwiebel", "word", count=2),
 ]
 
@@ -20,12 +20,12 @@ ENTRIES = [
 def test_exports_pick_kinds(cli, flags):
     stated(ENTRIES)
     assert cli.json("export", "muse", "-o", "out", *flags)["dropped"] == {"of another kind": 2}
-    assert Path("out").read_text("utf-8") == "Bärn Bern\nBölle Zwiebel\nZibele Zwiebel\n"
+    assert Path("out").read_text("utf-8") == "Bärn Bern\nBölle Zwiebel\nZwifel Zwiebel\n"
 
 
 def test_a_spreadsheet_starts_with_the_other_words():
     dialex.export("xlsx", "out.xlsx", stated(ENTRIES))
-    assert list(pd.read_excel("out.xlsx", engine="calamine").dialect) == ["Bölle", "Zibele", "Aabe", "Gross", "Bärn"]
+    assert list(pd.read_excel("out.xlsx", engine="calamine").dialect) == ["Bölle", "Zwifel", "Aabe", "Gross", "Bärn"]
 
 
 def test_lookup_says_what_it_left_out(cli):
@@ -63,7 +63,7 @@ def test_the_report_lists_and_filters_by_kind(cli, page):
     address = (stated(ENTRIES) / "report.html").resolve().as_uri()
     cli("report")
     page.goto(address)
-    assert listed() == ["Bölle", "Zibele", "Aabe", "Gross", "Bärn"]
+    assert listed() == ["Bölle", "Zwifel", "Aabe", "Gross", "Bärn"]
     page.select_option("#kind", "spelling")
     assert listed() == ["Gross"]
     cli("report", "--kind", "sound,name")

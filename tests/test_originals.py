@@ -185,7 +185,7 @@ def test_the_miners_threshold_outlasts_its_last_source(cli, workspace):
 
 def test_a_verdict_takes_out_a_users_own_pair_and_still_counts_in_the_estimate(cli, small):
     cli("annotate", "import", judged(5, CAT, MOUSE))
-    estimate = cli.json("annotate", "import", judged(1, DOG))["summaries"][0]["estimate"]
+    estimate = dialex.import_sheets([judged(1, DOG)]).summaries[0]["estimate"]
     assert (column("bitext.tsv", "w"), round(estimate["precision"], 2)) == ([CAT[0], MOUSE[0]], 0.67)
     assert cli.json("export", "tmx", "-o", "out.tmx")["dropped"] == {"judged wrong": 1}
     assert cli.json(*ALIGN, "--bitext", "a.tsv")["dropped"]["pairs"] == {"judged wrong": 1}
@@ -202,12 +202,12 @@ def test_a_rejection_counts_before_any_command_has_applied_it(cli, workspace):
 
 
 def test_an_export_of_one_source_shows_no_word_of_another(cli):
-    files = table("open.tsv", ("D Chaz isch chli", CAT[1])), table("secret.tsv", CAT, ("Mini Chatz", "Meine Katze"))
+    files = table("open.tsv", ("D Kaze isch chli", CAT[1])), table("secret.tsv", *[("D Katz isch chli", CAT[1])] * 3)
     cli(*ALIGN, "--bitext", files[0], "--bitext", files[1], "--languages", "als", "de")
-    assert row_with(read_tsv("als-de/lexicon.tsv"), "Chaz")["group"] == "Chatz"
+    assert row_with(read_tsv("als-de/lexicon.tsv"), "Kaze")["group"] == "Katz"
     cli("export", "xlsx", "-o", "out.xlsx", "--source", "open")
     cells = {cell for sheet in openpyxl.load_workbook("out.xlsx") for row in sheet.values for cell in row}
-    assert ("Chaz" in cells, "Chatz" in cells) == (True, False)
+    assert ("Kaze" in cells, "Katz" in cells) == (True, False)
 
 
 def test_no_threshold_drops_what_a_person_added(cli, small):

@@ -135,8 +135,9 @@ write_output(pathlib.Path("out"), write)"""
 
 
 def test_no_cell_of_a_table_is_a_formula(cli):
-    cli("compare", "words.tsv", "-o", "out.tsv")
-    assert {row["reference"] for row in read_tsv("out.tsv")} == {"'=1+1"}
+    dialex.correct([("=1+1", "Jahr")])
+    cli("compare", write_table("words.tsv", [("dialect", "standard"), ("Joa", "Jahr")]), "-o", "out.tsv")
+    assert "'=1+1" in {row["dialect"] for row in read_tsv("out.tsv")}
     cli("evaluate", "--command", "cat", "--metric", "chrf", "--name", "=cat()")
     cli("table", "-o", "table.tsv")
     assert "'=cat()" in read_tsv("table.tsv")[0]

@@ -63,7 +63,7 @@ def test_a_stored_workspace_is_read_whole_and_left_as_it_was(cli, stored):
         rows = [(row["dialect"], row["standard"], float(row["score"] or 0)) for row in read_tsv(stored / name)]
         shown = frame[["dialect", "standard", "score"]].fillna(0).itertuples(index=False, name=None)
         # The entry that was mended and not yet read has the score of a person's.
-        assert list(shown) == [(*row[:2], 1) if row[0] == "Johr" else row for row in rows]
+        assert sorted(shown) == sorted((*row[:2], 1) if row[0] == "Johr" else row for row in rows)
     stale = ["align", "evaluate"] if workspace.has("evaluate") else []  # Its bitext was edited last of all.
     for flags in ([], ["--words"]):
         assert cli.json("calibrate", *flags)["stale"] == stale

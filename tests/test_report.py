@@ -56,9 +56,8 @@ def test_users_text_stays_text(page):
 
 
 def test_a_long_lexicon_is_drawn_a_page_at_a_time(page, workspace):
-    write_text(
-        workspace / "lexicon.tsv", tsv(Entry._fields, (Entry(f"d{n}x", f"s{n}", lemma=f"s{n}") for n in range(5000)))
-    )
+    entries = (Entry(f"d{n}x", f"s{n}", 0.9, lemma=f"s{n}") for n in range(5000))
+    write_text(workspace / "lexicon-candidates.tsv", tsv(Entry._fields, entries))
     page.goto(dialex.write_report().resolve().as_uri())
     assert page.locator("#entries tr").count() == 100
     page.press("#more", "Enter")
