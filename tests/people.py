@@ -51,7 +51,7 @@ def killed(folder, moment):
 
     Gives a list that is empty if the command had fewer.
     """
-    steps, was_killed, copy = [], [], Path(f"{folder}-at-the-kill")
+    steps, was_killed, copy = [], [], Path("at-the-kill/workspace")
 
     def counted(function):
         def step(*arguments, **named):
