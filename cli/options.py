@@ -51,7 +51,7 @@ Jobs = Annotated[int | None, typer.Option("--jobs", "-j", metavar="N", help="Pro
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Work on this Dask scheduler.")]
 Encoding = Annotated[
     str | None,
-    typer.Option("--encoding", metavar="NAME", help="Of files that are not UTF-8. Default: windows-1252."),
+    typer.Option("--encoding", metavar="NAME", help="Of files that are not UTF-8. Default: detected."),
 ]
 MiningMethod = Literal["hybrid", "spelling", "encoder"]
 Side = Literal["dialect", "standard"]

@@ -4,19 +4,19 @@ import codecs
 import gzip
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from io import BufferedIOBase, StringIO
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from dialex.errors import InputError, warn
+from dialex.formats import encodings
 
 LARGEST_FILE = 2**30
 """Bytes, unpacked. A user's file is read whole, so a larger one is refused."""
 
 _CHUNK, _PIECE = 2**20, 2**23
-_SHOWN = 30  # Bytes of a line, on each side of the one in question.
 
 
 class _Reading(NamedTuple):
@@ -31,7 +31,7 @@ _READING: ContextVar[_Reading | None] = ContextVar("reading", default=None)
 def reading_in(encoding: str | None) -> Iterator[None]:
     """Within this, files that are not UTF-8 are read in `encoding`. None keeps the one that holds already."""
     try:
-        name = codecs.lookup(encoding).name if encoding else None
+        name = codecs.lookup(encoding).name.removesuffix("-sig") if encoding else None
         b"text".decode(name or "utf-8", "ignore")  # Some codecs, such as base64, give no text.
     except LookupError:
         raise InputError(f"{encoding!r} is no encoding. Name one such as koi8-r, windows-1250 or gb18030.") from None
@@ -84,53 +84,27 @@ def read_bytes(path: Path) -> bytes:
         return read_stream(file, path)
 
 
-def _line_at(data: bytes, position: int, encoding: str, first_line: int) -> str:
-    start, end = max(position - _SHOWN, 0), position + _SHOWN
-    around = data[start:position].rpartition(b"\n")[2] + data[position:end].partition(b"\n")[0]
-    number = data.count(b"\n", 0, position) + first_line
-    return f"line {number} is read as {' '.join(around.decode(encoding, 'replace').split())!r}"
-
-
-def _note(data: bytes, name: object, encoding: str, is_given: bool, first_line: int) -> None:
-    """Shows the first line that is not UTF-8, and the first that is but now reads otherwise."""
-    escaped = data.decode("utf-8", "surrogateescape")
-    if (stray := next((n for n, sign in enumerate(escaped) if "\udc80" <= sign <= "\udcff"), None)) is None:
-        return
-    lines = [_line_at(data, len(escaped[:stray].encode()), encoding, first_line)]
-    if not is_given:
-        offset = 0
-        for line in data.split(b"\n"):
-            if not line.isascii() and "\ufffd" not in (text := line.decode("utf-8", "replace")):
-                plain = next(n for n, sign in enumerate(text) if not sign.isascii())
-                lines.append(f"{_line_at(data, offset + plain, encoding, first_line)}, though it would be good UTF-8")
-                break
-            offset += len(line) + 1
-    remedy = "" if is_given else " If that is wrong, give --encoding, such as koi8-r, windows-1250 or utf-8."
-    warn(f"{name} is not UTF-8. In {encoding}, {', and '.join(lines)}.{remedy}")
-
-
-def decoded(data: bytes, name: object) -> str:
-    return _with_encoding(data, name)[0] if data else ""
-
-
-def _with_encoding(data: bytes, name: object, first_line: int = 1) -> tuple[str, str]:
-    from bs4.dammit import UnicodeDammit
-
+def _decoded(data: bytes, name: object, first_line: int = 1, earlier: bytes = b"") -> str:
+    """`earlier` is what came before in a stream, and must be in the same encoding."""
     reading = _READING.get() or _Reading(None, {})
-    if reading.encoding == "utf-8":
-        text, encoding = data.decode("utf-8-sig", "replace"), "utf-8"
-    else:
-        # A command may read files in both, but UTF-16 without its mark can pass for UTF-8.
-        order = ["utf-8", reading.encoding or "windows-1252"][:: -1 if b"\0" in data else 1]
-        found = UnicodeDammit(data, user_encodings=order)
-        text, encoding = found.unicode_markup or "", found.original_encoding or ""
+    names, is_sure = encodings.choices(earlier + data, reading.encoding)
+    if not is_sure:
+        raise encodings.doubt(data, name, first_line, names)
+    encoding = names[0]
+    if encoding != "utf-8" and (stray := encodings.first_stray(data, encoding)) is not None:
+        line, shown = encodings.line_at(data, stray, encoding)
+        raise InputError(f"{name}, line {first_line + line}: {shown!r} is not {encoding}. Give another --encoding.")
+    text = data.decode(encoding, "replace").removeprefix("\ufeff")
     if "\0" in text:
-        raise InputError(f"{name} is not a text file. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet.")
-    if not encoding.startswith("utf") or (encoding == "utf-8" and "\ufffd" in text):
-        _note(data, name, encoding, encoding == reading.encoding, first_line)
+        raise encodings.doubt(data, name, first_line, [])
+    is_told = encodings.is_wide(data) or encodings.first_stray(earlier) is not None
+    if not is_told and (stray := encodings.first_stray(data)) is not None:
+        line, shown = encodings.line_at(data, stray, encoding)
+        remedy = "" if encoding == reading.encoding else " If that is wrong, give --encoding."
+        warn(f"{name} is not UTF-8. In {encoding}, line {first_line + line} is read as {shown!r}.{remedy}")
     if isinstance(name, Path):
         reading.found[name] = encoding
-    return text, encoding
+    return text
 
 
 def _check_plain(path: Path) -> None:
@@ -141,23 +115,20 @@ def _check_plain(path: Path) -> None:
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     _check_plain(path)
-    return decoded(data, path)
+    return _decoded(data, path) if data else ""
 
 
 def arriving_lines(stream: BufferedIOBase, name: object) -> Iterator[str]:
-    """Each line as soon as it is whole, with its ending. The encoding is that of the first piece that is not ASCII."""
-    encoding, number = "ascii", 1
+    """Each line as soon as it is whole, with its ending."""
+    earlier, number = b"", 1
     while data := stream.read1(_PIECE):
         data += b"" if data.endswith(b"\n") else stream.readline(_PIECE)
-        text = None
-        if b"\0" in data:  # UTF-16 can't be cut at a byte.
+        if encodings.is_wide(data):
             data += read_stream(stream, name)
-        else:
-            with suppress(UnicodeDecodeError):
-                text = data.decode(encoding)
-        if text is None:
-            text, encoding = _with_encoding(data, name, number)
-        yield from StringIO(text, newline="\n")
+        is_plain = data.isascii() and not encodings.is_wide(data)
+        yield from StringIO(data.decode() if is_plain else _decoded(data, name, number, earlier), newline="\n")
+        if not is_plain and len(earlier) < encodings.SAMPLE:
+            earlier += data
         number += data.count(b"\n")
 
 
