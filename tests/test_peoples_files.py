@@ -58,18 +58,19 @@ def test_an_unknown_value_is_named(cli, workspace, column, value):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "pair", "misread"),
+    ("encoding", "pair"),
     [
-        ("koi8-r", ("Кошка маленька", "Кошка маленькая"), "ëÏÛËÁ"),
-        ("cp1250", ("Kočka je malá", "Kočka je malička"), "Koèka"),
+        ("koi8-r", ("Кошка маленька, а собака велика", "Кошка маленькая, а собака большая")),
+        ("cp1250", ("Kočka je malá a běží přes náměstí", "Kočička je maličká a běží přes řeku")),
     ],
 )
-def test_another_encoding(cli, encoding, pair, misread):
+def test_another_encoding(cli, encoding, pair):
     Path("p.tsv").write_bytes(f"dialect\tstandard\nOK\tOK\n{pair[0]}\t{pair[1]}\n".encode(encoding))
-    guessed = cli.json(*ALIGN, "--bitext", "p.tsv", "-w", "w")
-    assert f"line 3 is read as '{misread}" in guessed["warnings"][0]
-    assert "--encoding" in guessed["warnings"][0]
-    assert guessed["inputs"][0]["encoding"] == "windows-1252"
+    detected = cli.json(*ALIGN, "--bitext", "p.tsv", "-w", "w")
+    assert f"line 3 is read as '{pair[0][:12]}" in detected["warnings"][0]
+    assert "--encoding" in detected["warnings"][0]
+    assert read_tsv("w/bitext.tsv")[1]["standard"] == pair[1]
+    assert pair[1].encode(detected["inputs"][0]["encoding"]) == pair[1].encode(encoding)
     cli(*ALIGN, "--bitext", "p.tsv", "--encoding", encoding)
     assert read_tsv("w/bitext.tsv")[1]["dialect"] == pair[0]
     assert json.loads(Path("w/manifest.json").read_bytes())["sources"][0]["inputs"][0]["encoding"] == encoding
@@ -85,8 +86,7 @@ def test_every_command_that_reads_a_file_takes_an_encoding(cli):
 
 def test_one_stray_byte(cli):
     Path("p.tsv").write_bytes("dialect\tstandard\nZüri\tZürich\nguet".encode() + b"\xa0\tgut\n")
-    (note,) = cli.json("score", "p.tsv")["warnings"]
-    assert "line 3 is read as 'guet gut', and line 2 is read as 'ZÃ¼ri" in note
+    assert "p.tsv, line 3: the text is UTF-8 only in part" in cli.error("score", "p.tsv")
     result = cli.json("score", "p.tsv", "--encoding", "utf-8")
     assert [row["dialect"] for row in result["rows"]] == ["Züri", "guet\ufffd"]
     assert "line 3" in result["warnings"][0]

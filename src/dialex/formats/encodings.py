@@ -49,7 +49,9 @@ def _readings(data: bytes, sample: bytes, without: tuple[str, ...] | None = None
     import chardet
 
     eras = chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME
-    for found in chardet.detect_all(sample, ignore_threshold=True, encoding_era=eras, exclude_encodings=without, compat_names=False):
+    for found in chardet.detect_all(
+        sample, ignore_threshold=True, encoding_era=eras, exclude_encodings=without, compat_names=False
+    ):
         with suppress(UnicodeError):
             if (name := found["encoding"]) and not _CONTROL.search(text := data.decode(name)):
                 yield codecs.lookup(name).name, found["confidence"], text

@@ -34,6 +34,12 @@ class PairTable:
     tokenised: bool = False
     gaps: tuple[int, ...] = ()
     """The rows before which the file has a row of empty cells."""
+    starts: Sequence[int] = ()
+    """Each row's line in the file, unless that is its number."""
+
+    @property
+    def lines(self) -> list[int]:
+        return list(self.starts or range(1, len(self.rows) + 1))
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -207,7 +213,7 @@ def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
     starts = [row.line for row in body]
     empty = (bisect(starts, number) for number, line in enumerate(lines, 1) if re.fullmatch(r" *([\t;,] *)+", line))
     gaps = tuple(position for position in empty if 0 < position < len(body))
-    return PairTable(table[0], table[1:], (used.index(columns[0]), used.index(columns[1])), gaps=gaps)
+    return PairTable(table[0], table[1:], (used.index(columns[0]), used.index(columns[1])), gaps=gaps, starts=starts)
 
 
 def _two_of(text_columns: list[int], header: list[str]) -> tuple[int, int]:

@@ -19,6 +19,12 @@ LARGEST_FILE = 2**30
 _CHUNK, _PIECE = 2**20, 2**23
 
 
+class UnevenFilesError(InputError):
+    """Two parallel files of unequal length."""
+
+    lines: tuple[Sequence[str], Sequence[str]]
+
+
 class _Reading(NamedTuple):
     encoding: str | None
     found: dict[Path, str]
@@ -148,7 +154,9 @@ def read_lines(path: Path) -> list[str]:
 
 def check_parallel(path: Path, lines: Sequence[str], other_path: Path | None, other: Sequence[str]) -> None:
     if len(other) != len(lines):
-        raise InputError(
+        error = UnevenFilesError(
             f"{path} has {len(lines)} lines, but {other_path} has {len(other)}. Parallel files need the same "
             "number, with an empty line where a sentence is lacking."
         )
+        error.lines = lines, other
+        raise error

@@ -10,9 +10,11 @@ from dialex.errors import InputError, warn
 from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside
 from dialex.formats.layouts import read_folder
 from dialex.formats.pair_tables import PairTable, read_pairs, read_parallel
-from dialex.formats.reading import unpacked_name
+from dialex.formats.reading import UnevenFilesError, unpacked_name
 from dialex.formats.tables import header_name
 from dialex.formats.writing import describe_file
+from dialex.lexicon.checking import LEFT_OUT, checked, with_its_line
+from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import nfc, pair_id
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
@@ -44,7 +46,7 @@ class Given:
 
 def _own_headings(table: PairTable, names: Sequence[str]) -> dict[int, str]:
     """The further columns. One that is called as a column of the bitext gets `given_` in front."""
-    taken, own = set(PAIR_COLUMNS), {}
+    taken, own = {*PAIR_COLUMNS, LEFT_OUT}, {}
     for column, name in enumerate(names):
         is_ours = name == "id" and all(
             row[column] == pair_id(*t) for row, t in zip(table.rows, table.pairs, strict=True)
@@ -73,7 +75,18 @@ def records_of(table: PairTable) -> list[Pair]:
     return records
 
 
-def _folder(path: Path) -> Given:
+def _standard_of(codes: tuple[str, str] | None, otherwise: str = "") -> Language:
+    return language(codes[1] if codes and codes[1] != UNKNOWN else otherwise or UNKNOWN)
+
+
+def _checked_records(table: PairTable, name: str, codes: tuple[str, str] | None) -> list[Pair]:
+    lines = table.lines
+    for position in reversed(table.gaps):
+        lines.insert(position, lines[position] - 1)
+    return checked(records_of(table), lines, name, _standard_of(codes or table.languages))
+
+
+def _folder(path: Path, codes: tuple[str, str] | None) -> Given:
     dataset = read_folder(path, None)
     if len({variety.language for variety in dataset.varieties}) > 1:
         corpora = list(dataset.corpora())
@@ -85,37 +98,47 @@ def _folder(path: Path) -> Given:
         warn(f"{empty:,} lines in {path} have no dialect sentence, and are left out.")
     pairs = []
     for variety in (variety for variety in dataset.varieties if not variety.is_standard):
+        rows = [Pair.of("", "")] * variety.lines  # A shift is counted in lines, the empty ones too.
         for segment in variety.segments:
             extra = variety.regions | ({"reference": segment.reference} if segment.reference else {})
-            pairs.append(Pair.of(*segment[:2])._replace(variety=variety.name, extra=tuple(extra.items())))
+            rows[segment.line - 1] = Pair.of(*segment[:2])._replace(variety=variety.name, extra=tuple(extra.items()))
+        rows = checked(rows, range(1, len(rows) + 1), f"{variety.file}", _standard_of(codes, variety.language))
+        pairs += [rows[segment.line - 1] for segment in variety.segments]
     return Given(pairs, dataset.files, path)
 
 
-def _parallel(paths: Sequence[Path], standard: Path) -> Given:
+def _parallel(paths: Sequence[Path], standard: Path, codes: tuple[str, str] | None) -> Given:
     """Of several files, each is a variety."""
     stems = Counter(unpacked_name(path).stem for path in paths)
     pairs = []
     for path in paths:
         name = "" if len(paths) == 1 else stem if stems[stem := unpacked_name(path).stem] == 1 else str(path)
-        pairs += [pair._replace(variety=nfc(name)) for pair in records_of(read_parallel(path, standard))]
+        records = _checked_records(read_parallel(path, standard), f"{path} and {standard}", codes)
+        pairs += [pair._replace(variety=nfc(name)) for pair in records]
     return Given(pairs, [*paths, standard], paths[0])
+
+
+def _table(path: Path, codes: tuple[str, str] | None) -> Given:
+    table = read_pairs(path, codes)
+    return Given(_checked_records(table, f"{path}", codes), [path], path, table.languages, table.tokenised)
 
 
 def read_given(bitext: File, twins: File | None, codes: tuple[str, str] | None) -> list[Given]:
     """A source for each table or folder, or one for all the files whose lines `twins` translates."""
-    found, standard = [], None if twins is None else as_lines(twins)
+    standard = None if twins is None else as_lines(twins)
     paths = as_paths(bitext) if twins is None else as_paths_beside(bitext, twins)
     if not paths:
         raise InputError("`bitext` holds no pairs, so nothing changed.")
     if len(set(map(Path.resolve, paths))) < len(paths):
         raise InputError("--bitext names one file twice, which would count its pairs twice. Leave one out.")
-    for path in () if standard else paths:
-        if path.is_dir():
-            found.append(_folder(path))
+    try:
+        if standard:
+            found = [_parallel(paths, standard, codes)]
         else:
-            table = read_pairs(path, codes)
-            found.append(Given(records_of(table), [path], path, table.languages, table.tokenised))
-    for given in (found := found or [_parallel(paths, standard or Path())]):
+            found = [(_folder if path.is_dir() else _table)(path, codes) for path in paths]
+    except UnevenFilesError as error:
+        raise with_its_line(error) from None
+    for given in found:
         if not any(pair.dialect and pair.standard for pair in given.pairs):
             raise InputError(f"{given.path} holds no pair with both a dialect and a standard side, so nothing changed.")
     if len(named := {given.languages: given.path for given in found if given.languages}) > 1 and not codes:
