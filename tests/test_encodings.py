@@ -42,7 +42,7 @@ class Trickle(io.BytesIO):
         (GERMAN * 9, "mac-roman"),
         (ARABIC, "cp1256"),
         (CHINESE, "gb18030"),
-        ("action;dialect;standard\r\nreject;Bölle;Ball\r\nadd;Gaudi;Spaß\r\n", "cp1252"),
+        ("action;dialect;standard\r\nreject;Bölle;Ball\r\naccept;fia;für\r\n", "cp1252"),
         ("id;label;German\r\nw1;weiß nicht;fressen\r\n", "cp1252"),
         ("OK;OK\n" * 50_000 + BELARUSIAN, "cp1251"),
         ('<meta charset="koi8-r"> +AGE- \x1b$B Ã¼ Grüße', "utf-8"),
@@ -97,3 +97,13 @@ def test_a_stream_gives_each_line_as_it_comes_and_keeps_to_one_encoding():
     with pytest.warns(DialexWarning) as notes:
         assert "".join(arriving_lines(Trickle((BELARUSIAN + "да\n").encode("cp1251")), "it")) == BELARUSIAN + "да\n"
     assert len(notes) == 1
+
+
+def test_a_stream_of_old_mac_lines():
+    assert list(arriving_lines(io.BytesIO(b"a\rb\r"), "it")) == ["a\r", "b\r"]
+    assert list(arriving_lines(Trickle(b"a\nb\rc"), "it")) == ["a\n", "b\rc"]
+
+
+def test_utf16_that_was_cut_is_named_with_its_line():
+    with pytest.raises(InputError, match=r"line 2: .* is not utf-16"):
+        text_of(GERMAN.encode("utf-16")[:-3])

@@ -1,9 +1,14 @@
+import datetime
+import zipfile
+from pathlib import Path
+
 import openpyxl
 import pytest
 
 from dialex.errors import InputError
 from dialex.formats.pair_tables import read_pairs
 from dialex.formats.reading import read_lines
+from dialex.formats.tables import read_columns
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.errors.DialexWarning")
 
@@ -72,7 +77,7 @@ def test_muse_dictionary(tmp_path):
         ('dialect,standard\n"a,b\nc,d\n', "line 2"),
         ("Nur eine Spalte\nund noch mehr\n", "no two columns"),
         ("", "no two columns"),
-        ("a\0b", "not a text file"),
+        ("a\nb\0c", "not a text file.*line 2"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_line(tmp_path, content, message):
@@ -83,3 +88,53 @@ def test_what_is_ambiguous_is_refused_with_its_line(tmp_path, content, message):
 def test_only_line_feeds_end_lines(tmp_path):
     (path := tmp_path / "lines.txt").write_bytes("a\rb\r\nc\u2028d\n\ne".encode())
     assert read_lines(path) == ["a b", "c\u2028d", "", "e"]
+
+
+def workbook_of(rows, *merged):
+    workbook = openpyxl.Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    for cells in merged:
+        workbook.active.merge_cells(cells)
+    workbook.save(path := Path("pairs.xlsx"))
+    return path
+
+
+def test_a_merged_cell_holds_for_all_its_rows():
+    rows = [
+        ["Words"],
+        ["dialect", "standard", "place"],
+        [None, None, "town"],
+        ["Kiach", "Kirche"],
+        ["Kircha"],
+        ["Woid"],
+    ]
+    path = workbook_of(rows, "A1:C1", "A2:A3", "B2:B3", "B4:B5")
+    assert read_pairs(path).pairs == [("Kiach", "Kirche"), ("Kircha", "Kirche"), ("Woid", "")]
+
+
+@pytest.mark.parametrize("value", [True, datetime.date(2020, 5, 1), "#NAME?"])
+def test_a_word_that_became_a_value_is_named(value):
+    rows = [["dialect", "standard", "checked"], ["zwoa", 2, value]]
+    assert read_pairs(workbook_of(rows)).pairs == [("zwoa", "2")]
+    path = workbook_of([*rows, ["woa", value]])
+    for read in (read_pairs, lambda path: read_columns(path, ["dialect", "standard"])):
+        with pytest.raises(InputError, match=r"line 3: .* cell B3"):
+            read(path)
+
+
+def test_excels_escape_for_a_line_break_is_no_text():
+    assert read_pairs(workbook_of([["dialect", "standard"], ["Griaß_x000D_\ndi", "a"]])).pairs == [("Griaß di", "a")]
+
+
+def test_a_workbook_that_openpyxl_trips_over_is_refused():
+    whole = zipfile.ZipFile(workbook_of([["dialect", "standard"], *PAIRS]))
+    with whole, zipfile.ZipFile("odd.xlsx", "w") as odd:
+        for name in whole.namelist():
+            odd.writestr(name, whole.read(name).replace(b"</fills>", b"<fill/></fills>"))
+    with pytest.raises(InputError, match="Save it again"):
+        read_pairs(Path("odd.xlsx"))
+
+
+def test_the_header_of_a_second_table_is_no_pair(tmp_path):
+    assert pairs_in(tmp_path, "dialect,standard\na,b\ndialect,standard\nc,d\n") == [("a", "b"), ("c", "d")]

@@ -80,6 +80,7 @@ def choices(data: bytes, given: str | None) -> tuple[list[str], bool]:
         if given and given.startswith(_WIDE) and not data.startswith(_MARKS):
             return [given], True
         names = [name for name, _, _ in _readings(data, data) if name.startswith(_WIDE)]
+        names = names or ["utf-16"] * data.startswith(_MARKS)  # A damaged one, whose bad line is then named.
         return names, bool(names)
     if given == "utf-8" or _is_utf8(data):
         return ["utf-8"], True
@@ -109,10 +110,11 @@ def line_at(data: bytes, position: int, encoding: str) -> tuple[int, str]:
 
 def doubt(data: bytes, name: object, first_line: int, names: list[str]) -> InputError:
     """Shows a line in each of the encodings that `data` may be in."""
-    if is_wide(data) or not names:
+    if not names:
+        line = first_line + data.partition(b"\0")[0].count(b"\n")
         return InputError(
-            f"{name} is not a text file, or is damaged. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet, "
-            "or name its encoding with --encoding."
+            f"{name} is not a text file, or is damaged: line {line} has a NUL byte. Save it as UTF-8 text, or as .xlsx "
+            "if it is a spreadsheet, or name its encoding with --encoding."
         )
     position = first_stray(data)
     if position is None or names[0] != "utf-8":

@@ -10,7 +10,7 @@ from pathlib import Path
 from dialex.errors import InputError, warn
 from dialex.formats.in_memory import PAIRS, File, as_table, table_of
 from dialex.formats.reading import check_parallel, read_lines
-from dialex.formats.tables import Row, check_width, header_name, is_workbook, read_grid, split_lines
+from dialex.formats.tables import Row, check_texts, check_width, header_name, is_workbook, read_grid, split_lines
 from dialex.text.codes import language_named, seems_standard_of
 from dialex.text.languages import UNKNOWN, is_standard_of, language
 from dialex.text.normal import one_line
@@ -201,8 +201,11 @@ def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
         if not header:
             header, body = _without_known_header(body, found, path)
     width = max(len(header), max(columns) + 1)
+    if start is not None:  # A header may be merged over two rows, or stand above each of several joined tables.
+        body = [row for row in body if any(row.cell(column) != rows[start].cell(column) for column in columns)]
     for row in body:
         check_width(row, width, path)
+        check_texts(row, columns, path)
     cells = [[one_line(row.cell(column)) for column in range(width)] for row in body]
     header = [*header, *[""] * (width - len(header))]
     used = [c for c in range(width) if header[c] or c in columns or any(row[c] for row in cells)]

@@ -99,7 +99,7 @@ def _decoded(data: bytes, name: object, first_line: int = 1, earlier: bytes = b"
     encoding = names[0]
     if encoding != "utf-8" and (stray := encodings.first_stray(data, encoding)) is not None:
         line, shown = encodings.line_at(data, stray, encoding)
-        raise InputError(f"{name}, line {first_line + line}: {shown!r} is not {encoding}. Give another --encoding.")
+        raise InputError(f"{name}, line {first_line + line}: {shown!r} is not {encoding}. Mend it, or see --encoding.")
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
     if "\0" in text:
         raise encodings.doubt(data, name, first_line, [])
@@ -132,7 +132,8 @@ def arriving_lines(stream: BufferedIOBase, name: object) -> Iterator[str]:
         if encodings.is_wide(data):
             data += read_stream(stream, name)
         is_plain = data.isascii() and not encodings.is_wide(data)
-        yield from StringIO(data.decode() if is_plain else _decoded(data, name, number, earlier), newline="\n")
+        text = data.decode() if is_plain else _decoded(data, name, number, earlier)
+        yield from StringIO(text, newline="\n" if "\n" in text or number > 1 else "\r")
         if not is_plain and len(earlier) < encodings.SAMPLE:
             earlier += data
         number += data.count(b"\n")
