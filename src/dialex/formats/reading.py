@@ -103,8 +103,8 @@ def _decoded(data: bytes, name: object, first_line: int = 1, earlier: bytes = b"
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
     if "\0" in text:
         raise encodings.doubt(data, name, first_line, [])
-    is_told = encodings.is_wide(data) or encodings.first_stray(earlier) is not None
-    if not is_told and (stray := encodings.first_stray(data)) is not None:
+    needs_note = "\ufffd" in text if encoding == "utf-8" else not encodings.is_wide(data)
+    if needs_note and encodings.first_stray(earlier) is None and (stray := encodings.first_stray(data)) is not None:
         line, shown = encodings.line_at(data, stray, encoding)
         remedy = "" if encoding == reading.encoding else " If that is wrong, give --encoding."
         warn(f"{name} is not UTF-8. In {encoding}, line {first_line + line} is read as {shown!r}.{remedy}")

@@ -64,10 +64,11 @@ def _turned(pairs: Pairs) -> list[range]:
     needed = _SURE + math.log(len(pairs))
     if best_run(gains) < needed:
         return []
+    gains[0] += math.log(len(pairs))  # So that a few faint rows at the top go with those below them.
     path = likeliest(np.stack([np.zeros(len(pairs)), gains], axis=1), np.array([[0, needed], [_SURE / 2, 0]]))
     # Rows of another dialect may lean the wrong way too, but not as far as the rest lean the right way.
     found = ((range(start, stop), leads[start:stop]) for start, stop, state in path if state)
-    return [rows for rows, own in found if -np.median(own[own != 0]) > usual / 2]
+    return [rows for rows, own in found if own.any() and -np.median(own[own != 0]) > usual / 2]
 
 
 def _sample(pairs: Pairs) -> Pairs:
