@@ -55,14 +55,14 @@ def test_the_text_is_that_which_was_written(text, encoding):
 
 
 def test_a_detected_encoding_is_told_and_recorded():
-    with reading_in(None), pytest.warns(DialexWarning, match="In cp1251, line 2 is read as 'Мы ўчора.*--encoding"):
+    with reading_in(None), pytest.warns(DialexWarning, match="read in cp1251. See line 2: 'Мы ўчора.*--encoding"):
         text_of(("a;b\n" + BELARUSIAN).encode("cp1251"))
         assert encoding_of(Path("p.csv")) == "cp1251"
 
 
-def test_close_rivals_are_shown_and_none_is_chosen():
+def test_among_close_rivals_none_is_chosen():
     data = "dialect;standard\nveš;veš\n".encode("iso8859-2")
-    with pytest.raises(InputError, match=r"p.csv, line 2: .* in \S+ or .* --encoding"):
+    with pytest.raises(InputError, match=r"p.csv, line 2: .* only perhaps .* --encoding"):
         text_of(data)
     assert text_of(data, "latin2").endswith("veš;veš\n")
 

@@ -60,7 +60,7 @@ def test_an_unknown_value_is_named(cli, workspace, column, value):
 def test_another_encoding(cli, encoding, pair):
     Path("p.tsv").write_bytes(f"dialect\tstandard\nOK\tOK\n{pair[0]}\t{pair[1]}\n".encode(encoding))
     detected = cli.json(*ALIGN, "--bitext", "p.tsv", "-w", "w")
-    assert f"line 3 is read as '{pair[0][:12]}" in detected["warnings"][0]
+    assert f"line 3: '{pair[0][:12]}" in detected["warnings"][0]
     assert "--encoding" in detected["warnings"][0]
     assert read_tsv("w/bitext.tsv")[1]["standard"] == pair[1]
     assert pair[1].encode(detected["inputs"][0]["encoding"]) == pair[1].encode(encoding)
@@ -79,7 +79,7 @@ def test_every_command_that_reads_a_file_takes_an_encoding(cli):
 
 def test_one_stray_byte(cli):
     Path("p.tsv").write_bytes("dialect\tstandard\nZüri\tZürich\nguet".encode() + b"\xa0\tgut\n")
-    assert "p.tsv, line 3: the text is UTF-8 only in part" in cli.error("score", "p.tsv")
+    assert "p.tsv, line 3: 'guet\ufffd gut' is UTF-8 only in part" in cli.error("score", "p.tsv")
     result = cli.json("score", "p.tsv", "--encoding", "utf-8")
     assert [row["dialect"] for row in result["rows"]] == ["Züri", "guet\ufffd"]
     assert "line 3" in result["warnings"][0]

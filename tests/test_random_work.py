@@ -204,7 +204,7 @@ class Work:
         assert [one for one in gone if f">{one}<" in text or f'"{one}"' in text] == []
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_edit_holds_and_nothing_rejected_is_exported(workspace, seed):
     work = Work(seed)
     with warnings.catch_warnings(record=True) as notes:

@@ -175,3 +175,22 @@ def test_align_takes_swapped_pairs_the_right_way(cli):
     result = cli.json("align", "--method", "spelling", "--bitext", "p.tsv", "--languages", *CODES)
     assert any("swapped from line 2 to line 41" in note for note in result["warnings"])
     assert ("Chatz", "Katze") in {(row["dialect"], row["standard"]) for row in read_tsv("als-de/lexicon.tsv")}
+
+
+def test_no_entry_and_no_export_comes_from_the_shifted_part(cli):
+    pairs = made_up(80)
+    marked = [(f"{dialect} Gumpesel", f"{standard} Salami") for dialect, standard in pairs[45:]]
+    write_table("p.tsv", [("dialect", "standard"), *slipped([*pairs[:45], *marked], 40)])
+    first = cli.json("align", "--bitext", "p.tsv", "--languages", *CODES, "--method", "spelling")
+    assert "shifted" in first["warnings"][0]
+    assert len(Path("als-de/alignments.txt").read_text().splitlines()) == 80
+    for result in (first, cli.json("align", "--method", "spelling")):
+        assert 40 <= result["dropped"]["pairs"]["shifted"] <= 44
+    assert "Gumpesel" not in Path("als-de/lexicon-candidates.tsv").read_text("utf-8")
+    cli("export", "moses", "-o", "out")
+    assert set(Path("out.de").read_text("utf-8").splitlines()) <= {standard for _, standard in pairs[:40]}
+
+
+def test_a_file_that_is_shifted_throughout_changes_nothing(cli):
+    write_table("p.tsv", [("dialect", "standard"), *slipped(made_up(60), 0)])
+    assert "All rows of p.tsv are shifted" in cli.error("align", "--bitext", "p.tsv", "--method", "spelling")

@@ -77,7 +77,7 @@ def test_muse_dictionary(tmp_path):
         ('dialect,standard\n"a,b\nc,d\n', "line 2"),
         ("Nur eine Spalte\nund noch mehr\n", "no two columns"),
         ("", "no two columns"),
-        ("a\nb\0c", "not a text file.*line 2"),
+        ("a\nb\0c", "line 2: .* has a NUL byte"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_line(tmp_path, content, message):

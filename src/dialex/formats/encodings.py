@@ -2,25 +2,54 @@
 
 import codecs
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
-from dialex.errors import InputError
+from dialex.errors import InputError, warn
 
-_WESTERN = "cp1252"
-# The lead over the next reading that counts as sure, times the number of bytes past ASCII. Most files come from a
-# Western spreadsheet program, so that reading needs less.
-_LEAD, _WESTERN_LEAD = 4.0, 0.1
-_LEAST_LEAD = 1.1  # Closer than this, the text may be in an encoding that chardet has no model of its language for.
-_CHANCE = 0.03  # Any encoding may get such a confidence.
+_USUAL = "cp1252"
+# chardet's confidence follows the language more than the encoding, so sure means a lead over the next reading. The
+# fewer bytes tell the two apart, the more it takes, but least for what Western spreadsheets save.
+_LEAD, _USUAL_LEAD, _LEAST_LEAD, _CHANCE = 4.0, 0.1, 1.1, 0.03
 _RARE, _FEW = ("mac-cyrillic", "mac-iceland", "mac-turkish", "hp-roman8"), 10  # In fewer bytes they win by chance.
-SAMPLE = 2**14
-"""chardet scores no more bytes than this."""
-
-_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-_WIDE = ("utf-16", "utf-32")
 _CONTROL = re.compile("[\x80-\x9f]")
+_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _SHOWN = 30  # Characters of a line, on each side of the one in question.
+
+
+def _place(text: str, position: int, first_line: int) -> str:
+    end = "\n" if "\n" in text else "\r"
+    around = text[:position].rpartition(end)[2][-_SHOWN:] + text[position : position + _SHOWN].partition(end)[0]
+    return f"line {first_line + text.count(end, 0, position)}: {' '.join(around.split())!r}"
+
+
+def _is_partly_utf8(data: bytes, is_given: bool) -> bool:
+    """chardet takes such a file for a legacy one. Chinese encodings look so in places, so a given one needs more."""
+    plain, good, every = (
+        len(data.decode(*how)) for how in (("ascii", "ignore"), ("utf-8", "ignore"), ("utf-8", "replace"))
+    )
+    if good - plain >= (every - good) * (3 if is_given else 1):
+        return True
+    lines = (line for line in data.splitlines() if not line.isascii())
+    return not is_given and any(line.decode(errors="ignore").encode() == line for line in lines)
+
+
+def _detected(data: bytes) -> tuple[str, bool]:
+    """The likeliest encoding, and whether it leads all that read the bytes otherwise."""
+    import chardet
+
+    telling = data if b"\0" in data else b"".join(line for line in data.splitlines(True) if not line.isascii())
+    evidence, readings = max(len(data) - len(data.decode("ascii", "ignore")), 1), list[tuple[str, str, float]]()
+    without = _RARE if evidence < _FEW else None
+    for found in chardet.detect_all(telling, ignore_threshold=True, compat_names=False, exclude_encodings=without):
+        with suppress(UnicodeError):
+            if (name := found["encoding"]) and len(readings) < 2 and not _CONTROL.search(text := data.decode(name)):
+                readings += [(text, codecs.lookup(name).name, found["confidence"])] * all(
+                    text != r[0] for r in readings
+                )
+    (text, best, confidence), (_, _, rival) = [*readings, ("", "", 0.0), ("", "", 0.0)][:2]
+    if text == data.decode(_USUAL, "replace"):
+        return _USUAL, confidence > rival * (1 + _USUAL_LEAD / evidence)
+    return best, is_wide(data) or confidence > max(rival, _CHANCE) * (_LEAST_LEAD + _LEAD / evidence)
 
 
 def is_wide(data: bytes) -> bool:
@@ -28,111 +57,30 @@ def is_wide(data: bytes) -> bool:
     return b"\0" in data or data.startswith(_MARKS)
 
 
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _utf8_share(data: bytes) -> float:
-    """Of the characters past ASCII, with each byte that is not UTF-8 as one."""
-    plain, good, every = (
-        len(data.decode(*how)) for how in (("ascii", "ignore"), ("utf-8", "ignore"), ("utf-8", "surrogateescape"))
-    )
-    return (good - plain) / (every - plain)
-
-
-def _readings(data: bytes, sample: bytes, without: tuple[str, ...] | None = None) -> Iterator[tuple[str, float, str]]:
-    """chardet's encodings that give text, the likeliest first, each with its confidence and that text."""
-    import chardet
-
-    eras = chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME
-    for found in chardet.detect_all(
-        sample, ignore_threshold=True, encoding_era=eras, exclude_encodings=without, compat_names=False
-    ):
-        with suppress(UnicodeError):
-            if (name := found["encoding"]) and not _CONTROL.search(text := data.decode(name)):
-                yield codecs.lookup(name).name, found["confidence"], text
-
-
-def _legacy(data: bytes) -> tuple[list[str], bool]:
-    """The likeliest encodings that give different texts, and whether the first is sure."""
-    lines = [line for line in data.splitlines(keepends=True) if not line.isascii()]
-    if _utf8_share(data) >= 1 / 2 or any(map(_is_utf8, lines)):  # No other encoding would read all of it.
-        return ["utf-8"], False
-    sample = b"".join(lines[:: 1 + sum(map(len, lines)) // SAMPLE])[:SAMPLE]
-    evidence = max(sum(byte > 127 for byte in sample), 1)
-    readings = _readings(data, sample, _RARE if evidence < _FEW else None)
-    name, confidence, text = next(readings, ("utf-8", 0.0, ""))
-    rival, rival_confidence, _ = next((other for other in readings if other[2] != text), ("", 0.0, ""))
-    if text == data.decode(_WESTERN, "replace"):
-        name, needed = _WESTERN, rival_confidence * (1 + _WESTERN_LEAD / evidence)
-    else:
-        needed = max(rival_confidence, _CHANCE) * (_LEAST_LEAD + _LEAD / evidence)
-    return list(filter(None, (name, rival))), confidence > needed
-
-
-def choices(data: bytes, given: str | None) -> tuple[list[str], bool]:
-    """The encodings that `data` may be in, and whether the first is sure. `given` is for what is not UTF-8."""
-    if is_wide(data):
-        if given and given.startswith(_WIDE) and not data.startswith(_MARKS):
-            return [given], True
-        names = [name for name, _, _ in _readings(data, data) if name.startswith(_WIDE)]
-        names = names or ["utf-16"] * data.startswith(_MARKS)  # A damaged one, whose bad line is then named.
-        return names, bool(names)
-    if given == "utf-8" or _is_utf8(data):
-        return ["utf-8"], True
-    if not given or given.startswith(_WIDE):
-        return _legacy(data)
-    # `given` may be meant for another file. Chinese encodings look like UTF-8 in places, but not to this extent.
-    return (["utf-8"], False) if _utf8_share(data) > 3 / 4 else ([given], True)
-
-
-def first_stray(data: bytes, encoding: str = "utf-8") -> int | None:
-    """The place of the first byte that is not in this encoding."""
-    try:
-        data.decode(encoding)
-    except UnicodeDecodeError as error:
-        return error.start
-    return None
-
-
-def line_at(data: bytes, position: int, encoding: str) -> tuple[int, str]:
-    """The number of the line that has this byte, from 0, and its text around it."""
-    before = data[:position].decode(encoding, "replace")
-    after = data[: position + 4 * _SHOWN].decode(encoding, "replace")[len(before) :]
-    end = "\n" if b"\n" in data else "\r"
-    around = before.rpartition(end)[2][-_SHOWN:] + after.partition(end)[0][:_SHOWN]
-    return before.count(end), " ".join(around.split())
-
-
-def doubt(data: bytes, name: object, first_line: int, names: list[str]) -> InputError:
-    """Shows a line in each of the encodings that `data` may be in."""
-    if not names:
-        line = first_line + data.partition(b"\0")[0].count(b"\n")
-        return InputError(
-            f"{name} is not a text file, or is damaged: line {line} has a NUL byte. Save it as UTF-8 text, or as .xlsx "
-            "if it is a spreadsheet, or name its encoding with --encoding."
+def decoded(data: bytes, name: object, given: str | None, first_line: int = 1) -> tuple[str, str]:
+    """The text and its encoding. `given` is not for files that are plainly UTF-8 or UTF-16."""
+    with suppress(UnicodeDecodeError):
+        if not is_wide(data):
+            return data.decode("utf-8-sig"), "utf-8"
+    given = "utf-16" if data.startswith(_MARKS) and not data.startswith(codecs.BOM_UTF32_LE) else given
+    is_given = bool(given) and str(given).startswith(("utf-16", "utf-32")) == is_wide(data)
+    encoding, is_sure = (given, True) if is_given else _detected(data)
+    if not is_wide(data) and encoding != "utf-8" and _is_partly_utf8(data, is_given):
+        encoding, is_sure = "utf-8", False
+    text = data.decode(encoding or "utf-8", "replace").removeprefix("\ufeff")
+    stray = text.find("\ufffd") if "\ufffd" in text else data.decode(errors="replace").find("\ufffd")
+    place = _place(text, max(text.find("\0") if "\0" in text else stray, 0), first_line)
+    if "\0" in text:
+        raise InputError(f"{name}, {place} has a NUL byte. Save it as UTF-8 text, or as .xlsx if it is a spreadsheet.")
+    if encoding == "utf-8" and not is_sure:
+        raise InputError(
+            f"{name}, {place} is UTF-8 only in part. Type that again, or give --encoding utf-8, which turns each "
+            "stray byte into U+FFFD."
         )
-    position = first_stray(data)
-    if position is None or names[0] != "utf-8":
-        telling = (
-            found.start()
-            for found in re.finditer(rb"[\x80-\xff]", data)
-            if len({found[0].decode(encoding, "replace") for encoding in names}) == len(names)
-        )
-        position = next(telling, position or 0)
-    line = first_line + line_at(data, position, "ascii")[0]
-    shown = {encoding: line_at(data, position, encoding)[1] for encoding in names}
-    if names[0] == "utf-8":
-        return InputError(
-            f"{name}, line {line}: the text is UTF-8 only in part, at {shown['utf-8']!r}. Type that again, or give "
-            "--encoding utf-8, which turns each stray byte into U+FFFD. If the file has another encoding, name that."
-        )
-    readings = " or ".join(f"{text!r} in {encoding}" for encoding, text in shown.items())
-    return InputError(
-        f"{name}, line {line}: the text is not UTF-8, and its encoding is unclear. This line may be {readings}. "
-        "Name the right one with --encoding, or save the file as UTF-8."
-    )
+    if not encoding or not is_sure or ("\ufffd" in text and encoding != "utf-8"):
+        cause = f"is not {encoding}" if is_sure else f"is not UTF-8, and only perhaps {encoding or 'text'}"
+        raise InputError(f"{name}, {place} {cause}. Name its encoding with --encoding, or save the file as UTF-8.")
+    if not is_wide(data):
+        remedy = "" if is_given else " If that is wrong, give --encoding."
+        warn(f"{name} is not UTF-8, and is read in {encoding}. See {place}.{remedy}")
+    return text, encoding

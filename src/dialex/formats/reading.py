@@ -10,8 +10,8 @@ from io import BufferedIOBase, StringIO
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from dialex.errors import InputError, warn
-from dialex.formats import encodings
+from dialex.errors import InputError
+from dialex.formats.encodings import decoded, is_wide
 
 LARGEST_FILE = 2**30
 """Bytes, unpacked. A user's file is read whole, so a larger one is refused."""
@@ -90,29 +90,6 @@ def read_bytes(path: Path) -> bytes:
         return read_stream(file, path)
 
 
-def _decoded(data: bytes, name: object, first_line: int = 1, earlier: bytes = b"") -> str:
-    """`earlier` is what came before in a stream, and must be in the same encoding."""
-    reading = _READING.get() or _Reading(None, {})
-    names, is_sure = encodings.choices(earlier + data, reading.encoding)
-    if not is_sure:
-        raise encodings.doubt(data, name, first_line, names)
-    encoding = names[0]
-    if encoding != "utf-8" and (stray := encodings.first_stray(data, encoding)) is not None:
-        line, shown = encodings.line_at(data, stray, encoding)
-        raise InputError(f"{name}, line {first_line + line}: {shown!r} is not {encoding}. Mend it, or see --encoding.")
-    text = data.decode(encoding, "replace").removeprefix("\ufeff")
-    if "\0" in text:
-        raise encodings.doubt(data, name, first_line, [])
-    needs_note = "\ufffd" in text if encoding == "utf-8" else not encodings.is_wide(data)
-    if needs_note and encodings.first_stray(earlier) is None and (stray := encodings.first_stray(data)) is not None:
-        line, shown = encodings.line_at(data, stray, encoding)
-        remedy = "" if encoding == reading.encoding else " If that is wrong, give --encoding."
-        warn(f"{name} is not UTF-8. In {encoding}, line {first_line + line} is read as {shown!r}.{remedy}")
-    if isinstance(name, Path):
-        reading.found[name] = encoding
-    return text
-
-
 def _check_plain(path: Path) -> None:
     if path.suffix.lower() in (".xlsx", ".ods", ".docx", ".odt"):
         raise InputError(f"{path} is an office file, but plain text is needed here. Save it as UTF-8 text.")
@@ -121,22 +98,32 @@ def _check_plain(path: Path) -> None:
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     _check_plain(path)
-    return _decoded(data, path) if data else ""
+    reading = _READING.get() or _Reading(None, {})
+    text, reading.found[path] = decoded(data, path, reading.encoding)
+    return text
 
 
 def arriving_lines(stream: BufferedIOBase, name: object) -> Iterator[str]:
-    """Each line as soon as it is whole, with its ending."""
-    earlier, number = b"", 1
+    """Each line as soon as it is whole, with its ending. The encoding is that of the first piece that is not ASCII."""
+    given, encoding, number = (_READING.get() or _Reading(None, {})).encoding, "ascii", 1
     while data := stream.read1(_PIECE):
         data += b"" if data.endswith(b"\n") else stream.readline(_PIECE)
-        if encodings.is_wide(data):
-            data += read_stream(stream, name)
-        is_plain = data.isascii() and not encodings.is_wide(data)
-        text = data.decode() if is_plain else _decoded(data, name, number, earlier)
+        if is_wide(data):
+            text, _ = decoded(data + read_stream(stream, name), name, given, number)
+        elif encoding == "ascii" and not data.isascii():
+            text, encoding = decoded(data, name, given, number)
+        else:
+            text = _going_on(data, name, encoding, number, given == "utf-8")
         yield from StringIO(text, newline="\n" if "\n" in text or number > 1 else "\r")
-        if not is_plain and len(earlier) < encodings.SAMPLE:
-            earlier += data
         number += data.count(b"\n")
+
+
+def _going_on(data: bytes, name: object, encoding: str, first_line: int, is_lenient: bool) -> str:
+    try:
+        return data.decode(encoding, "replace" if is_lenient else "strict")
+    except UnicodeDecodeError as error:
+        line = first_line + data.count(b"\n", 0, error.start)
+        raise InputError(f"{name}, line {line} is not {encoding}, as those before it are. See --encoding.") from None
 
 
 def file_lines(path: Path) -> Iterator[str]:

@@ -8,9 +8,9 @@ from dialex.formats.reading import UnevenFilesError
 from dialex.lexicon.shifts import Shift, shifts
 from dialex.lexicon.swaps import swaps
 from dialex.text.languages import UNKNOWN, Language
-from dialex.workspace.records import Pair
+from dialex.workspace.records import LEFT_OUT, Pair
 
-LEFT_OUT, SHIFTED = "left_out", "shifted"
+SHIFTED = "shifted"
 _SHOWN = 5
 
 

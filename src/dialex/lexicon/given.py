@@ -13,14 +13,14 @@ from dialex.formats.pair_tables import PairTable, read_pairs, read_parallel
 from dialex.formats.reading import UnevenFilesError, unpacked_name
 from dialex.formats.tables import header_name
 from dialex.formats.writing import describe_file
-from dialex.lexicon.checking import LEFT_OUT, checked, with_its_line
+from dialex.lexicon.checking import checked, with_its_line
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import nfc, pair_id
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
 from dialex.workspace.names import PAIRS
 from dialex.workspace.naming import Input, has_most_of
-from dialex.workspace.records import PAIR_COLUMNS, Pair
+from dialex.workspace.records import LEFT_OUT, PAIR_COLUMNS, Pair
 
 _TAKEN_OVER = PAIR_COLUMNS[PAIR_COLUMNS.index("dialect_title") : PAIR_COLUMNS.index("source")]
 _STAND_INS = {"variety": "group", "dialect_title": "page"}
@@ -141,6 +141,8 @@ def read_given(bitext: File, twins: File | None, codes: tuple[str, str] | None) 
     for given in found:
         if not any(pair.dialect and pair.standard for pair in given.pairs):
             raise InputError(f"{given.path} holds no pair with both a dialect and a standard side, so nothing changed.")
+        if all(LEFT_OUT in dict(pair.extra) for pair in given.pairs if pair.dialect and pair.standard):
+            raise InputError(f"All rows of {given.path} are shifted, so nothing changed. Mend the file.")
     if len(named := {given.languages: given.path for given in found if given.languages}) > 1 and not codes:
         raise InputError(f"The headers of {' and '.join(map(str, named.values()))} name different languages.")
     return found
