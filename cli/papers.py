@@ -33,7 +33,7 @@ def runs(
                 [
                     run["name"],
                     "; ".join(run["systems"]),
-                    _data_name(run["data"]),
+                    _data_name(run["data"]) + " (outdated choice of pairs)" * run["outdated"],
                     run["data"]["segments"],
                     run["to"],
                     " ".join(run["metrics"]),

@@ -4,15 +4,15 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+from sacrebleu import corpus_chrf
 
 import dialex
+from common import bitext
 from conftest import read_tsv, write_table
 from dialex.formats.segments import Dataset, Segment, Variety
-from dialex.mining.language_pair import LanguagePair
+from dialex.mt.data.content import content_flaws
 from dialex.mt.data.datasets import read_dataset
-from dialex.mt.data.mined import content_flaw
 from dialex.mt.data.splitting import marks, unseen
-from dialex.text.languages import language
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -144,19 +144,63 @@ def test_groups_match_places_however_they_are_written(cli):
     assert {(row["region"], row["varieties"]) for row in result["regions"]} == {("Südtirol", 2)}
 
 
+def flaws_of(**varieties):
+    segments = {name: [Segment(*p, sentence=str(n)) for n, p in enumerate(pairs)] for name, pairs in varieties.items()}
+    return list(content_flaws(Dataset("workspace", [Variety(*item) for item in segments.items()])).values())
+
+
 @pytest.mark.parametrize(
     ("dialect", "flaw"),
     [
-        ("De Kiach z Oiding is 1720 baut worn.", ""),
-        ("De Kiach z Oiding is 1730 baut worn.", "the numbers differ"),
-        ("De Kiach z Oiding is baut worn.", "the numbers differ"),
-        ("De Kiach z Vilshofm is 1720 baut worn.", "the names differ"),
-        ("De Kiach z Oiding is 1720 vom Gmoarot baut worn.", "a content word has no partner"),
+        ("De Kiach z Oiding is 1720 in 3 Joa baut worn.", ""),
+        ("S Gottshaus vo Oiding hams 1720 in 3 Joa highstöid.", ""),
+        ("De Kiach z Oiding is 1720 in drei Joa baut worn.", ""),
+        ("De Kiach z Oiding is 1730 in 3 Joa baut worn.", "the numbers differ"),
+        ("De Kiach z Oiding is 1720 in 4 Joa baut worn.", "the numbers differ"),
+        ("De Kiach z Oiding is in 3 Joa baut worn.", "the numbers differ"),
+        ("De Kiach z Oiding (Tirol) is 1720 in 3 Joa baut worn.", "one side has more brackets"),
+        ("De Kiach z Oiding is 1720 in 3 Joa baut worn und boid drauf wieda obrennt.", "one side is much longer"),
+        ("1720 baut, in 3 Joa.", "one side is much longer"),
     ],
 )
 def test_pairs_are_chosen_by_content(dialect, flaw):
-    vocabulary = LanguagePair.starting(language("de")).vocabulary
-    assert content_flaw(dialect, "Die Kirche zu Olding ist 1720 gebaut worden.", vocabulary) == flaw
+    usual = [("Des Wossa is heid koid.", "Das Wasser ist heute kalt.")] * 2
+    assert flaws_of(a=[(dialect, "Die Kirche zu Olding ist 1720 in 3 Jahren gebaut worden."), *usual])[0] == flaw
+
+
+def test_a_variety_with_a_longer_spelling_loses_no_pair():
+    standard = "Der Hase saß am Abend lange im hohen Gras."
+    doubled = "".join(letter * (1 + (letter in "aeiou")) for letter in standard)
+    assert set(flaws_of(near=[(standard, standard)] * 60, far=[(doubled, standard)] * 30)) == {""}
+
+
+def test_the_choice_is_the_same_however_unlike_the_spelling(cli, workspace):
+    pairs = [(row["dialect"], row["standard"]) for row in read_tsv(workspace / "bitext.tsv")]
+    cipher, chosen = str.maketrans("aeioulnrst", "ouaeitslnr"), []
+    for name, rows in (("near", pairs), ("far", [(d.translate(cipher), s) for d, s in pairs])):
+        dialex.align(name, bitext=rows, languages=("bar", "de"), method="spelling")
+        found = dialex.evaluate(workspace=name, commands="cat")
+        chosen.append({row["standard"] for row in found.sentences})
+    assert chosen[0] == chosen[1]
+    assert len(chosen[0]) > 0.8 * len(pairs)
+
+
+@pytest.mark.parametrize("name", ["als_de", "be_ru", "zh-yue_zh"])
+def test_copying_scores_on_the_chosen_pairs_as_on_all_of_peoples_translations(shared, name):
+    pairs, codes = bitext(name)
+    dialect, standard = zip(*pairs[:300], strict=True)
+    dialex.align("w", bitext=pairs[:300], languages=codes, method="spelling")
+    (row,) = dialex.evaluate(workspace="w", commands="cat", to=codes[1], metrics="chrf").record["results"]
+    assert row["score"] == pytest.approx(corpus_chrf(dialect, [standard]).score, abs=2)
+    assert row["n"] > 200
+
+
+def test_a_pair_of_grade_5_is_used_whatever_the_checks_say(cli):
+    pairs = [("Des is 1720 gwen.", "Das war 1720."), ("Es san hundat Leid.", "Es sind 100 Leute.")]
+    dialex.align("w", bitext=pairs, languages=("bar", "de"), method="spelling")
+    assert cli.json("evaluate", "--command", "cat")["dropped"] == {"the numbers differ": 1}
+    cli("annotate", "import", write_table("ann.tsv", [("dialect", "standard", "grade"), (*pairs[1], 5)]))
+    assert sizes(cli.json("evaluate", "--command", "cat")) == {"bar": 2}
 
 
 def test_the_workspace_is_evaluated_by_sub_dialect_with_every_pair_accounted_for(cli, workspace):

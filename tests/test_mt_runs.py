@@ -1,6 +1,7 @@
 """Kept runs, and how a later one adds to the comparison."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -73,6 +74,40 @@ def test_a_run_can_be_written_out_and_removed_and_outlives_mining(cli, workspace
     assert {row["system"] for row in read_tsv("said.tsv")} == {"rev"}
     assert (names(), "rev" in dialex.table()) == (["cat"], False)
     assert "The runs: cat" in cli.error("runs", "dog")
+
+
+@pytest.fixture
+def outdated():
+    """A released workspace. Its run `copy` is of `cat`, on pairs that were chosen by likeness of spelling."""
+    return Path(shutil.copytree(Path(__file__).with_name("released") / "26202c3/bar-de", "bar-de"))
+
+
+def test_a_run_on_pairs_chosen_by_spelling_still_prints_and_says_so(cli, outdated):
+    printed = cli("table", "--run", "copy")
+    assert "31.2" in printed.stdout
+    assert "likeness of spelling" in printed.stdout
+    assert "copy is outdated" in cli("figure", "scores", "--run", "copy", "-o", "old.svg").stderr
+    assert [run["outdated"] for run in dialex.runs()] == [True]
+    cli("report", "-o", "old.html")
+    assert "likeness of spelling" in Path("old.html").read_text("utf-8")
+
+
+def test_a_run_on_pairs_chosen_by_spelling_is_never_set_beside_a_new_one(cli, outdated):
+    old = json.loads((outdated / "run-copy.json").read_bytes())
+    new = cli.json("evaluate", "--command", "cat", "--metric", "chrf", "--run", "new")
+    assert (new["comparison"], new["not_compared"]) == (None, ["copy"])
+    assert "can't stand in one table" in cli.error("table", "--run", "copy", "--run", "new")
+    assert "likeness of spelling" not in cli("table", "--run", "new").output
+    judged = cli.json("evaluate", "--command", "cat", "--metric", "chrf", "--judged-only")
+    assert len({old["signature"], new["signature"], judged["signature"]}) == 3
+
+
+def test_a_new_run_on_the_very_same_pairs_neither_joins_nor_replaces_an_outdated_one(cli, workspace, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("dialex.mt.kept.PAIRS", None)
+        cli(*TO_GERMAN, "--command", "cat")
+    assert cli.json(*TO_GERMAN, "--command", "cat")["not_compared"] == ["cat"]
+    assert [(run["name"], run["outdated"]) for run in dialex.runs()] == [("cat", True), ("cat-2", False)]
 
 
 def test_a_damaged_run_is_named_and_stops_nothing(cli, workspace):

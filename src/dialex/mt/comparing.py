@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from dialex.errors import warn
-from dialex.mt.kept import Kept
+from dialex.mt.kept import Kept, is_outdated
 from dialex.mt.scoring.comparisons import corrected_anew
 from dialex.mt.scoring.intervals import PSEUDO, Index, Measured, Row
 from dialex.mt.scoring.summary import Summary
@@ -70,7 +70,8 @@ def _earlier(
     seen = {output.name: [output] for output in own}
     for run in reversed(runs):
         try:
-            outputs = _outputs(run, keys) if direction(run.record["settings"]) == direction(settings) else []
+            may_join = direction(run.record["settings"]) == direction(settings) and not is_outdated(run.record)
+            outputs = _outputs(run, keys) if may_join else []
         except (LookupError, TypeError, AttributeError):
             warn(f"{run.path} is damaged, and is left out. Restore it, or delete it.")
             continue

@@ -96,7 +96,7 @@ def write_sources(
 ) -> int:
     """Write a table of what `evaluate` would have translated with these `flags`. Returns the number of rows."""
     choice = Choice(data, **flags)
-    chosen = all_data(choice, progress, may_test=True)
+    chosen = all_data(choice, may_test=True)
     if chosen.dataset.kind == "references":
         raise InputError("--reference goes with DATA. Name the dialect's file or folder.")
     dataset, steps = _held_out(chosen, choice, set(), progress)
@@ -138,6 +138,8 @@ def _settings(choice: Choice, average: str, shared: Run | None, dataset: Dataset
     settings: Row = {"to": choice.to, "view": choice.view, "average": average, "limit": choice.limit}
     settings |= {"coverage": (choice.coverage or COVERAGE) if choice.view == "nearly-common" else None}
     settings |= {"judged_only": choice.judged_only, "reference_system": shared and shared.name, "seed": choice.seed}
+    if dataset.kind == "workspace" and not choice.judged_only:
+        settings["pairs"] = kept.PAIRS
     is_split = (choice.normalize or choice.glossary) and not dataset.training
     settings |= {"normalize": choice.normalize, "test_share": choice.test_share if is_split else None}
     return settings | {"glossary": choice.glossary, "examples": choice.examples, "into_dialect": dataset.into_dialect}
@@ -153,6 +155,8 @@ def _signatures(summary: Summary, runs: Sequence[Run], settings: Row) -> Row:
         "|into:dialect" * settings["into_dialect"]
         + f"|glossary:yes|examples:{settings['examples']}" * settings["glossary"]
     )
+    if pairs := "judged" if settings["judged_only"] else settings.get("pairs"):
+        own += f"|pairs:{pairs}"
     parts = [*(f"{name}|{signature}" for name, signature in signatures.items()), f"{own}|version:{__version__}"]
     parts += dict.fromkeys(run.facts["signature"] for run in runs if "signature" in run.facts)
     return {"signature": " ".join(parts), "signatures": signatures}
@@ -229,7 +233,7 @@ def evaluate(
     )
     if average not in ("corpus", "sentences"):
         raise InputError("--average is corpus or sentences.")
-    chosen = all_data(choice, progress, may_test=True)
+    chosen = all_data(choice, may_test=True)
     named, runs = lineup.runs(chosen.dataset, choice.seed, progress)
     shared = None if reference_system is None else run_called(reference_system, named)
     _check_twins(runs, shared, chosen.dataset)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -15,6 +15,11 @@ from dialex.workspace.names import EVALUATION
 
 ON_ITS_OWN = Path("dialex-evaluation")
 """The folder for results that belong to no workspace."""
+
+PAIRS = "any-spelling"
+"""Names the rule by which a workspace's pairs are chosen. A rule that gives other scores needs another name."""
+
+OUTDATED = "An earlier dialex chose these pairs by likeness of spelling, which hides much of the gap."
 
 _LONGEST_NAME = 60
 _KEYS = {"signature", "signatures", "settings", "systems", "data", "inputs", "results", "overall", "regions", "tests"}
@@ -33,6 +38,12 @@ class Kept:
     @property
     def number(self) -> int:
         return int(self.record["run"]["number"])
+
+
+def is_outdated(record: Mapping[str, Any]) -> bool:
+    """Whether its pairs were chosen by another rule than today's."""
+    settings = record["settings"]
+    return record["data"]["kind"] == "workspace" and not settings.get("judged_only") and settings.get("pairs") != PAIRS
 
 
 def file_name(name: str) -> str:

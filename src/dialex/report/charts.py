@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from dialex.mt.comparing import compared
+from dialex.mt.kept import OUTDATED, is_outdated
 from dialex.mt.scoring.metrics import TITLES, direction
 from dialex.mt.scoring.summary import weaknesses
 from dialex.report.labels import Label, uncrowded
@@ -86,11 +87,12 @@ def evaluation_section(record: Row) -> dict[str, Any]:
     record = compared(record)
     tests = [row for row in record["tests"] if row["kind"] in ("systems", "copying")]
     between_varieties = sorted((row for row in record["tests"] if row["kind"] == "varieties"), key=lambda row: row["p"])
+    outdated = [f"{OUTDATED} Evaluate again."] * is_outdated(record)
     return {
         **record,
         "titles": TITLES,
         # The weaknesses of earlier runs' systems, which stand beside this run's, count too.
-        "warnings": list(dict.fromkeys([*record.get("warnings", ()), *weaknesses(record)])),
+        "warnings": list(dict.fromkeys([*outdated, *record.get("warnings", ()), *weaknesses(record)])),
         "all_tests": len(tests),
         "panels": [
             _panel(record, system["name"], metric) for system in record["systems"] for metric in record["signatures"]

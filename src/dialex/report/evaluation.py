@@ -64,10 +64,13 @@ def _run_files(evaluation: Evaluation, home: Path) -> dict[str, Writer]:
     )
     if any(run.name == own["name"] and run.record["run"]["digest"] != own["digest"] for run in runs):
         warn(f"This replaces the run called {own['name']}. To keep both, give --run another name.")
-    if record["not_compared"]:
+    outdated = [run.name for run in runs if run.name in record["not_compared"] and kept.is_outdated(run.record)]
+    if outdated:
+        warn(f"These runs are kept, but not compared with this one: {some(outdated)}. {kept.OUTDATED}")
+    if others := [name for name in record["not_compared"] if name not in outdated]:
         warn(
             "These runs are kept, but not compared with this one, since they have another target or lack some of its "
-            f"sentences: {some(record['not_compared'])}. `dialex runs` lists all."
+            f"sentences: {some(others)}. `dialex runs` lists all."
         )
     whole = record | {"map": evaluation.map, "segments": evaluation.segments, "sentences": evaluation.sentences}
     files = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
-from dialex.errors import InputError, WorkspaceError
+from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
 from dialex.mt import kept
 from dialex.mt.comparing import compared, with_only
@@ -36,11 +36,23 @@ def _listed(names: str | Sequence[str] | None) -> list[str]:
     return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
 
 
+def _check_pairs(runs: Sequence[kept.Kept]) -> None:
+    outdated = [run.name for run in runs if kept.is_outdated(run.record)]
+    others = [run.name for run in runs if run.name not in outdated and run.record["data"]["kind"] == "workspace"]
+    if outdated and others:
+        raise InputError(
+            f"The run {outdated[0]} can't stand in one table with {others[0]}. {kept.OUTDATED} Evaluate it again."
+        )
+    for name in outdated:
+        warn(f"The run {name} is outdated. {kept.OUTDATED} Evaluate it again.")
+
+
 def _records(workspace: Where, runs: list[str], systems: list[str], metrics: list[str]) -> list[Record]:
     """Each run with the systems that it was compared with, but for those of runs that were since removed."""
     if not (shelf := kept.shelf(workspace)):
         raise WorkspaceError("There is no evaluation here. Run `dialex evaluate` first, or name its folder with -w.")
     chosen = [kept.called(name, shelf) for name in runs] or shelf[-1:]
+    _check_pairs(chosen)
     left = {run.name for run in kept.kept_in([kept.ON_ITS_OWN])} | {run.name for run in shelf} | {None}
     records = [compared(run.record) for run in chosen]
     known = {

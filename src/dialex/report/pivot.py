@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from dialex.errors import InputError, warn
+from dialex.mt.kept import OUTDATED, is_outdated
 from dialex.mt.scoring.intervals import ALL, GOLD
 from dialex.mt.scoring.metrics import TITLES, direction
 
@@ -46,6 +47,7 @@ class Pivot:
     is_mean: bool
     """Of sentence scores, and no corpus score."""
     into_dialect: bool
+    is_outdated: bool
 
     @property
     def lines(self) -> list[Line]:
@@ -76,6 +78,7 @@ class Pivot:
         sentences = {
             f"{title} against {against}{', with 95% bootstrap intervals' * with_intervals}.": True,
             "The standard is translated into the dialect.": self.into_dialect,
+            OUTDATED: self.is_outdated,
             "Bold: the best of its row.": any(cell.is_best for cell in cells),
             "*: significantly worse than the best (paired test, p < 0.05 after Holm's correction).": any(
                 cell.is_best for cell in cells
@@ -150,5 +153,6 @@ def pivots(records: Sequence[Row]) -> list[Pivot]:
         signed += [system["signature"] for record in own for system in record["systems"] if "signature" in system]
         is_mean = all(record["settings"]["average"] == "sentences" for record in own)
         into_dialect = all(record["settings"].get("into_dialect") for record in own)
-        found.append(Pivot(metric, systems, blocks, list(dict.fromkeys(signed)), is_mean, into_dialect))
+        outdated = any(map(is_outdated, own))
+        found.append(Pivot(metric, systems, blocks, list(dict.fromkeys(signed)), is_mean, into_dialect, outdated))
     return found

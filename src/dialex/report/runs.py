@@ -21,6 +21,7 @@ def _row(run: kept.Kept) -> dict[str, Any]:
         "to": record["settings"]["to"],
         "metrics": list(record["signatures"]),
         "signature": record["signature"],
+        "outdated": kept.is_outdated(record),
         "file": str(run.path),
     }
 

@@ -128,7 +128,7 @@ def adapt(
     files = [None if text is None else as_lines(text) for text in (standard_text, back_translate)]
     if (files[0] and not mix) or (reverse_model and not files[1]):
         raise InputError("--standard-text goes with --mix, and --reverse-model with --back-translate.")
-    chosen = all_data(choice, progress)
+    chosen = all_data(choice)
     if chosen.dataset.kind == "arabench" and not choice.split:
         raise InputError("Name the split to train on, as in --split train, so that it is not the test split.")
     dataset = narrowed(chosen.dataset, choice)

@@ -17,7 +17,6 @@ from dialex.mt.data.mined import comparable_pairs
 from dialex.mt.data.regions import with_regions
 from dialex.mt.data.splitting import TEST_SHARE
 from dialex.mt.data.views import COVERAGE, View, in_view
-from dialex.progress import Progress
 from dialex.text.codes import name_of, tag_of, typed_tag
 from dialex.text.dictionary import is_evidently
 from dialex.text.languages import UNKNOWN, language
@@ -140,7 +139,7 @@ def _from_files(choice: Choice, may_test: bool) -> tuple[Dataset, Workspace | No
     return dataset, workspace
 
 
-def all_data(choice: Choice, progress: Progress, may_test: bool = False) -> Chosen:
+def all_data(choice: Choice, may_test: bool = False) -> Chosen:
     """Every segment that has something to be scored against. `may_test` allows data that is no use for training."""
     read, check = {}, None
     if as_paths(choice.data) or choice.references:
@@ -148,7 +147,7 @@ def all_data(choice: Choice, progress: Progress, may_test: bool = False) -> Chos
     else:
         workspace = Workspace.find(choice.workspace)
         read[BITEXT] = workspace.checksum(BITEXT)
-        dataset, check = comparable_pairs(workspace, choice.judged_only, choice.seed, progress)
+        dataset, check = comparable_pairs(workspace, choice.judged_only, choice.seed)
         dataset = _in_language(dataset, typed_tag(choice.source_lang) if choice.source_lang else "")
     if choice.dialect:
         dataset = _in_dialect(dataset, clean(choice.dialect), True)
