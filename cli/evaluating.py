@@ -78,7 +78,10 @@ def evaluate(
         in_panel("--endpoint", "An OpenAI-compatible server, such as http://localhost:8000/v1.", CHAT, "URL"),
     ] = None,
     api_key_env: Annotated[
-        str | None, in_panel("--api-key-env", "The variable with its key. Default: OPENAI_API_KEY.", CHAT, "NAME")
+        str | None,
+        in_panel(
+            "--api-key-env", "The variable with its key. Default: none; for OpenAI, OPENAI_API_KEY.", CHAT, "NAME"
+        ),
     ] = None,
     prompt: Annotated[
         str | None,
@@ -115,6 +118,15 @@ def evaluate(
     timeout: Annotated[
         float, in_panel("--timeout", "For each call of a command or a server.", SYSTEMS, "SECONDS")
     ] = 900,
+    system_version: Annotated[
+        str | None,
+        in_panel(
+            "--system-version",
+            "Reuse what commands and servers said under this version; `last` is their last run's.",
+            SYSTEMS,
+            "TEXT",
+        ),
+    ] = None,
     fresh: Annotated[bool, in_panel("--fresh", "Translate again what the cache has.", SYSTEMS)] = False,
     metrics: Annotated[
         list[Metric] | None, in_panel("--metric", "Repeatable. Default: bleu and chrf.", METRICS)
@@ -194,6 +206,7 @@ def evaluate(
             batch_size=batch_size,
             jsonl=jsonl,
             timeout=timeout,
+            system_version=system_version,
             fresh=fresh,
             metrics=[metric.value for metric in metrics or ()],
             comet_model=comet_model,

@@ -13,12 +13,14 @@ import pytest
 
 from chat_server import ChatServer, Failure, sentence_of
 from conftest import contents, read_tsv, write_table
+from dialex.mt.systems.chat import Endpoint
 from dialex.mt.systems.replies import Answer, checked
 from dialex.mt.systems.requests import Request
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
 KEY = "not-a-real-key-0123456789"
+AS_BEFORE = "--system-version", "last"
 ROWS = [
     ("Wien", "I geh heid hoam.", "Ich gehe heute heim.", "I am going home today."),
     ("Wien", "Des {Wossa} is koid.", "Das {Wasser} ist kalt.", "The water is cold."),
@@ -59,7 +61,15 @@ def test_each_reply_is_scored_against_its_own_sentence_and_asked_for_once(cli, s
     assert translations() == [row[3] for row in ROWS]
     assert [(row["score"], row["gap"]) for row in result["results"]] == [(100, 0), (100, 0)]
     assert sorted(map(sentence_of, server.prompts)) == sorted(ENGLISH)
-    assert cli.json("evaluate", *data, *server.flags)["systems"][0]["from_cache"] == len(server.requests) == 7
+    again = cli.json("evaluate", *data, *server.flags, *AS_BEFORE)
+    assert again["systems"][0]["from_cache"] == len(server.requests) == 7
+
+
+def test_other_weights_under_the_same_name_are_asked_again(cli, server, data):
+    cli("evaluate", *data, *server.flags)
+    server.answer = lambda prompt: ENGLISH[sentence_of(prompt)]
+    cli("evaluate", *data, *server.flags)
+    assert translations() == [row[3] for row in ROWS]
 
 
 def test_the_prompt_names_dialect_variety_and_target_but_a_twin_has_no_variety(cli, server, data):
@@ -79,11 +89,11 @@ def test_an_unknown_placeholder_is_refused_before_any_request(cli, server, data,
 def test_prompt_and_decoding_are_sent_signed_and_part_of_the_cache_key(cli, server, data):
     cli("evaluate", *data, *server.flags)
     options = "--chat-option", "max_tokens=null", "--chat-option", "top_p=0.9"
-    result = cli.json("evaluate", *data, *server.flags, "--temperature", 0.7, "--seed", 3, *options)
+    result = cli.json("evaluate", *data, *server.flags, "--temperature", 0.7, "--seed", 3, *options, *AS_BEFORE)
     sent = {key: value for key, value in server.requests[-1].items() if key != "messages"}
     assert sent == {"model": "m", "temperature": 0.7, "seed": 3, "top_p": 0.9}
     assert result["signature"].endswith('only.\\n\\n{text}"|temperature:0.7|seed:3|top_p:0.9')
-    cli("evaluate", *data, *server.flags, "--prompt", "In {target}:")
+    cli("evaluate", *data, *server.flags, "--prompt", "In {target}:", *AS_BEFORE)
     assert len(server.requests) == 21
 
 
@@ -119,7 +129,7 @@ def test_a_run_that_failed_asks_for_nothing_twice(cli, server, data):
     server.answer = lambda prompt: Failure(503) if "Bua" in prompt else sentence_of(prompt)
     assert "goes on from there" in cli.error("evaluate", *data, *server.flags, "--retries", 0)
     server.answer = sentence_of
-    cli("evaluate", *data, *server.flags)
+    cli("evaluate", *data, *server.flags, *AS_BEFORE)
     assert sorted(map(sentence_of, server.answered)) == sorted(ENGLISH)
 
 
@@ -144,7 +154,7 @@ def test_a_run_stopped_by_ctrl_c_keeps_the_replies_under_way(cli, server):
         stopped.set()
         assert process.wait(60) == 130
     assert 10 < len(server.requests) <= 14
-    cli(*arguments)
+    cli(*arguments, *AS_BEFORE)
     assert len(server.prompts) == len(set(server.prompts)) == 30
 
 
@@ -162,11 +172,12 @@ def test_what_is_no_reply_is_an_error_and_is_not_kept(cli, server, data, failure
     server.answer = lambda _: failure
     assert message in cli.error("evaluate", *data, *server.flags)
     server.answer = sentence_of
-    assert cli.json("evaluate", *data, *server.flags)["systems"][0]["from_cache"] == 0
+    assert cli.json("evaluate", *data, *server.flags, *AS_BEFORE)["systems"][0]["from_cache"] == 0
 
 
 def test_the_key_reaches_no_file_and_no_output(cli, server, data, monkeypatch, caplog):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    data = *data, "--api-key-env", "OPENAI_API_KEY"
     caplog.set_level("DEBUG")
     server.answer = lambda _: Failure(401, {"error": {"message": f"Wrong key {KEY}"}})
     said = cli.error("evaluate", *data, *server.flags)
@@ -194,6 +205,39 @@ def test_the_key_goes_to_no_redirect_or_proxy_and_no_other_key_goes_along(cli, s
     assert "another-servers-key" not in json.dumps(server.headers)
 
 
+@pytest.mark.parametrize(("flags", "sent"), [((), "none"), (("--api-key-env", "OWN_KEY"), KEY)])
+def test_nothing_that_is_meant_for_openai_goes_to_another_server(cli, server, data, monkeypatch, flags, sent):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: private\nAuthorization: Bearer private")
+    monkeypatch.setenv("OWN_KEY", KEY)
+    cli("evaluate", *data, *server.flags, *flags)
+    assert {headers["authorization"] for headers in server.headers} == {f"Bearer {sent}"}
+    assert "private" not in json.dumps(server.headers)
+
+
+def test_a_server_that_wants_a_key_leads_to_the_flag(cli, server, data):
+    server.answer = lambda _: Failure(401)
+    assert "--api-key-env" in cli.error("evaluate", *data, *server.flags)
+
+
+@pytest.mark.parametrize(
+    ("url", "key"),
+    [
+        ("https://api.openai.com/v1", KEY),
+        ("https://eu.api.openai.com:443/v1/", KEY),
+        ("http://api.openai.com/v1", ""),
+        ("https://api.openai.com:8443/v1", ""),
+        ("https://api.openai.com.example/v1", ""),
+        ("https://models.example/api.openai.com/v1", ""),
+    ],
+)
+def test_the_default_key_is_for_openais_own_https_host(monkeypatch, url, key):
+    """Only the address is read: nothing is sent."""
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    assert Endpoint(url, None, 1, 0, 1).key() == key
+
+
 def test_a_key_given_in_the_wrong_place_is_not_repeated(cli, server, data):
     for flags in (["--endpoint", f"{server.url}?key={KEY}"], ["--endpoint", server.url, "--api-key-env", KEY]):
         assert KEY not in cli.error("evaluate", *data, "--chat", "m", *flags)
@@ -203,7 +247,7 @@ def test_a_key_given_in_the_wrong_place_is_not_repeated(cli, server, data):
 def test_a_server_that_answers_with_another_model_is_noted_even_from_the_cache(cli, server, data):
     server.model = "llama.gguf"
     for _ in range(2):
-        result = cli.json("evaluate", *data, "--chat", "qwen", "--endpoint", server.url)
+        result = cli.json("evaluate", *data, "--chat", "qwen", "--endpoint", server.url, *AS_BEFORE)
         assert any("says that llama.gguf answered" in note for note in result["warnings"])
         assert "chat:qwen|served:llama.gguf|" in result["signature"]
 
@@ -222,7 +266,9 @@ def test_faulty_replies_are_counted_and_trimmed_only_on_request(cli, server, dat
     assert [(row["preambles"], row["cut_off"]) for row in result["results"][::2]] == [(1, 0), (0, 1)]
     assert any("1 with a preamble, 1 refused, 1 cut off, 1 in another" in note for note in result["warnings"])
     assert translations()[0] == "Here is the translation: I am going home today."
-    assert "trim_preambles:true" in cli.json("evaluate", *data, *server.flags, "--trim-preambles")["signature"]
+    assert (
+        "trim_preambles:true" in cli.json("evaluate", *data, *server.flags, "--trim-preambles", *AS_BEFORE)["signature"]
+    )
     first = read_tsv("dialex-evaluation/evaluation-sentences.tsv")[0]
     assert (first["trimmed"], first["translation"]) == ("Here is the translation:", "I am going home today.")
     assert len(server.requests) == 7

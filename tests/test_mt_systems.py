@@ -1,6 +1,8 @@
 """Commands, tables, models and COMET, and the cache in front of them."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 import time
@@ -52,38 +54,54 @@ def translations():
 
 
 def test_each_sentence_is_sent_once_and_never_beside_its_twin(cli, data):
-    command = program(LOGGED + "for line in lines: print(line.upper())")
-    cli("evaluate", data, "--command", command, "--metric", "bleu")
+    flags = "--command", program(LOGGED + "for line in lines: print(line.upper())"), "--system-version", "1"
+    cli("evaluate", data, *flags, "--metric", "bleu")
     assert calls() == [[standard for _, standard in PAIRS[:4]], [dialect for dialect, _ in PAIRS]]
     assert translations() == [dialect.upper() for dialect, _ in PAIRS]
-    again = cli.json("evaluate", data, "--command", command, "--metric", "chrf")
+    again = cli.json("evaluate", data, *flags, "--metric", "chrf")
     assert (len(calls()), again["systems"][0]["from_cache"]) == (2, 9)
-    cli("evaluate", data, "--command", command, "--fresh")
+    cli("evaluate", data, *flags, "--fresh")
     assert len(calls()) == 4
 
 
-def test_an_edited_script_is_another_system(cli, data):
-    cli("evaluate", data, "--command", program("for line in lines: print(line.upper())"))
-    cli("evaluate", data, "--command", program("for line in lines: print(line[::-1])"))
-    assert translations() == [dialect[::-1] for dialect, _ in PAIRS]
+def test_a_change_behind_a_command_is_never_missed(cli, data):
+    command = program("for line in lines: print(open('model.txt').read(), line)")
+    for word in ("old", "new"):
+        Path("model.txt").write_text(word)
+        assert cli.json("evaluate", data, "--command", command)["systems"][0]["from_cache"] == 0
+    assert translations() == [f"new {dialect}" for dialect, _ in PAIRS]
+
+
+def test_only_the_version_that_is_vouched_for_is_reused(cli, data, monkeypatch):
+    command = "evaluate", data, "--command", program("for line in lines: print(os.environ['SAY'])")
+    versions, said = ["last", "1", "last", None, "last", "2", "1"], []
+    for word, version in zip("abcdefg", versions, strict=True):
+        monkeypatch.setenv("SAY", word)
+        cli(*command, *(["--system-version", version] if version else []))
+        said += set(translations())
+    assert said == list("abbddfb")
+    assert "is empty" in cli.error(*command, "--system-version", "")
+
+
+def test_other_weights_of_the_same_size_and_date_are_another_model(cli, data, translators):
+    weights = Path(shutil.copytree(translators["t5"], "model")) / "model.safetensors"
+    command, before = ("evaluate", data, "--model", "model", "--source-lang", "de"), weights.stat()
+    first, again = (cli.json(*command)["systems"][0] for _ in range(2))
+    content = bytearray(weights.read_bytes())
+    content[-4] ^= 1
+    weights.write_bytes(content)
+    os.utime(weights, ns=(before.st_atime_ns, before.st_mtime_ns))
+    changed = cli.json(*command)["systems"][0]
+    assert [system["from_cache"] for system in (first, again, changed)] == [0, 9, 0]
+    assert first["signature"] == again["signature"] != changed["signature"]
 
 
 def test_fresh_leaves_no_old_translation_behind(cli, data, monkeypatch):
     command = "evaluate", data, "--command", program("for line in lines: print(os.environ['SAY'], line)")
     for word, flags in (("old", ()), ("new", ("--fresh", "--limit", 1, "--timeout", "inf")), ("new", ())):
         monkeypatch.setenv("SAY", word)
-        cli(*command, *flags)
+        cli(*command, *flags, "--system-version", "1")
     assert translations() == [f"new {dialect}" for dialect, _ in PAIRS]
-
-
-def test_a_script_on_the_path_is_watched_too(cli, data, monkeypatch, tmp_path):
-    (script := tmp_path / "bin/mt").parent.mkdir()
-    monkeypatch.setenv("PATH", str(script.parent), prepend=":")
-    for body in ("cat", "tr a-z A-Z"):
-        script.write_text(f"#!/bin/sh\n{body}\n")
-        script.chmod(0o755)
-        cli("evaluate", data, "--command", "mt")
-    assert translations()[0] == "I GEH HEID HOAM."
 
 
 def test_quotation_marks_in_an_unquoted_table_are_kept_or_noted(cli):
@@ -98,9 +116,11 @@ def test_quotation_marks_in_an_unquoted_table_are_kept_or_noted(cli):
 def test_a_stopped_run_goes_on(cli, data, monkeypatch):
     command = program(f"assert not os.environ['STOP'] or 'Bua' not in lines[0]\n{LOGGED}print(lines[0])")
     monkeypatch.setenv("STOP", "yes")
-    assert "AssertionError" in cli.error("evaluate", data, "--command", command, "--batch-size", 1)
+    said = cli.error("evaluate", data, "--command", command, "--batch-size", 1)
+    assert "AssertionError" in said
+    assert "--system-version last goes on" in said
     monkeypatch.setenv("STOP", "")
-    cli("evaluate", data, "--command", command, "--batch-size", 1)
+    cli("evaluate", data, "--command", command, "--batch-size", 1, "--system-version", "last")
     assert sorted(line for (line,) in calls()) == sorted({text for pair in PAIRS for text in pair})
 
 

@@ -190,6 +190,7 @@ def evaluate(
     batched: bool = False,
     jsonl: bool = False,
     timeout: float = TIMEOUT,
+    system_version: str | None = None,
     fresh: bool = False,
     metrics: MetricName | Sequence[MetricName] = (),
     comet_model: str | None = None,
@@ -230,6 +231,7 @@ def evaluate(
         batched=batched,
         jsonl=jsonl,
         timeout=timeout,
+        system_version=system_version,
     )
     if average not in ("corpus", "sentences"):
         raise InputError("--average is corpus or sentences.")

@@ -17,7 +17,7 @@ from dialex.cache import cache_folder
 from dialex.errors import ModelError, warn
 from dialex.formats.segments import Dataset
 from dialex.mt.scoring.metrics import Array, Triple, for_mean, mean
-from dialex.mt.systems.cache import Job, answers, forget
+from dialex.mt.systems.cache import Job, answers, content_of, forget
 from dialex.mt.systems.programs import output_lines
 from dialex.progress import Progress, silent
 from dialex.text.codes import name_of, tag_of, typed_tag
@@ -86,9 +86,9 @@ class Comet:
             raise ModelError("COMET runs in an environment of its own. Make it once with `dialex setup-comet`.")
         self._model, self._with_source, self._progress = model, with_source, progress
         local = Path(model).absolute()
-        files = [path for path in (local, *local.rglob("*.ckpt")) if path.is_file()]
+        files = [path for path in (local, *local.rglob("*.ckpt"), local / "hparams.yaml") if path.is_file()]
         self._command = [str(python), "-I", str(Path(__file__).with_name("comet_worker.py")), model]
-        self._job = Job(["comet", str(python), str(local) if files else model], self._run, _SEGMENTS_A_CALL, files)
+        self._job = Job(["comet", str(python), content_of(files) if files else model], self._run, _SEGMENTS_A_CALL)
         if fresh:
             forget(self._job)
         progress(f"Checking {model} (downloaded on first use)", 0, None)

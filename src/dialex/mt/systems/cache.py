@@ -1,8 +1,10 @@
-"""Keep what a system said about each text, so that nothing is translated or scored twice."""
+"""Keep what a system said about each text, and reuse it while the system is known to be the same."""
 
+import hashlib
 import json
+import secrets
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -10,15 +12,20 @@ from threading import Event, Lock
 from typing import NamedTuple
 
 from dialex.cache import cache_folder
-from dialex.errors import InputError
+from dialex.errors import InputError, ModelError
 from dialex.mt.systems.requests import Reply, Request, plain_reply, text_of
 from dialex.progress import Progress, batched, tracked
 from dialex.text.normal import digest
 
+LAST = "last"
+"""As a version: whichever the system had in its last run."""
+
+_NAMED, _UNNAMED = "v", "u"
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS answers (system, text, answer, PRIMARY KEY (system, text)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS files (system, path, state, PRIMARY KEY (system, path)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS last_versions (system PRIMARY KEY, version) WITHOUT ROWID;
 """
+_GOING_ON = f"What has arrived is kept. If the system stays the same, --system-version {LAST} goes on from there."
 _STOPPING = "Keeping the replies that are under way (Ctrl-C drops them)"
 
 
@@ -27,8 +34,8 @@ class Job(NamedTuple):
     """All that the answers depend on, as JSON data. None keeps them out of the cache."""
     run: Callable[[list[str]], list[str]]
     batch_size: int
-    files: Sequence[Path] = ()
-    """The answers are forgotten when one of these changes, unless the job itself writes to it."""
+    version: str = ""
+    """From `version_of`, for a system whose settings do not tell when it has changed."""
     by_length: bool = False
     """Whether batches hold texts of like length. Else they keep their order."""
     ask: Callable[[Request], str] = text_of
@@ -49,14 +56,38 @@ def _database() -> Iterator[sqlite3.Connection]:
         raise InputError(f"The cache {path} can't be used ({error}). Free some space, or delete that file.") from error
 
 
-def _state(path: Path) -> str:
-    if path.is_dir():
-        return digest("d", *sorted(child.name for child in path.glob("[!.]*")))
-    return f"{path.stat().st_size} {path.stat().st_mtime_ns}" if path.is_file() else ""
-
-
 def _key(job: Job) -> str:
-    return digest("s", json.dumps(job.settings, sort_keys=True))
+    return job.version + digest("s", json.dumps(job.settings, sort_keys=True))
+
+
+def content_of(files: Iterable[Path]) -> str:
+    """A hash, for a job's settings. Sizes and dates would not do: checkpoints share the one, and copies the other."""
+    parts = []
+    for path in sorted(filter(Path.is_file, files)):
+        try:
+            with path.open("rb") as file:
+                parts += [path.name, hashlib.file_digest(file, "sha256").hexdigest()]
+        except OSError as error:
+            raise ModelError(f"{path} can't be read: {error.strerror}.") from error
+    return digest("", *parts)
+
+
+def version_of(system: object, vouched: str | None) -> str:
+    """For all of one run's jobs with a command or a server, behind which dialex can't see.
+
+    Unless the user vouches for a version, each run has a new one. Its answers are kept until the system's next run, so
+    that the user can still vouch for them as `LAST`.
+    """
+    name = digest("s", json.dumps(system))
+    with _database() as database, database:
+        (last,) = database.execute("SELECT version FROM last_versions WHERE system = ?", [name]).fetchone() or [""]
+        if vouched == LAST and last:
+            return str(last)
+        if last.startswith(_UNNAMED):
+            database.execute("DELETE FROM answers WHERE system GLOB ?", [f"{last}*"])
+        version = _UNNAMED + secrets.token_hex(8) if vouched in (None, LAST) else digest(_NAMED, str(vouched))
+        database.execute("REPLACE INTO last_versions VALUES (?, ?)", [name, version])
+    return version
 
 
 def forget(job: Job) -> None:
@@ -103,31 +134,31 @@ def answers(job: Job, texts: Iterable[str], step: str, progress: Progress) -> tu
     if job.settings is None:
         batches = batched(tracked(wanted, step, len(wanted), progress), job.batch_size) if job.batch_size else [wanted]
         return {text: answer for batch in batches for text, answer in zip(batch, job.run(batch), strict=True)}, 0
-    states, lock = {path: _state(path) for path in job.files}, Lock()
+    lock = Lock()
     with _database() as database:
-        watched = database.execute("SELECT path, state FROM files WHERE system = ?", [system]).fetchall()
-        if any(_state(Path(path)) != state for path, state in watched):
-            forget(job)
         query = "SELECT text, answer FROM answers WHERE system = ? AND text = ?"
         found = dict(row for text in wanted for row in database.execute(query, [system, text]))
         cached, missing = len(found), list(batched([text for text in wanted if text not in found], job.batch_size))
 
         def work(batch: list[str]) -> None:
             new = dict(zip(batch, job.run(batch), strict=True))
-            unchanged = [(system, str(path), state) for path, state in states.items() if _state(path) == state]
             with lock, database:
                 database.executemany("REPLACE INTO answers VALUES (?, ?, ?)", [(system, *row) for row in new.items()])
-                database.execute("DELETE FROM files WHERE system = ?", [system])
-                database.executemany("INSERT INTO files VALUES (?, ?, ?)", unchanged)
                 found.update(new)
 
         def tell(is_stopping: bool) -> None:
             progress(_STOPPING if is_stopping else step, len(found), len(wanted))
 
-        if job.workers and missing:
-            _side_by_side(work, missing, job.workers, tell)
-        else:
-            for batch in missing:
-                tell(False)
-                work(batch)
+        try:
+            if job.workers and missing:
+                _side_by_side(work, missing, job.workers, tell)
+            else:
+                for batch in missing:
+                    tell(False)
+                    work(batch)
+        except ModelError as error:
+            query = "SELECT 1 FROM answers WHERE system GLOB ?"
+            if job.version.startswith(_UNNAMED) and database.execute(query, [f"{job.version}*"]).fetchone():
+                raise ModelError(f"{error}\n{_GOING_ON}") from None
+            raise
     return found, cached

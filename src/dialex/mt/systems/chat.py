@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
 from dialex.errors import InputError, ModelError, warn
-from dialex.mt.systems.cache import Job
+from dialex.mt.systems.cache import Job, version_of
 from dialex.mt.systems.prompts import Prompting
 from dialex.mt.systems.replies import Answer, checked
 from dialex.mt.systems.requests import Reply, Request
@@ -17,12 +19,13 @@ CONCURRENCY, RETRIES = 4, 5
 MOST_REQUESTS = 256
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_OPENAI = re.compile(r"https://([a-z]+\.)?api\.openai\.com(:443)?(/.*)?", re.IGNORECASE | re.ASCII)
+_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-type", "content-length", "user-agent"}
 _SHORTEST_SECRET = 16  # Local servers take any word for a key, and a word may stand in a translation.
-_GOES_ON = "What has arrived is kept, and the same command goes on from there."
 _REMEDIES = {
     400: "Check --chat. --chat-option KEY=VALUE changes what is sent, and KEY=null leaves a key out.",
     404: "Check --chat, and --endpoint, which mostly ends in /v1.",
-    429: f"Lower --concurrency, or try later. {_GOES_ON}",
+    429: "Lower --concurrency, or try later.",
 }
 
 
@@ -44,13 +47,23 @@ class Endpoint:
         if not is_address or not self.url.isprintable() or " " in self.url:
             raise InputError("--endpoint takes an address such as http://localhost:8000/v1.")
         if "@" in parts.netloc or parts.query or parts.fragment:
-            raise InputError(f"--endpoint may hold no password and no `?`. Put the key into {KEY_VARIABLE}.")
+            raise InputError("--endpoint may hold no password and no `?`. Name the key's variable with --api-key-env.")
         if self.concurrency > MOST_REQUESTS:
             raise InputError(f"--concurrency may be {MOST_REQUESTS} at most.")
         object.__setattr__(self, "url", self.url.rstrip("/").removesuffix("/chat/completions"))
 
+    @property
+    def is_openai(self) -> bool:
+        return _OPENAI.fullmatch(self.url) is not None
+
+    @property
+    def variable(self) -> str | None:
+        """The one with this server's key. OpenAI's goes elsewhere only if the user names it."""
+        return self.key_variable or (KEY_VARIABLE if self.is_openai else None)
+
     def key(self) -> str:
-        name = self.key_variable or KEY_VARIABLE
+        if not (name := self.variable):
+            return ""
         key = os.environ.get(name, "").strip()
         if self.key_variable and not key:
             raise InputError("The variable that --api-key-env names is not set. Give its name, and not the key.")
@@ -62,7 +75,7 @@ class Endpoint:
 class Chat:
     takes_hints = True
 
-    def __init__(self, model: str, endpoint: Endpoint, prompting: Prompting) -> None:
+    def __init__(self, model: str, endpoint: Endpoint, prompting: Prompting, vouched: str | None) -> None:
         import openai
 
         self.name, self._model, self._endpoint, self._prompting = model, model, endpoint, prompting
@@ -71,11 +84,16 @@ class Chat:
         self._decoding = {k: v for k, v in (prompting.decoding() | dict(prompting.options)).items() if v is not None}
         self._key, parts = endpoint.key(), urlsplit(endpoint.url)
         self._served: set[str] = set()
+        self._vouched = vouched
         is_local = parts.hostname in _LOOPBACK
         if self._key and parts.scheme == "http" and not is_local:
-            warn(f"The key goes to {parts.hostname} unencrypted. Use https://, or unset it.")
+            warn(f"The key goes to {parts.hostname} unencrypted. Use https://, or leave out --api-key-env.")
         # Neither a redirect nor a proxy that could read it may take the key elsewhere.
-        carrier = openai.DefaultHttpxClient(follow_redirects=False, trust_env=parts.scheme == "https" and not is_local)
+        carrier = openai.DefaultHttpxClient(
+            follow_redirects=False,
+            trust_env=parts.scheme == "https" and not is_local,
+            event_hooks={"request": [self._set_headers]},
+        )
         self._client = openai.OpenAI(
             base_url=endpoint.url,
             api_key=self._key or "none",
@@ -84,12 +102,25 @@ class Chat:
             http_client=carrier,
         )
 
+    def _set_headers(self, request: Any) -> None:
+        """The client adds an organisation, a project and any OPENAI_CUSTOM_HEADERS, all meant for OpenAI alone."""
+        if not self._endpoint.is_openai:
+            for name in set(request.headers) - _PLAIN_HEADERS:
+                del request.headers[name]
+        request.headers["authorization"] = f"Bearer {self._key or 'none'}"
+
+    @cached_property
+    def _version(self) -> str:
+        """A server may have other weights under the same name."""
+        return version_of(["chat", self._endpoint.url, self._model], self._vouched)
+
     def job(self, source: str, target: str) -> Job:
         self._prompting.check(source)
         return Job(
             ["chat", self._endpoint.url, self._model, self._decoding],
             lambda asked: [self._answer(messages) for messages in asked],
             1,
+            self._version,
             ask=self._prompting.messages,
             read=self._reply,
             workers=self._endpoint.concurrency,
@@ -114,9 +145,9 @@ class Chat:
                 return Answer("", "refusals").stored()
             failure = f"{called} answered with HTTP {error.status_code}: {self._said(error)} {self._remedy(error)}"
         except openai.APITimeoutError:
-            failure = f"{called} did not answer in time. Raise --timeout or lower --concurrency. {_GOES_ON}"
+            failure = f"{called} did not answer in time. Raise --timeout or lower --concurrency."
         except openai.APIConnectionError:
-            failure = f"{called} can't be reached. Check --endpoint, and that the server runs. {_GOES_ON}"
+            failure = f"{called} can't be reached. Check --endpoint, and that the server runs."
         except (openai.OpenAIError, AttributeError, TypeError, LookupError, ValueError):
             failure = f"{called} sent something that is no chat completion. {_REMEDIES[404]}"
         raise ModelError(failure)
@@ -128,7 +159,7 @@ class Chat:
         if isinstance(text, list):  # Some servers send parts, with the model's thoughts among them.
             text = "".join(part["text"] for part in text if part["type"] == "text")
         if choice.finish_reason in ("error", "abort"):
-            raise ModelError(f"{self._model} at {self._endpoint.url} broke off a reply. {_GOES_ON}")
+            raise ModelError(f"{self._model} at {self._endpoint.url} broke off a reply.")
         endings = {"length": "cut_off", "content_filter": "refusals"}
         said = text, "refusals" if refusal else endings.get(choice.finish_reason, ""), completion.model or ""
         is_secret = len(self._key) >= _SHORTEST_SECRET
@@ -140,10 +171,12 @@ class Chat:
 
     def _remedy(self, error: Any) -> str:
         if error.status_code in (401, 403):
-            return f"Put this server's key into the variable {self._endpoint.key_variable or KEY_VARIABLE}."
+            if name := self._endpoint.variable:
+                return f"Put this server's key into the variable {name}."
+            return "No key was sent. Name the variable that has this server's key with --api-key-env."
         if error.status_code < 400:
             return "dialex follows no redirect, so that the key goes nowhere else. Give --endpoint the final address."
-        later = f"Try later, or raise --retries. {_GOES_ON}"
+        later = "Try later, or raise --retries."
         return _REMEDIES.get(error.status_code, later if error.status_code >= 500 else _REMEDIES[400])
 
     def describe(self) -> dict[str, Any]:
@@ -154,7 +187,12 @@ class Chat:
         elif served[1:]:
             warn(f"The replies of {self._model} are from {' and '.join(served)}. --fresh asks for all of them again.")
         title = self._model + (f"|served:{','.join(served)}" if set(served) - {self._model} else "")
-        own = {"chat": self._model, "endpoint": self._endpoint.url, "served_by": served}
+        own = {
+            "chat": self._model,
+            "endpoint": self._endpoint.url,
+            "served_by": served,
+            "system_version": self._vouched,
+        }
         return own | self._prompting.describe("chat", title, self._decoding)
 
     def release(self) -> None:

@@ -1,12 +1,8 @@
 """Translation systems that are no model of ours: a command, or a table made elsewhere."""
 
 import json
-import os
-import re
-import shlex
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -15,7 +11,7 @@ from dialex.formats.segments import clean
 from dialex.formats.spreadsheets import FORMULA_START
 from dialex.formats.tables import read_columns
 from dialex.formats.writing import describe_file
-from dialex.mt.systems.cache import Job
+from dialex.mt.systems.cache import Job, version_of
 from dialex.mt.systems.programs import output_lines
 from dialex.mt.systems.requests import Request
 from dialex.workspace.folder import write_table
@@ -44,8 +40,9 @@ class System(Protocol):
 
 
 class Command:
-    def __init__(self, command: str, jsonl: bool, timeout: float, batch_size: int | None) -> None:
+    def __init__(self, command: str, jsonl: bool, timeout: float, batch_size: int | None, vouched: str | None) -> None:
         self.name = self._command = command
+        self._vouched = vouched
         self._jsonl, self._timeout, self._batch_size = jsonl, timeout, batch_size or LINES_A_CALL
         self._called, self.takes_hints = f"The command `{command}`", jsonl
 
@@ -55,24 +52,12 @@ class Command:
 
         settings = [self._command, str(Path.cwd()), self._jsonl, source, target]
         if self._jsonl:
-            return Job(settings, self._by_id, self._batch_size, self._files(), ask=as_json)
-        return Job(settings, self._by_line, self._batch_size, self._files())
+            return Job(settings, self._by_id, self._batch_size, self._version, ask=as_json)
+        return Job(settings, self._by_line, self._batch_size, self._version)
 
-    def _files(self) -> list[Path]:
-        """The script and the model that the command names: after an edit, old translations are another system's."""
-        try:
-            arguments = shlex.split(self._command)
-        except ValueError:
-            arguments = self._command.split()
-        files = []
-        for part in {part for argument in arguments for part in (argument, *re.split(r"[=;|&<>\s]+", argument))}:
-            if part in ("", ".", "..", "/") or len(part.encode()) > 250:
-                continue
-            name = os.path.expandvars(os.path.expanduser(part))  # noqa: PTH111  # pathlib's raises for an unknown user.
-            for path in (Path(found).absolute() for found in (name, f"{name}.py", shutil.which(name)) if found):
-                with suppress(OSError):
-                    files += [path, *path.glob("[!.]*")] if path.is_dir() else [path] * path.is_file()
-        return files
+    @cached_property
+    def _version(self) -> str:
+        return version_of(["command", self._command, str(Path.cwd())], self._vouched)
 
     def _by_line(self, texts: list[str]) -> list[str]:
         lines = output_lines(self._command, texts, self._timeout, self._called)
@@ -101,7 +86,7 @@ class Command:
         return [by_id[number] for number in ids]
 
     def describe(self) -> dict[str, Any]:
-        return {"command": self._command, "jsonl": self._jsonl}
+        return {"command": self._command, "jsonl": self._jsonl, "system_version": self._vouched}
 
     def release(self) -> None:
         pass

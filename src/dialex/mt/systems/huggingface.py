@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from dialex.errors import InputError, ModelError, warn
 from dialex.formats.segments import clean
-from dialex.mt.systems.cache import Job
+from dialex.mt.systems.cache import Job, content_of
 from dialex.mt.systems.prompts import placeholders, signature
 from dialex.neural.loading import check_loaded, describe, gpu, loading, model_config
 from dialex.progress import Progress, silent
@@ -125,25 +125,27 @@ class Model:
     @property
     def title(self) -> str:
         """For a signature."""
-        return self.model + (f"@{revision[:8]}" if (revision := self.described["revision"]) else "")
+        return self.model + (f"@{state[:8]}" if (state := self.described["revision"] or self.content) else "")
 
     @property
     def _prefix(self) -> str:
         return PROMPT if self.prompt is None else self.prompt
 
-    def files(self) -> list[Path]:
-        """Its folder and what is in it, unless it comes from the hub."""
-        folder = Path(self.model).absolute()
-        return [folder, *(path for path in folder.glob("[!.]*") if path.name != ADAPTED)] if folder.is_dir() else []
+    @cached_property
+    def content(self) -> str:
+        """A hash of its folder, unless it comes from the hub. Other subfolders, such as checkpoints, are not loaded."""
+        if not (folder := Path(self.model)).is_dir():
+            return ""
+        files = [*folder.glob("[!.]*"), *folder.glob("additional_chat_templates/*")]
+        return content_of(path for path in files if path.name != ADAPTED)
 
     def job(self, source: str, target: str) -> Job:
         direction = self.direction(source, target)
         self._directions.add(direction)
         if self._adapted_to and typed_tag(self._adapted_to) != typed_tag(target):
             warn(f"{self.model} was adapted to translate into {self._adapted_to}, but --to is {target}.")
-        files = self.files()
-        settings = [self.described, direction, str(files[0]) if files else ""]
-        return Job(settings, lambda texts: self.translate(texts, direction), self._batch_size, files, by_length=True)
+        settings = [self.described, direction, self.content]
+        return Job(settings, lambda texts: self.translate(texts, direction), self._batch_size, by_length=True)
 
     def encode(self, texts: Sequence[str], direction: Direction, **options: Any) -> Any:
         if direction.first_token is not None:

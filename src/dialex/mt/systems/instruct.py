@@ -28,10 +28,9 @@ class Instruct:
 
     def job(self, source: str, target: str) -> Job:
         self._prompting.check(source)
-        files = self._model.files()
-        settings = ["instruct", self._model.described, self._decoding, str(files[0]) if files else ""]
+        settings = ["instruct", self._model.described, self._decoding, self._model.content]
         read = partial(checked, trims=self._prompting.trim_preambles)
-        return Job(settings, self._answers, self._batch_size, files, True, self._prompting.messages, read)
+        return Job(settings, self._answers, self._batch_size, by_length=True, ask=self._prompting.messages, read=read)
 
     def _ids(self, messages: list[dict[str, str]]) -> list[int]:
         import jinja2

@@ -48,6 +48,7 @@ class Lineup:
     batched: bool
     jsonl: bool
     timeout: float
+    system_version: str | None
 
     def __post_init__(self) -> None:
         numbers = self.beams, self.batch_size, self.timeout, self.max_tokens, self.concurrency
@@ -59,6 +60,11 @@ class Lineup:
             raise InputError("--chat needs --endpoint URL, such as http://localhost:8000/v1. There is no default.")
         if not self.chats and (self.endpoint or self.api_key_env or self.chat_options):
             raise InputError("--endpoint, --api-key-env and --chat-option go with --chat NAME, the server's model.")
+        if self.system_version is not None and not (self.commands or self.chats):
+            raise InputError("--system-version goes with --command or --chat. dialex knows when a model has changed.")
+        if self.system_version is not None and not str(self.system_version).strip():
+            # As from `$(git describe)` where that failed: it would stand for every version.
+            raise InputError("--system-version is empty. Give a text that changes whenever the system does.")
         if self.standard_hypotheses and len(self.standard_hypotheses) != len(self.hypotheses):
             raise InputError("Give --standard-hypotheses once for each --hypotheses, in the same order.")
         if others := [function for function in self.functions if not callable(function)]:
@@ -87,8 +93,10 @@ class Lineup:
         others: list[System] = []
         if self.endpoint:
             endpoint = Endpoint(self.endpoint, self.api_key_env, self.concurrency, self.retries, timeout)
-            others += [Chat(name, endpoint, prompting) for name in self.chats]
-        others += [Command(command, self.jsonl, timeout, self.batch_size) for command in self.commands]
+            others += [Chat(name, endpoint, prompting, self.system_version) for name in self.chats]
+        others += [
+            Command(command, self.jsonl, timeout, self.batch_size, self.system_version) for command in self.commands
+        ]
         others += [Function(function, self.batched, self.batch_size) for function in self.functions]
         others += [Translations(path) for path in self.translations]
         if dataset.kind == "references" and (others or self.models or not self.hypotheses):
