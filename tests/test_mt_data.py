@@ -192,7 +192,7 @@ def test_copying_scores_on_the_chosen_pairs_as_on_all_of_peoples_translations(sh
     dialex.align("w", bitext=pairs[:300], languages=codes, method="spelling")
     (row,) = dialex.evaluate(workspace="w", commands="cat", to=codes[1], metrics="chrf").record["results"]
     assert row["score"] == pytest.approx(corpus_chrf(dialect, [standard]).score, abs=2)
-    assert row["n"] > 200
+    assert row["n"] >= 0.6 * len(dialect)
 
 
 def test_a_pair_of_grade_5_is_used_whatever_the_checks_say(cli):
