@@ -122,7 +122,7 @@ def evaluate(
         str | None,
         in_panel(
             "--system-version",
-            "Reuse what commands and servers said under this version; `last` is their last run's.",
+            "Of the commands and servers. A command's translations are reused only under it; `last` is the last run's.",
             SYSTEMS,
             "TEXT",
         ),

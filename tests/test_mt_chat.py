@@ -20,7 +20,6 @@ from dialex.mt.systems.requests import Request
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
 KEY = "not-a-real-key-0123456789"
-AS_BEFORE = "--system-version", "last"
 ROWS = [
     ("Wien", "I geh heid hoam.", "Ich gehe heute heim.", "I am going home today."),
     ("Wien", "Des {Wossa} is koid.", "Das {Wasser} ist kalt.", "The water is cold."),
@@ -61,14 +60,14 @@ def test_each_reply_is_scored_against_its_own_sentence_and_asked_for_once(cli, s
     assert translations() == [row[3] for row in ROWS]
     assert [(row["score"], row["gap"]) for row in result["results"]] == [(100, 0), (100, 0)]
     assert sorted(map(sentence_of, server.prompts)) == sorted(ENGLISH)
-    again = cli.json("evaluate", *data, *server.flags, *AS_BEFORE)
+    again = cli.json("evaluate", *data, *server.flags)
     assert again["systems"][0]["from_cache"] == len(server.requests) == 7
 
 
-def test_other_weights_under_the_same_name_are_asked_again(cli, server, data):
+def test_a_new_version_under_the_same_name_is_asked_again(cli, server, data):
     cli("evaluate", *data, *server.flags)
     server.answer = lambda prompt: ENGLISH[sentence_of(prompt)]
-    cli("evaluate", *data, *server.flags)
+    cli("evaluate", *data, *server.flags, "--system-version", "2")
     assert translations() == [row[3] for row in ROWS]
 
 
@@ -89,11 +88,11 @@ def test_an_unknown_placeholder_is_refused_before_any_request(cli, server, data,
 def test_prompt_and_decoding_are_sent_signed_and_part_of_the_cache_key(cli, server, data):
     cli("evaluate", *data, *server.flags)
     options = "--chat-option", "max_tokens=null", "--chat-option", "top_p=0.9"
-    result = cli.json("evaluate", *data, *server.flags, "--temperature", 0.7, "--seed", 3, *options, *AS_BEFORE)
+    result = cli.json("evaluate", *data, *server.flags, "--temperature", 0.7, "--seed", 3, *options)
     sent = {key: value for key, value in server.requests[-1].items() if key != "messages"}
     assert sent == {"model": "m", "temperature": 0.7, "seed": 3, "top_p": 0.9}
     assert result["signature"].endswith('only.\\n\\n{text}"|temperature:0.7|seed:3|top_p:0.9')
-    cli("evaluate", *data, *server.flags, "--prompt", "In {target}:", *AS_BEFORE)
+    cli("evaluate", *data, *server.flags, "--prompt", "In {target}:")
     assert len(server.requests) == 21
 
 
@@ -129,7 +128,7 @@ def test_a_run_that_failed_asks_for_nothing_twice(cli, server, data):
     server.answer = lambda prompt: Failure(503) if "Bua" in prompt else sentence_of(prompt)
     assert "goes on from there" in cli.error("evaluate", *data, *server.flags, "--retries", 0)
     server.answer = sentence_of
-    cli("evaluate", *data, *server.flags, *AS_BEFORE)
+    cli("evaluate", *data, *server.flags)
     assert sorted(map(sentence_of, server.answered)) == sorted(ENGLISH)
 
 
@@ -154,7 +153,7 @@ def test_a_run_stopped_by_ctrl_c_keeps_the_replies_under_way(cli, server):
         stopped.set()
         assert process.wait(60) == 130
     assert 10 < len(server.requests) <= 14
-    cli(*arguments, *AS_BEFORE)
+    cli(*arguments)
     assert len(server.prompts) == len(set(server.prompts)) == 30
 
 
@@ -172,7 +171,7 @@ def test_what_is_no_reply_is_an_error_and_is_not_kept(cli, server, data, failure
     server.answer = lambda _: failure
     assert message in cli.error("evaluate", *data, *server.flags)
     server.answer = sentence_of
-    assert cli.json("evaluate", *data, *server.flags, *AS_BEFORE)["systems"][0]["from_cache"] == 0
+    assert cli.json("evaluate", *data, *server.flags)["systems"][0]["from_cache"] == 0
 
 
 def test_the_key_reaches_no_file_and_no_output(cli, server, data, monkeypatch, caplog):
@@ -247,7 +246,7 @@ def test_a_key_given_in_the_wrong_place_is_not_repeated(cli, server, data):
 def test_a_server_that_answers_with_another_model_is_noted_even_from_the_cache(cli, server, data):
     server.model = "llama.gguf"
     for _ in range(2):
-        result = cli.json("evaluate", *data, "--chat", "qwen", "--endpoint", server.url, *AS_BEFORE)
+        result = cli.json("evaluate", *data, "--chat", "qwen", "--endpoint", server.url)
         assert any("says that llama.gguf answered" in note for note in result["warnings"])
         assert "chat:qwen|served:llama.gguf|" in result["signature"]
 
@@ -266,9 +265,7 @@ def test_faulty_replies_are_counted_and_trimmed_only_on_request(cli, server, dat
     assert [(row["preambles"], row["cut_off"]) for row in result["results"][::2]] == [(1, 0), (0, 1)]
     assert any("1 with a preamble, 1 refused, 1 cut off, 1 in another" in note for note in result["warnings"])
     assert translations()[0] == "Here is the translation: I am going home today."
-    assert (
-        "trim_preambles:true" in cli.json("evaluate", *data, *server.flags, "--trim-preambles", *AS_BEFORE)["signature"]
-    )
+    assert "trim_preambles:true" in cli.json("evaluate", *data, *server.flags, "--trim-preambles")["signature"]
     first = read_tsv("dialex-evaluation/evaluation-sentences.tsv")[0]
     assert (first["trimmed"], first["translation"]) == ("Here is the translation:", "I am going home today.")
     assert len(server.requests) == 7

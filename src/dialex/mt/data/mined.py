@@ -50,6 +50,7 @@ def comparable_pairs(workspace: Workspace, judged_only: bool, seed: int) -> tupl
     pairs = [pair for pair in with_judged(workspace, answers) if pair.id in right] if judged_only else workspace.pairs()
     dataset, check = dataset_of(pairs, workspace), None
     if not judged_only:
+        dataset.dropped.update(workspace.left_out())
         flaws = content_flaws(dataset)
         passed = {pair: perfect[pair] for (_, pair), flaw in flaws.items() if not flaw and pair in perfect}
         if passed:

@@ -26,6 +26,7 @@ CREATE TABLE IF NOT EXISTS answers (system, text, answer, PRIMARY KEY (system, t
 CREATE TABLE IF NOT EXISTS last_versions (system PRIMARY KEY, version) WITHOUT ROWID;
 """
 _GOING_ON = f"What has arrived is kept. If the system stays the same, --system-version {LAST} goes on from there."
+_GOES_ON = "What has arrived is kept, and the same command goes on from there."
 _STOPPING = "Keeping the replies that are under way (Ctrl-C drops them)"
 
 
@@ -72,11 +73,11 @@ def content_of(files: Iterable[Path]) -> str:
     return digest("", *parts)
 
 
-def version_of(system: object, vouched: str | None) -> str:
+def version_of(system: object, vouched: str | None, is_named: bool = False) -> str:
     """For all of one run's jobs with a command or a server, behind which dialex can't see.
 
     Unless the user vouches for a version, each run has a new one. Its answers are kept until the system's next run, so
-    that the user can still vouch for them as `LAST`.
+    that the user can still vouch for them as `LAST`. A system that `is_named` in each request needs none.
     """
     name = digest("s", json.dumps(system))
     with _database() as database, database:
@@ -85,7 +86,8 @@ def version_of(system: object, vouched: str | None) -> str:
             return str(last)
         if last.startswith(_UNNAMED):
             database.execute("DELETE FROM answers WHERE system GLOB ?", [f"{last}*"])
-        version = _UNNAMED + secrets.token_hex(8) if vouched in (None, LAST) else digest(_NAMED, str(vouched))
+        unnamed = "" if is_named else _UNNAMED + secrets.token_hex(8)
+        version = unnamed if vouched in (None, LAST) else digest(_NAMED, str(vouched))
         database.execute("REPLACE INTO last_versions VALUES (?, ?)", [name, version])
     return version
 
@@ -160,5 +162,7 @@ def answers(job: Job, texts: Iterable[str], step: str, progress: Progress) -> tu
             query = "SELECT 1 FROM answers WHERE system GLOB ?"
             if job.version.startswith(_UNNAMED) and database.execute(query, [f"{job.version}*"]).fetchone():
                 raise ModelError(f"{error}\n{_GOING_ON}") from None
+            if job.workers and found:
+                raise ModelError(f"{error}\n{_GOES_ON}") from None
             raise
     return found, cached

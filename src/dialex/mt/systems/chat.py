@@ -111,8 +111,8 @@ class Chat:
 
     @cached_property
     def _version(self) -> str:
-        """A server may have other weights under the same name."""
-        return version_of(["chat", self._endpoint.url, self._model], self._vouched)
+        """A request names its model, and its reply may have been paid for, so by default that stays valid."""
+        return version_of(["chat", self._endpoint.url, self._model], self._vouched, is_named=True)
 
     def job(self, source: str, target: str) -> Job:
         self._prompting.check(source)
