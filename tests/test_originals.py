@@ -193,6 +193,23 @@ def test_a_verdict_takes_out_a_users_own_pair_and_still_counts_in_the_estimate(c
     assert [bool(line) for line in (small / "alignments.txt").read_text().splitlines()] == [True, False, True]
 
 
+def test_verdicts_move_no_entry_to_another_quartile(cli, workspace):
+    def quartiles():
+        rows = (*read_tsv(workspace / "lexicon.tsv"), *read_tsv(workspace / "lexicon-rejected.tsv"))
+        return {(row["dialect"], row["standard"]): row["quartile"] for row in rows}
+
+    before = quartiles()
+    cli("annotate", "import", judged("no", *(pair for pair, quartile in before.items() if quartile == "1")))
+    assert quartiles() == before
+
+
+def test_pairs_that_were_judged_wrong_still_count_against_the_choice_of_pairs(cli, small):
+    cli("annotate", "import", judged(5, CAT))
+    cli("annotate", "import", judged(1, DOG))
+    record = dialex.evaluate(commands="cat", metrics="chrf").record
+    assert record["content_filter"] == {"judged": 2, "grade_5_precision": 0.5}
+
+
 def test_a_rejection_counts_before_any_command_has_applied_it(cli, workspace):
     table(workspace / "corrections.tsv", ("reject", "Joa", "Jahr"), header=("action", "dialect", "standard"))
     before = contents(workspace)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from dialex.workspace.deriving.bitext import edited_rows
+from dialex.workspace.deriving.bitext import before_verdicts
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CANDIDATES, REJECTED
 from dialex.workspace.records import KINDS
@@ -65,8 +65,7 @@ def step_of(kind: Kind) -> str:
 
 def population(workspace: Workspace, kind: Kind) -> Population:
     if kind == "sentences" and not workspace.has("mine") and workspace.has("align"):
-        rows = (own.present for source, own in edited_rows(workspace) if not source or source["in_bitext"])
-        given = (pair for own in rows for pair in own if pair.dialect and pair.standard)  # They have no scores.
+        given = (pair for pair in before_verdicts(workspace) if pair.dialect and pair.standard)  # They have no scores.
         return Population(kind, _distinct(Item(p.id, p.dialect, p.standard, 1.0, "all", p.pattern) for p in given), 0.0)
     settings = workspace.step(step_of(kind))["settings"]
     if kind == "words":

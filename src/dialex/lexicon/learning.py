@@ -138,6 +138,8 @@ def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list
         )
 
     by_standard = settings.quartile_by == "standard"
-    bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in entries if is_kept(e))
+    # Samples are drawn by quartile, so the verdicts on them must move no entry to another.
+    unjudged = (e._replace(status="") if e.status.startswith("judged") else e for e in entries)
+    bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in unjudged if is_kept(e))
     ranked = sorted(with_quartiles(entries, bounds, by_standard), key=lambda e: (e.key[0], -e.score, e.key[1]))
     return with_groups([e for e in ranked if is_kept(e)]), [e._replace(group="") for e in ranked if not is_kept(e)]

@@ -9,6 +9,7 @@ from dialex.formats.segments import UNMARKED, Dataset, Segment, Variety, clean, 
 from dialex.mt.data.content import content_flaws
 from dialex.text.codes import tag_of
 from dialex.text.languages import UNKNOWN
+from dialex.workspace.deriving.bitext import before_verdicts
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CANDIDATES
 from dialex.workspace.records import Pair
@@ -52,8 +53,8 @@ def comparable_pairs(workspace: Workspace, judged_only: bool, seed: int) -> tupl
     if not judged_only:
         dataset.dropped.update(workspace.left_out())
         flaws = content_flaws(dataset)
-        passed = {pair: perfect[pair] for (_, pair), flaw in flaws.items() if not flaw and pair in perfect}
-        if passed:
+        unjudged = content_flaws(dataset_of(before_verdicts(workspace), workspace)) if perfect else {}
+        if passed := {pair: perfect[pair] for (_, pair), flaw in unjudged.items() if not flaw and pair in perfect}:
             check = {"judged": len(passed), "grade_5_precision": round(sum(passed.values()) / len(passed), 4)}
         doubted = {key: flaw for key, flaw in flaws.items() if flaw and not perfect.get(key[1])}  # Judges know better.
         for flaw in sorted(set(doubted.values())):

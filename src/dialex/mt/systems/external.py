@@ -1,6 +1,7 @@
 """Translation systems that are no model of ours: a command, or a table made elsewhere."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path

@@ -45,6 +45,15 @@ def edited_rows(workspace: Workspace) -> list[tuple[Source | None, Edited]]:
     return [*found, (None, edited([], edits.get("", []), ""))]
 
 
+def before_verdicts(workspace: Workspace) -> list[Pair]:
+    """The bitext as it would be with no judges. A figure that rests on their verdicts must be of this."""
+    threshold, pairs = workspace.settings("mine").get("threshold", 0), list[Pair]()
+    for source, rows in edited_rows(workspace):
+        if not source or source["in_bitext"]:
+            pairs += [pair for pair in rows.present if pair.score is None or pair.score >= threshold]
+    return pairs
+
+
 def input_ids(workspace: Workspace, sources: Sequence[Source]) -> list[str]:
     """For each row of these sources' files, the id that it has now. Empty for one that is left out or deleted."""
     ids, now = list[str](), {source["folder"]: rows for source, rows in edited_rows(workspace) if source}
