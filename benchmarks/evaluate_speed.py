@@ -10,7 +10,7 @@ import sacrebleu
 
 import dialex
 from common import DATA
-from dialex.formats.writing import tsv, write_text
+from dialex.formats.writing import tsv, write_whole
 
 VARIETIES, SENTENCES = 400, 120
 
@@ -25,9 +25,9 @@ if __name__ == "__main__":
         for n in chance.sample(range(2000), SENTENCES)
     ]
     with tempfile.TemporaryDirectory() as scratch:
-        write_text(data := Path(scratch, "data.tsv"), tsv(["variety", "dialect", "standard"], rows))
+        write_whole(data := Path(scratch, "data.tsv"), tsv(["variety", "dialect", "standard"], rows))
         copies = [(text, text) for row in rows for text in row[1:]]
-        write_text(table := Path(scratch, "copies.tsv"), tsv(["source", "translation"], copies))
+        write_whole(table := Path(scratch, "copies.tsv"), tsv(["source", "translation"], copies))
         for metric, plain in {"bleu": sacrebleu.corpus_bleu, "chrf": sacrebleu.corpus_chrf}.items():
             start = time.perf_counter()
             for first in range(0, len(rows), SENTENCES):

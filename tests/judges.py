@@ -2,7 +2,7 @@
 
 import csv
 
-from dialex.formats.writing import tsv, write_text
+from dialex.formats.writing import tsv, write_whole
 from dialex.workspace.records import Pair, pair_table
 
 
@@ -24,7 +24,7 @@ def fill(path, answer):
 
 def with_rows(workspace, pairs):
     """In place of its only source's."""
-    write_text(next(workspace.glob("sources/*/pairs.tsv")), tsv(*pair_table(pairs)))
+    write_whole(next(workspace.glob("sources/*/pairs.tsv")), tsv(*pair_table(pairs)))
 
 
 def with_candidates(workspace, rows, cosines=False):

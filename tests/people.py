@@ -16,7 +16,7 @@ def edit_table(path, edit):
     """`edit` changes the list of rows, which are dicts."""
     header, rows = Path(path).read_text("utf-8").partition("\n")[0].split("\t"), read_tsv(path)
     edit(rows)
-    header = list(dict.fromkeys([*header, *(column for row in rows for column in row)]))
+    header = list(dict.fromkeys(column for row in rows for column in row)) or header
     write_table(path, [header, *([row.get(column, "") for column in header] for row in rows)])
 
 

@@ -78,7 +78,7 @@ def test_an_edit_reaches_only_its_own_attestation(cli):
 
 def test_a_mend_whose_row_a_new_version_lacks_is_named(cli, small):
     edit_table("w/bitext.tsv", lambda rows: rows[0].update(dialect="D Chaz isch chli"))
-    assert "line 2, D Chatz isch chli" in cli(*ALIGN, "--bitext", table("a.tsv", DOG, MOUSE), "--add").stderr
+    assert "rest: D Chatz isch chli" in cli(*ALIGN, "--bitext", table("a.tsv", DOG, MOUSE), "--add").stderr
 
 
 @pytest.mark.parametrize(
@@ -105,15 +105,82 @@ def test_an_edit_that_can_not_be_taken_is_named_and_kept(cli, small, name, cells
     )
 
 
-def test_a_table_that_an_editor_saved_from_before_a_command_changes_nothing(cli, workspace):
-    earlier = {name: (workspace / name).read_bytes() for name in ("bitext.tsv", "lexicon.tsv")}
-    cli(*ALIGN, "--bitext", table("book.tsv", *((f"{CAT[0]} {n}", f"{CAT[1]} {n}") for n in range(9))), "--add")
-    present = {name: (workspace / name).read_bytes() for name in earlier}
-    for name, content in earlier.items():
-        (workspace / name).write_bytes(content)
-    notes = cli("correct").stderr
-    assert ("before the sources changed" in notes, "earlier `align`" in notes) == (True, True)
-    assert {name: (workspace / name).read_bytes() for name in earlier} == present
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("lexicon.tsv", ("annotate", "import", "answers.csv")),
+        ("lexicon.tsv", ("calibrate", "--words", "--threshold", "0.9", "--apply")),
+        ("lexicon.tsv", ("calibrate", "--words", "--threshold", "0.01", "--apply")),
+        ("bitext.tsv", ("calibrate", "--threshold", "0.999", "--apply")),
+        ("bitext.tsv", (*ALIGN, "--bitext", "book.tsv", "--add")),
+    ],
+)
+def test_a_table_that_stayed_open_during_a_command_gives_only_its_own_edit(cli, workspace, name, command):
+    judged("no", ("Joa", "Jahr"))
+    table("book.tsv", *((f"{CAT[0]} {n}", f"{CAT[1]} {n}") for n in range(9)))
+    opened, first = (workspace / name).read_bytes(), max(read_tsv(workspace / name), key=lambda row: row["score"])
+    cli(*command)
+    rows = [(row["dialect"], row["standard"]) for row in read_tsv(workspace / name)]
+    (workspace / name).write_bytes(opened)
+    for old, new in ((first["dialect"], "Ausbessat"), ("Ausbessat", "Nomoi")):
+        edit_table(workspace / name, lambda rows, old=old, new=new: row_with(rows, old).update(dialect=new))
+        opened = (workspace / name).read_bytes()
+        assert "before the last change" in cli("correct").stderr
+        mended = [(new, row[1]) if row == (first["dialect"], first["standard"]) else row for row in rows]
+        assert sorted((row["dialect"], row["standard"]) for row in read_tsv(workspace / name)) == sorted(mended)
+        (workspace / name).write_bytes(opened)
+
+
+def test_a_table_that_is_older_still_changes_nothing(cli, workspace):
+    opened = (workspace / "lexicon.tsv").read_bytes()
+    for threshold in (0.8, 0.9):
+        cli("calibrate", "--words", "--threshold", threshold, "--apply")
+    present = (workspace / "lexicon.tsv").read_bytes()
+    (workspace / "lexicon.tsv").write_bytes(opened)
+    assert "no edit in it is taken" in cli("correct").stderr
+    assert [(workspace / name).read_bytes() for name in ("lexicon.tsv", "set-aside/lexicon-1.tsv")] == [present, opened]
+
+
+def test_a_mend_can_be_changed_back_and_fewer_columns_are_no_edit(cli, small):
+    def change(name, old, new):
+        def edit(rows):
+            row_with(rows, old)["dialect"] = new
+            for row in rows:
+                row.pop("count", None)
+
+        edit_table(small / name, edit)
+        cli("correct")
+        return column(name, "w")
+
+    for name, word in (("bitext.tsv", CAT[0]), ("lexicon.tsv", "Chatz")):
+        before = column(name, "w")
+        assert "Büsi" in change(name, word, "Büsi")
+        assert change(name, "Büsi", word) == before
+
+
+def test_edits_hold_when_the_sources_file_gains_a_column_or_the_typed_row(cli):
+    header = "dialect", "standard", "speaker"
+    cli(*ALIGN, "--bitext", table("a.tsv", (*CAT, "A"), (*CAT, "B"), (*DOG, "007"), header=header), "-w", "w")
+    typed = {"dialect": MOUSE[0], "standard": MOUSE[1], "source": "a"}
+    edit_table("w/bitext.tsv", lambda rows: (rows.pop(1), rows[1].update(speaker="7"), rows.append(typed)))
+    rows = [(*CAT, "A", "ZH"), (*CAT, "B", "ZH"), (*DOG, "007", "ZH"), (*MOUSE, "C", "ZH")]
+    cli(*ALIGN, "--bitext", table("a.tsv", *rows, header=(*header, "variety")), "--add")
+    assert column("bitext.tsv", "w", "speaker") == ["A", "007", "C"]
+
+
+def test_edits_go_with_their_source_and_to_no_other(cli, small):
+    edit_table("w/bitext.tsv", lambda rows: rows.append({"dialect": "Gheim", "standard": "Geheim", "source": "a"}))
+    cli(*ALIGN, "--bitext", table("a.tsv", ("S Huus", "Das Haus")), "--name", "open")
+    assert column("bitext.tsv", "w") == ["S Huus"]
+    cli("sources", "--forget", "a")
+    assert read_tsv("w/bitext-edits.tsv") == []
+
+
+def test_a_source_whose_files_are_lost_can_be_given_again(cli, small):
+    shutil.rmtree(small / "sources")
+    assert "is lost" in cli.error("export", "tmx", "-o", "out")
+    cli(*ALIGN, "--bitext", "a.tsv")
+    assert column("bitext.tsv", "w") == [CAT[0], DOG[0], MOUSE[0]]
 
 
 def test_derived_files_can_be_made_again(cli, workspace):

@@ -64,6 +64,7 @@ def test_a_judges_sheet_and_a_sources_input_are_not_lost(cli):
     cli("regions", "-o", "answers.csv")
     assert Path("set-aside/answers-1.csv").read_bytes() == answers
     cli("align", "--bitext", "words.tsv", "--add", "--method", "spelling")
+    write_table("words.tsv", [("dialect", "standard"), ("Joa", "Jahr"), ("Stod", "Stadt")])
     assert "input of the source words" in cli.error("export", "muse", "-o", "words.tsv")
 
 
@@ -87,6 +88,8 @@ def test_nothing_of_a_workspace_is_an_output(cli, workspace):
         ("dataset", source / "x"),
     ):
         assert "belongs to a workspace" in cli.error("export", format, "-o", path)
+    assert "belongs to a workspace" in cli.error("export", "jsonl", "-o", workspace / "run-a.json")
+    assert "name too long" in cli.error("export", "jsonl", "-o", "x" * 300)
     assert contents(workspace) == before
 
 

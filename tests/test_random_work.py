@@ -220,4 +220,4 @@ def test_every_edit_holds_and_nothing_rejected_is_exported(workspace, seed):
         if "set-aside" in str(note.message) and "takes back" not in str(note.message)
     ] == []
     work.check_found(*({words(row) for row in read_tsv(HOME / name)} for name in ("bitext.tsv", "lexicon.tsv")))
-    assert sorted(path.name for path in (HOME / ".dialex").iterdir()) == ["unedited"]
+    assert sorted(path.name for path in (HOME / ".dialex").iterdir()) == ["previous", "unedited"]

@@ -12,7 +12,7 @@ import dialex
 import interface
 from conftest import contents, read_tsv, write_table
 from dialex.sample import sample_dumps
-from people import edit_workbook, row_with
+from people import edit_table, edit_workbook, row_with
 
 RELEASES = sorted(Path(__file__).with_name("released").iterdir())
 
@@ -81,7 +81,8 @@ def test_the_sheet_that_was_out_comes_back(cli, stored):
     assert (stored / "judgements.tsv").read_bytes().startswith(earlier)
     drawn = {row["id"] for row in read_tsv(stored / "samples.tsv")}
     assert len({row["id"] for row in read_tsv(stored / "judgements.tsv") if row["judge"] == "C"} & drawn) == 10
-    assert cli.json("calibrate")["judged"] == 70
+    is_mended = "Woaznmöh" in (stored / "bitext.tsv").read_text("utf-8")  # After the sheet went out with it.
+    assert cli.json("calibrate")["judged"] == 70 - is_mended
 
 
 def test_verdicts_and_corrections_outlast_mining_and_aligning_again(cli, stored):
@@ -176,3 +177,24 @@ def test_a_command_of_format_2_that_broke_off_is_finished_and_later_edits_hold(c
     cli("correct")
     assert (dialex.describe().title, list(stored.glob(".dialex-*"))) == ("Bairisch", [])
     assert "Johr" in {row["dialect"] for row in read_tsv(stored / "lexicon.tsv")}
+
+
+@only("26202c3")
+def test_the_edits_in_a_bitext_of_format_2_are_those_that_a_person_made(cli, stored):
+    answers = read_tsv(stored / "judgements.tsv")
+    *_, unsure, wrong = (row for row in read_tsv(stored / "bitext.tsv") if row["id"] in {a["id"] for a in answers})
+    labels = {unsure["id"]: "idk", wrong["id"]: "2"}
+    edit_table(stored / "judgements.tsv", lambda rows: [r.update(label=labels.get(r["id"], r["label"])) for r in rows])
+
+    def edit(rows):
+        row_with(rows, wrong["dialect"])["dialect"] = "Ausbessat"
+        rows.remove(unsure)
+        for row in rows:
+            del row["dialect_title"], row["variety"]
+
+    edit_table(stored / "bitext.tsv", edit)
+    cli("correct")
+    rows = read_tsv(stored / "bitext.tsv")
+    assert row_with(rows, "Ausbessat")["dialect_title"] == wrong["dialect_title"]
+    assert unsure["id"] not in {row["id"] for row in rows}
+    assert sorted(row["action"] for row in read_tsv(stored / "bitext-edits.tsv")) == [*["change"] * 3, "delete"]

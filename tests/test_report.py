@@ -6,7 +6,7 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.formats.writing import tsv, write_text
+from dialex.formats.writing import tsv, write_whole
 from dialex.workspace.records import Entry
 from lexicons import cats, entry, stated
 from pages import DESKTOP, LOOKS, PHONE, faults, random_queries, texts, uri
@@ -57,7 +57,7 @@ def test_users_text_stays_text(page):
 
 def test_a_long_lexicon_is_drawn_a_page_at_a_time(page, workspace):
     entries = (Entry(f"d{n}x", f"s{n}", 0.9, lemma=f"s{n}") for n in range(5000))
-    write_text(workspace / "lexicon-candidates.tsv", tsv(Entry._fields, entries))
+    write_whole(workspace / "lexicon-candidates.tsv", tsv(Entry._fields, entries))
     page.goto(dialex.write_report().resolve().as_uri())
     assert page.locator("#entries tr").count() == 100
     page.press("#more", "Enter")

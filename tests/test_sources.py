@@ -366,6 +366,6 @@ def test_mining_does_not_adopt_a_folder_with_the_users_own_lexicon():
 def test_an_emptied_bitext_does_not_empty_the_lexicon():
     dialex.align("w", bitext=[CAT], method="spelling")
     table("w/bitext.tsv")
-    with pytest.raises(dialex.DialexError, match="holds no pair"):
+    with pytest.raises(dialex.DialexError, match="holds no row"):
         dialex.align("w", method="spelling")
     assert entry("Chatz")

@@ -141,7 +141,7 @@ def _table_to_align(workspace: Workspace, before: Sequence[Source], sums: Mappin
 
 
 def _apply(workspace: Workspace, collection: Collection, align: bool, progress: Progress) -> None:
-    before, sums = workspace.sources, {name: workspace.checksum(name) for name in (BITEXT, GIVEN)}
+    before, sums = workspace.sources, {name: workspace.manifest["written"].get(name) for name in (BITEXT, GIVEN)}
     collection.stage()
     collection.warn_of_repeats(
         [one for one in collection.sources if one["folder"] not in {s["folder"] for s in before}]

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import chain
 from math import ceil, isfinite
@@ -41,6 +42,13 @@ def is_damaged(old: str, new: str) -> bool:
     is_garbled = not old.isascii() and new == old.encode().decode("cp1252", "ignore")
     has_gaps = new.count("\ufffd") > old.count("\ufffd") or (lost and new.count("?") > old.count("?"))
     return bool(_ERROR_VALUE.fullmatch(new)) or is_garbled or has_gaps
+
+
+def as_value(text: str) -> str:
+    """The same for what a spreadsheet takes for one value, such as 007, 7 and 7.0, or true and TRUE."""
+    with suppress(ValueError):
+        return f"{float(text.replace(',', '.')):.15g}"
+    return text.lower() if text.lower() in ("true", "false") else text
 
 
 def _as_text(rows: Iterable[Sequence[Any]], live: re.Pattern[str]) -> Iterator[list[Any]]:

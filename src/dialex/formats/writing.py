@@ -87,11 +87,6 @@ def check_writable(path: Path) -> None:
         raise InputError(f"{path} is read-only, so it stays as it is. Make it writable, or move it away.")
 
 
-def write_text(path: Path, writer: Writer) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer(file)
-
-
 def rendered(path: Path, writer: Writer) -> IO[bytes]:
     """What is to become `path`. It has no name in the meantime, so a process that is killed leaves nothing behind."""
     with writing_to(path):

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from shlex import quote
 from typing import Any
 
-from dialex.errors import some, warn
+from dialex.errors import WorkspaceError, some, warn
 from dialex.formats.writing import Writer, as_json, tsv
 from dialex.workspace.deriving.bitext import Words, edited_rows, word_files
+from dialex.workspace.deriving.row_edits import COLUMNS, stored_edits
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source, scale_of, table_of, version_of
 from dialex.workspace.names import PAIRS, ROW_EDITS, SOURCE_FILES
@@ -21,11 +23,13 @@ class Collection:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        workspace.left_out()  # It brings the sources' records up to date.
+        with suppress(WorkspaceError):  # A source whose files are lost must be replaceable.
+            workspace.left_out()  # It brings the sources' records up to date.
         self.sources, self.replaced = workspace.sources, list[Source](workspace.manifest["replaced"])
         self._mining = workspace.settings("mine")
         self._files: dict[str, Writer | None] = {}
         self._new: list[Source] = []
+        self._forgotten: set[str] = set()
         self._retired: list[Source] = []
 
     @property
@@ -40,6 +44,7 @@ class Collection:
 
     def forget(self, source: Source) -> None:
         self.replaced.remove(source)
+        self._forgotten.add(source["key"])
         self._retired = [other for other in self._retired if other != source]
         self._files |= {f"{source['folder']}/{name}": None for name in SOURCE_FILES}
 
@@ -101,7 +106,11 @@ class Collection:
     def _inherit_edits(self, source: Source) -> None:
         """Also where the same input comes under another name, or after it was removed."""
         taken = {other["key"] for other in self.sources if other is not source}
-        alike = (o for o in reversed(self.replaced) if content(o) == content(source) or o["place"] == source["place"])
+        alike = (
+            o
+            for o in reversed(self.replaced)
+            if content(o) == content(source) or (o["place"], o["name"]) == (source["place"], source["name"])
+        )
         if source["key"] not in {other["key"] for other in self.replaced}:
             source["key"] = next((other["key"] for other in alike if other["key"] not in taken), source["key"])
         while source["key"] in taken:
@@ -110,20 +119,20 @@ class Collection:
     def stage(self) -> None:
         workspace = self._workspace
         settings = workspace.manifest["settings"] | ({"mine": self._mining} if self._mining else {})
-        before = self._unmatched_edits()
+        before, keys = self._unmatched_edits(), {source["key"] for source in (*self.sources, *self.replaced)}
+        edits = stored_edits(workspace) if (forgotten := self._forgotten - keys) else {}
+        lines = (edit.line for key in forgotten for edit in edits.get(key, ()))
+        workspace.stage_lines(ROW_EDITS, COLUMNS, [], dict.fromkeys(lines), len(COLUMNS))
         workspace.stage(self._files, sources=self.sources, replaced=self.replaced, settings=settings)
-        if lost := [text for line, text in self._unmatched_edits().items() if line not in before]:
-            warn(f"The new version lacks rows that you had changed, so these lines of {ROW_EDITS} rest: {some(lost)}")
+        if lost := sorted(self._unmatched_edits() - before):
+            warn(f"The new version lacks rows that you had changed, so these edits in {ROW_EDITS} rest: {some(lost)}")
 
-    def _unmatched_edits(self) -> dict[int, str]:
-        if not self._new or not self._workspace.file(ROW_EDITS).exists():
-            return {}
-        return {
-            edit.line: f"line {edit.line}, {edit.dialect}"
-            for _, rows in edited_rows(self._workspace)
-            for edit in rows.unmatched
-            if edit.action == "change"
-        }
+    def _unmatched_edits(self) -> set[str]:
+        with suppress(WorkspaceError):
+            if self._new and self._workspace.file(ROW_EDITS).exists():
+                unmatched = (edit for _, rows in edited_rows(self._workspace) for edit in rows.unmatched)
+                return {edit.dialect for edit in unmatched if edit.action == "change"}
+        return set()
 
     def warn_of_repeats(self, new: Sequence[Source]) -> None:
         """A corrected file under a new name, or restored beside its successor, would count everything twice."""

@@ -43,6 +43,11 @@ def unedited(name: str) -> str:
     return f"{STATE}/unedited/{name}"
 
 
+def previous(name: str) -> str:
+    """That copy before its last change."""
+    return f"{STATE}/previous/{name}"
+
+
 def source_keys(name: str) -> str:
     """Tells which source each name in that copy stands for."""
     return f"{unedited(name)}.json"

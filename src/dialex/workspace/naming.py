@@ -106,5 +106,10 @@ def relative_way(path: Path, workspace: Path) -> str:
     return Path(os.path.relpath(path, workspace) if path.anchor == workspace.anchor else path).as_posix()
 
 
+def places_of(path: Path, workspace: Path) -> set[str]:
+    """Those that a source from this file may have."""
+    return {digest("", way) for way in (path.resolve().as_posix(), relative_way(path, workspace))}
+
+
 def _way_to(path: Path, workspace: Path) -> str:
     return path.resolve().as_posix() if path.is_absolute() else relative_way(path, workspace)

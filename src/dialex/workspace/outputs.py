@@ -5,19 +5,22 @@ import re
 import sqlite3
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from dialex.cache import cache_folder
 from dialex.errors import DialexError, InputError, warn
 from dialex.formats.spreadsheets import FORMULA_START, as_table
-from dialex.formats.writing import Writer, check_writable, checksum, checksum_of, keep_copy, put, rendered
+from dialex.formats.writing import Writer, check_writable, checksum, checksum_of, keep_copy, put, rendered, writing_to
 from dialex.workspace.folder import Where, is_workspace, workspaces_here
 from dialex.workspace.manifest import read_manifest
 from dialex.workspace.names import LOGS, MADE_FILES, MANIFEST, NORMALIZERS, SET_ASIDE, SOURCES, STATE
+from dialex.workspace.naming import places_of
 from dialex.workspace.storing.locks import LOCK
 
 _OWN = {MANIFEST, LOCK, STATE, SOURCES, SET_ASIDE, NORMALIZERS, *LOGS, *MADE_FILES}
+_OF_RUNS = re.compile(r"run-.*\.json|evaluation(-[a-z]+)?\.(json|tsv|tex|md)")
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS written (checksum, place, PRIMARY KEY (checksum, place)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS places ON written (place);
@@ -53,12 +56,15 @@ def _manifest_of(folder: Path) -> dict[str, Any]:
 
 
 def _check_place(path: Path, inputs: Iterable[Path]) -> None:
-    if path.is_dir():
+    with writing_to(path):
+        is_folder = path.is_dir()
+    if is_folder:
         raise InputError(f"{path} is a folder. Give -o the name of a file to write.")
     for place in (_real(path.parent) / path.name, _real(path)):
         for folder in place.parents:
             first = place.relative_to(folder).parts[0].lower()
-            if is_workspace(folder) and first in {*_OWN, *_manifest_of(folder).get("written", ())}:
+            is_own = first in _OWN or _OF_RUNS.fullmatch(first)
+            if is_own and is_workspace(folder):
                 raise InputError(f"{path} belongs to a workspace. Give -o another name.")
     if path.exists() and any(path.samefile(other) for other in inputs if other.exists()):
         raise InputError(f"{path} is this command's input. Give -o another name.")
@@ -69,12 +75,13 @@ def _unknown(paths: Iterable[Path], workspace: Where, ours: Container[Path], may
     """The files that may be someone's work, with their checksums. Those that surely are get refused."""
     present = {path: checksum(path) for path in paths if path not in ours and path.is_file() and path.stat().st_size}
     folders = [*workspaces_here(), *([] if workspace is None else [Path(workspace)])] if present else []
-    sources = (one for m in map(_manifest_of, folders) for key in ("sources", "replaced") for one in m.get(key, ()))
-    inputs, unknown = {file.get("sha256"): source["name"] for source in sources for file in source["inputs"]}, {}
+    sources = [(f, one) for f in folders for key in ("sources", "replaced") for one in _manifest_of(f).get(key, ())]
+    for (path, content), (folder, source) in product(present.items(), sources if may_refuse else ()):
+        if content in (file.get("sha256") for file in source["inputs"]) or source["place"] in places_of(path, folder):
+            raise InputError(f"{path} is the input of the source {source['name']}. Give -o another name.")
+    unknown = {}
     with _ledger() as ledger:
         for path, content in present.items():
-            if content in inputs and may_refuse:
-                raise InputError(f"{path} is the input of the source {inputs[content]}. Give -o another name.")
             if not _is_in(ledger, "checksum", content):
                 if may_refuse and _is_in(ledger, "place", os.fsencode(_real(path))):
                     raise InputError(

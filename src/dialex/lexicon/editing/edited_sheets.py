@@ -27,7 +27,6 @@ _READ_BACK = ("dialect", "standard", "kind", "status", "checked")
 _OURS = {*Entry._fields, *EXPORT_COLUMNS, *_READ_BACK}
 _SHIFTING = ("group", "quartile", "status")  # Other corrections change these.
 _ACTIONS = {("status", "rejected"): "reject", ("status", "accepted"): "accept", ("checked", "true"): "accept"}
-_FEW = 4
 
 
 def _plain(value: object) -> str:
@@ -52,8 +51,8 @@ class SheetRow(NamedTuple):
     dialect: str
     standard: str
     kind: str
-    evidence: tuple[float, float] | None
-    """The score and the count, by which a row is known when its words have changed. A new row has none."""
+    evidence: tuple[float] | None
+    """The score, by which a row is known when its words have changed. A new row has none."""
     cells: tuple[tuple[str, str], ...] = ()
     marks: str = ""
     line: int = 0
@@ -65,7 +64,7 @@ class SheetRow(NamedTuple):
     @classmethod
     def of(cls, entry: Entry) -> "SheetRow":
         cells = tuple((column, str(value)) for column, value in entry._asdict().items() if column not in _SHIFTING)
-        return cls(entry.dialect, entry.standard, entry.kind, (entry.score, entry.count), cells)
+        return cls(entry.dialect, entry.standard, entry.kind, (entry.score,), cells)
 
     def changed_since(self, old: "SheetRow | None") -> dict[str, str]:
         """Its further cells that a person has filled in, as far as `old` tells."""
@@ -95,7 +94,7 @@ class Sheet(NamedTuple):
 
 def _row(line: int, cells: Mapping[str, str], path: Path) -> SheetRow:
     cells = {column: one_line(cell) for column, cell in cells.items()}
-    dialect, standard, kind, _, score, count = (cells.get(name, "") for name in _HELD)
+    dialect, standard, kind, _, score, _ = (cells.get(name, "") for name in _HELD)
     if bool(dialect) != bool(standard):
         raise InputError(f"{path}, line {line}: fill in both the dialect and the standard word, or delete the row.")
     if kind and kind.lower() not in KINDS:
@@ -103,11 +102,11 @@ def _row(line: int, cells: Mapping[str, str], path: Path) -> SheetRow:
     evidence = None
     if score:
         try:
-            evidence = round(float(score.replace(",", ".")), DECIMALS), float(count.replace(",", ".") or 0)
+            evidence = (round(float(score.replace(",", ".")), DECIMALS),)
         except ValueError:
             raise InputError(
-                f"{path}, line {line}: the score {score!r} and the count {count!r} must be plain numbers. Leave them "
-                "as they were exported, or empty in a new row."
+                f"{path}, line {line}: the score {score!r} must be a plain number. Leave it "
+                "as it was exported, or empty in a new row."
             ) from None
     words = (word[1:] if word[:1] == "'" and FORMULA_START.match(word) else word for word in (dialect, standard))
     marks = cells.pop(HELD_COLUMNS[-2], "")
@@ -133,7 +132,7 @@ def named(rows: Sequence[SheetRow]) -> str:
 
 
 def _origins(rows: Iterable[SheetRow], missing: Iterable[SheetRow]) -> dict[SheetRow, SheetRow]:
-    """For each row whose words were changed, the missing one with its score and count."""
+    """For each row whose words were changed, the missing one with its score."""
     alike, origins = defaultdict(list), {}
     for old in missing:
         alike[old.evidence].append(old)
@@ -144,12 +143,6 @@ def _origins(rows: Iterable[SheetRow], missing: Iterable[SheetRow]) -> dict[Shee
             origins[row] = (sharing or choices)[0]
             choices.remove(origins[row])
     return origins
-
-
-def is_outdated(rows: Sequence[SheetRow], held: Sequence[SheetRow]) -> bool:
-    """An editor that had the file open during `align` saves the earlier lexicon over the new one."""
-    before = {row.key: row.evidence for row in held}
-    return sum(bool(row.evidence) and before.get(row.key, row.evidence) != row.evidence for row in rows) > _FEW
 
 
 def inferred(

@@ -1,10 +1,9 @@
 """The lexicon: the aligner's candidates, with the corrections, cut by the threshold and the verdicts."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from dialex.errors import WorkspaceError, warn
@@ -12,12 +11,13 @@ from dialex.formats.writing import Writer, tsv
 from dialex.lexicon.analysis import analyse
 from dialex.lexicon.casing import with_dotless_i
 from dialex.lexicon.editing.corrections import corrected, stage_corrections, stored_corrections
-from dialex.lexicon.editing.edited_sheets import edits, is_outdated, read_sheet
+from dialex.lexicon.editing.edited_sheets import SheetRow, edits, read_sheet
 from dialex.lexicon.entries import Side, described
 from dialex.lexicon.learning import Settings, cut
 from dialex.lexicon.rows import Row
 from dialex.lexicon.splits import stored_splits
 from dialex.text.sounds import Sounds
+from dialex.workspace.deriving.ancestry import FEW, versions
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CORRECTIONS, LEXICON, PROPOSED, REJECTED, SOUNDS, unedited
 from dialex.workspace.records import Entry
@@ -96,21 +96,23 @@ def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
     return files, {"steps": workspace.manifest["steps"] | {"align": record}}
 
 
-def take_edits(workspace: Workspace, name: str, earlier: Path) -> None:
-    """Stages what was edited in lexicon.tsv as corrections."""
-    path, store = workspace.path / name, workspace.store
-    rows, held = read_sheet(store.file(name)).rows, read_sheet(earlier).rows
-    if held and not rows:
-        raise WorkspaceError(f"{path} was edited and has no entry now. Restore it, or delete it to have it made anew.")
-    if is_outdated(rows, held):
-        return warn(
-            f"{path} has other scores than dialex last wrote, as if it were from an earlier `align`. No edit in it is "
-            f"taken. {store.set_aside(name)} Give that copy to `dialex correct`."
-        )
-    found = edits(path, rows, held)
-    if found.refused:
-        warn(f"{found.refusal(path)} {store.set_aside(name)}")
+def take_edits(workspace: Workspace, name: str) -> str:
+    """Stages what was edited in lexicon.tsv as corrections. Gives what to say once they are written."""
+    path, has_candidates = workspace.path / name, workspace.file(PROPOSED).exists()
+    proposed = {entry.key: (entry.score,) for entry in (workspace.entries(PROPOSED) if has_candidates else ())}
+
+    def marks(rows: Sequence[SheetRow]) -> set[tuple[str, str]]:
+        return {row.key for row in rows if row.evidence}
+
+    def foreignness(rows: Sequence[SheetRow], held: Sequence[SheetRow]) -> float:
+        """A candidate that is back counts in full, and another score a little."""
+        known, scored = {row.key: row.evidence for row in held}, [row for row in rows if row.evidence]
+        back = sum(row.key not in known and proposed.get(row.key) == row.evidence for row in scored)
+        return back + sum(known.get(row.key, row.evidence) != row.evidence for row in scored) / FEW
+
+    if not (both := versions(workspace, name, lambda file: read_sheet(file).rows, marks, foreignness)):
+        return ""
+    if (found := edits(path, both[1], both[0])).refused:
+        warn(f"{found.refusal(path)} {workspace.store.set_aside(name)}")
     stage_corrections(workspace, found.corrections, followers=[unedited(name)])
-    if found.corrections and store.is_writer:
-        warn(f"Your edits of {path} ({len(found.corrections):,}) are now in {CORRECTIONS}.")
-    return None
+    return f"Your edits of {path} ({len(found.corrections):,}) are now in {CORRECTIONS}." * bool(found.corrections)

@@ -21,6 +21,7 @@ from dialex.workspace.names import (
     PROPOSED,
     ROW_EDITS,
     SOURCE_FILES,
+    previous,
     source_keys,
     unedited,
 )
@@ -48,12 +49,14 @@ def take_edits(workspace: Workspace) -> None:
         path, copy = store.file(name), unedited(name)
         present, known = checksum_if_any(path), checksum_if_any(store.file(copy))
         if known and present not in (None, known):
-            (_lexicon_editing() if name == LEXICON else row_edits).take_edits(workspace, name, store.file(copy))
+            taken = (_lexicon_editing() if name == LEXICON else row_edits).take_edits(workspace, name)
             store.stage(copy, copy_of(path), known)
             was_saved_again = store.is_writer and checksum_if_any(store.file(copy)) != present
             if was_saved_again or not workspace.write_draft():
                 store.discard()
                 take_edits(workspace)
+            elif taken and store.is_writer:
+                warn(taken)
 
 
 def _stamp(workspace: Workspace, part: str) -> str:
@@ -69,6 +72,24 @@ def _stamp(workspace: Workspace, part: str) -> str:
     return digest("", json.dumps([facts, *map(workspace.checksum, [JUDGEMENTS, *names])], sort_keys=True))
 
 
+def _stage_editable(workspace: Workspace, name: str, writer: Writer | None) -> None:
+    """With the copies that later edits are told by."""
+    store, last = workspace.store, workspace.path / unedited(name)
+    known, present = checksum_if_any(store.file(unedited(name))), checksum_if_any(store.file(name))
+    if not known and present not in (None, workspace.manifest["written"].get(name)):
+        warn(f"With no copy to compare {workspace.path / name} with, no edit is taken. {store.set_aside(name)}")
+    store.stage(name, writer, known or present, [unedited(name), previous(name), source_keys(name)])
+    copies = {unedited(name): copy_of(store.file(name))}
+    if store.is_writer and checksum_if_any(last) not in (None, checksum_if_any(store.file(name))):
+        copies[previous(name)] = copy_of(last)
+    if name != LEXICON:
+        keys = {source["name"]: source["key"] for source in workspace.sources if table_of(source) == name}
+        earlier = workspace.read_json(source_keys(name)) if store.file(source_keys(name)).exists() else {}
+        copies[source_keys(name)] = as_json(keys | earlier | keys)
+    for copy, content in copies.items():
+        store.stage(copy, writer and content, None)
+
+
 def _stage(workspace: Workspace, name: str, writer: Writer | None) -> None:
     store, written = workspace.store, workspace.manifest["written"]
     if writer is None and name not in written and not store.file(unedited(name)).exists():
@@ -78,14 +99,7 @@ def _stage(workspace: Workspace, name: str, writer: Writer | None) -> None:
             warn(f"{workspace.path / name} was edited, but dialex takes no edits from it. {store.set_aside(name)}")
         store.stage(name, writer, written.get(name))
     else:
-        copies = [unedited(name), *([source_keys(name)] if name != LEXICON else [])]
-        known, present = checksum_if_any(store.file(copies[0])), checksum_if_any(store.file(name))
-        if not known and present not in (None, written.get(name)):
-            warn(f"With no copy to compare {workspace.path / name} with, no edit is taken. {store.set_aside(name)}")
-        store.stage(name, writer, known or present, copies)
-        keys = {source["name"]: source["key"] for source in workspace.sources if table_of(source) == name}
-        for copy, content in zip(copies, (copy_of(store.file(name)), as_json(keys)), strict=False):
-            store.stage(copy, writer and content, None)
+        _stage_editable(workspace, name, writer)
     sums: Mapping[str, str | None] = written | {name: checksum_if_any(store.file(name))}
     workspace.manifest["written"] = {own: checksum for own, checksum in sorted(sums.items()) if checksum}
 

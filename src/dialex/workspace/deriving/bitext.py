@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from dialex import __version__
+from dialex.errors import WorkspaceError
 from dialex.formats.writing import Writer, copy_of, tsv
 from dialex.workspace.deriving.counting import DELETED, JUDGED_WRONG, by_count, counted, summed
 from dialex.workspace.deriving.row_edits import Edited, edited, stored_edits
@@ -19,7 +20,12 @@ Words = tuple[Counter[str], Counter[str]]
 
 
 def _as_they_came(workspace: Workspace, source: Source) -> list[Pair]:
-    return [pair._replace(source=source["name"]) for pair in workspace.pairs(f"{source['folder']}/{PAIRS}")]
+    if not workspace.file(name := f"{source['folder']}/{PAIRS}").exists():
+        raise WorkspaceError(
+            f"{workspace.path / name} is lost, with the rows of the source {source['name']}. Restore it, give that "
+            "input again, or see `dialex sources --remove`."
+        )
+    return [pair._replace(source=source["name"]) for pair in workspace.pairs(name)]
 
 
 def attestations(pairs: Iterable[Pair]) -> list[Pair]:

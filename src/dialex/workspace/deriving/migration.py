@@ -90,7 +90,7 @@ class _Migration:
             self.manifest |= read_manifest(self.unrenamed.pop(MANIFEST))
         self.written = dict(self.manifest.get("written", {}))
         self.files: dict[str, Writer | None] = {}
-        self.is_lexicon_current = False
+        self.is_lexicon_current, self.notes = False, list[str]()
 
     def table(self, name: str) -> Table:
         path = self.unrenamed.get(name, self.folder / name)
@@ -131,7 +131,7 @@ class _Migration:
         def was_there(pair: Pair) -> bool:
             if (pair.score or 0) < threshold:
                 return pair.id in shown and pair.id in judged
-            return pair.id in shown or pair.id not in judged or right.get(pair.id, False)
+            return pair.id in shown or right.get(pair.id, True)
 
         return list(filter(was_there, rows))
 
@@ -146,8 +146,14 @@ class _Migration:
         if name == GIVEN and sources:
             keys[""] = sources[0]["key"]
         if table:
-            found = row_edits.changes(row_edits.rows_of(before), row_edits.rows_of(table), keys, keeps_ids=True)
-            row_edits.record(self.workspace, name, found)
+            # Links and verdicts know a row that was mended before them by the id that it had.
+            known = [
+                self.written.get(name),
+                *(step.get("read", {}).get(name) for step in self.manifest["steps"].values()),
+            ]
+            rows = row_edits.rows_of(before), row_edits.rows_in(self.table(name))
+            if taken := row_edits.record(self.workspace, name, row_edits.changes(*rows, keys, checksum(path) in known)):
+                self.notes.append(taken)
         self.workspace.store.stage(source_keys(name), lambda file: json.dump(keys, file), None)
         if (self.folder / name).exists():
             self.workspace.store.stage(unedited(name), copy_of(self.folder / name), None)
@@ -213,4 +219,6 @@ class _Migration:
 def migrate(workspace: Workspace) -> bool:
     """Stages the originals that format 3 has. True if the lexicon has all verdicts and corrections, and so may stay."""
     (migration := _Migration(workspace)).run()
+    for note in migration.notes if workspace.store.is_writer else ():
+        warn(note)
     return migration.is_lexicon_current

@@ -3,15 +3,16 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import WorkspaceError, some, warn
-from dialex.formats.spreadsheets import is_damaged
+from dialex.formats.spreadsheets import as_value, is_damaged
 from dialex.formats.writing import checksum
 from dialex.text.normal import nfc
+from dialex.workspace.deriving.ancestry import versions
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import BITEXT, ROW_EDITS, source_keys, unedited
 from dialex.workspace.records import DECIMALS, PAIR_COLUMNS, Pair
@@ -23,7 +24,6 @@ _TEXTS = ("dialect", "standard")
 _FIXED = ("id", "score", "cosine", "source")
 """The id follows from the texts, the scores are the miner's, and the source decides the licence."""
 _TELLING = ("variety", "dialect_title", "standard_title")
-_FEW = 5
 
 
 class Edit(NamedTuple):
@@ -103,6 +103,21 @@ def _with_cells(pair: Pair, edit: Edit) -> Pair:
     return pair_in(cells, (Path(ROW_EDITS), edit.line))
 
 
+def _has_all_of(pair: Pair, typed: Pair) -> bool:
+    return typed.variety in ("", pair.variety) and {*typed.extra} <= {*pair.extra}
+
+
+def _best_fit(edit: Edit, alike: Mapping[int, Pair]) -> int:
+    """An empty cell fits any, since a new version of the source may have more columns or fewer. -1 for none."""
+    fits = {}
+    for position in reversed(list(alike)):
+        cells = _cells(alike[position])
+        compared = [(cells.get(column, ""), cell) for column, cell in edit.where.items()]
+        if not any(own and cell and own != cell for own, cell in compared):
+            fits[position] = sum(own == cell for own, cell in compared)
+    return max(fits, key=fits.__getitem__, default=-1)
+
+
 def edited(pairs: Sequence[Pair], edits: Sequence[Edit], source: str) -> Edited:
     rows, by_texts = Edited(pairs, list(pairs)), defaultdict[tuple[str, ...], dict[int, Pair]](dict)
     for position, pair in reversed(list(enumerate(pairs if edits else ()))):
@@ -113,16 +128,17 @@ def edited(pairs: Sequence[Pair], edits: Sequence[Edit], source: str) -> Edited:
             position, old = len(rows.after), Pair.of(edit.dialect, edit.standard)._replace(source=source)
             rows.after.append(old)
         else:  # A row that was edited before comes first: its twin may be a candidate that nobody sees.
-            fitting = (
-                n for n in reversed(alike) if all(_cells(alike[n]).get(c, "") == v for c, v in edit.where.items())
-            )
-            if (position := next(fitting, -1)) < 0:
+            if (position := _best_fit(edit, alike)) < 0:
                 rows.unmatched.append(edit)
                 continue
             old = alike.pop(position)
         rows.after[position] = new = None if edit.action == "delete" else _with_cells(old, edit)
         if new:
             by_texts[new[1:3]][position] = new
+    for position, typed in enumerate(rows.after[len(pairs) :], len(pairs)):
+        own = (pair for n, pair in by_texts[typed[1:3]].items() if n < len(pairs)) if typed else ()
+        if typed and any(pair.score is None and _has_all_of(pair, typed) for pair in own):
+            rows.after[position] = None  # It has since been put into the source's file, too.
     rows.mended = {new for old, new in zip(pairs, rows.after, strict=False) if new and new[1:3] != old[1:3]}
     return rows
 
@@ -179,15 +195,21 @@ def changes(before: Sequence[Row], after: Sequence[Row], keys: Mapping[str, str]
         was = defaultdict(str, old.cells)
         cells = {column: cell for column, cell in new.cells.items() if not _is_same(was[column], cell)}
         for column, cell in list(cells.items()):
-            if column in _FIXED or is_damaged(was[column], cell):
+            if column in _FIXED or is_damaged(was[column], cell) or as_value(was[column]) == as_value(cell):
                 del cells[column]
                 found.refused.extend([f"line {new.line}, {column}"] * (column != "id"))
         if cells:
             found.edits.append(edit("change", old.cells, cells | ({"id": was["id"]} if keeps_ids else {})))
     found.edits.sort(key=lambda one: not one.cells.keys().isdisjoint(_TEXTS))  # New texts may be another row's old.
+    kept = defaultdict(list)
+    for _, new in both if typed else ():
+        kept[new.cells["dialect"]].append(new)
     for line, row in typed:
         if not (row["dialect"] and row["standard"]):
             found.refused.append(f"line {line}, which lacks a side")
+            continue
+        if any(all(old.cells.get(c, "") == row[c] for c in row if c != "id") for old in kept.get(row["dialect"], ())):
+            found.refused.append(f"line {line}, which repeats a row (raise its `repeats`)")
             continue
         found.refused.extend([f"line {line}, source"] * (row.get("source", "") not in ("", *keys)))
         own = (c for c in row if c not in (*_TEXTS, *_FIXED, "pattern") and row[c] != "1" * (c == "repeats"))
@@ -208,8 +230,11 @@ def rows_of(pairs: Sequence[Pair]) -> list[Row]:
     return [Row(line, empty | _cells(pair)) for line, pair in enumerate(pairs, 2)]
 
 
-def record(workspace: Workspace, name: str, found: Changes) -> None:
-    path = workspace.path / name
+def record(workspace: Workspace, name: str, found: Changes) -> str:
+    path, right = workspace.path / name, settled(workspace, "sentences")
+    written = (_with_cells(Pair.of(*edit[2:4]), edit) for edit in found.edits if edit.action != "delete")
+    if wrong := [pair.dialect for pair in written if right.get(pair.id) is False]:
+        warn(f"These rows of {path} were judged wrong, and stay out until that verdict is withdrawn: {some(wrong)}")
     if found.refused:
         warn(
             f"These edits of {path} are not taken: {some(found.refused)}. Scores and sources can't be edited there, "
@@ -217,42 +242,23 @@ def record(workspace: Workspace, name: str, found: Changes) -> None:
         )
     lines = [edit.columns() for edit in found.edits]
     workspace.stage_lines(ROW_EDITS, COLUMNS, lines, typed=len(COLUMNS), followers=[unedited(name)])
-    if lines and workspace.store.is_writer:
-        counts = ", ".join(f"{n:,} {action}" for action, n in Counter(edit.action for edit in found.edits).items())
-        warn(f"Your edits of {path} ({counts}) are now in {ROW_EDITS}. To take one back, delete its line there.")
-
-
-def _of_other_sources(before: Sequence[Row], after: Sequence[Row]) -> Iterator[str]:
-    """A sign that an editor saved the table as it was before the last command."""
-    earlier = Counter(row.cells.get("source", "") for row in before)
-    now = Counter(
-        row.cells.get("source", "") for row in after if re.fullmatch("p[0-9a-f]{15}", row.cells.get("id", ""))
+    counts = ", ".join(f"{n:,} {action}" for action, n in Counter(edit.action for edit in found.edits).items())
+    return (
+        counts and f"Your edits of {path} ({counts}) are now in {ROW_EDITS}. To take one back, delete its line there."
     )
-    if now.keys() - {""}:
-        yield from (f"it has no row of {name}" for name in earlier.keys() - now.keys() - {""} if earlier[name] > _FEW)
-        ids = {row.cells.get("id") for row in before}
-        foreign = {row.cells["source"] for row in after if row.cells.get("id") not in ids} & now.keys()
-        yield from (f"it has rows of {name}" for name in foreign - earlier.keys() - {""})
 
 
-def take_edits(workspace: Workspace, name: str, earlier: Path) -> None:
-    path, store = workspace.path / name, workspace.store
-    before = rows_in(Table(earlier, checksum(earlier) == workspace.manifest["written"].get(name)))
-    if not (after := rows_in(Table(store.file(name)))) and before:
-        raise WorkspaceError(f"{path} was edited and holds no pair now. Restore it, or delete it to have it made anew.")
-    if signs := sorted(_of_other_sources(before, after)):
-        return warn(
-            f"{path} seems to be from before the sources changed ({some(signs)}), so no edit in it is taken. To take "
-            f"a source out, see `dialex sources --remove`. {store.set_aside(name)}"
-        )
+def _ids(rows: Sequence[Row]) -> set[str]:
+    return {key for row in rows if re.fullmatch("p[0-9a-f]{15}", key := row.cells.get("id", ""))}
+
+
+def take_edits(workspace: Workspace, name: str) -> str:
+    """Gives what to say once they are written."""
+
+    def read(path: Path) -> list[Row]:
+        return rows_in(Table(path, checksum(path) == workspace.manifest["written"].get(name)))
+
+    if not (rows := versions(workspace, name, read, _ids, lambda new, old: len(_ids(new) - _ids(old)))):
+        return ""
     keys = workspace.read_json(source_keys(name))
-    found = changes(before, after, keys if name == BITEXT else keys | {"": next(iter(keys.values()), "")})
-    right = settled(workspace, "sentences")
-    texts = (
-        [edit.cells.get(side, getattr(edit, side)) for side in _TEXTS]
-        for edit in found.edits
-        if edit.action != "delete"
-    )
-    if wrong := [dialect for dialect, standard in texts if right.get(Pair.of(dialect, standard).id) is False]:
-        warn(f"These rows of {path} were judged wrong, and stay out until that verdict is withdrawn: {some(wrong)}")
-    return record(workspace, name, found)
+    return record(workspace, name, changes(*rows, keys | {"": "" if name == BITEXT else next(iter(keys.values()), "")}))
