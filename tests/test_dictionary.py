@@ -227,7 +227,7 @@ def test_a_missing_file_is_reported_and_not_taken_for_a_missing_word(site, visit
 
 
 def test_an_empty_dictionary_opens(visit):
-    dialex.export("html", "site", cats(), min_count=99)
+    dialex.export("html", "site", cats(), min_count=99, checked=False)
     for address in ("#browse=dialect", "#print=standard", "#q=Chatz", "#q=*"):
         assert not headwords(visit(address))
 

@@ -165,7 +165,7 @@ def test_written_sources_come_back_as_a_system(cli, data, name):
 
     assert cli.json("evaluate", data, "--write-sources", name)["sources"] == 9
     sources = [row["source"] for _, row in read_columns(Path(name), ["source", "translation"])]
-    assert any(source.startswith("=") for source in sources) != name.endswith(".csv")
+    assert any(source.startswith("=") for source in sources) == name.endswith(".xlsx")
     write_table("done.tsv", [("Translation", "Source"), *((s.lstrip("'").upper(), s) for s in sources)])
     assert cli.json("evaluate", data, "--translations", "done.tsv")["results"][0]["system"] == "done"
     assert translations() == [dialect.upper() for dialect, _ in PAIRS]

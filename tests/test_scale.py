@@ -125,7 +125,7 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(cli, big):
         *mining(big), "--jobs", 1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**5,) * 2)
     )
     said = process.communicate()[1]
-    assert (process.returncode, "free space" in said, "Traceback" in said) == (1, True, False)
+    assert (process.returncode, "Free some space" in said, "Traceback" in said) == (1, True, False)
     assert "Going on from" in cli(*mining(big)).stderr
     assert contents("bar-de") == contents(big / "whole")
 

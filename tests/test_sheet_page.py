@@ -11,7 +11,8 @@ import pytest
 
 import dialex
 from conftest import read_tsv
-from dialex.judging.sheets import Line, Sheet, write_html
+from dialex.formats.writing import write_whole
+from dialex.judging.sheets import Line, Sheet, as_page
 from judges import fill, read_csv, with_candidates
 
 NOW = datetime(2025, 3, 1, 9, 30, tzinfo=UTC)
@@ -520,7 +521,7 @@ def released_page(page):
 def test_what_a_released_page_left_in_the_browser_is_kept(workspace, page, released_page):
     data = json.loads(page.text_content("#data"))
     languages, lines = dialex.Workspace(workspace), [Line(**line) for line in data["lines"]]
-    write_html(Sheet("words", lines, "D", languages.dialect, languages.standard, "en", ""), Path("new.html"))
+    write_whole(Path("new.html"), as_page(Sheet("words", lines, "D", languages.dialect, languages.standard, "en", "")))
     page.goto(Path("new.html").resolve().as_uri())
     press(page, "Backspace")
     assert (page.input_value("#judge"), saved(page, "Translation")) == ("Anna", {1: "no", 2: "no"})
