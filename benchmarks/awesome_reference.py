@@ -12,8 +12,8 @@ from pathlib import Path
 
 from common import DATA
 from dialex.formats.pair_tables import read_pairs
-from dialex.lexicon.awesome import AwesomeAligner
-from dialex.lexicon.rows import Links, tokenised_rows
+from dialex.lexicon.aligning.awesome import AwesomeAligner
+from dialex.lexicon.aligning.rows import Links, tokenised_rows
 from dialex.neural.loading import MBERT
 from dialex.workspace.records import Pair
 

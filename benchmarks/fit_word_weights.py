@@ -17,11 +17,11 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from common import DIALECTS, bitext, judged_words, logistic_fit, table
+from dialex.lexicon.aligning.rows import tokenised_rows
+from dialex.lexicon.entries.twins import COGNATE_FROM
+from dialex.lexicon.entries.usage import Usage
+from dialex.lexicon.entries.weights import Spelling, WordWeights, joined, spelling_of
 from dialex.lexicon.learning import Learning, Settings, learn
-from dialex.lexicon.rows import tokenised_rows
-from dialex.lexicon.twins import COGNATE_FROM
-from dialex.lexicon.usage import Usage
-from dialex.lexicon.weights import Spelling, WordWeights, joined, spelling_of
 from dialex.text.languages import language
 from dialex.text.similarity import edit_distance
 from dialex.text.sounds import Sounds
@@ -113,7 +113,7 @@ def main() -> None:
     print({name: value for name, value in stored.items() if name != "sounds"})
     if write:
         text = json.dumps(stored, indent=1, ensure_ascii=False) + "\n"
-        (Path(__file__).parents[1] / "src/dialex/lexicon/weights.json").write_text(text, encoding="utf-8")
+        (Path(__file__).parents[1] / "src/dialex/lexicon/entries/weights.json").write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

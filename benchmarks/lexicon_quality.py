@@ -24,8 +24,8 @@ from common import DATA, DIALECTS, bitext, table
 from dialex import align
 from dialex.formats.pair_tables import read_pairs
 from dialex.formats.tables import write_tsv
+from dialex.lexicon.aligning.splits import stored_splits
 from dialex.lexicon.pipeline import Aligned
-from dialex.lexicon.splits import stored_splits
 from dialex.text.normal import word_key
 from dialex.text.tokens import is_word
 from dialex.workspace.records import Entry

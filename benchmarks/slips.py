@@ -15,8 +15,8 @@ from common import DATA
 from dialex.formats.layouts import read_folder
 from dialex.formats.pair_tables import read_pairs
 from dialex.formats.reading import read_lines
-from dialex.lexicon.shifts import shifts
-from dialex.lexicon.swaps import swaps
+from dialex.lexicon.sourcing.shifts import shifts
+from dialex.lexicon.sourcing.swaps import swaps
 from dialex.text.languages import UNKNOWN, language
 
 Pairs = list[tuple[str, str]]

@@ -10,7 +10,7 @@ from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Json, Languag
 from .output import print_dropped, print_next, print_table, running, shown
 
 if TYPE_CHECKING:
-    from dialex.lexicon.comparison import Comparison
+    from dialex.lexicon.comparing.comparison import Comparison
     from dialex.lexicon.pipeline import Aligned
 
 _SHOWN = 8
@@ -88,7 +88,7 @@ def align(
 
 def align_again(workspace: Path) -> str:
     """The command with the settings that made the workspace's lexicon."""
-    from dialex.lexicon.awesome import LAYER
+    from dialex.lexicon.aligning.awesome import LAYER
     from dialex.neural.loading import MBERT
     from dialex.workspace.folder import Workspace
 
@@ -166,7 +166,7 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Compare the lexicon with a reference dictionary."""
-    from dialex.lexicon import comparison
+    from dialex.lexicon.comparing import comparison
     from dialex.workspace.outputs import write_table
 
     with running(as_json, encoding) as output:

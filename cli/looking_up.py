@@ -12,10 +12,10 @@ from .options import By, Encoding, Groups, Json, Kinds, Level, WorkspaceFolder
 from .output import print_table, running
 
 if TYPE_CHECKING:
-    from dialex.lexicon.articles import Article
-    from dialex.lexicon.glossing import Gloss
-    from dialex.lexicon.lookup import Found
-    from dialex.lexicon.regional import Regions
+    from dialex.lexicon.articles.grouping import Article
+    from dialex.lexicon.querying.glossing import Gloss
+    from dialex.lexicon.querying.lookup import Found
+    from dialex.lexicon.querying.regional import Regions
     from dialex.workspace.records import Entry
 
 _MOST_MATCHES = 100
@@ -40,7 +40,7 @@ def lookup(
     as_json: Json = False,
 ) -> None:
     """Look a word up in either direction, or gloss a sentence."""
-    from dialex.lexicon import lookup as library
+    from dialex.lexicon.querying import lookup as library
 
     with running(as_json, encoding) as output:
         query = " ".join(word)
@@ -186,7 +186,7 @@ def regions(
     as_json: Json = False,
 ) -> None:
     """List the words that set each region, or variety, apart from the others."""
-    from dialex.lexicon import regional
+    from dialex.lexicon.querying import regional
     from dialex.workspace.outputs import write_table
 
     with running(as_json, encoding) as output:

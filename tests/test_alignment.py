@@ -4,10 +4,10 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.lexicon.awesome import AwesomeAligner
-from dialex.lexicon.look_alike_aligner import SpellingAligner
-from dialex.lexicon.multiwords import stands_for
-from dialex.lexicon.rows import Row
+from dialex.lexicon.aligning.awesome import AwesomeAligner
+from dialex.lexicon.aligning.by_spelling import SpellingAligner
+from dialex.lexicon.aligning.multiwords import stands_for
+from dialex.lexicon.aligning.rows import Row
 
 
 def rows_of(*lines):

@@ -9,12 +9,12 @@ import pytest
 
 import dialex
 from conftest import read_tsv
-from dialex.lexicon.cognates import Cognates
-from dialex.lexicon.evidence import Evidence
-from dialex.lexicon.rows import Row
-from dialex.lexicon.twins import Kinship
-from dialex.lexicon.usage import Usages
-from dialex.lexicon.weights import shipped_word_weights
+from dialex.lexicon.aligning.cognates import Cognates
+from dialex.lexicon.aligning.rows import Row
+from dialex.lexicon.entries.evidence import Evidence
+from dialex.lexicon.entries.twins import Kinship
+from dialex.lexicon.entries.usage import Usages
+from dialex.lexicon.entries.weights import shipped_word_weights
 from judges import fill
 
 

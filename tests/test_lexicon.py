@@ -6,10 +6,10 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.lexicon.entries import quartile_bounds
+from dialex.lexicon.aligning.rows import Row
+from dialex.lexicon.comparing.muse import Vectors, translate
+from dialex.lexicon.entries.describing import quartile_bounds
 from dialex.lexicon.learning import Settings, cut, learn
-from dialex.lexicon.muse import Vectors, translate
-from dialex.lexicon.rows import Row
 from dialex.text.languages import language
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import dialex
 from conftest import write_table
-from dialex.lexicon import index
+from dialex.lexicon.querying import index
 from lexicons import entry, stated, words
 
 

@@ -9,9 +9,9 @@ import pytest
 
 from conftest import read_tsv, write_table
 from dialex.errors import InputError
-from dialex.lexicon.given import read_given
-from dialex.lexicon.shifts import shifts
-from dialex.lexicon.swaps import swaps
+from dialex.lexicon.sourcing.given import read_given
+from dialex.lexicon.sourcing.shifts import shifts
+from dialex.lexicon.sourcing.swaps import swaps
 from dialex.text.languages import UNKNOWN, language
 
 WORDS = (

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from dialex.judging.importing import import_sheets as import_sheets
     from dialex.judging.model_comparison import compare_models as compare_models
     from dialex.judging.threshold_choice import calibrate as calibrate
-    from dialex.lexicon.comparison import compare as compare
+    from dialex.lexicon.comparing.comparison import compare as compare
     from dialex.lexicon.editing.correcting import correct as correct
-    from dialex.lexicon.lookup import lookup as lookup
+    from dialex.lexicon.entries.scoring import score_words as score_words
     from dialex.lexicon.pipeline import align as align
-    from dialex.lexicon.regional import regions as regions
-    from dialex.lexicon.scoring import score_words as score_words
+    from dialex.lexicon.querying.lookup import lookup as lookup
+    from dialex.lexicon.querying.regional import regions as regions
     from dialex.mining.pipeline import mine as mine
     from dialex.mining.scoring import score_pairs as score_pairs
     from dialex.mt.adapting.adaptation import adapt as adapt
@@ -46,20 +46,20 @@ _HOMES = {
     "load_normalizer": "normalizing.texts",
     "normalize": "normalizing.texts",
     "align": "lexicon.pipeline",
-    "compare": "lexicon.comparison",
+    "compare": "lexicon.comparing.comparison",
     "correct": "lexicon.editing.correcting",
     "describe": "workspace.publication",
-    "regions": "lexicon.regional",
+    "regions": "lexicon.querying.regional",
     "export": "exports",
     "calibrate": "judging.threshold_choice",
     "compare_models": "judging.model_comparison",
     "export_sheets": "judging.exporting",
     "import_sheets": "judging.importing",
-    "lookup": "lexicon.lookup",
+    "lookup": "lexicon.querying.lookup",
     "mine": "mining.pipeline",
     "run": "running",
     "score_pairs": "mining.scoring",
-    "score_words": "lexicon.scoring",
+    "score_words": "lexicon.entries.scoring",
     "sources": "collecting",
     "dialectness": "mt.dialectness",
     "evaluate": "mt.evaluation",

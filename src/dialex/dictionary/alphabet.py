@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from math import ceil
 
-from dialex.lexicon.articles import Article
+from dialex.lexicon.articles.grouping import Article
 from dialex.text.normal import fold
 
 _MOST_LETTERS = 60

@@ -1,4 +1,4 @@
-// How alike two outlines are, as lexicon/near.py and text/sounds.py judge it. Words are arrays of letters here.
+// How alike two outlines are, as lexicon/querying/near.py and text/sounds.py judge it. Words are arrays of letters.
 const Near = (() => {
   const rules = FACTS.spelling, known = new Map(Object.entries(rules.sounds)), remembered = new Map();
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from dialex.lexicon.attestations import Corpus, Sentence, Span, located
+from dialex.lexicon.querying.attestations import Corpus, Sentence, Span, located
 from dialex.text.normal import nfc, visible
 from dialex.workspace.records import Entry, Pair
 

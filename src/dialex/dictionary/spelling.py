@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from dialex.lexicon import near
+from dialex.lexicon.querying import near
 from dialex.text.normal import fold, letter_script, word_key
 from dialex.text.sounds import LONGEST_CHANGE
 from dialex.workspace.folder import Workspace

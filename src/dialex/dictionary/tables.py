@@ -8,10 +8,10 @@ from dialex.dictionary.quoting import marks, quoted
 from dialex.dictionary.spelling import spelling_rules
 from dialex.dictionary.word_list import word_list
 from dialex.errors import DialexError, warn
-from dialex.lexicon.articles import Article, By
-from dialex.lexicon.filtering import Selection, is_checked
+from dialex.lexicon.articles.grouping import Article, By
+from dialex.lexicon.articles.senses import OTHER, BothWays
+from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.lexicon.selecting import kind_rank, match_order
-from dialex.lexicon.senses import OTHER, BothWays
 from dialex.text.normal import word_key
 from dialex.workspace.attribution import page_url
 from dialex.workspace.names import SOUNDS

@@ -6,8 +6,8 @@ from importlib.resources import files
 from typing import Any
 
 from dialex.errors import InputError
-from dialex.lexicon.articles import By
-from dialex.lexicon.senses import OTHER
+from dialex.lexicon.articles.grouping import By
+from dialex.lexicon.articles.senses import OTHER
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import is_right_to_left
 from dialex.workspace.folder import Workspace

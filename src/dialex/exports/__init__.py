@@ -10,8 +10,8 @@ from dialex.exports import bitext, lexicon, lift, site, tei
 from dialex.exports.output import Output
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, is_path
-from dialex.lexicon.articles import By, check_side
-from dialex.lexicon.filtering import Filters, Selection, select
+from dialex.lexicon.articles.grouping import By, check_side
+from dialex.lexicon.querying.filtering import Filters, Selection, select
 from dialex.lexicon.selecting import chosen_kinds
 from dialex.workspace.attribution import bitext_sources
 from dialex.workspace.folder import Where, Workspace

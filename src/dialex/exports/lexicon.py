@@ -4,9 +4,9 @@ from pathlib import Path
 
 from dialex.exports.output import Output, attribution_beside, lines
 from dialex.formats.spreadsheets import Tab, as_workbook
-from dialex.lexicon.articles import Article, By, articles, listed
+from dialex.lexicon.articles.grouping import Article, By, articles, listed
 from dialex.lexicon.editing.edited_sheets import HELD_COLUMNS, held_cells
-from dialex.lexicon.filtering import Selection, is_checked
+from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.workspace.attribution import credit, page_url
 from dialex.workspace.names import CORRECTIONS
 from dialex.workspace.publication import publication_of

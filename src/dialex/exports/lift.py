@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 
 from dialex import __version__
 from dialex.exports.output import Output, child, tags_of, xml
-from dialex.lexicon.articles import Article
-from dialex.lexicon.filtering import Selection, is_checked
-from dialex.lexicon.senses import BothWays, Sense
+from dialex.lexicon.articles.grouping import Article
+from dialex.lexicon.articles.senses import BothWays, Sense
+from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.workspace.attribution import credit, page_url
 from dialex.workspace.publication import publication_of
 from dialex.workspace.records import Entry

@@ -14,10 +14,10 @@ from dialex.errors import InputError, warn
 from dialex.exports.output import Output
 from dialex.exports.site_folder import DATA, INDEX, SiteFolder
 from dialex.formats.html import render
-from dialex.lexicon.articles import Article, By
-from dialex.lexicon.filtering import Selection, is_checked
+from dialex.lexicon.articles.grouping import Article, By
+from dialex.lexicon.articles.senses import OTHER
+from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.lexicon.selecting import kind_rank
-from dialex.lexicon.senses import OTHER
 from dialex.workspace.attribution import credit, licence_of, with_pages
 from dialex.workspace.publication import publication_of
 from dialex.workspace.records import counts_in

@@ -5,9 +5,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from dialex.exports.output import Output, child, xml
-from dialex.lexicon.articles import Article, By
-from dialex.lexicon.filtering import Selection, is_checked
-from dialex.lexicon.senses import OTHER, BothWays, Sense
+from dialex.lexicon.articles.grouping import Article, By
+from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
+from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.workspace.attribution import credit, licence_url, page_url
 from dialex.workspace.folder import Workspace
 from dialex.workspace.publication import Publication, publication_of

@@ -9,9 +9,9 @@ import numpy as np
 from dialex.formats.arguments import public
 from dialex.judging.threshold_choice import check_enough
 from dialex.judging.thresholds import Verdicts, choose, cross_validated
-from dialex.lexicon.awesome import LAYER, AwesomeAligner
-from dialex.lexicon.evidence import Evidence
-from dialex.lexicon.rows import Row
+from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
+from dialex.lexicon.aligning.rows import Row
+from dialex.lexicon.entries.evidence import Evidence
 from dialex.neural.encoders import Pooling, embed, load_encoder
 from dialex.neural.loading import has_own_pooling
 from dialex.progress import Progress, batched, silent, tracked

@@ -5,19 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from dialex.lexicon.awesome import AwesomeAligner
-from dialex.lexicon.casing import with_dotless_i
-from dialex.lexicon.clitics import between_written_words, clitics_in, taken_apart
-from dialex.lexicon.cognates import Cognates
-from dialex.lexicon.entries import Side, candidates, quartile_bounds, with_groups, with_quartiles
-from dialex.lexicon.evidence import Evidence
-from dialex.lexicon.hybrid import ask_about_open_words
-from dialex.lexicon.look_alike_aligner import SpellingAligner
-from dialex.lexicon.multiwords import with_multiwords
-from dialex.lexicon.rows import Links, Row
-from dialex.lexicon.splits import Splits
-from dialex.lexicon.usage import Usage
-from dialex.lexicon.weights import joined, shipped_word_weights
+from dialex.lexicon.aligning.awesome import AwesomeAligner
+from dialex.lexicon.aligning.by_spelling import SpellingAligner
+from dialex.lexicon.aligning.clitics import between_written_words, clitics_in, taken_apart
+from dialex.lexicon.aligning.cognates import Cognates
+from dialex.lexicon.aligning.hybrid import ask_about_open_words
+from dialex.lexicon.aligning.multiwords import with_multiwords
+from dialex.lexicon.aligning.rows import Links, Row
+from dialex.lexicon.aligning.splits import Splits
+from dialex.lexicon.entries.casing import with_dotless_i
+from dialex.lexicon.entries.describing import Side, candidates, quartile_bounds, with_groups, with_quartiles
+from dialex.lexicon.entries.evidence import Evidence
+from dialex.lexicon.entries.usage import Usage
+from dialex.lexicon.entries.weights import joined, shipped_word_weights
 from dialex.parallel.forks import in_parts
 from dialex.progress import Progress, silent
 from dialex.text.languages import Language

@@ -9,13 +9,13 @@ from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
 from dialex.formats.writing import Writer, as_json, tsv
-from dialex.lexicon import sourcing
-from dialex.lexicon.awesome import LAYER, AwesomeAligner
+from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
+from dialex.lexicon.aligning.rows import Links, Row, tokenised_rows
 from dialex.lexicon.editing.corrections import stored_corrections
 from dialex.lexicon.editing.finishing import IDENTICAL, settings_in
-from dialex.lexicon.given import read_given
 from dialex.lexicon.learning import Learning, Method, Settings, learn
-from dialex.lexicon.rows import Links, Row, tokenised_rows
+from dialex.lexicon.sourcing import adding
+from dialex.lexicon.sourcing.given import read_given
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
 from dialex.parallel.shards import passes_in, remove_shards
 from dialex.progress import Progress, silent
@@ -120,16 +120,16 @@ def align(
     if (standard is not None or add) and bitext is None:
         raise InputError("--standard and --add go with --bitext. Name the pairs, or the dialect's lines.")
     given = [] if bitext is None else read_given(bitext, standard, languages or known_codes(workspace))
-    credits = sourcing.credits_for(len(given), name or (), licence or (), citation or ())
-    target = sourcing.workspace_for(given, workspace, languages) if given else Workspace.find(workspace)
+    credits = adding.credits_for(len(given), name or (), licence or (), citation or ())
+    target = adding.workspace_for(given, workspace, languages) if given else Workspace.find(workspace)
     if languages:
         target.set_languages(language(languages[0]), language(languages[1]))
-    table = sourcing.table_for(target, given, add) if given else BITEXT
+    table = adding.table_for(target, given, add) if given else BITEXT
     check_free(target.path, [table, *ALIGNMENT_FILES, *DERIVED["lexicon"]])
     with target.locked():
-        table = sourcing.table_for(target, given, add) if given else BITEXT
+        table = adding.table_for(target, given, add) if given else BITEXT
         aligned = target.manifest["steps"].get("align", {}).get("bitext", table)
-        collection = sourcing.stage_given(target, given, credits, table, add) if given else None
+        collection = adding.stage_given(target, given, credits, table, add) if given else None
         if aligned == GIVEN != table and not add:
             warn(f"This aligns {BITEXT}, and replaces the lexicon of your own pairs. For that one, add --bitext again.")
         elif aligned == BITEXT != table:
@@ -175,7 +175,7 @@ def _stage_alignment(
 ) -> None:
     """`is_in_step` gives the tokens and the links a line for each row of the sources' files."""
     settings, progress, pairs = settings_in(chosen), working[2], target.pairs(table)
-    sources, verdicts = sourcing.sources_of(target, table), settled(target, "words")
+    sources, verdicts = adding.sources_of(target, table), settled(target, "words")
     stored_corrections(target)  # A faulty line is named before the work, and not after it.
     model = _Model(chosen.get("model", MBERT), chosen.get("layer", LAYER))
     aligner = None if settings.method == "spelling" else AwesomeAligner(*model, progress)

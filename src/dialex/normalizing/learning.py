@@ -113,7 +113,7 @@ def built_from(lesson: Lesson, progress: Progress = silent) -> Built:
 
 
 def workspace_lesson(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim) -> Lesson:
-    from dialex.lexicon.attestations import Corpus
+    from dialex.lexicon.querying.attestations import Corpus
 
     pairs = workspace.pairs(workspace.step("align")["bitext"])
     varieties = sorted({pair.variety for pair in pairs} - {""})
@@ -137,8 +137,8 @@ def lesson_from_pairs(
     reverse: bool = False,
 ) -> Lesson:
     """Learns a lexicon of its own, by spelling. `verdicts` has the status of entries that were corrected or judged."""
+    from dialex.lexicon.aligning.rows import tokenised_rows
     from dialex.lexicon.learning import Settings, cut, learn
-    from dialex.lexicon.rows import tokenised_rows
 
     progress("Learning a lexicon from the training part", 0, None)
     rows = tokenised_rows(pairs, languages)

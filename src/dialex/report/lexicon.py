@@ -5,9 +5,9 @@ from typing import Any
 
 from dialex.dictionary.tables import Tables
 from dialex.dictionary.wording import sides, wording
-from dialex.lexicon.analysis import analyse, correspondences
-from dialex.lexicon.entries import quartile_bounds, with_quartiles
-from dialex.lexicon.filtering import Filters, select
+from dialex.lexicon.entries.analysis import analyse, correspondences
+from dialex.lexicon.entries.describing import quartile_bounds, with_quartiles
+from dialex.lexicon.querying.filtering import Filters, select
 from dialex.lexicon.selecting import of_kinds
 from dialex.workspace.folder import Workspace
 

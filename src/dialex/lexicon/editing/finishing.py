@@ -8,14 +8,14 @@ from typing import Any
 
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.writing import Writer, tsv
-from dialex.lexicon.analysis import analyse
-from dialex.lexicon.casing import with_dotless_i
+from dialex.lexicon.aligning.rows import Row
+from dialex.lexicon.aligning.splits import stored_splits
 from dialex.lexicon.editing.corrections import corrected, stage_corrections, stored_corrections
 from dialex.lexicon.editing.edited_sheets import SheetRow, edits, read_sheet
-from dialex.lexicon.entries import Side, described
+from dialex.lexicon.entries.analysis import analyse
+from dialex.lexicon.entries.casing import with_dotless_i
+from dialex.lexicon.entries.describing import Side, described
 from dialex.lexicon.learning import Settings, cut
-from dialex.lexicon.rows import Row
-from dialex.lexicon.splits import stored_splits
 from dialex.text.sounds import Sounds
 from dialex.workspace.deriving.ancestry import FEW, versions
 from dialex.workspace.folder import Workspace

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from dialex.errors import InputError
 from dialex.formats.segments import Segment
+from dialex.lexicon.aligning.rows import tokenised_rows
 from dialex.lexicon.learning import Settings, cut, learn
-from dialex.lexicon.rows import tokenised_rows
 from dialex.mt.data.choosing import Choice, Chosen
 from dialex.mt.data.direction import as_given
 from dialex.mt.data.mined import dataset_of

@@ -1,0 +1,184 @@
+"""Find the small words that a text writes together with the next or the last one, and cut them off.
+
+An apostrophe or an inner capital marks a clitic if the translation mostly has the stem without it. Where
+nothing marks it, a clitic shows by joining the commonest words of every kind, which no prefix does.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, permutations, product
+from statistics import median
+from typing import NamedTuple
+
+import regex
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import extractOne
+
+from dialex.lexicon.aligning.rows import Links, Row
+from dialex.text.frequencies import frequencies
+from dialex.text.languages import Language
+from dialex.text.normal import word_form, word_key
+from dialex.text.similarity import outline
+from dialex.text.tokens import is_word
+
+Parts = dict[str, tuple[str, ...]]
+"""Written words, each with the words that it is made of."""
+_Sentences = tuple[Sequence[str], Sequence[str]]
+_Clitic = tuple[str, bool]
+"""With whether it stands before its stem."""
+
+_BEFORE = regex.compile(r"(\p{L}{1,5}'|\p{L}\p{Ll}?(?=\p{Lu}\p{Ll}))(\p{L}\p{M}*\p{L}.*)")
+_AFTER = regex.compile(r"(.*\p{L}\p{M}*\p{L}\p{M}*)('\p{Ll}{1,3})")
+_MOST_VOTERS = 300
+_FEWEST_VOTES = 2
+_COMMONEST, _JOINED = 60, 15  # A clitic joins so many of the commonest words.
+_MOST_COUNTED = 10_000  # In a larger vocabulary, ever more prefixes leave a word by chance.
+_LONGEST_UNMARKED, _TELLING_STEM = 2, 4
+_LEAVES_A_WORD, _LEAST_SHARE = 0.25, 0.005
+_ARTICLE = 0.5  # Words have it at least this often for each time that they lack it.
+_FUNCTION_WORD, _MOST_WITH_ARTICLE = 0.0005, 30
+_LEEWAY = 4  # A word that is this many times as frequent as its stem and clitic lead one to expect is one of its own.
+
+
+class _Cut(NamedTuple):
+    clitic: str
+    stem: str
+    is_before: bool
+
+
+def _marked_cuts(token: str) -> Iterator[_Cut]:
+    if token.isalpha() and (token.islower() or token.istitle()):
+        return
+    if found := _BEFORE.fullmatch(form := word_form(token)):
+        yield _Cut(found[1], found[2], True)
+    if found := _AFTER.fullmatch(form):
+        yield _Cut(found[2], found[1], False)
+
+
+def _vote(token: str, stem: str, translation: Sequence[str]) -> bool | None:
+    """Whether the translation is nearer to the stem than to the whole word. None if it is near to neither."""
+    wholes = [outline(other) for other in translation]
+    stems = wholes + [outline(cut.stem) for other in translation for cut in _marked_cuts(other)]
+    whole, part = (
+        extractOne(outline(word), others, scorer=Levenshtein.distance)[1]
+        for word, others in ((token, wholes), (stem, stems))
+    )
+    return None if min(whole, part) > len(stem) / 2.5 else bool(part < whole)
+
+
+def _marked_clitics(sentences: Iterable[_Sentences], tokens: Iterable[str]) -> set[_Clitic]:
+    """Of the first of each two sentences."""
+    cuts = {token: list(_marked_cuts(token)) for token in tokens}
+    votes: dict[_Clitic, dict[str, bool]] = defaultdict(dict)
+    for own, translation in sentences:
+        for token in own:
+            for clitic, stem, is_before in cuts.get(token, ()):
+                cast = votes[word_key(clitic), is_before]
+                is_asked = len(cast) < _MOST_VOTERS and word_key(stem) not in cast
+                if is_asked and (vote := _vote(token, stem, translation)) is not None:
+                    cast[word_key(stem)] = vote
+    return {key for key, cast in votes.items() if sum(cast.values()) >= max(_FEWEST_VOTES, 0.6 * len(cast))}
+
+
+def _marked_parts(token: str, clitics: set[_Clitic]) -> tuple[str, ...]:
+    for clitic, stem, is_before in _marked_cuts(token):
+        if (word_key(clitic), is_before) in clitics:
+            return (clitic, *_marked_parts(stem, clitics)) if is_before else (*_marked_parts(stem, clitics), clitic)
+    return (token,)
+
+
+def _unmarked_clitics(counts: Counter[str]) -> dict[str, int]:
+    """Each with the length of the shortest stem that it is cut from."""
+    ranked = sorted(counts, key=lambda word: (-counts[word], word))[:_MOST_COUNTED]
+    known, begun, leaving = set(ranked), Counter[str](), Counter[str]()
+    for word in ranked:
+        for size in range(1, min(_LONGEST_UNMARKED, len(word) - _TELLING_STEM) + 1):
+            begun[word[:size]] += 1
+            leaving[word[:size]] += word[size:] in known
+    likely = [p for p, n in leaving.items() if n >= max(_LEAST_SHARE * len(ranked), _LEAVES_A_WORD * begun[p], 3)]
+    joined = {p: sum(counts[p + word] >= counts[word] / 100 for word in ranked[:_COMMONEST]) for p in likely}
+    if max(joined.values(), default=0) < _JOINED:
+        return {}
+    # A spelling that joins one such word joins others, which keep to nouns or to verbs. Only the freest is cut from
+    # the shortest words.
+    simple = [p for p in likely if len(set(p)) == 1 or not set(p) <= set(likely)]
+    return {p: 2 if joined[p] == max(joined.values()) else 3 for p in sorted(simple, key=lambda p: (-len(p), p))}
+
+
+def _shown_by_translations(sentences: Iterable[_Sentences], clitics: Iterable[str]) -> set[tuple[str, str]]:
+    """The clitics and stems of words whose translations have the bare stem oftener than the word itself."""
+    votes = Counter[tuple[str, str]]()
+    for pair in sentences:
+        for own, translation in permutations([set(side) for side in pair]):
+            for word, clitic in product(own, clitics):
+                if word.startswith(clitic) and len(stem := word[len(clitic) :]) >= _TELLING_STEM - 1:
+                    votes[clitic, stem] += -1 if word in translation else stem in translation and stem not in own
+    return set(+votes)
+
+
+def _unmarked(tokens: Counter[str], sentences: Iterable[_Sentences], standard: Language) -> Parts:
+    letters, counts = str.maketrans(standard.same_letters), Counter[str]()
+    for token, count in tokens.items():
+        counts[word_key(token).translate(letters)] += count
+    if not (clitics := _unmarked_clitics(counts)):
+        return {}
+    at_large, total = defaultdict[str, float](float), counts.total()
+    for word, share in frequencies(standard).items():
+        at_large[word.translate(letters)] += share * total
+    spellings = defaultdict(list)
+    for word in {*map(word_key, tokens)}:
+        spellings[word.translate(letters)].append(word)
+
+    def use(word: str) -> float:
+        return counts[word] + at_large.get(word, 0.0)
+
+    common = [word for word, count in counts.items() if count >= 3 and len(word) > 2]
+    usual = {p: median([use(p + word) / use(word) for word in common if counts[p + word]] or [1.0]) for p in clitics}
+    shown = _shown_by_translations(sentences, clitics)
+
+    def parts(word: str) -> tuple[str, ...]:
+        whole = word.translate(letters)
+        for clitic, shortest in clitics.items():
+            if not word.startswith(clitic) or len(stem := word[len(clitic) :]) < shortest:
+                continue
+            rest = use(stem.translate(letters))
+            if usual[clitic] > _ARTICLE:
+                # Nothing comes between an article and its noun, and some nouns never go without one.
+                is_one_word = use(whole) > _FUNCTION_WORD * total or any(
+                    not other.startswith(clitic) for other in spellings.get(whole, ())
+                )
+                return (word,) if is_one_word and use(whole) > _MOST_WITH_ARTICLE * rest else (clitic, stem)
+            further = parts(stem)
+            is_expected = (clitic, stem) in shown or (rest and use(whole) - 1 <= _LEEWAY * usual[clitic] * rest)
+            if further[0] != clitic and (is_expected or (len(further) > 1 and use(whole) < 3)):
+                return clitic, *further
+        return (word,)
+
+    return {token: found for token in tokens if len(found := parts(word_key(token))) > 1}
+
+
+def clitics_in(rows: Sequence[Row], standard: Language) -> Parts:
+    """Both sides are cut alike, or a word that they share would be two."""
+    sentences = [(row.dialect, row.standard) for row in rows if not row.flaw]
+    tokens = Counter(token for pair in sentences for side in pair for token in side)
+    words = Counter({token: count for token, count in tokens.items() if is_word(token)})
+    clitics = _marked_clitics(chain(sentences, (pair[::-1] for pair in sentences)), words)
+    marked = {token: parts for token in words if len(parts := _marked_parts(token, clitics)) > 1}
+    return _unmarked(words, sentences, standard) | marked
+
+
+def taken_apart(row: Row, parts: Parts) -> Row:
+    if not parts:
+        return row
+    dialect, standard = (tuple(p for t in side for p in parts.get(t, (t,))) for side in (row.dialect, row.standard))
+    apart = row._replace(dialect=dialect, standard=standard)
+    return row if apart.flaw else apart
+
+
+def between_written_words(links: Links, row: Row, parts: Parts) -> Links:
+    """The links of a row that was taken apart, by the positions of the row as it is written."""
+    dialect, standard = (
+        [position for position, token in enumerate(side) for _ in parts.get(token, (token,))]
+        for side in (row.dialect, row.standard)
+    )
+    return {(dialect[i], standard[j]): chance for (i, j), chance in sorted(links.items(), key=lambda link: link[1])}

@@ -1,0 +1,1 @@
+"""From entries to headwords, forms and senses."""

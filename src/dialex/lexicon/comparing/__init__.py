@@ -1,0 +1,1 @@
+"""The lexicon beside reference dictionaries and the word-vector baseline."""

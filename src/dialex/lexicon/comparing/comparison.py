@@ -1,0 +1,187 @@
+"""`compare`: the lexicon against a reference dictionary, and beside the word-vector baseline."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from dialex.errors import InputError
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File, as_table
+from dialex.formats.pair_tables import read_pairs
+from dialex.lexicon.entries.describing import are_spellings_of_one_word
+from dialex.progress import Progress, silent
+from dialex.text.dictionary import lemma
+from dialex.text.normal import word_key
+from dialex.text.similarity import outline
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.records import frame_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+VERDICTS = ("same", "other form", "spelling variant", "different")
+_SAME_STANDARD_WORD = 0.9
+
+
+class Verdict(NamedTuple):
+    system: str
+    dialect: str
+    standard: str
+    quartile: int
+    verdict: str
+    """One of `VERDICTS`; empty if the reference has neither word."""
+    reference: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    summary: dict[str, Any]
+    verdicts: list[Verdict]
+
+    @property
+    def mismatches(self) -> list[Verdict]:
+        """The real disagreements first."""
+        differing = [verdict for verdict in self.verdicts if verdict.verdict in VERDICTS[1:]]
+        return sorted(differing, key=lambda v: (v.system != "dialex", -VERDICTS.index(v.verdict), -v.quartile))
+
+    @property
+    def entries(self) -> "pd.DataFrame":
+        return frame_of(self.verdicts, Verdict._fields)
+
+
+class _Reference:
+    def __init__(self, path: Path, workspace: Workspace) -> None:
+        self._language = workspace.standard
+        self.translations: dict[str, set[str]] = defaultdict(set)
+        self._spellings: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        self.skipped = 0
+        for row in read_pairs(path, workspace.codes).pairs:
+            # Dictionaries put several words in a cell: "Joa, Joar".
+            dialect, others = ([word_key(w.strip()) for w in re.split(r"[,;/]", cell) if w.strip()] for cell in row)
+            self.skipped += not (dialect and others)
+            for word in dialect:
+                for other in others:
+                    self.translations[word].add(other)
+                    self._spellings[other].add((word, other))
+        if not self.translations:
+            raise InputError(f"{path} holds no word pairs. It needs the columns `dialect` and `standard`.")
+
+    def _bases(self, word: str) -> set[str]:
+        """The word and its possible lemmas. Case is gone by now, and may decide between noun and verb."""
+        return {word, *(word_key(lemma(form, self._language) or form) for form in (word, word.capitalize()))}
+
+    def judge(self, dialect: str, standard: str) -> tuple[str, set[tuple[str, str]]]:
+        """The verdict on a pair in lower case, and the reference's pairs that it rests on."""
+        by_dialect = {(dialect, other) for other in self.translations.get(dialect, ())}
+        by_standard = {pair for base in self._bases(standard) for pair in self._spellings.get(base, ())}
+        if (dialect, standard) in by_dialect:
+            return "same", {(dialect, standard)}
+        if forms := {pair for pair in by_dialect if self._bases(pair[1]) & self._bases(standard)}:
+            return "other form", forms
+        variants = {pair for pair in by_standard if are_spellings_of_one_word(dialect, pair[0])}
+        variants |= {
+            p
+            for p in by_dialect
+            if Indel.normalized_similarity(outline(p[1]), outline(standard)) >= _SAME_STANDARD_WORD
+        }
+        if variants:
+            return "spelling variant", variants
+        return "different" if by_dialect | by_standard else "", by_dialect | by_standard
+
+    def verdicts(self, system: str, entries: Iterable[tuple[str, str, int]]) -> list[Verdict]:
+        verdicts = []
+        for dialect, standard, quartile in entries:
+            verdict, pairs = self.judge(word_key(dialect), word_key(standard))
+            shown = "; ".join(f"{d} = {s}" for d, s in sorted(pairs)[:5])
+            verdicts.append(Verdict(system, dialect, standard, quartile, verdict, shown))
+        return verdicts
+
+
+def _share(part: int, whole: int) -> float | None:
+    return round(part / whole, 4) if whole else None
+
+
+def _by_quartile(verdicts: Sequence[Verdict]) -> list[dict[str, Any]]:
+    table = []
+    for quartile in (1, 2, 3, 4, "all"):
+        counts = Counter(verdict.verdict for verdict in verdicts if quartile in (verdict.quartile, "all"))
+        covered = counts.total() - counts[""]
+        table.append(
+            {
+                "quartile": quartile,
+                "entries": counts.total(),
+                "covered": covered,
+                "coverage": _share(covered, counts.total()),
+            }
+            | {verdict.replace(" ", "_"): counts[verdict] for verdict in VERDICTS}
+            | {
+                "exact_agreement": _share(counts["same"], covered),
+                "agreement": _share(covered - counts["different"], covered),
+            }
+        )
+    return table
+
+
+def _first_choices(reference: _Reference, systems: dict[str, dict[str, str]]) -> dict[str, dict[str, Any]]:
+    """Each system's best translation of the reference's dialect words: of all it knows, and of those all know."""
+    common = [word for word in reference.translations if all(word in best for best in systems.values())]
+    table = {}
+    for system, best in systems.items():
+        right = {
+            word: reference.judge(word, best[word])[0] in VERDICTS[:2]
+            for word in reference.translations
+            if word in best
+        }
+        table[system] = {
+            "reference_words_known": len(right),
+            "precision_at_1": _share(sum(right.values()), len(right)),
+            "words_known_to_all": len(common),
+            "precision_at_1_on_those": _share(sum(right[word] for word in common), len(common)),
+        }
+    return table
+
+
+@public
+def compare(
+    dictionary: File,
+    workspace: Where = None,
+    *,
+    muse: tuple[str | Path, str | Path] | None = None,
+    retrieval: Literal["csls", "cosine"] = "csls",
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """Coverage and agreement by quartile. `muse` names the dialect's and the standard's fastText .vec files."""
+    found = Workspace.find(workspace)
+    found.step("align")
+    entries, reference = found.entries(), _Reference(as_table(dictionary), found)
+    verdicts = {"dialex": reference.verdicts("dialex", ((e.dialect, e.standard, e.quartile) for e in entries))}
+    best = {entry.key[0]: entry for entry in sorted(entries, key=lambda entry: (entry.score, entry.count))}
+    choices = {"dialex": {word: entry.key[1] for word, entry in best.items()}}
+    summary: dict[str, Any] = {
+        "reference_words": len(reference.translations),
+        "reference_rows_skipped": reference.skipped,
+    }
+    if muse:
+        from dialex.lexicon.comparing.muse import read_vectors, translate
+
+        progress("Reading and mapping word vectors", 0, None)
+        vectors = read_vectors(Path(muse[0])), read_vectors(Path(muse[1]))
+        choices["muse"], seeds = translate([*best, *reference.translations], *vectors, retrieval)
+        baseline = (
+            (e.dialect, choices["muse"][word], e.quartile)
+            for word, e in sorted(best.items())
+            if word in choices["muse"]
+        )
+        verdicts["muse"] = reference.verdicts("muse", baseline)
+        summary["muse"] = {"retrieval": retrieval, "seeds": seeds}
+    first = _first_choices(reference, choices)
+    summary["systems"] = [
+        {"system": name, **first[name], "quartiles": _by_quartile(verdicts[name])} for name in verdicts
+    ]
+    return Comparison(summary, [verdict for system in verdicts.values() for verdict in system])

@@ -1,0 +1,1 @@
+"""Questions to a stored lexicon: lookups, glosses, concordances, regions and filters."""

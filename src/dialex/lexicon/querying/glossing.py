@@ -1,0 +1,71 @@
+"""A sentence of either language, word by word."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from dialex.lexicon.aligning.splits import Splits
+from dialex.lexicon.articles.grouping import By
+from dialex.lexicon.querying.index import Index
+from dialex.lexicon.querying.near import Neighbours
+from dialex.text.normal import word_key
+from dialex.text.tokens import is_word, tokenize
+from dialex.workspace.folder import Workspace
+from dialex.workspace.records import Entry
+
+_SIDES: tuple[By, By] = "dialect", "standard"
+
+
+class Gloss(NamedTuple):
+    word: str
+    """A word, two that have an entry together, or a clitic or a stem."""
+    written: str
+    """As the sentence has it, with any clitics."""
+    side: By
+    readings: list[Entry]
+    """The commonest first."""
+    unchanged: int = 0
+    """How often it stands on both sides of a pair."""
+    frequency: int = 0
+    """In the distinct pairs, for a word with neither."""
+    near: Sequence[Entry] = ()
+    """For such a word, too."""
+
+
+def tokens_of(text: str, workspace: Workspace) -> list[str]:
+    """By the general rule, since SoMaJo takes longer to load than the rest of a query."""
+    return tokenize(text, replace(workspace.dialect, tokenizer="general"), workspace.standard)
+
+
+def _glosses(tokens: Sequence[str], side: By, readings: Mapping[str, list[Entry]], splits: Splits) -> Iterator[Gloss]:
+    position = 0
+    while position < len(tokens):
+        two = " ".join(tokens[position : position + 2])
+        written = two if word_key(two) in readings else tokens[position]
+        position += len(written.split())
+        if " " in written or is_word(written):
+            parts = splits.keys_in(written)
+            for word in parts if len(parts) > 1 else [written]:
+                yield Gloss(word, written, side, readings.get(word_key(word), []))
+
+
+def gloss(tokens: Sequence[str], index: Index, splits: Sequence[Splits], neighbours: Neighbours) -> list[Gloss]:
+    """The sentence is taken for the language in which the lexicon knows more of it. Only words are glossed."""
+    readings: tuple[dict[str, list[Entry]], ...] = defaultdict(list), defaultdict(list)
+    phrases = [*tokens, *map(" ".join, pairwise(tokens))]
+    keys = {*map(word_key, phrases), *(key for side in splits for token in tokens for key in side.keys_in(token))}
+    for entry in sorted(index.with_words(*keys), key=lambda entry: (-entry.count, -entry.score)):
+        for of_side, key in zip(readings, entry.key, strict=True):
+            of_side[key].append(entry)
+    both = [list(_glosses(tokens, *known)) for known in zip(_SIDES, readings, splits, strict=True)]
+    side = max((0, 1), key=lambda side: sum(len(one.word) for one in both[side] if one.readings))
+
+    def counted(one: Gloss) -> Gloss:
+        uses = index.uses(key := word_key(one.word))
+        if not one.readings and not uses.on_both_sides:
+            return one._replace(frequency=uses[side], near=neighbours.of(key))
+        return one._replace(unchanged=uses.on_both_sides * all(entry.key != (key, key) for entry in one.readings))
+
+    return list(map(counted, both[side]))

@@ -1,0 +1,119 @@
+"""What `lookup` asks of a workspace, in tables that load at once. Those of a large one are kept in the cache."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dialex.cache import installed, prepared
+from dialex.formats.writing import checksum_if_any
+from dialex.lexicon.articles.homographs import homographs
+from dialex.lexicon.querying.attestations import Corpus
+from dialex.text.normal import digest, word_key
+from dialex.text.packed import Packed
+from dialex.text.similarity import outline
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import LEXICON, SPLITS, TOKENS
+from dialex.workspace.records import Entry, Pair
+
+_WORTH_KEEPING = 300_000  # Bytes of all that it is made from.
+_encoded = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class Uses(NamedTuple):
+    """Of a word, in the distinct pairs."""
+
+    dialect: int = 0
+    standard: int = 0
+    on_both_sides: int = 0
+
+
+class Tables(NamedTuple):
+    """The values are JSON. All but `entries` name entries by their numbers."""
+
+    entries: Packed
+    by_key: Packed
+    by_outline: Packed
+    by_lemma: Packed
+    uses: Packed
+    examples: Packed
+    outlines: str
+    placed: list[Pair]
+    """One pair for each variety and each set of further cells."""
+    kinds: Counter[str]
+
+
+def _packed(table: Mapping[str, Any]) -> Packed:
+    return Packed((key, _encoded(value)) for key, value in table.items())
+
+
+def _tables(workspace: Workspace, bitext: str) -> Tables:
+    pairs, entries = workspace.pairs(bitext), workspace.entries()
+    by_key, by_outline, by_lemma = defaultdict(list), defaultdict(list), defaultdict(list)
+    for number, entry in enumerate(entries):
+        by_lemma[entry.lemma].append(entry)
+        for key in (keys := {*entry.key, word_key(entry.lemma)}):
+            by_key[key].append(number)
+        for rough in set(map(outline, keys - {""})):
+            by_outline[rough].append(number)
+    first, numbers = {pair.id: pair for pair in reversed(pairs)}, {id(entry): n for n, entry in enumerate(entries)}
+    words = {
+        lemma: [[numbers[id(entry)] for entry in word] for word in homographs(lemma, by_lemma, first.values())]
+        for lemma in by_lemma
+    }
+    counts = Corpus(workspace).word_counts()
+    uses = {key: [side[key] for side in counts] for key in counts[0].keys() | counts[1].keys()}
+    examples = {entry.example: first[entry.example] for entry in entries if entry.example in first}
+    rows = {str(number): entry for number, entry in enumerate(entries)}
+    tables: Iterable[Mapping[str, Any]] = rows, by_key, by_outline, words, uses, examples
+    placed = [Pair("", "", "", variety=v, extra=e) for v, e in dict.fromkeys((p.variety, p.extra) for p in pairs)]
+    kinds = Counter(entry.kind for entry in entries)
+    return Tables._make([*map(_packed, tables), "\n".join(sorted(by_outline)), placed, kinds])
+
+
+class Index:
+    def __init__(self, workspace: Workspace, bitext: str, encoding: str | None) -> None:
+        paths = [workspace.file(name) for name in (LEXICON, TOKENS, SPLITS, bitext)]
+        if sum(path.stat().st_size for path in filter(Path.exists, paths)) < _WORTH_KEEPING:
+            self._tables = _tables(workspace, bitext)
+        else:
+            made_from = (
+                list(map(checksum_if_any, paths)),
+                workspace.codes,
+                encoding,
+                installed(*(f"dialex.{name}" for name in _MADE_BY)),
+            )
+            name = f"index-{digest('', repr(workspace.path.resolve()))}"
+            self._tables = prepared(name, made_from, lambda: _tables(workspace, bitext))
+        self.placed, self.kinds = self._tables.placed, self._tables.kinds
+        self._entry = cache(lambda number: Entry(*json.loads(self._tables.entries[str(number)])))
+
+    def _entries(self, table: Packed, keys: Iterable[str]) -> list[Entry]:
+        return list(map(self._entry, sorted({number for key in keys for number in json.loads(table.get(key, "[]"))})))
+
+    def words(self) -> Iterator[str]:
+        """The keys of all dialect words, standard words and lemmas."""
+        return iter(self._tables.by_key)
+
+    def with_words(self, *keys: str) -> list[Entry]:
+        return self._entries(self._tables.by_key, keys)
+
+    def outlines(self) -> list[str]:
+        return self._tables.outlines.split("\n") if self._tables.outlines else []
+
+    def with_outline(self, rough: str) -> list[Entry]:
+        return self._entries(self._tables.by_outline, [rough])
+
+    def homographs(self, lemma: str) -> list[list[Entry]]:
+        return [list(map(self._entry, word)) for word in json.loads(self._tables.by_lemma.get(lemma, "[]"))]
+
+    def uses(self, key: str) -> Uses:
+        return Uses(*json.loads(self._tables.uses.get(key, "[]")))
+
+    def example(self, pair_id: str) -> Pair | None:
+        if (stored := self._tables.examples.get(pair_id)) is None:
+            return None
+        *fields, extra = json.loads(stored)
+        return Pair._make([*fields, tuple(map(tuple, extra))])

@@ -1,0 +1,162 @@
+"""`lookup`: find a word or a pattern in either direction, gloss a sentence, or list where a word is attested."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File
+from dialex.lexicon.articles.grouping import Article, By, articles_of, check_side
+from dialex.lexicon.querying.attestations import Attestation, Corpus, Span, occurrences
+from dialex.lexicon.querying.glossing import Gloss, gloss, tokens_of
+from dialex.lexicon.querying.index import Index
+from dialex.lexicon.querying.near import Neighbours
+from dialex.lexicon.querying.places import Places
+from dialex.lexicon.selecting import check_kinds, chosen_kinds, has_wildcard, kind_rank, match_order, matcher
+from dialex.text.dictionary import lemma
+from dialex.text.normal import one_line, word_key
+from dialex.text.tokens import is_word
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.records import Entry, Pair, frame_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Mode = Literal["word", "pattern", "sentence"]
+
+
+@dataclass(frozen=True)
+class Found:
+    workspace: Workspace
+    exact: bool
+    """False if the word is not in the lexicon, and these are its nearest spellings."""
+    articles: list[Article]
+    matches: list[Entry]
+    """The entries that matched. Their articles also hold the other spellings and forms."""
+    examples: dict[str, Pair]
+    unchanged: dict[str, int]
+    """How often the word, and the articles' standard forms, stand on both sides of a pair. The lexicon omits that."""
+    mode: Mode
+    """What the query was taken for."""
+    gloss: list[Gloss]
+    attestations: list[Attestation]
+    regions: dict[Entry, dict[str, int]]
+    """The links of each entry of the articles, by region."""
+    of_other_kinds: int
+    """The matches that `kinds` left out."""
+
+    @property
+    def entries(self) -> "pd.DataFrame":
+        return frame_of(list(dict.fromkeys(e for article in self.articles for e in article.entries)), Entry._fields)
+
+    @property
+    def concordance(self) -> "pd.DataFrame":
+        columns = ["source", "region", "variety", "dialect_word", "standard_word", "dialect", "standard", "id"]
+        rows = [(a.pair.source, a.region, a.pair.variety, *a.words, *a.marked, a.pair.id) for a in self.attestations]
+        return frame_of(rows, columns)
+
+
+def _matching(
+    query: str, tokens: Sequence[str], index: Index, found: Workspace, corpus: Corpus
+) -> tuple[Mode, list[Entry]]:
+    key = word_key(query)
+    if matches := index.with_words(*filter(matcher(key), index.words()) if has_wildcard(key) else [key]):
+        return "pattern" if has_wildcard(key) else "word", matches
+    # A question mark that ends several words is punctuation, and so is one that a space follows.
+    if "*" in key or "?" in key.replace("? ", "").rstrip("?!\"'”“»«)"):
+        return "pattern", []
+    parts = (sum(len(splits.keys_in(token)) for token in tokens if is_word(token)) for splits in corpus.splits)
+    if " " in key or max(parts) > 1:
+        return "sentence", []
+    if has_wildcard(key):
+        return "pattern", []
+    base = lemma(query, found.standard)
+    return "word", [entry for entry in index.with_words(word_key(base)) if entry.lemma == base] if base else []
+
+
+def _articles(matches: Sequence[Entry], index: Index, by: By, kinds: Sequence[str]) -> list[Article]:
+    """Those that hold a match, in the matches' order."""
+    rank, lemmas = {entry: n for n, entry in enumerate(matches)}, {entry.lemma for entry in matches}
+    if by == "dialect":  # So that a homograph has the number that it has in an export.
+        heads = {entry.key[0] for base in lemmas for word in index.homographs(base) for entry in word}
+        lemmas = {entry.lemma for entry in index.with_words(*heads) if entry.key[0] in heads}
+    words = (word for base in sorted(lemmas) for word in index.homographs(base))
+    made = articles_of(([entry for entry in word if not kinds or entry.kind in kinds] for word in words), by)
+    shown = (a._replace(groups=sorted(a.groups, key=lambda g: min(map(kind_rank, g)))) for a in made)
+    firsts = [(min(rank.get(entry, len(rank)) for entry in article.entries), article) for article in shown]
+    return [article for first, article in sorted(firsts, key=lambda row: row[0]) if first < len(rank)]
+
+
+def _attested(
+    tokens: Sequence[str], matches: Sequence[Entry], corpus: Corpus, pairs: Sequence[Pair], places: Places
+) -> Iterator[Attestation]:
+    """Wherever a match is linked, and wherever the tokens stand, be they linked to no entry or to nothing."""
+    keys = {entry.key for entry in matches}
+    phrases = sorted({" ".join(part for t in tokens for part in splits.keys_in(t)) for splits in corpus.splits} - {""})
+    wanted = [(matcher(phrase), len(phrase.split())) for phrase in phrases]
+    ids = corpus.ids_with(0, {dialect.split()[0] for dialect, _ in keys}.__contains__).union(
+        *(corpus.ids_with(side, matcher(phrase.split()[0])) for phrase in phrases for side in (0, 1))
+    )
+    for pair, sentence in corpus.sentences(pair for pair in pairs if pair.id in ids):
+        spots: list[Sequence[Span]] = [spans for _, *spans in sentence.entry_keys(keys)]
+        spots += (spans for is_wanted, length in wanted for spans in occurrences(sentence, is_wanted, length))
+        marked: list[tuple[Span, Span]] = []
+        for here, there in sorted(spots, key=lambda spans: -len(spans[0] + spans[1])):
+            if not any({*here} <= {*wider[0]} and {*there} <= {*wider[1]} for wider in marked):
+                marked.append((here, there))
+        for spans in sorted(marked):
+            yield Attestation(pair, places.region_of(pair), sentence.tokens[0], sentence.tokens[1], *spans)
+
+
+@public
+def lookup(
+    word: str,
+    workspace: Where = None,
+    *,
+    kinds: str | Sequence[str] = (),
+    by: By = "standard",
+    concordance: bool = False,
+    groups: File | None = None,
+    level: str | None = None,
+    encoding: str | None = None,
+) -> Found:
+    """The articles in which `word` is a dialect form, a standard form or the lemma, whatever its case.
+
+    It may have the wildcards `*` and `?`. Several words that are no entry are glossed one by one.
+    """
+    check_side(by)
+    found, query, kinds = Workspace.find(workspace), one_line(word), chosen_kinds(kinds)
+    index = Index(found, bitext := found.step("align")["bitext"], encoding)
+    places, key, tokens = Places(index.placed, groups, level), word_key(query), tokens_of(query, found)
+    check_kinds(index.kinds, kinds)
+    corpus, neighbours = Corpus(found), Neighbours(found, index, kinds)
+    mode, all_matches = _matching(query, tokens, index, found, corpus)
+
+    def chosen(candidates: Iterable[Entry]) -> list[Entry]:
+        return [entry for entry in candidates if not kinds or entry.kind in kinds]
+
+    matches = sorted(chosen(all_matches), key=match_order)
+    glosses = gloss(tokens, index, corpus.splits, neighbours) if mode == "sentence" else []
+    reached = {*all_matches, *(entry for one in glosses for entry in one.readings)}
+    sought = () if kinds else query.split() if mode == "pattern" else tokens
+    attestations = list(_attested(sought, matches, corpus, found.pairs(bitext), places)) if concordance else []
+    exact, counts_unchanged = bool(matches), mode != "pattern" and not found.settings("align")["keep_identical"]
+    is_unseen = not all_matches and not (counts_unchanged and index.uses(key).on_both_sides)
+    if key and is_unseen and mode != "pattern" and len(key.split()) <= 2:
+        matches = neighbours.of(key)
+    shown = _articles(matches, index, by, kinds)
+    inside = [entry for article in shown for entry in article.entries]
+    counted = sorted({key, *(entry.key[1] for entry in inside if exact)}) if counts_unchanged else []
+    return Found(
+        found,
+        exact,
+        shown,
+        matches,
+        {entry.example: pair for entry in inside if (pair := index.example(entry.example))},
+        {word: count for word in counted if (count := index.uses(word).on_both_sides)},
+        mode,
+        [one._replace(readings=chosen(one.readings)) for one in glosses],
+        sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)),
+        {entry: places.rolled_up(entry) for entry in inside},
+        len(reached) - len(chosen(reached)),
+    )

@@ -1,0 +1,149 @@
+"""`regions`: the words that set a region, or a variety, apart from the others."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from dialex.errors import InputError, warn
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File
+from dialex.lexicon.querying.attestations import Corpus
+from dialex.lexicon.querying.places import VARIETY, Places
+from dialex.lexicon.selecting import chosen_kinds, of_kinds
+from dialex.text.normal import place_key
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.records import Entry, Pair, frame_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Unit: TypeAlias = tuple[str, str]
+"""A region, and a place, page or sentence in it."""
+
+
+class RegionalWord(NamedTuple):
+    region: str
+    dialect: str
+    standard: str
+    kind: str
+    inside: int
+    """The votes of the region's units for this rendering."""
+    inside_of: int
+    """The region's units whose text has the standard word."""
+    outside: int
+    outside_of: int
+    p: float = 1.0
+    q: float = 1.0
+    """`p`, corrected for the number of tests."""
+
+
+@dataclass(frozen=True)
+class Regions:
+    level: str
+    unit: str
+    """`places`, or `texts`, which are pages or else sentences."""
+    units: dict[str, int]
+    """By region."""
+    tests: int
+    words: list[RegionalWord]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        return frame_of(self.words, RegionalWord._fields)
+
+
+def _units(pairs: Sequence[Pair], places: Places) -> tuple[dict[Pair, Unit], str]:
+    """Where no region has two places, only its texts are left to compare."""
+    regions = {pair: pair.variety if places.level == VARIETY else places.region_of(pair) for pair in pairs}
+    placed = {pair: region for pair, region in regions.items() if region}
+    if len(set(placed.values())) < 2:
+        raise InputError(
+            "It takes pairs from two regions or varieties. Give your table a column `variety` or `region`."
+        )
+    units = {pair: (region, places.place_of(pair)) for pair, region in placed.items()}
+    has_places = len(set(units.values())) > len(set(placed.values()))
+    if len(placed) < len(regions):
+        warn(f"{len(regions) - len(placed):,} pairs have no {places.level}, and are left out.")
+    if has_places:
+        return units, "places"
+    warn(
+        f"No {places.level} has several places, so its pages or sentences count as independent. What sets it apart may "
+        "be one writer's habit."
+    )
+    return {pair: (region, pair.dialect_title or pair.pattern) for pair, region in placed.items()}, "texts"
+
+
+def _tables(found: Workspace, units: Mapping[Pair, Unit], entries: Sequence[Entry]) -> Iterator[RegionalWord]:
+    """A unit has one vote on a standard word, however much it wrote, and divides it among its renderings."""
+    by_key, standards = {entry.key: entry for entry in entries}, {entry.key[1] for entry in entries}
+    chances: dict[str, Counter[Unit]] = defaultdict(Counter)
+    uses: dict[tuple[str, str], Counter[Unit]] = defaultdict(Counter)
+    for pair, sentence in Corpus(found).sentences(units):
+        for phrase in standards.intersection(text for length in (1, 2) for text, _ in sentence.phrases(1, length)):
+            chances[phrase][units[pair]] += 1
+        for key in {key for key, *_ in sentence.entry_keys(by_key)}:
+            uses[key][units[pair]] += 1
+    voters = {phrase: Counter(region for region, _ in asked) for phrase, asked in chances.items()}
+    for key in sorted(uses):
+        votes: dict[str, float] = defaultdict(float)
+        for unit, count in uses[key].items():
+            votes[unit[0]] += count / chances[key[1]][unit]
+        entry, total = by_key[key], sum(votes.values())
+        for region, size in voters[key[1]].items():
+            if others := len(chances[key[1]]) - size:
+                inside, outside = round(votes[region]), round(total - votes[region])
+                yield RegionalWord(region, entry.dialect, entry.standard, entry.kind, inside, size, outside, others)
+
+
+def tested(tables: Sequence[RegionalWord], alpha: float) -> list[RegionalWord]:
+    """Fisher's exact test, one-sided, with Benjamini and Hochberg's correction.
+
+    A table whose margins allow no p under `alpha` is no test, and is left out so as not to weaken the others.
+    """
+    import numpy as np
+    from scipy.stats import false_discovery_control, hypergeom
+
+    if not tables:
+        return []
+    distinct, which = np.unique([table[4:8] for table in tables], axis=0, return_inverse=True)
+    inside, inside_of, outside, outside_of = distinct.T
+    votes, voters = inside + outside, inside_of + outside_of
+    p, lowest = (
+        hypergeom.sf(n - 1, voters, votes, inside_of)[which.ravel()] for n in (inside, np.minimum(votes, inside_of))
+    )
+    if not (possible := np.flatnonzero(lowest <= alpha).tolist()):
+        return []
+    q = false_discovery_control(p[possible].clip(0, 1))
+    return [tables[n]._replace(p=float(p[n]), q=float(corrected)) for n, corrected in zip(possible, q, strict=True)]
+
+
+@public
+def regions(
+    workspace: Where = None,
+    *,
+    names: str | Sequence[str] = (),
+    groups: File | None = None,
+    level: str | None = None,
+    kinds: str | Sequence[str] = (),
+    alpha: float = 0.05,
+    encoding: str | None = None,
+) -> Regions:
+    """The entries that more of a region's places use than chance explains. `alpha` is the false discovery rate.
+
+    `names` picks the regions to report. All are tested either way.
+    """
+    if not 0 < alpha <= 1:
+        raise InputError("--alpha must lie between 0 and 1, such as 0.05.")
+    found = Workspace.find(workspace)
+    pairs = [pair for pair in found.pairs(found.step("align")["bitext"]) if pair.dialect and pair.standard]
+    entries, places = of_kinds(found.entries(), chosen_kinds(kinds)), Places(pairs, groups, level)
+    units, unit = _units(pairs, places)
+    sizes = dict(sorted(Counter(region for region, _ in set(units.values())).items()))
+    wanted = {place_key(name): name for name in ([names] if isinstance(names, str) else names or ())}
+    if unknown := sorted(wanted.keys() - set(map(place_key, sizes))):
+        raise InputError(f"There is no {places.level} {wanted[unknown[0]]!r}. Choose from {', '.join(sizes)}.")
+    sizes = {region: size for region, size in sizes.items() if not wanted or place_key(region) in wanted}
+    tests = tested(list(_tables(found, units, entries)), alpha)
+    words = [word for word in tests if word.q <= alpha and word.region in sizes]
+    return Regions(places.level, unit, sizes, len(tests), sorted(words, key=lambda word: (word.region, word.p, word)))
