@@ -46,14 +46,13 @@ class Timed(NamedTuple):
         return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB, {self.record.get('counts')}"
 
 
-def timed(*arguments: object, code: Path | None = None) -> Timed:
-    """Run a whole dialex command. `code` is a folder with another version's package."""
-    env = os.environ | ({"PYTHONPATH": str(code)} if code else {})
+def timed(*arguments: object) -> Timed:
+    """Run a whole dialex command."""
     command = [sys.executable, "-c", "from dialex.cli.app import main; main()", *map(str, arguments)]
     command += ["--json"] * ("--help" not in arguments)
     with tempfile.TemporaryFile() as output:
         start, peak = time.perf_counter(), 0
-        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=env)
+        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         while process.returncode is None:
             with suppress(psutil.Error):
                 uses = [p.memory_full_info() for p in [process, *process.children(recursive=True)]]

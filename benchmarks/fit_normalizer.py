@@ -13,9 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from common import bitext, respelt
+from dialex.lexicon.learning import lexicon_of
 from dialex.normalizing import choosing
 from dialex.normalizing.choosing import FEATURES, SIGNS, Weights, shipped_weights
-from dialex.normalizing.learning import lesson_from_pairs
+from dialex.normalizing.learning import lexicon_lesson
 from dialex.normalizing.model import respellings
 from dialex.normalizing.tuning import Case, held_out, tuned
 from dialex.normalizing.vocabulary import general_for
@@ -30,7 +31,7 @@ WORDS = 15_000  # Of each.
 
 def cases_of(pairs: list[tuple[str, str]], codes: tuple[str, str]) -> list[Case]:
     languages = language(codes[0]), language(codes[1])
-    lesson = lesson_from_pairs([Pair.of(*pair) for pair in pairs], languages, Counter(), [])
+    lesson = lexicon_lesson(lexicon_of([Pair.of(*pair) for pair in pairs], languages), languages[1], Counter())
     steps, general = respellings(lesson.material.examples), general_for(lesson.language)
     return held_out(lesson.material, steps, general, shipped_weights().choice, silent)[:WORDS]
 

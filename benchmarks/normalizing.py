@@ -20,7 +20,8 @@ from rapidfuzz.distance import Levenshtein
 
 import dialex
 from common import DATA, DIALECTS, bitext, judged_sentences, respelt, timed
-from dialex.normalizing.learning import from_pairs
+from dialex.lexicon.learning import lexicon_of
+from dialex.normalizing.learning import built_from, lexicon_lesson
 from dialex.normalizing.normalizer import Normalizer
 from dialex.text.languages import language
 from dialex.text.tokens import words
@@ -36,7 +37,8 @@ def lines(name: str) -> list[str]:
 
 def learnt(code: str, keep: Callable[[Pair], bool]) -> Normalizer:
     pairs = [Pair.of(dialect, standard) for dialect, standard, grade in judged_sentences(code) if grade >= 4]
-    return from_pairs(list(filter(keep, pairs)), (language(code), language("de")), Counter(), [])
+    lexicon = lexicon_of(list(filter(keep, pairs)), (language(code), language("de")))
+    return Normalizer(built_from(lexicon_lesson(lexicon, language("de"), Counter())), False)
 
 
 def fold_of(pair: Pair) -> int:

@@ -7,12 +7,10 @@ Each command runs once on a little input first, so that prepared dictionaries an
 """
 
 import argparse
-import io
 import os
 import random
 import shutil
 import subprocess
-import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -24,28 +22,15 @@ from common import DATA, DIALECTS, Timed, bitext, gold_wiki, judged_sentences, t
 from dialex.formats.tables import write_tsv
 from dialex.neural.loading import MBERT
 
-RELEASE = "8af05c6"
 PAIRS, PAGES, ARABIC_PAGES = 4000, 11_000, 638
 SPELLING = "--method", "spelling"
 ARABIC = "mine", "arz", "ar", "--pages", DATA / "related/wikis/arz_ar.jsonl"
 
 
-@cache
-def released() -> Path:
-    archive = subprocess.run(
-        ["git", "archive", RELEASE], cwd=Path(__file__).parents[1], check=True, capture_output=True
-    )
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall("release", filter="data")
-    for name in ("cli", "annotation", "data"):
-        shutil.move(f"release/{name}", "release/src/dialex")
-    return Path("release/src").resolve()
-
-
-def run(*command: object, code: Path | None = None) -> Timed:
+def run(*command: object) -> Timed:
     """In a new workspace."""
     shutil.rmtree("w", ignore_errors=True)
-    return timed(*command, "-w", "w", code=code)
+    return timed(*command, "-w", "w")
 
 
 def scaled(seconds: Callable[[int], float], parts: tuple[int, int], whole: int) -> float:
@@ -83,7 +68,7 @@ def aligned() -> tuple[Timed, list[list[str]]]:
 
 def align() -> None:
     ours, rows = aligned()
-    peers = {"the release": run(*aligning(real_pairs()), code=released()).seconds}
+    peers = {}
     if OPTIONS.eflomal:
         for side, name in enumerate("st"):
             Path(name).write_text("".join(row[side] + "\n" for row in rows), "utf-8")
@@ -111,14 +96,14 @@ def package() -> None:
 
 def arabic() -> None:
     run(*ARABIC, *SPELLING, "--limit", 20)
-    show("Arabic pages", run(*ARABIC, *SPELLING), release=run(*ARABIC, *SPELLING, code=released()).seconds)
+    show("Arabic pages", run(*ARABIC, *SPELLING))
 
 
 def unlinked() -> None:
     texts = (DATA / f"related/unlinked/{code}.txt" for code in ("oc", "es"))
     command = "mine", "oc", "es", "--texts", *texts, *SPELLING
     run(*command)
-    show("unlinked texts", run(*command), release=run(*command, code=released()).seconds)
+    show("unlinked texts", run(*command))
 
 
 def models() -> None:
@@ -129,17 +114,16 @@ def models() -> None:
     show("the same with --int8", run(*ARABIC, "--int8"), paper=paper)
 
 
-def mined(pages: int, *flags: object, code: Path | None = None) -> Timed:
+def mined(pages: int, *flags: object) -> Timed:
     """No real wiki of this size is at hand, so this one is padded."""
     if not Path(f"wiki{pages}").exists():
         gold_wiki("build", "bar", f"wiki{pages}", "--pages", pages)
-    return run("mine", "bar", "de", "--dumps", f"wiki{pages}", "--limit", pages, *flags, code=code)
+    return run("mine", "bar", "de", "--dumps", f"wiki{pages}", "--limit", pages, *flags)
 
 
 def wiki() -> None:
-    release = mined(PAGES, *SPELLING, code=released()).seconds
     for pages in (PAGES // 10, PAGES):
-        show(f"mine, {pages} pages", mined(pages, *SPELLING), **({"release": release} if pages == PAGES else {}))
+        show(f"mine, {pages} pages", mined(pages, *SPELLING))
         show("align on those", timed("align", *SPELLING, "-w", "w"))
 
 

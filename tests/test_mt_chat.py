@@ -11,11 +11,17 @@ from pathlib import Path
 
 import pytest
 
+import dialex
 from chat_server import ChatServer, Failure, sentence_of
 from conftest import contents, read_tsv, write_table
+from dialex.lexicon.learning import lexicon_of
 from dialex.mt.systems.chat import Endpoint
+from dialex.mt.systems.glossary import Glossary
+from dialex.mt.systems.learning import Training
 from dialex.mt.systems.replies import Answer, checked
 from dialex.mt.systems.requests import Request
+from dialex.text.languages import language
+from dialex.workspace.records import Pair
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -321,6 +327,24 @@ def test_the_glossary_helps_is_tested_against_the_plain_system_and_leaks_nothing
             dialect.lower() in r["dialect"].lower() and standard.lower() in r["standard"].lower() for r in training
         )
     assert "--glossary is for chat models" in cli.error("evaluate", "--command", "cat", "--glossary")
+
+
+def test_a_glossary_knows_the_words_behind_clitics():
+    words = {"Chile": "Kirche", "Sunne": "Sonne", "Strooss": "Straße", "Muetter": "Mutter", "Tüür": "Tür"}
+    pairs = [Pair.of(f"d'{dialect} isch do", f"die {standard} ist da") for dialect, standard in words.items()]
+    languages = language("als"), language("de")
+    training = Training([], pairs, [], languages, None, lexicon_of(pairs, languages))
+    assert ("Sunne", "Sonne") in Glossary(training, 0, 0)(
+        Request("Lueg d'Sunne aa", "dialect", "", "als", "de", "en")
+    ).glossary
+
+
+def test_normalizing_and_a_glossary_share_one_lexicon(server, workspace):
+    steps = []
+    server.answer = sentence_of
+    flags = {"normalize": True, "glossary": True, "metrics": "chrf", "test_share": 0.4}
+    dialex.evaluate(chats="m", endpoint=server.url, progress=lambda *step: steps.append(step[0]), **flags)
+    assert steps.count("Learning a lexicon") == 1
 
 
 def test_jsonl_requests_carry_the_variety_and_the_side(cli, data):

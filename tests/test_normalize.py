@@ -163,13 +163,13 @@ def test_corrections_reach_the_normaliser(cli, workspace):
 
 
 def test_evaluated_pairs_never_fed_the_normaliser(cli, workspace, monkeypatch):
-    learnt, from_pairs = [], rewriting.from_pairs
-    monkeypatch.setattr(rewriting, "from_pairs", lambda *given: learnt.append(given) or from_pairs(*given))
+    learnt, lesson = [], rewriting.lexicon_lesson
+    monkeypatch.setattr(rewriting, "lexicon_lesson", lambda *given: learnt.append(given) or lesson(*given))
     result = cli.json("evaluate", "--command", "cat", "--normalize", "--metric", "chrf", "--test-share", 0.4)
     rows, mined = read_tsv(workspace / "evaluation-sentences.tsv"), read_tsv(workspace / "bitext.tsv")
-    ((training, _, page_counts, *_),) = learnt
+    ((lexicon, _, page_counts, _),) = learnt
     tested = [pair for pair in mined if pair["dialect"] in {row["dialect"] for row in rows}]
-    trained = [pair for pair in mined if pair["id"] in {pair.id for pair in training}]
+    trained = [pair for pair in mined if pair["id"] in {row.id for row in lexicon.rows}]
     assert min(len(tested), len(trained)) > 15
     for column in ("dialect_title", "pattern"):
         assert not {pair[column] for pair in tested} & {pair[column] for pair in trained}
@@ -189,7 +189,7 @@ def test_evaluated_pairs_never_fed_the_normaliser(cli, workspace, monkeypatch):
 
 
 def test_the_reference_stays_the_base_systems(cli, workspace, monkeypatch):
-    monkeypatch.setattr(rewriting, "from_pairs", lambda *_: lambda text: "immer dasselbe")
+    monkeypatch.setattr(rewriting, "Normalizer", lambda *_: lambda text: "immer dasselbe")
     result = cli.json("evaluate", "--command", "cat", "--normalize", "--metric", "chrf")
     plain, collapsed = result["overall"]
     assert (collapsed["reference_system"], collapsed["collapsed"]) == ("cat", True)

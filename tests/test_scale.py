@@ -17,13 +17,13 @@ import pytest
 
 import dialex
 from conftest import contents, read_tsv
+from dialex.cache import own_files
 from dialex.mining.spelling import passes, pieces
 from dialex.mining.spelling.shortlist import shortlists
 from dialex.mining.texts import corpus
 from dialex.neural.encoders import embed, load_encoder
 from dialex.neural.neighbours import nearest
 from dialex.parallel import workers
-from dialex.parallel.workers import own_files
 from dialex.sample import sample_dumps
 from dialex.workspace.storing import locks
 

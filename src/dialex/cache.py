@@ -1,11 +1,13 @@
 """The user's cache folder, and values that are kept there because a library is slow to make them."""
 
+import hashlib
 import os
 import pickle
 import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +15,11 @@ from typing import TypeVar
 from dialex.errors import InputError
 
 T = TypeVar("T")
+
+_LIBRARIES = (
+    *("anyascii", "babel", "icu4py", "mwparserfromhell", "numba", "numpy", "opencc", "py3langid", "rapidfuzz"),
+    *("regex", "sacremoses", "scipy", "simplemma", "somajo", "transformers", "wordfreq"),
+)
 
 
 def cache_folder() -> Path:
@@ -27,15 +34,28 @@ def cache_folder() -> Path:
     return folder
 
 
-def installed(*modules: str) -> list[object]:
-    """Changes when one of the modules does. It imports none of them, which is often what takes the time."""
-    files = (Path(spec.origin) for spec in map(find_spec, modules) if spec and spec.origin)
-    return [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)]
+def own_files() -> list[Path]:
+    return sorted(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".toml", ".json"))
+
+
+def _library_versions() -> list[str]:
+    """From the names of their records: `importlib.metadata` takes longer to read them than a lookup takes."""
+    specs = filter(None, map(find_spec, _LIBRARIES))
+    homes = {Path(package).parent for spec in specs for package in spec.submodule_search_locations or ()}
+    records = {path.name.lower() for home in homes for path in home.glob("*-info")}
+    return sorted(record for record in records if record.partition("-")[0] in _LIBRARIES)
+
+
+@cache
+def code_version() -> str:
+    """The key of all that is kept: a hash of dialex's files, since many commits share a version, and its libraries'."""
+    libraries = " ".join(_library_versions()).encode()
+    return hashlib.sha256(libraries + b"".join(path.read_bytes() for path in own_files())).hexdigest()
 
 
 def prepared(name: str, made_from: object, make: Callable[[], T]) -> T:
-    """`make()`, from the cache if it was `made_from` the same. A damaged or unwritable cache costs only time."""
-    seed = zlib.crc32(label := repr((name, made_from, sys.version_info[:2])).encode())
+    """`make()`, from the cache if this code has `made_from` the same. A damaged or unwritable cache costs only time."""
+    seed = zlib.crc32(label := repr((name, made_from, code_version(), sys.version_info[:2])).encode())
     with suppress(OSError, InputError):
         stored = memoryview((cache_folder() / "prepared" / name).read_bytes())
         content = stored[len(label) + 4 :]

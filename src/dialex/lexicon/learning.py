@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from dialex.lexicon.aligning.awesome import AwesomeAligner
 from dialex.lexicon.aligning.by_spelling import SpellingAligner
@@ -11,7 +11,7 @@ from dialex.lexicon.aligning.clitics import between_written_words, clitics_in, t
 from dialex.lexicon.aligning.cognates import Cognates
 from dialex.lexicon.aligning.hybrid import ask_about_open_words
 from dialex.lexicon.aligning.multiwords import with_multiwords
-from dialex.lexicon.aligning.rows import Links, Row
+from dialex.lexicon.aligning.rows import Links, Row, tokenised_rows
 from dialex.lexicon.aligning.splits import Splits
 from dialex.lexicon.entries.casing import with_dotless_i
 from dialex.lexicon.entries.describing import Side, candidates, quartile_bounds, with_groups, with_quartiles
@@ -22,7 +22,7 @@ from dialex.parallel.forks import in_parts
 from dialex.progress import Progress, silent
 from dialex.text.languages import Language
 from dialex.text.sounds import Sounds
-from dialex.workspace.records import Entry
+from dialex.workspace.records import Entry, Pair
 from dialex.workspace.verdicts import item_id
 
 Method: TypeAlias = Literal["hybrid", "spelling", "awesome"]
@@ -143,3 +143,26 @@ def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list
     bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in unjudged if is_kept(e))
     ranked = sorted(with_quartiles(entries, bounds, by_standard), key=lambda e: (e.key[0], -e.score, e.key[1]))
     return with_groups([e for e in ranked if is_kept(e)]), [e._replace(group="") for e in ranked if not is_kept(e)]
+
+
+class Lexicon(NamedTuple):
+    """One that no workspace has."""
+
+    rows: list[Row]
+    links: list[Links]
+    splits: tuple[Splits, Splits]
+    entries: list[Entry]
+    rejected: list[Entry]
+
+
+def lexicon_of(
+    pairs: Sequence[Pair],
+    languages: tuple[Language, Language],
+    statuses: Mapping[tuple[str, str], str] | None = None,
+    progress: Progress = silent,
+) -> Lexicon:
+    """By spelling. The status of a corrected or judged entry keeps or removes it, and adds none."""
+    progress("Learning a lexicon", 0, None)
+    learnt = learn(rows := tokenised_rows(pairs, languages), languages, Settings(), progress=progress)
+    entries = [entry._replace(status=(statuses or {}).get(entry.key, "")) for entry in learnt.candidates]
+    return Lexicon(rows, learnt.links, learnt.splits, *cut(entries, Settings()))

@@ -69,13 +69,13 @@ def _held_out(chosen: Chosen, choice: Choice, trained: Set[str], progress: Progr
     """Without all that a model, the normaliser or the glossary has learnt from. Also gives those two."""
     dataset, steps = chosen.dataset, dict[str, Step]()
     if choice.normalize or choice.glossary:
-        training = training_of(chosen, choice)
+        training = training_of(chosen, choice, progress)
         rest = unseen(as_given(dataset), marks(training.segments))
         dataset = turned(rest) if dataset.into_dialect else rest
         if choice.normalize:
             steps["normalize"] = held_out_normalizer(training, chosen, choice, progress)
         if choice.glossary:
-            steps["glossary"] = Glossary(training, int(dataset.into_dialect), choice.examples, progress)
+            steps["glossary"] = Glossary(training, int(dataset.into_dialect), choice.examples)
             warn(f"The glossary was learnt afresh from {len(training.pairs):,} pairs, none of which is evaluated.")
     dataset = unseen(dataset, trained) if trained else dataset
     if (left := len(dataset.segments)) < (total := len(chosen.dataset.segments)):

@@ -11,7 +11,7 @@ import numpy as np
 from dialex.normalizing.tables import SEED, Table, mixed, table_of, value
 from dialex.normalizing.vocabulary import CASES
 from dialex.text.compiled import Floats, Integers, compiled
-from dialex.text.memo import remembered
+from dialex.text.normal import remembered
 
 _NONE, _FIRST, _LAST, _ENDING, _SHAPE, _CLASS, _WHOLE, _WRITTEN = range(8)  # The marks of a reading.
 REACH = 2

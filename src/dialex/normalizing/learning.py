@@ -1,16 +1,16 @@
 """Make a normaliser from a workspace's lexicon, or from any sentence pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.normalizing.choosing import shipped_weights
 from dialex.normalizing.examples import Example, is_in_order, readings_in
 from dialex.normalizing.given import given_words
 from dialex.normalizing.model import Material, model_of, respellings
-from dialex.normalizing.normalizer import Built, Entries, Known, Normalizer
+from dialex.normalizing.normalizer import Built, Entries, Known
 from dialex.normalizing.tuning import held_out, measured, tuned
 from dialex.normalizing.vocabulary import general_for
 from dialex.progress import Progress, silent
@@ -21,7 +21,10 @@ from dialex.text.normal import word_key
 from dialex.text.tokens import is_word
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import REJECTED
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import Entry
+
+if TYPE_CHECKING:
+    from dialex.lexicon.learning import Lexicon
 
 _TURNED_DOWN = ("rejected", "judged wrong")
 _WORD_FOR_WORD = 0.95  # The share of pairs whose links are all in order.
@@ -127,35 +130,9 @@ def workspace_lesson(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim)
     return lesson_of(linked, entries, workspace.standard, counts, vocabulary, aim)
 
 
-def lesson_from_pairs(
-    pairs: Sequence[Pair],
-    languages: tuple[Language, Language],
-    page_counts: Counter[str],
-    vocabulary: Sequence[Path],
-    verdicts: Mapping[tuple[str, str], str] | None = None,
-    progress: Progress = silent,
-    reverse: bool = False,
+def lexicon_lesson(
+    lexicon: "Lexicon", standard: Language, page_counts: Counter[str], vocabulary: Sequence[Path] = ()
 ) -> Lesson:
-    """Learns a lexicon of its own, by spelling. `verdicts` has the status of entries that were corrected or judged."""
-    from dialex.lexicon.aligning.rows import tokenised_rows
-    from dialex.lexicon.learning import Settings, cut, learn
-
-    progress("Learning a lexicon from the training part", 0, None)
-    rows = tokenised_rows(pairs, languages)
-    learnt = learn(rows, languages, Settings(), progress=progress)
-    kept, rest = cut([e._replace(status=(verdicts or {}).get(e.key, "")) for e in learnt.candidates], Settings())
-    linked = (Linked((r.dialect, r.standard), links, r.variety) for r, links in zip(rows, learnt.links, strict=True))
-    return lesson_of(linked, _telling(kept, rest), languages[1], page_counts, vocabulary, Aim(reverse))
-
-
-def from_pairs(
-    pairs: Sequence[Pair],
-    languages: tuple[Language, Language],
-    page_counts: Counter[str],
-    vocabulary: Sequence[Path],
-    verdicts: Mapping[tuple[str, str], str] | None = None,
-    progress: Progress = silent,
-    reverse: bool = False,
-) -> Normalizer:
-    lesson = lesson_from_pairs(pairs, languages, page_counts, vocabulary, verdicts, progress, reverse)
-    return Normalizer(built_from(lesson, progress), reverse)
+    rows = zip(lexicon.rows, lexicon.links, strict=True)
+    linked = (Linked((row.dialect, row.standard), links, row.variety) for row, links in rows)
+    return lesson_of(linked, _telling(lexicon.entries, lexicon.rejected), standard, page_counts, vocabulary, Aim())

@@ -3,16 +3,16 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from zipfile import BadZipFile
 from zlib import crc32
 
 import numpy as np
 
+from dialex.cache import code_version
 from dialex.errors import InputError, warn
 from dialex.formats.reading import read_text
-from dialex.formats.writing import checksum, write_whole
+from dialex.formats.writing import write_whole
 from dialex.normalizing.choosing import Weights
 from dialex.normalizing.context import Company
 from dialex.normalizing.learning import Aim, built_from, workspace_lesson
@@ -27,10 +27,8 @@ from dialex.workspace.names import ALIGNMENTS, FREQUENCIES, LEXICON, NORMALIZERS
 
 def _origin(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim) -> str:
     names = workspace.step("align")["bitext"], TOKENS, ALIGNMENTS, LEXICON, REJECTED, *FREQUENCIES.values()
-    code = [checksum(path) for path in sorted(Path(__file__).parent.glob("*.*"))]
     given = [crc32(read_text(path).encode(errors="surrogatepass")) for path in vocabulary]
-    packages = [version(name) for name in ("dialex", "simplemma", "wordfreq")]
-    return repr((aim, workspace.codes, list(map(workspace.checksum, names)), given, code, packages))
+    return repr((aim, workspace.codes, list(map(workspace.checksum, names)), given, code_version()))
 
 
 def _write(path: Path, built: Built, origin: str) -> None:

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from dialex.cache import installed, prepared
+from dialex.cache import prepared
 from dialex.normalizing.ngrams import letter_model, log_chance_of_word
 from dialex.normalizing.tables import SEED, Table, mixed, table_of, value
 from dialex.text import languages
@@ -93,7 +93,7 @@ def general_for(code: str) -> Vocabulary:
             folded.add(word.casefold())
         return vocabulary_of({w: share for w, share in shares.items() if w and (w in cases or w not in folded)}, cases)
 
-    return prepared(f"vocabulary-{language.tag}", installed("simplemma", "wordfreq", __name__), made)
+    return prepared(f"vocabulary-{language.tag}", None, made)
 
 
 @compiled

@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from dialex.cache import cache_folder
+from dialex.cache import cache_folder, code_version
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.writing import write_whole
-from dialex.parallel.workers import Workers, code_version, packed, unpacked
+from dialex.parallel.workers import Workers, packed, unpacked
 from dialex.progress import Progress
 from dialex.text.normal import digest
 

@@ -1,6 +1,5 @@
 """Where shards are worked on: in this process, on all cores, or on a Dask cluster. The results are the same."""
 
-import hashlib
 import os
 import pickle
 import threading
@@ -9,10 +8,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from functools import cache, lru_cache
-from importlib import metadata
-from pathlib import Path
 from typing import Any, TypeVar
 
+from dialex.cache import code_version
 from dialex.errors import DialexError, InputError
 from dialex.parallel.forks import can_fork, forked_map, in_order, minding_deaths, serve
 from dialex.progress import Progress
@@ -21,10 +19,6 @@ K = TypeVar("K")
 
 _WORTH_WORKERS = 1.5  # Seconds of work. With less, starting processes takes longer than it saves.
 _CONNECT_SECONDS = 15
-_LIBRARIES = """
-anyascii babel icu4py mwparserfromhell numpy opencc py3langid rapidfuzz regex sacremoses scipy simplemma somajo
-transformers wordfreq
-"""
 _ONE_AT_A_TIME = threading.Lock()  # A Dask worker may have several threads, and tokenizers can't be shared.
 
 
@@ -34,17 +28,6 @@ def packed(value: object) -> bytes:
 
 def unpacked(data: bytes) -> Any:
     return pickle.loads(data)
-
-
-def own_files() -> list[Path]:
-    return sorted(path for path in Path(__file__).parents[1].rglob("*") if path.suffix in (".py", ".toml", ".json"))
-
-
-@cache
-def code_version() -> str:
-    """A hash of dialex's own files, since many commits share a version number, and of its libraries' versions."""
-    libraries = " ".join(map(metadata.version, _LIBRARIES.split())).encode()
-    return hashlib.sha256(libraries + b"".join(path.read_bytes() for path in own_files())).hexdigest()
 
 
 _task_of = lru_cache(maxsize=1)(unpacked)

@@ -1,13 +1,15 @@
 """Compiled loops over words: the decorator, and words as arrays of code points."""
 
+import inspect
+import zlib
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys  # type: ignore[attr-defined]
 from numpy.typing import NDArray
 
 Codes: TypeAlias = NDArray[np.int32]
@@ -16,20 +18,21 @@ Floats: TypeAlias = NDArray[np.float32]
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
-class _Cache(FunctionCache):
-    def load_overload(self, sig: object, target_context: object) -> object:
-        """numba's own first imports all that compiling needs, which takes longer than a small run."""
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
-        return None
+@cache
+def _version_of(folder: Path) -> str:
+    """Compiled code has in it what it calls, which is in its own folder."""
+    files = [*sorted(folder.glob("*.py")), Path(__file__)]
+    return f"{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
 
 
 def compiled(function: _Function) -> _Function:
-    """On its first call, and kept on disk. numba sees changes to the function's own file alone, and trips on `:=`."""
-    dispatcher = numba.njit(error_model="numpy")(function)
-    dispatcher._cache = _Cache(function)  # type: ignore[attr-defined, no-untyped-call]
-    return cast(_Function, dispatcher)
+    """On its first call, and kept on disk where a folder is writable. numba trips on `:=`."""
+    # numba files the code under this name, and by itself sees changes to the function's own file alone.
+    function.__qualname__ += f"_{_version_of(Path(inspect.getfile(function)).parent)}"
+    try:
+        return cast(_Function, numba.njit(error_model="numpy", cache=True)(function))
+    except RuntimeError:
+        return cast(_Function, numba.njit(error_model="numpy")(function))
 
 
 class Strings(NamedTuple):

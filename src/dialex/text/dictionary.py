@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from dialex.cache import installed, prepared
+from dialex.cache import prepared
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import nfc
 from dialex.text.packed import Packed
@@ -35,7 +35,7 @@ def _dictionary(tag: str) -> Packed:
         whole = DefaultDictionaryFactory().get_dictionary(tag)
         return Packed(zip(keys := list(whole), map(whole.__getitem__, keys), strict=True))
 
-    return prepared(f"dictionary-{tag}", installed("simplemma", Packed.__module__), unpacked)
+    return prepared(f"dictionary-{tag}", None, unpacked)
 
 
 class _Dictionaries:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import islice
 
-from dialex.cache import installed, prepared
+from dialex.cache import prepared
 from dialex.text.languages import Language
 
 _COMMONEST = 150
@@ -21,7 +21,7 @@ def frequencies(language: Language) -> Mapping[str, float]:
 
         return wordfreq.get_frequency_dict(listed, "small") if listed in wordfreq.available_languages("small") else {}
 
-    return prepared(f"frequencies-{listed}", installed("wordfreq", __name__), read)
+    return prepared(f"frequencies-{listed}", None, read)
 
 
 def commonest(language: Language) -> frozenset[str]:

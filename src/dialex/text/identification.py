@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from functools import cache
 from typing import Any
 
-from dialex.cache import installed, prepared
+from dialex.cache import prepared
 from dialex.errors import InputError
 from dialex.text.languages import Language
 
@@ -20,9 +20,7 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     try:
-        return prepared(
-            "identifier", installed("py3langid", "numpy"), lambda: LanguageIdentifier.from_model_file(MODEL_FILE)
-        )
+        return prepared("identifier", None, lambda: LanguageIdentifier.from_model_file(MODEL_FILE))
     except OSError as error:  # It unpacks its model into a scratch file.
         raise InputError(
             f"A scratch file failed ({error}). Check the free space, or set TMPDIR to a folder."

@@ -25,6 +25,10 @@ _APOSTROPHES = re.compile("[’‘ʼ´`]")
 _HAN = regex.compile(r"\p{Han}")
 _NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
+MOST_REMEMBERED = 1 << 18
+remembered = lru_cache(MOST_REMEMBERED)
+"""For a function of one word, which loops ask millions of times."""
+
 
 def script_of(text: str) -> str:
     """The script of most of the letters, as Unicode's names begin: LATIN, ARABIC, CJK. Empty if there are none."""

@@ -7,7 +7,7 @@ from functools import cache
 
 import regex
 
-from dialex.cache import installed, prepared
+from dialex.cache import prepared
 from dialex.text.dictionary import has_dictionary, lemma
 from dialex.text.frequencies import commonest
 from dialex.text.languages import Language
@@ -98,7 +98,7 @@ def _moses_lists() -> dict[str, list[str]]:
 
 @cache
 def _moses_abbreviations(language: Language) -> frozenset[str]:
-    listed = prepared("abbreviations", installed("sacremoses", __name__), _moses_lists).get(language.tag, ())
+    listed = prepared("abbreviations", None, _moses_lists).get(language.tag, ())
     return frozenset(word.lower() for word in listed if " " not in word and not word.isupper() and not word.isdigit())
 
 

@@ -9,8 +9,7 @@ from anyascii import anyascii
 
 from dialex.text.german import german_tokens, somajo_tokens
 from dialex.text.languages import Language
-from dialex.text.memo import remembered
-from dialex.text.normal import nfc, visible, word_key
+from dialex.text.normal import nfc, remembered, visible, word_key
 
 # Scripts written without spaces between words.
 _UNSPACED = (

@@ -15,7 +15,7 @@ import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
-from dialex.text.memo import remembered
+from dialex.text.normal import remembered
 from dialex.text.similarity import outline
 
 Floats: TypeAlias = NDArray[np.float32]

@@ -8,8 +8,7 @@ from functools import cache
 from dialex.lexicon.entries.twins import COGNATE_FROM, Kinship
 from dialex.lexicon.entries.usage import Usage
 from dialex.text.languages import Language
-from dialex.text.memo import remembered
-from dialex.text.normal import fold, lower
+from dialex.text.normal import fold, lower, remembered
 from dialex.text.similarity import undoubled
 
 _REGULAR = 1.0  # Nats that a change costs if the dialect nearly always makes it.

@@ -13,8 +13,7 @@ from dialex.lexicon.aligning.cognates import Cognates
 from dialex.text.dictionary import forms, is_known
 from dialex.text.frequencies import frequencies
 from dialex.text.languages import Language
-from dialex.text.memo import remembered
-from dialex.text.normal import in_bulk, word_key
+from dialex.text.normal import in_bulk, remembered, word_key
 from dialex.text.similarity import outline
 
 COGNATE_FROM = -1.0

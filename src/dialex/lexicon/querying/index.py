@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dialex.cache import installed, prepared
+from dialex.cache import prepared
 from dialex.formats.writing import checksum_if_any
 from dialex.lexicon.articles.homographs import homographs
 from dialex.lexicon.querying.attestations import Corpus
@@ -79,12 +79,7 @@ class Index:
         if sum(path.stat().st_size for path in filter(Path.exists, paths)) < _WORTH_KEEPING:
             self._tables = _tables(workspace, bitext)
         else:
-            made_from = (
-                list(map(checksum_if_any, paths)),
-                workspace.codes,
-                encoding,
-                installed(*(f"dialex.{name}" for name in _MADE_BY)),
-            )
+            made_from = list(map(checksum_if_any, paths)), workspace.codes, encoding
             name = f"index-{digest('', repr(workspace.path.resolve()))}"
             self._tables = prepared(name, made_from, lambda: _tables(workspace, bitext))
         self.placed, self.kinds = self._tables.placed, self._tables.kinds

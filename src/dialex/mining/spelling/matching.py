@@ -14,7 +14,7 @@ from rapidfuzz.process import cdist
 
 from dialex.mining.spelling.numbers import NUMBER, Number, Numbers
 from dialex.mining.spelling.vocabulary import STEM, Vocabulary, Word
-from dialex.text.memo import remembered
+from dialex.text.normal import remembered
 from dialex.text.tokens import words
 
 Floats = NDArray[np.float32]

@@ -13,8 +13,7 @@ from anyascii import anyascii
 from dialex.text.dictionary import forms, is_known
 from dialex.text.frequencies import frequencies
 from dialex.text.languages import Language
-from dialex.text.memo import MOST_REMEMBERED
-from dialex.text.normal import fold, in_bulk, letter_script, lower, one_line, script_of, word_key
+from dialex.text.normal import MOST_REMEMBERED, fold, in_bulk, letter_script, lower, one_line, script_of, word_key
 from dialex.text.similarity import SoundClasses, outline, undoubled
 
 Names: TypeAlias = Literal["capitals", "dictionary", "rarity"]

@@ -13,8 +13,7 @@ from dialex.mining.texts.documents import UNTRANSLATED
 from dialex.text.dictionary import has_dictionary, is_known
 from dialex.text.identification import foreign_language
 from dialex.text.languages import Language
-from dialex.text.memo import remembered
-from dialex.text.normal import copy_key, word_key
+from dialex.text.normal import copy_key, remembered, word_key
 from dialex.text.tokens import words
 
 THIRD_LANGUAGE = "in a third language"

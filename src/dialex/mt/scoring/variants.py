@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from dialex.errors import warn
+from dialex.lexicon.learning import lexicon_of
 from dialex.mt.data.choosing import Chosen
 from dialex.mt.data.direction import as_given
 from dialex.mt.scoring.metrics import Array, Chrf, Triple
-from dialex.mt.systems.learning import distinct_pairs, languages_of, lexicon_of
+from dialex.mt.systems.learning import distinct_pairs, languages_of
 from dialex.progress import Progress
 from dialex.text.normal import digest, word_key
 from dialex.text.tokens import words
@@ -23,7 +24,7 @@ def attested(chosen: Chosen, progress: Progress) -> tuple[list[Entry], str]:
         return workspace.entries(), "workspace"
     warn("There is no lexicon of this dialect, so spelling variants are learnt from the data's own pairs. See -w.")
     pairs = distinct_pairs([*as_given(chosen.dataset).segments, *chosen.dataset.training])
-    return lexicon_of(pairs, languages_of(chosen, None), {}, progress), "data"
+    return lexicon_of(pairs, languages_of(chosen, None), None, progress).entries, "data"
 
 
 class VariantChrf(Chrf):

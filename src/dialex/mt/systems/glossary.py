@@ -6,10 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from dialex.mt.systems.learning import Training, lexicon_of
+from dialex.mt.systems.learning import Training
 from dialex.mt.systems.requests import Pairs, Request
-from dialex.progress import Progress
-from dialex.text.normal import word_key
 from dialex.text.tokens import tokenize
 
 _FOR_A_WORD = 3
@@ -18,10 +16,10 @@ _FOR_A_WORD = 3
 class Glossary:
     """From the training part alone. `side` is 1 where the standard is translated into the dialect."""
 
-    def __init__(self, training: Training, side: int, examples: int, progress: Progress) -> None:
+    def __init__(self, training: Training, side: int, examples: int) -> None:
         self._languages, self._side = training.languages, side
         self._entries: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
-        entries = lexicon_of(training.pairs, training.languages, training.verdicts, progress)
+        entries, self._splits = training.lexicon.entries, training.lexicon.splits[side]
         for entry in sorted(entries, key=lambda entry: (not entry.status, -entry.count, -entry.score, entry.key)):
             if entry.key[0] != entry.key[1] and entry.kind != "paraphrase":
                 self._entries[tuple(entry.key[side].split())].append((entry.dialect, entry.standard))
@@ -32,7 +30,8 @@ class Glossary:
         self._hints = cache(self._look_up)
 
     def _look_up(self, text: str) -> tuple[Pairs, Pairs]:
-        keys = list(map(word_key, tokenize(text, self._languages[self._side], self._languages[1])))
+        tokens = tokenize(text, self._languages[self._side], self._languages[1])
+        keys = [key for token in tokens for key in self._splits.keys_in(token)]
         spans = (tuple(keys[start : start + n + 1]) for start in range(len(keys)) for n in range(self._longest))
         found = dict.fromkeys(pair for span in spans for pair in self._entries.get(span, [])[:_FOR_A_WORD])
         return tuple(found), self._nearest(text) if self._nearest else ()

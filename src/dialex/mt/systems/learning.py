@@ -1,12 +1,11 @@
 """The pairs that a normaliser or a glossary may learn from, so that it has seen nothing that is evaluated."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from dialex.errors import InputError
 from dialex.formats.segments import Segment
-from dialex.lexicon.aligning.rows import tokenised_rows
-from dialex.lexicon.learning import Settings, cut, learn
+from dialex.lexicon.learning import Lexicon, lexicon_of
 from dialex.mt.data.choosing import Choice, Chosen
 from dialex.mt.data.direction import as_given
 from dialex.mt.data.mined import dataset_of
@@ -16,7 +15,7 @@ from dialex.text.codes import tag_of
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import BITEXT, REJECTED
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import Pair
 
 
 class Training(NamedTuple):
@@ -28,8 +27,7 @@ class Training(NamedTuple):
     languages: tuple[Language, Language]
     workspace: Workspace | None
     """If they are its pairs."""
-    verdicts: dict[tuple[str, str], str]
-    """The status of entries that were corrected or judged."""
+    lexicon: Lexicon
 
 
 def distinct_pairs(segments: Iterable[Segment]) -> list[Pair]:
@@ -46,7 +44,7 @@ def pairs_of(workspace: Workspace) -> list[Segment]:
     return dataset_of(pairs, workspace).segments
 
 
-def training_of(chosen: Chosen, choice: Choice) -> Training:
+def training_of(chosen: Chosen, choice: Choice, progress: Progress) -> Training:
     """A data set's own training split; else part of the workspace's pairs, or else of the data's."""
     flag, dataset = "--normalize" if choice.normalize else "--glossary", as_given(chosen.dataset)
     workspace, standards = None if dataset.training else chosen.workspace, {v.language for v in dataset.varieties}
@@ -60,17 +58,6 @@ def training_of(chosen: Chosen, choice: Choice) -> Training:
     if not segments:
         raise InputError(f"{flag} needs pairs of dialect and standard to learn from, besides those it is tested on.")
     entries = [*workspace.entries(), *workspace.entries(REJECTED)] if workspace and workspace.has("align") else []
-    verdicts = {entry.key: entry.status for entry in entries if entry.status}
-    return Training(segments, distinct_pairs(segments), pool, languages_of(chosen, workspace), workspace, verdicts)
-
-
-def lexicon_of(
-    pairs: Sequence[Pair],
-    languages: tuple[Language, Language],
-    verdicts: Mapping[tuple[str, str], str],
-    progress: Progress,
-) -> list[Entry]:
-    """By spelling. A verdict keeps or removes an entry that these pairs attest, and adds none."""
-    progress("Learning a lexicon", 0, None)
-    candidates = learn(tokenised_rows(pairs, languages), languages, Settings(), progress=progress).candidates
-    return cut([entry._replace(status=verdicts.get(entry.key, "")) for entry in candidates], Settings())[0]
+    pairs, languages = distinct_pairs(segments), languages_of(chosen, workspace)
+    lexicon = lexicon_of(pairs, languages, {entry.key: entry.status for entry in entries if entry.status}, progress)
+    return Training(segments, pairs, pool, languages, workspace, lexicon)

@@ -9,7 +9,8 @@ from dialex.formats.segments import clean
 from dialex.mt.data.choosing import Choice, Chosen
 from dialex.mt.systems.learning import Training
 from dialex.mt.systems.requests import Step
-from dialex.normalizing.learning import from_pairs
+from dialex.normalizing.learning import built_from, lexicon_lesson
+from dialex.normalizing.normalizer import Normalizer
 from dialex.progress import Progress
 from dialex.text.normal import word_form
 from dialex.text.tokens import words
@@ -22,8 +23,8 @@ def held_out_normalizer(training: Training, chosen: Chosen, choice: Choice, prog
         mined = chosen.dataset.segments if chosen.dataset.kind == "workspace" else []
         tested = {s.standard for s in [*training.pool, *mined]} - {s.standard for s in training.segments}
         counts = workspace.frequencies("standard") - Counter(word_form(w) for text in tested for w in words(text))
-    vocabulary = as_paths(choice.vocabulary)
-    normalizer = from_pairs(training.pairs, training.languages, counts, vocabulary, training.verdicts, progress)
+    lesson = lexicon_lesson(training.lexicon, training.languages[1], counts, as_paths(choice.vocabulary))
+    normalizer = Normalizer(built_from(lesson, progress), False)
     warn(f"The normaliser was learnt afresh from {len(training.pairs):,} pairs, none of which is evaluated.")
     rewrite = cache(lambda text: clean(normalizer(text)))
     return lambda request: request._replace(text=rewrite(request.text))
