@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 import dialex
 from common import DATA
+from dialex.parallel import forks, workers
 from dialex.sample import sample_dumps
 from translators import tiny_translators
 
@@ -21,6 +22,22 @@ from translators import tiny_translators
 # and the dictionaries.
 typer.testing._get_command = functools.cache(typer.main.get_command)
 gc.set_threshold(200_000)
+
+SLOW_FIXTURES = {"browser", "tiny_bert", "translators", "shared"}
+
+
+def pytest_itemcollected(item):
+    if SLOW_FIXTURES.intersection(item.fixturenames):
+        item.add_marker("slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_forks():
+    """Whether a process may fork depends on whether an earlier test has loaded torch. Commands of their own do fork."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (forks, workers):
+            patch.setattr(module, "can_fork", lambda: False)
+        yield
 
 
 @pytest.fixture(scope="session")

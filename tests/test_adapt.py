@@ -11,7 +11,7 @@ from conftest import read_tsv, write_table
 from dialex.mt.adapting import adaptation
 from dialex.mt.systems.huggingface import Model
 
-pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::dialex.DialexWarning")]
 
 THINGS = dict(zip("Haus Boch Berg Hund Weg Tog Baam Goatn Buach Tisch".split(), "abcdefghij", strict=True))
 ROWS = [

@@ -65,6 +65,7 @@ def is_asked_about(*files):
     return (JUDGEMENTS.exists() and JUDGEMENTS.read_bytes()) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grades", ["52", "..52", ".55"])
 @pytest.mark.parametrize(
     "names",
@@ -189,6 +190,7 @@ def test_a_name_that_comes_with_many_changes_to_a_nameless_copy_is_asked_about(i
         assert take("ben.csv", judges=["Ben"]) == take("first.csv") == {"unnamed-123456": "55555", "Ben": "22222"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_whoever_does_as_asked_gets_every_persons_answers(seed):
     rng = random.Random(seed)

@@ -269,6 +269,7 @@ def test_a_third_language_on_both_sides_is_left_out(cli):
     assert any("third language" in warning for warning in result["warnings"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("codes", "swap", "said"),
     [

@@ -15,6 +15,7 @@ def by_words(path):
     return {(row["dialect"], row["standard"]): row for row in read_tsv(path)}
 
 
+@pytest.mark.slow
 def test_corrections_apply_on_every_align(cli, workspace):
     (workspace / "corrections.tsv").write_text(
         "My fixes\nAction;Dialect;Standard;Replacement\n"
@@ -84,6 +85,7 @@ def test_wildcards_apply_with_no_alignment_and_can_be_taken_back(cli, small):
     assert kinds_in(small) == before
 
 
+@pytest.mark.slow
 def test_correct_and_align_give_the_same_files(workspace):
     lines = [("reject", "*", "jahr*"), ("add", "Gaudi", "Spaß"), ("replace", "Stod", "Stadt", "Großstadt")]
     write_table(workspace / "corrections.tsv", [HEADER, *lines, ("classify", "W*", "*", "", "form")])
@@ -123,6 +125,7 @@ def test_an_edited_export_is_read_back(cli, small, by):
     assert contents(small) == once
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_an_export_that_libreoffice_saved_is_read_back(cli, small, tmp_path):
     cli("export", "xlsx", "-o", "out.xlsx")

@@ -83,6 +83,7 @@ def test_hugging_face_datasets_loads_the_folder(cli, judged, flags, monkeypatch)
     assert {name: rows.to_list() for name, rows in loaded.items()} == {n: rows for n, rows in splits().items() if rows}
 
 
+@pytest.mark.slow
 def test_evaluate_reads_it_back_with_no_workspace_and_learns_only_from_train(cli, workspace):
     cli("export", "dataset", "-o", "set", "--test-share", 0.3)
     shutil.rmtree(workspace)

@@ -212,6 +212,7 @@ def test_a_user_name_is_sent_as_its_pages_address(typed, sent):
     assert client.operator_contact(typed) == client.operator_contact(None) == sent
 
 
+@pytest.mark.slow
 def test_run_downloads_mines_aligns_and_reports(cli, server):
     result = cli.json("run", *MINE[1:], *server.flags)
     assert (result["align"]["settings"]["method"], result["warnings"]) == ("spelling", [])

@@ -129,6 +129,7 @@ def test_another_witness_never_lowers_a_score(likeness, other_readings):
     assert scores[-1] > 0.9
 
 
+@pytest.mark.slow
 def test_verdicts_move_the_scores_of_like_entries_that_nobody_judged(workspace):
     def mean_score(entries, skipped):
         return np.mean([e.score for e in entries if not e.looks_alike and e.key not in skipped])

@@ -81,6 +81,7 @@ def saved_pages(rng):
     return files, {slot: label for slot, label in last.items() if label != "withdrawn"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_any_order_of_imports_gives_the_same_verdicts(empty, seed):
     rng = random.Random(seed)

@@ -149,6 +149,7 @@ def test_apply_rewrites_the_bitext_and_makes_the_lexicon_stale(cli, judged):
     assert "stale" in cli.json("lookup", "Joa")["warnings"][0]
 
 
+@pytest.mark.slow
 def test_verdicts_outlast_new_runs(cli, workspace):
     Path("a.csv").write_text(
         "dialect,standard,Meaning\nDe Kiach is 1720 baut worn.,Die Kirche wurde 1864 gebaut.,4\n"

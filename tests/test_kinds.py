@@ -34,6 +34,7 @@ def test_lookup_says_what_it_left_out(cli):
     assert (words(found["matches"]), found["of_other_kinds"]) == ([("Aabe", "Abend")], 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "message"),
     [

@@ -127,6 +127,7 @@ def test_equal_frequencies_share_a_quartile(frequencies, bounds):
     assert quartile_bounds(frequencies) == bounds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("side", "column"), [("dialect", "frequency"), ("standard", "standard_frequency")])
 def test_analysis(cli, workspace, side, column):
     analysis = cli.json("align", "--method", "spelling", "--quartile-by", side)["analysis"]

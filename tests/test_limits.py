@@ -16,6 +16,8 @@ import pytest
 from conftest import write_table
 from wikis import DIALECT, STANDARD, pages_of, write_dialect, write_plain
 
+pytestmark = pytest.mark.slow
+
 resource = pytest.importorskip("resource")
 
 SPELLING = "--method", "spelling"

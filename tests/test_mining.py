@@ -64,6 +64,7 @@ def test_every_dialect_sentence_is_kept_or_counted(cli):
     ]
 
 
+@pytest.mark.slow
 def test_runs_give_the_same_bytes_and_never_import_torch():
     program = (
         "import sys, dialex; from dialex.sample import sample_dumps as d; w = sys.argv[1];"

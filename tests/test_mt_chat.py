@@ -138,6 +138,7 @@ def test_a_run_that_failed_asks_for_nothing_twice(cli, server, data):
     assert sorted(map(sentence_of, server.answered)) == sorted(ENGLISH)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
 def test_a_run_stopped_by_ctrl_c_keeps_the_replies_under_way(cli, server):
     data = write_table("many.tsv", [("dialect", "standard"), *((f"Sotz {n}", f"Satz {n}") for n in range(30))])
@@ -301,6 +302,7 @@ def test_faults_are_told_from_translations_that_look_like_them(source, reply, fa
     assert list(checked(request, Answer(reply).stored(), False).faults) == faults
 
 
+@pytest.mark.slow
 def test_the_glossary_helps_is_tested_against_the_plain_system_and_leaks_nothing(cli, server, workspace):
     def hints(prompt):
         return [line.split(" = ") for line in prompt.splitlines() if " = " in line and not line.endswith("):")]
@@ -339,6 +341,7 @@ def test_a_glossary_knows_the_words_behind_clitics():
     ).glossary
 
 
+@pytest.mark.slow
 def test_normalizing_and_a_glossary_share_one_lexicon(server, workspace):
     steps = []
     server.answer = sentence_of

@@ -174,6 +174,7 @@ def test_a_variety_with_a_longer_spelling_loses_no_pair():
     assert set(flaws_of(near=[(standard, standard)] * 60, far=[(doubled, standard)] * 30)) == {""}
 
 
+@pytest.mark.slow
 def test_the_choice_is_the_same_however_unlike_the_spelling(cli, workspace):
     pairs = [(row["dialect"], row["standard"]) for row in read_tsv(workspace / "bitext.tsv")]
     cipher, chosen = str.maketrans("aeioulnrst", "ouaeitslnr"), []

@@ -10,6 +10,8 @@ import pytest
 
 from conftest import read_tsv, write_table
 
+pytestmark = pytest.mark.slow
+
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PAIRS = [("I geh hoam.", "Ich gehe heim."), ("Des Wossa is heid vui z koid.", "Das Wasser ist heute viel zu kalt.")]
 

@@ -114,6 +114,7 @@ def test_corpus_p_values_are_near_those_of_sacrebleus_randomisation():
     assert test["p"] == pytest.approx(theirs.p_value, abs=0.03)
 
 
+@pytest.mark.slow
 def test_holm_is_statsmodels():
     from statsmodels.stats.multitest import multipletests
 

@@ -256,6 +256,7 @@ def test_comet_names_its_setup(cli, data, monkeypatch):
     assert "dialex setup-comet" in cli.error("evaluate", data, "--command", "cat", "--metric", "comet")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not COMET_PYTHON, reason="needs the environment of `dialex setup-comet`")
 def test_comet_scores_are_the_packages(cli, data, tmp_path, monkeypatch):
     monkeypatch.setenv("DIALEX_COMET_PYTHON", str(COMET_PYTHON))

@@ -77,6 +77,7 @@ def test_words_split_and_join():
     assert taught(pairs)("hamma am Sunntig Morge nix") == "haben wir am Sonntagmorgen nichts"
 
 
+@pytest.mark.slow
 def test_a_script_without_spaces():
     things = ["老师", "学生", "医生", "朋友", "警察", "司机"]
     normalizer = taught([(f"{a}係{b}", f"{a}是{b}") for a, b in pairwise(things)], languages=("yue", "zh"))
@@ -96,6 +97,7 @@ def test_reverse_writes_the_chosen_variety(cli):
     assert "It has BE, ZH" in cli.error("normalize", "in.txt", "--reverse", "--variety", "VS")
 
 
+@pytest.mark.slow
 def test_the_model_is_built_once_and_again_when_the_lexicon_changes(cli, workspace, monkeypatch):
     builds, built_from = [], storing.built_from
     monkeypatch.setattr(storing, "built_from", lambda *given: builds.append(1) or built_from(*given))
@@ -108,6 +110,7 @@ def test_the_model_is_built_once_and_again_when_the_lexicon_changes(cli, workspa
     assert (dialex.normalize("De Stod is vo Bayern.").lines[0].endswith("ist von Bayern."), len(builds)) == (True, 3)
 
 
+@pytest.mark.slow
 def test_a_line_is_answered_before_the_input_ends(workspace):
     with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         process.stdin.write(b"De Stod is vo Bayern.\n")
@@ -130,6 +133,7 @@ def test_the_held_out_error_rate_is_of_words_that_the_model_did_not_see(cli):
     assert "no file" in cli.error("normalize", "--check", "x.txt")
 
 
+@pytest.mark.slow
 def test_files_and_pipes_keep_their_lines(cli, workspace):
     text = "De Stod\r\n\r\nis\u2028vo\rim Joa"
     Path("in.txt").write_bytes(text.encode())
@@ -162,6 +166,7 @@ def test_corrections_reach_the_normaliser(cli, workspace):
     assert dialex.normalize("Des is Gaudi").lines == ["Das ist Spaß"]
 
 
+@pytest.mark.slow
 def test_evaluated_pairs_never_fed_the_normaliser(cli, workspace, monkeypatch):
     learnt, lesson = [], rewriting.lexicon_lesson
     monkeypatch.setattr(rewriting, "lexicon_lesson", lambda *given: learnt.append(given) or lesson(*given))
@@ -196,6 +201,7 @@ def test_the_reference_stays_the_base_systems(cli, workspace, monkeypatch):
     assert collapsed["score"] < plain["score"] / 2
 
 
+@pytest.mark.slow
 def test_other_data_is_split_itself_or_tested_whole_beside_a_workspace(cli, _sample_workspace):
     rows = [(row["dialect"], row["standard"]) for row in read_tsv(_sample_workspace / "bitext.tsv")]
     flags = "--command", "cat", "--normalize", "--metric", "chrf"

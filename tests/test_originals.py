@@ -33,6 +33,7 @@ def small():
     return dialex.align("w", bitext=table("a.tsv", CAT, DOG, MOUSE), method="spelling").workspace.path
 
 
+@pytest.mark.slow
 def test_mended_deleted_and_typed_rows_outlast_every_command(cli, workspace):
     cli(*ALIGN, "--bitext", table("book.tsv", CAT, DOG), "--add")
     gone = column("bitext.tsv")[1]
@@ -202,6 +203,7 @@ def test_an_edit_made_while_a_command_runs_is_kept(small):
     assert {"Gof", "Huus"} <= set(column("lexicon.tsv", "w"))
 
 
+@pytest.mark.slow
 def test_edits_before_and_after_a_kill_at_any_moment_hold_once(small):
     edit_table("w/bitext.tsv", lambda rows: rows.append({"dialect": "Ä", "standard": "B"}))
     edit_table("w/lexicon.tsv", lambda rows: rows.append({"dialect": "Gof", "standard": "Kind"}))
@@ -224,6 +226,7 @@ def test_edits_before_and_after_a_kill_at_any_moment_hold_once(small):
     assert moment > 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chosen", [(*ALIGN, "--keep-identical", "--threshold", "0.9"), (*ALIGN, "--keep-identical")])
 def test_the_lexicons_settings_outlast_the_sources(cli, workspace, chosen):
     cli(*chosen)

@@ -36,6 +36,7 @@ def _words(workspace):
     write_table("words.tsv", [("dialect", "standard"), ("Joa", "=1+1")])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("command", "ending"), WRITERS.items())
 def test_each_command_replaces_only_what_nobody_changed(cli, command, ending):
     path, arguments = Path(f"out.{ending}"), [*command.split(), "-o", f"out.{ending}"]

@@ -106,6 +106,7 @@ def test_the_latex_compiles_and_fits_a_two_column_paper(evaluated):
     assert b"too large" not in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ending", "start"), [("pdf", b"%PDF"), ("svg", b"<?xml"), ("png", b"\x89PNG")])
 def test_scores_are_drawn_with_their_intervals_the_same_each_time(cli, evaluated, drawn, ending, start):
     for name in "ab":
@@ -135,6 +136,7 @@ def test_the_map_has_a_legend_and_shades_regions_by_score(cli, evaluated, drawn)
     assert [text.get_text() for text in drawn[0].legends[0].texts] == ["No data"]
 
 
+@pytest.mark.slow
 def test_dialectness_is_drawn_against_score(cli, evaluated, drawn):
     cli("figure", "dialectness", "--system", "good", "--metric", "ter", "-o", "d.svg")
     rows = evaluated.results.query("system == 'good' and metric == 'ter' and corpus == 'Swiss_German'")

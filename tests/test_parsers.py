@@ -43,6 +43,7 @@ SOUP = st.lists(st.sampled_from([*MARKUP.split(), "\n", " ", "Haus", ". ", "http
 )
 
 
+@pytest.mark.slow
 @seeded
 @given(st.lists(st.tuples(WORDS, st.sampled_from(SHOWN)), min_size=1, max_size=8), SOUP)
 def test_well_formed_markup_shows_exactly_its_words(parts, boxed):
@@ -52,6 +53,7 @@ def test_well_formed_markup_shows_exactly_its_words(parts, boxed):
     assert [paragraph.text for paragraph in to_prose(wikitext, GERMAN).paragraphs] == [expected]
 
 
+@pytest.mark.slow
 @seeded
 @given(st.one_of(SOUP, st.text(max_size=60)))
 def test_any_wikitext_gives_clean_lines_and_spares_what_came_before(soup):
@@ -71,6 +73,7 @@ TITLES = st.lists(st.sampled_from([*"'\"\\,();äA京", "),(", "');", " x", "VALU
 )
 
 
+@pytest.mark.slow
 @seeded
 @given(
     st.lists(st.tuples(st.sampled_from(["de", "en", "nds"]), TITLES), min_size=1),
@@ -122,6 +125,7 @@ def test_splitting_loses_and_adds_nothing(text, code):
     assert all(sentence and sentence == sentence.strip() and sentence in paragraph for sentence in sentences)
 
 
+@pytest.mark.slow
 @seeded
 @given(
     st.lists(
@@ -134,6 +138,7 @@ def test_sentences_that_are_put_together_come_apart(parts):
     assert split_sentences(" ".join(sentences), GERMAN) == sentences
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "kind", "reason"),
     [

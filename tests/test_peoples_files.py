@@ -27,6 +27,7 @@ def test_a_folder_with_no_manifest_is_the_users_own(cli, name, command):
     assert contents(".") == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "command"), [("tokens.tsv", ALIGN), ("dialect-words.tsv", MINE)])
 def test_an_edited_file_that_takes_no_edits_is_set_aside(cli, workspace, name, command):
     for number in (1, 2):
@@ -94,6 +95,7 @@ def test_a_flag_given_twice(cli):
     assert "the last one counts" in overridden.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "command"), [((), MINE), (("--words",), ALIGN)])
 def test_a_calibrated_threshold_holds_until_another_is_given(cli, workspace, flags, command):
     cli("calibrate", *flags, "--threshold", "0.97", "--apply")
@@ -112,6 +114,7 @@ def test_a_table_with_no_pair_changes_nothing(cli, workspace, rows):
     assert contents(workspace) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "flags", "is_told"),
     [

@@ -68,6 +68,7 @@ def test_the_description_reaches_every_export(cli):
     assert CITATION in dialex.write_report().read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_licence_that_a_source_forbids_is_noted(cli):
     dialex.sources(cats(), "survey", licence="CC BY-SA 4.0", align=False)
     assert "same licence" not in cli("describe", "--licence", "cc-by-sa-4.0").stderr
@@ -77,6 +78,7 @@ def test_a_licence_that_a_source_forbids_is_noted(cli):
         dialex.export("lift", "out.lift")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "kept", "dropped"),
     [
@@ -105,6 +107,7 @@ def test_a_verdict_counts_as_checked_at_once(cli):
     assert sorted(words(sheet(checked=True))) == [("Büsi", "Katze"), ("Chatz", "Katze"), ("isch", "isst")]
 
 
+@pytest.mark.slow
 def test_a_source_is_published_with_nothing_of_the_others(cli):
     book = [("d Chatz schlaft", "die Katze schläft", "Bern"), ("mini Chatz", "meine Katze", "Chur")]
     diary = [("e Chatz", "eine Katze", "Bern"), ("sini Chatz", "seine Katze", "Bern"), ("Ghaim", "Geheim", "Olte")]
@@ -141,6 +144,7 @@ def test_the_places_of_a_canton_add_up(shared):
     assert {(row["dialect"], row["standard"]): row["count"] for row in sheet(varieties="VS")} == +expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -16,7 +16,7 @@ from conftest import read_tsv, write_table
 from dialex.sample import sample_dumps
 from people import edit_table, edit_workbook, judged, killed
 
-pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::dialex.DialexWarning")]
 
 HOME = Path("bar-de")
 NOUNS = {"Chatz": "Katze", "Huus": "Haus", "Chind": "Kind", "Bueb": "Bube", "Muus": "Maus", "Chue": "Kuh"}

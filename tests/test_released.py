@@ -16,7 +16,7 @@ from people import edit_table, edit_workbook, row_with
 
 RELEASES = sorted(Path(__file__).with_name("released").iterdir())
 
-pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::dialex.DialexWarning")]
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)

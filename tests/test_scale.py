@@ -23,11 +23,10 @@ from dialex.mining.spelling.shortlist import shortlists
 from dialex.mining.texts import corpus
 from dialex.neural.encoders import embed, load_encoder
 from dialex.neural.neighbours import nearest
-from dialex.parallel import workers
 from dialex.sample import sample_dumps
 from dialex.workspace.storing import locks
 
-pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::dialex.DialexWarning")]
 
 EAGER = "from dialex.parallel import forks; forks._WORTH_COPIES = -1"  # Or these small runs would stay in one process.
 DIALEX = [sys.executable, "-c", f"{EAGER}; from dialex.cli.app import main; main()"]
@@ -88,8 +87,7 @@ def test_forked_copies_give_the_same_bytes(cli, big, shared):
     assert (contents("bar-de"), contents("forked")) == (contents(big / "whole"), contents("alone"))
 
 
-def test_any_number_of_new_processes_gives_the_same_bytes(cli, big, monkeypatch):
-    monkeypatch.setattr(workers, "can_fork", lambda: False)
+def test_any_number_of_new_processes_gives_the_same_bytes(cli, big):
     cli(*mining(big), "--jobs", 3)
     assert contents("bar-de") == contents(big / "whole")
     cli("align", "--method", "spelling", "--jobs", 2)

@@ -18,6 +18,7 @@ from test_wikitext import prose
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "marked"),
     [
@@ -124,6 +125,7 @@ def entries(rows, *codes, **flags):
     return {entry[:2] for entry in dialex.align(bitext=table, languages=codes, method="spelling", **flags).entries}
 
 
+@pytest.mark.slow
 def test_a_capital_dotless_i_makes_no_entry():
     rows = [("Işık bu küüdä yanêr.", "Bu köyde ışık yanıyor."), ("Işık evdä yanêr.", "Evde ışık yanıyor.")]
     found = entries(rows, "gag", "tr")

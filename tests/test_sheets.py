@@ -129,6 +129,7 @@ def test_workbook(cli, workspace, kind, language, named):
     assert len(result["judges"][0]["differences"]) == (6 if kind == "sentences" else 0)
 
 
+@pytest.mark.slow
 def test_libreoffice_keeps_text_and_drop_downs(cli, workspace, tmp_path):
     if not shutil.which("soffice"):
         pytest.skip("needs LibreOffice")

@@ -72,6 +72,7 @@ def test_the_corpus_table(cli):
     assert "· ZH" in cli("sources").stdout
 
 
+@pytest.mark.slow
 def test_a_table_joins_a_mined_wiki_and_leaves_again(cli, workspace):
     before = {name: (workspace / name).read_bytes() for name in ("bitext.tsv", "lexicon.tsv", "candidates.tsv")}
     result = cli.json(*ALIGN, "--bitext", table("book.tsv", CAT), "--add", "--name", "Märchen")
@@ -103,6 +104,7 @@ def test_adding_a_table_again_updates_it(cli):
     assert "count in both" in cli(*ALIGN, "--bitext", table("final.tsv", DOG), "--add").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("replacing", [(*ALIGN, "--bitext", "c.tsv"), (*MINE, "--dumps", sample_dumps())])
 def test_without_add_a_run_replaces_and_one_command_brings_all_back(cli, replacing):
     cli(*ALIGN, "--bitext", table("a.tsv", CAT), "--bitext", table("b.tsv", DOG), "--languages", "bar", "de")
@@ -115,6 +117,7 @@ def test_without_add_a_run_replaces_and_one_command_brings_all_back(cli, replaci
     assert entry("Chatz", "bar-de")["sources"] == "a: 1"
 
 
+@pytest.mark.slow
 def test_pairs_that_were_aligned_on_their_own_are_kept_too(cli, workspace):
     cli(*ALIGN, "--bitext", table("a.tsv", CAT))
     cli(*command_in(cli.json(*ALIGN, "--bitext", table("b.tsv", DOG))["warnings"]))
@@ -144,6 +147,7 @@ def test_a_codet_folder_and_parallel_files(cli):
     assert entry("Chatz")["varieties"] == entry("Chatz", "v")["varieties"] == "Thun,BE: 1; Uster,ZH: 1"
 
 
+@pytest.mark.slow
 def test_exports_credit_each_source_under_its_own_licence(cli):
     shutil.copytree(sample_dumps(), "dumps")
     cli(*MINE, "--dumps", "dumps")

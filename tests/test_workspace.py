@@ -16,6 +16,7 @@ def test_help_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "set()\n"
 
 
+@pytest.mark.slow
 def test_demo(cli):
     assert "Joahr" in cli("demo").stdout
     assert {"bitext.tsv", "lexicon.tsv", "report.html"} <= {path.name for path in Path("dialex-demo").iterdir()}
