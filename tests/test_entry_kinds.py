@@ -105,8 +105,7 @@ def test_a_regular_change_is_learnt_and_carries_over_to_new_words():
     cognates = Cognates([word.replace("p", "r") for word in standard], standard)
     probes = [(word.replace("p", letter), word) for word in new[:20] for letter in "rb"]
     before = np.reshape(cognates.of_pairs(probes), (-1, 2))
-    for _ in range(3):
-        cognates.learn([(word.replace("p", "r"), word) for word in taught])
+    cognates.learn([(word.replace("p", "r"), word) for word in taught])
     after = np.reshape(cognates.of_pairs(probes), (-1, 2))
     assert (after[:, 0] > before[:, 0] + 1).all()
     assert (after[:, 0] > after[:, 1]).all()

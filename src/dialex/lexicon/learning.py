@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from dialex.lexicon.aligning.awesome import AwesomeAligner
-from dialex.lexicon.aligning.by_spelling import SpellingAligner
 from dialex.lexicon.aligning.clitics import between_written_words, clitics_in, taken_apart
-from dialex.lexicon.aligning.cognates import Cognates
 from dialex.lexicon.aligning.hybrid import ask_about_open_words
 from dialex.lexicon.aligning.multiwords import with_multiwords
 from dialex.lexicon.aligning.rows import Links, Row, tokenised_rows
@@ -24,6 +22,9 @@ from dialex.text.languages import Language
 from dialex.text.sounds import Sounds
 from dialex.workspace.records import Entry, Pair
 from dialex.workspace.verdicts import item_id
+
+if TYPE_CHECKING:
+    from dialex.lexicon.aligning.cognates import Cognates
 
 Method: TypeAlias = Literal["hybrid", "spelling", "awesome"]
 
@@ -61,6 +62,8 @@ def _link(
     """Each row's links, and the number of rows that the model saw."""
     if method == "awesome" and model:
         return model.align(rows, progress), sum(not row.flaw for row in rows)
+    from dialex.lexicon.aligning.by_spelling import SpellingAligner
+
     aligner = SpellingAligner(rows)
     links, asked = aligner.align(progress), 0
     if method == "hybrid" and model:
@@ -72,11 +75,12 @@ def _link(
     return in_parts(lambda some: [with_multiwords(*pair) for pair in some], linked, _ROWS_A_PART, jobs), asked
 
 
-def _spellings(evidence: Evidence) -> tuple[Sounds, Cognates]:
+def _spellings(evidence: Evidence) -> tuple[Sounds, "Cognates"]:
+    from dialex.lexicon.aligning.cognates import Cognates
+
     sure = sorted(key for key, seen in evidence.sightings.items() if seen.probability >= 0.8 and key == joined(key))
     cognates = Cognates(*map(sorted, evidence.counts()))
-    for _ in range(3):
-        cognates.learn(sure)
+    cognates.learn(sure)
     return Sounds.learn(sure), cognates
 
 

@@ -12,6 +12,9 @@ from rapidfuzz.distance import Levenshtein
 from dialex.text.languages import language
 from dialex.text.normal import fold, in_bulk, lower, nfc
 
+STEM_LETTERS = 4
+"""Of an outline: words that begin with so many alike are taken for one family."""
+
 _BEFORE_ITSELF = re.compile(r"(.)(?=\1)")
 _REGULAR = 0.05  # The share of two letters' uses in which one stands for the other.
 

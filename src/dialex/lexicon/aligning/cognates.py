@@ -2,55 +2,43 @@
 
 The model says how likely a standard word is to be spelt as a dialect word: each letter is kept, changed or dropped,
 letters are put in, and the beginning and the ending may be others altogether. Against that stands the chance of the
-dialect word as any string. All paths through a table of edits are summed, for thousands of pairs at a time.
+dialect word as any string. All paths through a table of edits are summed.
 """
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
+from dialex.lexicon.aligning import edit_paths
+from dialex.lexicon.aligning.edit_paths import EDGE, Chances, Meant, Written
+from dialex.text.compiled import Floats
 from dialex.text.normal import remembered
 from dialex.text.similarity import outline
 
-Floats: TypeAlias = NDArray[np.float32]
 Numbers: TypeAlias = NDArray[np.integer]
 
 UNRELATED = -20.0
 """The lowest log-ratio."""
 
-_WIDTHS = np.array([3, 5, 7, 9, 12, 16, 24])  # Words are padded to one of these, and cut at the last.
-_LONGEST = int(_WIDTHS[-1])
-_CELLS_AT_ONCE = 250_000
+_LONGEST = 24  # Words are cut there.
 _MOST_LETTERS, _MOST_CONTEXTS = 1000, 2000
-_EDGE = 0  # Stands before and after a word, and is what a dropped letter becomes.
 _KINDRED = ("aeiouyj", "bp", "dt", "gkcqx", "fvw", "szc", "mn", "lr", "hg", "bv", "uw")
 _KEPT, _DROPPED, _TO_KINDRED, _TO_ANY = 0.68, 0.12, 0.14, 0.06
 _INSERTED = 0.06
 _PRIOR_LETTERS = 10.0  # How many letters the more general figure counts for, beside those of a context.
 _OTHER_BEGINNING, _OTHER_ENDING = 0.04, 0.12
-_MOST_TAUGHT = 20_000
+_MOST_TAUGHT, _STEPS = 20_000, 3
 
 
 class _Words(NamedTuple):
     letters: Numbers
     """By position and word, with two edges before and at least one after."""
     lengths: Numbers
-
-
-class _Edits(NamedTuple):
-    """Of some pairs, which are the last axis. Each factor is a chance over that of the dialect letter that it gives."""
-
-    changed: Floats
-    dropped: Floats
-    inserted: Floats
-    start: Floats
-    end: Floats
 
 
 def _free_part(share: float, longest: int) -> Floats:
@@ -60,29 +48,6 @@ def _free_part(share: float, longest: int) -> Floats:
     table *= share / (table.sum() - 1)
     table[0, 0] = 1 - share
     return table.astype(np.float32)
-
-
-@cache
-def _ends(height: int, width: int) -> Floats:
-    """By dialect position, standard position, and the two lengths as one number."""
-    left = [np.arange(size + 1)[None, :] - np.arange(size + 1)[:, None] for size in (height, width)]
-    rows, columns = (np.where(letters < 0, _LONGEST + 1, letters) for letters in left)
-    return _free_part(_OTHER_ENDING, 5)[rows[:, None, :, None], columns[None, :, None, :]].reshape(
-        height + 1, width + 1, -1
-    )
-
-
-def _paths(changed: Floats, dropped: Floats, inserted: Floats, start: Floats) -> Floats:
-    """The sum of all paths to each cell."""
-    table = np.empty((len(inserted) + 1, len(dropped) + 1, dropped.shape[1]), np.float32)
-    for i, row in enumerate(table):
-        row[:] = start[i]
-        if i:
-            row += table[i - 1] * inserted[i - 1]
-            row[1:] += table[i - 1, :-1] * changed[i - 1]
-        for j, chance in enumerate(dropped):
-            row[j + 1] += row[j] * chance
-    return table
 
 
 def _unlearnt(letters: Sequence[str], shares: Floats) -> Floats:
@@ -97,7 +62,7 @@ def _unlearnt(letters: Sequence[str], shares: Floats) -> Floats:
     table = _TO_ANY * shares[None, :]
     for mass, chosen in ((_KEPT, kept), (_TO_KINDRED, kindred | np.eye(len(letters), dtype=bool))):
         table = table + mass * (weighed := chosen * shares) / weighed.sum(1, keepdims=True)
-    table[:, _EDGE] = _DROPPED
+    table[:, EDGE] = _DROPPED
     return np.asarray(table / table.sum(1, keepdims=True), np.float32)
 
 
@@ -124,7 +89,7 @@ class Cognates:
         self._unlearnt = self._anywhere = _unlearnt(letters, self._shares)
         self._grams = [np.unique(keys, return_counts=True) for keys in self._seen_grams(self._encoded(dialect))]
         words = self._encoded(standard)
-        contexts, times = np.unique(self._surroundings(words)[words.letters[2:-1] != _EDGE], return_counts=True)
+        contexts, times = np.unique(self._surroundings(words)[words.letters[2:-1] != EDGE], return_counts=True)
         self._contexts = np.sort(np.r_[contexts[np.argsort(-times, kind="stable")[:_MOST_CONTEXTS]], self._size**3])
         self._general = np.r_[np.arange(2 * self._size), self._plain_rows(self._contexts)]
         self._becomes = np.tile(self._unlearnt, (2, 1))[self._general]
@@ -145,7 +110,7 @@ class Cognates:
 
     def _plain_rows(self, surroundings: Numbers) -> Numbers:
         """A letter's row without its neighbours. A last letter has its own."""
-        is_last = surroundings % self._size == _EDGE
+        is_last = surroundings % self._size == EDGE
         return np.asarray(surroundings // self._size % self._size + self._size * is_last)
 
     def _rows(self, words: _Words) -> Numbers:
@@ -167,43 +132,29 @@ class Cognates:
         for (known, known_counts), keys in zip(self._grams, self._gram_keys(words), strict=True):
             at = np.minimum(np.searchsorted(known, keys), len(known) - 1)
             counts.append(np.where(known[at] == keys, known_counts[at] - 1, 0) if len(known) else 0 * keys)
-        chance = np.where(words.letters[2:] == _EDGE, 0.15, 0.85 * self._shares[words.letters[2:]])
+        chance = np.where(words.letters[2:] == EDGE, 0.15, 0.85 * self._shares[words.letters[2:]])
         for before, together in (counts[:2], counts[2:]):
             chance = (together + 30 * chance) / (before + 30)
         return np.asarray(chance, np.float32)
 
-    def _edits(
-        self, dialect: Sequence[str], standard: Sequence[str], d: Numbers, s: Numbers
-    ) -> Iterator[tuple[Numbers, _Edits, Numbers, Numbers]]:
-        """Groups of pairs of like size: their numbers, edits, dialect letters and standard rows."""
-        written, meant = self._encoded(dialect), self._encoded(standard)
-        rows, chances = self._rows(meant).astype(np.int32), self._as_strings(written)
-        last = chances[written.lengths, np.arange(len(dialect))]
-        letters = written.letters.astype(np.int32)
+    def written(self, dialect: Sequence[str]) -> Written:
+        words = self._encoded(dialect)
+        chances, letters = self._as_strings(words), np.ascontiguousarray(words.letters[1:].T, np.int32)
         # The floor keeps the product over a long word within the range of the numbers.
-        surprise = np.minimum(1 / chances, 1e12 ** (1 / np.maximum(written.lengths, 1)) * 8).astype(np.float32)
-        surprise[letters[2:] == _EDGE] = 0
-        sizes = np.searchsorted(_WIDTHS, written.lengths)[d] * len(_WIDTHS) + np.searchsorted(_WIDTHS, meant.lengths)[s]
-        order = np.argsort(sizes.astype(np.int8), kind="stable")
-        start, becomes = _free_part(_OTHER_BEGINNING, 4), self._becomes * np.float32(1 - _INSERTED)
-        for size, group in enumerate(np.split(order, np.searchsorted(sizes[order], np.arange(1, len(_WIDTHS) ** 2)))):
-            height, width = int(_WIDTHS[size // len(_WIDTHS)]), int(_WIDTHS[size % len(_WIDTHS)])
-            for first in range(0, len(group), step := _CELLS_AT_ONCE // (height * width)):
-                ds, ss = d[pairs := group[first : first + step]], s[pairs]
-                own, their = letters[1 : height + 2].take(ds, 1), rows[:width].take(ss, 1)
-                gain = surprise[:height].take(ds, 1)
-                changed = becomes.take(their[None] * self._size + own[1:, None])
-                changed *= gain[:, None]
-                end = _ends(height, width).take(written.lengths[ds] * (width + 1) + meant.lengths[ss], 2)
-                end /= last[ds]
-                inserted, begin = self._inserted[own[:-1], own[1:]] * gain, start[: height + 1, : width + 1, None]
-                yield pairs, _Edits(changed, becomes[their, _EDGE], inserted, begin, end), own, their
+        surprise = np.minimum(1 / chances, 1e12 ** (1 / np.maximum(words.lengths, 1)) * 8)
+        last = chances[words.lengths, np.arange(len(dialect))]
+        return Written(letters, words.lengths, np.ascontiguousarray(surprise.T, np.float32), last)
 
-    def log_ratios(self, dialect: Sequence[str], standard: Sequence[str], d: Numbers, s: Numbers) -> Floats:
+    def meant(self, standard: Sequence[str]) -> Meant:
+        return Meant(np.ascontiguousarray(self._rows(words := self._encoded(standard)).T, np.int32), words.lengths)
+
+    def _chances(self) -> Chances:
+        ends = _free_part(_OTHER_BEGINNING, 4), _free_part(_OTHER_ENDING, 5)
+        return Chances(self._becomes * np.float32(1 - _INSERTED), self._inserted, *ends)
+
+    def log_ratios(self, dialect: Written, standard: Meant, d: Numbers, s: Numbers) -> Floats:
         """For each `dialect[d]` and `standard[s]`: how much likelier the first is as a spelling of the second."""
-        ratios = np.zeros(len(d), np.float32)
-        for pairs, edits, *_ in self._edits(dialect, standard, d, s):
-            ratios[pairs] = np.einsum("ijp,ijp->p", _paths(*edits[:4]), edits.end)
+        ratios = edit_paths.ratios(dialect, d.astype(np.int32), standard, s.astype(np.int32), self._chances())
         return np.log(np.clip(ratios, np.exp(UNRELATED), 1e37), dtype=np.float32)
 
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
@@ -212,7 +163,7 @@ class Cognates:
             np.array([side.setdefault(pair[n], len(side)) for pair in pairs], np.intp) for n, side in enumerate(words)
         )
         d, s = numbers
-        return list(self.log_ratios(list(words[0]), list(words[1]), d, s).tolist())
+        return list(self.log_ratios(self.written(list(words[0])), self.meant(list(words[1])), d, s).tolist())
 
     def respelt_letters(self) -> dict[str, str]:
         """The standard's letters that the dialect hardly ever keeps, each with the one that it writes instead."""
@@ -224,29 +175,18 @@ class Cognates:
         }
 
     def learn(self, pairs: Sequence[tuple[str, str]]) -> None:
-        """One step of expectation maximisation, on distinct pairs of words that mean the same."""
+        """By expectation maximisation, on distinct pairs of words that mean the same."""
         pairs = pairs[:: len(pairs) // _MOST_TAUGHT + 1]
-        becomes, inserted, after = np.zeros(self._becomes.size), np.zeros(self._inserted.size), np.zeros(self._size)
-        numbers = np.arange(len(pairs))
-        for _, edits, own, their in self._edits([d for d, _ in pairs], [s for _, s in pairs], numbers, numbers):
-            to = _paths(*edits[:4])
-            flipped = edits.changed[::-1, ::-1], edits.dropped[::-1], edits.inserted[::-1], edits.end[::-1, ::-1]
-            onward = _paths(*flipped)[::-1, ::-1]
-            ratio = np.einsum("ijp,ijp->p", to, edits.end)
-            onward /= ratio + 3  # So a pair counts as far as its words are cognates.
-            cells = their[None] * self._size + own[1:, None]
-            becomes += np.bincount(cells.ravel(), (to[:-1, :-1] * edits.changed * onward[1:, 1:]).ravel(), len(becomes))
-            dropped = (to[:, :-1] * onward[:, 1:]).sum(0) * edits.dropped
-            becomes += np.bincount((their * self._size).ravel(), dropped.ravel(), len(becomes))
-            put_in = (to[:-1] * onward[1:]).sum(1) * edits.inserted
-            inserted += np.bincount((own[:-1] * self._size + own[1:]).ravel(), put_in.ravel(), len(inserted))
-            after += np.bincount(own[:-1].ravel(), ((own[1:] != _EDGE) * ratio / (ratio + 3)).ravel(), self._size)
-        by_row = becomes.reshape(self._becomes.shape)
+        words = self.written([dialect for dialect, _ in pairs]), self.meant([standard for _, standard in pairs])
+        for _ in range(_STEPS):
+            self._maximise(*edit_paths.expected_edits(*words, self._chances()))
+
+    def _maximise(self, by_row: NDArray[np.float64], inserted: NDArray[np.float64], after: NDArray[np.float64]) -> None:
         plain = np.zeros((2 * self._size, self._size))
         np.add.at(plain, self._general, by_row)
         self._anywhere = _smoothed(plain[: self._size] + plain[self._size :], self._unlearnt)
         self._becomes = _smoothed(by_row, _smoothed(plain, np.tile(self._anywhere, (2, 1)))[self._general])
-        again = np.maximum(inserted.reshape(self._inserted.shape) - 1, 0)
+        again = np.maximum(inserted - 1, 0)
         general = _INSERTED / 3 * self._shares + again.sum(0) / (after.sum() + 100)
         unlearnt = (after.sum() * general + 100 * _INSERTED * self._shares) / (after.sum() + 100)
         self._inserted = ((again + 100 * unlearnt) / (after[:, None] + 100)).astype(np.float32)

@@ -5,39 +5,64 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.lexicon.aligning.cognates import Floats
-from dialex.lexicon.aligning.grid import Grid, Stack, same_words
+from dialex.lexicon.aligning.grid import Grid
+from dialex.text.compiled import Codes, Floats, compiled
 
 _FEWEST_MEETINGS = 3
 _INSEPARABLE = 170.0
 _CLOSE, _COMMONER = 0.15, 2
 
 
+@compiled
+def _meetings(grid: Grid, pairs: int) -> Floats:
+    met, last_row = np.zeros(pairs, np.float32), np.full(pairs, -1, np.int32)
+    for row in range(len(grid.weights)):
+        for pair in grid.cells[grid.starts[row] : grid.starts[row + 1]]:
+            if last_row[pair] != row:
+                last_row[pair] = row
+                met[pair] += grid.weights[row]
+    return met
+
+
+@compiled
+def _mark(outdone: NDArray[np.bool_], cells: Codes, closeness: Floats, words: Codes, uses: Floats) -> None:
+    """Along one line of a grid, whose cells are those of `words`."""
+    closest, most = 0, 0.0
+    for place in range(len(cells)):
+        if closeness[cells[place]] > most:
+            closest, most = place, closeness[cells[place]]
+    for place in range(len(cells) if most > _CLOSE else 0):
+        outdone[place] |= uses[words[place]] > _COMMONER * uses[words[closest]]
+
+
+@compiled
+def _outdone(grid: Grid, closeness: Floats, dialect_uses: Floats, standard_uses: Floats) -> NDArray[np.bool_]:
+    outdone = np.zeros(len(grid.cells), np.bool_)
+    for row in range(len(grid.weights)):
+        written = grid.dialect.words[grid.dialect.starts[row] : grid.dialect.starts[row + 1]]
+        meant = grid.standard.words[grid.standard.starts[row] : grid.standard.starts[row + 1]]
+        start, end, width = grid.starts[row], grid.starts[row + 1], len(meant)
+        for line in range(start, end, max(width, 1)):
+            _mark(
+                outdone[line : line + width : 1], grid.cells[line : line + width : 1], closeness, meant, standard_uses
+            )
+        for column in range(start, start + width):
+            _mark(outdone[column:end:width], grid.cells[column:end:width], closeness, written, dialect_uses)
+    return outdone
+
+
 class Company:
-    def __init__(self, grid: Grid, uses: Sequence[Floats], of_words: NDArray[np.bool_]) -> None:
+    def __init__(self, grid: Grid, pairs: Sequence[Codes], uses: Sequence[Floats], of_words: NDArray[np.bool_]) -> None:
         """`uses` are those of each side's words, and `of_words` marks the pairs without a number or a mark."""
-        met = np.zeros(len(grid), np.float32)
-        for stack in grid.stacks:
-            shares = [1 / same_words(side).sum(2) for side in (stack.dialect, stack.standard)]
-            once = shares[0][:, :, None] * shares[1][:, None] * stack.weight[:, None, None]
-            np.add.at(met, stack.cells.ravel(), once.ravel())
-        often = met > _FEWEST_MEETINGS - 0.5
-        self._uses, self._closeness = uses, np.zeros_like(met)
-        both = uses[0][grid.pair_dialect[often]] * uses[1][grid.pair_standard[often]]
-        self._closeness[often] = met[often] ** 2 / (both + 1) * of_words[often]
+        met = _meetings(grid, len(of_words))
+        often, closeness = met > _FEWEST_MEETINGS - 0.5, np.zeros_like(met)
+        both = uses[0][pairs[0][often]] * uses[1][pairs[1][often]]
+        closeness[often] = met[often] ** 2 / (both + 1) * of_words[often]
         self.inseparable = np.ones_like(met)
         """By pair, a factor for words that hardly ever stand without each other. Looser company misleads."""
-        self.inseparable[often] += _INSEPARABLE * np.minimum(met[often] - 2, 3) * self._closeness[often] ** 6
-        self.outdone = [self._outdone(stack) for stack in grid.stacks]
-        """By stack and cell, whether a rarer word of the same sentence keeps close company with the other word.
+        self.inseparable[often] += _INSEPARABLE * np.minimum(met[often] - 2, 3) * closeness[often] ** 6
+        self.outdone = _outdone(grid, closeness, uses[0], uses[1])
+        """By cell, whether a rarer word of the same sentence keeps close company with the other word.
 
         An auxiliary stands where the other side has its verb, but it is the participle that comes with that verb.
         """
-
-    def _outdone(self, stack: Stack) -> NDArray[np.bool_]:
-        closeness, outdone = self._closeness[stack.cells], np.zeros(stack.cells.shape, bool)
-        for axis, uses in ((1, self._uses[0][stack.dialect][:, :, None]), (2, self._uses[1][stack.standard][:, None])):
-            closest = closeness.argmax(axis, keepdims=True)
-            its_uses = np.take_along_axis(np.broadcast_to(uses, closeness.shape), closest, axis)
-            outdone |= (np.take_along_axis(closeness, closest, axis) > _CLOSE) & (uses > _COMMONER * its_uses)
-        return outdone

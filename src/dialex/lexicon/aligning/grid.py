@@ -1,95 +1,97 @@
-"""A bitext as arrays: each sentence pair is a grid of word pairs, and grids of like size are stacked."""
+"""A bitext as arrays: each sentence pair is a grid of word pairs, and all grids lie end to end."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dialex.lexicon.aligning.rows import Row
+from dialex.text.compiled import Codes, Floats, Integers, compiled
 from dialex.text.normal import word_key
 
-_CELLS_A_STACK = 60_000  # Small enough to stay in the processor's cache.
 
-PADDING = 0
-"""The number of the empty word, which fills short sentences up."""
+class Tokens(NamedTuple):
+    """Of one side."""
+
+    words: Codes
+    starts: Integers
+    """Of the rows, with the end of the last."""
+    capitals: NDArray[np.bool_]
+    firsts: Codes
+    """Where in its row each token's word first stands."""
 
 
-@dataclass
-class Stack:
-    rows: NDArray[np.intp]
-    dialect: NDArray[np.int32]
-    """Word numbers, by row and position."""
-    standard: NDArray[np.int32]
-    cells: NDArray[np.int32]
-    """Word-pair numbers, by row, dialect position and standard position."""
-    weight: NDArray[np.float32]
+class Grid(NamedTuple):
+    dialect: Tokens
+    standard: Tokens
+    cells: Codes
+    """The number of each word pair, by row, dialect position and standard position."""
+    starts: Integers
+    weights: Floats
     """Rows of one pattern share a weight of 1."""
-    dialect_capitals: NDArray[np.bool_]
-    standard_capitals: NDArray[np.bool_]
 
 
-def same_words(words: NDArray[np.int32]) -> NDArray[np.float32]:
-    """By row and two positions, 1 where both have one word."""
-    return np.asarray(words[:, :, None] == words[:, None, :], np.float32)
+@compiled
+def _firsts(words: Codes, starts: Integers, size: int) -> Codes:
+    firsts, seen_at = np.empty_like(words), np.full(size, -1)
+    for row in range(len(starts) - 1):
+        for token in range(starts[row], starts[row + 1]):
+            if seen_at[words[token]] < starts[row]:
+                seen_at[words[token]] = token
+            firsts[token] = seen_at[words[token]] - starts[row]
+    return firsts
 
 
-class Vocabulary:
-    def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
-        tokens = {token for sentence in sentences for token in sentence}
-        keys = {token: word_key(token) or " " for token in tokens}
-        self.words = ["", *sorted(set(keys.values()))]
-        numbers = {word: number for number, word in enumerate(self.words)}
-        # The lowest bit says whether the token is capitalised.
-        self._numbers = {token: 2 * numbers[key] + token[0].isupper() for token, key in keys.items()}
-
-    def padded(self, sentences: Sequence[Sequence[str]]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
-        """The word numbers, and which words are capitalised."""
-        width = max(map(len, sentences))
-        rows = [[self._numbers[token] for token in s] + [PADDING] * (width - len(s)) for s in sentences]
-        numbers, capitals = np.divmod(np.array(rows, np.int32), 2)
-        return numbers, capitals > 0
+def _tokens(sentences: Sequence[Sequence[str]]) -> tuple[Tokens, list[str]]:
+    keys = {token: word_key(token) or " " for token in {token for sentence in sentences for token in sentence}}
+    numbers = {word: number for number, word in enumerate(sorted(set(keys.values())))}
+    coded = {token: 2 * numbers[key] + token[0].isupper() for token, key in keys.items()}
+    words, capitals = np.divmod(np.array([coded[token] for sentence in sentences for token in sentence], np.int32), 2)
+    starts = np.array([0, *accumulate(map(len, sentences))], np.int64)
+    return Tokens(words, starts, capitals > 0, _firsts(words, starts, len(numbers))), list(numbers)
 
 
-def _like_sized(rows: Sequence[Row]) -> Iterator[list[int]]:
-    usable = (number for number, row in enumerate(rows) if not row.flaw)
-    group: list[int] = []
-    height = width = 0
-    for number in sorted(usable, key=lambda n: (len(rows[n].dialect) // 3, len(rows[n].standard))):
-        sizes = len(rows[number].dialect), len(rows[number].standard)
-        if group and (len(group) + 1) * max(height, sizes[0]) * max(width, sizes[1]) > _CELLS_A_STACK:
-            yield group
-            group, height, width = [], 0, 0
-        group.append(number)
-        height, width = max(height, sizes[0]), max(width, sizes[1])
-    if group:
-        yield group
+@compiled
+def _numbered(grid: Grid, by_word: Integers, row_of: Integers, size: int) -> int:
+    """Fills the cells in, one dialect word after the other, and gives the number of pairs."""
+    numbers, count, first, last_word = np.full(size, -1), 0, 0, -1
+    for token in by_word:
+        if grid.dialect.words[token] != last_word:
+            first, last_word = count, grid.dialect.words[token]
+        row = row_of[token]
+        start, width = grid.standard.starts[row], grid.standard.starts[row + 1] - grid.standard.starts[row]
+        cell = grid.starts[row] + (token - grid.dialect.starts[row]) * width
+        for j in range(width):
+            word = grid.standard.words[start + j]
+            if numbers[word] < first:
+                numbers[word], count = count, count + 1
+            grid.cells[cell + j] = numbers[word]
+    return count
 
 
-class Grid:
-    """`pair_dialect[n]` and `pair_standard[n]` are the word numbers of word pair `n`."""
+@compiled
+def _name_pairs(grid: Grid, dialect: Codes, standard: Codes) -> None:
+    cell = 0
+    for row in range(len(grid.weights)):
+        for i in range(grid.dialect.starts[row], grid.dialect.starts[row + 1]):
+            for j in range(grid.standard.starts[row], grid.standard.starts[row + 1]):
+                dialect[grid.cells[cell]], standard[grid.cells[cell]] = grid.dialect.words[i], grid.standard.words[j]
+                cell += 1
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.dialect = Vocabulary([row.dialect for row in rows])
-        self.standard = Vocabulary([row.standard for row in rows])
-        self.stacks: list[Stack] = []
-        patterns = Counter(row.pattern for row in rows if not row.flaw)
-        own_pairs = []
-        for group in _like_sized(rows):
-            dialect, dialect_capitals = self.dialect.padded([rows[number].dialect for number in group])
-            standard, standard_capitals = self.standard.padded([rows[number].standard for number in group])
-            keys = dialect[:, :, None].astype(np.int64) * len(self.standard.words) + standard[:, None, :]
-            distinct, cells = np.unique(keys, return_inverse=True)
-            weight = np.array([1 / patterns[rows[number].pattern] for number in group], np.float32)
-            capitals = dialect_capitals, standard_capitals
-            self.stacks.append(Stack(np.array(group), dialect, standard, cells.astype(np.int32), weight, *capitals))
-            own_pairs.append(distinct)
-        everything = np.sort(np.concatenate([np.zeros(1, np.int64), *own_pairs]))
-        pairs = everything[np.r_[True, everything[1:] != everything[:-1]]]
-        for stack, own in zip(self.stacks, own_pairs, strict=True):
-            stack.cells = np.searchsorted(pairs, own).astype(np.int32)[stack.cells]
-        self.pair_dialect, self.pair_standard = (a.astype(np.int32) for a in np.divmod(pairs, len(self.standard.words)))
 
-    def __len__(self) -> int:
-        return len(self.pair_dialect)
+def grid_of(rows: Sequence[Row]) -> tuple[Grid, tuple[list[str], list[str]], tuple[Codes, Codes]]:
+    """With each side's words, and the two word numbers of each pair. A row with a flaw has no tokens."""
+    rows = [row._replace(dialect=(), standard=()) if row.flaw else row for row in rows]
+    (dialect, written), (standard, meant) = _tokens([r.dialect for r in rows]), _tokens([r.standard for r in rows])
+    heights, patterns = np.diff(dialect.starts), Counter(row.pattern for row in rows if row.dialect)
+    starts = np.r_[0, np.cumsum(heights * np.diff(standard.starts))]
+    weights = np.array([1 / max(patterns[row.pattern], 1) for row in rows], np.float32)
+    grid = Grid(dialect, standard, np.empty(starts[-1], np.int32), starts, weights)
+    count = _numbered(
+        grid, np.argsort(dialect.words, kind="stable"), np.repeat(np.arange(len(rows)), heights), len(meant)
+    )
+    _name_pairs(grid, *(pairs := (np.empty(count, np.int32), np.empty(count, np.int32))))
+    return grid, (written, meant), pairs

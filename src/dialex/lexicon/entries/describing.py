@@ -4,11 +4,10 @@ import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from dialex.lexicon.aligning.cognates import Cognates
 from dialex.lexicon.entries.casing import Casing
 from dialex.lexicon.entries.evidence import Evidence, Key, Sightings
 from dialex.lexicon.entries.kinds import Conventions, conventions_of, is_one_off, kind_of, of_name
@@ -23,6 +22,9 @@ from dialex.text.normal import counts_by_key, lower, word_form, word_key
 from dialex.text.similarity import edit_distance, outline, skeleton
 from dialex.text.sounds import Sounds
 from dialex.workspace.records import DECIMALS, Entry
+
+if TYPE_CHECKING:
+    from dialex.lexicon.aligning.cognates import Cognates
 
 _KEYS_A_PART = 600
 _LOOK_ALIKE = 0.6  # Similarity after sound correspondences.
@@ -122,7 +124,7 @@ def candidates(
     evidence: Evidence,
     sides: tuple[Side, Side],
     sounds: Sounds,
-    cognates: Cognates,
+    cognates: "Cognates",
     paper: bool,
     identical: bool,
     jobs: int,

@@ -3,25 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from rapidfuzz.distance import Indel
-from rapidfuzz.process import cdist
-
-from dialex.lexicon.aligning.cognates import Cognates
 from dialex.text.dictionary import forms, is_known
 from dialex.text.frequencies import frequencies
 from dialex.text.languages import Language
 from dialex.text.normal import in_bulk, remembered, word_key
 from dialex.text.similarity import outline
 
+if TYPE_CHECKING:
+    from dialex.lexicon.aligning.cognates import Cognates
+
 COGNATE_FROM = -1.0
 """The log-ratio from which two words that mean the same are likelier one word than two."""
 
 _WHOLLY_ALIKE = 5.0  # Nats that the changes cost, up to which the vocabulary is not searched for a better twin.
 _MOST_SEARCHED, _NEAREST, _NEAR = 30_000, 4, 70
-_WORDS_AT_ONCE = 500
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 3
 _SHORTEST_COMPOUND = 9
 _MOST_FORMS = 40
@@ -64,8 +61,10 @@ class Kinship(NamedTuple):
 
 
 class Twins:
-    def __init__(self, language: Language, counts: tuple[Counter[str], Counter[str]], cognates: Cognates) -> None:
+    def __init__(self, language: Language, counts: tuple[Counter[str], Counter[str]], cognates: "Cognates") -> None:
         """`counts` are those of the bitext's words, by key."""
+        from dialex.lexicon.aligning.nearest import Nearest
+
         self._language, self._counts, self._cognates = language, counts, cognates
         self._forms, self._at_large = forms(language), frequencies(language)
         letters = str.maketrans(language.same_letters)
@@ -74,7 +73,7 @@ class Twins:
         self._itself, self._plain = remembered(self._as_standard), remembered(lambda word: word.translate(letters))
         listed = (word for word in islice(self._at_large, _MOST_SEARCHED) if word.isalpha())
         self._words = [word for word in dict.fromkeys([*sorted(counts[1]), *listed]) if self._is_standard(word)]
-        self._outlines = in_bulk(outline.__wrapped__, self._words)
+        self._search = Nearest(in_bulk(outline.__wrapped__, self._words))
         self._by_letters = {self._plain(word): word for word in reversed(self._words)}
         self._families: dict[str, list[str]] = defaultdict(list)
         for word in self._words:
@@ -136,21 +135,8 @@ class Twins:
         )
 
     def _nearest(self, words: Sequence[str]) -> dict[str, list[str]]:
-        found, outlines = {}, self._outlines
-        for start in range(0, len(words) if outlines else 0, _WORDS_AT_ONCE):
-            some = words[start : start + _WORDS_AT_ONCE]
-            near = cdist(
-                list(map(outline, some)),
-                outlines,
-                scorer=Indel.normalized_similarity,
-                score_cutoff=_NEAR / 100,
-                score_multiplier=100,
-                dtype=np.uint8,
-            )
-            for word, row in zip(some, near, strict=True):
-                close = np.flatnonzero(row > 0)  # Far quicker on truth values.
-                found[word] = [self._words[n] for n in close[np.argsort(~row[close], kind="stable")[:_NEAREST]]]
-        return found
+        found = self._search.of(list(map(outline, words)), _NEAR, _NEAREST)
+        return {word: [self._words[number] for number in near] for word, near in zip(words, found, strict=True)}
 
     def _rated(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], float]:
         distinct = list(dict.fromkeys(pairs))

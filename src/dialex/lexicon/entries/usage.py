@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from dialex.lexicon.aligning.by_spelling import STEM_LETTERS
 from dialex.lexicon.entries.evidence import Evidence, Key, Support
 from dialex.lexicon.entries.twins import COGNATE_FROM, Kinship
-from dialex.text.similarity import outline
+from dialex.text.similarity import STEM_LETTERS, outline
 
 _MAIN_SHARE = 0.15
 _SHORTEST_PART, _SAME_PART = 4, 0.8
