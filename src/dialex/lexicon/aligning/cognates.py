@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from dialex.lexicon.aligning import edit_paths
 from dialex.lexicon.aligning.edit_paths import EDGE, Chances, Meant, Written
-from dialex.text.compiled import Floats
+from dialex.text.compiled import Floats, Integers
 from dialex.text.normal import remembered
 from dialex.text.similarity import outline
 
@@ -38,7 +38,7 @@ _MOST_TAUGHT, _STEPS = 20_000, 3
 class _Words(NamedTuple):
     letters: Numbers
     """By position and word, with two edges before and at least one after."""
-    lengths: Numbers
+    lengths: Integers
 
 
 def _free_part(share: float, longest: int) -> Floats:
