@@ -59,13 +59,14 @@ def is_wide(data: bytes) -> bool:
 
 def decoded(data: bytes, name: object, given: str | None, first_line: int = 1) -> tuple[str, str]:
     """The text and its encoding. `given` is not for files that are plainly UTF-8 or UTF-16."""
+    wide = is_wide(data)
     with suppress(UnicodeDecodeError):
-        if not is_wide(data):
+        if not wide:
             return data.decode("utf-8-sig"), "utf-8"
     given = "utf-16" if data.startswith(_MARKS) and not data.startswith(codecs.BOM_UTF32_LE) else given
-    is_given = bool(given) and str(given).startswith(("utf-16", "utf-32")) == is_wide(data)
+    is_given = bool(given) and str(given).startswith(("utf-16", "utf-32")) == wide
     encoding, is_sure = (given, True) if is_given else _detected(data)
-    if not is_wide(data) and encoding != "utf-8" and _is_partly_utf8(data, is_given):
+    if not wide and encoding != "utf-8" and _is_partly_utf8(data, is_given):
         encoding, is_sure = "utf-8", False
     text = data.decode(encoding or "utf-8", "replace").removeprefix("\ufeff")
     stray = text.find("\ufffd") if "\ufffd" in text else data.decode(errors="replace").find("\ufffd")
@@ -80,7 +81,7 @@ def decoded(data: bytes, name: object, given: str | None, first_line: int = 1) -
     if not encoding or not is_sure or ("\ufffd" in text and encoding != "utf-8"):
         cause = f"is not {encoding}" if is_sure else f"is not UTF-8, and only perhaps {encoding or 'text'}"
         raise InputError(f"{name}, {place} {cause}. Name its encoding with --encoding, or save the file as UTF-8.")
-    if not is_wide(data):
+    if not wide:
         remedy = "" if is_given else " If that is wrong, give --encoding."
         warn(f"{name} is not UTF-8, and is read in {encoding}. See {place}.{remedy}")
     return text, encoding

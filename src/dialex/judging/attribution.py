@@ -1,6 +1,5 @@
 """Who gave the returned sheets' answers. One person must not become two judges, nor two people one."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from dialex.judging.nameless_files import attribute_file, name_stored
 from dialex.judging.page_copies import age, attribute_copy, first_savers
 from dialex.judging.reading import Returned, Table
 from dialex.text.normal import one_line
+from dialex.workspace.naming import relative_way
 from dialex.workspace.verdicts import Answer, name_key
 
 
@@ -25,8 +25,7 @@ class _Claim(NamedTuple):
 
 
 def _folder(path: Path, home: Path) -> str:
-    folder, home = path.absolute().parent.resolve(), home.resolve()
-    return one_line(Path(os.path.relpath(folder, home) if folder.anchor == home.anchor else folder).as_posix())
+    return one_line(relative_way(path.absolute().parent, home))
 
 
 def _claim(table: Table, returned: Returned, offered: str, home: Path) -> _Claim:

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
+from dialex.formats.writing import as_text
 from dialex.mt import kept
 from dialex.mt.comparing import compared, with_only
 from dialex.mt.data.maps import read_map
@@ -84,7 +85,7 @@ def table(
     text = plain_tables.markdown_tables(tables, intervals)
     if target and target.suffix.lower() in (".tex", ".md"):
         content = text if target.suffix.lower() == ".md" else latex.pivot_tables(tables, intervals)
-        write_output(target, lambda file: file.write(content), workspace=workspace)
+        write_output(target, as_text(content), workspace=workspace)
     elif target:
         write_table(target, *plain_tables.table_cells(tables, intervals), workspace=workspace)
     return text

@@ -33,7 +33,7 @@ _NOT_BY_MODEL = -1.5
 
 
 def _sums(numbers: Numbers, values: NDArray[np.floating], size: int = 0) -> Floats:
-    return np.bincount(numbers.ravel(), values.ravel(), size).astype(np.float32)
+    return np.bincount(numbers, values, size).astype(np.float32)
 
 
 def _discounted(links: Floats) -> Floats:
@@ -108,8 +108,9 @@ class SpellingAligner:
             odds[starts[row] : starts[row + 1]] = _NOT_BY_MODEL
             for (i, j), probability in links.items():
                 odds[starts[row] + i * widths[row] + j] += (_MODEL - _NOT_BY_MODEL) * probability
+        factors = np.exp(odds)
         for _ in range(2):
-            self._round(np.exp(odds))
+            self._round(factors)
         return self._links()
 
     def _links(self) -> list[Links]:

@@ -1,6 +1,5 @@
 """Keep what a system said about each text, and reuse it while the system is known to be the same."""
 
-import hashlib
 import json
 import secrets
 import sqlite3
@@ -13,6 +12,7 @@ from typing import NamedTuple
 
 from dialex.cache import cache_folder
 from dialex.errors import InputError, ModelError
+from dialex.formats.writing import checksum
 from dialex.mt.systems.requests import Reply, Request, plain_reply, text_of
 from dialex.progress import Progress, batched, tracked
 from dialex.text.normal import digest
@@ -66,8 +66,7 @@ def content_of(files: Iterable[Path]) -> str:
     parts = []
     for path in sorted(filter(Path.is_file, files)):
         try:
-            with path.open("rb") as file:
-                parts += [path.name, hashlib.file_digest(file, "sha256").hexdigest()]
+            parts += [path.name, checksum(path)]
         except OSError as error:
             raise ModelError(f"{path} can't be read: {error.strerror}.") from error
     return digest("", *parts)
