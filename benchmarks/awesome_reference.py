@@ -13,7 +13,7 @@ from pathlib import Path
 from common import DATA
 from dialex.formats.pair_tables import read_pairs
 from dialex.lexicon.aligning.awesome import AwesomeAligner
-from dialex.lexicon.aligning.rows import Links, tokenised_rows
+from dialex.lexicon.corpus.rows import RowLinks, tokenised_rows
 from dialex.neural.loading import MBERT
 from dialex.workspace.records import Pair
 
@@ -30,7 +30,7 @@ def save_for_package(model: str, folder: Path) -> None:
     (folder / "tokenizer_config.json").write_text(json.dumps({"do_lower_case": False}))
 
 
-def package_links(pairs: Path, folder: Path, layer: int = 8) -> tuple[list[Links], float]:
+def package_links(pairs: Path, folder: Path, layer: int = 8) -> tuple[list[RowLinks], float]:
     """The package's links with their probabilities, and the seconds that its command took."""
     links, probabilities = folder / "links.txt", folder / "probabilities.txt"
     flags = {"data_file": pairs, "model_name_or_path": folder, "output_file": links, "output_prob_file": probabilities}
@@ -46,7 +46,7 @@ def package_links(pairs: Path, folder: Path, layer: int = 8) -> tuple[list[Links
     ], seconds
 
 
-def error_rate(found: list[Links]) -> float:
+def error_rate(found: list[RowLinks]) -> float:
     hits = sizes = 0
     for links, line in zip(found, (DATA / "word-alignment/enfr.gold").read_text().splitlines(), strict=True):
         gold = {tuple(int(n) - 1 for n in link.replace("p", "-").split("-")): "-" in link for link in line.split()}

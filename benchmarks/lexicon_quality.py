@@ -24,7 +24,7 @@ from common import DATA, DIALECTS, bitext, table
 from dialex import align
 from dialex.formats.pair_tables import read_pairs
 from dialex.formats.tables import write_tsv
-from dialex.lexicon.aligning.splits import stored_splits
+from dialex.lexicon.corpus.splits import stored_splits
 from dialex.lexicon.pipeline import Aligned
 from dialex.text.normal import word_key
 from dialex.text.tokens import is_word

@@ -5,9 +5,11 @@ import pytest
 import dialex
 from conftest import read_tsv, write_table
 from dialex.lexicon.aligning.awesome import AwesomeAligner
-from dialex.lexicon.aligning.by_spelling import SpellingAligner
-from dialex.lexicon.aligning.multiwords import stands_for
-from dialex.lexicon.aligning.rows import Row
+from dialex.lexicon.aligning.linking import linked
+from dialex.lexicon.aligning.multiwords import stand_for
+from dialex.lexicon.corpus.bitext import Corpus
+from dialex.lexicon.corpus.rows import Row
+from dialex.lexicon.spelling.model import SpellingModel
 
 
 def rows_of(*lines):
@@ -17,10 +19,10 @@ def rows_of(*lines):
 
 
 def linked_words(*lines):
-    rows = rows_of(*lines)
+    corpus = Corpus(rows := rows_of(*lines))
     return [
         {(row.dialect[i], row.standard[j]) for i, j in links}
-        for row, links in zip(rows, SpellingAligner(rows).align(), strict=True)
+        for row, links in zip(rows, corpus.written_links(linked(corpus, None, False)[0]), strict=True)
     ]
 
 
@@ -96,22 +98,13 @@ def test_words_with_no_look_alike_link_by_keeping_company():
     assert all(("Erdäpfe", "Kartoffeln") in row for row in links)
 
 
-@pytest.mark.parametrize(
-    ("words", "expected"),
-    [
-        ("vom von dem", True),
-        ("hod's hat es", True),
-        ("gibts gibt es", True),
-        ("d'Stod die Stadt", True),
-        ("Bundesland Bundes Land", True),
-        ("is ist es", False),
-        ("Joar Jahr der", False),
-        ("ANC den ANC", False),
-        ("Stod die Stadt", False),
-    ],
-)
-def test_one_word_for_two(words, expected):
-    assert stands_for(*words.split(), True) is expected
+def test_one_word_for_two():
+    doubles = ["aufm auf dem", "hod's hat es", "gibts gibt es", "d'Stod die Stadt", "Bundesland Bundes Land"]
+    singles = ["is ist es", "Joar Jahr der", "ANC den ANC", "Stod die Stadt"]
+    corpus = Corpus(rows_of(*(words.replace(" ", "|||", 1) for words in doubles + singles)))
+    model = SpellingModel(corpus.dialect.words, corpus.standard.words)
+    found = stand_for(corpus, model, 0, corpus.dialect.starts[:-1], corpus.standard.starts[:-1])
+    assert found.tolist() == [True] * len(doubles) + [False] * len(singles)
 
 
 def test_hybrid_asks_only_about_open_content_words_and_once_a_stub(tiny_bert):

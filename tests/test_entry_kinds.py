@@ -1,7 +1,6 @@
 """What `align` makes of clitics, forms, names and habits of writing. The sentences are model-written."""
 
 import json
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +8,13 @@ import pytest
 
 import dialex
 from conftest import read_tsv
-from dialex.lexicon.aligning.cognates import Cognates
-from dialex.lexicon.aligning.rows import Row
-from dialex.lexicon.entries.evidence import Evidence
-from dialex.lexicon.entries.twins import Kinship
-from dialex.lexicon.entries.usage import Usages
-from dialex.lexicon.entries.weights import shipped_word_weights
+from dialex.lexicon.aligning.multiwords import units_of
+from dialex.lexicon.corpus.bitext import Corpus
+from dialex.lexicon.corpus.rows import Row
+from dialex.lexicon.entries.evidence import Evidence, sightings_of
+from dialex.lexicon.entries.twins import Twins
+from dialex.lexicon.entries.usage import usage_of
+from dialex.lexicon.entries.weights import scores_of, shipped_word_weights
 from judges import fill
 
 
@@ -44,6 +44,9 @@ SWISS = [
     "Im Garte wachsed Grumbiire und Bohne. | Im Garten wachsen Kartoffeln und Bohnen.",
     "Mir fahred uf Züri am Mäntig. | Wir fahren nach Zürich am Montag.",
     "Er schaffet z Züri im Spital. | Er arbeitet in Zürich im Spital.",
+    "De Wäg isch lang und schmal. | Der Weg ist lang und schmal.",
+    "Am Änd vom Wäg staht es Huus. | Am Ende des Weges steht ein Haus.",
+    "Am Rand vom Fäld staht en Baum. | Am Rand des Feldes steht ein Baum.",
 ]
 
 
@@ -53,12 +56,39 @@ def test_each_kind_is_told():
         ("Grumbiire", "Kartoffeln"): "word",
         ("Chäs", "Käse"): "sound",
         ("gross", "groß"): "spelling",
-        ("Ort", "Ortes"): "form",
-        ("Alabama", "Alabamas"): "form",
         ("Schlafmangel", "Schlafentzug"): "paraphrase",
         ("Züri", "Zürich"): "name",
     }
     assert {pair: entries[pair].kind for pair in expected} == expected
+
+
+def test_a_word_gets_the_form_that_it_is_spelt_like_and_keeps_its_example(cli):
+    entries = entries_of(SWISS)
+    assert not {("Wäg", "Weges"), ("Fäld", "Feldes"), ("Ort", "Ortes"), ("Alabama", "Alabamas")} & entries.keys()
+    assert (entries["Wäg", "Weg"].translated_as, entries["Wäg", "Weg"].count) == ("weges", 2)
+    shown = dialex.lookup("Wäg", "own", concordance=True).attestations
+    assert sorted(one.words for one in shown) == [("Wäg", "Weg"), ("Wäg", "Weges")]
+    assert (entries["Fäld", "Feld"].kind, entries["Fäld", "Feld"].translated_as) == ("sound", "feldes")
+    assert [one.words for one in dialex.lookup("Feld", "own", concordance=True).attestations] == [("Fäld", "Feldes")]
+
+
+def test_a_correction_holds_its_pair_in_the_form_that_it_names():
+    entries_of(SWISS)
+    Path("own/corrections.tsv").write_text("action\tdialect\tstandard\naccept\tFäld\tFeldes\n", encoding="utf-8")
+    entries = {entry.key: entry for entry in dialex.align("own", method="spelling").entries}
+    assert (entries["fäld", "feldes"].status, entries["fäld", "feldes"].count) == ("accepted", 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "languages", "auxiliaries", "lemma"),
+    [("bar", ("bar", "de"), {"hom", "hod", "hot"}, "haben"), ("als_de", ("als", "de"), {"het", "hett"}, "haben")],
+)
+def test_an_auxiliary_is_no_entry_for_the_verbs_that_it_goes_with(shared, name, languages, auxiliaries, lemma):
+    from common import bitext
+
+    entries = dialex.align("own", bitext=bitext(name)[0], languages=languages, method="spelling").entries
+    assert {entry.lemma for entry in entries if entry.key[0] in auxiliaries} - {"sein"} == {lemma}
 
 
 def test_swapped_and_mistyped_names_are_no_entries():
@@ -99,29 +129,18 @@ def test_egyptian_has_its_own_words_and_no_attached_conjunctions(shared):
     assert set(habits) == {"spelling"}
 
 
-def test_a_regular_change_is_learnt_and_carries_over_to_new_words():
-    standard = ["".join(letters) for letters in product("bdlmn", "aeiou", ["p"], "aeiou", "lst")]
-    taught, new = standard[::2], standard[1::2]
-    cognates = Cognates([word.replace("p", "r") for word in standard], standard)
-    probes = [(word.replace("p", letter), word) for word in new[:20] for letter in "rb"]
-    before = np.reshape(cognates.of_pairs(probes), (-1, 2))
-    cognates.learn([(word.replace("p", "r"), word) for word in taught])
-    after = np.reshape(cognates.of_pairs(probes), (-1, 2))
-    assert (after[:, 0] > before[:, 0] + 1).all()
-    assert (after[:, 0] > after[:, 1]).all()
-
-
 @pytest.mark.parametrize("likeness", [-8.0, 2.0, 9.0])
 @pytest.mark.parametrize("other_readings", [0, 40])
 def test_another_witness_never_lowers_a_score(likeness, other_readings):
     def score(witnesses):
         readings = ["nicht"] * witnesses + ["kein"] * other_readings
         rows = [Row(str(n), str(n), "", ("nid",), (word,)) for n, word in enumerate(readings)]
-        evidence = Evidence(rows, [{(0, 0): 0.9}] * len(rows))
-        kinship = Kinship(likeness, 9 - likeness, 0, 0, False)
-        usages = Usages(evidence, dict.fromkeys(evidence.sightings, kinship), str)
-        usage = usages.of(("nid", "nicht"), kinship, evidence.support(("nid", "nicht")), False)
-        return shipped_word_weights().scores([usage])[0]
+        corpus = Corpus(rows)
+        links = corpus.links_of({n: {(0, 0): 0.9} for n in range(len(rows))})
+        seen = sightings_of(corpus, links, units_of(corpus, links))
+        twins = Twins(*(np.full(len(seen.keys), fact) for fact in (0, likeness, 9 - likeness, 0, 0, True, False, 0)))
+        usage = usage_of(Evidence(seen, seen.keys), twins, np.zeros(len(seen.keys), bool), str)
+        return scores_of(shipped_word_weights().by_usage(usage))[seen.keys.index(("nid", "nicht"))]
 
     scores = [score(witnesses) for witnesses in (1, 2, 3, 5, 8, 20, 157)]
     assert scores == sorted(scores)

@@ -6,8 +6,8 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.lexicon.aligning.rows import Row
 from dialex.lexicon.comparing.muse import Vectors, translate
+from dialex.lexicon.corpus.rows import Row
 from dialex.lexicon.entries.describing import quartile_bounds
 from dialex.lexicon.learning import Settings, cut, learn
 from dialex.text.languages import language
@@ -27,13 +27,13 @@ def test_an_entry_has_all_its_fields(workspace):
     lexicon = by_words(workspace / "lexicon.tsv")
     entry = lexicon["Joa", "Jahr"]
     assert [entry[key] for key in ("count", "frequency", "edit_distance", "lemma", "is_name")] == [
-        "3",
+        "4",
         "4",
         "0.8571",
         "Jahr",
         "False",
     ]
-    assert entry["varieties"] == "Nordbairisch: 1; Südbairisch: 1; Westmittelbairisch: 1"
+    assert entry["varieties"] == "Westmittelbairisch: 2; Nordbairisch: 1; Südbairisch: 1"
     assert {lexicon[spelling, "Jahr"]["group"] for spelling in ("Joa", "Joar", "Joahr")} == {"Joa"}
     assert (lexicon["Erdäpfe", "Kartoffeln"]["lemma"], lexicon["Erdäpfe", "Kartoffeln"]["looks_alike"]) == (
         "Kartoffel",
@@ -51,7 +51,10 @@ def test_every_entry_is_words_and_leads_to_its_sentence(workspace):
         assert (dialect + standard).replace(" ", "").replace("-", "").isalpha()
         assert dialect.lower() != standard.lower()
         assert dialect.lower() in pairs[entry["example"]]["dialect"].lower()
-        assert standard.lower() in pairs[entry["example"]]["standard"].lower()
+        assert any(
+            form and form in pairs[entry["example"]]["standard"].lower()
+            for form in (standard.lower(), *entry["translated_as"].split("; "))
+        )
 
 
 def test_a_first_word_makes_no_second_entry():
@@ -108,7 +111,9 @@ def test_paper_lower_cases_and_cuts_the_mean_probability():
         Row("b", "b", "", ("stod",), ("Stadt",)),
     ]
     settings = Settings("awesome", paper=True, threshold=0.8)
-    lexicon, rejected = cut(learn(rows, (language("bar"), language("de")), settings, Model()).candidates, settings)
+    lexicon, rejected = cut(
+        learn(rows, (language("bar"), language("de")), settings, Model()).candidates.entries, settings
+    )
     assert [entry[:5] for entry in lexicon] == [("stod", "stadt", 0.85, 2, 0.85)]
     assert [entry.dialect for entry in rejected] == ["kiach"]
 

@@ -208,7 +208,9 @@ def test_a_sheet_as_people_return_it(cli, workspace, encoding):
     returned[0][3] = "#NAME?"
     with open("theirs.csv", "w", encoding=encoding, newline="") as file:
         header = ["translation", "German (standard)", "ID", "Bavarian (dialect)"]
-        csv.writer(file, delimiter=";").writerows([["Meine Antworten"], [], header, *reversed(returned)])
+        csv.writer(file, delimiter=";").writerows(
+            [["Meine Antworten für die Prüfung der Wörter"], [], header, *reversed(returned)]
+        )
     result = cli.json("annotate", "import", "theirs.csv")
     assert (result["judges"][0]["judge"], result["judges"][0]["labels"]) == ("theirs", {"yes": 2, "no": 2, "idk": 1})
     assert [(problem["row"], problem["value"]) for problem in result["problems"]] == [(7, "eys")]

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from dialex.cache import prepared
-from dialex.text.dictionary import forms, lemma
 from dialex.text.german import german_tokens, somajo_tokens
 from dialex.text.languages import language
 from dialex.text.packed import Packed
+from dialex.text.standard import standard_of
 
 CHUNKS = """
 Haus Haus. Haus, (Haus) "Haus" „Haus“. z. B. z.B. ca. Dr. Str. Hauptstr. 3. 13. 1990. 1990 3,5 1.200 12:30 5 m km.
@@ -45,9 +45,9 @@ def test_lemmas_are_simplemmas():
     from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
     theirs = DEFAULT_DICTIONARY_FACTORY.get_dictionary("nn")
-    assert len(forms(language("nn"))) == len(theirs)
+    assert len(standard_of(language("nn")).lemmas) == len(theirs)
     for word in (form for listed in list(theirs)[::200] for form in (listed, listed.title(), f"sjø-{listed}")):
-        assert (lemma(word, language("nn")) or word) == simplemma.lemmatize(word, "nn")
+        assert (standard_of(language("nn")).lemma(word) or word) == simplemma.lemmatize(word, "nn")
 
 
 def test_a_prepared_value_is_made_again_only_if_stale_or_damaged():

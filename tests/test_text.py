@@ -3,13 +3,13 @@ import unicodedata
 import pytest
 
 from dialex.errors import InputError
-from dialex.text.dictionary import is_probably_name, lemma
 from dialex.text.languages import language
 from dialex.text.normal import pair_id
 from dialex.text.patterns import pattern
 from dialex.text.sentences import split_sentences
 from dialex.text.similarity import edit_distance, skeleton
 from dialex.text.sounds import Sounds
+from dialex.text.standard import standard_of
 from dialex.text.stops import Stops
 from dialex.text.tokens import tokenize
 
@@ -119,12 +119,12 @@ def test_an_unlisted_code_has_a_name():
 
 
 def test_lemmas_and_names():
-    german = language("de")
-    assert [lemma(word, german) for word in ("Häusern", "ging", "Xyzzy")] == ["Haus", "gehen", None]
+    german = standard_of(language("de"))
+    assert [german.lemma(word) for word in ("Häusern", "ging", "Xyzzy")] == ["Haus", "gehen", None]
     words = ["München", "Adlkofen", "Jahr", "Altstadt", "Gemeindeteil", "Kartoffeln", "gehen"]
-    assert [word for word in words if is_probably_name(word, german)] == ["München", "Adlkofen"]
+    assert [word for word in words if german.may_be_name(word)] == ["München", "Adlkofen"]
 
 
-@pytest.mark.parametrize(("a", "b"), [("Wejd", "Wäid"), ("Fej", "Fei"), ("Dog", "Tag")])
+@pytest.mark.parametrize(("a", "b"), [("Woid", "Wäid"), ("Dog", "Tag"), ("дуп", "тоб")])
 def test_spellings_of_one_sound_have_one_skeleton(a, b):
     assert skeleton(a) == skeleton(b) != skeleton("Wand")

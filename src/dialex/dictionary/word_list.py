@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from dialex.text.dictionary import lemma
 from dialex.text.languages import Language
 from dialex.text.normal import word_key
 from dialex.text.similarity import outline
+from dialex.text.standard import standard_of
 from dialex.workspace.records import Entry
 
 
@@ -47,7 +47,7 @@ def word_list(
     split = {key: parts for key, parts in split.items() if key not in listed}
     known = listed | split.keys()
     for token in sorted(tokens[1]):  # Lower case comes last, and so outweighs the capital that opens a sentence.
-        if (key := word_key(token)) not in known and (base := lemma(token, standard)) and base in of_lemma:
+        if (key := word_key(token)) not in known and (base := standard_of(standard).lemma(token)) and base in of_lemma:
             inflects[key] = of_lemma[base]
     return [
         Word(

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from dialex import __version__
 from dialex.exports.output import Output, attribution_beside, child, lines, tags_of, xml
-from dialex.lexicon.aligning.rows import tokenised_rows
+from dialex.lexicon.corpus.rows import tokenised_rows
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import bitext_sources, credit, licence_of, page_url, source_of
 from dialex.workspace.folder import Workspace

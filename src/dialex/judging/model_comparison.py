@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,7 @@ from dialex.formats.arguments import public
 from dialex.judging.threshold_choice import check_enough
 from dialex.judging.thresholds import Verdicts, choose, cross_validated
 from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
-from dialex.lexicon.aligning.rows import Row
-from dialex.lexicon.entries.evidence import Evidence
+from dialex.lexicon.corpus.rows import Row
 from dialex.neural.encoders import Pooling, embed, load_encoder
 from dialex.neural.loading import has_own_pooling
 from dialex.progress import Progress, batched, silent, tracked
@@ -63,8 +63,11 @@ def _probabilities(
     """A pair's mean link probability, as under --paper; 0 if the model never links it."""
     rows = sorted({row for item in items for row in showing[item.id]})
     for name in models:
-        sightings = Evidence(rows, AwesomeAligner(name, layer, progress).align(rows, progress), join=False).sightings
-        yield name, [sightings[word_key(item.dialect), word_key(item.standard)].probability for item in items]
+        linked = defaultdict(list)
+        for row, links in zip(rows, AwesomeAligner(name, layer, progress).align(rows, progress), strict=True):
+            for (i, j), probability in links.items():
+                linked[word_key(row.dialect[i]), word_key(row.standard[j])].append(probability)
+        yield name, [fmean(linked.get((word_key(item.dialect), word_key(item.standard)), [0.0])) for item in items]
 
 
 @public

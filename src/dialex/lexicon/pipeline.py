@@ -10,17 +10,19 @@ from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
 from dialex.formats.writing import Writer, as_json, tsv
 from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
-from dialex.lexicon.aligning.rows import Links, Row, tokenised_rows
+from dialex.lexicon.corpus.rows import Row, tokenised_rows
 from dialex.lexicon.editing.corrections import stored_corrections
 from dialex.lexicon.editing.finishing import IDENTICAL, settings_in
-from dialex.lexicon.learning import Learning, Method, Settings, learn
+from dialex.lexicon.learning import Learning, learn
+from dialex.lexicon.settings import Method, Said, Settings
 from dialex.lexicon.sourcing import adding
 from dialex.lexicon.sourcing.given import read_given
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
 from dialex.parallel.shards import passes_in, remove_shards
 from dialex.progress import Progress, silent
-from dialex.text.dictionary import has_dictionary
 from dialex.text.languages import UNKNOWN, language
+from dialex.text.normal import word_key
+from dialex.text.standard import standard_of
 from dialex.workspace.deriving.bitext import input_ids
 from dialex.workspace.folder import Where, Workspace, known_codes
 from dialex.workspace.manifest import AlignRecord
@@ -39,12 +41,13 @@ from dialex.workspace.names import (
 from dialex.workspace.records import Entry, frame_of
 from dialex.workspace.settings import CARRIED, held_threshold
 from dialex.workspace.storing.store import check_free
-from dialex.workspace.verdicts import settled
+from dialex.workspace.verdicts import latest, settled, stored_answers
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PAPER_CUT = 0.8
+_Links = list[tuple[int, int]]
 _UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in --languages bar de."
 
 
@@ -79,9 +82,9 @@ def _settings(
     )
 
 
-def _link_lines(links: Sequence[Links]) -> Writer:
+def _link_lines(links: Sequence[_Links]) -> Writer:
     def write(file: IO[str]) -> None:
-        file.writelines(" ".join(f"{i}-{j}" for i, j in sorted(row)) + "\n" for row in links)
+        file.writelines(" ".join(f"{i}-{j}" for i, j in row) + "\n" for row in links)
 
     return write
 
@@ -166,6 +169,11 @@ def align_again(workspace: Workspace, table: str, progress: Progress) -> None:
     remove_shards(workspace.path, "align")
 
 
+def _said_in(workspace: Workspace) -> Said:
+    judged = {(word_key(one.dialect), word_key(one.standard)) for one in latest(stored_answers(workspace), "words")}
+    return Said(settled(workspace, "words"), judged | {correction.key for correction in stored_corrections(workspace)})
+
+
 def _stage_alignment(
     target: Workspace,
     table: str,
@@ -175,11 +183,10 @@ def _stage_alignment(
 ) -> None:
     """`is_in_step` gives the tokens and the links a line for each row of the sources' files."""
     settings, progress, pairs = settings_in(chosen), working[2], target.pairs(table)
-    sources, verdicts = adding.sources_of(target, table), settled(target, "words")
-    stored_corrections(target)  # A faulty line is named before the work, and not after it.
+    sources, said = adding.sources_of(target, table), _said_in(target)
     model = _Model(chosen.get("model", MBERT), chosen.get("layer", LAYER))
     aligner = None if settings.method == "spelling" else AwesomeAligner(*model, progress)
-    if not has_dictionary(target.standard):
+    if not standard_of(target.standard).has_dictionary:
         name, known = target.standard.name, target.standard.code != UNKNOWN
         warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
     sides, tokenised = (target.dialect, target.standard), [s["name"] for s in sources if s["tokenised"]]
@@ -200,8 +207,8 @@ def _stage_alignment(
         if aligner:
             aligner.passes = passes
         repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]
-        learning = learn([*rows, *repeated], sides, settings, aligner, words, progress, verdicts, passes.workers.jobs)
-    learning.counts |= +aligner.counts if aligner else {}
+        learning = learn([*rows, *repeated], sides, settings, aligner, words, progress, said, passes.workers.jobs)
+    learning.counts.update(+aligner.counts if aligner else {})
     taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
     if "threshold_from" in chosen and learning.counts.get("judgements_used") != taught:
         warn("New verdicts changed the scores. Check the calibrated threshold with `dialex calibrate --words`.")
@@ -212,9 +219,9 @@ def _stage_alignment(
     target.stage_step("align", record | _counts(learning, target.left_out(table)), _files(linked, learning))
 
 
-def _in_step(linked: list[tuple[Row, Links]], ids: Sequence[str]) -> list[tuple[Row, Links]]:
+def _in_step(linked: list[tuple[Row, _Links]], ids: Sequence[str]) -> list[tuple[Row, _Links]]:
     """A row that is in no bitext gets an empty line, and typed rows come last."""
-    by_id, empty = {row.id: (row, links) for row, links in reversed(linked)}, (Row("", "", "", (), ()), Links())
+    by_id, empty = {row.id: (row, links) for row, links in reversed(linked)}, (Row("", "", "", (), ()), _Links())
     given = set(ids)
     return [*(by_id.get(key, empty) for key in ids), *(one for one in linked if one[0].id not in given)]
 
@@ -226,22 +233,23 @@ def check_aligner(method: Method | None, paper: bool, model: str | None, progres
 
 
 def _counts(learning: Learning, left_out: dict[str, int]) -> dict[str, Any]:
+    flaws = Counter(filter(None, (row.flaw for row in learning.corpus.rows)))
     return {
         "counts": {"pairs": len(learning.links), "links": sum(map(len, learning.links))} | learning.counts,
         "dropped": {
-            "pairs": dict((learning.flaws + Counter(left_out)).most_common()),
-            "links": dict(learning.evidence.dropped),
-            "entries": {IDENTICAL: len(learning.evidence.sightings) - len(learning.candidates)},
+            "pairs": dict((flaws + Counter(left_out)).most_common()),
+            "links": dict(+Counter({"number or punctuation": learning.candidates.rivals.seen.other_units})),
+            "entries": {IDENTICAL: learning.candidates.identical},
         },
     }
 
 
-def _files(linked: Sequence[tuple[Row, Links]], learning: Learning) -> dict[str, Writer]:
+def _files(linked: Sequence[tuple[Row, _Links]], learning: Learning) -> dict[str, Writer]:
     tokens = ((row.id, " ".join(row.dialect), " ".join(row.standard)) for row, _ in linked)
     return {
-        PROPOSED: tsv(Entry._fields, learning.candidates),
+        PROPOSED: tsv(Entry._fields, learning.candidates.entries),
         TOKENS: tsv(["id", "dialect", "standard"], tokens),
         ALIGNMENTS: _link_lines([links for _, links in linked]),
-        SOUNDS: as_json(learning.sounds.to_json()),
-        SPLITS: as_json({"dialect": learning.splits[0].parts, "standard": learning.splits[1].parts}),
+        SOUNDS: as_json(learning.candidates.sounds.to_json()),
+        SPLITS: as_json({"dialect": learning.corpus.splits[0].parts, "standard": learning.corpus.splits[1].parts}),
     }

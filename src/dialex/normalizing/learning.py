@@ -15,9 +15,9 @@ from dialex.normalizing.tuning import held_out, measured, tuned
 from dialex.normalizing.vocabulary import general_for
 from dialex.progress import Progress, silent
 from dialex.sample import STANDARD
-from dialex.text.dictionary import is_evidently
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import word_key
+from dialex.text.standard import standard_of
 from dialex.text.tokens import is_word
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import REJECTED
@@ -50,7 +50,7 @@ class Lesson(NamedTuple):
 
 
 def _language_of(standard: Language, words: Counter[str]) -> str:
-    if standard.code == UNKNOWN and is_evidently(words, language(STANDARD)):
+    if standard.code == UNKNOWN and standard_of(language(STANDARD)).is_evident_in(words):
         warn("The languages are unknown, but the standard side is evidently German, so that dictionary is used.")
         return STANDARD
     return standard.code
@@ -116,14 +116,14 @@ def built_from(lesson: Lesson, progress: Progress = silent) -> Built:
 
 
 def workspace_lesson(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim) -> Lesson:
-    from dialex.lexicon.querying.attestations import Corpus
+    from dialex.lexicon.querying.attestations import Concordance
 
     pairs = workspace.pairs(workspace.step("align")["bitext"])
     varieties = sorted({pair.variety for pair in pairs} - {""})
     if aim.variety and aim.variety not in varieties:
         listed = f"It has {', '.join(varieties[:12])}{' and more' * (len(varieties) > 12)}." if varieties else ""
         raise InputError(f"{workspace.path} has no variety {aim.variety!r}. {listed or 'Leave out --variety.'}")
-    found = Corpus(workspace).sentences(pairs)
+    found = Concordance(workspace).sentences(pairs)
     linked = (Linked(sentence.tokens, sentence.links, pair.variety) for pair, sentence in found)
     entries = _telling(workspace.entries(), workspace.entries(REJECTED))
     counts = workspace.frequencies("dialect" if aim.reverse else "standard")

@@ -14,9 +14,8 @@ from dialex.normalizing.ngrams import letter_model, log_chance_of_word
 from dialex.normalizing.tables import SEED, Table, mixed, table_of, value
 from dialex.text import languages
 from dialex.text.compiled import Codes, Floats, Integers, Strings, compiled, strings
-from dialex.text.dictionary import forms
-from dialex.text.frequencies import long_list
 from dialex.text.normal import in_bulk, word_key
+from dialex.text.standard import standard_of
 
 WHOLE, CASE = -2, -3
 """After a word's letters, these make the keys of its share of running text, and of how it is written."""
@@ -74,14 +73,14 @@ def _inflection(word: str, lemma: str) -> int:
 @cache
 def general_for(code: str) -> Vocabulary:
     """From wordfreq's list and simplemma's dictionary, as far as they have the language."""
-    language = languages.language(code)
+    standard = standard_of(languages.language(code))
 
     def made() -> Vocabulary:
-        listed = ((word_key(word), share) for word, share in long_list(language, _MOST_LISTED).items())
+        listed = ((word_key(w), share) for w, share in islice(standard.frequencies("best").items(), _MOST_LISTED))
         common = {word: share for word, share in listed if word[:1].isalpha()}
         # wordfreq folds case, so its `strasse` is the dictionary's `Straße`.
         shares, cases, folded = dict(common), dict[str, int](), set[str]()
-        listed_forms = forms(language)
+        listed_forms = standard.lemmas
         keys = in_bulk(word_key, plain := [form for form in listed_forms if form.isalpha()])
         for form, word in zip(plain, keys, strict=True):
             lemma, earlier = listed_forms[form].casefold(), cases.get(word, 0)
@@ -93,7 +92,7 @@ def general_for(code: str) -> Vocabulary:
             folded.add(word.casefold())
         return vocabulary_of({w: share for w, share in shares.items() if w and (w in cases or w not in folded)}, cases)
 
-    return prepared(f"vocabulary-{language.tag}", None, made)
+    return prepared(f"vocabulary-{standard.language.tag}", None, made)
 
 
 @compiled

@@ -9,7 +9,7 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -91,10 +91,3 @@ def _in_copies(function: Callable[[T], R], items: Iterator[T], jobs: int) -> Ite
             yield from (done.result() for done in in_order((pool.submit(_work, i) for i in items), lambda: jobs))
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def in_parts(function: Callable[[Sequence[T]], list[R]], items: Sequence[T], size: int, jobs: int) -> list[R]:
-    """`function` of each `size` items, joined. The parts are the same for any `jobs`, and so is the result."""
-    starts = range(0, len(items), size)
-    parts = forked_map(lambda start: function(items[start : start + size]), starts, len(starts), jobs)
-    return [result for part in parts for result in part]

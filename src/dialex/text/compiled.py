@@ -30,9 +30,9 @@ def compiled(function: _Function) -> _Function:
     # numba files the code under this name, and by itself sees changes to the function's own file alone.
     function.__qualname__ += f"_{_version_of(Path(inspect.getfile(function)).parent)}"
     try:
-        return cast(_Function, numba.njit(error_model="numpy", cache=True)(function))
+        return cast(_Function, numba.njit(error_model="numpy", nogil=True, cache=True)(function))
     except RuntimeError:
-        return cast(_Function, numba.njit(error_model="numpy")(function))
+        return cast(_Function, numba.njit(error_model="numpy", nogil=True)(function))
 
 
 class Strings(NamedTuple):

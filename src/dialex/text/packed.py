@@ -30,8 +30,11 @@ class Packed(Mapping[str, str]):
     def __contains__(self, key: object) -> bool:
         return isinstance(key, str) and self.get(key) is not None
 
+    def rows(self) -> Iterator[list[str]]:
+        return (line.split("\t") for block in self._blocks for line in block.decode().split("\n")[1:-1])
+
     def __iter__(self) -> Iterator[str]:
-        return (line.partition("\t")[0] for block in self._blocks for line in block.decode().split("\n")[1:-1])
+        return (key for key, _ in self.rows())
 
     def __len__(self) -> int:
         return self._size

@@ -3,19 +3,21 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
+from anyascii import anyascii
 from rapidfuzz.distance import Levenshtein
 
-from dialex.text.languages import language
 from dialex.text.normal import fold, in_bulk, lower, nfc
 
-STEM_LETTERS = 4
-"""Of an outline: words that begin with so many alike are taken for one family."""
+LIKE_SOUNDS = ("aeiouy", "bp", "dt", "gkcqx", "fvw")
+"""Vowels, and consonants that differ in little but voice, as the Latin script writes them."""
 
 _BEFORE_ITSELF = re.compile(r"(.)(?=\1)")
+_DIGRAPH_MARK = re.compile("(?<=s)ch|(?<=[a-z])h")
+_STEM_LETTERS = 4
 _REGULAR = 0.05  # The share of two letters' uses in which one stands for the other.
 
 
@@ -72,14 +74,21 @@ def outline(word: str) -> str:
     return undoubled(fold(word))
 
 
-# Bavarian writes a vocalised l as j or i: Wejd, Woid.
-_GERMAN = SoundClasses(language("de").sound_classes | {"j": "a"})
+def stems(words: Collection[str]) -> list[str]:
+    """Words whose outlines begin alike are taken for one family."""
+    return [outlined[:_STEM_LETTERS] for outlined in in_bulk(outline.__wrapped__, words)]
+
+
+@cache
+def _like_sound(letter: str) -> str:
+    latin = anyascii(letter)[:1].lower() if letter < "\u2e80" else ""
+    return next((sounds[0] for sounds in LIKE_SOUNDS if latin and latin in sounds), letter)
 
 
 @lru_cache(maxsize=1 << 17)
 def skeleton(word: str) -> str:
-    """The word's rough sound by German's classes, on which the lexicon's weights were fitted."""
-    return _GERMAN(fold(word))
+    """The word's rough sound, in any script."""
+    return undoubled("".join(map(_like_sound, _DIGRAPH_MARK.sub("", fold(word)))))
 
 
 def is_vowel(letter: str) -> bool:

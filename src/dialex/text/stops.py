@@ -8,10 +8,9 @@ from functools import cache
 import regex
 
 from dialex.cache import prepared
-from dialex.text.dictionary import has_dictionary, lemma
-from dialex.text.frequencies import commonest
 from dialex.text.languages import Language
 from dialex.text.normal import script_of
+from dialex.text.standard import standard_of
 
 _DOTTED = regex.compile(r"(?<![\w.'’-])(\w{1,6})\.(?:$|(?=,| (\w)))")
 _FEWEST = 3
@@ -70,7 +69,7 @@ class Stops:
         """A dialect starts from what is known of its `standard` too. `words` counts the text's words as written."""
         counts, words = counts or StopCounts(), words or Counter()
         sides = {language, standard or language} if not language.openers else {language}
-        openers = frozenset().union(*(side.openers or commonest(side) for side in sides))
+        openers = frozenset().union(*(side.openers or standard_of(side).function_words for side in sides))
         if not language.openers:
             small = sorted((word for word in words if word.islower()), key=lambda word: (-words[word], word))
             openers |= {word for word in small[:_OPENERS] if words[word] >= _FEWEST}
@@ -122,8 +121,9 @@ def _not_words(language: Language, counts: StopCounts, words: Counter[str]) -> s
     if language.openers or words.total() > _SHORT_TEXT:
         return set()
     dotted = [w for w, n in counts.dotted.items() if len(w) <= _SHORT_WORD and words[w] == n > counts.last[w]]
-    small = (word for word in dotted if word.islower() and has_dictionary(language))
-    return {word for word in small if (lemma(word, language) or ".").endswith(".")}
+    standard = standard_of(language)
+    small = (word for word in dotted if word.islower() and standard.has_dictionary)
+    return {word for word in small if (standard.lemma(word) or ".").endswith(".")}
 
 
 def _has_ordinal_stop(language: Language, standard: Language, counts: StopCounts, words: Counter[str]) -> bool:

@@ -1,8 +1,8 @@
 """The records through which the stages meet."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from dialex.text.normal import pair_id, word_key
 from dialex.text.patterns import pattern
@@ -10,9 +10,11 @@ from dialex.text.patterns import pattern
 if TYPE_CHECKING:
     import pandas as pd
 
+Key: TypeAlias = tuple[str, str]
+"""A dialect and a standard side, each one or two words in lower case."""
+
 DECIMALS = 4
 """Scores are rounded before any threshold cuts them, so that a file and its cut always agree."""
-
 
 KINDS = ("word", "sound", "spelling", "form", "paraphrase", "name")
 """Of entries, in the order in which people see them."""
@@ -96,10 +98,19 @@ class Entry(NamedTuple):
     sources: str = ""
     kind: str = ""
     """One of `KINDS`. Empty in a lexicon from before there were any."""
+    translated_as: str = ""
+    """The other standard forms that its links lead to, as keys between semicolons."""
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> Key:
         return word_key(self.dialect), word_key(self.standard)
+
+
+def by_linked_key(entries: Iterable[Entry]) -> dict[Key, Key]:
+    """Each entry's key, by the words that its links join."""
+    keyed = [(entry.key, entry.translated_as) for entry in entries]
+    moved = {(key[0], form): key for key, forms in keyed if forms for form in forms.split("; ")}
+    return {key: key for key, _ in keyed} | moved
 
 
 def counts_cell(counts: Mapping[str, int]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.lexicon.aligning.rows import Links, Row
+from dialex.lexicon.corpus.rows import Row, RowLinks
 from dialex.neural.loading import MBERT, gpu, load_transformer, loading, longest_input
 from dialex.parallel.shards import Passes
 from dialex.progress import Progress, batched, silent, tracked
@@ -33,20 +33,20 @@ class AwesomeAligner:
         self.passes: Passes | None = None
         """Where to keep finished work, so that a broken run goes on."""
 
-    def align(self, rows: Sequence[Row], progress: Progress = silent) -> list[Links]:
+    def align(self, rows: Sequence[Row], progress: Progress = silent) -> list[RowLinks]:
         step, chunks = "Aligning with the model", list(batched(rows, _ROWS_AT_ONCE))
-        done: Iterable[tuple[list[Links], int]]
+        done: Iterable[tuple[list[RowLinks], int]]
         if self.passes:
             done = self.passes.map(step, self._align_chunk, chunks, len(chunks), local=True)
         else:
             done = map(self._align_chunk, tracked(chunks, step, len(chunks), progress))
-        links: list[Links] = []
+        links: list[RowLinks] = []
         for found, in_windows in done:
             links += found
             self.counts["encoded_in_windows"] += in_windows
         return links
 
-    def _align_chunk(self, rows: list[Row]) -> tuple[list[Links], int]:
+    def _align_chunk(self, rows: list[Row]) -> tuple[list[RowLinks], int]:
         """Also gives the number of sentences that were too long to encode at once."""
         encoded = self._encode(sorted({side for row in rows if not row.flaw for side in (row.dialect, row.standard)}))
         links = [{} if row.flaw else _links(*encoded[row.dialect], *encoded[row.standard]) for row in rows]
@@ -93,7 +93,7 @@ class AwesomeAligner:
 
 def _links(
     source: NDArray[np.float32], source_words: list[int], target: NDArray[np.float32], target_words: list[int]
-) -> Links:
+) -> RowLinks:
     if not source_words or not target_words:
         return {}
     from scipy.special import softmax
@@ -104,7 +104,7 @@ def _links(
     forward = softmax(products / np.sqrt(len(target_words)), axis=1)
     backward = softmax(products / np.sqrt(len(source_words)), axis=0)
     probabilities = 2 * forward * backward / (forward + backward + 1e-9)
-    links: Links = {}
+    links: RowLinks = {}
     for i, j in zip(*np.nonzero(linked), strict=True):
         words = source_words[i], target_words[j]
         links[words] = max(links.get(words, 0.0), float(probabilities[i, j]))

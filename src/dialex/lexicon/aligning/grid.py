@@ -1,16 +1,13 @@
 """A bitext as arrays: each sentence pair is a grid of word pairs, and all grids lie end to end."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.lexicon.aligning.rows import Row
+from dialex.lexicon.corpus.bitext import Corpus
+from dialex.lexicon.corpus.columns import starts_of
 from dialex.text.compiled import Codes, Floats, Integers, compiled
-from dialex.text.normal import word_key
 
 
 class Tokens(NamedTuple):
@@ -45,15 +42,6 @@ def _firsts(words: Codes, starts: Integers, size: int) -> Codes:
     return firsts
 
 
-def _tokens(sentences: Sequence[Sequence[str]]) -> tuple[Tokens, list[str]]:
-    keys = {token: word_key(token) or " " for token in {token for sentence in sentences for token in sentence}}
-    numbers = {word: number for number, word in enumerate(sorted(set(keys.values())))}
-    coded = {token: 2 * numbers[key] + token[0].isupper() for token, key in keys.items()}
-    words, capitals = np.divmod(np.array([coded[token] for sentence in sentences for token in sentence], np.int32), 2)
-    starts = np.array([0, *accumulate(map(len, sentences))], np.int64)
-    return Tokens(words, starts, capitals > 0, _firsts(words, starts, len(numbers))), list(numbers)
-
-
 @compiled
 def _numbered(grid: Grid, by_word: Integers, row_of: Integers, size: int) -> int:
     """Fills the cells in, one dialect word after the other, and gives the number of pairs."""
@@ -82,16 +70,15 @@ def _name_pairs(grid: Grid, dialect: Codes, standard: Codes) -> None:
                 cell += 1
 
 
-def grid_of(rows: Sequence[Row]) -> tuple[Grid, tuple[list[str], list[str]], tuple[Codes, Codes]]:
-    """With each side's words, and the two word numbers of each pair. A row with a flaw has no tokens."""
-    rows = [row._replace(dialect=(), standard=()) if row.flaw else row for row in rows]
-    (dialect, written), (standard, meant) = _tokens([r.dialect for r in rows]), _tokens([r.standard for r in rows])
-    heights, patterns = np.diff(dialect.starts), Counter(row.pattern for row in rows if row.dialect)
-    starts = np.r_[0, np.cumsum(heights * np.diff(standard.starts))]
-    weights = np.array([1 / max(patterns[row.pattern], 1) for row in rows], np.float32)
-    grid = Grid(dialect, standard, np.empty(starts[-1], np.int32), starts, weights)
-    count = _numbered(
-        grid, np.argsort(dialect.words, kind="stable"), np.repeat(np.arange(len(rows)), heights), len(meant)
+def grid_of(corpus: Corpus) -> tuple[Grid, tuple[Codes, Codes]]:
+    """With the two word numbers of each pair."""
+    dialect, standard = (
+        Tokens(text.tokens, text.starts, text.capitals, _firsts(text.tokens, text.starts, len(text.words)))
+        for text in corpus.sides
     )
+    starts = starts_of(np.diff(dialect.starts) * np.diff(standard.starts))
+    grid = Grid(dialect, standard, np.empty(starts[-1], np.int32), starts, corpus.weights)
+    by_word = np.argsort(dialect.words, kind="stable")
+    count = _numbered(grid, by_word, corpus.dialect.sentences, len(corpus.standard.words))
     _name_pairs(grid, *(pairs := (np.empty(count, np.int32), np.empty(count, np.int32))))
-    return grid, (written, meant), pairs
+    return grid, pairs

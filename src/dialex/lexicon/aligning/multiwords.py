@@ -1,94 +1,108 @@
 """Links where one word stands for two: `vom` and `von dem`, `hod's` and `hat es`, a compound and its parts."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from typing import NamedTuple
 
-from rapidfuzz.distance import Indel, LCSseq
+import numpy as np
 
-from dialex.lexicon.aligning.rows import Links, Row
-from dialex.text.normal import word_key
-from dialex.text.similarity import outline, skeleton
-from dialex.text.tokens import is_word
+from dialex.lexicon.corpus.bitext import Corpus, Links
+from dialex.lexicon.corpus.columns import Column, distinct, highest, members
+from dialex.lexicon.corpus.text import Text
+from dialex.lexicon.spelling.model import SpellingModel
+from dialex.text.similarity import is_vowel
 
 _PROBABILITY = 0.9
-_LONGEST_CLITIC = 5
+_LONGEST_CLITIC, _SHORTEST_PART, _SHORTEST_COMPOUND = 5, 3, 7
+_NEAR = 0.25  # Of a sentence's length, for words that no link ties.
+_AS_COMPOUND, _WITH_CLITIC = (5.0, 4.0), (1.5, 1.0)  # The log-ratio of the two together, and its lead over each.
 
 
-def _alike(a: str, b: str) -> float:
-    return (
-        float(
-            Indel.normalized_similarity(outline(a), outline(b)) + Indel.normalized_similarity(skeleton(a), skeleton(b))
-        )
-        / 2
-    )
+class Units(NamedTuple):
+    """Linked words: one to one, or one to two. Each side is the first token and the last."""
+
+    dialect: Column
+    standard: Column
+    probabilities: Column
 
 
-def _is_compound(word: str, first: str, second: str) -> bool:
-    if min(len(first), len(second)) < 3 or len(word) < 7 or abs(len(word) - len(first + second)) > 0.3 * len(word):
-        return False
-    return _alike(word, first + second) >= max(0.8, _alike(word, first) + 0.1, _alike(word, second) + 0.1)
+def _with_clitic(word: str, first: str, second: str) -> str:
+    """What the word would stand for if one of the two were a clitic. Without an apostrophe, only a last one shows."""
+    head, apostrophe, _ = word.partition("'")
+    if apostrophe and 0 < len(head) <= 2 and len(first) <= _LONGEST_CLITIC and head[0] in first:
+        return head + second
+    is_enclitic = len(second) <= _LONGEST_CLITIC and first[-1] != second[-1] == word[-1] and not is_vowel(word[-1])
+    return first + word[-1] if is_enclitic and len(word) > 1 else ""
 
 
-def _adds_letter(word: str, host: str, both: str) -> bool:
-    return bool(LCSseq.similarity(skeleton(word), skeleton(both)) > LCSseq.similarity(skeleton(word), skeleton(host)))
+def stand_for(corpus: Corpus, model: SpellingModel, side: int, ones: Column, firsts: Column) -> Column:
+    """Whether each token of that side is made of a token of the other and the next.
+
+    Only the dialect is taken to contract: a standard word's last letter is an ending far oftener than a clitic.
+    """
+    text, other = corpus.sides[side], corpus.sides[1 - side]
+    w, a, b = text.tokens[ones], other.tokens[firsts], other.tokens[firsts + 1]
+    size, parts = text.lengths[w], np.array([other.lengths[a], other.lengths[b]])
+    is_compound = (parts.min(0) >= _SHORTEST_PART) & (size >= _SHORTEST_COMPOUND)
+    is_compound &= abs(size - parts.sum(0)) <= 0.3 * size
+    may_be = text.are_words[w] & other.are_words[a] & other.are_words[b]
+    asked = np.flatnonzero(may_be & (is_compound | ((side == 0) & (parts.min(0) <= _LONGEST_CLITIC))))
+    words = text.keys(ones[asked]), other.keys(firsts[asked]), other.keys(firsts[asked] + 1)
+    compounds = [x + y if fits else "" for x, y, fits in zip(*words[1:], is_compound[asked].tolist(), strict=True)]
+    found, spelt = np.zeros(len(ones), bool), (model.written(corpus.dialect.words), model.meant(corpus.standard.words))
+    readings = [(compounds, _AS_COMPOUND)] + ([] if side else [(list(map(_with_clitic, *words)), _WITH_CLITIC)])
+    for wholes, (least, lead) in readings:
+        rows, wholes = asked[np.array(list(map(bool, wholes)), bool)], list(filter(None, wholes))
+        both = (model.written(wholes), spelt[1]) if side else (spelt[0], model.meant(wholes))
+        order = -1 if side else 1
+        together = model.log_ratios(*both, *(w[rows], np.arange(len(rows)))[::order])
+        alone = np.maximum(*(model.log_ratios(*spelt, *(w[rows], part[rows])[::order]) for part in (a, b)))
+        found[rows] |= (together > least) & (together > alone + lead)
+    return found
 
 
-def _has_enclitic(word: str, host: str, clitic: str) -> bool:
-    """The word is the host and the clitic's last consonant, which the host alone does not explain."""
-    sound = skeleton(word)[-1:]
-    if len(clitic) > _LONGEST_CLITIC or len(word) < 2 or sound == "a" or not word[-1] == clitic[-1:] != host[-1:]:
-        return False
-    stem = word[:-1].rstrip("'")
-    fits = _alike(stem, host) >= max(0.6, _alike(word, host)) and _alike(word, clitic) < 0.75
-    return fits and _adds_letter(word, host, host + clitic)
+def _have_next(text: Text, tokens: Column) -> Column:
+    return np.asarray(tokens + 1 < text.starts[text.sentences[tokens] + 1])
 
 
-def _has_proclitic(word: str, clitic: str, host: str) -> bool:
-    """`d'Stod`, `z'Minga`. Without the apostrophe, a first letter is too little to go by."""
-    head, apostrophe, stem = word.partition("'")
-    fits = len(head) <= 2 and len(clitic) <= _LONGEST_CLITIC and head[:1] in clitic
-    return bool(apostrophe and head and stem) and fits and _alike(stem, host) >= 0.6
+def _open_to_doubles(text: Text, other: Text, own: Column, others: Column) -> tuple[Column, Column]:
+    """Tokens, each with the first of two neighbours on the other side that have no other partner."""
+    owners = highest(others, own, len(other.tokens) + 1, -1).astype(np.int64)
+    firsts = np.flatnonzero(_have_next(other, np.arange(len(other.tokens))) & (np.minimum(owners[:-1], owners[1:]) < 0))
+    ones = np.maximum(owners[firsts], owners[firsts + 1])
+    alone, free = np.setdiff1d(np.arange(len(text.tokens)), own), firsts[ones < 0]
+    rows, places = members(text.sentences[alone], other.sentences[free])
+    alone, free = alone[places], free[rows]
+    along = [t.positions[n] / np.diff(t.starts)[t.sentences[n]] for t, n in ((text, alone), (other, free))]
+    is_near = abs(along[0] - along[1]) < _NEAR
+    return np.r_[ones[ones >= 0], alone[is_near]], np.r_[firsts[ones >= 0], free[is_near]]
 
 
-@lru_cache(maxsize=1 << 17)
-def stands_for(word: str, first: str, second: str, in_dialect: bool) -> bool:
-    """Only the dialect is taken to contract: a standard word's last letter is an ending far oftener than a clitic."""
-    if not (is_word(word) and is_word(first) and is_word(second)):
-        return False
-    words = word_key(word), word_key(first), word_key(second)
-    return _is_compound(*words) or (in_dialect and (_has_enclitic(*words) or _has_proclitic(*words)))
-
-
-def _doubles(
-    ones: Sequence[str], twos: Sequence[str], partner: dict[int, int], in_dialect: bool
-) -> Iterator[tuple[int, int]]:
-    """(position in `ones`, first of two positions in `twos`), where neither of the two has another partner."""
-    owner = {two: one for one, two in partner.items()}
-    unlinked = [one for one in range(len(ones)) if one not in partner]
-    for start in range(len(twos) - 1):
-        first, second = owner.get(start), owner.get(start + 1)
-        if first is not None and second is not None:
-            continue
-        linked = first if first is not None else second
-        for one in [linked] if linked is not None else unlinked:
-            near = linked is not None or abs(one / len(ones) - start / len(twos)) < 0.25
-            if near and stands_for(ones[one], twos[start], twos[start + 1], in_dialect):
-                yield one, start
-
-
-def with_multiwords(row: Row, links: Links) -> Links:
+def with_multiwords(corpus: Corpus, model: SpellingModel, links: Links) -> Links:
     """One-to-one links, with a second link added for each word that stands for two."""
-    if row.flaw:
-        return links
-    extended = dict(links)
+    added = []
     used: tuple[set[int], set[int]] = set(), set()
-    for side, (ones, twos) in enumerate([(row.dialect, row.standard), (row.standard, row.dialect)]):
-        partner = {link[side]: link[1 - side] for link in links}
-        for one, start in _doubles(ones, twos, partner, side == 0):
-            if one not in used[side] and not {start, start + 1} & used[1 - side]:
+    for side in (0, 1):
+        ones, firsts = _open_to_doubles(corpus.sides[side], corpus.sides[1 - side], links[side], links[1 - side])
+        fits = stand_for(corpus, model, side, ones, firsts)
+        for one, first in zip(ones[fits].tolist(), firsts[fits].tolist(), strict=True):
+            if one not in used[side] and not {first, first + 1} & used[1 - side]:
                 used[side].add(one)
-                used[1 - side].update((start, start + 1))
-                for two in (start, start + 1):
-                    link = (two, one) if side else (one, two)
-                    extended[link] = max(extended.get(link, 0.0), _PROBABILITY)
-    return extended
+                used[1 - side].update((first, first + 1))
+                added += [(two, one) if side else (one, two) for two in (first, first + 1)]
+    d, s, numbers = distinct(*np.c_[np.array(links[:2]), np.array(added, np.int64).reshape(-1, 2).T])
+    return Links(d, s, highest(numbers, np.r_[links.probabilities, np.full(len(added), _PROBABILITY)], len(d)))
+
+
+def units_of(corpus: Corpus, links: Links, model: SpellingModel | None = None) -> Units:
+    """With a model, a word's two links to neighbours that it is made of count as one unit."""
+    ends, probabilities = np.array(links[:2]), links.probabilities.astype(float)
+    is_free, is_kept = np.ones(len(probabilities), bool), np.ones(len(probabilities), bool)
+    for side in (0, 1) if model else ():
+        nexts = links.places_of(links.dialect + side, links.standard + 1 - side)
+        rows = np.flatnonzero((nexts >= 0) & _have_next(corpus.sides[1 - side], links[1 - side]))
+        assert model
+        for row in rows[stand_for(corpus, model, side, links[side][rows], links[1 - side][rows])].tolist():
+            if is_free[both := [row, nexts[row]]].all():
+                is_free[both], is_kept[nexts[row]], probabilities[row] = False, False, probabilities[both].max()
+                ends[1 - side, row] += 1
+    dialect, standard = (np.c_[links[side], ends[side]][is_kept] for side in (0, 1))
+    return Units(dialect, standard, probabilities[is_kept])

@@ -136,10 +136,10 @@ def _weigh_by_order(odds: Table, places: Floats, jumps: Table, counts: Table, is
 
 
 @compiled
-def one_round(grid: Grid, known: Known, cells: Cells, is_first: bool) -> tuple[Floats, Table]:
-    """Brings `cells` up to date. Gives the links of each pair, and the jumps of each direction."""
-    linked, counts = np.zeros_like(known.linked), np.zeros_like(known.jumps)
-    for row in range(len(grid.weights)):
+def one_round(grid: Grid, first: int, end: int, known: Known, cells: Cells, is_first: bool) -> Table:
+    """Brings these rows' `cells` up to date. Gives the jumps of each direction."""
+    counts = np.zeros_like(known.jumps)
+    for row in range(first, end):
         odds, start = _odds(grid, row, known, cells, is_first), grid.starts[row]
         if odds.size:
             _weigh_by_order(odds, cells.places[start : start + odds.size], known.jumps, counts, is_first)
@@ -149,7 +149,14 @@ def one_round(grid: Grid, known: Known, cells: Cells, is_first: bool) -> tuple[F
             for j in range(width):
                 total += odds[i, j] * free[i, j]
             for j in range(width):
-                cell = start + i * width + j
-                cells.probabilities[cell] = odds[i, j] * free[i, j] / total
-                linked[grid.cells[cell]] += cells.probabilities[cell] * grid.weights[row]
-    return linked, counts
+                cells.probabilities[start + i * width + j] = odds[i, j] * free[i, j] / total
+    return counts
+
+
+@compiled
+def links_by_pair(grid: Grid, probabilities: Floats, pairs: int) -> Floats:
+    linked = np.zeros(pairs, np.float32)
+    for row in range(len(grid.weights)):
+        for cell in range(grid.starts[row], grid.starts[row + 1]):
+            linked[grid.cells[cell]] += probabilities[cell] * grid.weights[row]
+    return linked

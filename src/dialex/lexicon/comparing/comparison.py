@@ -15,9 +15,9 @@ from dialex.formats.in_memory import File, as_table
 from dialex.formats.pair_tables import read_pairs
 from dialex.lexicon.entries.describing import are_spellings_of_one_word
 from dialex.progress import Progress, silent
-from dialex.text.dictionary import lemma
 from dialex.text.normal import word_key
 from dialex.text.similarity import outline
+from dialex.text.standard import standard_of
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import frame_of
 
@@ -56,7 +56,7 @@ class Comparison:
 
 class _Reference:
     def __init__(self, path: Path, workspace: Workspace) -> None:
-        self._language = workspace.standard
+        self._lemma = standard_of(workspace.standard).lemma
         self.translations: dict[str, set[str]] = defaultdict(set)
         self._spellings: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self.skipped = 0
@@ -73,7 +73,7 @@ class _Reference:
 
     def _bases(self, word: str) -> set[str]:
         """The word and its possible lemmas. Case is gone by now, and may decide between noun and verb."""
-        return {word, *(word_key(lemma(form, self._language) or form) for form in (word, word.capitalize()))}
+        return {word, *(word_key(self._lemma(form) or form) for form in (word, word.capitalize()))}
 
     def judge(self, dialect: str, standard: str) -> tuple[str, set[tuple[str, str]]]:
         """The verdict on a pair in lower case, and the reference's pairs that it rests on."""

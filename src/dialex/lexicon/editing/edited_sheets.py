@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 from zlib import crc32
 
 from dialex.errors import InputError, some, warn
@@ -13,10 +13,8 @@ from dialex.formats.tables import header_name, is_workbook, read_columns
 from dialex.lexicon.editing.corrections import Correction
 from dialex.lexicon.selecting import has_wildcard
 from dialex.text.normal import digest, nfc, one_line, word_form, word_key, xml_safe
-from dialex.workspace.records import DECIMALS, KINDS, Entry
+from dialex.workspace.records import DECIMALS, KINDS, Entry, Key
 from dialex.workspace.storing.tables import TRUTH
-
-Key: TypeAlias = tuple[str, str]
 
 _HELD = ("dialect", "standard", "kind", "lemma", "score", "count")
 HELD_COLUMNS = [f"exported_{field}" for field in (*_HELD, "cells", "after")]

@@ -8,14 +8,14 @@ from typing import Any
 
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.writing import Writer, tsv
-from dialex.lexicon.aligning.rows import Row
-from dialex.lexicon.aligning.splits import stored_splits
+from dialex.lexicon.corpus.bitext import stored_corpus
 from dialex.lexicon.editing.corrections import corrected, stage_corrections, stored_corrections
 from dialex.lexicon.editing.edited_sheets import SheetRow, edits, read_sheet
 from dialex.lexicon.entries.analysis import analyse
-from dialex.lexicon.entries.casing import with_dotless_i
-from dialex.lexicon.entries.describing import Side, described
-from dialex.lexicon.learning import Settings, cut
+from dialex.lexicon.entries.casing import Side
+from dialex.lexicon.entries.describing import described
+from dialex.lexicon.learning import cut
+from dialex.lexicon.settings import Settings
 from dialex.text.sounds import Sounds
 from dialex.workspace.deriving.ancestry import FEW, versions
 from dialex.workspace.folder import Workspace
@@ -45,20 +45,11 @@ def _with_verdicts(workspace: Workspace) -> Callable[[Entry], Entry]:
 
 
 def _stored_sides(workspace: Workspace) -> tuple[Side, Side]:
-    """As `align` had them."""
-    rows = {key: Row(key, "", "", dialect, standard) for key, dialect, standard in workspace.token_rows()}
-    pairs = workspace.pairs(workspace.manifest["steps"]["align"]["bitext"])
-    repeats = Counter[str]()
-    for pair in pairs:
-        repeats[pair.id] += pair.repeats
-    repeated = [row for row in rows.values() if not row.flaw for _ in range(repeats[row.id] or 1)]
-    texts, splits = [(row.dialect, row.standard) for row in with_dotless_i(repeated)], stored_splits(workspace)
-
-    def side(n: int, name: str) -> Side:
-        sentences = [splits[n].apart(text[n]) for text in texts]
-        return Side.of(getattr(workspace, name), sentences, workspace.frequencies(name))
-
-    return side(0, "dialect"), side(1, "standard")
+    corpus = stored_corpus(workspace)
+    return (
+        Side(workspace.dialect, corpus.dialect, workspace.frequencies("dialect")),
+        Side(workspace.standard, corpus.standard, workspace.frequencies("standard")),
+    )
 
 
 def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
@@ -72,7 +63,7 @@ def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
     learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
 
     def added(dialect: str, standard: str) -> Entry:
-        return described(dialect, standard, *learnt())._replace(score=1.0)
+        return described(dialect, standard, *learnt(), score=1.0)
 
     def is_kept(entry: Entry) -> bool:
         status = judged(entry).status

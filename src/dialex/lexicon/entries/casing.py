@@ -1,57 +1,99 @@
-"""How a word is written when its place in the sentence does not force a capital."""
+"""How a word is written when its place in the sentence does not force a capital, and whether it is a name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import islice
 
-from dialex.lexicon.aligning.rows import Row
-from dialex.text.dictionary import lemma
-from dialex.text.languages import Language
-from dialex.text.normal import lower, word_form, word_key
+import numpy as np
+
+from dialex.lexicon.corpus.text import Text
+from dialex.text.languages import UNKNOWN, Language
+from dialex.text.normal import counts_by_key, lower, word_form, word_key
+from dialex.text.standard import standard_of
 
 _OPENS = frozenset([".", "!", "?", ":", '"', "„", "“", "«", "»", "‚"])
+_ASKED, _NOUNS_ASKED = 40, 40  # The words that stand before the most capitalised ones, and of those for each.
+_FEWEST_NOUNS, _MOSTLY_COMMON = 3, 0.75
+_AS_FOR_NOUNS = 0.2  # Of the words inside sentences.
 
 
-def with_dotless_i(rows: Sequence[Row]) -> Sequence[Row]:
-    """In Turkic spelling, `Işık` is `ışık` with a capital. It is taken so where the text has that and no `işık`."""
-    tokens = {token for row in rows for side in (row.dialect, row.standard) for token in side}
-    small = {
-        token: dotless
-        for token in tokens
-        if "I" in token and (dotless := lower(token.replace("I", "ı"))) in tokens and lower(token) not in tokens
-    }
+class Side:
+    """One language's words, as its text and its wiki write them."""
 
-    def lowered(side: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(small.get(token, token) for token in side)
+    def __init__(self, language: Language, text: Text, wiki_counts: Counter[str]) -> None:
+        self.language, self.standard, self._text, self._in_wiki = language, standard_of(language), text, wiki_counts
+        self._by_key = counts_by_key(wiki_counts)
+        self._counts = dict(zip(text.words, text.counts.tolist(), strict=True))
+        opens = np.array([spelling in _OPENS for spelling in text.spellings], bool)[text.spelt]
+        tells = opens | np.array([any(map(str.isalnum, s)) for s in text.spellings], bool)[text.spelt]
+        last = np.maximum.accumulate(np.append(-1, np.where(tells, np.arange(len(tells)), -1)))[:-1]
+        inside = np.bincount(text.spelt[(last >= text.starts[text.sentences]) & ~opens[last]])
+        self._attested: dict[str, list[str]] = defaultdict(list)
+        ranked = sorted((-n, not s.islower(), s) for s, n in zip(text.spellings, inside.tolist(), strict=False) if n)
+        for *_, spelling in ranked:
+            self._attested[word_key(spelling)].append(word_form(spelling))
 
-    return [r._replace(dialect=lowered(r.dialect), standard=lowered(r.standard)) for r in rows] if small else rows
+    def frequency(self, phrase: str) -> int:
+        """Two words are as frequent as the rarer one. A wiki is counted by a quicker rule, so the larger holds."""
+        return min(max(self._by_key[word], self._counts.get(word, 0)) for word in word_key(phrase).split())
+
+    def spellings(self, word: str) -> list[str]:
+        """As it stands inside sentences, the commonest first, or as the wiki or the dictionary suggest. May be none."""
+        if found := self._attested.get(word_key(word)):
+            return found
+        small, base = lower(word[0]) + word[1:], self.standard.lemma(word)
+        if word[0].islower() or self._in_wiki[small] or (base and base[0].islower()):
+            return [small]
+        return [word] if base else []
+
+    @cached_property
+    def _with_article(self) -> set[str]:
+        """An article is a word that stands before many capitalised words, and seldom before a name."""
+        text, following, after_article = self._text, defaultdict[str, Counter[str]](Counter), Counter[str]()
+        capitals = np.flatnonzero(text.capitals & (text.positions > 0) & self.language.capital_nouns)
+        for before, word in zip(text.keys(capitals - 1), words := text.spelling(capitals), strict=True):
+            following[before][word] += 1
+        for before in sorted(following, key=lambda word: (-len(following[word]), word))[:_ASKED]:
+            common = [not self.standard.may_be_name(word) for word in islice(following[before], _NOUNS_ASKED)]
+            if before.isalpha() and len(common) >= _FEWEST_NOUNS and sum(common) >= _MOSTLY_COMMON * len(common):
+                after_article.update(following[before])
+        return {word for word, uses in Counter(words).items() if 3 * after_article[word] >= uses}
+
+    @cached_property
+    def _capitals_tell(self) -> bool:
+        """Not where nouns may have them too, and no dictionary knows the nouns."""
+        if self.language.code != UNKNOWN:
+            return not self.language.capital_nouns or self.standard.has_dictionary
+        inside = self._text.capitals[(self._text.positions > 0) & self._text.are_words[self._text.tokens]]
+        return bool(inside.sum() < _AS_FOR_NOUNS * len(inside))
+
+    def is_name(self, word: str) -> bool:
+        """In its natural case. A dictionary takes each noun without a plural for a name, but articles tell better."""
+        if " " in word or not self._capitals_tell or not self.standard.may_be_name(word):
+            return False
+        return not (word in self._with_article and self.standard.lemma(word))
 
 
-class Casing:
-    def __init__(self, sentences: Iterable[Sequence[str]], wiki_counts: Counter[str], language: Language) -> None:
-        self._language, self._wiki_counts = language, wiki_counts
-        inside: Counter[str] = Counter()
-        for sentence in sentences:
-            opening = True
-            for token in sentence:
-                if not opening:
-                    inside[token] += 1
-                opening = token in _OPENS or (opening and not any(map(str.isalnum, token)))
-        self._forms: dict[str, Counter[str]] = defaultdict(Counter)
-        for token, count in inside.items():
-            self._forms[word_key(token)][word_form(token)] += count
+def in_case_of(model: str, key: str) -> str:
+    """`key` with the capitals of another form: the same first letters, and the same start of each part."""
+    shared = next(
+        (n for n, (a, b) in enumerate(zip(lower(model), key, strict=False)) if a != b), min(len(model), len(key))
+    )
+    parts = (model[:shared] + key[shared:]).split("-")
+    return "-".join(part[:1].upper() + part[1:] for part in parts) if model[0].isupper() else "-".join(parts)
 
-    def attested(self, word: str) -> list[str]:
-        """The word's forms inside sentences, the commonest first."""
-        forms = self._forms.get(word_key(word), Counter())
-        return sorted(forms, key=lambda form: (-forms[form], not form.islower(), form))
 
-    def natural(self, word: str) -> str | None:
-        """The word as it stands inside sentences, or as the wiki or the dictionary suggest; None if nothing tells."""
-        if forms := self.attested(word):
-            return forms[0]
-        small = lower(word[0]) + word[1:]
-        if word[0].islower() or self._wiki_counts[small]:
-            return small
-        if (base := lemma(word, self._language)) and base[0].islower():
-            return small
-        return word if base else None
+def natural(sides: tuple[Side, Side], dialect: list[str], standard: list[str]) -> tuple[str, str]:
+    """Both sides of an entry in their natural case. A word that nothing tells about follows the other side."""
+    known = [[side.spellings(word) for word in words] for side, words in zip(sides, (dialect, standard), strict=True)]
+    if len(dialect) == len(standard) == 1:
+        # `Weg` and `weg` are two words. Where the usual forms disagree in case, attested ones that agree are better.
+        for agreeing in ((d, s) for s in known[1][0] for d in known[0][0] if d[0].isupper() == s[0].isupper()):
+            return agreeing
+
+    def filled(side: int, words: list[str]) -> str:
+        is_lower = any(form[0].islower() for form in known[1 - side][0][:1])
+        guesses = (lower(word[0]) + word[1:] if is_lower else word for word in words)
+        return " ".join(forms[0] if forms else guess for forms, guess in zip(known[side], guesses, strict=True))
+
+    return filled(0, dialect), filled(1, standard)

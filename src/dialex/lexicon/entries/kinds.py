@@ -5,15 +5,14 @@ import unicodedata
 from collections.abc import Mapping
 from functools import cache
 
-from dialex.lexicon.entries.twins import COGNATE_FROM, Kinship
-from dialex.lexicon.entries.usage import Usage
 from dialex.text.languages import Language
 from dialex.text.normal import fold, lower, remembered
 from dialex.text.similarity import undoubled
 
-_REGULAR = 1.0  # Nats that a change costs if the dialect nearly always makes it.
+COGNATE_FROM = -1.0
+"""The log-ratio from which two words that mean the same are likelier one word than two."""
+
 _NO_SOUND = re.compile("[-‐‑' \u200c\u200d\u0300\u0301\u0302]")  # With the accents that mark stress.
-_LONG_WORD = 10
 
 
 class Conventions:
@@ -45,26 +44,10 @@ def conventions_of(standard: Language) -> Conventions:
     return Conventions(standard)
 
 
-def of_name(kinship: Kinship, dialect: str, standard: str) -> Kinship:
-    """No dictionary has a name's forms, so an ending of the standard makes one, unless the dialect always drops it.
-
-    A last `s` is the genitive in too many languages to be taken for that.
-    """
-    lead = _REGULAR if standard.rstrip("'") == dialect + "s" else kinship.has_ending * (kinship.cost - _REGULAR)
-    return kinship._replace(other_form=max(kinship.other_form, lead))
-
-
-def is_one_off(dialect: str, usage: Usage) -> bool:
-    """A long word that is met once, with no other of its stem, is mostly one that the standard could coin too."""
-    return len(dialect) >= _LONG_WORD and not usage.second_witness and not usage.related_witnesses
-
-
-def kind_of(kinship: Kinship, is_name: bool, is_respelt: bool, is_coined: bool = False) -> str:
-    is_form = kinship.is_other_form or kinship.differs_by_affix or kinship.leans_to_other_form
-    if is_form and not is_respelt and (is_name or not kinship.is_overused):
+def kind_of(is_respelt: bool, is_name: bool, is_cognate: bool, is_form: bool = False, is_standard: bool = False) -> str:
+    """`is_standard` is for a dialect word that the standard has too, or could coin, as another word."""
+    if is_form and not is_respelt:
         return "form"
     if is_name or is_respelt:
         return "name" if is_name else "spelling"
-    if kinship.likeness >= COGNATE_FROM and not kinship.is_other_word:
-        return "sound"
-    return "paraphrase" if kinship.is_other_word or is_coined else "word"
+    return "paraphrase" if is_standard else "sound" if is_cognate else "word"

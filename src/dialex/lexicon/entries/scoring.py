@@ -1,19 +1,21 @@
 """`score --words`: the lexicon's score for any word pairs."""
 
+import numpy as np
+
 from dialex.errors import InputError
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
 from dialex.formats.pair_tables import pairs_in
-from dialex.lexicon.aligning.rows import Row
-from dialex.lexicon.aligning.splits import stored_splits
-from dialex.lexicon.entries.evidence import Evidence
-from dialex.lexicon.entries.weights import score_of, shipped_word_weights
+from dialex.lexicon.corpus.bitext import stored_corpus
+from dialex.lexicon.entries.evidence import joined
+from dialex.lexicon.entries.weights import scores_of, shipped_word_weights, spelling_of
 from dialex.text.normal import one_line, word_key
 from dialex.text.sounds import Sounds
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import REJECTED, SOUNDS
 
 LONGEST_WORD = 200
+_NEVER_LINKED = 0.5  # Log-odds lost as the chances that two words had, and did not take, grow e-fold.
 
 
 @public
@@ -29,16 +31,16 @@ def score_words(pairs: File, *, workspace: Where = None) -> list[float]:
             raise InputError(
                 f"Pair {row} has over {LONGEST_WORD} characters on a side. For sentences, leave out --words."
             )
-    sounds, evidence, known = shipped_word_weights().sounds, None, {}
-    if workspace is not None and (found := Workspace.find(workspace)).has("align"):
-        patterns = {pair.id: pair.pattern for pair in found.aligned_pairs().values()}
-        dialect, standard = stored_splits(found)
-        rows = [Row(n, patterns.get(n, n), "", dialect.apart(d), standard.apart(s)) for n, d, s in found.token_rows()]
-        sounds, evidence = Sounds.from_json(found.read_json(SOUNDS)), Evidence(rows, [{}] * len(rows))
+    weights, known, against = shipped_word_weights(), {}, np.zeros(len(keys))
+    found = None if workspace is None else Workspace.find(workspace)
+    sounds = Sounds.from_json(found.read_json(SOUNDS)) if found and found.has("align") else weights.sounds
+    spelling = spelling_of(list(map(joined, keys)), sounds)
+    if found and found.has("align"):
         known = {entry.key: entry.score for entry in [*found.entries(REJECTED), *found.entries()]}
-
-    def score(key: tuple[str, str]) -> float:
-        # Identical words are linked but seldom kept, so that no link is on record says nothing against them.
-        return known[key] if key in known else score_of(key, sounds, evidence if key[0] != key[1] else None)
-
-    return [score(key) if all(key) else 0.0 for key in keys]
+        together, dialect, standard = stored_corpus(found).meetings(keys, np.arange(len(keys)))
+        # Look-alikes are spared their words' other uses, since a word has many spellings and forms.
+        unlike = np.clip(1 - spelling["by_sounds"] / 0.35, 0, 1)
+        against = np.log(2 * together + 1) + unlike * np.log((dialect + 1) * (standard + 1))
+        against *= [a != b for a, b in keys]  # Identical words are linked, but seldom on record.
+    scores = scores_of(weights.by_spelling(spelling) - _NEVER_LINKED * against)
+    return [known.get(key, score) if all(key) else 0.0 for key, score in zip(keys, scores, strict=True)]

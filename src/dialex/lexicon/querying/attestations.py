@@ -1,18 +1,18 @@
 """The aligned pairs with their tokens and links, and the places in them where a word stands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
 from dialex.formats.reading import read_lines
-from dialex.lexicon.aligning.splits import stored_splits
+from dialex.lexicon.corpus.splits import stored_splits
 from dialex.text.normal import nfc, visible
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import ALIGNMENTS, TOKENS
-from dialex.workspace.records import Pair
+from dialex.workspace.records import Key, Pair
 
 Span: TypeAlias = tuple[int, ...]
 """Positions of tokens."""
@@ -45,16 +45,16 @@ class Sentence(NamedTuple):
     def partners(self, side: int, span: Span) -> Span:
         return tuple(sorted({link[1 - side] for link in self.links if link[side] in span}))
 
-    def entry_keys(self, known: Container[tuple[str, str]]) -> Iterator[tuple[tuple[str, str], Span, Span]]:
-        """The known entries whose two sides are linked here, with where each stands."""
+    def entry_keys(self, known: Mapping[Key, Key]) -> Iterator[tuple[Key, Span, Span]]:
+        """The entries that are linked here, with where each side stands. They are `known` as `by_linked_key` gives."""
         starting, links = [_words_and_couples(parts) for parts in self.parts], set(self.links)
         for i, j in self.links:
             for dialect, here in starting[0][i]:
                 for standard, there in starting[1][j]:
                     if (dialect, standard) in known and (here[-1], there[-1]) in links:
-                        yield (dialect, standard), here, there
+                        yield known[dialect, standard], here, there
 
-    def counted_keys(self, known: Container[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    def counted_keys(self, known: Mapping[Key, Key]) -> Iterator[Key]:
         """Without the links that are part of a multiword entry, which `align` counts for that alone."""
         found = list(self.entry_keys(known))
         multiwords = [(key, {*here}, {*there}) for key, here, there in found if " " in key[0] + key[1]]
@@ -107,7 +107,7 @@ def _marked(text: str, tokens: Sequence[str], positions: Span) -> str:
     return text
 
 
-class Corpus:
+class Concordance:
     """The stored tokens and links, read when they are first needed. Side 0 is the dialect."""
 
     def __init__(self, workspace: Workspace) -> None:

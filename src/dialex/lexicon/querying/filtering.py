@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dialex.errors import InputError, warn
 from dialex.formats.in_memory import File
 from dialex.lexicon.entries.describing import with_groups
-from dialex.lexicon.querying.attestations import Corpus
+from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.narrowing import narrowed
 from dialex.lexicon.querying.places import Places
 from dialex.lexicon.selecting import of_kinds
@@ -48,7 +48,7 @@ class Selection:
     attested: list[Pair]
     """Every attestation from the chosen varieties and sources."""
     places: Places
-    corpus: Corpus
+    corpus: Concordance
     sources: list[Source]
     dropped: dict[str, int]
 
@@ -112,7 +112,7 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
         names = {source["name"] for source in sources}
         pairs = [pair for pair in pairs if pair.source in names]
     entries = stored
-    chosen = Selection(workspace, filters, [], pairs, places, Corpus(workspace), sources, {})
+    chosen = Selection(workspace, filters, [], pairs, places, Concordance(workspace), sources, {})
     if filters.varieties or filters.sources:
         entries = list(narrowed(entries, everything, set(pairs), chosen.corpus))
     chosen.entries = of_kinds(entries, filters.kinds)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from dialex.lexicon.aligning.splits import Splits
 from dialex.lexicon.articles.grouping import By
+from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.querying.index import Index
 from dialex.lexicon.querying.near import Neighbours
 from dialex.text.normal import word_key
@@ -35,8 +35,11 @@ class Gloss(NamedTuple):
 
 
 def tokens_of(text: str, workspace: Workspace) -> list[str]:
-    """By the general rule, since SoMaJo takes longer to load than the rest of a query."""
-    return tokenize(text, replace(workspace.dialect, tokenizer="general"), workspace.standard)
+    """As `align` has them. SoMaJo would leave a plain word whole, and takes longer to load than a query to run."""
+    is_plain = text.replace("*", "").replace("?", "").isalpha()
+    return tokenize(
+        text, replace(workspace.dialect, tokenizer="general") if is_plain else workspace.dialect, workspace.standard
+    )
 
 
 def _glosses(tokens: Sequence[str], side: By, readings: Mapping[str, list[Entry]], splits: Splits) -> Iterator[Gloss]:

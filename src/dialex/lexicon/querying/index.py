@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from dialex.cache import prepared
 from dialex.formats.writing import checksum_if_any
 from dialex.lexicon.articles.homographs import homographs
-from dialex.lexicon.querying.attestations import Corpus
+from dialex.lexicon.querying.attestations import Concordance
 from dialex.text.normal import digest, word_key
 from dialex.text.packed import Packed
 from dialex.text.similarity import outline
@@ -63,7 +63,7 @@ def _tables(workspace: Workspace, bitext: str) -> Tables:
         lemma: [[numbers[id(entry)] for entry in word] for word in homographs(lemma, by_lemma, first.values())]
         for lemma in by_lemma
     }
-    counts = Corpus(workspace).word_counts()
+    counts = Concordance(workspace).word_counts()
     uses = {key: [side[key] for side in counts] for key in counts[0].keys() | counts[1].keys()}
     examples = {entry.example: first[entry.example] for entry in entries if entry.example in first}
     rows = {str(number): entry for number, entry in enumerate(entries)}

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Literal
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
 from dialex.lexicon.articles.grouping import Article, By, articles_of, check_side
-from dialex.lexicon.querying.attestations import Attestation, Corpus, Span, occurrences
+from dialex.lexicon.querying.attestations import Attestation, Concordance, Span, occurrences
 from dialex.lexicon.querying.glossing import Gloss, gloss, tokens_of
 from dialex.lexicon.querying.index import Index
 from dialex.lexicon.querying.near import Neighbours
 from dialex.lexicon.querying.places import Places
 from dialex.lexicon.selecting import check_kinds, chosen_kinds, has_wildcard, kind_rank, match_order, matcher
-from dialex.text.dictionary import lemma
 from dialex.text.normal import one_line, word_key
+from dialex.text.standard import standard_of
 from dialex.text.tokens import is_word
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.records import Entry, Pair, frame_of
+from dialex.workspace.records import Entry, Pair, by_linked_key, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,7 +57,7 @@ class Found:
 
 
 def _matching(
-    query: str, tokens: Sequence[str], index: Index, found: Workspace, corpus: Corpus
+    query: str, tokens: Sequence[str], index: Index, found: Workspace, corpus: Concordance
 ) -> tuple[Mode, list[Entry]]:
     key = word_key(query)
     if matches := index.with_words(*filter(matcher(key), index.words()) if has_wildcard(key) else [key]):
@@ -70,7 +70,7 @@ def _matching(
         return "sentence", []
     if has_wildcard(key):
         return "pattern", []
-    base = lemma(query, found.standard)
+    base = standard_of(found.standard).lemma(query)
     return "word", [entry for entry in index.with_words(word_key(base)) if entry.lemma == base] if base else []
 
 
@@ -88,10 +88,10 @@ def _articles(matches: Sequence[Entry], index: Index, by: By, kinds: Sequence[st
 
 
 def _attested(
-    tokens: Sequence[str], matches: Sequence[Entry], corpus: Corpus, pairs: Sequence[Pair], places: Places
+    tokens: Sequence[str], matches: Sequence[Entry], corpus: Concordance, pairs: Sequence[Pair], places: Places
 ) -> Iterator[Attestation]:
     """Wherever a match is linked, and wherever the tokens stand, be they linked to no entry or to nothing."""
-    keys = {entry.key for entry in matches}
+    keys = by_linked_key(matches)
     phrases = sorted({" ".join(part for t in tokens for part in splits.keys_in(t)) for splits in corpus.splits} - {""})
     wanted = [(matcher(phrase), len(phrase.split())) for phrase in phrases]
     ids = corpus.ids_with(0, {dialect.split()[0] for dialect, _ in keys}.__contains__).union(
@@ -129,7 +129,7 @@ def lookup(
     index = Index(found, bitext := found.step("align")["bitext"], encoding)
     places, key, tokens = Places(index.placed, groups, level), word_key(query), tokens_of(query, found)
     check_kinds(index.kinds, kinds)
-    corpus, neighbours = Corpus(found), Neighbours(found, index, kinds)
+    corpus, neighbours = Concordance(found), Neighbours(found, index, kinds)
     mode, all_matches = _matching(query, tokens, index, found, corpus)
 
     def chosen(candidates: Iterable[Entry]) -> list[Entry]:

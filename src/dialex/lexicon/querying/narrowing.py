@@ -5,8 +5,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from dialex.lexicon.querying.attestations import Corpus
-from dialex.workspace.records import Entry, Pair, counts_cell, counts_in
+from dialex.lexicon.querying.attestations import Concordance
+from dialex.workspace.records import Entry, Pair, by_linked_key, counts_cell, counts_in
 
 
 class _Origin(NamedTuple):
@@ -34,13 +34,13 @@ def _with_share(entry: Entry, offers: Iterable[tuple[_Origin, int]]) -> Entry:
 
 
 def narrowed(
-    entries: Sequence[Entry], pairs: Sequence[Pair], chosen: Container[Pair], corpus: Corpus
+    entries: Sequence[Entry], pairs: Sequence[Pair], chosen: Container[Pair], corpus: Concordance
 ) -> Iterator[Entry]:
     """The stored counts hold. The links show no clitics or corrections, and only settle what those leave open."""
     origin = {
         pair: _Origin(pair.variety.replace(";", ","), pair.source.replace(";", ","), pair in chosen) for pair in pairs
     }
-    origins, known, linked = dict.fromkeys(origin.values()), {entry.key for entry in entries}, defaultdict(list)
+    origins, known, linked = dict.fromkeys(origin.values()), by_linked_key(entries), defaultdict(list)
     for pair, sentence in corpus.sentences(pairs):
         for key in sentence.counted_keys(known):
             linked[key].append(pair)

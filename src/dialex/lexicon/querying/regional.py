@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
-from dialex.lexicon.querying.attestations import Corpus
+from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.places import VARIETY, Places
 from dialex.lexicon.selecting import chosen_kinds, of_kinds
 from dialex.text.normal import place_key
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.records import Entry, Pair, frame_of
+from dialex.workspace.records import Entry, Key, Pair, by_linked_key, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,13 +76,16 @@ def _units(pairs: Sequence[Pair], places: Places) -> tuple[dict[Pair, Unit], str
 
 def _tables(found: Workspace, units: Mapping[Pair, Unit], entries: Sequence[Entry]) -> Iterator[RegionalWord]:
     """A unit has one vote on a standard word, however much it wrote, and divides it among its renderings."""
-    by_key, standards = {entry.key: entry for entry in entries}, {entry.key[1] for entry in entries}
+    by_key, known, meant = {entry.key: entry for entry in entries}, by_linked_key(entries), defaultdict(set)
+    for linked, key in known.items():
+        meant[linked[1]].add(key[1])
     chances: dict[str, Counter[Unit]] = defaultdict(Counter)
-    uses: dict[tuple[str, str], Counter[Unit]] = defaultdict(Counter)
-    for pair, sentence in Corpus(found).sentences(units):
-        for phrase in standards.intersection(text for length in (1, 2) for text, _ in sentence.phrases(1, length)):
-            chances[phrase][units[pair]] += 1
-        for key in {key for key, *_ in sentence.entry_keys(by_key)}:
+    uses: dict[Key, Counter[Unit]] = defaultdict(Counter)
+    for pair, sentence in Concordance(found).sentences(units):
+        phrases = meant.keys() & (text for length in (1, 2) for text, _ in sentence.phrases(1, length))
+        for standard in set().union(*map(meant.__getitem__, phrases)):
+            chances[standard][units[pair]] += 1
+        for key in {key for key, *_ in sentence.entry_keys(known)}:
             uses[key][units[pair]] += 1
     voters = {phrase: Counter(region for region, _ in asked) for phrase, asked in chances.items()}
     for key in sorted(uses):

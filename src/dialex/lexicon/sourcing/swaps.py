@@ -13,10 +13,10 @@ import regex
 from rapidfuzz.distance import Indel
 
 from dialex.lexicon.sourcing.stretches import Floats, best_run, likeliest, triples
-from dialex.text.frequencies import frequencies
 from dialex.text.identification import label_of, lead, votes
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import fold, word_key
+from dialex.text.standard import standard_of
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -78,7 +78,7 @@ def _sample(pairs: Pairs) -> Pairs:
 
 def _listed(sample: Pairs, standard: Language) -> Floats:
     """For each row and side, the share of its words that are common in the language."""
-    known = frequencies(standard)
+    known = standard_of(standard).common
 
     def share(text: str) -> float:
         words = [fold(sign) if sign else word_key(word).casefold() for sign, word in _WORDS.findall(text)]
@@ -111,7 +111,7 @@ def _is_swapped(pairs: Pairs, standard: Language) -> bool | None:
     first, second = zip(*sample, strict=True)
     is_named = standard.code != UNKNOWN
     standard = standard if is_named else _language_of(first)
-    if not frequencies(standard) or (side := _more_standard(shares := _listed(sample, standard))) is None:
+    if not standard_of(standard).common or (side := _more_standard(shares := _listed(sample, standard))) is None:
         return None
     is_listed = shares[:, side].mean() >= _LISTED
     if not (is_listed or (is_named and (side == 1 or _language_of(first).tag == standard.tag))):

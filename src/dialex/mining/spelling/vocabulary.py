@@ -10,11 +10,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 from anyascii import anyascii
 
-from dialex.text.dictionary import forms, is_known
-from dialex.text.frequencies import frequencies
 from dialex.text.languages import Language
 from dialex.text.normal import MOST_REMEMBERED, fold, in_bulk, letter_script, lower, one_line, script_of, word_key
 from dialex.text.similarity import SoundClasses, outline, undoubled
+from dialex.text.standard import standard_of
 
 Names: TypeAlias = Literal["capitals", "dictionary", "rarity"]
 """A name is any capitalised word; or one that the dictionary lacks, where nouns have capitals; or a rare word."""
@@ -132,21 +131,21 @@ class Vocabulary:
     def looks_like_name(self, token: str) -> bool:
         """For a word inside a standard sentence, by its capital."""
         is_capitalised = len(token) > 3 and token.istitle() and token.isalpha()
-        return is_capitalised and not (self.names == "dictionary" and is_known(token, self.standard))
+        return is_capitalised and not (self.names == "dictionary" and standard_of(self.standard).is_known(token))
 
     def is_name(self, token: str, opens: bool) -> bool:
         """For a word of the standard. A common word has a capital too where it `opens` a sentence, or in a title."""
         if self.names == "rarity":
-            word, known = self.words([token], 1)[0], frequencies(self.standard)
+            word, known = self.words([token], 1)[0], standard_of(self.standard).common
             is_rare = word.spelling not in self.chances[1] and known.get(word_key(token), 0) < _RARE_WITHOUT_CASE
             return is_rare and word.size > 3 and token[0].isalpha()
         if not self.looks_like_name(token):
             return False
         if self.names == "dictionary":
             return True
-        if lemmas := forms(self.standard):
+        if lemmas := standard_of(self.standard).lemmas:
             return lower(token) not in lemmas or (not opens and lemmas.get(token) == token)
-        return not opens or frequencies(self.standard).get(lower(token), 0) < _RARE
+        return not opens or standard_of(self.standard).common.get(lower(token), 0) < _RARE
 
     def taught(self, witnesses: Iterable[Witness]) -> "Vocabulary":
         """A stub frame is one witness, however many pairs have it."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import langcodes
 
-from dialex.text.frequencies import frequencies
 from dialex.text.identification import label_of, lead, votes
 from dialex.text.languages import Language, code_named, is_standard_of, language
 from dialex.text.normal import word_key
+from dialex.text.standard import standard_of
 from dialex.text.tokens import words
 
 SAMPLE = 200
@@ -43,7 +43,8 @@ def _is_known_code(side: Language) -> bool:
 
 
 def _listed_share(sentences: Sequence[str], label: str) -> float:
-    common, keys = frequencies(language(label)), [word_key(word) for text in sentences for word in words(text)]
+    common = standard_of(language(label)).common
+    keys = [word_key(word) for text in sentences for word in words(text)]
     return sum(key in common for key in keys) / max(len(keys), 1)
 
 

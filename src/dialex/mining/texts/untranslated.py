@@ -10,10 +10,10 @@ from functools import cache
 from rapidfuzz.distance import Indel
 
 from dialex.mining.texts.documents import UNTRANSLATED
-from dialex.text.dictionary import has_dictionary, is_known
 from dialex.text.identification import foreign_language
 from dialex.text.languages import Language
 from dialex.text.normal import copy_key, remembered, word_key
+from dialex.text.standard import standard_of
 from dialex.text.tokens import words
 
 THIRD_LANGUAGE = "in a third language"
@@ -89,7 +89,8 @@ class Sieve:
         def is_dialect(key: str) -> bool:
             """A name may be in no dictionary, so it must respell a word of the partner."""
             respells = any(Indel.normalized_similarity(key, other) >= _LOOK_ALIKE for other in others - own.keys())
-            is_plain = not own[key][0].isupper() and has_dictionary(self.language)
-            return (respells or is_plain) and not any(is_known(form, self.language) for form in (own[key], key))
+            standard = standard_of(self.language)
+            is_plain = not own[key][0].isupper() and standard.has_dictionary
+            return (respells or is_plain) and not any(map(standard.is_known, (own[key], key)))
 
         return not any(map(is_dialect, (key for key in own if key not in self.standard)))

@@ -18,8 +18,8 @@ from dialex.mt.data.regions import with_regions
 from dialex.mt.data.splitting import TEST_SHARE
 from dialex.mt.data.views import COVERAGE, View, in_view
 from dialex.text.codes import name_of, tag_of, typed_tag
-from dialex.text.dictionary import is_evidently
 from dialex.text.languages import UNKNOWN, language
+from dialex.text.standard import standard_of
 from dialex.text.tokens import words
 from dialex.workspace.folder import Where, Workspace, workspaces_here
 from dialex.workspace.names import BITEXT
@@ -182,7 +182,7 @@ def _with_target_if_evident(dataset: Dataset, to: str) -> Dataset:
     target, counts = typed_tag(to), _standard_words(dataset.segments)
     if target == "en" or not counts or all(variety.language for variety in dataset.varieties):
         return dataset
-    if is_evidently(counts, language(target)):
+    if standard_of(language(target)).is_evident_in(counts):
         warn(f"The standard side is evidently {name_of(to)}, the target, so it is the gold.")
         return _in_language(dataset, target)
     warn(

@@ -11,7 +11,7 @@ from dialex.text.languages import Language
 from dialex.text.tokens import tokenize
 from dialex.workspace.records import Pair
 
-Links: TypeAlias = dict[tuple[int, int], float]
+RowLinks: TypeAlias = dict[tuple[int, int], float]
 """(dialect position, standard position) to the link's probability."""
 
 MOST_TOKENS, MOST_CHARACTERS = 1000, 20_000

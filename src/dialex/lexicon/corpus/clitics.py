@@ -14,11 +14,12 @@ import regex
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
-from dialex.lexicon.aligning.rows import Links, Row
-from dialex.text.frequencies import frequencies
+from dialex.lexicon.corpus.rows import Row
+from dialex.lexicon.corpus.splits import Splits
 from dialex.text.languages import Language
-from dialex.text.normal import word_form, word_key
+from dialex.text.normal import counts_by_key, word_form, word_key
 from dialex.text.similarity import outline
+from dialex.text.standard import standard_of
 from dialex.text.tokens import is_word
 
 Parts = dict[str, tuple[str, ...]]
@@ -123,7 +124,7 @@ def _unmarked(tokens: Counter[str], sentences: Iterable[_Sentences], standard: L
     if not (clitics := _unmarked_clitics(counts)):
         return {}
     at_large, total = defaultdict[str, float](float), counts.total()
-    for word, share in frequencies(standard).items():
+    for word, share in standard_of(standard).common.items():
         at_large[word.translate(letters)] += share * total
     spellings = defaultdict(list)
     for word in {*map(word_key, tokens)}:
@@ -157,28 +158,19 @@ def _unmarked(tokens: Counter[str], sentences: Iterable[_Sentences], standard: L
     return {token: found for token in tokens if len(found := parts(word_key(token))) > 1}
 
 
-def clitics_in(rows: Sequence[Row], standard: Language) -> Parts:
+def clitics_in(rows: Sequence[Row], standard: Language) -> tuple[Splits, Splits]:
     """Both sides are cut alike, or a word that they share would be two."""
     sentences = [(row.dialect, row.standard) for row in rows if not row.flaw]
-    tokens = Counter(token for pair in sentences for side in pair for token in side)
-    words = Counter({token: count for token, count in tokens.items() if is_word(token)})
+    sides = [Counter(chain.from_iterable(pair[side] for pair in sentences)) for side in (0, 1)]
+    words = Counter({token: count for token, count in (sides[0] + sides[1]).items() if is_word(token)})
     clitics = _marked_clitics(chain(sentences, (pair[::-1] for pair in sentences)), words)
-    marked = {token: parts for token in words if len(parts := _marked_parts(token, clitics)) > 1}
-    return _unmarked(words, sentences, standard) | marked
+    parts = _unmarked(words, sentences, standard)
+    parts |= {token: found for token in words if len(found := _marked_parts(token, clitics)) > 1}
 
+    def splits(tokens: Counter[str]) -> Splits:
+        """Most of a word's uses decide, so a rare `dOrt` does not cut `dort`."""
+        cut = Counter({token: tokens[token] for token in sorted(parts.keys() & tokens.keys())})
+        uses, cut_uses = counts_by_key(tokens), counts_by_key(cut)
+        return Splits({key: parts[token] for token in cut if 2 * cut_uses[key := word_key(token)] >= uses[key]})
 
-def taken_apart(row: Row, parts: Parts) -> Row:
-    if not parts:
-        return row
-    dialect, standard = (tuple(p for t in side for p in parts.get(t, (t,))) for side in (row.dialect, row.standard))
-    apart = row._replace(dialect=dialect, standard=standard)
-    return row if apart.flaw else apart
-
-
-def between_written_words(links: Links, row: Row, parts: Parts) -> Links:
-    """The links of a row that was taken apart, by the positions of the row as it is written."""
-    dialect, standard = (
-        [position for position, token in enumerate(side) for _ in parts.get(token, (token,))]
-        for side in (row.dialect, row.standard)
-    )
-    return {(dialect[i], standard[j]): chance for (i, j), chance in sorted(links.items(), key=lambda link: link[1])}
+    return splits(sides[0]), splits(sides[1])

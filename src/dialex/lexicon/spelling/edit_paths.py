@@ -14,23 +14,20 @@ _Sums = NDArray[np.float64]
 
 
 class Written(NamedTuple):
-    """Dialect words, a row each."""
+    """Dialect words end to end, between edges."""
 
     letters: Codes
-    """After one edge."""
-    lengths: Integers
+    edges: Integers
     surprise: Floats
-    """One over each letter's chance in any string."""
-    last: Floats
-    """The chance of the word's end."""
+    """One over each letter's chance in any string, and over that of the word's end."""
 
 
 class Meant(NamedTuple):
-    """Standard words, a row each."""
+    """Standard words, laid out in the same way."""
 
     rows: Codes
     """Each letter's row in `Chances.becomes`, which goes by its neighbours."""
-    lengths: Integers
+    edges: Integers
 
 
 class Chances(NamedTuple):
@@ -45,24 +42,24 @@ class Chances(NamedTuple):
 @compiled
 def _ratio(written: Written, d: int, meant: Meant, s: int, chances: Chances, paths: _Sums) -> float:
     """Leaves the sum of all paths to each cell in `paths`."""
-    height, width, total = written.lengths[d], meant.lengths[s], 0.0
+    top, left_edge, total = written.edges[d], meant.edges[s], 0.0
+    height, width = written.edges[d + 1] - top - 1, meant.edges[s + 1] - left_edge - 1
     for i in range(height + 1):
-        letter, gain, inserted, left = written.letters[d, i], 0.0, 0.0, 0.0
+        letter, gain, inserted, left = written.letters[top + i], written.surprise[top + i], 0.0, 0.0
         if i:
-            gain = written.surprise[d, i - 1]
-            inserted = chances.inserted[written.letters[d, i - 1], letter] * gain
+            inserted = chances.inserted[written.letters[top + i - 1], letter] * gain
         for j in range(width + 1):
             here = float(chances.start[i, j])
             if i:
                 here += paths[i - 1, j] * inserted
             if j:
-                row = meant.rows[s, j - 1]
+                row = meant.rows[left_edge + j]
                 if i:
                     here += paths[i - 1, j - 1] * chances.becomes[row, letter] * gain
                 here += left * chances.becomes[row, EDGE]
             paths[i, j] = left = here
             total += here * chances.end[height - i, width - j]
-    return float(total / written.last[d])
+    return float(total * written.surprise[top + height + 1])
 
 
 @compiled
@@ -74,24 +71,26 @@ def ratios(written: Written, d: Codes, meant: Meant, s: Codes, chances: Chances)
 
 
 @compiled
-def expected_edits(written: Written, meant: Meant, chances: Chances) -> tuple[_Sums, _Sums, _Sums]:
-    """Between the nth words of both: how often letters become others, are put in, and stand before one."""
+def expected_edits(written: Written, d: Codes, meant: Meant, s: Codes, chances: Chances) -> tuple[_Sums, _Sums, _Sums]:
+    """How often letters become others, are put in, and stand before one."""
     becomes, inserted = np.zeros(chances.becomes.shape), np.zeros(chances.inserted.shape)
     after, paths, onward = np.zeros(len(inserted)), np.empty(chances.start.shape), np.empty(chances.start.shape)
-    for n in range(len(written.lengths)):
-        ratio = _ratio(written, n, meant, n, chances, paths)
-        height, width, share = written.lengths[n], meant.lengths[n], 1 / (ratio + 3)  # As far as they are cognates.
+    for n in range(len(d)):
+        ratio = _ratio(written, d[n], meant, s[n], chances, paths)
+        top, left_edge, share = written.edges[d[n]], meant.edges[s[n]], 1 / (ratio + 3)  # As far as they are cognates.
+        height, width = written.edges[d[n] + 1] - top - 1, meant.edges[s[n] + 1] - left_edge - 1
         for i in range(height, -1, -1):
-            before, letter, gain = written.letters[n, i], written.letters[n, i + 1], written.surprise[n, i]
+            before, letter, gain = written.letters[top + i], written.letters[top + i + 1], written.surprise[top + i + 1]
             after[before] += ratio * share * (i < height)
             for j in range(width, -1, -1):
-                here, reached = chances.end[height - i, width - j] / written.last[n], paths[i, j] * share
+                here = chances.end[height - i, width - j] * float(written.surprise[top + height + 1])
+                reached = paths[i, j] * share
                 if i < height:
                     step = onward[i + 1, j] * chances.inserted[before, letter] * gain
                     inserted[before, letter] += reached * step
                     here += step
                 if j < width:
-                    row = meant.rows[n, j]
+                    row = meant.rows[left_edge + j + 1]
                     step = onward[i, j + 1] * chances.becomes[row, EDGE]
                     becomes[row, EDGE] += reached * step
                     here += step

@@ -1,10 +1,10 @@
 """Which written words are a stem with clitics, as `align` found them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import accumulate, pairwise
 
-from dialex.text.normal import word_key
+from dialex.text.normal import word_form, word_key
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import SPLITS
 
@@ -16,18 +16,15 @@ class Splits:
     parts: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By `word_key`, the parts as they are written."""
 
-    @classmethod
-    def among(cls, sentences: Iterable[Sequence[str]], parts: Mapping[str, Sequence[str]]) -> "Splits":
-        """From the parts of written words."""
-        found = parts.keys() & chain.from_iterable(sentences)
-        return cls({word_key(token): parts[token] for token in sorted(found)})
-
-    def apart(self, tokens: Iterable[str]) -> tuple[str, ...]:
-        return tuple(part for token in tokens for part in self.parts.get(word_key(token), (token,)))
+    def apart(self, token: str) -> Sequence[str]:
+        """In the token's own case."""
+        if not (parts := self.parts.get(word_key(token))):
+            return (token,)
+        form, ends = word_form(token), [0, *accumulate(map(len, parts))]
+        return [form[start:end] for start, end in pairwise(ends)] if ends[-1] == len(form) else parts
 
     def keys_in(self, token: str) -> Sequence[str]:
-        key = word_key(token)
-        return tuple(map(word_key, self.parts[key])) if key in self.parts else (key,)
+        return tuple(map(word_key, self.apart(token)))
 
 
 def stored_splits(workspace: Workspace) -> tuple[Splits, Splits]:

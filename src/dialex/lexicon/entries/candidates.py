@@ -1,0 +1,106 @@
+"""From links to scored entries."""
+
+import numpy as np
+
+from dialex.lexicon.corpus.columns import Column
+from dialex.lexicon.entries.casing import Side, in_case_of, natural
+from dialex.lexicon.entries.describing import described
+from dialex.lexicon.entries.evidence import Evidence, joined
+from dialex.lexicon.entries.kinds import COGNATE_FROM, Conventions, kind_of
+from dialex.lexicon.entries.rivals import Rivals
+from dialex.lexicon.entries.twins import Twins, twins_of
+from dialex.lexicon.entries.usage import usage_of
+from dialex.lexicon.entries.weights import WordWeights, scores_of
+from dialex.lexicon.settings import Said, Settings
+from dialex.text.normal import word_form
+from dialex.text.sounds import Sounds
+from dialex.workspace.records import DECIMALS, Entry, Key
+from dialex.workspace.verdicts import item_id
+
+_SURE = 0.8
+_EXACT_FROM = 1.0  # Log-odds.
+_POSSIBLE, _LIKELY = 0.12, 0.2  # The chance of another form that counts, for a look-alike and for another word.
+_LONG_WORD = 10
+
+
+def _written(evidence: Evidence, chosen: list[int], sides: tuple[Side, Side]) -> list[Key]:
+    """From each entry's example."""
+    seen, found = evidence.seen, []
+    spellings = [
+        [text.spelling(tokens) for tokens in spans[evidence.examples[chosen]].T]
+        for text, spans in zip(seen.corpus.sides, seen.units[:2], strict=True)
+    ]
+    for entry, *words in zip(chosen, *spellings[0], *spellings[1], strict=True):
+        key, linked = evidence.keys[entry], seen.keys[evidence.leading[entry]]
+        dialect, standard = ([*map(word_form, words[2 * n : 2 * n + 1 + (" " in key[n])])] for n in (0, 1))
+        if key != linked:
+            standard = [in_case_of((sides[1].spellings(standard[0]) or standard)[0], key[1])]
+        found.append(natural(sides, dialect, standard))
+    return found
+
+
+def _doubts(evidence: Evidence, twins: Twins, exactness: Column) -> tuple[Column, Column]:
+    """Of the entries that may not be exact: those that are rather another form, and rather another standard word."""
+    is_doubtful, rival = exactness < _EXACT_FROM, np.where(twins.likeness >= COGNATE_FROM, _POSSIBLE, _LIKELY)
+    is_form = twins.other_form > np.maximum(twins.other_word, rival)
+    # A long word with no look-alike is mostly one that the standard could coin too.
+    is_coined = np.array([len(key[0]) >= _LONG_WORD for key in evidence.keys], bool) & (twins.likeness < COGNATE_FROM)
+    return is_doubtful & is_form, is_doubtful & (is_coined | twins.is_standard | (twins.other_word > 2 * rival))
+
+
+class Candidates:
+    """Under `paper`, each linked pair is one, in lower case and with its links' mean probability for a score."""
+
+    def __init__(
+        self, rivals: Rivals, sides: tuple[Side, Side], weights: WordWeights, said: Said, settings: Settings
+    ) -> None:
+        self.rivals, self.sides, seen, vocabulary = rivals, sides, rivals.seen, rivals.vocabulary
+        corpus, conventions = seen.corpus, Conventions(sides[1].language, rivals.respelt)
+        fixed = np.array([settings.paper or key in said.keys or conventions.explain(*key) for key in seen.keys], bool)
+        meanings, twins = twins_of(rivals, weights.rivals, fixed)
+        self.evidence = evidence = Evidence(seen, meanings)
+        twins, keys = Twins(*(column[evidence.leading] for column in twins)), evidence.keys
+        sure = np.flatnonzero(evidence.probability >= _SURE).tolist()
+        self.sounds = Sounds.learn(keys[n] for n in sure if keys[n] == joined(keys[n]))
+
+        chosen = [n for n, key in enumerate(keys) if settings.keep_identical or key[0] != key[1]]
+        self.identical = len(keys) - len(chosen)
+        written, is_name = _written(evidence, chosen, sides), np.zeros(len(keys), bool)
+        is_name[chosen] = [sides[1].is_name(standard) for _, standard in written]
+        usage = usage_of(evidence, twins, is_name, vocabulary.family)
+        marks = is_name, twins.likeness >= COGNATE_FROM, *_doubts(evidence, twins, weights.by_exactness(usage))
+        self.usage = {name: column[chosen] for name, column in usage.items()}
+        scores = scores_of(self._log_odds(written, weights, said))
+        probabilities = [round(probability, DECIMALS) for probability in evidence.probability[chosen].tolist()]
+        varieties, sources = (
+            evidence.cells([getattr(row, name) for row in corpus.rows]) for name in ("variety", "source")
+        )
+        columns = {
+            "score": probabilities if settings.paper else scores,
+            "count": evidence.count[chosen].tolist(),
+            "probability": probabilities,
+            "example": [corpus.rows[row].id for row in seen.rows[evidence.examples[chosen]].tolist()],
+            "varieties": [varieties[n] for n in chosen],
+            "sources": [sources[n] for n in chosen],
+            "witnesses": evidence.witnesses[chosen].tolist(),
+            "cooccurrences": evidence.together[chosen].tolist(),
+            "kind": [
+                kind_of(conventions.explain(*keys[n]), *row)
+                for n, row in zip(chosen, np.transpose(marks)[chosen].tolist(), strict=True)
+            ],
+            "translated_as": ["; ".join(evidence.other_forms[n]) for n in chosen],
+        }
+        words = [keys[n] for n in chosen] if settings.paper else written
+        self.entries: list[Entry] = [
+            described(pair[0], pair[1], sides, self.sounds, **dict(zip(columns, row, strict=True)))
+            for pair, *row in zip(words, *columns.values(), strict=True)
+        ]
+
+    def _log_odds(self, written: list[Key], weights: WordWeights, said: Said) -> Column:
+        items = [item_id("words", *pair) for pair in written] if said.verdicts else []
+        judged = [n for n, item in enumerate(items) if item in said.verdicts]
+        self.judgements_used = len(judged)
+        if judged:
+            usage = {name: column[judged] for name, column in self.usage.items()}
+            weights = weights.taught(usage, [said.verdicts[items[n]] for n in judged])
+        return weights.by_usage(self.usage)

@@ -1,0 +1,116 @@
+"""The standard words that a dialect word may be: those in use at large, and those of the text."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dialex.lexicon.corpus.columns import Column
+from dialex.lexicon.corpus.text import Text
+from dialex.lexicon.spelling.model import SpellingModel
+from dialex.lexicon.spelling.proposing import COMMONNESS
+from dialex.text.languages import Language
+from dialex.text.standard import LEMMA, LISTED, standard_of
+
+_RAREST = 3e-9  # The share of running text of a word that has no frequency.
+_SHORTEST_STEM, _LONGEST_ENDING = 3, 3
+_FAMILY_LETTERS = 5
+_COMMONEST, _SAMPLE = 20_000, 1000
+_PRODUCTIVE = 0.006  # An ending that makes this share of the standard's words from others is one of its own.
+_ENOUGH_TEXT = 50_000  # Running words, from which the text's own counts weigh as much as those at large.
+_UNLISTED = 0.1  # Frequency lists have dialect and foreign words too.
+_MOST_FORMS = 30
+
+
+class Facts(NamedTuple):
+    """Of some words."""
+
+    log_shares: Column
+    is_known: Column
+    is_listed: Column
+    is_lemma: Column
+    is_in_text: Column
+
+
+class Vocabulary:
+    def __init__(self, language: Language, text: Text, uses: Column) -> None:
+        self.standard, self.text_size = standard_of(language), float(uses[text.are_words].sum())
+        words, shares, standings, self._forms = self.standard.in_use()
+        self._numbers = dict(zip(words.split(), range(len(shares)), strict=True))
+        own = text.proper_words
+        new = [word for word in own if word not in self._numbers]
+        self._numbers.update(zip(new, range(len(shares), len(shares) + len(new)), strict=True))
+        self._words, self.lemmas = list(self._numbers), self.standard.lemma_keys
+        # Each column ends with the row of an unknown word.
+        self._standings = np.array([*standings, *map(self.standard.standing, new), 0])
+        self._uses = np.zeros(len(self._standings))
+        self._uses[self._places(own)] = uses[text.are_words]
+        at_large = np.r_[shares, np.zeros(len(new) + 1)] * np.where(self._standings, 1, _UNLISTED)
+        self._shares = np.maximum(at_large + self._uses / max(self.text_size, _ENOUGH_TEXT), _RAREST)
+        self._own_forms = defaultdict(list)
+        for word in new:
+            for base in self.lemmas(word):
+                self._own_forms[base].append(word)
+        ranked = np.argsort(-self._shares[:-1], kind="stable")
+        common = {self._words[number] for number in ranked[:_COMMONEST].tolist()}
+        self._endings = _endings_among(common)
+        rare = [self._words[number] for number in ranked[-_SAMPLE * 20 :: 20].tolist()]
+        compounds = sum(any(a[3:] and {a, b} <= common for a, b in self.standard.cuts(word)) for word in rare)
+        self.compounding = math.log((compounds + 0.5) / (len(rare) + 10))
+        """The log share of rare words that are made of two common ones."""
+
+    def _places(self, words: Sequence[str]) -> Column:
+        return np.array([self._numbers.get(word, -1) for word in words], np.int64)
+
+    def facts(self, words: Sequence[str]) -> Facts:
+        standings = self._standings[at := self._places(words)]
+        return Facts(np.log(self._shares[at]), at >= 0, standings >= LISTED, standings == LEMMA, self._uses[at] > 0)
+
+    def family(self, word: str) -> str:
+        """The same for most forms of a word."""
+        return min(self.lemmas(word), default=word[:_FAMILY_LETTERS])
+
+    def _is_first_part(self, word: str) -> bool:
+        """A letter or a hyphen may join it to the next."""
+        return word in self._numbers or word[:-1] in self._numbers or word[-1] == "-"
+
+    def forms(self, word: str) -> tuple[str, list[str]]:
+        """What they all begin with, and the rest of each, first that of the word itself.
+
+        A compound inflects as its last part. A word that the dictionary lacks may only lose an ending.
+        """
+        first, last = "", word
+        if not self.lemmas(word):
+            cuts = (cut for cut in self.standard.cuts(word) if cut[1] in self._numbers and self._is_first_part(cut[0]))
+            first, last = next((cut for cut in cuts if self.lemmas(cut[1])), (first, last))
+        found = [last]
+        for base in sorted(self.lemmas(last)):
+            found += base, *self._own_forms.get(base, ()), *self._forms.get(base, "").split()[:_MOST_FORMS]
+        if len(found) == 1:
+            found += (word[:cut] for cut in _cuts(word) if word[cut:] in self._endings)
+        return first, list(dict.fromkeys(found))
+
+    def proposals(
+        self, model: SpellingModel, dialect: Sequence[str], most: int, beam: int
+    ) -> tuple[Column, list[str], Column]:
+        """Words and compounds, each with the number of its dialect word, and its log share."""
+        shares = np.log(self._shares[order := sorted(range(len(self._words)), key=self._words.__getitem__)])
+        words = [self._words[number] for number in order]
+        tree = model.tree_of(words, shares)
+        found = model.proposals([word.replace("-", "") for word in dialect], tree, self.compounding, most, beam)
+        asked, ranks = np.nonzero(found[:, :, 1] >= 0)
+        firsts, lasts = found[asked, ranks].T
+        parts = zip(asked.tolist(), firsts.tolist(), lasts.tolist(), strict=True)
+        spelt = [words[a] + "-" * ("-" in dialect[n]) + words[b] if a >= 0 else words[b] for n, a, b in parts]
+        return asked, spelt, shares[lasts] + (firsts >= 0) * (shares[firsts] + self.compounding / COMMONNESS)
+
+
+def _cuts(word: str) -> range:
+    return range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word))
+
+
+def _endings_among(words: set[str]) -> set[str]:
+    counts = Counter(word[cut:] for word in words for cut in _cuts(word) if word[:cut] in words)
+    return {ending for ending, count in counts.items() if count >= max(10, _PRODUCTIVE * len(words))}

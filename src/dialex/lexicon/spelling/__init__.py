@@ -1,0 +1,1 @@
+"""The model of how a dialect spells its standard: it scores spellings, and proposes standard words."""

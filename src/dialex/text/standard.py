@@ -1,0 +1,182 @@
+"""What is known of a standard language's words: simplemma's lemmas, and wordfreq's frequencies."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from dialex.cache import prepared
+from dialex.text.languages import UNKNOWN, Language
+from dialex.text.normal import in_bulk, nfc, remembered, word_key
+from dialex.text.packed import Packed
+
+if TYPE_CHECKING:
+    from simplemma import Lemmatizer
+
+LISTED, LEMMA = 1, 2
+
+_LISTED_AS = {"sr": "sh", "hr": "sh", "bs": "sh", "tl": "fil"}
+_FUNCTION_WORDS, _MOST_IN_USE = 150, 200_000
+_SHORTEST_FIRST_PART, _SHORTEST_LAST_PART, _LONGEST_WORD = 3, 4, 40
+_EVIDENT = 0.8
+
+
+class InUse(NamedTuple):
+    """The keys of the words that have a frequency, in order, as columns."""
+
+    words: str
+    """A line each."""
+    shares: list[float]
+    standings: list[int]
+    forms: Packed
+    """By a lemma's key, the commonest first, with spaces between them."""
+
+
+class Standard:
+    """Where a library lacks the language, its tables are empty."""
+
+    def __init__(self, language: Language) -> None:
+        self.language, self._listed_as = language, _LISTED_AS.get(language.tag, language.tag)
+        self.lemma, self.lemma_keys = remembered(self._lemma), remembered(self._lemma_keys)
+        self.is_known, self._is_common = remembered(self._is_known), remembered(self._is_common_noun)
+
+    @cached_property
+    def has_dictionary(self) -> bool:
+        if self.language.code == UNKNOWN:
+            return False
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        return self.language.tag in SUPPORTED_LANGUAGES
+
+    @cached_property
+    def lemmas(self) -> Packed:
+        """By every form in the dictionary."""
+
+        def unpacked() -> Packed:
+            from simplemma.strategies import DefaultDictionaryFactory
+
+            whole = DefaultDictionaryFactory().get_dictionary(self.language.tag)
+            return Packed(zip(keys := list(whole), map(whole.__getitem__, keys), strict=True))
+
+        return prepared(f"dictionary-{self.language.tag}", None, unpacked) if self.has_dictionary else Packed(())
+
+    def get_dictionary(self, lang: str) -> Packed:
+        """As simplemma asks for it."""
+        return self.lemmas
+
+    @cached_property
+    def _lemmatizer(self) -> "Lemmatizer":
+        from simplemma import Lemmatizer
+        from simplemma.strategies import DefaultStrategy
+
+        return Lemmatizer(lemmatization_strategy=DefaultStrategy(dictionary_factory=self))
+
+    def _listed(self, word: str) -> str | None:
+        found: str | None = self.lemmas.get(word)
+        return found or self.lemmas.get(word.lower() if word[:1].isupper() else word.capitalize())
+
+    def _lemma(self, word: str) -> str | None:
+        """None where the dictionary has nothing to say of the word."""
+        if not word or not self.has_dictionary:
+            return None
+        if (listed := self._listed(nfc(word))) and word.isalpha():
+            return listed
+        base = self._lemmatizer.lemmatize(word, self.language.tag)
+        return base if base != word or listed else None
+
+    def _lemma_keys(self, key: str) -> frozenset[str]:
+        """Of a listed word, with a capital or without."""
+        return frozenset(word_key(base) for form in (key, key.capitalize()) if (base := self.lemmas.get(form)))
+
+    def standing(self, key: str) -> int:
+        """0, `LISTED` or `LEMMA`. With no dictionary, every word counts as listed."""
+        bases = self.lemma_keys(key)
+        return LEMMA if key in bases else LISTED * (bool(bases) or not self.has_dictionary)
+
+    def cuts(self, word: str) -> Iterator[tuple[str, str]]:
+        """The two parts that a compound may have, the longest last part first."""
+        for cut in range(_SHORTEST_FIRST_PART, min(len(word), _LONGEST_WORD) - _SHORTEST_LAST_PART + 1):
+            yield word[:cut], word[cut:]
+
+    def _is_known(self, word: str) -> bool:
+        """True for a word of the dictionary, or a compound of such words."""
+        if (base := self.lemma(word)) and (self._listed(nfc(word)) or self._listed(base)):
+            return True
+        return any(self._listed(last) and self.is_known(first) for first, last in self.cuts(word))
+
+    def is_evident_in(self, counts: Counter[str]) -> bool:
+        """Whether a text with these words is in the language."""
+        known = sum(n for word, n in counts.items() if word in self.lemmas or word.lower() in self.lemmas)
+        return known > _EVIDENT * counts.total()
+
+    def may_be_name(self, word: str) -> bool:
+        """For a word in its natural case. Where nouns are capitalised too, a name is a noun that has no plural."""
+        if not word[:1].isupper():
+            return False
+        if not (self.language.capital_nouns and self.has_dictionary):
+            return True
+        word = word.rpartition("-")[2]
+        if self.lemma(word) and self._is_common(word):
+            return False
+        parts = ((first, last.title()) for first, last in self.cuts(word))
+        return not any(self._listed(last) and self._is_common(last) and self.is_known(first) for first, last in parts)
+
+    def _is_common_noun(self, noun: str) -> bool:
+        if len(noun) > 6 and self.lemmas.get(noun.lower()) == noun.lower():
+            return True  # A verb that is used as a noun has no plural either.
+        base, facts = self.lemma(noun) or noun, self.language
+        if noun not in (base, base + "s"):
+            return bool(self._listed(base))
+        mutated = (new.join(base.lower().rsplit(old, 1)).capitalize() for old, new in facts.plural_vowels.items())
+        forms = (stem + ending for stem in dict.fromkeys([base, *mutated]) for ending in ("", *facts.noun_endings))
+        return any(form != base and self._listed(form) == base for form in forms)
+
+    def frequencies(self, size: str) -> dict[str, float]:
+        """Shares of running text by case-folded word, the commonest first. `size` is wordfreq's name of a list."""
+        import wordfreq
+
+        is_listed = self._listed_as in wordfreq.available_languages(size)
+        return wordfreq.get_frequency_dict(self._listed_as, size) if is_listed else {}
+
+    @cached_property
+    def common(self) -> Mapping[str, float]:
+        """The frequencies down to one in a million."""
+        return prepared(f"frequencies-{self._listed_as}", None, lambda: self.frequencies("small"))
+
+    @property
+    def function_words(self) -> frozenset[str]:
+        return frozenset(filter(str.isalpha, islice(self.common, _FUNCTION_WORDS)))
+
+    def _unfolded(self, shares: dict[str, float]) -> dict[str, float]:
+        """wordfreq's `strasse` is the dictionary's `Straße`. The spelling with more forms is the usual one."""
+        sizes, spellings = Counter[str](), defaultdict[str, set[str]](set)
+        for form, base in self.lemmas.rows():
+            sizes[base] += 1
+            if (folded := form.casefold()) != form.lower() and folded in shares:
+                spellings[folded] |= {folded, form.lower()}
+
+        def rank(word: str) -> tuple[int, bool, bool]:
+            base, is_folded = self._listed(word) or "", word == word.casefold()
+            return sizes[base], is_folded == (base.lower() == base.casefold()), is_folded
+
+        for folded, both in spellings.items():
+            shares[max(sorted(both), key=rank)] = shares.pop(folded)
+        return shares
+
+    def in_use(self) -> InUse:
+        def made() -> InUse:
+            listed = dict(islice(((w, n) for w, n in self.frequencies("best").items() if w.isalpha()), _MOST_IN_USE))
+            listed = self._unfolded(listed)
+            shares = dict(zip(in_bulk(word_key.__wrapped__, listed)[::-1], reversed(listed.values()), strict=True))
+            words, forms = sorted(filter(None, shares)), defaultdict(list)
+            for word in sorted(words, key=shares.__getitem__, reverse=True):
+                for base in self.lemma_keys(word):
+                    forms[base].append(word)
+            by_lemma = Packed((base, " ".join(found)) for base, found in forms.items())
+            return InUse("\n".join(words), [shares[word] for word in words], list(map(self.standing, words)), by_lemma)
+
+        return prepared(f"in-use-{self.language.tag}", None, made)
+
+
+standard_of = cache(Standard)
