@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 import dialex
 from common import DATA
-from dialex.parallel import forks, workers
+from dialex.parallel import workers
 from dialex.sample import sample_dumps
 from translators import tiny_translators
 
@@ -35,8 +35,7 @@ def pytest_itemcollected(item):
 def _without_forks():
     """Whether a process may fork depends on whether an earlier test has loaded torch. Commands of their own do fork."""
     with pytest.MonkeyPatch.context() as patch:
-        for module in (forks, workers):
-            patch.setattr(module, "can_fork", lambda: False)
+        patch.setattr(workers, "can_fork", lambda: False)
         yield
 
 

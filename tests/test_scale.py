@@ -28,7 +28,8 @@ from dialex.workspace.storing import locks
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::dialex.DialexWarning")]
 
-EAGER = "from dialex.parallel import forks; forks._WORTH_COPIES = -1"  # Or these small runs would stay in one process.
+# Or these small runs would stay in one process.
+EAGER = "from dialex.parallel import workers; workers._WORTH_COPIES = -1"
 DIALEX = [sys.executable, "-c", f"{EAGER}; from dialex.cli.app import main; main()"]
 SHARDS = 6
 

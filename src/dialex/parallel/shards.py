@@ -1,6 +1,7 @@
 """Passes over shards. Each result is kept on disk: memory does not grow with the wiki, and a broken run goes on."""
 
 import json
+import pickle
 import shutil
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from dialex.cache import cache_folder, code_version
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.writing import write_whole
-from dialex.parallel.workers import Workers, packed, unpacked
+from dialex.parallel.workers import Workers
 from dialex.progress import Progress
 from dialex.text.normal import digest
 
@@ -75,11 +76,11 @@ class Shards(Generic[T]):
     def __len__(self) -> int:
         return self._count
 
-    def packed(self) -> Iterator[bytes]:
+    def pickled(self) -> Iterator[bytes]:
         return (self._store.read(_name(self._step, number)) for number in range(self._count))
 
     def __iter__(self) -> Iterator[T]:
-        return map(unpacked, self.packed())
+        return map(pickle.loads, self.pickled())
 
 
 def _name(step: str, number: int) -> str:
@@ -108,13 +109,13 @@ class Passes:
             self.progress(step, total - len(missing), total)
             results: Iterator[tuple[int, bytes]]
             if local:
-                results = ((n, packed(function(shard, *tables))) for n, shard in enumerate(shards) if n in missing)
-            elif isinstance(shards, Shards):
-                waiting = ((n, shard) for n, shard in enumerate(shards.packed()) if n in missing)
-                results = self.workers.map(function, waiting, tables, len(missing))
+                results = (
+                    (n, pickle.dumps(function(shard, *tables))) for n, shard in enumerate(shards) if n in missing
+                )
             else:
-                waiting = ((n, packed(shard)) for n, shard in enumerate(shards) if n in missing)
-                results = self.workers.map(function, waiting, tables, len(missing))
+                pickled = shards.pickled() if isinstance(shards, Shards) else map(pickle.dumps, shards)
+                waiting = ((n, shard) for n, shard in enumerate(pickled) if n in missing)
+                results = self.workers.map((function, tables), waiting, len(missing))
             for done, (number, result) in enumerate(results, total - len(missing) + 1):
                 self._store.write(_name(step, number), result)
                 self.progress(step, done, total)
@@ -126,8 +127,8 @@ class Passes:
     def once(self, name: str, compute: Callable[[], T]) -> T:
         """For work between passes. If any shard is lost, it is done again, so it may make passes of its own."""
         if not self._store.has(_ONCE + name):
-            self._store.write(_ONCE + name, packed(compute()))
-        result: T = unpacked(self._store.read(_ONCE + name))
+            self._store.write(_ONCE + name, pickle.dumps(compute()))
+        result: T = pickle.loads(self._store.read(_ONCE + name))
         return result
 
 

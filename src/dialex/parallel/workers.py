@@ -1,44 +1,78 @@
 """Where shards are worked on: in this process, on all cores, or on a Dask cluster. The results are the same."""
 
+import gc
+import multiprocessing
 import os
 import pickle
+import signal
+import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future
-from functools import cache, lru_cache
-from typing import Any, TypeVar
+from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Any, TypeAlias
 
 from dialex.cache import code_version
 from dialex.errors import DialexError, InputError
-from dialex.parallel.forks import can_fork, forked_map, in_order, minding_deaths, serve
 from dialex.progress import Progress
 
-K = TypeVar("K")
+Task: TypeAlias = tuple[Callable[..., object], tuple[Any, ...]]
+"""A function, and the tables that it gets after each shard."""
 
-_WORTH_WORKERS = 1.5  # Seconds of work. With less, starting processes takes longer than it saves.
+Numbered: TypeAlias = tuple[int, bytes]
+"""A pickled shard or result."""
+
+Submit: TypeAlias = Callable[[bytes], Any]
+"""From a shard to the future of its result."""
+
+# Seconds of work. With less, starting takes longer than it saves.
+_WORTH_COPIES, _WORTH_NEW_PROCESSES = 0.25, 1.5
 _CONNECT_SECONDS = 15
 _ONE_AT_A_TIME = threading.Lock()  # A Dask worker may have several threads, and tokenizers can't be shared.
 
-
-def packed(value: object) -> bytes:
-    return pickle.dumps(value)
-
-
-def unpacked(data: bytes) -> Any:
-    return pickle.loads(data)
+_inherited: list[Task] = []
+_unpickled = lru_cache(maxsize=1)(pickle.loads)
 
 
-_task_of = lru_cache(maxsize=1)(unpacked)
+def can_fork() -> bool:
+    """A copy may hang or crash on macOS, and wherever torch's threads have run."""
+    return sys.platform == "linux" and "torch" not in sys.modules and not multiprocessing.current_process().daemon
 
 
-def _work(task: bytes, shard: bytes, version: str) -> bytes:
+def _serve(parent: int, *inherited: Task) -> None:
+    """Ctrl-C is the parent's business, and a worker must not outlive a parent that was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    _inherited[:] = inherited
+    gc.freeze()  # Or the collector would touch, and so copy, all that is inherited.
+    gc.set_threshold(100_000)  # Shards are many small objects with no cycles, not worth going through so often.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _work(task: Task, shard: bytes) -> bytes:
+    function, tables = task
+    return pickle.dumps(function(pickle.loads(shard), *tables))
+
+
+def _work_in_copy(shard: bytes) -> bytes:
+    return _work(_inherited[0], shard)
+
+
+def _work_elsewhere(task: bytes, version: str, shard: bytes) -> bytes:
     if version != code_version():
         raise InputError("A worker has another version of dialex or its libraries. Install the same ones everywhere.")
     with _ONE_AT_A_TIME:
-        function, tables = _task_of(task)
-        return packed(function(unpacked(shard), *tables))
+        return _work(_unpickled(task), shard)
 
 
 class Workers:
@@ -50,73 +84,75 @@ class Workers:
         self.jobs, self._asked_for, self._progress = jobs or int(loky.cpu_count()), jobs, progress
         self._pool: Any = None
         self._started: Any = None
-        self._client = _connect(cluster, progress) if cluster else None
+        self._client: Any = _connect(cluster, progress) if cluster else None
 
     @property
     def is_cluster(self) -> bool:
         return self._client is not None
 
-    def map(
-        self, function: Callable[..., object], shards: Iterable[tuple[K, bytes]], tables: tuple[Any, ...], total: int
-    ) -> Iterator[tuple[K, bytes]]:
-        """`function(shard, *tables)` for each packed shard, packed and in order."""
-        if self._client is not None:
-            return self._on_cluster(packed((function, tables)), shards)
-        if can_fork():
-            return forked_map(
-                lambda item: (item[0], packed(function(unpacked(item[1]), *tables))), shards, total, self.jobs
-            )
-        return self._in_new_processes(function, shards, tables, total)
+    def map(self, task: Task, shards: Iterable[Numbered], left: int) -> Iterator[Numbered]:
+        """In order. This process begins, which loads what the work needs, and hands over once that is seen to pay."""
+        shards, seconds = iter(shards), 0.0
+        for number, shard in shards:
+            if self.is_cluster or (min(self.jobs, left) > 1 and self._can_hand_over(task, left * seconds)):
+                yield from self._handed_over(task, chain([(number, shard)], shards), left)
+                return
+            start, result = time.thread_time(), _work(task, shard)
+            left, seconds = left - 1, time.thread_time() - start
+            yield number, result
 
-    def _start(self, function: Callable[..., object]) -> None:
+    def _can_hand_over(self, task: Task, seconds_left: float) -> bool:
+        """Copies start at once. New processes take a while, so this one works on meanwhile, and they are kept."""
         import loky  # Unlike multiprocessing, it needs no `if __name__ == "__main__"` in the user's script.
 
-        env = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-        env["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e15"  # It would take the remembered words for a leak.
-        self._pool = loky.ProcessPoolExecutor(self.jobs - 1, initializer=serve, initargs=(os.getpid(),), env=env)
-        self._started = self._pool.submit(callable, function)  # Which makes a worker import it.
+        if can_fork():
+            return seconds_left > _WORTH_COPIES
+        if self._pool is None and (self._asked_for or seconds_left > _WORTH_NEW_PROCESSES):
+            env = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+            env["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e15"  # It would take the remembered words for a leak.
+            self._pool = loky.ProcessPoolExecutor(self.jobs, initializer=_serve, initargs=(os.getpid(),), env=env)
+            self._started = self._pool.submit(callable, task[0])  # Which makes a worker import it.
+        return self._pool is not None and bool(self._asked_for or self._started.done())
 
-    def _has_room(self, waiting: Iterable[tuple[K, Future[bytes]]], left: int) -> bool:
-        """Each worker has one shard in hand and one to go on with, and the last stays here."""
-        is_ready = self._pool is not None and (self._asked_for or self._started.done())
-        return bool(is_ready) and sum(not result.done() for _, result in waiting) < min(2 * (self.jobs - 1), left - 1)
+    def _handed_over(self, task: Task, shards: Iterable[Numbered], left: int) -> Iterator[Numbered]:
+        """Submits only a little ahead, so that waiting shards take little memory."""
+        waiting: deque[tuple[int, Any]] = deque()
+        with self._on_cluster(task) if self.is_cluster else self._on_cores(task, left) as submit:
+            for number, shard in shards:
+                waiting.append((number, submit(shard)))
+                if len(waiting) > 2 * (max(sum(self._client.nthreads().values()), 2) if self.is_cluster else self.jobs):
+                    yield self._result(*waiting.popleft())
+            yield from (self._result(*one) for one in waiting)
 
-    def _in_new_processes(
-        self, function: Callable[..., object], shards: Iterable[tuple[K, bytes]], tables: tuple[Any, ...], left: int
-    ) -> Iterator[tuple[K, bytes]]:
-        """This process is one of the jobs. It starts the others once it sees that they pay, and works on meanwhile."""
-        waiting: deque[tuple[K, Future[bytes]]] = deque()
-        task, seconds = cache(lambda: packed((function, tables))), 0.0
-        with minding_deaths():
-            for key, shard in shards:
-                if not self._pool and min(self.jobs, left) > 1 and (self._asked_for or left * seconds > _WORTH_WORKERS):
-                    self._start(function)
-                if self._has_room(waiting, left):
-                    waiting.append((key, self._pool.submit(_work, task(), shard, code_version())))
-                else:
-                    start, result = time.thread_time(), Future[bytes]()
-                    result.set_result(packed(function(unpacked(shard), *tables)))
-                    waiting.append((key, result))
-                    seconds = time.thread_time() - start
-                left -= 1
-                while waiting and (waiting[0][1].done() or len(waiting) > 4 * self.jobs):
-                    yield waiting[0][0], waiting.popleft()[1].result()
-            yield from ((key, result.result()) for key, result in waiting)
+    def _result(self, number: int, future: Any) -> Numbered:
+        while self.is_cluster and not future.done():
+            if not self._client.nthreads():
+                self._progress("Waiting for the cluster to have a worker", 0, None)
+            time.sleep(0.05)
+        return number, future.result()
 
-    def _on_cluster(self, task: bytes, shards: Iterable[tuple[K, bytes]]) -> Iterator[tuple[K, bytes]]:
+    @contextmanager
+    def _on_cores(self, task: Task, left: int) -> Iterator[Submit]:
+        try:
+            if can_fork():
+                with _copies(task, min(self.jobs, left)) as submit:
+                    yield submit
+            else:
+                yield partial(self._pool.submit, _work_elsewhere, pickle.dumps(task), code_version())
+        except BrokenExecutor as error:
+            raise DialexError(
+                "A worker process died, perhaps for lack of memory. Run the command again with fewer --jobs; "
+                "it goes on from the finished shards."
+            ) from error
+
+    @contextmanager
+    def _on_cluster(self, task: Task) -> Iterator[Submit]:
         import distributed
 
-        client: Any = self._client
         try:
             # Sent once. Unlike scattered data, the scheduler can make this again when the worker that has it dies.
-            tables = client.submit(bytes, task, pure=False)
-            submitted = ((key, client.submit(_work, tables, s, code_version(), pure=False)) for key, s in shards)
-            for key, future in in_order(submitted, lambda: max(sum(client.nthreads().values()), 2)):
-                while not future.done():
-                    if not client.nthreads():
-                        self._progress("Waiting for the cluster to have a worker", 0, None)
-                    time.sleep(0.05)
-                yield key, future.result()
+            sent = self._client.submit(bytes, pickle.dumps(task), pure=False)
+            yield partial(self._client.submit, _work_elsewhere, sent, code_version(), pure=False)
         except (CancelledError, OSError, distributed.KilledWorker, distributed.client.ClosedClientError) as error:
             raise DialexError(
                 f"The cluster failed ({error}). Run the command again; it goes on from the finished shards."
@@ -132,6 +168,21 @@ class Workers:
         self.rest()
         if self._client is not None:
             self._client.close()
+
+
+@contextmanager
+def _copies(task: Task, count: int) -> Iterator[Submit]:
+    """Of this process. They have all that it has loaded and remembered."""
+    from threadpoolctl import threadpool_limits
+
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _serve, (os.getpid(), task))
+    try:
+        with threadpool_limits(1), warnings.catch_warnings():
+            warnings.simplefilter("ignore", DeprecationWarning)  # Of a progress bar's thread, which no copy uses.
+            pool.submit(int)
+        yield lambda shard: pool.submit(_work_in_copy, shard)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _connect(address: str, progress: Progress) -> Any:
