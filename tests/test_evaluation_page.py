@@ -35,8 +35,8 @@ def test_the_ranking_is_whole_and_the_intervals_and_names_are_in_sight(page):
         [*row["variety"].split(), "25", f"{row['score']:.1f}", f"{row['low']:.1f}–{row['high']:.1f}"] for row in ranked
     ]
     assert ranking.evaluate("table => table.parentNode.scrollHeight <= table.parentNode.clientHeight")
-    assert sorted(texts(page, ".map .label")) == REGIONS
-    assert texts(page, ".chart .label")
+    assert sorted(texts(page, "[aria-label='chrF by region'] text")) == REGIONS
+    assert any(text.startswith("Place") for text in texts(page, "[aria-label$=dialectness] text"))
 
     scores = {row["region"]: row["score"] for row in evaluation.record["regions"]}
     best = sorted(scores, key=scores.get, reverse=True)
@@ -72,6 +72,13 @@ def test_an_evaluation_that_stored_no_warnings_gets_those_of_its_scores(page, wo
     path.write_text(json.dumps({key: value for key, value in stored.items() if key != "warnings"}))
     page.goto(uri(dialex.write_report(workspace)))
     assert "too narrow" in page.inner_text("#evaluation .warning >> nth=0")
+
+
+def test_names_in_charts_stay_text(page):
+    standard, name = sentences(25), '<g id="a"><b>$x$ 粤'
+    data = table(**{name: (respelt(standard, 0.7), standard), "Elm": (respelt(standard, 0.1), standard)})
+    page.goto(uri(dialex.write_evaluation(dialex.evaluate(data, commands="cat", metrics="chrf", map=squares(name)))))
+    assert texts(page, ".chart text").count(name) == 2
 
 
 def test_it_is_accessible(page):

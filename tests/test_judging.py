@@ -244,8 +244,8 @@ def test_aligners_side_by_side(cli, judged_words, tiny_bert):
 def test_the_report_shows_the_judgements(page, judged, judged_words):
     page.goto(dialex.write_report().resolve().as_uri())
     assert "59right" in page.locator("#judged-sentences .figure").all_text_contents()
-    assert page.locator("#judged-sentences svg.box").count() == 2
-    assert page.locator("#judging polyline.f1").count() == 2
+    assert page.locator("#judged-sentences .spread").count() == 2
+    assert page.locator("#judging .chart").get_by_text("F1").count() == 2
     assert "quartile 4" in page.inner_text("#judged-words")
 
 

@@ -226,8 +226,10 @@ def test_the_page_ranks_draws_and_keeps_text_as_text(cli, page):
     page.goto(Path(result["report"]).resolve().as_uri())
     panel = page.locator(".panel").first
     assert panel.locator(".ranking").first.locator("bdi").all_inner_texts() == ["Elm", hostile]
-    assert panel.locator(".point").count() == 2
-    assert [use.get_attribute("class") for use in panel.locator("use").all()] == ["shade-1", "shade-3", "shade-none"]
+    assert {"Elm", hostile[:19] + "…"} <= set(panel.locator(".chart text").all_text_contents())
+    shapes = sorted(panel.locator("[aria-label$=region] [clip-path]").all(), key=lambda one: one.bounding_box()["x"])
+    low, high = "rgb(94, 201, 98)", "rgb(59, 82, 139)"
+    assert [one.evaluate("one => one.style.fill") for one in shapes] == [low, high, "none"]
     assert r"\textless{}img src=x onerror=alert(1)\textgreater{} 5\% a\_b & 30" in Path("t.tex").read_text()
     assert [float(row["score"]) for row in read_tsv("t.tsv")] == [row["score"] for row in result["results"]]
     assert "No feature" in cli.error("evaluate", data, "--command", "cat", "--map", "map.json")

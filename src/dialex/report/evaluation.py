@@ -13,7 +13,7 @@ from dialex.mt import kept
 from dialex.mt.comparing import compared
 from dialex.mt.evaluation import Evaluation
 from dialex.mt.scoring.summary import some
-from dialex.report.charts import evaluation_section
+from dialex.report.evaluation_section import evaluation_section
 from dialex.report.latex import latex_tables
 from dialex.report.page import write_report
 from dialex.report.papers import checked_path, draw_run

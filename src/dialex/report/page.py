@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -10,9 +11,11 @@ from dialex.formats.arguments import public
 from dialex.formats.html import render
 from dialex.formats.writing import as_text
 from dialex.lexicon.selecting import chosen_kinds
-from dialex.report.charts import evaluation_section
+from dialex.report.evaluation_section import evaluation_section
 from dialex.report.judging import judging_section
 from dialex.report.lexicon import lexicon_sections
+from dialex.report.plots.canvas import inline
+from dialex.report.plots.judged import by_threshold
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import notice
 from dialex.workspace.folder import Where, Workspace
@@ -62,6 +65,8 @@ def write_report(
     if found.has("align"):
         context |= lexicon_sections(found, quartile_by, kinds)
     context["judging"] = [section for kind in get_args(Kind) if (section := judging_section(found, kind))]
+    for section in (section for section in context["judging"] if section["curve"]):
+        section["chart"] = inline(partial(by_threshold, section=section), section["kind"])
     page = render("dialex.report", "report.html", context)
     write_outputs({target: as_text(page)}, workspace=found, is_named=path is not None)
     return target

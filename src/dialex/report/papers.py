@@ -13,7 +13,7 @@ from dialex.mt.comparing import compared, with_only
 from dialex.mt.data.maps import read_map
 from dialex.report import latex, plain_tables
 from dialex.report.pivot import pivots
-from dialex.report.plots import canvas, judged, scores
+from dialex.report.plots import canvas, judged, maps, scores
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.outputs import check_output, write_output, write_table
 
@@ -21,7 +21,7 @@ Record: TypeAlias = dict[str, Any]
 FigureKind: TypeAlias = Literal["scores", "map", "dialectness", "grades", "edit-distance", "precision"]
 
 TABLE_FORMATS = (".tex", ".md", ".tsv", ".csv", ".xlsx")
-_OF_A_RUN = {"scores": scores.scores, "map": scores.regions, "dialectness": scores.dialectness}
+_OF_A_RUN = {"scores": scores.scores, "map": maps.regions, "dialectness": scores.dialectness}
 _OF_A_WORKSPACE = {"grades": judged.grades, "edit-distance": judged.edit_distance, "precision": judged.precision}
 
 

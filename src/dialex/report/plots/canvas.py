@@ -1,7 +1,10 @@
 """What all figures share: their look, fonts for the users' scripts, and files that are the same each time."""
 
+import io
+import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +34,10 @@ _STYLE: Any = {
     "text.parse_math": False,  # A `$` in a name stays one.
     "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
     "svg.hashsalt": "dialex",
+}
+# A report may have dozens of charts, and fitting their margins would take most of its time.
+_ON_A_PAGE = {"svg.fonttype": "none", "figure.constrained_layout.use": False} | {
+    f"figure.subplot.{edge}": at for edge, at in {"left": 0.14, "right": 0.97, "bottom": 0.17, "top": 0.97}.items()
 }
 
 
@@ -65,15 +72,30 @@ def _fonts_for(texts: Iterable[str]) -> list[str]:
     return families
 
 
-def save(draw: Callable[[Any], None], path: Path) -> None:
+@contextmanager
+def _drawn(draw: Callable[[Any], None], settings: dict[str, Any]) -> Iterator[Any]:
     """`draw` is given an empty figure. The user's own matplotlib settings play no part."""
     from matplotlib import style
     from matplotlib.figure import Figure
-    from matplotlib.text import Text
 
-    with style.context(["default", _STYLE]), warnings.catch_warnings():
+    with style.context(["default", _STYLE | settings]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         draw(figure := Figure())
+        yield figure
+
+
+def inline(draw: Callable[[Any], None], name: str) -> str:
+    """As SVG for a page, which sets its fonts and colours. Its ids follow from `name`, so no two may share that."""
+    with _drawn(draw, _ON_A_PAGE | {"svg.hashsalt": name}) as figure:
+        no_stamp = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(file := io.StringIO(), format="svg", transparent=True, metadata=no_stamp)
+    return re.sub(r'(?s)^.*?(?=<svg)|(?<=<g) id="[^"]*"', "", file.getvalue())
+
+
+def save(draw: Callable[[Any], None], path: Path) -> None:
+    from matplotlib.text import Text
+
+    with _drawn(draw, {}) as figure:
         texts = [text for text in figure.findobj(Text) if not text.get_text().isascii()]
         families = _fonts_for(text.get_text() for text in texts)
         for text in texts:
@@ -97,3 +119,17 @@ def panels(figure: Any, count: int, height: float, most_columns: int = 2, **shar
     for spare in axes[count:]:
         spare.remove()
     return axes[:count]
+
+
+def name_points(axes: Any, points: Iterable[tuple[str, Any]], above: float = 0) -> None:
+    """A name is left out if an earlier one is in its way."""
+    axes.autoscale_view()
+    axes.apply_aspect()  # Only now do the points have their places.
+    taken: list[Any] = []
+    for name, point in points:
+        place = {"textcoords": "offset points", "ha": "center", "va": "center", "in_layout": False}
+        text = axes.annotate(label(name, 20), point, (0, above), fontsize=7, **place)
+        if (box := text.get_window_extent()).count_overlaps(taken):
+            text.remove()
+        else:
+            taken.append(box)

@@ -69,3 +69,14 @@ def precision(figure: Any, workspace: Workspace) -> None:
     axes.set(xlabel=_quartile_title(workspace), ylabel="Precision, with 95% intervals")
     axes.set(xlim=(0.5, 4.7), ylim=(0, 1.03))
     axes.grid(axis="y")
+
+
+def by_threshold(figure: Any, section: dict[str, Any]) -> None:
+    (axes,) = panels(figure, 1, 2.4)
+    for name, colour, style in zip(("f1", "precision", "recall"), COLOURS, ("-", "--", ":"), strict=False):
+        points = [(point["threshold"], point[name]) for point in section["curve"] if point[name] is not None]
+        axes.plot(*zip(*points, strict=True), style, color=colour, label=name.capitalize())
+    axes.axvline(now := section["estimate"]["threshold"], color="black", linewidth=0.8, label=f"Threshold {now}")
+    axes.set(xlim=(0, 1), ylim=(0, 1.03))
+    axes.grid()
+    axes.legend(loc="lower left")

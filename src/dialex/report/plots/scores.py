@@ -1,30 +1,29 @@
-"""Figures of an evaluation: scores with intervals, a map, and dialectness against score."""
+"""Figures of an evaluation: scores with intervals, and dialectness against score."""
 
-import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from dialex.errors import InputError
+from dialex.grouping import grouped
 from dialex.mt.scoring.intervals import GOLD
 from dialex.mt.scoring.metrics import TITLES, direction
 from dialex.report.pivot import COPYING, Line, Pivot, pivots
-from dialex.report.plots.canvas import COLOURS, MARKERS, WIDTH, label, panels
+from dialex.report.plots.canvas import COLOURS, MARKERS, WIDTH, label, name_points, panels
 
 Row = Mapping[str, Any]
 
 _MOST_LABELS = 15
-_NO_DATA = "0.92"
 _PAGE = 8.0  # Inches, beside the legend and a caption.
 _POINTS = "offset points"
 _BESIDE = [(x, y) for reach in (2, 9) for y in (reach, -reach) for x in (3, -3)]
 
 
-def _axis_title(metric: str, references: set[str]) -> str:
+def axis_title(metric: str, references: set[str]) -> str:
     notes = ["pseudo-reference"] * (GOLD not in references) + ["lower is better"] * (direction(metric) < 0)
     return TITLES[metric] + f" ({', '.join(notes)})" * bool(notes)
 
@@ -67,7 +66,7 @@ def scores(figure: Any, record: Row, metric: str) -> None:
     columns = 1 if len(lines) * tight <= _PAGE else 2
     rows = -(-len(lines) // columns)
     figure.set_size_inches(WIDTH, 1 + rows * max(tight, min(roomy, _PAGE / rows)))
-    title = _axis_title(metric, {line.against for line in lines})
+    title = axis_title(metric, {line.against for line in lines})
     for n, axes in enumerate(figure.subplots(1, columns, sharex=True, squeeze=False).flat):
         drawn = _intervals(axes, table, lines[n * rows : (n + 1) * rows])
         axes.set_ylim(rows - 0.5, -0.5)
@@ -75,14 +74,11 @@ def scores(figure: Any, record: Row, metric: str) -> None:
     figure.legend(drawn, map(label, table.headings()), loc="outside upper center", ncols=min(count, 3))
 
 
-def _by_system(rows: list[Row], metric: str, *keys: str) -> dict[tuple[str, ...], list[Row]]:
-    groups = defaultdict(list)
-    for row in (row for row in rows if row["metric"] == metric):
-        groups[row["system"], *(row[key] for key in keys)].append(row)
-    return groups
+def _by_system(rows: list[Row], metric: str) -> dict[tuple[str, ...], list[Row]]:
+    return grouped((row for row in rows if row["metric"] == metric), itemgetter("system", "corpus", "against"))
 
 
-def _name_points(axes: Any, points: Mapping[str, tuple[float, float]]) -> None:
+def _name_all(axes: Any, points: Mapping[str, tuple[float, float]]) -> None:
     """Each name goes to the first place beside its point where it covers least of the others."""
     from matplotlib.transforms import Bbox
 
@@ -104,76 +100,46 @@ def _name_points(axes: Any, points: Mapping[str, tuple[float, float]]) -> None:
             text.remove()
 
 
+def _plot_points(axes: Any, rows: list[Row]) -> tuple[np.ndarray, np.ndarray]:
+    x, y, low, high = np.array([[row[k] for k in ("dialectness", "score", "low", "high")] for row in rows]).T
+    axes.plot(x, y, "o", color=COLOURS[0], markersize=3.5)
+    if len(rows) <= _MOST_LABELS:
+        axes.vlines(x, low, high, color=COLOURS[0], linewidth=0.6, alpha=0.5)
+    axes.set(xlabel="Dialectness (% of words)", ylabel=axis_title(rows[0]["metric"], {rows[0]["against"]}))
+    axes.margins(0.12)
+    axes.grid()
+    return x, y
+
+
 def dialectness(figure: Any, record: Row, metric: str) -> None:
     """A panel for each system and language. Those of a language have one scale."""
     measured = [row for row in record["results"] if row["dialectness"] is not None]
-    by_language = sorted(_by_system(measured, metric, "corpus", "against").items(), key=lambda group: group[0][1:])
+    by_language = sorted(_by_system(measured, metric).items(), key=lambda group: group[0][1:])
     groups = {key: rows for key, rows in by_language if len(rows) > 1}
     if not groups:
         raise InputError("This figure needs two or more varieties with a dialectness. See `evaluate --vocabulary`.")
-    correlations = _by_system(record["correlations"], metric, "corpus", "against")
+    correlations = _by_system(record["correlations"], metric)
     named, first = {}, dict[tuple[str, ...], Any]()
     for axes, (key, rows) in zip(panels(figure, len(groups), 2.6), groups.items(), strict=True):
         axes.sharey(first.setdefault(key[1:], axes))
-        x, y, low, high = np.array([[row[k] for k in ("dialectness", "score", "low", "high")] for row in rows]).T
-        axes.plot(x, y, "o", color=COLOURS[0], markersize=3.5)
+        x, y = _plot_points(axes, rows)
         if len(rows) <= _MOST_LABELS:
-            axes.vlines(x, low, high, color=COLOURS[0], linewidth=0.6, alpha=0.5)
             named[axes] = {row["variety"]: (row["dialectness"], row["score"]) for row in rows}
         title = ", ".join(map(label, filter(None, (key[0], key[1].replace("_", " ")))))
         for found in correlations.get(key, ()):
             ends = np.array([x.min(), x.max()])
             axes.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color="0.4", linewidth=0.8, linestyle="--")
             title += f"\nPearson r = {found['pearson']:z.2f}, p = {found['p']:.2g}, {found['varieties']} varieties"
-        axes.set(title=title, xlabel="Dialectness (% of words)", ylabel=_axis_title(metric, {key[2]}))
-        axes.margins(0.12)
-        axes.grid()
+        axes.set_title(title)
     figure.draw_without_rendering()  # Only now do the points have their places.
     for axes, points in named.items():
-        _name_points(axes, points)
+        _name_all(axes, points)
 
 
-def _outline(shape: Row) -> Any:
-    from matplotlib.path import Path
-
-    rings = (np.array(re.findall(r"-?\d+", ring), float).reshape(-1, 2) for ring in shape["path"].split("M")[1:])
-    return Path.make_compound_path(*(Path(np.vstack([ring, ring[:1]]), closed=True) for ring in rings))
-
-
-def regions(figure: Any, record: Row, metric: str) -> None:
-    """A map for each system, all on one scale."""
-    from matplotlib import cm, colors, patches, ticker
-
-    if not (outlines := record.get("map")):
-        raise InputError("This figure needs the regions' outlines. Give --map GEOJSON.")
-    rows = [row for row in record["regions"] if row["level"] == outlines["level"]]
-    rows = rows or [{**row, "region": row["variety"]} for row in record["results"]]
-    groups = _by_system(
-        [row for row in rows if row["region"] in {s["region"] for s in outlines["shapes"]}], metric, "against"
-    )
-    values = [row["score"] for own in groups.values() for row in own]
-    pad = 0.5 * (max(values) == min(values))
-    scale = cm.ScalarMappable(colors.Normalize(min(values) - pad, max(values) + pad), "viridis")
-    # The largest first, so that an enclave lies on top of the region around it.
-    shapes = sorted(
-        ((s["region"], _outline(s)) for s in outlines["shapes"]), key=lambda s: -np.ptp(s[1].vertices, 0).prod()
-    )
-    height = 0.3 + 3 * min(outlines["height"] / max(outlines["width"], 1), 1.4)
-    maps, is_lacking = panels(figure, len(groups), height), False
-    figure.set_figheight(figure.get_figheight() + 1)  # For the legend.
-    for axes, ((system, against), own) in zip(maps, groups.items(), strict=True):
-        shades = {row["region"]: scale.to_rgba(row["score"]) for row in own}
-        for region, outline in shapes:
-            axes.add_patch(
-                patches.PathPatch(outline, facecolor=shades.get(region, _NO_DATA), edgecolor="0.3", linewidth=0.25)
-            )
-            is_lacking |= region not in shades
-        title = label(system) + f", against {against}" * (len({key[1] for key in groups}) > 1)
-        axes.set(xlim=(-5, outlines["width"] + 5), ylim=(outlines["height"] + 5, -5), aspect="equal", title=title)
-        axes.set_axis_off()
-    title = _axis_title(metric, {against for _, against in groups})
-    shape = {"location": "bottom", "shrink": 0.6 if len(maps) > 1 else 0.9, "aspect": 30}
-    figure.colorbar(scale, ax=maps, label=title, ticks=ticker.MaxNLocator(5), **shape)
-    if is_lacking:
-        blank = patches.Patch(facecolor=_NO_DATA, edgecolor="0.3", linewidth=0.25)
-        figure.legend([blank], ["No data"], loc="outside lower center")
+def scatter(figure: Any, rows: list[Row]) -> None:
+    """One such panel for the report, with the outermost varieties named."""
+    (axes,) = panels(figure, 1, 2.4)
+    points = np.column_stack(_plot_points(axes, rows))
+    spread = (points - points.mean(0)) / np.maximum(np.ptp(points, axis=0), 1)
+    outermost = np.argsort(-np.linalg.norm(spread, axis=1), kind="stable")[:_MOST_LABELS]
+    name_points(axes, [(rows[n]["variety"], points[n]) for n in outermost], above=7)
