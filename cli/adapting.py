@@ -2,13 +2,13 @@
 
 from pathlib import Path
 from shlex import quote
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from . import options
-from .options import DATA, Json, in_panel
-from .output import print_dropped, print_table, running
+from .options import DATA, in_panel
+from .output import Call, print_dropped, print_table
 
 if TYPE_CHECKING:
     from dialex.mt.adapting.adaptation import Adapted
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 _TRAINING = "Training"
 
 
-@options.with_flags(options.data_flags)
 def adapt(
+    call: Call,
     model: Annotated[
         str, typer.Option(metavar="NAME", help="The translation model to start from.")
     ] = "facebook/nllb-200-distilled-600M",
@@ -38,32 +38,15 @@ def adapt(
     learning_rate: Annotated[
         float | None, in_panel("--learning-rate", "Default: 0.001 for T5, else 0.0001.", _TRAINING, "X")
     ] = None,
-    path: Annotated[
+    output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: adapted, in the workspace.")
     ] = None,
-    as_json: Json = False,
-    **choice: Any,
 ) -> None:
     """Fine-tune a translation model on the dialect, and score it before and after."""
     import dialex
 
-    with running(as_json) as output:
-        adapted = dialex.adapt(
-            model=model,
-            prompt=prompt,
-            mix=mix,
-            standard_text=standard_text,
-            back_translate=back_translate,
-            reverse_model=reverse_model,
-            epochs=epochs,
-            max_steps=max_steps,
-            batch_size=batch_size,
-            learning_rate=learning_rate,
-            output=path,
-            progress=output.progress,
-            **choice,
-        )
-        output.finish({"model": str(adapted.folder), **adapted.record}, lambda: _show_adapted(adapted))
+    adapted = dialex.adapt(**call.flags, progress=call.progress)
+    call.finish({"model": str(adapted.folder), **adapted.record}, lambda: _show_adapted(adapted))
 
 
 def _show_adapted(adapted: "Adapted") -> None:

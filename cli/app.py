@@ -5,6 +5,7 @@ import gc
 import io
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -26,6 +27,8 @@ from . import (
     results,
     sources,
 )
+from .calling import as_command
+from .options import data_flags
 
 
 def _takes_path(annotation: Any) -> bool:
@@ -67,6 +70,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+_SHARED_FLAGS: dict[object, Callable[..., None]] = {
+    mining.run: mining.mining_flags,
+    mining.mine: mining.mining_flags,
+    evaluating.evaluate: data_flags,
+    adapting.adapt: data_flags,
+}
 for command in (
     results.demo,
     mining.run,
@@ -91,10 +100,11 @@ for command in (
     results.report,
     evaluating.setup_comet,
 ):
-    app.command()(command)
-app.add_typer(judging.annotate, name="annotate", cls=_Group)
-for registered in (*app.registered_commands, *judging.annotate.registered_commands):
-    registered.cls = _Command
+    app.command(cls=_Command)(as_command(command, _SHARED_FLAGS.get(command)))
+annotate = typer.Typer(help="Send samples to judges, and take their answers back.", no_args_is_help=True)
+annotate.command("export", cls=_Command)(as_command(judging.export))
+annotate.command("import", cls=_Command)(as_command(judging.import_))
+app.add_typer(annotate, name="annotate", cls=_Group)
 
 
 def _print_version(asked: bool) -> None:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import Encoding, Json, WorkspaceFolder
-from .output import print_table, running
+from .options import Encoding, WorkspaceFolder
+from .output import Call, print_table
 
 if TYPE_CHECKING:
     from dialex.lexicon.editing.correcting import Corrected
@@ -16,6 +16,7 @@ _SHOWN = 20
 
 
 def correct(
+    call: Call,
     sheet: Annotated[
         Path | None, typer.Argument(metavar="[SHEET]", help="An edited xlsx export, or an edited copy of lexicon.tsv.")
     ] = None,
@@ -25,21 +26,17 @@ def correct(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Apply corrections.tsv, and the edits in a sheet, with no new alignment."""
-    from dialex.lexicon.editing import correcting
+    import dialex
 
-    with running(as_json) as output:
-        done = correcting.correct(sheet, workspace, complete=complete, dry_run=dry_run, encoding=encoding)
-        result = {"workspace": str(done.workspace.path), "dry_run": dry_run, "entries": len(done.entries)}
-        result |= {"edits": [edit._asdict() for edit in done.edits], "corrections": done.applied}
-        result["taken_back"] = [edit._asdict() for edit in done.taken_back]
-        for change in _CHANGES:
-            result[change] = [
-                {"dialect": e.dialect, "standard": e.standard, "kind": e.kind} for e in getattr(done, change)
-            ]
-        output.finish(result, lambda: _show(done, sheet, dry_run))
+    done = dialex.correct(**call.flags)
+    result = {"workspace": str(done.workspace.path), "dry_run": dry_run, "entries": len(done.entries)}
+    result |= {"edits": [edit._asdict() for edit in done.edits], "corrections": done.applied}
+    result["taken_back"] = [edit._asdict() for edit in done.taken_back]
+    for change in _CHANGES:
+        result[change] = [{"dialect": e.dialect, "standard": e.standard, "kind": e.kind} for e in getattr(done, change)]
+    call.finish(result, lambda: _show(done, sheet, dry_run))
 
 
 def _show(done: "Corrected", sheet: Path | None, dry_run: bool) -> None:

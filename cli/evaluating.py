@@ -1,6 +1,7 @@
 """`dialex evaluate`, `dialex dialectness` and `dialex setup-comet`."""
 
 import json
+from dataclasses import asdict, fields
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,8 +9,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from . import options
-from .options import METRICS, SYSTEMS, Json, WorkspaceFolder, in_panel
-from .output import running
+from .options import METRICS, SYSTEMS, WorkspaceFolder, in_panel
+from .output import Call
 from .scores import show_dialectness, show_evaluation
 
 
@@ -38,8 +39,8 @@ def _chat_options(settings: list[str]) -> dict[str, Any]:
     return found
 
 
-@options.with_flags(options.data_flags)
 def evaluate(
+    call: Call,
     models: Annotated[
         list[str] | None,
         in_panel("--model", "A Hugging Face name or folder; repeatable. Default: NLLB-200 600M.", SYSTEMS, "NAME"),
@@ -151,7 +152,7 @@ def evaluate(
     ] = "corpus",
     groups: Annotated[Path | None, in_panel("--groups", "A table of variety and group.", METRICS, "TABLE")] = None,
     vocabulary: options.Vocabulary = None,
-    geojson: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Draw the regions' scores.")] = None,
+    map: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Draw the regions' scores.")] = None,
     run: Annotated[
         str | None, typer.Option("--run", metavar="NAME", help="This run's name. Default: its systems'.")
     ] = None,
@@ -165,69 +166,32 @@ def evaluate(
             help="Also write a .tsv, .csv, .xlsx, .json, .tex, .md, .html, .pdf, .svg or .png; repeatable.",
         ),
     ] = None,
-    as_json: Json = False,
-    **choice: Any,
 ) -> None:
     """Measure how much worse systems translate the dialect than its standard."""
     from dialex.mt import evaluation
+    from dialex.mt.data.choosing import Choice
     from dialex.report.evaluation import check_format, save_run, write_evaluation
 
-    choice |= {"groups": groups, "pseudo_reference": pseudo_reference, "view": view, "coverage": coverage}
-    choice |= {"vocabulary": vocabulary, "normalize": normalize, "glossary": glossary, "examples": examples}
-    choice |= {"dialect": dialect, "into_dialect": into_dialect}
-    with running(as_json) as output:
-        if write_sources:
-            rows = evaluation.write_sources(write_sources, progress=output.progress, **choice)
-            advice = (
-                f"Wrote {rows:,} sentences to {write_sources}. Fill in `translation`, and give it to --translations."
-            )
-            return output.finish({"sources": rows, "file": str(write_sources)}, lambda: print(advice))
-        for path in paths or ():
-            check_format(path)
-        evaluated = evaluation.evaluate(
-            models=models or (),
-            commands=commands or (),
-            translations=translations or (),
-            hypotheses=hypotheses or (),
-            standard_hypotheses=standard_hypotheses or (),
-            names=names or (),
-            chats=chats or (),
-            endpoint=endpoint,
-            api_key_env=api_key_env,
-            system_prompt=system_prompt,
-            temperature=temperature,
-            max_tokens=max_tokens,
-            chat_options=_chat_options(chat_options or []),
-            trim_preambles=trim_preambles,
-            concurrency=concurrency,
-            retries=retries,
-            prompt=prompt,
-            beams=beams,
-            batch_size=batch_size,
-            jsonl=jsonl,
-            timeout=timeout,
-            system_version=system_version,
-            fresh=fresh,
-            metrics=[metric.value for metric in metrics or ()],
-            comet_model=comet_model,
-            with_source=with_source,
-            reference_system=reference_system,
-            average=average,
-            map=geojson,
-            run=run,
-            alone=alone,
-            progress=output.progress,
-            **choice,
-        )
-        for path in paths or ():
-            write_evaluation(evaluated, path)
-        # Other data that goes to files of the user's own is no business of the workspace.
-        is_aside = paths and evaluated.record["data"]["kind"] != "workspace"
-        page = save_run(evaluated, None if is_aside else evaluated.workspace)
-        output.finish(evaluated.record | {"report": str(page)}, lambda: show_evaluation(evaluated.record, page))
+    flags = {name: value for name, value in call.flags.items() if name not in ("write_sources", "paths")}
+    if write_sources:
+        choice = {field.name: flags[field.name] for field in fields(Choice) if field.name in flags}
+        rows = evaluation.write_sources(write_sources, progress=call.progress, **choice)
+        advice = f"Wrote {rows:,} sentences to {write_sources}. Fill in `translation`, and give it to --translations."
+        return call.finish({"sources": rows, "file": str(write_sources)}, lambda: print(advice))
+    for path in paths or ():
+        check_format(path)
+    flags |= {"chat_options": _chat_options(chat_options or []), "metrics": [metric.value for metric in metrics or ()]}
+    evaluated = evaluation.evaluate(**flags, progress=call.progress)
+    for path in paths or ():
+        write_evaluation(evaluated, path)
+    # Other data that goes to files of the user's own is no business of the workspace.
+    is_aside = paths and evaluated.record["data"]["kind"] != "workspace"
+    page = save_run(evaluated, None if is_aside else evaluated.workspace)
+    call.finish(evaluated.record | {"report": str(page)}, lambda: show_evaluation(evaluated.record, page))
 
 
 def dialectness(
+    call: Call,
     data: options.Data = None,
     vocabulary: options.Vocabulary = None,
     held_out: Annotated[
@@ -237,27 +201,20 @@ def dialectness(
     split: options.Split = None,
     encoding: options.Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Give each variety's percentage of words that a standard vocabulary lacks."""
-    from dataclasses import asdict
-
     import dialex
 
-    with running(as_json, encoding) as output:
-        found = dialex.dialectness(
-            data, vocabulary=vocabulary, standard=standard, held_out=held_out, split=split, workspace=workspace
-        )
-        output.finish(asdict(found), lambda: show_dialectness(found))
+    found = dialex.dialectness(**call.flags)
+    call.finish(asdict(found), lambda: show_dialectness(found))
 
 
 def setup_comet(
+    call: Call,
     python: Annotated[str | None, typer.Option(help="Python 3.12 or older. Default: the one that runs dialex.")] = None,
-    as_json: Json = False,
 ) -> None:
     """Install COMET into an environment of its own, for `evaluate --metric comet`."""
     from dialex.mt.scoring import comet
 
-    with running(as_json) as output:
-        path = comet.setup_comet(python, output.progress)
-        output.finish({"python": str(path)}, lambda: print(f"COMET is ready, and runs with {path}"))
+    path = comet.setup_comet(python, call.progress)
+    call.finish({"python": str(path)}, lambda: print(f"COMET is ready, and runs with {path}"))

@@ -7,19 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from .lexicon import align_again
-from .options import Encoding, Json, Kinds, WorkspaceFolder
-from .output import print_next, print_table, running, shown
+from .options import Encoding, Kinds, WorkspaceFolder
+from .output import Call, print_next, print_table, shown
 
 if TYPE_CHECKING:
     from dialex.judging.importing import Imported
 
-annotate = typer.Typer(help="Send samples to judges, and take their answers back.", no_args_is_help=True)
-
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="For the random choices.")]
 
 
-@annotate.command("export")
 def export(
+    call: Call,
     kind: Annotated[Literal["sentences", "words"], typer.Argument(metavar="KIND", help="sentences or words.")],
     path: Annotated[Path, typer.Option("--output", "-o", metavar="SHEET", help="An .xlsx, .csv or .html file.")],
     size: Annotated[
@@ -39,50 +37,35 @@ def export(
     kinds: Kinds = None,
     seed: Seed = 0,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Write a sample as sheets for judges."""
     from dialex import Workspace, export_sheets
 
-    with running(as_json) as output:
-        found = Workspace.find(workspace)
-        exported = export_sheets(
-            kind,
-            path,
-            found,
-            size=size,
-            judges=[name.strip() for name in judges.split(",")] if judges else [],
-            overlap=overlap,
-            seed=seed,
-            paper=paper,
-            below=below,
-            context=context,
-            disagreements=disagreements,
-            language=language,
-            kinds=kinds or (),
-        )
-        sheets = [{"sheet": str(sheet), "items": items} for sheet, items in exported.sheets.items()]
+    call.flags["workspace"] = found = Workspace.find(workspace)
+    call.flags["judges"] = [name.strip() for name in judges.split(",")] if judges else []
+    exported = export_sheets(**call.flags)
+    sheets = [{"sheet": str(sheet), "items": items} for sheet, items in exported.sheets.items()]
 
-        def show() -> None:
-            for sheet, items in exported.sheets.items():
-                print(
-                    f"Wrote {items:,} items to {sheet}"
-                    + (f", {exported.overlap:,} of them shared" if exported.overlap else "")
-                )
-            if exported.guidelines:
-                print(f"Send the guidelines along: {exported.guidelines}")
-            if exported.already_judged:
-                print(f"Skipped {exported.already_judged:,} items that have been judged.")
-            if exported.strata:
-                print_table(["Stratum", "Items"], list(exported.strata.items()))
-            print_next("annotate import SHEET...", found.path, "\nWhen they come back")
+    def show() -> None:
+        for sheet, items in exported.sheets.items():
+            print(
+                f"Wrote {items:,} items to {sheet}"
+                + (f", {exported.overlap:,} of them shared" if exported.overlap else "")
+            )
+        if exported.guidelines:
+            print(f"Send the guidelines along: {exported.guidelines}")
+        if exported.already_judged:
+            print(f"Skipped {exported.already_judged:,} items that have been judged.")
+        if exported.strata:
+            print_table(["Stratum", "Items"], list(exported.strata.items()))
+        print_next("annotate import SHEET...", found.path, "\nWhen they come back")
 
-        guidelines = exported.guidelines and str(exported.guidelines)
-        output.finish(asdict(exported) | {"sheets": sheets, "guidelines": guidelines}, show)
+    guidelines = exported.guidelines and str(exported.guidelines)
+    call.finish(asdict(exported) | {"sheets": sheets, "guidelines": guidelines}, show)
 
 
-@annotate.command("import")
 def import_(
+    call: Call,
     sheets: Annotated[list[Path], typer.Argument(help="Returned sheets, one a judge.")],
     judges: Annotated[
         list[str] | None,
@@ -93,18 +76,16 @@ def import_(
     ] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Take filled-in sheets back, and report precision and agreement."""
     from dialex import import_sheets
 
-    with running(as_json) as output:
-        imported = import_sheets(sheets, workspace, judges=judges or [], min_grade=min_grade, encoding=encoding)
-        result = {"workspace": imported.workspace and str(imported.workspace.path), "sheets": imported.sheets}
-        result |= {"problems": [problem._asdict() for problem in imported.problems], **imported.summaries[0]}
-        output.finish(
-            result | {summary["kind"]: summary for summary in imported.summaries[1:]}, lambda: _show_import(imported)
-        )
+    imported = import_sheets(**call.flags)
+    result = {"workspace": imported.workspace and str(imported.workspace.path), "sheets": imported.sheets}
+    result |= {"problems": [problem._asdict() for problem in imported.problems], **imported.summaries[0]}
+    call.finish(
+        result | {summary["kind"]: summary for summary in imported.summaries[1:]}, lambda: _show_import(imported)
+    )
 
 
 def _show_import(imported: "Imported") -> None:
@@ -159,6 +140,7 @@ def _show_summary(summary: dict[str, Any]) -> None:
 
 
 def calibrate(
+    call: Call,
     models: Annotated[
         list[str] | None,
         typer.Argument(metavar="[MODEL]...", help="For --compare. NAME:cls or NAME:mean sets the pooling."),
@@ -175,29 +157,25 @@ def calibrate(
     layer: Annotated[int, typer.Option(min=1, metavar="N", help="The aligners' layer.")] = 8,
     seed: Seed = 0,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Choose a threshold from the judgements."""
     import dialex
     from dialex.errors import InputError
 
     kind: Literal["sentences", "words"] = "words" if words else "sentences"
-    with running(as_json) as output:
-        if compare != bool(models) or (compare and (apply or precision is not None)):
-            raise InputError(
-                "Name models as in `--compare MODEL...`, without --apply or --precision. For words, use --words."
-            )
-        if models:
-            compared = dialex.compare_models(
-                models, workspace, kind=kind, layer=layer, seed=seed, progress=output.progress
-            )
-            output.finish(compared, lambda: _show_models(compared))
-        else:
-            result = dialex.calibrate(
-                workspace, kind=kind, precision=precision, threshold=threshold, apply=apply, seed=seed
-            )
-            flags = " --words" * words + (f" --precision {precision}" if precision else "")
-            output.finish(result, lambda: _show_outcome(result, flags))
+    if compare != bool(models) or (compare and (apply or precision is not None)):
+        raise InputError(
+            "Name models as in `--compare MODEL...`, without --apply or --precision. For words, use --words."
+        )
+    if models:
+        compared = dialex.compare_models(models, workspace, kind=kind, layer=layer, seed=seed, progress=call.progress)
+        call.finish(compared, lambda: _show_models(compared))
+    else:
+        result = dialex.calibrate(
+            workspace, kind=kind, precision=precision, threshold=threshold, apply=apply, seed=seed
+        )
+        flags = " --words" * words + (f" --precision {precision}" if precision else "")
+        call.finish(result, lambda: _show_outcome(result, flags))
 
 
 def _show_calibration(result: dict[str, Any]) -> None:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Json, Languages, Side, WorkspaceFolder, in_panel
-from .output import print_dropped, print_next, print_table, running, shown
+from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Languages, Side, WorkspaceFolder, in_panel
+from .output import Call, print_dropped, print_next, print_table, shown
 
 if TYPE_CHECKING:
     from dialex.lexicon.comparing.comparison import Comparison
@@ -17,6 +17,7 @@ _SHOWN = 8
 
 
 def align(
+    call: Call,
     bitext: Annotated[
         list[Path] | None,
         typer.Option(metavar="PAIRS", help="Your own table, `a ||| b` lines or CODET folder; repeatable."),
@@ -47,43 +48,21 @@ def align(
     jobs: Jobs = None,
     cluster: Cluster = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Align the words of a bitext into a lexicon."""
-    from dialex.lexicon import pipeline
+    import dialex
 
-    with running(as_json) as output:
-        aligned = pipeline.align(
-            workspace,
-            bitext=bitext or None,
-            standard=standard,
-            languages=languages,
-            method=method,
-            model=model,
-            layer=layer,
-            threshold=threshold,
-            paper=paper,
-            keep_identical=keep_identical,
-            quartile_by=quartile_by,
-            jobs=jobs,
-            cluster=cluster,
-            add=add,
-            name=name or (),
-            licence=licence or (),
-            citation=citation or (),
-            encoding=encoding,
-            progress=output.progress,
-        )
+    aligned = dialex.align(**call.flags, progress=call.progress)
 
-        def show() -> None:
-            show_aligned(aligned)
-            show_analysis(aligned.record["analysis"])
-            print_next("report", aligned.workspace.path)
-            if aligned.entries:
-                commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
-                print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
+    def show() -> None:
+        show_aligned(aligned)
+        show_analysis(aligned.record["analysis"])
+        print_next("report", aligned.workspace.path)
+        if aligned.entries:
+            commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
+            print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
 
-        output.finish({"workspace": str(aligned.workspace.path), **aligned.record}, show)
+    call.finish({"workspace": str(aligned.workspace.path), **aligned.record}, show)
 
 
 def align_again(workspace: Path) -> str:
@@ -152,6 +131,7 @@ def show_analysis(analysis: dict[str, Any]) -> None:
 
 
 def compare(
+    call: Call,
     dictionary: Annotated[Path, typer.Argument(help="A table with dialect and standard columns.")],
     muse: Annotated[
         tuple[Path, Path] | None,
@@ -163,20 +143,16 @@ def compare(
     ] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Compare the lexicon with a reference dictionary."""
     from dialex.lexicon.comparing import comparison
     from dialex.workspace.outputs import write_table
 
-    with running(as_json, encoding) as output:
-        compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=output.progress)
-        if mismatches:
-            write_table(
-                mismatches, comparison.Verdict._fields, compared.mismatches, [dictionary, *(muse or ())], workspace
-            )
-        result = compared.summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]}
-        output.finish(result, lambda: show_comparison(compared, mismatches))
+    compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=call.progress)
+    if mismatches:
+        write_table(mismatches, comparison.Verdict._fields, compared.mismatches, [dictionary, *(muse or ())], workspace)
+    result = compared.summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]}
+    call.finish(result, lambda: show_comparison(compared, mismatches))
 
 
 def show_comparison(compared: "Comparison", written: Path | None) -> None:

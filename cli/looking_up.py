@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import By, Encoding, Groups, Json, Kinds, Level, WorkspaceFolder
-from .output import print_table, running
+from .options import By, Encoding, Groups, Kinds, Level, WorkspaceFolder
+from .output import Call, print_table
 
 if TYPE_CHECKING:
     from dialex.lexicon.articles.grouping import Article
@@ -26,6 +26,7 @@ _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def lookup(
+    call: Call,
     word: Annotated[
         list[str],
         typer.Argument(metavar="WORD", help="A word of either language, a pattern with * or ?, or a sentence."),
@@ -37,23 +38,19 @@ def lookup(
     level: Level = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Look a word up in either direction, or gloss a sentence."""
-    from dialex.lexicon.querying import lookup as library
+    import dialex
 
-    with running(as_json, encoding) as output:
-        query = " ".join(word)
-        found = library.lookup(
-            query, workspace, kinds=kinds or (), by=by, concordance=concordance, groups=groups, level=level
-        )
+    call.flags["word"] = query = " ".join(word)
+    found = dialex.lookup(**call.flags)
 
-        def show() -> None:
-            show_found(query, found, by, has_examples=not concordance)
-            if concordance:
-                _show_concordance(found)
+    def show() -> None:
+        show_found(query, found, by, has_examples=not concordance)
+        if concordance:
+            _show_concordance(found)
 
-        output.finish(_record(query, found) if as_json else {}, show)
+    call.finish(_record(query, found) if call.as_json else {}, show)
 
 
 def _record(query: str, found: "Found") -> dict[str, Any]:
@@ -171,6 +168,7 @@ def _show_concordance(found: "Found") -> None:
 
 
 def regions(
+    call: Call,
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[REGION]...", help="Show these in full. Default: the best of each.")
     ] = None,
@@ -183,20 +181,16 @@ def regions(
     ] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """List the words that set each region, or variety, apart from the others."""
     from dialex.lexicon.querying import regional
     from dialex.workspace.outputs import write_table
 
-    with running(as_json, encoding) as output:
-        found = regional.regions(
-            workspace, names=names or (), groups=groups, level=level, kinds=kinds or (), alpha=alpha
-        )
-        if path:
-            write_table(path, regional.RegionalWord._fields, found.words, [groups] if groups else [], workspace)
-        result = vars(found) | {"alpha": alpha, "words": [word._asdict() for word in found.words]}
-        output.finish(result, lambda: _show_regions(found, alpha, None if names else _WORDS_A_REGION, path))
+    found = regional.regions(workspace, names=names or (), groups=groups, level=level, kinds=kinds or (), alpha=alpha)
+    if path:
+        write_table(path, regional.RegionalWord._fields, found.words, [groups] if groups else [], workspace)
+    result = vars(found) | {"alpha": alpha, "words": [word._asdict() for word in found.words]}
+    call.finish(result, lambda: _show_regions(found, alpha, None if names else _WORDS_A_REGION, path))
 
 
 def _show_regions(found: "Regions", alpha: float, most: int | None, written: Path | None) -> None:

@@ -15,15 +15,13 @@ from .options import (
     EncoderName,
     Encoding,
     Jobs,
-    Json,
     Languages,
     MiningMethod,
     PoolingName,
     WorkspaceFolder,
     in_panel,
-    with_flags,
 )
-from .output import Output, print_dropped, print_next, running
+from .output import Call, print_dropped, print_next
 
 if TYPE_CHECKING:
     from dialex.mining.pipeline import Mined
@@ -35,7 +33,7 @@ T = TypeVar("T")
 _DOWNLOAD, _METHOD = "Download (when no source is named)", "Method"
 
 
-def _mining_flags(
+def mining_flags(
     dialect: Annotated[str, typer.Argument(help="The dialect's wiki code, such as bar or als.")],
     standard: Annotated[str, typer.Argument(help="The standard's wiki code, such as de.")],
     dumps: Annotated[Path | None, typer.Option(metavar="DIR", help="Read dump files under DIR.")] = None,
@@ -89,47 +87,43 @@ def _mining_flags(
     """The flags that `mine` and `run` share, named as the library names them."""
 
 
-def _asking_for_contact(function: Callable[..., T], output: Output, flags: dict[str, Any]) -> T:
+def _asking_for_contact(function: Callable[..., T], call: Call) -> T:
     from dialex.errors import ContactError
 
     try:
-        return function(**flags, progress=output.progress)
+        return function(**call.flags, progress=call.progress)
     except ContactError:
         if not sys.stdin.isatty():
             raise
     question = "Wikimedia asks all who download for a way to reach them. Your e-mail address or user page"
-    return function(**flags | {"contact": typer.prompt(question, err=True)}, progress=output.progress)
+    return function(**call.flags | {"contact": typer.prompt(question, err=True)}, progress=call.progress)
 
 
-@with_flags(_mining_flags)
-def mine(as_json: Json = False, **flags: Any) -> None:
+def mine(call: Call) -> None:
     """Mine parallel sentences from linked Wikipedia pages, which it downloads, or from your own texts."""
-    from dialex.mining import pipeline
+    import dialex
 
-    with running(as_json) as output:
-        mined = _asking_for_contact(pipeline.mine, output, flags)
+    mined = _asking_for_contact(dialex.mine, call)
 
-        def show() -> None:
-            show_mined(mined)
-            method = {"spelling": " --method spelling"}.get(flags["method"], "")
-            print_next("align --paper" if flags["paper"] else f"align{method}", mined.workspace.path)
+    def show() -> None:
+        show_mined(mined)
+        method = " --method spelling" if call.flags.get("method") == "spelling" else ""
+        print_next("align --paper" if call.flags["paper"] else f"align{method}", mined.workspace.path)
 
-        output.finish({"workspace": str(mined.workspace.path), "name": mined.name, **mined.record}, show)
+    call.finish({"workspace": str(mined.workspace.path), "name": mined.name, **mined.record}, show)
 
 
-@with_flags(_mining_flags)
-def run(model: AlignerName = None, as_json: Json = False, **flags: Any) -> None:
+def run(call: Call, model: AlignerName = None) -> None:
     """Mine, align and report. Both steps use the method; the threshold is mining's."""
     import dialex
 
-    with running(as_json) as output:
-        finished = _asking_for_contact(dialex.run, output, flags | {"model": model})
+    finished = _asking_for_contact(dialex.run, call)
 
-        def show() -> None:
-            show_finished(finished)
-            print_next("lookup WORD", finished.mined.workspace.path)
+    def show() -> None:
+        show_finished(finished)
+        print_next("lookup WORD", finished.mined.workspace.path)
 
-        output.finish(record_of(finished), show)
+    call.finish(record_of(finished), show)
 
 
 def record_of(finished: "Finished") -> dict[str, Any]:
@@ -163,6 +157,7 @@ def show_mined(mined: "Mined") -> None:
 
 
 def score(
+    call: Call,
     pairs: Annotated[Path, typer.Argument(help="A table with dialect and standard columns, or `a ||| b` lines.")],
     words: Annotated[bool, typer.Option("--words", help="The pairs are words; give the lexicon's score.")] = False,
     method: Annotated[MiningMethod, typer.Option(help="encoder gives the cosine.")] = "spelling",
@@ -171,7 +166,6 @@ def score(
     languages: Languages = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Score pairs that you already have. Prints the same rows as TSV, with a score."""
     import dialex
@@ -180,25 +174,24 @@ def score(
     from dialex.formats.tables import write_tsv
     from dialex.workspace.folder import Workspace, known_codes
 
-    with running(as_json, encoding) as output:
-        table = read_pairs(pairs, languages or known_codes(workspace))
-        found = Workspace.find_for(workspace, languages or table.languages)
-        if found and workspace is None:
-            output.warn(f"Using what was learnt in the workspace {found.path}.")
-        if words and (method != "spelling" or encoder or pooling):
-            raise InputError("--words uses no encoder. Leave out --method, --encoder and --pooling.")
-        if words:
-            scores = dialex.score_words(table.pairs, workspace=found)
-        else:
-            scores = dialex.score_pairs(
-                table.pairs,
-                workspace=found,
-                languages=languages or table.languages,
-                method=method,
-                encoder=encoder,
-                pooling=pooling,
-                progress=output.progress,
-            )
-        header, rows = table.with_column("score", scores)
-        result = {"workspace": found and str(found.path), "rows": [dict(zip(header, row, strict=True)) for row in rows]}
-        output.finish(result, lambda: write_tsv(sys.stdout, header, rows))
+    table = read_pairs(pairs, languages or known_codes(workspace))
+    found = Workspace.find_for(workspace, languages or table.languages)
+    if found and workspace is None:
+        call.warn(f"Using what was learnt in the workspace {found.path}.")
+    if words and (method != "spelling" or encoder or pooling):
+        raise InputError("--words uses no encoder. Leave out --method, --encoder and --pooling.")
+    if words:
+        scores = dialex.score_words(table.pairs, workspace=found)
+    else:
+        scores = dialex.score_pairs(
+            table.pairs,
+            workspace=found,
+            languages=languages or table.languages,
+            method=method,
+            encoder=encoder,
+            pooling=pooling,
+            progress=call.progress,
+        )
+    header, rows = table.with_column("score", scores)
+    result = {"workspace": found and str(found.path), "rows": [dict(zip(header, row, strict=True)) for row in rows]}
+    call.finish(result, lambda: write_tsv(sys.stdout, header, rows))

@@ -11,13 +11,14 @@ from typing import IO, Annotated, Any, cast
 import typer
 
 from . import options
-from .options import Json, WorkspaceFolder
-from .output import print_table, running
+from .options import WorkspaceFolder
+from .output import Call, print_table
 
 _EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence", "why", "other_readings")
 
 
 def normalize(
+    call: Call,
     file: Annotated[Path | None, typer.Argument(help="Dialect text. Default, and for -: standard input.")] = None,
     vocabulary: options.Vocabulary = None,
     threshold: Annotated[float, typer.Option(help="The lowest confidence at which a word is changed.")] = 0.25,
@@ -31,7 +32,6 @@ def normalize(
     path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
     encoding: options.Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Rewrite dialect text in standard spelling, line for line, as the workspace's pairs show."""
     import dialex
@@ -40,38 +40,37 @@ def normalize(
     from dialex.workspace.folder import Workspace
     from dialex.workspace.outputs import check_output, write_output
 
-    with running(as_json, encoding) as output:
-        found, file = Workspace.find(workspace), None if file == Path("-") else file
-        if check and (file or path):
-            raise InputError("--check measures on the workspace's own pairs. Give it no file and no -o.")
-        inputs, lines = [*([file] if file else []), *(vocabulary or [])], iter(list[str]())
-        if file:
-            lines = chain([*islice(rest := file_lines(file), 1)], rest)  # A wrong file is named before any waiting.
-        elif not check:
-            lines = arriving_lines(cast(BufferedIOBase, sys.stdin.buffer), "Standard input")
-        if path:
-            check_output(path, inputs, found)
-        normalizer = dialex.load_normalizer(
-            found,
-            vocabulary=vocabulary or (),
-            threshold=threshold,
-            lexicon_only=lexicon_only,
-            reverse=reverse,
-            variety=variety,
-            progress=output.progress,
-        )
-        if check:
-            return output.finish({"held_out": normalizer.held_out}, lambda: _show_held_out(normalizer.held_out))
-        output.stop_progress()
-        if file is None and sys.stdin.isatty():
-            output.warn("Reading standard input. Type the text, and end it with Ctrl-D.")
-        writer = _Writer(explain and not as_json, as_json)
-        if path:
-            write_output(path, lambda written: writer.write(normalizer.stream(lines), written), inputs)
-        else:
-            writer.write(normalizer.stream(lines), None if as_json else sys.stdout)
-        said = f"Changed {writer.changed:,} words, and wrote {path}\n" if path else ""
-        output.finish({"lines": writer.lines, "changes": writer.changes}, lambda: print(said, end=""))
+    found, file = Workspace.find(workspace), None if file == Path("-") else file
+    if check and (file or path):
+        raise InputError("--check measures on the workspace's own pairs. Give it no file and no -o.")
+    inputs, lines = [*([file] if file else []), *(vocabulary or [])], iter(list[str]())
+    if file:
+        lines = chain([*islice(rest := file_lines(file), 1)], rest)  # A wrong file is named before any waiting.
+    elif not check:
+        lines = arriving_lines(cast(BufferedIOBase, sys.stdin.buffer), "Standard input")
+    if path:
+        check_output(path, inputs, found)
+    normalizer = dialex.load_normalizer(
+        found,
+        vocabulary=vocabulary or (),
+        threshold=threshold,
+        lexicon_only=lexicon_only,
+        reverse=reverse,
+        variety=variety,
+        progress=call.progress,
+    )
+    if check:
+        return call.finish({"held_out": normalizer.held_out}, lambda: _show_held_out(normalizer.held_out))
+    call.stop_progress()
+    if file is None and sys.stdin.isatty():
+        call.warn("Reading standard input. Type the text, and end it with Ctrl-D.")
+    writer = _Writer(explain and not call.as_json, call.as_json)
+    if path:
+        write_output(path, lambda written: writer.write(normalizer.stream(lines), written), inputs)
+    else:
+        writer.write(normalizer.stream(lines), None if call.as_json else sys.stdout)
+    said = f"Changed {writer.changed:,} words, and wrote {path}\n" if path else ""
+    call.finish({"lines": writer.lines, "changes": writer.changes}, lambda: print(said, end=""))
 
 
 class _Writer:

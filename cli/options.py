@@ -1,7 +1,5 @@
 """Flags that mean the same in every command."""
 
-import inspect
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,20 +11,6 @@ def in_panel(name: str, help: str, panel: str, metavar: str | None = None) -> An
     return typer.Option(name, help=help, rich_help_panel=panel, metavar=metavar)
 
 
-def with_flags(shared: Callable[..., None]) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Typer reads flags from a signature. This adds those of `shared`, and the command gets them as `**flags`."""
-
-    def extended(command: Callable[..., None]) -> Callable[..., None]:
-        first, own = (inspect.signature(function).parameters.values() for function in (shared, command))
-        parameters = [*first, *(parameter for parameter in own if parameter.kind != parameter.VAR_KEYWORD)]
-        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        command.__annotations__ |= shared.__annotations__
-        return command
-
-    return extended
-
-
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 WorkspaceFolder = Annotated[
     Path | None,
     typer.Option(

@@ -3,17 +3,10 @@
 import json
 import sys
 import time
-import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Any
-
-import typer
-
-from dialex.errors import DialexError, DialexWarning
-from dialex.formats.reading import reading_in
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
@@ -22,9 +15,13 @@ if TYPE_CHECKING:
 _SECONDS_BETWEEN_LINES = 15
 
 
-class Output:
-    def __init__(self, as_json: bool) -> None:
+class Call:
+    """One call of a command."""
+
+    def __init__(self, as_json: bool, flags: Mapping[str, Any]) -> None:
         self.as_json = as_json
+        self.flags = {name: value for name, value in flags.items() if value is not None}
+        """Named as the library names them. One that has no value is left to the library's default."""
         self.warnings: list[str] = []
         self._bars: Bars | None = None
         self._task: TaskID | None = None
@@ -73,36 +70,6 @@ class Output:
             print(json.dumps({**result, "warnings": self.warnings}, ensure_ascii=False, indent=1))
         else:
             show()
-
-
-@contextmanager
-def running(as_json: bool, encoding: str | None = None) -> Iterator[Output]:
-    """Shows dialex's warnings as notes, and ends on its errors with one message and status 1."""
-    output = Output(as_json)
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", DialexWarning)
-        show_others = warnings.showwarning
-
-        def show(message: Warning | str, category: type[Warning], *where: Any, **named: Any) -> None:
-            if issubclass(category, DialexWarning):
-                output.warn(str(message))
-            else:
-                show_others(message, category, *where, **named)
-
-        warnings.showwarning = show
-        try:
-            with reading_in(encoding):
-                yield output
-        except DialexError as error:
-            output.finish({"error": str(error)}, lambda: None)
-            print(f"Error: {error}", file=sys.stderr)
-            raise typer.Exit(1) from None
-        except KeyboardInterrupt:
-            output.stop_progress()
-            print("Stopped. The same command goes on from what was finished.", file=sys.stderr)
-            raise typer.Exit(130) from None
-        finally:
-            output.stop_progress()
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: str = "", decimals: int = 2) -> None:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from .options import Json, WorkspaceFolder
-from .output import print_table, running
+from .options import WorkspaceFolder
+from .output import Call, print_table
 
 Systems = Annotated[
     list[str] | None, typer.Option("--system", metavar="NAME", help="Only this system; repeatable. Default: all.")
@@ -14,41 +14,41 @@ Systems = Annotated[
 
 
 def runs(
+    call: Call,
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="One run. Default: all.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Delete it, so that it is compared no more.")] = False,
-    path: Annotated[
+    output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write its translations as a table.")
     ] = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """List the kept runs of `evaluate`."""
     import dialex
 
-    with running(as_json) as output:
-        found = dialex.runs(workspace, name, remove=remove, output=path)
+    found = dialex.runs(**call.flags)
 
-        def show() -> None:
-            rows = [
-                [
-                    run["name"],
-                    "; ".join(run["systems"]),
-                    _data_name(run["data"]) + " (outdated choice of pairs)" * run["outdated"],
-                    run["data"]["segments"],
-                    run["to"],
-                    " ".join(run["metrics"]),
-                ]
-                for run in found
+    def show() -> None:
+        rows = [
+            [
+                run["name"],
+                "; ".join(run["systems"]),
+                _data_name(run["data"]) + " (outdated choice of pairs)" * run["outdated"],
+                run["data"]["segments"],
+                run["to"],
+                " ".join(run["metrics"]),
             ]
-            if rows:
-                print_table(["Run", "Systems", "Data", "Sentences", "Into", "Metrics"], rows, "Removed" * remove)
-            else:
-                print("There are no runs here. `dialex evaluate` makes one.")
+            for run in found
+        ]
+        if rows:
+            print_table(["Run", "Systems", "Data", "Sentences", "Into", "Metrics"], rows, "Removed" * remove)
+        else:
+            print("There are no runs here. `dialex evaluate` makes one.")
 
-        output.finish({"runs": found}, show)
+    call.finish({"runs": found}, show)
 
 
 def table(
+    call: Call,
     path: Annotated[
         Path | None,
         typer.Option(
@@ -65,21 +65,18 @@ def table(
     ] = None,
     intervals: Annotated[bool, typer.Option("--intervals", help="Add the 95% intervals.")] = False,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Write the table of varieties by systems, with the best and significance marked."""
     import dialex
 
-    with running(as_json) as output:
-        text = dialex.table(
-            path, workspace, runs=runs or (), systems=systems or (), metrics=metrics or (), intervals=intervals
-        )
-        output.finish(
-            {"markdown": text, "file": path and str(path)}, lambda: print(f"Wrote {path}" if path else text.rstrip())
-        )
+    text = dialex.table(**call.flags)
+    call.finish(
+        {"markdown": text, "file": path and str(path)}, lambda: print(f"Wrote {path}" if path else text.rstrip())
+    )
 
 
 def figure(
+    call: Call,
     kind: Annotated[
         Literal["scores", "map", "dialectness", "grades", "edit-distance", "precision"],
         typer.Argument(
@@ -93,16 +90,14 @@ def figure(
     metric: Annotated[
         str | None, typer.Option("--metric", metavar="NAME", help="Default: chrf, or else the run's first.")
     ] = None,
-    geojson: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Default: the run's.")] = None,
+    map: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Default: the run's.")] = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Draw a figure for a paper."""
     import dialex
 
-    with running(as_json) as output:
-        dialex.figure(kind, path, workspace, run=run, systems=systems or (), metric=metric, map=geojson)
-        output.finish({"file": str(path)}, lambda: print(f"Wrote {path}"))
+    dialex.figure(**call.flags)
+    call.finish({"file": str(path)}, lambda: print(f"Wrote {path}"))
 
 
 def _data_name(data: dict[str, Any]) -> str:

@@ -1,64 +1,63 @@
 """`dialex demo`, `dialex report`, `dialex describe` and `dialex export`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from .looking_up import show_found
 from .mining import record_of, show_finished
-from .options import Encoding, Groups, Json, Kinds, Level, Side, WorkspaceFolder
-from .output import print_dropped, print_next, running
+from .options import Encoding, Groups, Kinds, Level, Side, WorkspaceFolder
+from .output import Call, print_dropped, print_next
 
 
 def demo(
+    call: Call,
     workspace: Annotated[Path, typer.Option("--workspace", "-w", metavar="DIR", help="Where to write.")] = Path(
         "dialex-demo"
     ),
-    as_json: Json = False,
 ) -> None:
     """Run the whole pipeline on a small bundled sample. Downloads nothing."""
     from dialex import lookup, run, sample
 
-    with running(as_json) as output:
-        sample.check_free_for_demo(workspace)
-        source = sample.sample_dumps()
-        finished = run(
-            sample.DIALECT,
-            sample.STANDARD,
-            dumps=source,
-            workspace=workspace,
-            method="spelling",
-            progress=output.progress,
-        )
+    sample.check_free_for_demo(workspace)
+    source = sample.sample_dumps()
+    finished = run(
+        sample.DIALECT,
+        sample.STANDARD,
+        dumps=source,
+        workspace=workspace,
+        method="spelling",
+        progress=call.progress,
+    )
 
-        def show() -> None:
-            print("The sample is model-written Bavarian and German, not text from Wikipedia.\n")
-            show_finished(finished)
-            show_found("Jahr", lookup("Jahr", workspace))
-            print_next("lookup Erdäpfe", workspace)
+    def show() -> None:
+        print("The sample is model-written Bavarian and German, not text from Wikipedia.\n")
+        show_finished(finished)
+        show_found("Jahr", lookup("Jahr", workspace))
+        print_next("lookup Erdäpfe", workspace)
 
-        output.finish(record_of(finished), show)
+    call.finish(record_of(finished), show)
 
 
 def report(
+    call: Call,
     path: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: report.html in the workspace.")
     ] = None,
     quartile_by: Annotated[Side | None, typer.Option(help="Default: as in align.")] = None,
     kinds: Kinds = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Write one self-contained page with the figures and a searchable lexicon."""
-    from dialex.report.page import write_report
+    import dialex
 
-    with running(as_json) as output:
-        page = write_report(workspace, path, quartile_by=quartile_by, kinds=kinds or ())
-        output.finish({"report": str(page)}, lambda: print(f"Open {page} in a browser."))
+    page = dialex.write_report(**call.flags)
+    call.finish({"report": str(page)}, lambda: print(f"Open {page} in a browser."))
 
 
 def describe(
+    call: Call,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="Of the dictionary or corpus.")] = None,
     authors: Annotated[
         list[str] | None, typer.Option("--author", metavar="NAME", help="Repeat it for each, in order.")
@@ -71,32 +70,22 @@ def describe(
     publisher: Annotated[str | None, typer.Option(metavar="NAME", help="Who publishes it.")] = None,
     url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Where it is found, or its DOI's address.")] = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Set the title, authors, version and licence of every export, and show the citation."""
     import dialex
 
-    with running(as_json) as output:
-        stated = dialex.describe(
-            workspace,
-            title=title,
-            authors=authors or None,
-            version=version,
-            licence=licence,
-            year=year,
-            publisher=publisher,
-            url=url,
-        )
+    stated = dialex.describe(**call.flags)
 
-        def show() -> None:
-            facts = "\n".join(f"{name.capitalize()}: {value}" for name, value in stated.facts)
-            blank = "Nothing is described yet. Give --title, --author, --version and --licence."
-            print("\n\n".join([facts, stated.citation, stated.bibtex]) if facts else blank)
+    def show() -> None:
+        facts = "\n".join(f"{name.capitalize()}: {value}" for name, value in stated.facts)
+        blank = "Nothing is described yet. Give --title, --author, --version and --licence."
+        print("\n\n".join([facts, stated.citation, stated.bibtex]) if facts else blank)
 
-        output.finish(stated._asdict() | {"citation": stated.citation, "bibtex": stated.bibtex}, show)
+    call.finish(stated._asdict() | {"citation": stated.citation, "bibtex": stated.bibtex}, show)
 
 
 def export(
+    call: Call,
     format: Annotated[
         Literal["moses", "tmx", "jsonl", "fast-align", "dataset", "muse", "xlsx", "tei", "lift", "html"],
         typer.Argument(
@@ -128,9 +117,7 @@ def export(
     ] = None,
     groups: Groups = None,
     level: Level = None,
-    map_file: Annotated[
-        Path | None, typer.Option("--map", metavar="GEOJSON", help="html: the regions' outlines.")
-    ] = None,
+    map: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="html: the regions' outlines.")] = None,
     language: Annotated[
         str | None, typer.Option(metavar="CODE", help="html: of its buttons: en, de or ar. Default: the standard's.")
     ] = None,
@@ -140,29 +127,21 @@ def export(
     seed: Annotated[int | None, typer.Option(metavar="N", help="dataset: of the split. Default: 0.")] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """Publish the lexicon as a dictionary, or write it or the bitext in another tool's format."""
     from dialex import exports
 
-    with running(as_json, encoding) as output:
-        options: dict[str, Any] = {"kinds": kinds or (), "min_score": min_score, "min_count": min_count}
-        options |= {"varieties": varieties or (), "sources": sources or (), "checked": checked, "by": by}
-        options |= {"groups": groups, "level": level, "map": map_file, "language": language}
-        options |= {"judged_only": judged_only, "dev_share": dev_share, "test_share": test_share, "seed": seed}
-        exported = exports.export(format, path, workspace, **options)
-        files = [str(file) for file in exported.files]
+    exported = exports.export(**call.flags)
+    files = [str(file) for file in exported.files]
 
-        def show() -> None:
-            if format == "html":
-                print(
-                    f"Wrote {exported.records:,} entries. Open {path / 'index.html'}, or put the folder on a web host."
-                )
-            else:
-                print(f"Wrote {exported.records:,} records: {', '.join(files)}")
-            for name, size in exported.splits.items():
-                print(f"{name}: {size:,}")
-            print_dropped({"entries" if format in exports.OF_LEXICON else "pairs": exported.dropped})
+    def show() -> None:
+        if format == "html":
+            print(f"Wrote {exported.records:,} entries. Open {path / 'index.html'}, or put the folder on a web host.")
+        else:
+            print(f"Wrote {exported.records:,} records: {', '.join(files)}")
+        for name, size in exported.splits.items():
+            print(f"{name}: {size:,}")
+        print_dropped({"entries" if format in exports.OF_LEXICON else "pairs": exported.dropped})
 
-        counts = {"records": exported.records, "dropped": exported.dropped, "splits": exported.splits}
-        output.finish({"files": files, **counts}, show)
+    counts = {"records": exported.records, "dropped": exported.dropped, "splits": exported.splits}
+    call.finish({"files": files, **counts}, show)

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import Json, WorkspaceFolder
-from .output import print_table, running
+from .options import WorkspaceFolder
+from .output import Call, print_table
 
 if TYPE_CHECKING:
     from dialex.collecting import Listing
@@ -14,6 +14,7 @@ _MOST_VARIETIES = 12
 
 
 def sources(
+    call: Call,
     name: Annotated[str | None, typer.Argument(help="The source to change, or to show with all varieties.")] = None,
     rename: Annotated[str | None, typer.Option(metavar="NEW", help="Its new name.")] = None,
     licence: Annotated[str | None, typer.Option("--licence", "--license", help="Its licence.")] = None,
@@ -23,25 +24,12 @@ def sources(
     forget: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Delete a replaced one for good.")] = None,
     align: Annotated[bool, typer.Option("--align/--no-align", help="Make the lexicon again if pairs change.")] = True,
     workspace: WorkspaceFolder = None,
-    as_json: Json = False,
 ) -> None:
     """List the workspace's sources with their sizes; describe, remove or restore one."""
     import dialex
 
-    with running(as_json) as output:
-        listing = dialex.sources(
-            workspace,
-            name,
-            rename=rename,
-            licence=licence,
-            citation=citation,
-            remove=remove or (),
-            restore=restore or (),
-            forget=forget or (),
-            align=align,
-            progress=output.progress,
-        )
-        output.finish(vars(listing) | {"workspace": str(listing.workspace.path)}, lambda: _show(listing, bool(name)))
+    listing = dialex.sources(**call.flags, progress=call.progress)
+    call.finish(vars(listing) | {"workspace": str(listing.workspace.path)}, lambda: _show(listing, bool(name)))
 
 
 def _row(label: str, figures: dict[str, Any]) -> list[object]:
