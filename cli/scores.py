@@ -1,9 +1,11 @@
 """Show evaluations in the terminal."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from dialex.grouping import grouped
 
 from .output import print_dropped, print_table
 
@@ -23,10 +25,7 @@ def _by(rows: Sequence[Row], system: str, *keys: str) -> list[list[Row]]:
     """A system's rows in groups, such as a variety under each metric. The best come first."""
     from dialex.mt.scoring.metrics import direction
 
-    groups = defaultdict(list)
-    for row in rows:
-        if row["system"] == system:
-            groups[tuple(row[key] for key in keys)].append(row)
+    groups = grouped((row for row in rows if row["system"] == system), itemgetter(*keys))
     return sorted(
         groups.values(),
         key=lambda group: (*(group[0][key] for key in keys[:-1]), -direction(group[0]["metric"]) * group[0]["score"]),
@@ -36,10 +35,8 @@ def _by(rows: Sequence[Row], system: str, *keys: str) -> list[list[Row]]:
 def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
     from dialex.report.pivot import whole_name
 
-    corpora = defaultdict(list)
-    for key in ("results", "overall"):
-        for group in _by(record[key], system, "corpus", "against", "variety"):
-            corpora[group[0]["corpus"], group[0]["reference_system"]].append(group)
+    varieties = (g for key in ("results", "overall") for g in _by(record[key], system, "corpus", "against", "variety"))
+    corpora = grouped(varieties, lambda group: (group[0]["corpus"], group[0]["reference_system"]))
     for (corpus, owner), groups in corpora.items():
         has_gap = any(group[0]["gap"] is not None for group in groups)
         header = [heading for title in titles for heading in [f"{title} (95%)", "Gap"][: 1 + has_gap]]

@@ -1,12 +1,12 @@
 """`sources`: what a workspace is made of, in figures, and changes to that."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, warn
-from dialex.formats.arguments import public
+from dialex.formats.arguments import listed, public
+from dialex.grouping import grouped
 from dialex.progress import Progress, silent
 from dialex.text.normal import one_line, word_key
 from dialex.text.tokens import plain_tokens
@@ -80,24 +80,21 @@ def _described(source: Source) -> dict[str, Any]:
 def _listing(workspace: Workspace) -> Listing:
     tables = {BITEXT, *map(table_of, workspace.sources)}
     pairs = [pair for table in sorted(tables) for pair in workspace.pairs(table) if pair.dialect and pair.standard]
-    grouped: dict[str, dict[str, list[Pair]]] = defaultdict(lambda: defaultdict(list))
-    for pair in pairs:
-        grouped[pair.source][pair.variety].append(pair)
-    counting, listed = _Counting(), []
+    by_source, counting, rows = grouped(pairs, lambda pair: pair.source), _Counting(), []
     for source in workspace.sources:
-        varieties = grouped.pop(source["name"], {})
-        listed.append(
+        varieties = grouped(own := by_source.pop(source["name"], []), lambda pair: pair.variety)
+        rows.append(
             _described(source)
             | {"in_bitext": source["in_bitext"], "inputs": source["inputs"]}
-            | counting.figures([pair for own in varieties.values() for pair in own])
-            | {"varieties": [{"variety": name} | counting.figures(own) for name, own in sorted(varieties.items())]}
+            | counting.figures(own)
+            | {"varieties": [{"variety": name} | counting.figures(some) for name, some in sorted(varieties.items())]}
         )
-    if strays := sum(len(own) for varieties in grouped.values() for own in varieties.values()):
+    if strays := sum(map(len, by_source.values())):
         warn(f"{strays:,} rows of {BITEXT} were typed with no source, and count only in the total.")
     replaced = [
         _described(source) | {"version": version_of(source["folder"])} for source in workspace.manifest["replaced"]
     ]
-    return Listing(workspace, listed, counting.figures(pairs), replaced)
+    return Listing(workspace, rows, counting.figures(pairs), replaced)
 
 
 def _present(name: str, collection: Collection) -> Source:
@@ -160,10 +157,6 @@ def _apply(workspace: Workspace, collection: Collection, align: bool, progress: 
     workspace.save()
 
 
-def _listed(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
-
-
 @public
 def sources(
     workspace: Where = None,
@@ -188,11 +181,11 @@ def sources(
             collection = Collection(found)
             if credit != Credit():
                 _describe(collection, name, credit)
-            for wanted in _listed(remove):
+            for wanted in listed(remove):
                 collection.retire(_present(wanted, collection))
-            for wanted in _listed(restore):
+            for wanted in listed(restore):
                 collection.restore(_replaced(wanted, collection))
-            for wanted in _listed(forget):
+            for wanted in listed(forget):
                 collection.forget(_replaced(wanted, collection))
             _apply(found, collection, align, progress)
             collection.tell_what_went("removed" if remove else "replaced")

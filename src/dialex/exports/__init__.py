@@ -8,7 +8,7 @@ from typing import Any
 from dialex.errors import InputError
 from dialex.exports import bitext, lexicon, lift, site, tei
 from dialex.exports.output import Output
-from dialex.formats.arguments import public
+from dialex.formats.arguments import listed, public
 from dialex.formats.in_memory import File, is_path
 from dialex.lexicon.articles.grouping import By, check_side
 from dialex.lexicon.querying.filtering import Filters, Selection, select
@@ -67,10 +67,6 @@ def _of_lexicon(
     return (lift.lift if format == "lift" else lexicon.muse)(path, selection)
 
 
-def _names(given: str | Sequence[str] | None) -> list[str]:
-    return [given] if isinstance(given, str) else list(given or ())
-
-
 @public
 def export(
     format: str,
@@ -95,7 +91,7 @@ def export(
     encoding: str | None = None,
 ) -> Exported:
     """Write one of `FORMATS` to `path`. That is two files' stem for `moses`, a folder for `html` and `dataset`."""
-    filters = Filters(chosen_kinds(kinds), min_score, min_count, _names(varieties), _names(sources), checked)
+    filters = Filters(chosen_kinds(kinds), min_score, min_count, listed(varieties), listed(sources), checked)
     check_side(by or "standard")
     with_regions = OF_LEXICON if filters.varieties else ["html", "--variety"]
     options: dict[str, tuple[object, Sequence[str]]] = {

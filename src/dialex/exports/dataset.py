@@ -1,7 +1,7 @@
 """The bitext as a benchmark: train, dev and test, with each row's grades and licence, and a data card."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
@@ -13,6 +13,7 @@ from dialex.exports.output import Output, lines
 from dialex.exports.splits import split_pairs
 from dialex.formats.benchmark import SPLITS, split_file
 from dialex.formats.segments import clean
+from dialex.grouping import grouped
 from dialex.mt.data.mined import with_judged
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import licence_of, page_url, source_of, with_pages
@@ -69,9 +70,7 @@ def dataset(
         raise InputError("--test-share must be above 0, --dev-share 0 or more, and both together at most 1.")
     _check_folder(folder)
     answers = latest(stored_answers(workspace), "sentences")
-    found, by_pair = verdicts(answers, min_grade_of(workspace)), defaultdict(list)
-    for answer in answers:
-        by_pair[answer.id].append(answer)
+    found, by_pair = verdicts(answers, min_grade_of(workspace)), grouped(answers, lambda answer: answer.id)
     present = {pair.id for pair in workspace.pairs()}
     dropped, pairs = Counter({} if judged_only else workspace.left_out()), dict[tuple[str, str], Pair]()
     for pair in with_judged(workspace, answers) if judged_only else workspace.pairs():

@@ -31,7 +31,7 @@ def _map(path: Path, selection: Selection) -> dict[str, Any]:
 
     if not (varieties := {name for entry in selection.entries for name in counts_in(entry.varieties)}):
         raise InputError("--map shows where words are used, but no entry has a variety. Give a column `variety`.")
-    return read_map(path, {"region": set(map(selection.places.around, varieties)), "variety": varieties})
+    return read_map(path, (("region", selection.places.around(name)) for name in varieties), varieties)
 
 
 def _featured(articles: list[Article]) -> list[tuple[str, int, str]]:

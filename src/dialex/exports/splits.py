@@ -1,12 +1,13 @@
 """Split pairs by page, so that no page, sentence or stub pattern is in two parts."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.formats.benchmark import SPLITS
 from dialex.formats.segments import Segment, clean, lot
+from dialex.grouping import grouped
 from dialex.mt.data.splitting import has_seen_pattern, is_seen, marks, text_mark
 from dialex.workspace.records import Pair
 
@@ -29,10 +30,7 @@ def _units(pairs: Sequence[Pair], by_page: bool) -> dict[str, list[Pair]]:
     for own in map(keys, pairs):
         linked.merge(own[0], own[-1])
     names = {key: name for subset in linked.subsets() for name in [min(subset)] for key in subset}
-    units = defaultdict(list)
-    for pair in pairs:
-        units[names[keys(pair)[0]]].append(pair)
-    return units
+    return grouped(pairs, lambda pair: names[keys(pair)[0]])
 
 
 def _drawn(units: Mapping[str, list[Pair]], shares: Mapping[str, float], seed: int) -> dict[str, list[Pair]]:

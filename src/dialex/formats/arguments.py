@@ -75,6 +75,11 @@ def _items(value: Any) -> Iterable[Any]:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def listed(given: Any) -> list[Any]:
+    """An argument that takes one name, path or function, or several."""
+    return [given] if isinstance(given, str | os.PathLike) or callable(given) else list(given or ())
+
+
 def check_types(values: Mapping[str, Any], annotations: Mapping[str, Any]) -> None:
     for name, value in values.items():
         if name in annotations and (wanted := _misfit(value, annotations[name])):

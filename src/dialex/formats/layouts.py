@@ -168,8 +168,5 @@ def _with_twins(corpus: list[Variety]) -> list[Variety]:
     standard = next((variety.segments for variety in corpus if variety.is_standard), [])
     twins = {segment.reference: segment.dialect for segment in reversed(standard) if segment.reference}
     return [
-        v
-        if v.is_standard
-        else replace(v, segments=[s._replace(standard=twins.get(s.reference, "")) for s in v.segments])
-        for v in corpus
+        v if v.is_standard else v.with_each(lambda s: s._replace(standard=twins.get(s.reference, ""))) for v in corpus
     ]

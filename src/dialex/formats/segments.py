@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from dialex.grouping import grouped
 from dialex.text.normal import digest, nfc, one_line
 
 UNMARKED = "unmarked"
@@ -59,6 +60,9 @@ class Variety:
     lines: int = 0
     """How many lines or rows that file has."""
 
+    def with_each(self, change: Callable[[Segment], Segment]) -> "Variety":
+        return replace(self, segments=list(map(change, self.segments)))
+
     @property
     def has_gold(self) -> bool:
         return any(segment.reference for segment in self.segments)
@@ -83,10 +87,7 @@ class Dataset:
         return [segment for variety in self.varieties for segment in variety.segments]
 
     def corpora(self) -> dict[str, list[Variety]]:
-        grouped: dict[str, list[Variety]] = {}
-        for variety in self.varieties:
-            grouped.setdefault(variety.corpus, []).append(variety)
-        return grouped
+        return grouped(self.varieties, lambda variety: variety.corpus)
 
     def without(self, reason: str, is_dropped: Callable[[Variety, Segment], bool]) -> "Dataset":
         """Counts what goes, and names each variety that is left with nothing."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
+from dialex.grouping import grouped
 from dialex.judging.identity import Batch, Signature, download_of, is_nameless
 from dialex.judging.nameless_files import attribute_file, name_stored
 from dialex.judging.page_copies import age, attribute_copy, first_savers
@@ -50,10 +51,7 @@ def _origin(row: Answer) -> tuple[str, str, Signature, str]:
 
 
 def _stored_batches(known: Sequence[Answer]) -> dict[tuple[str, str, Signature, str], Batch]:
-    batches = {origin: Batch(*origin[:3], is_stored=True) for origin in dict.fromkeys(map(_origin, known))}
-    for row in known:
-        batches[_origin(row)].rows.append(row)
-    return batches
+    return {origin: Batch(*origin[:3], rows, is_stored=True) for origin, rows in grouped(known, _origin).items()}
 
 
 def _attribute_files(claims: Sequence[_Claim], stored: Sequence[Batch], home: Path) -> None:
@@ -112,11 +110,9 @@ def attribute(
     stored = _stored_batches(known)
     _attribute_files([claim for claim in claims if not claim.batch.signature.copy], list(stored.values()), home)
     elsewhere: dict[Answer, Signature] = {}
-    for copy in dict.fromkeys(claim.batch.signature.copy for claim in claims if claim.batch.signature.copy):
-        elsewhere |= _attribute_copy(
-            [claim for claim in claims if claim.batch.signature.copy == copy],
-            [batch for batch in stored.values() if batch.signature.copy == copy],
-        )
+    for copy, own in grouped(claims, lambda claim: claim.batch.signature.copy).items():
+        if copy:
+            elsewhere |= _attribute_copy(own, [batch for batch in stored.values() if batch.signature.copy == copy])
     spelling: dict[str, str] = {}
     for batch in stored.values():
         spelling.setdefault(name_key(batch.judge), batch.judge)

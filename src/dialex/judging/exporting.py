@@ -2,13 +2,14 @@
 
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
+from dialex.grouping import grouped
 from dialex.judging.population import Item, Population, population, within_kinds
 from dialex.judging.reading import has_answers
 from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, stored_draws
@@ -54,10 +55,8 @@ def _pool(whole: Population, paper: bool, below: bool, kinds: Sequence[str]) -> 
 
 def _disagreements(workspace: Workspace, kind: Kind, language: str) -> list[Line]:
     """With the answers that were given, but not who gave them."""
-    answers, given = latest(stored_answers(workspace), kind), defaultdict(list)
-    for answer in answers:
-        given[answer.id].append(answer)
-    words = wording(language)
+    answers, words = latest(stored_answers(workspace), kind), wording(language)
+    given = grouped(answers, lambda answer: answer.id)
     return [
         Line(
             item + RESOLUTION_MARK,

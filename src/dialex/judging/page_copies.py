@@ -1,11 +1,11 @@
 """Whose the files are that one copy of a page has saved. A new name on it may be a mended one, or a second person's."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from dialex.errors import InputError, warn
+from dialex.grouping import grouped
 from dialex.judging.identity import Batch, Signature, are_corrections, is_nameless, last_answers
 from dialex.workspace.verdicts import Answer, name_key
 
@@ -72,9 +72,7 @@ def attribute_copy(path: Path, new: Batch, is_typed: bool, is_offered: bool, ear
         return
     for batch in same_file:
         batch.signature = new.signature
-    by_judge = defaultdict(list)
-    for batch in earlier:
-        by_judge[name_key(batch.judge)].append(batch)
+    by_judge = grouped(earlier, lambda batch: name_key(batch.judge))
     is_known = by_judge.pop(name_key(new.judge), None) is not None
     same = [
         theirs

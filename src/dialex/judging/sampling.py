@@ -1,11 +1,12 @@
 """Seeded samples, with each item's chance of being drawn, and their division among judges."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from dialex.errors import WorkspaceError
+from dialex.grouping import grouped
 from dialex.judging.population import Item
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import SAMPLES
@@ -51,9 +52,7 @@ def chance_among_stubs(stubs: int) -> float:
 
 def _thinned(items: Iterable[Item], rng: random.Random) -> dict[Item, float]:
     """A few of each pattern at random, with the chance that each had of being among them."""
-    by_pattern = defaultdict(list)
-    for item in items:
-        by_pattern[item.pattern or item.id].append(item)
+    by_pattern = grouped(items, lambda item: item.pattern or item.id)
     return {
         item: chance_among_stubs(len(stubs))
         for stubs in by_pattern.values()
@@ -72,9 +71,8 @@ def _equal_parts(sizes: Mapping[str, int], total: int) -> dict[str, int]:
 
 def draw(items: Sequence[Item], size: int, rng: random.Random) -> dict[Item, float]:
     """Equally many from each stratum, shuffled, each with its chance. Fewer than `size` only if there are no more."""
-    thinned, strata = _thinned(items, rng), defaultdict(list)
-    for item in thinned:
-        strata[item.stratum].append(item)
+    thinned = _thinned(items, rng)
+    strata = grouped(thinned, lambda item: item.stratum)
     parts = _equal_parts(Counter(item.stratum for item in thinned), size)
     drawn = [item for stratum in sorted(strata) for item in rng.sample(strata[stratum], parts[stratum])]
     rng.shuffle(drawn)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from dialex.grouping import grouped
 from dialex.judging.agreement import agreement
 from dialex.judging.estimates import by_stratum, estimate, weigh
 from dialex.judging.identity import is_nameless
@@ -18,15 +19,15 @@ _TOO_MANY_FOR_CHANCE = 5
 
 def _by_judge(answers: Sequence[Answer], kind: Kind) -> list[dict[str, Any]]:
     judges = []
-    for judge in dict.fromkeys(answer.judge for answer in answers):
-        own = [answer for answer in answers if answer.judge == judge and answer.round == "first"]
+    for judge, given in grouped(answers, lambda answer: answer.judge).items():
+        own = [answer for answer in given if answer.round == "first"]
         labels = Counter(answer.label for answer in own)
         judges.append(
             {
                 "judge": judge,
                 "labels": {label: labels[label] for label in GRADES[kind] + ABSTENTIONS[kind] if labels[label]},
                 "abstentions": sum(not answer.is_graded for answer in own),
-                "resolutions": sum(answer.judge == judge for answer in answers) - len(own),
+                "resolutions": len(given) - len(own),
                 "differences": dict(Counter(answer.difference for answer in own if answer.difference).most_common()),
                 "boxes": {box: sum(bool(getattr(answer, box)) for answer in own) for box in BOXES[kind]},
             }

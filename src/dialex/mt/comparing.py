@@ -1,11 +1,11 @@
 """A run's systems beside those of earlier runs, whose kept translations are scored as this run's are."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from dialex.errors import warn
+from dialex.grouping import grouped
 from dialex.mt.kept import Kept, is_outdated
 from dialex.mt.scoring.comparisons import corrected_anew
 from dialex.mt.scoring.intervals import PSEUDO, Index, Measured, Row
@@ -39,9 +39,7 @@ def _outputs(run: Kept, keys: Sequence[str]) -> list[Output]:
     places = {key: n for n, key in enumerate(run.record.get("segments", ()))}
     if not places.keys() >= set(keys):
         return []
-    rows = defaultdict(list)
-    for row in run.record["sentences"]:
-        rows[row["system"]].append(row)
+    rows = grouped(run.record["sentences"], lambda row: row["system"])
     outputs: dict[str, Output] = {}
     for system in run.record["systems"]:
         own = [rows[system["name"]][places[key]] for key in keys]

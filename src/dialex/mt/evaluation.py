@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from dialex import __version__
 from dialex.errors import InputError, noted_warnings, noting_warnings, warn
-from dialex.formats.arguments import public
-from dialex.formats.in_memory import File, as_lines, as_paths, is_path
+from dialex.formats.arguments import listed, public
+from dialex.formats.in_memory import File, as_lines, as_paths
 from dialex.formats.segments import Dataset, clean
 from dialex.formats.writing import describe_file
 from dialex.mt import comparing, kept
@@ -106,18 +106,6 @@ def write_sources(
     return len(texts)
 
 
-def _listed(names: Any) -> list[Any]:
-    return [names] if is_path(names) or callable(names) else list(names or ())
-
-
-def _map(path: Path, dataset: Dataset) -> dict[str, Any]:
-    names: dict[str, set[str]] = {}
-    for variety in dataset.varieties:
-        for level, region in variety.regions.items():
-            names.setdefault(level, set()).add(region)
-    return read_map(path, names | {"variety": {variety.name for variety in dataset.varieties}})
-
-
 def _check_twins(runs: Sequence[Run], shared: Run | None, dataset: Dataset) -> None:
     for owner in (reference_owner(run, shared) for run in runs if not all(v.has_gold for v in dataset.varieties)):
         if isinstance(owner, Run) and isinstance(owner.system, Hypotheses) and not owner.system.has_twins:
@@ -208,14 +196,14 @@ def evaluate(
     choose the data. Nothing is written but the cache: `write_evaluation` saves the result."""
     choice = Choice(data, **flags)
     lineup = Lineup(
-        models=_listed(models),
-        chats=_listed(chats),
-        commands=_listed(commands),
-        functions=_listed(functions),
+        models=listed(models),
+        chats=listed(chats),
+        commands=listed(commands),
+        functions=listed(functions),
         translations=as_paths(translations, ["source", "translation"]),
-        hypotheses=[as_lines(file) for file in _listed(hypotheses)],
-        standard_hypotheses=[as_lines(file) for file in _listed(standard_hypotheses)],
-        names=_listed(names),
+        hypotheses=[as_lines(file) for file in listed(hypotheses)],
+        standard_hypotheses=[as_lines(file) for file in listed(standard_hypotheses)],
+        names=listed(names),
         endpoint=endpoint,
         api_key_env=api_key_env,
         prompt=prompt,
@@ -242,9 +230,10 @@ def evaluate(
     trained = {mark for one in runs if isinstance(one.system, Model) for mark in one.system.trained_on}
     dataset, steps = _held_out(chosen, choice, trained, progress)
     runs = with_steps(runs, steps)
-    outlines = _map(Path(map), dataset) if map else None
+    regions = (region for variety in dataset.varieties for region in variety.regions.items())
+    outlines = read_map(Path(map), regions, (variety.name for variety in dataset.varieties)) if map else None
     dialectness = levels(as_given(dataset), as_paths(choice.vocabulary), whole=as_given(chosen.dataset))
-    made = metrics_for(_listed(metrics), chosen, choice.to, comet_model, with_source, fresh, progress)
+    made = metrics_for(listed(metrics), chosen, choice.to, comet_model, with_source, fresh, progress)
 
     translate(runs, dataset, choice, fresh, progress)
     index, level = Index(dataset), {row["variety"]: row["level"] for row in dialectness}

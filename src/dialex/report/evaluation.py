@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from dialex.errors import warn
+from dialex.errors import some, warn
 from dialex.formats.arguments import public
 from dialex.formats.html import render
 from dialex.formats.writing import Writer, as_json, tsv
 from dialex.mt import kept
 from dialex.mt.comparing import compared
 from dialex.mt.evaluation import Evaluation
-from dialex.mt.scoring.summary import some
 from dialex.report.evaluation_section import evaluation_section
 from dialex.report.latex import latex_tables
 from dialex.report.page import write_report

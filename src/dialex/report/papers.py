@@ -1,12 +1,11 @@
 """`table` and `figure`: what a paper prints, from the kept runs and the workspace."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from dialex.errors import InputError, WorkspaceError, warn
-from dialex.formats.arguments import public
+from dialex.formats.arguments import listed, public
 from dialex.formats.writing import as_text
 from dialex.mt import kept
 from dialex.mt.comparing import compared, with_only
@@ -34,10 +33,6 @@ def checked_path(path: str | Path, formats: Sequence[str]) -> Path:
     return path
 
 
-def _listed(names: str | Sequence[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
-
-
 def _check_pairs(runs: Sequence[kept.Kept]) -> None:
     outdated = [run.name for run in runs if kept.is_outdated(run.record)]
     others = [run.name for run in runs if run.name not in outdated and run.record["data"]["kind"] == "workspace"]
@@ -53,7 +48,7 @@ def _records(workspace: Where, runs: list[str], systems: list[str], metrics: lis
     """Each run with the systems that it was compared with, but for those of runs that were since removed."""
     if not (shelf := kept.shelf(workspace)):
         raise WorkspaceError("There is no evaluation here. Run `dialex evaluate` first, or name its folder with -w.")
-    chosen = [kept.called(name, shelf) for name in runs] or shelf[-1:]
+    chosen = [kept.called(name, shelf) for name in dict.fromkeys(runs)] or shelf[-1:]
     _check_pairs(chosen)
     left = {run.name for run in kept.kept_in([kept.ON_ITS_OWN])} | {run.name for run in shelf} | {None}
     records = [compared(run.record) for run in chosen]
@@ -81,7 +76,7 @@ def table(
 ) -> str:
     """The table of varieties by systems, as Markdown. With `path`, it is also written, in that ending's format."""
     target = None if path is None else checked_path(path, TABLE_FORMATS)
-    tables = pivots(_records(workspace, _listed(runs), _listed(systems), _listed(metrics)))
+    tables = pivots(_records(workspace, listed(runs), listed(systems), listed(metrics)))
     text = plain_tables.markdown_tables(tables, intervals)
     if target and target.suffix.lower() in (".tex", ".md"):
         content = text if target.suffix.lower() == ".md" else latex.pivot_tables(tables, intervals)
@@ -95,13 +90,6 @@ def draw_run(kind: str, record: Record, path: Path) -> None:
     """By chrF, which is steadier than BLEU on small varieties, if the record has it."""
     metric = "chrf" if "chrf" in record["signatures"] else next(iter(record["signatures"]))
     canvas.save(lambda empty: _OF_A_RUN[kind](empty, record, metric), path)
-
-
-def _outlines(path: Path, record: Record) -> dict[str, Any]:
-    names = defaultdict(set)
-    for row in record["regions"]:
-        names[row["level"]].add(row["region"])
-    return read_map(path, names | {"variety": {row["variety"] for row in record["results"]}})
 
 
 @public
@@ -125,6 +113,9 @@ def figure(
         found = Workspace.find(workspace)
         canvas.save(lambda empty: _OF_A_WORKSPACE[kind](empty, found), target)
     else:
-        (record,) = _records(workspace, _listed(run), _listed(systems), _listed(metric))
-        draw_run(kind, record | {"map": _outlines(Path(map), record)} if map else record, target)
+        (record,) = _records(workspace, listed(run), listed(systems), listed(metric))
+        if map:
+            regions = ((row["level"], row["region"]) for row in record["regions"])
+            record["map"] = read_map(Path(map), regions, (row["variety"] for row in record["results"]))
+        draw_run(kind, record, target)
     return target

@@ -11,10 +11,9 @@ from dialex.formats.arguments import check_types
 from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside, as_table
 from dialex.formats.layouts import references_alone
 from dialex.formats.segments import Dataset, Segment, Variety, clean
-from dialex.mt.data.datasets import limited, only, read_dataset, with_references
+from dialex.mt.data.datasets import limited, only, read_dataset, with_references, with_regions
 from dialex.mt.data.direction import dialect_tag, is_into_dialect, turned
 from dialex.mt.data.mined import comparable_pairs
-from dialex.mt.data.regions import with_regions
 from dialex.mt.data.splitting import TEST_SHARE
 from dialex.mt.data.views import COVERAGE, View, in_view
 from dialex.text.codes import name_of, tag_of, typed_tag

@@ -9,6 +9,7 @@ from dialex.formats.benchmark import chosen_split, is_benchmark, read_rows, spli
 from dialex.formats.layouts import parallel_files, read_folder
 from dialex.formats.pair_tables import read_pairs
 from dialex.formats.reading import read_lines, unpacked_name
+from dialex.formats.regions import read_regions
 from dialex.formats.segments import UNMARKED, Dataset, Segment, Variety, clean, identified, lot
 from dialex.formats.tables import header_name, is_workbook, read_columns
 from dialex.text.codes import tag_of
@@ -105,6 +106,13 @@ def _table(path: Path) -> Dataset:
     return dataset
 
 
+def with_regions(dataset: Dataset, path: Path) -> Dataset:
+    placed = read_regions(path, [variety.name for variety in dataset.varieties])
+    regions = {name: {"region": place.region} for name, place in placed.items()}
+    varieties = [replace(variety, regions=regions.get(variety.name, {})) for variety in dataset.varieties]
+    return replace(dataset, varieties=varieties, files=[*dataset.files, path])
+
+
 def only(dataset: Dataset, names: Sequence[str]) -> Dataset:
     """The varieties with these names, or from corpora or regions with these names."""
     if not names:
@@ -145,12 +153,12 @@ def with_references(dataset: Dataset, target: str, pseudo: bool) -> Dataset:
 
     def settled(variety: Variety) -> Variety:
         if variety.language == target and any(segment.standard for segment in variety.segments):
-            return replace(variety, segments=[s.with_references([s.standard]) for s in variety.segments])
+            return variety.with_each(lambda segment: segment.with_references([segment.standard]))
         if variety.has_gold and variety.reference_language not in ("", target):
             warn(f"The gold references are in {variety.reference_language}, so they are not used for --to {target}.")
         elif not pseudo:
             return variety
-        return replace(variety, segments=[segment.with_references([]) for segment in variety.segments])
+        return variety.with_each(lambda segment: segment.with_references([]))
 
     dataset = replace(dataset, varieties=list(map(settled, dataset.varieties)))
     gold = {variety.name for variety in dataset.varieties if variety.has_gold}

@@ -69,8 +69,7 @@ def turned(dataset: Dataset) -> Dataset:
     if not dataset.varieties:
         raise InputError("There is no standard side to translate. Add a column `standard`, or --standard FILE.")
     varieties = [
-        replace(v, segments=[s._replace(dialect=s.standard, reference=s.dialect, others=()) for s in v.segments])
-        for v in dataset.varieties
+        v.with_each(lambda s: s._replace(dialect=s.standard, reference=s.dialect, others=())) for v in dataset.varieties
     ]
     return replace(dataset, varieties=varieties, into_dialect=True)
 
@@ -79,8 +78,5 @@ def as_given(dataset: Dataset) -> Dataset:
     """With the dialect in its own place again."""
     if not dataset.into_dialect:
         return dataset
-    varieties = [
-        replace(v, segments=[s._replace(dialect=s.reference, reference="") for s in v.segments])
-        for v in dataset.varieties
-    ]
+    varieties = [v.with_each(lambda s: s._replace(dialect=s.reference, reference="")) for v in dataset.varieties]
     return replace(dataset, varieties=varieties, into_dialect=False)

@@ -43,9 +43,11 @@ def _features(path: Path) -> list[tuple[dict[str, str], list[np.ndarray]]]:
     return features
 
 
-def read_map(path: Path, levels: dict[str, set[str]]) -> dict[str, Any]:
-    """`levels` has the names at each level of regions. The level and the property that match the most are used."""
-    features = _features(path)
+def read_map(path: Path, regions: Iterable[tuple[str, str]], varieties: Iterable[str]) -> dict[str, Any]:
+    """`regions` are levels, each with a name. The level and the property that match the most are used."""
+    features, levels = _features(path), dict[str, set[str]]()
+    for level, name in [*regions, *(("variety", variety) for variety in varieties)]:
+        levels.setdefault(level, set()).add(name)
     names = {level: {place_key(name): name for name in sorted(found)} for level, found in levels.items()}
     hits = {(level, key, place_key(value)) for level in names for own, _ in features for key, value in own.items()}
     matches = Counter((level, key) for level, key, value in sorted(hits) if value in names[level])

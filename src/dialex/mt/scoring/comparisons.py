@@ -8,6 +8,7 @@ from math import comb
 import numpy as np
 
 from dialex.errors import warn
+from dialex.grouping import grouped
 from dialex.mt.scoring.intervals import ALL, GOLD, Index, Measured, Part, Positions, Row, rounded
 from dialex.mt.scoring.metrics import Array, direction, perfect
 from dialex.mt.scoring.resampling import Sums, holm, paired_test
@@ -110,7 +111,5 @@ def paired_tests(index: Index, measurements: Sequence[Measured], between_varieti
 
 def corrected_anew(tests: Sequence[Row]) -> list[Row]:
     """For what is left of the tests when some systems are taken out. That changes none between varieties."""
-    families = defaultdict(list)
-    for row in tests:
-        families[row["kind"], row["metric"], row["variety"] == ALL].append(row)
+    families = grouped(tests, lambda row: (row["kind"], row["metric"], row["variety"] == ALL))
     return [row for (kind, *_), rows in families.items() for row in (rows if kind == "varieties" else _corrected(rows))]

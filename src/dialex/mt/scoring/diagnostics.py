@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from math import sqrt
+from operator import itemgetter
 
 import numpy as np
 
+from dialex.grouping import grouped
 from dialex.mt.scoring.intervals import Index, Measured, Part, Row, rounded
 from dialex.mt.systems.replies import FAULTS
 from dialex.mt.systems.runs import Output
@@ -107,14 +109,10 @@ def costly_words(
 
 def correlations(results: Sequence[Row]) -> list[Row]:
     """Of the varieties' scores with their dialectness, where there are three or more that differ."""
-    groups = defaultdict(list)
-    for row in results:
-        if row["dialectness"] is not None:
-            groups[row["system"], row["metric"], row["corpus"], row["against"]].append(
-                (row["dialectness"], row["score"])
-            )
-    rows = []
-    for (system, metric, corpus, against), points in groups.items():
+    measured, rows = (row for row in results if row["dialectness"] is not None), []
+    groups = grouped(measured, itemgetter("system", "metric", "corpus", "against"))
+    for (system, metric, corpus, against), own in groups.items():
+        points = [(row["dialectness"], row["score"]) for row in own]
         if len(points) > 2 and np.ptp(points, axis=0).all():
             from scipy.stats import pearsonr, spearmanr
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialex.formats.segments import Dataset, Variety
+from dialex.grouping import grouped
 from dialex.mt.data.direction import as_given, dialect_name
 from dialex.mt.scoring.metrics import Array, Formula, Metric, Triple, direction, for_mean, mean, perfect
 from dialex.mt.scoring.resampling import Sums, interval, mean_of_draws, resampled
@@ -55,9 +56,7 @@ class Index:
             Part(v.name, v.corpus, GOLD if v.has_gold else PSEUDO, np.arange(end - len(v.segments), end), v)
             for v, end in zip(dataset.varieties, ends, strict=True)
         ]
-        self.comparable: dict[tuple[str, str], list[Part]] = defaultdict(list)
-        for part in self.parts:
-            self.comparable[part.corpus, part.against].append(part)
+        self.comparable = grouped(self.parts, lambda part: (part.corpus, part.against))
         self.wholes = [
             Part(ALL, *key, np.concatenate([part.positions for part in dialects]))
             for key, parts in self.comparable.items()

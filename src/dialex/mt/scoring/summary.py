@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from dialex.errors import some
 from dialex.mt.scoring import diagnostics
 from dialex.mt.scoring.comparisons import paired_tests
 from dialex.mt.scoring.intervals import Index, Measured, Part, Row, Scorer, measure, rounded
@@ -88,10 +89,6 @@ class Summary:
                     faults = None if reply.faults is None else " ".join(reply.faults)
                     rows.append(row | {"faults": faults, "trimmed": reply.trimmed})
         return rows
-
-
-def some(names: Sequence[str]) -> str:
-    return "; ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
 
 
 def weaknesses(record: Mapping[str, Any]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from dialex.errors import InputError, ModelError, warn
 from dialex.mt.systems.cache import Job, version_of
+from dialex.mt.systems.external import System
 from dialex.mt.systems.prompts import Prompting
 from dialex.mt.systems.replies import Answer, checked
 from dialex.mt.systems.requests import Reply, Request
@@ -72,7 +73,7 @@ class Endpoint:
         return key
 
 
-class Chat:
+class Chat(System):
     takes_hints = True
 
     def __init__(self, model: str, endpoint: Endpoint, prompting: Prompting, vouched: str | None) -> None:

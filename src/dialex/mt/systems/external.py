@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from dialex.errors import InputError, ModelError
 from dialex.formats.segments import clean
@@ -23,25 +23,24 @@ TIMEOUT = 900.0
 NO_LIMIT = 2e6  # Seconds: near the most that the system can wait.
 
 
-class System(Protocol):
+class System:
     name: str
-    takes_hints: bool
+    takes_hints = False
     """Whether it can be given a glossary and examples."""
 
     def job(self, source: str, target: str) -> Job:
         """How to translate between these languages. Raises if the system can't."""
-        ...
+        raise NotImplementedError
 
     def describe(self) -> dict[str, Any]:
         """For the record, once the jobs have run."""
-        ...
+        raise NotImplementedError
 
     def release(self) -> None:
         """Free the memory that the next system may need."""
-        ...
 
 
-class Command:
+class Command(System):
     def __init__(self, command: str, jsonl: bool, timeout: float, batch_size: int | None, vouched: str | None) -> None:
         self.name = self._command = command
         self._vouched = vouched
@@ -90,13 +89,8 @@ class Command:
     def describe(self) -> dict[str, Any]:
         return {"command": self._command, "jsonl": self._jsonl, "system_version": self._vouched}
 
-    def release(self) -> None:
-        pass
 
-
-class Translations:
-    takes_hints = False
-
+class Translations(System):
     def __init__(self, path: Path) -> None:
         self.name, self._path = path.stem, path
         rows = read_columns(path, ["source", "translation"])
@@ -124,9 +118,6 @@ class Translations:
 
     def describe(self) -> dict[str, Any]:
         return {"translations": describe_file(self._path)}
-
-    def release(self) -> None:
-        pass
 
 
 def write_source_table(path: Path, sources: Sequence[str], inputs: Sequence[Path]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from dialex.errors import ModelError
 from dialex.formats.segments import clean
 from dialex.mt.systems.cache import Job
+from dialex.mt.systems.external import System
 from dialex.mt.systems.requests import Request
 
 _FACTS = tuple(Request("", "dialect", "", "", "", "").facts())
@@ -22,7 +23,7 @@ def _wanted(function: Callable[..., Any]) -> list[str]:
         return []
 
 
-class Function:
+class Function(System):
     def __init__(self, function: Callable[..., Any], batched: bool, batch_size: int | None) -> None:
         self.name = str(getattr(function, "__name__", type(function).__name__)).strip("<>")
         self._function, self._wanted, self._batched = function, _wanted(function), batched
@@ -53,6 +54,3 @@ class Function:
 
     def describe(self) -> dict[str, Any]:
         return {"function": self.name}
-
-    def release(self) -> None:
-        pass

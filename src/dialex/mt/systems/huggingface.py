@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from dialex.errors import InputError, ModelError, warn
 from dialex.formats.segments import clean
 from dialex.mt.systems.cache import Job, content_of
+from dialex.mt.systems.external import System
 from dialex.mt.systems.prompts import placeholders, signature
 from dialex.neural.loading import check_loaded, describe, gpu, loading, model_config
 from dialex.progress import Progress, silent
@@ -60,10 +61,8 @@ def _adaptation(path: Path) -> dict[str, Any]:
         raise ModelError(f"{path} is damaged ({error}), so what the model saw is unknown. Adapt it again.") from error
 
 
-class Model:
+class Model(System):
     """Its weights are loaded only if there is something to translate."""
-
-    takes_hints = False
 
     def __init__(
         self,

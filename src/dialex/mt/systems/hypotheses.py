@@ -9,6 +9,7 @@ from dialex.formats.reading import read_lines, unpacked_name
 from dialex.formats.segments import Dataset, Variety, clean
 from dialex.formats.writing import describe_file
 from dialex.mt.systems.cache import Job
+from dialex.mt.systems.external import System
 from dialex.mt.systems.requests import Request
 from dialex.text.normal import nfc
 
@@ -24,9 +25,7 @@ def _file_for(variety: Variety, folder: Path) -> Path:
     return found[0]
 
 
-class Hypotheses:
-    takes_hints = False
-
+class Hypotheses(System):
     def __init__(self, path: Path, twins: Path | None, dataset: Dataset) -> None:
         if dataset.kind == "workspace":
             raise InputError(
@@ -75,6 +74,3 @@ class Hypotheses:
 
     def describe(self) -> dict[str, Any]:
         return {"hypotheses": list(map(describe_file, self.files))}
-
-    def release(self) -> None:
-        pass

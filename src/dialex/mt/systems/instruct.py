@@ -6,6 +6,7 @@ from typing import Any
 
 from dialex.errors import ModelError
 from dialex.mt.systems.cache import Job
+from dialex.mt.systems.external import System
 from dialex.mt.systems.huggingface import Model
 from dialex.mt.systems.prompts import Prompting
 from dialex.mt.systems.replies import Answer, checked
@@ -15,7 +16,7 @@ _BATCH_SIZE = 8
 _STAND_IN = "\ue000"
 
 
-class Instruct:
+class Instruct(System):
     """Its weights are loaded only if there is something to translate."""
 
     takes_hints = True

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from dialex.errors import WorkspaceError, some, warn
 from dialex.formats.spreadsheets import as_value, is_damaged
 from dialex.formats.writing import checksum
+from dialex.grouping import grouped
 from dialex.text.normal import nfc
 from dialex.workspace.deriving.ancestry import versions
 from dialex.workspace.folder import Workspace
@@ -201,9 +202,7 @@ def changes(before: Sequence[Row], after: Sequence[Row], keys: Mapping[str, str]
         if cells:
             found.edits.append(edit("change", old.cells, cells | ({"id": was["id"]} if keeps_ids else {})))
     found.edits.sort(key=lambda one: not one.cells.keys().isdisjoint(_TEXTS))  # New texts may be another row's old.
-    kept = defaultdict(list)
-    for _, new in both if typed else ():
-        kept[new.cells["dialect"]].append(new)
+    kept = grouped((new for _, new in both if typed), lambda new: new.cells["dialect"])
     for line, row in typed:
         if not (row["dialect"] and row["standard"]):
             found.refused.append(f"line {line}, which lacks a side")
