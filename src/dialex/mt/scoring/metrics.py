@@ -1,9 +1,7 @@
 """sacreBLEU's metrics as counts for each sentence, and the formulas that turn sums of counts into scores."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import reduce
-from operator import or_
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -86,23 +84,14 @@ def for_mean(scores: Array) -> Array:
     return np.column_stack([scores, np.ones(len(scores))])
 
 
-def _shared(given: Counter[Any], wanted: Counter[Any]) -> int:
-    return sum(min(given[ngram], wanted[ngram]) for ngram in given.keys() & wanted.keys())
-
-
-def _word_ngrams(tokens: list[str], order: int) -> list[Counter[Any]]:
-    return [Counter(zip(*(tokens[start:] for start in range(n)), strict=False)) for n in range(1, order + 1)]
-
-
 class _Sacre:
+    """sacreBLEU counts each sentence. Its formulas take one sum at a time, so they are written here for arrays."""
+
     def __init__(self, metric: Any) -> None:
         self._metric = metric
 
-    def _prepared(self, text: str) -> Any:
-        raise NotImplementedError
-
-    def _counts(self, given: Any, references: list[Any]) -> Sequence[float]:
-        raise NotImplementedError
+    def _prepared(self, text: str) -> str:
+        return str(self._metric._preprocess_segment(text))
 
     def _unmatched(self, counts: Array) -> Array:
         """The counts, had nothing matched."""
@@ -117,9 +106,9 @@ class _Sacre:
         for references, translation in pairs:
             by_references[references][translation] = []
         for references, translations in by_references.items():
-            prepared = list(map(self._prepared, references))
-            for translation in translations:
-                translations[translation] = self._counts(self._prepared(translation), prepared)
+            wanted = self._metric._extract_reference_info(list(map(self._prepared, references)))
+            for text in translations:
+                translations[text] = self._metric._compute_segment_statistics(self._prepared(text), wanted)
         counts = np.array([by_references[references][translation] for references, translation in pairs], float)
         is_empty = np.array([not triple.reference for triple in triples])
         counts[is_empty] = self._unmatched(counts[is_empty])
@@ -137,15 +126,6 @@ class Bleu(_Sacre):
         from sacrebleu.metrics.bleu import BLEU
 
         super().__init__(BLEU(tokenize=tokenizer_for(references)))
-
-    def _prepared(self, text: str) -> list[Counter[Any]]:
-        return _word_ngrams(self._metric.tokenizer(text.rstrip()).split(), 4)
-
-    def _counts(self, given: list[Counter[Any]], references: list[list[Counter[Any]]]) -> list[int]:
-        """An n-gram counts as often as in any one reference. The length is the nearest one's, or else the shorter."""
-        length, wanted = given[0].total(), [reduce(or_, order) for order in zip(*references, strict=True)]
-        nearest = min((own[0].total() for own in references), key=lambda n: (abs(n - length), n))
-        return [length, nearest, *map(_shared, given, wanted), *map(Counter.total, given)]
 
     def _unmatched(self, counts: Array) -> Array:
         counts[:, 2:6] = 0
@@ -176,19 +156,6 @@ class Chrf(_Sacre):
         super().__init__(CHRF(word_order=word_order))
         self.name = "chrf" + "+" * word_order
 
-    def _prepared(self, text: str) -> list[Counter[Any]]:
-        letters, order = "".join(text.split()), self._metric.word_order
-        ngrams = [Counter([letters[i : i + n] for i in range(len(letters) - n + 1)]) for n in range(1, 7)]
-        return ngrams + _word_ngrams(self._metric._remove_punctuation(text), order) if order else ngrams
-
-    def _counts(self, given: list[Counter[Any]], references: list[list[Counter[Any]]]) -> list[int]:
-        """Against the best reference. An order that it is too short for counts on neither side."""
-        counts = [
-            [n for g, w in zip(given, wanted, strict=True) for n in (g.total() * bool(w), w.total(), _shared(g, w))]
-            for wanted in references
-        ]
-        return max(counts, key=self._metric._compute_f_score) if counts[1:] else counts[0]
-
     def _unmatched(self, counts: Array) -> Array:
         counts[:, 2::3] = 0
         return counts
@@ -213,11 +180,7 @@ class Ter(_Sacre):
         super().__init__(TER(normalized=self._tokenizer == "zh", asian_support=self._tokenizer == "zh"))
 
     def _prepared(self, text: str) -> str:
-        return " ".join(text) if self._tokenizer == "char" else text
-
-    def _counts(self, given: str, references: list[str]) -> list[float]:
-        """The fewest edits, and the references' mean length."""
-        return list(self._metric._extract_corpus_statistics([given], [[text] for text in references])[0])
+        return super()._prepared(" ".join(text) if self._tokenizer == "char" else text)
 
     def _unmatched(self, counts: Array) -> Array:
         return np.column_stack([counts.max(1), counts[:, 1]])
