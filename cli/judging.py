@@ -8,7 +8,7 @@ import typer
 
 from .lexicon import align_again
 from .options import Encoding, Kinds, WorkspaceFolder
-from .output import Call, print_next, print_table, shown
+from .output import Call, print_next, print_records, print_table, shown
 
 if TYPE_CHECKING:
     from dialex.judging.importing import Imported
@@ -91,9 +91,7 @@ def import_(
 def _show_import(imported: "Imported") -> None:
     columns = ["sheet", "judge", "new", "superseded", "unchanged", "blank", "repeated", "left_out"]
     columns += [rare for rare in ("outdated", "withdrawn", "remarks") if any(sheet[rare] for sheet in imported.sheets)]
-    print_table(
-        [c.replace("_", " ").capitalize() for c in columns], [[sheet[c] for c in columns] for sheet in imported.sheets]
-    )
+    print_records(imported.sheets, columns)
     for sheet, row, value, reason in imported.problems:
         print(f"{sheet}, row {row}: {value!r}: {reason}")
     for summary in imported.summaries:
@@ -125,11 +123,7 @@ def _show_summary(summary: dict[str, Any]) -> None:
     )
     if summary["strata"]:
         columns = ["stratum", "size", "judged", "right", "precision", "low", "high"]
-        print_table(
-            [c.capitalize() for c in columns],
-            [[s[c] for c in columns] for s in summary["strata"]],
-            "Precision, with 95% intervals",
-        )
+        print_records(summary["strata"], columns, "Precision, with 95% intervals")
     if estimate and estimate["judged"]:
         print(
             f"\nEstimated precision of the {estimate['size']:,} pairs from score {estimate['threshold']}, "

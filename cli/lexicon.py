@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Languages, Side, WorkspaceFolder, in_panel
-from .output import Call, print_dropped, print_next, print_table, shown
+from .output import Call, print_dropped, print_next, print_records, print_table, shown
 
 if TYPE_CHECKING:
     from dialex.lexicon.comparing.comparison import Comparison
@@ -163,11 +163,10 @@ def show_comparison(compared: "Comparison", written: Path | None) -> None:
     )
     columns = "quartile", "entries", "coverage", "same", "other_form", "spelling_variant", "different", "agreement"
     for system in summary["systems"]:
-        rows = [[quartile[column] for column in columns] for quartile in system["quartiles"]]
-        print_table([column.replace("_", " ").capitalize() for column in columns], rows, system["system"])
+        print_records(system["quartiles"], columns, system["system"])
     named = ["system", "reference_words_known", "precision_at_1"]
     named += ["words_known_to_all", "precision_at_1_on_those"] if "muse" in summary else []
-    print_table([c.replace("_", " ").capitalize() for c in named], [[s[c] for c in named] for s in summary["systems"]])
+    print_records(summary["systems"], named)
     for kind in ("different", "spelling variant"):
         if listed := [v for v in compared.mismatches if v.verdict == kind and v.system == "dialex"]:
             rows = [[v.dialect, v.standard, v.reference] for v in listed[:_SHOWN]]

@@ -94,6 +94,12 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: 
     Console(width=None if sys.stdout.isatty() else 120).print(table)
 
 
+def print_records(records: Sequence[Mapping[str, Any]], keys: Sequence[str], title: str = "") -> None:
+    """The keys are the headings."""
+    header = [key.replace("_", " ").capitalize() for key in keys]
+    print_table(header, [[record[key] for key in keys] for record in records], title)
+
+
 def print_dropped(dropped: Mapping[str, Mapping[str, int]]) -> None:
     rows = [(kind.replace("_", " "), reason, n) for kind, reasons in dropped.items() for reason, n in reasons.items()]
     if rows:

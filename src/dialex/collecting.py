@@ -55,10 +55,8 @@ class _Counting:
         return self._tokens[text]
 
     def figures(self, pairs: Sequence[Pair]) -> dict[str, Any]:
-        count, pages = (
-            sum(pair.repeats for pair in pairs),
-            {(p.source, p.dialect_title) for p in pairs if p.dialect_title},
-        )
+        count = sum(pair.repeats for pair in pairs)
+        pages = {(p.source, p.dialect_title) for p in pairs if p.dialect_title}
         figures: dict[str, Any] = {"pages": len(pages), "pairs": count}
         for side in _SIDES:
             texts = [self._of(getattr(pair, side)) for pair in pairs]

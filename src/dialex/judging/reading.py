@@ -115,10 +115,8 @@ def read_table(path: Path) -> Table:
             f"{path} has no header row that dialex knows. It needs a column Meaning (sentences) or "
             "Translation (words), and the column id or the columns dialect and standard. Put the header back."
         )
-    (columns, codes), body = (
-        _columns(rows[start].cells),
-        [row for row in rows[start + 1 :] if row.cells != rows[start].cells],
-    )
+    columns, codes = _columns(rows[start].cells)
+    body = [row for row in rows[start + 1 :] if row.cells != rows[start].cells]
     labelled = [name for name in ("meaning", "translation", "label") if name in columns]
     if sum(meaning_of("columns", cell) == labelled[0] for cell in rows[start].cells) > 1:
         raise InputError(f"{path}, line {rows[start].line}: two columns hold the answers. Delete or rename one.")

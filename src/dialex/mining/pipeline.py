@@ -136,10 +136,8 @@ def mine(
     target.set_languages(*languages)
     check_free(target.path, [name for name in MADE_FILES if name != GIVEN])
     with target.locked():
-        held, opened = (
-            held_threshold(target.settings("mine"), settings, threshold is not None, add),
-            flags.open(*languages, progress),
-        )
+        held = held_threshold(target.settings("mine"), settings, threshold is not None, add)
+        opened = flags.open(*languages, progress)
         job = Job(target, opened, settings | held, threshold is None and not held, choice, weights or shipped_weights())
         collection, credit = Collection(target), Credit(name, licence, citation)
         versions = collection.make_room(in_bitext=True, add=add)

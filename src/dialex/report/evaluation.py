@@ -14,7 +14,7 @@ from dialex.mt.comparing import compared
 from dialex.mt.evaluation import Evaluation
 from dialex.report.evaluation_section import evaluation_section
 from dialex.report.latex import latex_tables
-from dialex.report.page import write_report
+from dialex.report.page import EMPTY, write_report
 from dialex.report.papers import checked_path, draw_run
 from dialex.report.pivot import pivots
 from dialex.report.plain_tables import markdown_tables, table_cells
@@ -44,14 +44,8 @@ def _writer(evaluation: Evaluation, suffix: str) -> Writer:
         return lambda file: file.write(latex_tables(compared(record)))
     if suffix == ".md":
         return lambda file: file.write(markdown_tables(pivots([compared(record)]), False))
-    context: dict[str, Any] = {
-        "title": "Machine translation of dialects",
-        "mine": None,
-        "align": None,
-        "judging": [],
-        "stale": {},
-    }
-    context |= {"notice": "", "evaluation": evaluation_section(record | {"map": evaluation.map})}
+    section = evaluation_section(record | {"map": evaluation.map})
+    context = EMPTY | {"title": "Machine translation of dialects", "evaluation": section}
     return lambda file: file.write(render("dialex.report", "report.html", context))
 
 

@@ -24,6 +24,9 @@ from dialex.workspace.outputs import write_outputs
 from dialex.workspace.publication import default_title, publication_of
 from dialex.workspace.verdicts import Kind
 
+EMPTY: dict[str, Any] = {"mine": None, "align": None, "evaluation": None, "judging": [], "stale": {}, "notice": ""}
+"""A page with no section."""
+
 
 def _score_bins(workspace: Workspace) -> list[dict[str, Any]]:
     """Kept is what the bitext has, since verdicts overrule the threshold."""
@@ -50,12 +53,11 @@ def write_report(
     if not found.manifest["steps"]:
         raise WorkspaceError(f"There is nothing to report on in {found.path}. Run `dialex mine` first.")
     known, stated = found.dialect.code != UNKNOWN, publication_of(found)
-    context: dict[str, Any] = {"mine": None, "align": None, "notice": "\n".join([*stated.lines, notice(found)])}
+    context: dict[str, Any] = EMPTY | {"notice": "\n".join([*stated.lines, notice(found)])}
     context["dialect"], context["standard"] = (
         (found.dialect.name, found.standard.name) if known else ("Dialect", "Standard")
     )
     context["title"] = stated.title or default_title(found)
-    context["evaluation"] = None
     if found.has("evaluate") and found.step("evaluate"):
         context["evaluation"] = evaluation_section(found.read_json(EVALUATION))
     context["stale"] = {step: changed for step in found.manifest["steps"] if (changed := found.changed_inputs(step))}

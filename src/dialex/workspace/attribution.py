@@ -54,9 +54,9 @@ def credit(workspace: Workspace, source: Source) -> str:
     return f"{source['name']}: {text}" + f" Cite: {source['citation']}" * bool(source["citation"])
 
 
-def notice(workspace: Workspace, sources: Sequence[Source] | None = None) -> str:
-    """A line for each of the sources, by default for all."""
-    return "\n".join(credit(workspace, source) for source in (workspace.sources if sources is None else sources))
+def notice(workspace: Workspace) -> str:
+    """A line for each source."""
+    return "\n".join(credit(workspace, source) for source in workspace.sources)
 
 
 def source_of(workspace: Workspace, pair: Pair) -> Source | None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from dialex.errors import InputError
 from dialex.formats.in_memory import File, as_json_lines, as_lines
@@ -27,38 +27,32 @@ from dialex.workspace.naming import Input, has_most_of
 _PAGE_KEYS = ("dialect_title", "dialect_text", "standard_title", "standard_text")
 
 
-class Source(Protocol):
-    """Making one checks that it is there. The slow part is `read`."""
+class Source:
+    """Making one checks that it is there. The slow part is `read`. The defaults are a wiki's."""
 
-    kind: str
-    form: Literal["wikitext", "paragraphs", "lines"]
+    kind = "dumps"
+    form: Literal["wikitext", "paragraphs", "lines"] = "wikitext"
     inputs: list[dict[str, Any]]
     """For the manifest."""
 
     def fingerprint(self) -> object:
         """Changes when the texts do."""
-        ...
+        raise NotImplementedError
 
-    def read(self, limit: int | None, progress: Progress) -> Texts: ...
+    def read(self, limit: int | None, progress: Progress) -> Texts:
+        raise NotImplementedError
 
-    def as_input(self, workspace: Workspace) -> Input: ...
-
-
-def _wiki_input(source: Source, workspace: Workspace) -> Input:
-    """Any dump of the wiki is a version of the same source."""
-    name = workspace.dialect.database if source.kind == "dumps" else source.kind
-    return Input(source.kind, name, source.inputs, None, lambda _: True)
+    def as_input(self, workspace: Workspace) -> Input:
+        """Any dump of the wiki is a version of the same source."""
+        name = workspace.dialect.database if self.kind == "dumps" else self.kind
+        return Input(self.kind, name, self.inputs, None, lambda _: True)
 
 
-class Dumps:
-    form: Literal["wikitext", "paragraphs", "lines"] = "wikitext"
-
+class Dumps(Source):
     def __init__(self, folder: Path, dialect: Language, standard: Language) -> None:
-        self._dialect, self._standard, self._language = (
-            find_dump(folder, dialect),
-            find_dump(folder, standard),
-            standard,
-        )
+        self._dialect = find_dump(folder, dialect)
+        self._standard = find_dump(folder, standard)
+        self._language = standard
         self._links = find_langlinks(folder, self._dialect)
         self._files = [*self._dialect.files, self._links, *self._standard.files]
         self.kind = "sample" if folder.resolve() == sample_dumps().resolve() else "dumps"
@@ -73,9 +67,6 @@ class Dumps:
     def read(self, limit: int | None, progress: Progress) -> Texts:
         return linked_texts(self._dialect, self._links, DumpPages(self._standard), self._language, limit, progress)
 
-    def as_input(self, workspace: Workspace) -> Input:
-        return _wiki_input(self, workspace)
-
 
 @dataclass(frozen=True)
 class Fetching:
@@ -88,10 +79,7 @@ class Fetching:
     full_dump: bool = False
 
 
-class Download:
-    kind = "dumps"
-    form: Literal["wikitext", "paragraphs", "lines"] = "wikitext"
-
+class Download(Source):
     def __init__(self, flags: Fetching, dialect: Language, standard: Language, progress: Progress) -> None:
         from dialex.wiki.api import Api
         from dialex.wiki.client import Client, checked_url, operator_contact
@@ -109,7 +97,7 @@ class Download:
         self._runs = [self._mirror.run(dialect, date, (PAGES, LINKS))]
         self._runs += [self._mirror.run(standard, date, (PAGES,))] if flags.full_dump else []
         files = [file for run in self._runs for file in run.files]
-        self.inputs: list[dict[str, Any]] = [{"file": f.name, "bytes": f.size, "sha1": f.sha1} for f in files]
+        self.inputs = [{"file": f.name, "bytes": f.size, "sha1": f.sha1} for f in files]
         self.inputs += [] if flags.full_dump else [{"api": api}]
         cache = self._runs[0].folder / f"pages-{standard.code}-{digest('', api)[:6]}.sqlite"
         self._api = None if flags.full_dump else Api(api, client, cache)
@@ -125,14 +113,11 @@ class Download:
         pages = self._api or DumpPages(find_dump(full[0].folder, standard))
         return linked_texts(dump, find_langlinks(own.folder, dump), pages, standard, limit, progress)
 
-    def as_input(self, workspace: Workspace) -> Input:
-        return _wiki_input(self, workspace)
 
-
-class _InMemory:
+class _InMemory(Source):
     def __init__(self, articles: list[Linked], files: list[Path], kind: Literal["pages", "texts"]) -> None:
-        self.kind: str = kind
-        self.form: Literal["wikitext", "paragraphs", "lines"] = "lines" if kind == "texts" else "paragraphs"
+        self.kind = kind
+        self.form = "lines" if kind == "texts" else "paragraphs"
         self._articles, self._file, self.inputs = articles, files[0], list(map(describe_file, files))
 
     def fingerprint(self) -> object:

@@ -117,10 +117,8 @@ def _proposals(
     ]
     if not question.is_search:
         return found
-    asked, follows = (
-        (set(question.dialect) - compared.set_aside.keys(), set(question.standard)),
-        compared.document.follows,
-    )
+    asked = (set(question.dialect) - compared.set_aside.keys(), set(question.standard))
+    follows = compared.document.follows
     within = [frozenset(n for n in side & seen if n - 1 in seen) for side, seen in zip(follows, asked, strict=True)]
     return found + joins.by_vectors(replace(compared.document, follows=(within[0], within[1])), found, vectors)
 

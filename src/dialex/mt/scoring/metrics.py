@@ -136,12 +136,10 @@ class Bleu(_Sacre):
 
     def sentence_scores(self, statistics: Array) -> Array:
         """Over the orders that the sentence is long enough for, so that a perfect short one gets 100."""
-        length, wanted, matches, totals = (
-            statistics[..., 0],
-            statistics[..., 1],
-            statistics[..., 2:6],
-            statistics[..., 6:],
-        )
+        length = statistics[..., 0]
+        wanted = statistics[..., 1]
+        matches = statistics[..., 2:6]
+        totals = statistics[..., 6:]
         smoothed = np.where(matches > 0, matches, 0.5 ** np.cumsum(matches == 0, -1))
         logs = np.log(np.where(totals > 0, _ratio(smoothed, totals), 1.0)).sum(-1)
         brevity = np.minimum(1 - _ratio(wanted, length), 0)

@@ -110,12 +110,12 @@ def save(draw: Callable[[Any], None], path: Path) -> None:
         write_output(path, lambda file: figure.savefig(file.buffer, **saving))
 
 
-def panels(figure: Any, count: int, height: float, most_columns: int = 2, **shared: Any) -> list[Any]:
+def panels(figure: Any, count: int, height: float) -> list[Any]:
     """A single one fills a paper's column, and several its width."""
-    columns = min(count, most_columns)
+    columns = min(count, 2)
     rows = -(-count // columns)
     figure.set_size_inches(WIDTH if columns > 1 else WIDTH * 0.55, height * rows)
-    axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
+    axes = list(figure.subplots(rows, columns, squeeze=False).flat)
     for spare in axes[count:]:
         spare.remove()
     return axes[:count]
