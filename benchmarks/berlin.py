@@ -13,7 +13,7 @@ import dialex
 from common import DATA
 from dialex.mining.texts.documents import split_shard
 from dialex.mining.texts.reading import Reading, read_shard
-from dialex.mining.texts.sources import Dumps
+from dialex.mining.texts.sources import from_dumps
 from dialex.progress import silent
 from dialex.text.languages import language
 from dialex.text.stops import Stops
@@ -32,10 +32,10 @@ def main() -> None:
             page = next(page for page in all_pages(find_dump(folder, language(code))) if page.title == "Berlin")
             link = f"INSERT INTO `langlinks` VALUES ({page.id},'de','Berlin');\n"
             (folder / f"{code}wiki-20260101-langlinks.sql").write_text(link)
-            texts = Dumps(folder, language(code), language("de")).read(None, silent)
+            texts = from_dumps(folder, language(code), language("de")).read(None, silent)
             reading = Reading(language(code), language("de"), "wikitext", hidden_namespaces=texts.hidden_namespaces)
             stops = Stops.of(reading.dialect), Stops.of(reading.standard)
-            (document,) = split_shard(read_shard(linked := list(texts.linked), reading), reading, stops).documents
+            (document,) = split_shard(read_shard(linked := list(texts.linked), reading), reading, stops)
             print(*(f"{code}\t{sentence}" for sentence in document.dialect), sep="\n")
             mined = dialex.mine(code, "de", dumps=folder, workspace=folder / code, method="spelling")
             for pair in mined.pairs:

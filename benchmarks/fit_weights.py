@@ -65,8 +65,8 @@ class Examples:
 def sentences_of(data: SentenceSet) -> tuple[Shard, tuple[Counter[str], ...]]:
     """All its pages as one shard, and each side's words."""
     dialect, standard = map(language, data.codes)
-    named = sources.Named(*map(data.source.get, ("dumps", "pages", "texts")), sources.Fetching())
-    source = named.open(dialect, standard, silent)
+    named = map(data.source.get, ("dumps", "pages", "texts"))
+    source = sources.open_source((dialect, standard), *named, sources.Fetching(), silent)
     reading = Reading(dialect, standard, source.form)
     read = read_shard(list(source.read(None, silent).linked), reading)
     stops = [Stops.of(side, standard, u.stops, u.words) for side, u in zip(reading[:2], read.usage, strict=True)]

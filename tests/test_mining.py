@@ -13,7 +13,7 @@ import pytest
 import dialex
 from conftest import contents, read_tsv, write_table
 from dialex.errors import DialexWarning
-from dialex.mining.vectors.search import Embedded, margins
+from dialex.mining.vectors.search import margins
 from dialex.neural.encoders import embed, load_encoder
 from dialex.neural.neighbours import nearest
 from dialex.sample import sample_dumps
@@ -162,7 +162,7 @@ def test_a_workspace_of_other_languages_is_not_overwritten(cli, workspace):
 
 def test_ratio_margin():
     dialect, standard = np.float32([[1, 0], [0.6, 0.8]]), np.float32([[0.8, 0.6], [0, 1]])
-    ratios = {(c.dialect, c.standard): c.strength for c in margins(Embedded(None, dialect, standard))}
+    ratios = {(c.dialect, c.standard): c.strength for c in margins(dialect, standard)}
     # The cosines are [[.8, 0], [.96, .8]], and k is clamped to 2.
     assert ratios == pytest.approx({(0, 0): 0.8 / 0.64, (0, 1): 0, (1, 0): 0.96 / 0.88, (1, 1): 0.8 / 0.64})
 

@@ -14,7 +14,7 @@ import pytest
 import dialex
 from conftest import contents, read_tsv, write_table
 from dialex.mining.texts.reading import Reading, prose_of
-from dialex.mining.texts.sources import Dumps
+from dialex.mining.texts.sources import from_dumps
 from dialex.progress import silent
 from dialex.sample import sample_dumps
 from dialex.text.languages import language
@@ -186,7 +186,7 @@ def pages():
                 ),
             )
         }
-        for linked in Dumps(sample_dumps(), *sides).read(None, silent).linked
+        for linked in from_dumps(sample_dumps(), *sides).read(None, silent).linked
     ]
 
 

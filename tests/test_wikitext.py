@@ -20,9 +20,8 @@ def prose(wikitext, code="de"):
 def sentences(wikitext, code="de"):
     reading = Reading(language("bar"), language(code), "wikitext")
     read = read_shard([(Article("", "", ""), Article("", "", wikitext))], reading)
-    shard = split_shard(read, reading, (Stops.of(reading.dialect), Stops.of(reading.standard)))
-    (document,), tally = shard.documents, shard.tallies[0][1]
-    return document.standard, dict(tally.dropped)
+    (document,) = split_shard(read, reading, (Stops.of(reading.dialect), Stops.of(reading.standard)))
+    return document.standard, dict(document.dropped[1])
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+Place = tuple[int, int, int, int]
+"""The first dialect sentence, the first standard sentence, and how many each side has."""
+
 
 class Candidate(NamedTuple):
     dialect: int
@@ -22,8 +25,8 @@ class Candidate(NamedTuple):
         return range(self.standard, self.standard + self.shape[1])
 
     @property
-    def place(self) -> tuple[int, int, tuple[int, int]]:
-        return self.dialect, self.standard, self.shape
+    def place(self) -> Place:
+        return self.dialect, self.standard, *self.shape
 
 
 def one_to_one(candidates: Iterable[Candidate]) -> list[Candidate]:

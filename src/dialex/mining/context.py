@@ -3,8 +3,6 @@
 Both are evidence and never a condition, and both count only as far as the run's own pages bear them out.
 """
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
@@ -63,8 +61,7 @@ def evidence(table: Table, partner: Doubles, both: Doubles, sizes: list[tuple[in
     won = table.winners(both)
     share = float((expit(partner[won]).sum() + 1) / (won.sum() + 2))
     found, is_anchor = _page_evidence(table, won, expit(partner), share), won & (expit(both) > _SURE)
-    bounds = np.searchsorted(table.documents, np.arange(len(sizes) + 1)).tolist()
-    for size, (start, end) in zip(sizes, pairwise(bounds), strict=True):
-        if is_anchor[start:end].any():
-            found[start:end] += _order_evidence(table.places[start:end], is_anchor[start:end], size)
+    for size, rows in zip(sizes, table.by_document(len(sizes)), strict=True):
+        if is_anchor[rows].any():
+            found[rows] += _order_evidence(table.places[rows], is_anchor[rows], size)
     return found

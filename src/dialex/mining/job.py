@@ -6,26 +6,30 @@ from typing import Any, NamedTuple
 
 from dialex.errors import warn
 from dialex.mining import methods
-from dialex.mining.earlier import Earlier
 from dialex.mining.language_pair import LanguagePair
 from dialex.mining.ordered.method import in_order
 from dialex.mining.selection import Selection
 from dialex.mining.texts import sources
 from dialex.mining.texts.corpus import Corpus, read_corpus
+from dialex.mining.texts.ledger import Ledger
 from dialex.mining.texts.paper import COSINE_CUT
 from dialex.mining.texts.reading import Reading
 from dialex.mining.texts.untranslated import THIRD_LANGUAGE, Sieve
-from dialex.mining.vectors.embedding import Embedder, EncoderChoice
+from dialex.mining.vectors.embedding import Embedder, LoadedEncoder
 from dialex.mining.weights import Weights
+from dialex.neural.encoders import Encoder, Pooling
+from dialex.neural.loading import fingerprint
 from dialex.parallel.shards import Passes
 from dialex.progress import Progress
 from dialex.workspace.deriving.bitext import Words
 from dialex.workspace.deriving.counting import by_count
 from dialex.workspace.folder import Workspace
-from dialex.workspace.manifest import MineRecord, MineSettings
-from dialex.workspace.names import LEARNT, LEDGER
+from dialex.workspace.manifest import MineRecord, MineSettings, Source
+from dialex.workspace.names import FREQUENCIES, LEARNT, LEDGER, PAIRS
 from dialex.workspace.records import Pair
 from dialex.workspace.verdicts import settled
+
+_NO_THRESHOLD = {"threshold": None, "threshold_from": None}
 
 
 class Job(NamedTuple):
@@ -33,27 +37,35 @@ class Job(NamedTuple):
     source: sources.Source
     settings: MineSettings
     has_default_threshold: bool
-    encoder: EncoderChoice | None
+    encoder: LoadedEncoder | None
     weights: Weights
-    earlier: Earlier | None = None
+    earlier: Source | None = None
+    """The source's last version, whose unchanged pages need no mining."""
 
-    def load_encoder(self, progress: Progress) -> None:
-        if self.encoder:
-            self.encoder.load(progress)
-            self.settings.update({"int8": self.encoder.int8, "precision": self.encoder.precision()})
-            name = str(self.encoder.describe()["name"])
-            if self.settings["paper"] and self.has_default_threshold and "labse" not in name.lower():
-                warn(f"The cosine cut of {COSINE_CUT} was chosen for LaBSE. It may suit {name} badly; see --threshold.")
-
+    @property
     def models(self) -> dict[str, dict[str, Any]]:
-        return {"encoder": self.encoder.describe()} if self.encoder else {}
+        return {"encoder": self.encoder.described} if self.encoder else {}
+
+    def with_encoder(self, name: str | Encoder, pooling: Pooling | None, int8: bool, progress: Progress) -> "Job":
+        encoder = LoadedEncoder(name, pooling, int8, progress)
+        shown = str(encoder.described["name"])
+        if self.settings["paper"] and self.has_default_threshold and "labse" not in shown.lower():
+            warn(f"The cosine cut of {COSINE_CUT} was chosen for LaBSE. It may suit {shown} badly; see --threshold.")
+        return self._replace(encoder=encoder, settings=self.settings | {"int8": int8, "precision": encoder.precision})
+
+    def carrying_on(self, version: Source) -> "Job":
+        """From that version, if it was mined in the same way."""
+        if not self.target.file(f"{version['folder']}/{LEDGER}").exists():
+            return self
+        record, may_differ = version["mined"], _NO_THRESHOLD | {"limit": None}
+        is_same = {**record["settings"], **may_differ} == {**self.settings, **may_differ}
+        return self._replace(earlier=version) if is_same and record["models"] == self.models else self
 
     def key(self) -> list[object]:
         """All that the shards depend on."""
-        settings = {**self.settings, "threshold": None, "threshold_from": None}
-        key = [self.target.codes, settings, self.source.fingerprint(), asdict(self.weights)]
-        key += [self.target.checksum(f"{self.earlier.folder}/{LEDGER}")] if self.earlier else []
-        return key + ([self.encoder.fingerprint(), self.encoder.pooling] if self.encoder else [])
+        key = [self.target.codes, {**self.settings, **_NO_THRESHOLD}, self.source.fingerprint, asdict(self.weights)]
+        key += [self.target.checksum(f"{self.earlier['folder']}/{LEDGER}")] if self.earlier else []
+        return key + ([fingerprint(self.encoder.name), self.encoder.described["pooling"]] if self.encoder else [])
 
 
 class Outcome(NamedTuple):
@@ -79,7 +91,7 @@ def _selection(run: methods.Run, settings: MineSettings, embedder: Embedder | No
 def _start(job: Job, words: Words) -> tuple[LanguagePair, dict[str, bool]]:
     """What is known of the pair, and the verdicts to refit it to."""
     if job.earlier:
-        return job.earlier.pair(), {}
+        return LanguagePair.stored_in(job.target, job.target.standard, job.earlier["folder"]), {}
     pair = LanguagePair.starting(job.target.standard, words)
     if "threshold_from" not in job.settings:
         return pair, settled(job.target, "sentences")
@@ -88,9 +100,9 @@ def _start(job: Job, words: Words) -> tuple[LanguagePair, dict[str, bool]]:
     return replace(pair, calibration=replace(pair.calibration, correction=correction)), {}
 
 
-def _candidates(selection: Selection, text: Corpus, earlier: Earlier | None) -> list[Pair]:
+def _candidates(selection: Selection, text: Corpus, earlier: list[Pair]) -> list[Pair]:
     """In the order of the pages. Enters them, and the sentences that were dropped, in the ledger."""
-    pages, known = text.ledger.pages, earlier.candidates() if earlier else {}
+    pages, known = text.ledger.pages, {pair.id: pair for pair in earlier}
     for key in (key for key in pages if key in text.unchanged):
         selection.keep(key, [known[pair] for pair in pages[key].pairs if pair in known])
     chosen = selection.finish()
@@ -121,7 +133,7 @@ def _record(job: Job, run: methods.Run, text: Corpus, candidates: int, embedder:
         "settings": job.settings | {"threshold": run.threshold},
         "calibrated": job.settings["method"] != "encoder" and run.pair.is_calibrated,
         "estimated_precision": None,
-        "models": job.models(),
+        "models": job.models,
         "source": job.source.kind,
         "inputs": job.source.inputs,
         "counts": counts | {name: value for name, value in run.counts.items() if name not in counts},
@@ -132,37 +144,33 @@ def _record(job: Job, run: methods.Run, text: Corpus, candidates: int, embedder:
         },
     }
     if run.margin_odds:
-        record["margin_odds"] = {"even": run.margin_odds[0], "slope": run.margin_odds[1]}
+        record["margin_odds"] = run.margin_odds
     return record
 
 
 def mined(job: Job, passes: Passes) -> Outcome:
-    target, settings = job.target, job.settings
+    target, settings, folder = job.target, job.settings, job.earlier["folder"] if job.earlier else None
     reading = Reading(
-        target.dialect,
-        target.standard,
-        job.source.form,
-        settings["paper"],
-        joins=settings["joins"],
-        ordered=settings["ordered"],
+        target.dialect, target.standard, job.source.form, settings["paper"], settings["joins"], settings["ordered"]
     )
-    ledger = job.earlier.ledger() if job.earlier else None
+    ledger = Ledger.stored_in(target, folder) if folder else None
     shards, text = read_corpus(job.source, reading, settings["limit"], passes, ledger)
     for doubt in text.doubts:
         warn(doubt)
     job, words = job if text.unchanged else job._replace(earlier=None), text.words
     if job.earlier:
-        for counts, new in zip(words := job.earlier.words(), text.words, strict=True):
-            counts.update(new)
+        dialect, standard = (target.word_counts(f"{folder}/{name}") for name in FREQUENCIES.values())
+        words = dialect + words[0], standard + words[1]
     pair, verdicts = _start(job, words)
     sieve = Sieve.of(target.standard, words, text.ledger.own_languages)
     run = methods.Run(
         shards, pair, sieve, job.weights, settings["threshold"], job.has_default_threshold, verdicts, passes
     )
     if job.earlier:
-        run.carry_on(job.earlier.record)
+        run.carry_on(job.earlier["mined"])
     embedder = Embedder(job.encoder, passes) if job.encoder else None
-    candidates = _candidates(_selection(run, settings, embedder), text, job.earlier)
+    earlier = target.pairs(f"{folder}/{PAIRS}") if job.earlier else []
+    candidates = _candidates(_selection(run, settings, embedder), text, earlier)
     learnt = {"cosine": None} if settings["method"] == "encoder" else run.pair.to_json()
     files = {LEARNT: learnt, LEDGER: text.ledger.to_json()}
     return Outcome(_record(job, run, text, len(candidates), embedder), candidates, words, files)

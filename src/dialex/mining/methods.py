@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ from dialex.mining.vectors import cosines, hybrid, search
 from dialex.mining.vectors.embedding import Embedder
 from dialex.mining.weights import Weights
 from dialex.parallel.shards import Passes, Shards
+from dialex.text.normal import pair_id
 from dialex.workspace.manifest import MineRecord
 
 FLOOR = 0.01
@@ -47,7 +48,7 @@ class Run:
     verdicts: Mapping[str, bool]
     """To refit the calibration to."""
     passes: Passes
-    margin_odds: tuple[float, float] | None = None
+    margin_odds: dict[str, float] | None = None
     """Under `encoder`: the score at which a pair is as likely right as wrong, and the log-odds a unit of score."""
     counts: dict[str, Any] = field(default_factory=dict)
     is_learning: bool = True
@@ -55,8 +56,7 @@ class Run:
     def carry_on(self, record: MineRecord) -> None:
         """Score with what that run learnt, so that the new pages' scores are on the scale of the others'."""
         self.is_learning, self.may_set_threshold, self.counts = False, False, dict(record["counts"])
-        if line := record.get("margin_odds"):
-            self.margin_odds = line["even"], line["slope"]
+        self.margin_odds = record.get("margin_odds")
 
 
 @dataclass
@@ -73,9 +73,8 @@ class Scoring:
         return sum(dialect for dialect, _ in self.sizes)
 
     def documents(self) -> Iterator[tuple[Compared, slice]]:
-        bounds = np.searchsorted(self.table.documents, np.arange(len(self.sizes) + 1)).tolist()
         compared = (document for shard in self.shards for document in shard)
-        return zip(compared, (slice(*rows) for rows in pairwise(bounds)), strict=True)
+        return zip(compared, self.table.by_document(len(self.sizes)), strict=True)
 
 
 def _learn(run: Run, shards: Iterable[Shard], total: int) -> None:
@@ -90,7 +89,7 @@ def _learn(run: Run, shards: Iterable[Shard], total: int) -> None:
 
 
 def _compared(run: Run) -> Shards[list[Compared]]:
-    passes, documents = run.passes, next(iter(run.shards), Shard()).documents
+    passes, documents = run.passes, next(iter(run.shards), Shard())
     long = documents[0] if len(run.shards) == len(documents) == 1 and is_long(documents[0]) else None
     if long:
         lists = passes.once("shortlists", lambda: shortlists(long.dialect, long.standard, passes.progress))
@@ -133,7 +132,7 @@ def _refit_to_verdicts(run: Run, scoring: Scoring, answers: Answers) -> None:
     judged = {}
     for compared, rows in scoring.documents() if run.verdicts else ():
         for row, candidate in enumerate(_candidates(scoring.table[rows], answers.partner[rows]), rows.start):
-            judged[compared.document.pair_id(candidate)] = row
+            judged[pair_id(*compared.document.texts(candidate))] = row
     if used := sorted(judged.keys() & run.verdicts.keys()):
         found, right = [judged[pair] for pair in used], np.array([run.verdicts[pair] for pair in used], float)
         calibration = run.pair.calibration.corrected(Answers(answers.partner[found], answers.agreement[found]), right)
@@ -188,13 +187,13 @@ def by_encoder(run: Run, embedder: Embedder) -> Selection:
     if run.is_learning:
         run.margin_odds = search.margin_odds(found for shard in searched for found in shard)
     if run.may_set_threshold:
-        run.threshold = run.margin_odds[0] if run.margin_odds else search.USUAL_THRESHOLD
+        run.threshold = run.margin_odds["even"] if run.margin_odds else search.USUAL_THRESHOLD
     if not run.margin_odds:
         warn("The margins show no clear right and wrong pairs, so neither threshold nor precision was fitted to them.")
     selection = Selection(search.score_of, run.threshold, FLOOR, exclusive=True)
     for shard in searched:
         for found in shard:
-            selection.add(found.document, found.plausible(), found.set_aside)
+            selection.add(found.document, found.candidates, found.set_aside)
     return selection
 
 

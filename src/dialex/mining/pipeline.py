@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
-from dialex.mining.earlier import Earlier
 from dialex.mining.job import Job, Outcome, mined
-from dialex.mining.texts import sources
 from dialex.mining.texts.paper import COSINE_CUT
-from dialex.mining.vectors.embedding import EncoderChoice
+from dialex.mining.texts.sources import Fetching, open_source
 from dialex.mining.weights import Weights, shipped_weights
 from dialex.neural.encoders import Encoder, Pooling
 from dialex.neural.loading import LABSE
@@ -60,12 +58,12 @@ def settled_method(method: Method | None, paper: bool, names_encoder: bool) -> M
     return method or ("encoder" if paper else "hybrid")
 
 
-def _check(settings: MineSettings, flags: sources.Named) -> None:
+def _check(settings: MineSettings, has_texts: bool) -> None:
     if not 0 <= settings["threshold"] <= 1 or (settings["limit"] is not None and settings["limit"] < 1):
         raise InputError("--threshold must lie between 0 and 1, and --limit must be at least 1.")
-    if flags.texts and settings["limit"]:
+    if has_texts and settings["limit"]:
         raise InputError("--limit counts pages, and --texts has none. Leave it out, or shorten the files.")
-    if settings["ordered"] and (not flags.texts or settings["paper"]):
+    if settings["ordered"] and (not has_texts or settings["paper"]):
         raise InputError(
             "--ordered goes with --texts, and not with --paper. On linked pages, order counts as evidence without it."
         )
@@ -125,28 +123,27 @@ def mine(
     if languages[0].code == languages[1].code:
         raise InputError(f"{dialect} and {standard} are the same wiki. Name the dialect, then its standard: bar de.")
     method = settled_method(method, paper, encoder is not None or pooling is not None or int8)
-    flags = sources.Named(dumps, pages, texts, sources.Fetching(contact, date, mirror, api, full_dump))
     cut = threshold if threshold is not None else COSINE_CUT if paper else 0.5
     settings = MineSettings(
         method=method, paper=paper, threshold=cut, limit=limit, joins=joins and not paper, ordered=ordered
     )
-    _check(settings, flags)
-    choice = None if method == "spelling" else EncoderChoice(LABSE if encoder is None else encoder, pooling, int8)
+    _check(settings, bool(texts))
     target = Workspace(workspace or f"{languages[0].code}-{languages[1].code}")
     target.set_languages(*languages)
     check_free(target.path, [name for name in MADE_FILES if name != GIVEN])
     with target.locked():
         held = held_threshold(target.settings("mine"), settings, threshold is not None, add)
-        opened = flags.open(*languages, progress)
-        job = Job(target, opened, settings | held, threshold is None and not held, choice, weights or shipped_weights())
+        opened = open_source(languages, dumps, pages, texts, Fetching(contact, date, mirror, api, full_dump), progress)
         collection, credit = Collection(target), Credit(name, licence, citation)
         versions = collection.make_room(in_bitext=True, add=add)
         source, version = source_for(opened.as_input(target), credit, target.path, versions, collection.sources)
         if add:
             _check_scale(target, settings, source)
-        job.load_encoder(progress)
-        if add and weights is None:
-            job = job._replace(earlier=Earlier.of(target, version, job.settings, job.models()))
+        job = Job(target, opened, settings | held, threshold is None and not held, None, weights or shipped_weights())
+        if method != "spelling":
+            job = job.with_encoder(LABSE if encoder is None else encoder, pooling, int8, progress)
+        if add and version and weights is None:
+            job = job.carrying_on(version)
         if before_start:
             before_start()
         with passes_in(target.path, "mine", job.key(), jobs, cluster, progress) as passes:

@@ -3,12 +3,10 @@
 import tempfile
 import warnings
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
-from dialex import sample
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
@@ -18,25 +16,25 @@ from dialex.mining.pipeline import Method, mine, settled_method
 from dialex.mining.spelling.features import compare_alone
 from dialex.mining.table import Table
 from dialex.mining.texts.documents import LONGEST_SENTENCE
+from dialex.mining.vectors.embedding import LoadedEncoder
 from dialex.mining.vectors.hybrid import SURE
 from dialex.mining.weights import shipped_weights
-from dialex.neural.encoders import Encoder, Pooling, embed, load_encoder
-from dialex.neural.loading import LABSE, describe
+from dialex.neural.encoders import Encoder, Pooling, embed
+from dialex.neural.loading import LABSE
 from dialex.progress import Progress, silent, tracked
+from dialex.sample import DIALECT, STANDARD, sample_dumps
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import nfc, one_line
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import DECIMALS
 
 
-def _with_encoding(
-    pair: LanguagePair, workspace: Workspace | None, described: dict[str, Any], model: Encoder
-) -> LanguagePair:
+def _with_encoding(pair: LanguagePair, workspace: Workspace | None, encoder: LoadedEncoder) -> LanguagePair:
     """The workspace's if it is this encoder's. The rows themselves can't serve: each score would depend on all."""
-    if workspace and pair.encoding and workspace.step("mine")["models"]["encoder"] == described:
+    if workspace and pair.encoding and workspace.step("mine")["models"]["encoder"] == encoder.described:
         return pair
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
-        mined = mine(sample.DIALECT, sample.STANDARD, dumps=sample.sample_dumps(), workspace=scratch, encoder=model)
+        mined = mine(DIALECT, STANDARD, dumps=sample_dumps(), workspace=scratch, encoder=encoder.model)
         encoding = LanguagePair.stored_in(mined.workspace, mined.workspace.standard).encoding
     warn("No workspace was mined with this encoder, so its cosines are calibrated on the small bundled sample.")
     return replace(pair, encoding=encoding)
@@ -100,13 +98,14 @@ def score_pairs(
             "The score is uncalibrated for these languages: it ranks pairs, but may be off as a probability. "
             "`dialex mine` calibrates it; give that workspace with -w."
         )
-    encoder = LABSE if encoder is None else encoder
-    model = None if method == "spelling" else load_encoder(encoder, pooling, progress)
-    if model is not None and method == "encoder":
-        scores = [max(_cosine(model, *both), 0.0) for both in tracked(whole, "Scoring pairs", len(whole), progress)]
+    if method == "spelling":
+        scores = _probabilities(whole, pair, None, progress)
     else:
-        if model is not None:
-            pair = _with_encoding(pair, workspace, describe(encoder) | {"pooling": pooling}, model)
-        scores = _probabilities(whole, pair, model, progress)
+        loaded = LoadedEncoder(LABSE if encoder is None else encoder, pooling, False, progress)
+        if method == "hybrid":
+            scores = _probabilities(whole, _with_encoding(pair, workspace, loaded), loaded.model, progress)
+        else:
+            rows = tracked(whole, "Scoring pairs", len(whole), progress)
+            scores = [max(_cosine(loaded.model, *both), 0.0) for both in rows]
     by_pair = dict(zip(whole, scores, strict=True))
     return [round(by_pair.get(both, 0.0), DECIMALS) for both in texts]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ class Table:
     """A row for each candidate, of one document or of a whole run."""
 
     places: Ints
-    """The first dialect sentence, the first standard sentence, and how many each side has."""
+    """Each row is a `Place`."""
     features: Floats
     rivals: Floats
     """Their likeness."""
@@ -92,6 +93,10 @@ class Table:
 
     def __getitem__(self, rows: Any) -> "Table":
         return Table(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    def by_document(self, count: int) -> list[slice]:
+        """The rows of each."""
+        return [slice(*ends) for ends in pairwise(np.searchsorted(self.documents, np.arange(count + 1)).tolist())]
 
     def feature(self, name: str) -> Doubles:
         return self.features[:, Features._fields.index(name)].astype(np.float64)

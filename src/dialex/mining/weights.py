@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import numpy as np
 
@@ -34,11 +33,8 @@ class Weights:
     facts: Linear
     """The same for loosely worded partners, from their lengths and numbers, where both kinds are equally common."""
 
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Weights":
-        return cls(**{name: Linear(**linear) for name, linear in stored.items()})
-
 
 @cache
 def shipped_weights() -> Weights:
-    return Weights.from_json(json.loads(files("dialex.mining").joinpath("weights.json").read_bytes()))
+    stored = json.loads(files("dialex.mining").joinpath("weights.json").read_bytes())
+    return Weights(**{name: Linear(**linear) for name, linear in stored.items()})

@@ -1,7 +1,5 @@
 """`--ordered`: find sure pairs in any order, and align the two texts in a band around the longest chain of them."""
 
-import numpy as np
-
 from dialex.errors import warn
 from dialex.mining.candidates import Candidate, one_to_one
 from dialex.mining.methods import FLOOR, Run, scored_by_spelling
@@ -9,6 +7,7 @@ from dialex.mining.ordered import beads, path
 from dialex.mining.ordered.band import band_around, longest_chain
 from dialex.mining.selection import Selection
 from dialex.mining.texts.documents import UNTRANSLATED, Document
+from dialex.mining.texts.untranslated import Sieve
 from dialex.mining.vectors import search
 from dialex.mining.vectors.embedding import Embedder, VectorOf
 from dialex.text.normal import copy_key
@@ -26,8 +25,7 @@ def _sure_by_spelling(run: Run) -> list[tuple[int, int]]:
 
 
 def _sure_by_vectors(document: Document, vectors: VectorOf) -> list[tuple[int, int]]:
-    sides = (np.stack([vectors[text] for text in side]) for side in (document.dialect, document.standard))
-    chosen = one_to_one(search.margins(search.Embedded(document, *sides)))
+    chosen = one_to_one(search.margins(*search.stacked(document, vectors)))
     return [(candidate.dialect, candidate.standard) for candidate in chosen if candidate.strength >= _SURE_MARGIN]
 
 
@@ -63,21 +61,22 @@ def _beads(run: Run, document: Document, embedder: Embedder | None, by_spelling:
     return [bead._replace(strength=_DOUBTED * bead.strength) for bead in found] if doubt else found
 
 
+def _flaw(bead: Candidate, document: Document, sieve: Sieve, joins: bool) -> str:
+    """Why a bead is no pair; empty if it is one."""
+    texts, largest = document.texts(bead), _LARGEST if joins else 1
+    if max(bead.shape) > largest:
+        return f"in a bead of over {largest} sentence{'s' * joins} a side"
+    if not all(any(map(str.isalpha, text)) for text in texts):
+        return "no words"
+    is_copy = len({copy_key(text, sieve.language.same_letters) for text in texts}) == 1
+    return UNTRANSLATED if is_copy else sieve.reason(*texts)
+
+
 def in_order(run: Run, embedder: Embedder | None, by_spelling: bool, joins: bool) -> Selection:
     """The score is the bead's probability. A sentence may be repeated, so it may be in several pairs."""
-    document = next(iter(run.shards)).documents[0]
+    document = next(iter(run.shards))[0]
     found = _beads(run, document, embedder, by_spelling) if document.dialect and document.standard else []
-    set_aside, largest = dict[int, str](), _LARGEST if joins else 1
-    for bead in found:
-        texts = document.texts(bead)
-        if max(bead.shape) > largest:
-            set_aside |= dict.fromkeys(bead.dialects, f"in a bead of over {largest} sentence{'s' * joins} a side")
-        elif not all(any(map(str.isalpha, text)) for text in texts):
-            set_aside |= dict.fromkeys(bead.dialects, "no words")
-        elif len({copy_key(text, run.sieve.language.same_letters) for text in texts}) == 1:
-            set_aside |= dict.fromkeys(bead.dialects, UNTRANSLATED)
-        elif reason := run.sieve.reason(*texts):
-            set_aside |= dict.fromkeys(bead.dialects, reason)
+    set_aside = {i: flaw for bead in found if (flaw := _flaw(bead, document, run.sieve, joins)) for i in bead.dialects}
     selection = Selection(float, run.threshold, FLOOR, exclusive=False)
     selection.add(document, found, set_aside)
     return selection

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 
-from dialex.mining.candidates import Candidate, one_to_one
+from dialex.mining.candidates import Candidate, Place, one_to_one
 from dialex.mining.spelling.features import Features, compare, link_words
 from dialex.mining.spelling.matching import Floats, Match, Sentence
 from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.mining.table import Nearest
 from dialex.mining.texts.documents import LONGEST_SENTENCE, Document
-
-Place = tuple[int, int, int, int]
 
 _WORTH_WIDENING = 0.15
 _MORE_ALIKE = 0.06
@@ -85,7 +83,7 @@ def by_spelling(
                 continue
             for part in ((i, j, 1, 1) for i in join.dialects for j in join.standards):
                 joined.pop(part, None)
-            joined[join.dialect, join.standard, *join.shape] = features
+            joined[join.place] = features
     return dict(sorted(joined.items()))
 
 

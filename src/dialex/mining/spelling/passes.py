@@ -93,7 +93,7 @@ def _witness(dialect: Sentence, standard: Sentence, credits: Floats, frame: str)
 def first_pass(shard: Shard, vocabulary: Vocabulary) -> list[Witness]:
     """What the pairs teach that stand out before anything is learnt."""
     witnesses = []
-    for document in shard.documents:
+    for document in shard:
         sentences = _prepared(document, vocabulary)
         titles = document.dialect_article.title, document.standard_article.title
         for block in _blocks(document, sentences, vocabulary):
@@ -148,4 +148,4 @@ def _compared(document: Document, vocabulary: Vocabulary, sieve: Sieve) -> Compa
 
 def second_pass(shard: Shard, vocabulary: Vocabulary, sieve: Sieve) -> list[Compared]:
     """Each dialect sentence's likest few standard sentences, with their features and their rivals."""
-    return [_compared(document, vocabulary, sieve) for document in shard.documents]
+    return [_compared(document, vocabulary, sieve) for document in shard]

@@ -50,7 +50,7 @@ def pieces(document: Document, lists: list[list[int]]) -> Iterator[Shard]:
             follows=(dialect.follows, standard.follows),
             shortlists=[[place[j] for j in lists[i]] if i in dialect.wanted else [] for i in dialect.positions],
         )
-        yield Shard([piece])
+        yield [piece]
 
 
 def whole(document: Document, lists: list[list[int]], shards: Iterable[list[Compared]]) -> list[Compared]:

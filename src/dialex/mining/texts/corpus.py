@@ -41,12 +41,14 @@ def _shard_count(pages: int) -> int:
     return math.ceil(pages / PAGES_PER_SHARD)
 
 
-def _usage(prose: Iterable[Read], counted: tuple[set[str], set[str]]) -> tuple[Usage, Usage]:
-    """`counted` has, for each side, the dialect titles of the pages whose words are known already."""
+def _usage(prose: Iterable[Read], ledger: Ledger, counted: tuple[set[str], set[str]]) -> tuple[Usage, Usage]:
+    """Also enters the pages' flaws. `counted` has, by side, the dialect titles of the pages whose words are known."""
     whole = Usage(), Usage()
     for part in prose:
+        for key, flaw in part.flaws.items():
+            ledger.pages[key].flaw = flaw
         for side, total in enumerate(whole):
-            new = [pages[side].prose for pages in part.pages if pages[0].article.title not in counted[side]]
+            new = [page.prose[side] for page in part.pages if page.articles[0].title not in counted[side]]
             total.add(Usage.of(new) if counted[side] else part.usage[side])
     return whole
 
@@ -63,7 +65,7 @@ def _read(texts: Texts, reading: Reading, earlier: Ledger | None, passes: Passes
     linked = (pair for pair in texts.linked if not unchanged or page_key(pair) not in unchanged)
     prose = passes.map("Reading linked pages", read_shard, batched(linked, PAGES_PER_SHARD), total, rules)
     others = batched((article.text for article in texts.others if article.title not in counted[0]), PAGES_PER_SHARD)
-    total, usage = _shard_count(sum(title not in counted[0] for title in ledger.others)), _usage(prose, counted)
+    total, usage = _shard_count(sum(title not in counted[0] for title in ledger.others)), _usage(prose, ledger, counted)
     for part in passes.map("Counting the dialect's other words", count_shard, others, total, rules):
         usage[0].add(part)
 
@@ -82,14 +84,14 @@ def _tally(shards: Shards[Shard], ledger: Ledger) -> tuple[list[str], list[str]]
     """Enters each page's counts, and gives a sample of each side's sentences."""
     samples = list[str](), list[str]()
     for shard in shards:
-        for key, flaw in shard.flaws.items():
-            ledger.pages[key].flaw = flaw
-        for document, tallies in zip(shard.documents, shard.tallies, strict=True):
-            for side, tally in enumerate(tallies):
-                ledger.pages[document.page].sentences[side] += tally.sentences
-                ledger.pages[document.page].drop(side, tally.dropped)
-        for sample, sentences in zip(samples, shard.sides(), strict=True):
-            sample += sentences[:: len(sentences) * len(shards) // sides.SAMPLE + 1]
+        sentences = list[str](), list[str]()
+        for document in shard:
+            for side, kept in enumerate((document.dialect, document.standard)):
+                ledger.pages[document.page].sentences[side] += len(kept) + document.dropped[side].total()
+                ledger.pages[document.page].drop(side, document.dropped[side])
+                sentences[side].extend(kept)
+        for sample, own in zip(samples, sentences, strict=True):
+            sample += own[:: len(own) * len(shards) // sides.SAMPLE + 1]
     return samples
 
 

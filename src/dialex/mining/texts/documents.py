@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from dialex.mining.candidates import Candidate
 from dialex.mining.texts import paper
 from dialex.mining.texts.reading import LONGEST_PARAGRAPH, Read, Reading
 from dialex.text.german import somajo_sentences
-from dialex.text.normal import copy_key, nfc, pair_id, script_of
+from dialex.text.normal import copy_key, nfc, script_of
 from dialex.text.sentences import HOLE, ends_sentence, split_sentences
 from dialex.text.stops import Stops
 from dialex.wiki.linking import Article
@@ -22,14 +22,6 @@ UNTRANSLATED = "standard text on the dialect page"
 
 
 @dataclass
-class Tally:
-    """What one side of a page held."""
-
-    sentences: int = 0
-    dropped: Counter[str] = field(default_factory=Counter)
-
-
-@dataclass
 class Document:
     """The sentences of two linked pages. The articles keep their title and revision, but no text."""
 
@@ -37,13 +29,15 @@ class Document:
     standard: list[str]
     dialect_article: Article
     standard_article: Article
-    variety: str = ""
-    follows: tuple[frozenset[int], frozenset[int]] = frozenset(), frozenset()
+    page: str
+    """Its `page_key`."""
+    variety: str
+    follows: tuple[frozenset[int], frozenset[int]]
     """On each side, the sentences that may be joined to the one before."""
+    dropped: tuple[Counter[str], Counter[str]]
+    """Each side's other sentences, by reason."""
     shortlists: list[list[int]] | None = None
     """Where they have been made already."""
-    page: str = ""
-    """Its `page_key`."""
 
     def sentences(self, candidate: Candidate) -> tuple[list[str], list[str]]:
         return [self.dialect[i] for i in candidate.dialects], [self.standard[j] for j in candidate.standards]
@@ -51,9 +45,6 @@ class Document:
     def texts(self, candidate: Candidate) -> tuple[str, str]:
         dialect, standard = self.sentences(candidate)
         return " ".join(dialect), " ".join(standard)
-
-    def pair_id(self, candidate: Candidate) -> str:
-        return pair_id(*self.texts(candidate))
 
     def pair(self, candidate: Candidate) -> Pair:
         dialect, standard = self.dialect_article, self.standard_article
@@ -65,15 +56,7 @@ class Document:
         )
 
 
-@dataclass
-class Shard:
-    documents: list[Document] = field(default_factory=list)
-    tallies: list[tuple[Tally, Tally]] = field(default_factory=list)
-    flaws: dict[str, str] = field(default_factory=dict)
-
-    def sides(self) -> tuple[list[str], list[str]]:
-        dialect = [text for document in self.documents for text in document.dialect]
-        return dialect, [text for document in self.documents for text in document.standard]
+Shard = list[Document]
 
 
 def _flaw(sentence: str, paragraph: Paragraph, reading: Reading) -> str:
@@ -108,39 +91,35 @@ def _checked_sentences(paragraph: Paragraph, stops: Stops, reading: Reading, scr
 
 
 def _sentences(
-    prose: Prose, stops: Stops, reading: Reading, tally: Tally, copies: Set[str] = frozenset()
-) -> tuple[list[str], frozenset[int]]:
-    """The sentences that are kept, and which of them directly follow the one before."""
+    prose: Prose, stops: Stops, reading: Reading, copies: Set[str] = frozenset()
+) -> tuple[list[str], frozenset[int], Counter[str]]:
+    """The sentences that are kept, which of them directly follow the one before, and the others by reason."""
     script = script_of("".join(paragraph.text for paragraph in prose.paragraphs)) if reading.paper else ""
-    kept, seen, follows, is_unbroken = list[str](), set[str](), set[int](), False
+    kept, seen, follows, dropped, is_unbroken = list[str](), set[str](), set[int](), Counter[str](), False
     for paragraph in prose.paragraphs:
         is_unbroken &= reading.form != "wikitext"  # In plain text, a line may be a sentence.
         for sentence, flaw in _checked_sentences(paragraph, stops, reading, script):
-            tally.sentences += 1
             if not flaw and not reading.ordered:
                 flaw = "repeated" if nfc(sentence) in seen else ""
                 seen.add(nfc(sentence))
             if not flaw and copies and copy_key(sentence, reading.standard.same_letters) in copies:
                 flaw = UNTRANSLATED
             if flaw:
-                tally.dropped[flaw] += 1
+                dropped[flaw] += 1
             else:
                 follows.update([len(kept)] * (is_unbroken and reading.joins))
                 kept.append(sentence)
             is_unbroken = not flaw
-    return kept, frozenset(follows)
+    return kept, frozenset(follows), dropped
 
 
 def split_shard(read: Read, reading: Reading, stops: tuple[Stops, Stops]) -> Shard:
-    shard, same_letters = Shard(flaws=read.flaws), reading.standard.same_letters
-    for key, (own, other) in zip(read.keys, read.pages, strict=True):
-        shard.tallies.append(tallies := (Tally(), Tally()))
-        standard, standard_follows = _sentences(other.prose, stops[1], reading, tallies[1])
+    shard, same_letters = [], reading.standard.same_letters
+    for key, articles, (own, other) in read.pages:
+        standard, standard_follows, standard_dropped = _sentences(other, stops[1], reading)
         # In order, a copy still shows where the texts are. It is set aside once it has been aligned.
         copies = set() if reading.paper or reading.ordered else {copy_key(text, same_letters) for text in standard}
-        dialect, dialect_follows = _sentences(own.prose, stops[0], reading, tallies[0], copies)
-        follows = dialect_follows, standard_follows
-        shard.documents.append(
-            Document(dialect, standard, own.article, other.article, own.prose.variety, follows, page=key)
-        )
+        dialect, dialect_follows, dialect_dropped = _sentences(own, stops[0], reading, copies)
+        follows, dropped = (dialect_follows, standard_follows), (dialect_dropped, standard_dropped)
+        shard.append(Document(dialect, standard, *articles, key, own.variety, follows, dropped))
     return shard

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from dialex.errors import WorkspaceError
 from dialex.text.stops import Stops
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import LEDGER
 
 
 @dataclass
@@ -42,13 +45,17 @@ class Ledger:
         return vars(self) | {"pages": pages, "stops": stops, "own_languages": sorted(self.own_languages)}
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Ledger":
-        stops: Iterable[dict[str, Any]] = (
-            {k: v if isinstance(v, bool) else frozenset(v) for k, v in side.items()} for side in stored["stops"]
-        )
-        pages = {key: PageRecord(*page) for key, page in stored["pages"].items()}
-        languages = frozenset(stored["own_languages"])
-        return cls(pages, stored["others"], tuple(Stops(**side) for side in stops), languages, stored["changes"])
+    def stored_in(cls, workspace: Workspace, folder: str) -> "Ledger":
+        stored = workspace.read_json(name := f"{folder}/{LEDGER}")
+        try:
+            stops: Iterable[dict[str, Any]] = (
+                {k: v if isinstance(v, bool) else frozenset(v) for k, v in side.items()} for side in stored["stops"]
+            )
+            pages = {key: PageRecord(*page) for key, page in stored["pages"].items()}
+            languages = frozenset(stored["own_languages"])
+            return cls(pages, stored["others"], tuple(Stops(**side) for side in stops), languages, stored["changes"])
+        except (KeyError, TypeError, AttributeError) as error:
+            raise WorkspaceError(f"{workspace.path / name} is damaged. Delete it, and try again.") from error
 
     def taking_over(self, earlier: "Ledger") -> "Ledger | None":
         """With the records of the unchanged pages. None if what was learnt then is from under half of the pages now."""

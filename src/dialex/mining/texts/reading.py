@@ -11,7 +11,7 @@ from dialex.text.languages import Language
 from dialex.text.normal import digest, one_line, word_form
 from dialex.text.stops import StopCounts
 from dialex.text.tokens import words
-from dialex.wiki.linking import Article, Linked
+from dialex.wiki.linking import Linked
 from dialex.wiki.nesting import MarkupError
 from dialex.wiki.wikitext import HIDDEN_NAMESPACES, Paragraph, Prose, to_prose
 
@@ -23,17 +23,19 @@ LONGEST_PARAGRAPH = 50_000
 
 _LONGEST_WORD = 100
 
+Form = Literal["wikitext", "paragraphs", "lines"]
+
 
 class Reading(NamedTuple):
     """How to turn a source's texts into sentences."""
 
     dialect: Language
     standard: Language
-    form: Literal["wikitext", "paragraphs", "lines"]
+    form: Form
     paper: bool = False
-    hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES
     joins: bool = True
     ordered: bool = False
+    hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES
 
 
 @dataclass
@@ -59,17 +61,17 @@ class Usage:
 
 
 class Page(NamedTuple):
-    article: Article
-    """With its title and revision, but no text."""
-    prose: Prose
+    """Two linked pages. The articles keep their title and revision, but no text."""
+
+    key: str
+    articles: Linked
+    prose: tuple[Prose, Prose]
 
 
-@dataclass
-class Read:
-    pages: list[tuple[Page, Page]] = field(default_factory=list)
-    keys: list[str] = field(default_factory=list)
-    usage: tuple[Usage, Usage] = field(default_factory=lambda: (Usage(), Usage()))
-    flaws: dict[str, str] = field(default_factory=dict)
+class Read(NamedTuple):
+    pages: list[Page]
+    usage: list[Usage]
+    flaws: dict[str, str]
     """Why the other pages could not be read, by key."""
 
 
@@ -98,15 +100,12 @@ def count_shard(texts: list[str], reading: Reading) -> Usage:
 
 
 def read_shard(articles: list[Linked], reading: Reading) -> Read:
-    def page(article: Article, language: Language) -> Page:
-        return Page(article._replace(text=""), prose_of(article.text, language, reading))
-
-    read = Read()
+    pages, flaws = [], {}
     for dialect, standard in articles:
+        key = page_key((dialect, standard))
         try:
-            read.pages.append((page(dialect, reading.dialect), page(standard, reading.standard)))
-            read.keys.append(page_key((dialect, standard)))
+            prose = prose_of(dialect.text, reading.dialect, reading), prose_of(standard.text, reading.standard, reading)
+            pages.append(Page(key, (dialect._replace(text=""), standard._replace(text="")), prose))
         except MarkupError as error:
-            read.flaws[page_key((dialect, standard))] = str(error)
-    read.usage = Usage.of(pair[0].prose for pair in read.pages), Usage.of(pair[1].prose for pair in read.pages)
-    return read
+            flaws[key] = str(error)
+    return Read(pages, [Usage.of(page.prose[side] for page in pages) for side in (0, 1)], flaws)

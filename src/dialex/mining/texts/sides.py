@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import langcodes
 
@@ -15,17 +14,13 @@ from dialex.text.tokens import words
 SAMPLE = 200
 """Sentences of each side."""
 
+Samples = tuple[Sequence[str], Sequence[str]]
+
 _FEWEST = 5
 _TRUSTED = 20  # Sentences from which the text outweighs its code.
 _MOST = 0.7
 _CLEARLY_NEARER = 0.03  # Log-likelihood a byte.
 _EVIDENT = 0.72  # The share of a text's words that a language's list of common words has, where it is that language.
-
-
-class Sides(NamedTuple):
-    own_languages: frozenset[str]
-    """What the identifier calls the two sides, so that any other is a third. Empty if that can't be told."""
-    doubts: list[str]
 
 
 def _name(label: str) -> str:
@@ -47,7 +42,7 @@ def _listed_share(sentences: Sequence[str], label: str) -> float:
     return sum(key in common for key in keys) / max(len(keys), 1)
 
 
-def _are_swapped(samples: tuple[Sequence[str], Sequence[str]], labels: list[str], found: list[str]) -> bool:
+def _are_swapped(samples: Samples, labels: list[str], found: list[str]) -> bool:
     if labels[0] and found[1] == labels[0] != found[0]:
         return True
     if not labels[1] or found[0] != labels[1] or min(map(len, samples)) < _FEWEST:
@@ -56,9 +51,7 @@ def _are_swapped(samples: tuple[Sequence[str], Sequence[str]], labels: list[str]
     return dialect > standard + _CLEARLY_NEARER
 
 
-def _misfits(
-    samples: tuple[Sequence[str], Sequence[str]], languages: tuple[Language, Language], found: list[str]
-) -> list[str]:
+def _misfits(samples: Samples, languages: tuple[Language, Language], found: list[str]) -> list[str]:
     (dialect, standard), labels, doubts = languages, list(map(label_of, languages)), []
     if _are_swapped(samples, labels, found):
         return [
@@ -80,7 +73,8 @@ def _misfits(
     return doubts
 
 
-def checked(samples: tuple[Sequence[str], Sequence[str]], languages: tuple[Language, Language]) -> Sides:
+def checked(samples: Samples, languages: tuple[Language, Language]) -> tuple[frozenset[str], list[str]]:
+    """What the identifier calls the two sides, or nothing if that can't be told; and the doubts to warn of."""
     counted = list(map(votes, samples))
     found = list(map(_main_language, counted))
     doubts = [
@@ -92,4 +86,4 @@ def checked(samples: tuple[Sequence[str], Sequence[str]], languages: tuple[Langu
     seen = {label for side in counted for label, n in side.items() if side.total() >= _TRUSTED and n > side.total() / 4}
     own = {*map(label_of, languages), *seen, *found} - {""}
     can_tell = label_of(languages[1]) or counted[1].total() >= _TRUSTED
-    return Sides(frozenset(own if can_tell else ()), doubts + _misfits(samples, languages, found))
+    return frozenset(own if can_tell else ()), doubts + _misfits(samples, languages, found)

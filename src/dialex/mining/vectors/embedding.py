@@ -3,7 +3,6 @@
 import math
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
@@ -14,7 +13,7 @@ from dialex.errors import InputError
 from dialex.neural.encoders import Encoder, Pooling, embed, load_encoder, precision
 from dialex.neural.loading import describe, fingerprint, gpu
 from dialex.parallel.shards import Passes, Shards
-from dialex.progress import Progress, batched
+from dialex.progress import Progress, batched, silent
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,67 +23,55 @@ _BLOCK = 512
 _LARGEST_SHARD = 20_000  # Sentences. More are embedded in blocks, so that the work can be shared and resumed.
 
 
-@dataclass(frozen=True)
-class EncoderChoice:
-    """What a worker needs to load the same encoder."""
+class LoadedEncoder:
+    """With what the manifest says of it. A worker that is sent one loads the same encoder."""
 
-    name: str | Encoder
-    pooling: Pooling | None
-    int8: bool
-    loaded: list[Encoder] = field(default_factory=list, compare=False)
+    def __init__(
+        self, name: str | Encoder, pooling: Pooling | None, int8: bool, progress: Progress = silent, half: bool = True
+    ) -> None:
+        if int8 and not isinstance(name, str):
+            raise InputError("int8 needs an encoder's name or folder, and not an object.")
+        self.name, self.model = name, load_encoder(name, pooling, progress, int8, half)
+        self.described = describe(name) | {"pooling": pooling}
+        self.precision = precision(int8) if isinstance(name, str) else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _on_worker, (self.name, self.pooling, self.precision(), str(self.fingerprint()))
-
-    def load(self, progress: Progress) -> None:
-        if self.int8 and not isinstance(self.name, str):
-            raise InputError("int8 needs an encoder's name or folder, and not an object.")
-        self.loaded[:] = [load_encoder(self.name, self.pooling, progress, self.int8)]
-
-    def describe(self) -> dict[str, Any]:
-        return describe(self.name) | {"pooling": self.pooling}
-
-    def precision(self) -> str | None:
-        return precision(self.int8) if isinstance(self.name, str) else None
-
-    def fingerprint(self) -> object:
-        return fingerprint(self.name)
+        return _on_worker, (self.name, self.described["pooling"], self.precision, str(fingerprint(self.name)))
 
 
 @lru_cache(maxsize=1)
-def _on_worker(name: str, pooling: Pooling | None, recorded: str, wanted: str) -> EncoderChoice:
+def _on_worker(name: str, pooling: Pooling | None, recorded: str, wanted: str) -> LoadedEncoder:
     """In the precision that the manifest will state."""
     if recorded == "float16" and not gpu():
         raise InputError("This machine has a GPU, and a worker has none. Hide it with CUDA_VISIBLE_DEVICES=''.")
-    int8 = recorded == "int8"
-    choice = EncoderChoice(name, pooling, int8, [load_encoder(name, pooling, int8=int8, half=recorded == "float16")])
-    if str(choice.fingerprint()) != wanted:
+    encoder = LoadedEncoder(name, pooling, recorded == "int8", half=recorded == "float16")
+    if str(fingerprint(name)) != wanted:
         raise InputError(f"A worker has another revision of {name}. Give --encoder a folder that all machines share.")
-    return choice
+    return encoder
 
 
-def _embed_block(texts: list[str], choice: EncoderChoice) -> NDArray[np.float32]:
-    return embed(choice.loaded[0], texts)
+def _embed_block(texts: list[str], encoder: LoadedEncoder) -> NDArray[np.float32]:
+    return embed(encoder.model, texts)
 
 
 def _with_vectors(
     given: tuple[T, VectorOf],
-    choice: EncoderChoice,
+    encoder: LoadedEncoder,
     needs: Callable[[T], set[str]],
     function: Callable[..., R],
     *tables: Any,
 ) -> R:
     shard, known = given
     texts = sorted(needs(shard) - known.keys())
-    return function(shard, {**known, **dict(zip(texts, _embed_block(texts, choice), strict=True))}, *tables)
+    return function(shard, {**known, **dict(zip(texts, _embed_block(texts, encoder), strict=True))}, *tables)
 
 
 class Embedder:
     """Sentences that several shards need are embedded first. The rest are embedded with their shard, and forgotten."""
 
-    def __init__(self, choice: EncoderChoice, passes: Passes) -> None:
-        self._choice, self._passes = choice, passes
-        self._local = not (passes.workers.is_cluster and isinstance(choice.name, str))
+    def __init__(self, encoder: LoadedEncoder, passes: Passes) -> None:
+        self._encoder, self._passes = encoder, passes
+        self._local = not (passes.workers.is_cluster and isinstance(encoder.name, str))
         self._rows: dict[str, int] = {}
         self._shared: NDArray[np.float32] = np.zeros((0, 1), np.float32)
         self.embedded = 0
@@ -112,7 +99,7 @@ class Embedder:
         first.update(text for wanted in map(needs, shards) for text in wanted if hash(text) in repeated)
         self._embed_first(first, "Embedding sentences that recur")
         given = ((shard, self._shared_of(needs(shard))) for shard in shards)
-        tables = self._choice, needs, function, *tables
+        tables = self._encoder, needs, function, *tables
         return self._passes.map(step, _with_vectors, given, len(shards), *tables, local=self._local)
 
     def all_of(self, texts: set[str]) -> VectorOf:
@@ -125,7 +112,7 @@ class Embedder:
     def _embed_first(self, wanted: set[str], step: str) -> None:
         texts = sorted(wanted, key=lambda text: (len(text), text))
         total = math.ceil(len(texts) / _BLOCK)
-        blocks = self._passes.map(step, _embed_block, batched(texts, _BLOCK), total, self._choice, local=self._local)
+        blocks = self._passes.map(step, _embed_block, batched(texts, _BLOCK), total, self._encoder, local=self._local)
         self._rows = {text: row for row, text in enumerate(texts)}
         for number, block in enumerate(blocks):
             if not number:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -49,8 +48,8 @@ def questions(table: Table, odds: Doubles, sizes: list[tuple[int, int]], share: 
     is_sure = table.winners(odds) & (odds >= SURE)
     sampled = np.zeros(len(table), bool)
     sampled[np.flatnonzero(is_sure)[:: is_sure.sum() // _SAMPLE + 1]] = True
-    bounds, allowance = np.searchsorted(table.documents, np.arange(len(sizes) + 1)).tolist(), float(_ALWAYS_SEARCHED)
-    for size, rows in zip(sizes, (slice(*pair) for pair in pairwise(bounds)), strict=True):
+    allowance = float(_ALWAYS_SEARCHED)
+    for size, rows in zip(sizes, table.by_document(len(sizes)), strict=True):
         places = table.places[rows]
         taken, sample = (_sentences(places[chosen[rows]]) for chosen in (is_sure, sampled))
         free = [set(range(count)) - used for count, used in zip(size, taken, strict=True)]
@@ -126,13 +125,11 @@ def _proposals(
 def _with_proposals(compared: Compared, proposals: list[Candidate], vocabulary: Vocabulary) -> Table:
     table = compared.table
     rows = {tuple(place): row for row, place in enumerate(table.places.tolist())}
-    joined = [
-        place for place in [*rows, *((c.dialect, c.standard, *c.shape) for c in proposals)] if place[2:] != (1, 1)
-    ]
+    joined = [place for place in [*rows, *(candidate.place for candidate in proposals)] if place[2:] != (1, 1)]
     held = {(i, j, 1, 1) for a, b, m, n in joined for i in range(a, a + m) for j in range(b, b + n)}
     is_compared, new = table.feature("compared") > 0, {}
     for candidate in proposals:
-        place = candidate.dialect, candidate.standard, *candidate.shape
+        place = candidate.place
         if place not in held and not (place in rows and is_compared[rows[place]]):
             features = compare_alone(*compared.document.texts(candidate), vocabulary)
             new[place] = features._replace(likeness=table.features[rows[place], 0]) if place in rows else features

@@ -1,15 +1,14 @@
 """Search by sentence vectors: FAISS neighbours, the ratio margin, and the checks that a margin needs."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dialex.mining.calibration import Answers
 from dialex.mining.candidates import Candidate, one_to_one
 from dialex.mining.spelling import joins
-from dialex.mining.spelling.matching import numbers_in
+from dialex.mining.spelling.matching import Floats, numbers_in
 from dialex.mining.spelling.numbers import numbers_differ
 from dialex.mining.texts.documents import Document, Shard
 from dialex.mining.texts.untranslated import Sieve
@@ -30,62 +29,51 @@ _APART = 1.5  # Spreads.
 class Found(NamedTuple):
     document: Document
     candidates: list[Candidate]
-    joins: Sequence[Candidate] = ()
-    implausible: Set[tuple[int, int, tuple[int, int]]] = frozenset()
-    """The places of candidates that count as neighbours, but can't be pairs."""
     set_aside: Mapping[int, str] = {}
+    neighbours: Sequence[Candidate] = ()
+    """With the implausible ones, which can't be pairs, and without joins."""
 
-    def plausible(self) -> list[Candidate]:
-        return [candidate for candidate in (*self.candidates, *self.joins) if candidate.place not in self.implausible]
 
-
-class Embedded(NamedTuple):
-    document: Document
-    dialect: NDArray[np.float32]
-    standard: NDArray[np.float32]
+def _pairable(shard: Shard) -> Shard:
+    return [document for document in shard if document.dialect and document.standard]
 
 
 def all_texts(shard: Shard) -> set[str]:
-    return {text for d in shard.documents if d.dialect and d.standard for text in (*d.dialect, *d.standard)}
+    return {text for document in _pairable(shard) for text in (*document.dialect, *document.standard)}
 
 
-def _search(shard: Shard, vectors: VectorOf, search: Callable[[Embedded], Found]) -> list[Found]:
-    def stacked(texts: list[str]) -> NDArray[np.float32]:
-        return np.stack([vectors[text] for text in texts])
-
-    return [
-        search(Embedded(d, stacked(d.dialect), stacked(d.standard))) if d.dialect and d.standard else Found(d, [])
-        for d in shard.documents
-    ]
+def stacked(document: Document, vectors: VectorOf) -> tuple[Floats, Floats]:
+    """A row for each sentence of each side."""
+    dialect, standard = (np.stack([vectors[text] for text in side]) for side in (document.dialect, document.standard))
+    return dialect, standard
 
 
 def nearest_neighbours(shard: Shard, vectors: VectorOf) -> list[Found]:
     """Each dialect sentence's nearest standard sentence, by cosine."""
-
-    def search(embedded: Embedded) -> Found:
-        cosines, positions = nearest(embedded.dialect, embedded.standard, 1)
+    found = []
+    for document in _pairable(shard):
+        cosines, positions = nearest(*stacked(document, vectors), 1)
         best = zip(positions[:, 0].tolist(), np.clip(cosines[:, 0], -1, 1).tolist(), strict=True)
-        return Found(embedded.document, [Candidate(i, j, cosine, cosine) for i, (j, cosine) in enumerate(best)])
-
-    return _search(shard, vectors, search)
+        found.append(Found(document, [Candidate(i, j, cosine, cosine) for i, (j, cosine) in enumerate(best)]))
+    return found
 
 
 def by_margin(shard: Shard, vectors: VectorOf, sieve: Sieve) -> list[Found]:
-    def search(embedded: Embedded) -> Found:
-        document, candidates = embedded.document, margins(embedded)
+    found = []
+    for document in _pairable(shard):
+        candidates = margins(*stacked(document, vectors))
         joined = joins.by_vectors(document, candidates, vectors)
         best = {c.dialect: c for c in sorted(candidates, key=lambda candidate: candidate.strength)}
         set_aside = {i: reason for i, c in sorted(best.items()) if (reason := sieve.reason(*document.texts(c)))}
-        implausible = {c.place for c in candidates + joined if c.dialect in set_aside or not _is_plausible(c, document)}
-        return Found(document, candidates, joined, implausible, set_aside)
+        plausible = [c for c in candidates + joined if c.dialect not in set_aside and _is_plausible(c, document)]
+        found.append(Found(document, plausible, set_aside, candidates))
+    return found
 
-    return _search(shard, vectors, search)
 
-
-def margins(embedded: Embedded) -> list[Candidate]:
+def margins(dialect: Floats, standard: Floats) -> list[Candidate]:
     """Neighbours in both directions, each cosine over the mean cosine of the two neighbourhoods."""
-    forward, forward_positions = nearest(embedded.dialect, embedded.standard, NEIGHBOURS)
-    backward, backward_positions = nearest(embedded.standard, embedded.dialect, NEIGHBOURS)
+    forward, forward_positions = nearest(dialect, standard, NEIGHBOURS)
+    backward, backward_positions = nearest(standard, dialect, NEIGHBOURS)
     cosines = {
         (i, j): c for i, row in enumerate(forward_positions.tolist()) for j, c in zip(row, forward[i], strict=True)
     }
@@ -101,14 +89,14 @@ def score_of(margin: float) -> float:
     return min(max(margin / 2, 0.0), 1.0)
 
 
-def margin_odds(documents: Iterable[Found]) -> tuple[float, float] | None:
+def margin_odds(documents: Iterable[Found]) -> dict[str, float] | None:
     """The score at which a pair is as likely right as wrong, and the log-odds a unit of score. Margins differ between
     encoders and texts, so both are fitted to the run. None if its right and wrong pairs form no two heaps."""
     chosen, runners_up = list[float](), list[float]()
     for found in documents:
-        winners = set(one_to_one(found.candidates))
-        chosen += sorted(score_of(c.strength) for c in winners if c.place not in found.implausible)
-        runners_up += [score_of(c.strength) for c in one_to_one(c for c in found.candidates if c not in winners)]
+        winners = set(one_to_one(found.neighbours))
+        chosen += sorted(score_of(c.strength) for c in winners.intersection(found.candidates))
+        runners_up += [score_of(c.strength) for c in one_to_one(c for c in found.neighbours if c not in winners)]
     if len(chosen) < FEWEST_PAIRS or not runners_up:
         return None
     scores = np.array(chosen + runners_up)
@@ -123,7 +111,7 @@ def margin_odds(documents: Iterable[Found]) -> tuple[float, float] | None:
     # Where the odds are never even, the line is drawn on from where they come nearest.
     at = int(np.argmin(np.abs(odds)))
     even = between[at] - odds[at] / max(slope, 1.0)
-    return round(float(np.clip(even, 0, 1)), DECIMALS), round(max(slope, 1.0), 2)
+    return {"even": round(float(np.clip(even, 0, 1)), DECIMALS), "slope": round(max(slope, 1.0), 2)}
 
 
 def _is_plausible(candidate: Candidate, document: Document) -> bool:
