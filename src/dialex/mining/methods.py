@@ -1,6 +1,6 @@
 """The mining methods, each from shards of documents to a selection of pairs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
@@ -77,10 +77,10 @@ class Scoring:
         return zip(compared, self.table.by_document(len(self.sizes)), strict=True)
 
 
-def _learn(run: Run, shards: Iterable[Shard], total: int) -> None:
-    passes, step, vocabulary = run.passes, total // _MOST_TEACHING + 1, run.pair.vocabulary
+def _learn(run: Run, shards: Shards[Shard] | list[Shard]) -> None:
+    passes, step, vocabulary = run.passes, len(shards) // _MOST_TEACHING + 1, run.pair.vocabulary
     sample = islice(shards, 0, None, step) if step > 1 else shards
-    first = passes.map("Comparing spellings", first_pass, sample, -(-total // step), vocabulary)
+    first = passes.map("Comparing spellings", first_pass, sample, -(-len(shards) // step), vocabulary)
     passes.progress("Learning from the confident pairs", 0, None)
     taught = passes.once("learnt", lambda: vocabulary.taught(witness for shard in first for witness in shard))
     run.pair = replace(run.pair, vocabulary=taught)
@@ -91,16 +91,14 @@ def _learn(run: Run, shards: Iterable[Shard], total: int) -> None:
 def _compared(run: Run) -> Shards[list[Compared]]:
     passes, documents = run.passes, next(iter(run.shards), Shard())
     long = documents[0] if len(run.shards) == len(documents) == 1 and is_long(documents[0]) else None
+    shards: Shards[Shard] | list[Shard] = run.shards
     if long:
         lists = passes.once("shortlists", lambda: shortlists(long.dialect, long.standard, passes.progress))
-
-    def shards() -> Iterable[Shard]:
-        return pieces.pieces(long, lists) if long else run.shards
-
-    total = pieces.piece_count(long) if long else len(run.shards)
+        shards = list(pieces.pieces(long, lists))
     if run.is_learning:
-        _learn(run, shards(), total)
-    second = passes.map("Scoring with what was learnt", second_pass, shards(), total, run.pair.vocabulary, run.sieve)
+        _learn(run, shards)
+    tables = run.pair.vocabulary, run.sieve
+    second = passes.map("Scoring with what was learnt", second_pass, shards, len(shards), *tables)
     return passes.map("Gathering the scores", pieces.whole, [long], 1, lists, second, local=True) if long else second
 
 

@@ -21,18 +21,13 @@ class Band(NamedTuple):
 
 def longest_chain(pairs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     """The most pairs that are in order on both sides."""
-    ordered = sorted(set(pairs), key=lambda pair: (pair[0], -pair[1]))
-    ends: list[int] = []
-    last: list[int] = []
-    before = []
-    for number, (_, j) in enumerate(ordered):
-        length = bisect_left(ends, j)
-        ends[length : length + 1], last[length : length + 1] = [j], [number]
-        before.append(last[length - 1] if length else -1)
-    chain, number = [], last[-1] if last else -1
-    while number >= 0:
-        chain.append(ordered[number])
-        number = before[number]
+    ends, before = list[tuple[int, int]](), {}  # `ends` has the lowest last pair of a chain of each length.
+    for pair in sorted(set(pairs), key=lambda pair: (pair[0], -pair[1])):
+        length = bisect_left(ends, pair[1], key=lambda end: end[1])
+        ends[length : length + 1], before[pair] = [pair], ends[length - 1] if length else None
+    chain = ends[-1:]
+    while chain and (earlier := before[chain[-1]]):
+        chain.append(earlier)
     return chain[::-1]
 
 

@@ -34,10 +34,6 @@ class Strip(NamedTuple):
     """Counted from the strip's first standard sentence."""
 
 
-def strip_count(document: Document) -> int:
-    return -(-len(document.dialect) // ROWS_A_STRIP)
-
-
 def strips(document: Document, band: Band) -> Iterator[Strip]:
     for start in range(0, len(document.dialect), ROWS_A_STRIP):
         rows = slice(start, min(start + ROWS_A_STRIP, len(document.dialect)))
@@ -91,12 +87,9 @@ def _cosines(dialect: list[str], standard: list[str], vectors: VectorOf, centres
 def _weakest(tile: Floats) -> Floats:
     """For each bead, how alike its least alike sentence is to the whole other side."""
     by_shape = dict(zip(SHAPES, tile, strict=True))
-    return np.stack(
-        [
-            np.minimum(_windows(by_shape[1, n], m, 0, np.minimum), _windows(by_shape[m, 1], n, 1, np.minimum))
-            for m, n in SHAPES
-        ]
-    )
+    dialect = [_windows(by_shape[1, n], m, 0, np.minimum) for m, n in SHAPES]
+    standard = [_windows(by_shape[m, 1], n, 1, np.minimum) for m, n in SHAPES]
+    return np.asarray(np.minimum(dialect, standard))
 
 
 def _rated(strip: Strip, measure: Callable[[list[str], list[str]], Iterator[Floats]], by_chance: float) -> list[Floats]:

@@ -46,14 +46,13 @@ def _beads(run: Run, document: Document, embedder: Embedder | None, by_spelling:
     chain = longest_chain(sure)
     doubt = _doubt(len(chain), len({i for i, _ in sure}), min(len(document.dialect), len(document.standard)))
     band = band_around(chain, len(document.dialect), len(document.standard))
-    measures, total = [], beads.strip_count(document)
+    measures, strips = [], list(beads.strips(document, band))
     if by_spelling:
-        step, strips = "Comparing runs of sentences", beads.strips(document, band)
-        measures.append(run.passes.map(step, beads.by_spelling, strips, total, run.pair.vocabulary))
+        step = "Comparing runs of sentences"
+        measures.append(run.passes.map(step, beads.by_spelling, strips, len(strips), run.pair.vocabulary))
     if embedder:
-        step, strips = "Comparing their vectors", beads.strips(document, band)
-        tables = vectors, beads.centres_of(document, vectors)
-        measures.append(run.passes.map(step, beads.by_vectors, strips, total, *tables, local=True))
+        step, tables = "Comparing their vectors", (vectors, beads.centres_of(document, vectors))
+        measures.append(run.passes.map(step, beads.by_vectors, strips, len(strips), *tables, local=True))
     run.passes.progress("Aligning in order", 0, None)
     found = path.aligned(document, band, [[row for strip in measure for row in strip] for measure in measures])
     if doubt:

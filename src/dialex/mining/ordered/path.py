@@ -6,7 +6,6 @@ two sides are. All three are fitted to the texts, starting from the path that th
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +46,7 @@ class _Row(NamedTuple):
     """Whether one side ends as a sentence does, and the other in a colon or the like."""
 
 
-@dataclass(frozen=True)
-class _Model:
+class _Model(NamedTuple):
     shares: Doubles
     ratio: float
     spread: float
@@ -98,13 +96,11 @@ def _forward(odds: list[Doubles], band: Band, gaps: Doubles, combine: np.ufunc) 
 
     Each row has them for any last step, for one that skips a dialect sentence, and for any but a standard one's skip.
     """
-    reached: list[Doubles] = []
-    for i in range(len(band.low)):
-        if i:
-            skipped = _moved(combine(*(reached[i - 1][:2] + gaps[:, None])), band.low[i - 1], band, i)
-        else:
-            skipped = _moved(np.zeros(0), 0, band, 0)
-        ways = [skipped if i else _moved(np.zeros(1), 0, band, 0)]
+    start = _moved(np.zeros(1), 0, band, 0)
+    reached = [np.array([_skipping(start, gaps, combine), np.full_like(start, -np.inf), start])]
+    for i in range(1, len(band.low)):
+        skipped = _moved(combine(*(reached[i - 1][:2] + gaps[:, None])), band.low[i - 1], band, i)
+        ways = [skipped]
         for shape, (m, n) in enumerate(SHAPES):
             if m <= i:
                 ways.append(_moved(reached[i - m][0] + odds[i - m][shape], band.low[i - m] + n, band, i))

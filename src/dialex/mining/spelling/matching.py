@@ -140,14 +140,11 @@ class Found(NamedTuple):
     chances: Floats
     starts: NDArray[np.int64]
 
-    def weights(self, apart: bool = False) -> Floats:
+    def covered(self, apart: bool) -> Floats:
         """A word weighs as much as a match would surprise. So the subject of a page is light."""
         others = self.credits.sum(1, keepdims=True) - self.credits
         here = (others + _AS_SENTENCES * self.chances) / (self.credits.shape[1] - 1 + _AS_SENTENCES)
-        return np.asarray(-np.log(self.chances if apart else (self.chances + here) / 2))
-
-    def covered(self, apart: bool) -> Floats:
-        weights = self.weights(apart)
+        weights = -np.log(self.chances if apart else (self.chances + here) / 2)
         matched, whole = (np.add.reduceat(part, self.starts) for part in (weights * self.credits, weights))
         return np.asarray(matched / (whole + _SHORT))
 

@@ -1,6 +1,5 @@
 """Cut one very long document, as `--texts` gives, into shards for the spelling passes, and put it together again."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,10 +20,6 @@ class _Part(NamedTuple):
     positions: list[int]
     """The wanted ones and their neighbours, which they may be joined to."""
     follows: frozenset[int]
-
-
-def piece_count(document: Document) -> int:
-    return math.ceil(len(document.dialect) / SENTENCES_A_PIECE)
 
 
 def _part(follows: frozenset[int], wanted: set[int]) -> _Part:

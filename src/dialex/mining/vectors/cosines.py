@@ -7,7 +7,6 @@ and changes nothing. One that sees more has heaps far apart, and then spelling's
 
 import math
 from dataclasses import dataclass, replace
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +31,6 @@ _RIDGES = np.array([[20.0, 0.1], [20.0, 6.0]])  # On spelling's weight and shift
 _RIVAL_WEIGHT = 0.6
 _MOST_FITTED = 20_000
 _SETTLED = 4.0  # Log-odds.
-_offset = attrgetter("offset")
 
 
 @dataclass(frozen=True)
@@ -110,9 +108,8 @@ class Heaps:
         def loss(weights: Doubles) -> tuple[float, Doubles]:
             new, away = terms @ weights, weights - [1, 0]
             ridge = away * ([1 - reach, reach] @ _RIDGES)
-            return (np.logaddexp(0, new) - partner * new).sum() + ridge @ away / 2, terms.T @ (
-                expit(new) - partner
-            ) + ridge
+            value = (np.logaddexp(0, new) - partner * new).sum() + ridge @ away / 2
+            return value, terms.T @ (expit(new) - partner) + ridge
 
         weight, shift = minimize(loss, [self.spelling_weight, self.shift], jac=True, bounds=[(0, 1), (-12, 12)]).x
         # Where the heaps coincide, any weights fit as well as any others, and would drift.
@@ -164,7 +161,8 @@ def calibrated(
         )
         partner = expit(encoding.answers(table, spelling).partner)
         # The partners that spelling missed may show that translations are freer than it took them to be.
-        calibration = max(calibration, calibration.with_offset(table[won], partner[won], weights, start), key=_offset)
+        offset = calibration.with_offset(table[won], partner[won], weights, start).offset
+        calibration = replace(calibration, offset=max(calibration.offset, offset))
         spelling = calibration.answers(table, weights, context)
         strengths = encoding.answers(table, spelling).both()
     return calibration, encoding

@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
@@ -72,12 +72,7 @@ class Embedder:
     def __init__(self, encoder: LoadedEncoder, passes: Passes) -> None:
         self._encoder, self._passes = encoder, passes
         self._local = not (passes.workers.is_cluster and isinstance(encoder.name, str))
-        self._rows: dict[str, int] = {}
-        self._shared: NDArray[np.float32] = np.zeros((0, 1), np.float32)
         self.embedded = 0
-
-    def _shared_of(self, texts: Iterable[str]) -> VectorOf:
-        return {text: self._shared[self._rows[text]] for text in texts if text in self._rows}
 
     def map(
         self,
@@ -88,7 +83,6 @@ class Embedder:
         *tables: Any,
     ) -> Shards[R]:
         """`function(shard, vectors, *tables)` for each shard."""
-        self._passes.workers.rest()  # One model on all cores takes less memory than one a core.
         first: set[str] = set()  # The shards are read three times, so that only hashes and these texts stay in memory.
         hashes = [np.zeros(0, np.int64)]
         for wanted in map(needs, shards):
@@ -97,25 +91,25 @@ class Embedder:
         distinct, uses = np.unique(np.concatenate(hashes), return_counts=True)
         repeated, self.embedded = set(distinct[uses > 1].tolist()), len(distinct)
         first.update(text for wanted in map(needs, shards) for text in wanted if hash(text) in repeated)
-        self._embed_first(first, "Embedding sentences that recur")
-        given = ((shard, self._shared_of(needs(shard))) for shard in shards)
+        shared = self._vectors(first, "Embedding sentences that recur")
+        given = ((shard, {text: shared[text] for text in needs(shard) if text in shared}) for shard in shards)
         tables = self._encoder, needs, function, *tables
         return self._passes.map(step, _with_vectors, given, len(shards), *tables, local=self._local)
 
     def all_of(self, texts: set[str]) -> VectorOf:
-        """Their vectors, in a scratch file."""
-        self._passes.workers.rest()
-        self._embed_first(texts, "Embedding sentences")
         self.embedded = len(texts)
-        return self._shared_of(texts)
+        return self._vectors(texts, "Embedding sentences")
 
-    def _embed_first(self, wanted: set[str], step: str) -> None:
+    def _vectors(self, wanted: set[str], step: str) -> VectorOf:
+        """They lie in a scratch file."""
+        self._passes.workers.rest()  # One model on all cores takes less memory than one a core.
         texts = sorted(wanted, key=lambda text: (len(text), text))
         total = math.ceil(len(texts) / _BLOCK)
         blocks = self._passes.map(step, _embed_block, batched(texts, _BLOCK), total, self._encoder, local=self._local)
-        self._rows = {text: row for row, text in enumerate(texts)}
+        shared = np.zeros((0, 1), np.float32)
         for number, block in enumerate(blocks):
             if not number:
                 with tempfile.TemporaryFile() as file:
-                    self._shared = np.asarray(np.memmap(file, np.float32, "w+", shape=(len(texts), block.shape[1])))
-            self._shared[number * _BLOCK :][: len(block)] = block
+                    shared = np.asarray(np.memmap(file, np.float32, "w+", shape=(len(texts), block.shape[1])))
+            shared[number * _BLOCK :][: len(block)] = block
+        return dict(zip(texts, shared, strict=True))
