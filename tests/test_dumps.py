@@ -10,7 +10,7 @@ from dialex.errors import InputError
 from dialex.progress import silent
 from dialex.text.languages import language
 from dialex.wiki.dump_files import find_dump
-from dialex.wiki.dumps import all_pages, pages_titled
+from dialex.wiki.dumps import DumpPages, all_pages
 from dialex.wiki.langlinks import read_links
 from wikis import DIALECT, STANDARD, pages_of, write_dialect, write_links, write_multistream, write_plain
 
@@ -175,4 +175,4 @@ def test_a_real_multistream_dump_with_its_index(shared, tmp_path):
     dump = find_dump(tmp_path, language("de"))
     pages = list(all_pages(dump))
     assert len(pages) == bz2.decompress((tmp_path / INDEX).read_bytes()).count(b"\n")
-    assert list(pages_titled(dump, {pages[1].title, pages[-1].title}, silent)) == [pages[1], pages[-1]]
+    assert list(DumpPages(dump).pages_titled({pages[1].title, pages[-1].title}, silent)) == [pages[1], pages[-1]]

@@ -140,11 +140,8 @@ class Client:
             if host not in self._answering:
                 cause = type(error).__name__
                 raise OfflineError(f"{host} can't be reached ({cause}). Are you online? {WITHOUT_NETWORK}") from error
-            later = (
-                f"in {error.wait / 60:.0f} minutes"
-                if isinstance(error, TransientError) and error.wait > 90
-                else "later"
-            )
+            seconds = getattr(error, "wait", 0)
+            later = f"in {seconds / 60:.0f} minutes" if seconds > 90 else "later"
             raise DownloadError(
                 f"{url} keeps failing: {error}. Run the command again {later}; what has arrived is kept. "
                 + WITHOUT_NETWORK

@@ -4,7 +4,6 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -35,8 +34,7 @@ class File(NamedTuple):
     sha1: str
 
 
-@dataclass(frozen=True)
-class DumpRun:
+class DumpRun(NamedTuple):
     url: str
     date: str
     folder: Path
@@ -156,9 +154,8 @@ class Mirror:
                 raise DownloadError(f"{url} is listed but missing. Try another --date or --mirror.")
             if response.ok and "html" in response.headers.get("Content-Type", ""):
                 raise TransientError("a web page came in place of the file")
-            is_rest = response.status_code == 206 and response.headers.get("Content-Range", "").startswith(
-                f"bytes {start}-"
-            )
+            sent = response.headers.get("Content-Range", "")
+            is_rest = response.status_code == 206 and sent.startswith(f"bytes {start}-")
             with part.open("ab" if is_rest else "wb") as written:
                 if not is_rest and response.status_code != 200:
                     raise TransientError("the server can't resume the download")
@@ -167,9 +164,8 @@ class Mirror:
                     self._progress(f"Downloading {file.name} (kB)", written.tell() // 1000, file.size // 1000)
                     if written.tell() >= file.size:
                         return
-        raise TransientError(
-            "the connection broke", made_progress=part.stat().st_size > start and (is_rest or not start)
-        )
+        got_further = part.stat().st_size > start and (is_rest or not start)
+        raise TransientError("the connection broke", made_progress=got_further)
 
 
 def _chunks(response: requests.Response) -> Iterator[bytes]:

@@ -7,7 +7,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 from xml.etree.ElementTree import ParseError
@@ -30,8 +29,7 @@ class Part(NamedTuple):
     stream_index: Path | None
 
 
-@dataclass(frozen=True)
-class Dump:
+class Dump(NamedTuple):
     """One wiki's pages at one date, in page-id order."""
 
     database: str

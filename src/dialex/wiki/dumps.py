@@ -12,7 +12,7 @@ from xml.parsers import expat
 
 from dialex.errors import InputError, warn
 from dialex.progress import Progress, batched, tracked
-from dialex.wiki.dump_files import Dump, Part, damaged, reading, unpacked
+from dialex.wiki.dump_files import Dump, damaged, reading, unpacked
 from dialex.wiki.langlinks import normal_title
 from dialex.wiki.wikitext import HIDDEN_NAMESPACES
 
@@ -30,7 +30,7 @@ class Page(NamedTuple):
     redirect: str | None
 
 
-def _elements(chunks: Iterable[bytes], path: Path) -> Iterator[ElementTree.Element]:
+def _elements(path: Path) -> Iterator[ElementTree.Element]:
     """Each child of the root, forgotten once the caller has seen it."""
     parser: ElementTree.XMLPullParser[ElementTree.Element] = ElementTree.XMLPullParser(("start", "end"))
     root, depth, prologue = None, 0, expat.ParserCreate()
@@ -39,28 +39,24 @@ def _elements(chunks: Iterable[bytes], path: Path) -> Iterator[ElementTree.Eleme
         raise InputError(f"{path} declares XML entities, which no Wikimedia dump does. Download it again.")
 
     prologue.StartDoctypeDeclHandler = refuse
-    for chunk in chunks:
-        if root is None:
-            with suppress(expat.ExpatError):  # The real parser reports it.
-                prologue.Parse(chunk)
-        parser.feed(chunk)
-        for event, element in parser.read_events():  # type: ignore[misc]
-            assert isinstance(element, ElementTree.Element)
-            depth += 1 if event == "start" else -1
-            element.tag = element.tag.rpartition("}")[2]
-            if root is None:
-                if element.tag != "mediawiki":
-                    raise damaged(path, f"it starts with <{element.tag}>, not <mediawiki>")
-                root = element
-            elif event == "end" and depth == 1:
-                yield element
-                root.remove(element)
-    parser.close()
-
-
-def _file_elements(path: Path) -> Iterator[ElementTree.Element]:
     with unpacked(path) as file:
-        yield from _elements(iter(lambda: file.read(_CHUNK), b""), path)
+        while chunk := file.read(_CHUNK):
+            if root is None:
+                with suppress(expat.ExpatError):  # The real parser reports it.
+                    prologue.Parse(chunk)
+            parser.feed(chunk)
+            for event, element in parser.read_events():  # type: ignore[misc]
+                assert isinstance(element, ElementTree.Element)
+                depth += 1 if event == "start" else -1
+                element.tag = element.tag.rpartition("}")[2]
+                if root is None:
+                    if element.tag != "mediawiki":
+                        raise damaged(path, f"it starts with <{element.tag}>, not <mediawiki>")
+                    root = element
+                elif event == "end" and depth == 1:
+                    yield element
+                    root.remove(element)
+        parser.close()
 
 
 def _pages(elements: Iterable[ElementTree.Element], path: Path) -> Iterator[Page]:
@@ -80,7 +76,7 @@ def _pages(elements: Iterable[ElementTree.Element], path: Path) -> Iterator[Page
 def hidden_namespaces(dump: Dump) -> frozenset[str]:
     """The wiki's names for files and categories, from the header. Warns if the header names another wiki."""
     path = dump.parts[0].pages
-    header = next(_file_elements(path), ElementTree.Element("siteinfo"))
+    header = next(_elements(path), ElementTree.Element("siteinfo"))
     if (named := header.findtext("dbname", dump.database)) != dump.database:
         warn(f"The header of {path.name} says {named}; going by the file's name, {dump.database}.")
     own = (space.text or "" for space in header.iter("namespace") if space.get("key") in FILE_AND_CATEGORY)
@@ -89,18 +85,21 @@ def hidden_namespaces(dump: Dump) -> frozenset[str]:
 
 def all_pages(dump: Dump) -> Iterator[Page]:
     for part in dump.parts:
-        yield from _pages(_file_elements(part.pages), part.pages)
+        yield from _pages(_elements(part.pages), part.pages)
 
 
-def pages_titled(dump: Dump, titles: Set[str], progress: Progress) -> Iterator[Page]:
-    """The pages with these titles. Where a part has an index, only the streams that hold them are unpacked."""
-    for part in dump.parts:
-        if part.stream_index:
-            yield from _indexed_pages(part, part.stream_index, titles, progress)
-        else:
-            pages = _pages(_file_elements(part.pages), part.pages)
-            scanned = tracked(pages, f"Scanning {part.pages.name}", None, progress)
-            yield from (page for page in scanned if page.title in titles)
+class DumpPages:
+    def __init__(self, dump: Dump) -> None:
+        self._parts, self.hidden_namespaces = dump.parts, hidden_namespaces(dump)
+
+    def pages_titled(self, titles: Set[str], progress: Progress) -> Iterator[Page]:
+        """Where a part has an index, only the streams that hold them are unpacked."""
+        for path, index in self._parts:
+            if index:
+                yield from _indexed_pages(path, index, titles, progress)
+            else:
+                scanned = tracked(_pages(_elements(path), path), f"Scanning {path.name}", None, progress)
+                yield from (page for page in scanned if page.title in titles)
 
 
 def _wanted_streams(index: Path, titles: Set[str], progress: Progress) -> tuple[dict[int, set[str]], int]:
@@ -123,17 +122,17 @@ def _wanted_streams(index: Path, titles: Set[str], progress: Progress) -> tuple[
     return streams, int(offset)
 
 
-def _stream(file: IO[bytes], offset: int) -> Iterator[bytes]:
-    file.seek(offset)
+def _stream(path: Path, offset: int) -> Iterator[bytes]:
     decompressor = bz2.BZ2Decompressor()
-    while not decompressor.eof:
-        packed = file.read(_CHUNK) if decompressor.needs_input else b""
-        if decompressor.needs_input and not packed:
-            raise EOFError(f"the stream at byte {offset} is cut off")
-        yield decompressor.decompress(packed, _CHUNK * 16)
+    with path.open("rb") as file:
+        file.seek(offset)
+        while not decompressor.eof:
+            if not (packed := file.read(_CHUNK)):
+                raise EOFError(f"the stream at byte {offset} is cut off")
+            yield decompressor.decompress(packed)
 
 
-def _check_ending(part: Part, file: IO[bytes], last_offset: int) -> None:
+def _check_ending(file: IO[bytes], index: Path, last_offset: int) -> None:
     """A cut-off dump or index must not pass for a smaller wiki, even if no wanted page lies past the cut."""
     file.seek(last_offset)
     ending, pages = b"", 0
@@ -141,31 +140,30 @@ def _check_ending(part: Part, file: IO[bytes], last_offset: int) -> None:
         for line in rest:
             ending, pages = line.strip() or ending, pages + line.count(b"<page>")
             if pages > 1000:  # A stream holds 100.
-                raise damaged(part.stream_index or part.pages, "it ends long before its dump does")
+                raise damaged(index, "it ends long before its dump does")
     if not ending.endswith(b"</mediawiki>"):
         raise EOFError("it does not end with </mediawiki>")
 
 
-def _indexed_pages(part: Part, index: Path, titles: Set[str], progress: Progress) -> Iterator[Page]:
+def _indexed_pages(path: Path, index: Path, titles: Set[str], progress: Progress) -> Iterator[Page]:
     streams, last_offset = _wanted_streams(index, titles, progress)
-    mismatch = f"{index} does not fit {part.pages.name}. Download both again from the same run, or remove the index."
-    with reading(part.pages), part.pages.open("rb") as file:
+    mismatch = f"{index} does not fit {path.name}. Download both again from the same run, or remove the index."
+    with reading(path), path.open("rb") as file:
         file.seek(last_offset)
         if file.read(3) not in (b"BZh", b""):
             raise InputError(mismatch)
-        _check_ending(part, file, last_offset)
+        _check_ending(file, index, last_offset)
 
     def read(offset: int) -> list[Page]:
-        with part.pages.open("rb") as own:
-            body = b"".join(_stream(own, offset)).rstrip().removesuffix(b"</mediawiki>")
-        pages = _pages(_elements([b"<mediawiki>", body, b"</mediawiki>"], part.pages), part.pages)
+        body = b"".join(_stream(path, offset)).rstrip().removesuffix(b"</mediawiki>")
+        pages = _pages(ElementTree.fromstring(b"<mediawiki>" + body + b"</mediawiki>"), path)
         found = [page for page in pages if page.title in streams[offset]]
         if len({page.title for page in found}) < len(streams[offset]):
             raise InputError(mismatch)
         return found
 
     # bz2 takes most of the time, and lets other threads run.
-    with reading(part.pages), ThreadPoolExecutor(_THREADS) as threads:
+    with reading(path), ThreadPoolExecutor(_THREADS) as threads:
         found = (pages for offsets in batched(sorted(streams), 8 * _THREADS) for pages in threads.map(read, offsets))
-        for pages in tracked(found, f"Reading {part.pages.name}", len(streams), progress):
+        for pages in tracked(found, f"Reading {path.name}", len(streams), progress):
             yield from pages

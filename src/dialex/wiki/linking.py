@@ -2,20 +2,25 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from dialex.errors import InputError
 from dialex.progress import Progress, tracked
 from dialex.text.languages import Language
 from dialex.wiki.dump_files import Dump
-from dialex.wiki.dumps import Page, all_pages, hidden_namespaces, pages_titled
+from dialex.wiki.dumps import DumpPages, Page, all_pages, hidden_namespaces
 from dialex.wiki.langlinks import read_links
 from dialex.wiki.wikitext import HIDDEN_NAMESPACES
 
+if TYPE_CHECKING:
+    from dialex.wiki.api import Api
+
 T = TypeVar("T")
+Pages: TypeAlias = "DumpPages | Api"
+"""The standard wiki."""
 
 _REDIRECT_HOPS = 3
 
@@ -47,22 +52,6 @@ class _Fetched(Generic[T]):
 
     def __iter__(self) -> Iterator[T]:
         return map(self.fetch, self.ids)
-
-
-class Pages(Protocol):
-    """The standard wiki."""
-
-    hidden_namespaces: frozenset[str]
-
-    def pages_titled(self, titles: Set[str], progress: Progress) -> Iterator[Page]: ...
-
-
-class DumpPages:
-    def __init__(self, dump: Dump) -> None:
-        self._dump, self.hidden_namespaces = dump, hidden_namespaces(dump)
-
-    def pages_titled(self, titles: Set[str], progress: Progress) -> Iterator[Page]:
-        return pages_titled(self._dump, titles, progress)
 
 
 def linked_texts(
@@ -133,9 +122,8 @@ def _fetch(
         for page in standard.pages_titled(wanted, progress):
             seen[page.title] = page._replace(text="")
             if page.namespace == 0 and page.redirect is None:
-                store.execute(
-                    "INSERT OR REPLACE INTO standard VALUES (?, ?, ?)", (page.title, page.revision, page.text)
-                )
+                article = Article(page.title, page.revision, page.text)
+                store.execute("INSERT OR REPLACE INTO standard VALUES (?, ?, ?)", article)
         wanted = {seen[title].redirect or "" for title in wanted & seen.keys()} - seen.keys() - {""}
     return {title: _destination(title, seen) for title in titles}
 

@@ -6,7 +6,6 @@ Whatever shows words that can't be rendered leaves a `HOLE`, so that the caller 
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -66,9 +65,8 @@ class Paragraph(NamedTuple):
     is_list_item: bool = False
 
 
-@dataclass
-class Prose:
-    paragraphs: list[Paragraph] = field(default_factory=list)
+class Prose(NamedTuple):
+    paragraphs: list[Paragraph]
     variety: str = ""
 
 

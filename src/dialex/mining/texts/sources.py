@@ -18,7 +18,8 @@ from dialex.sample import sample_dumps
 from dialex.text.languages import Language
 from dialex.text.normal import digest, one_line
 from dialex.wiki.dump_files import find_dump, find_langlinks
-from dialex.wiki.linking import Article, DumpPages, Linked, Texts, linked_texts
+from dialex.wiki.dumps import DumpPages
+from dialex.wiki.linking import Article, Linked, Texts, linked_texts
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source as StoredSource
 from dialex.workspace.names import PAIRS
@@ -126,6 +127,10 @@ def _from_pages(path: Path) -> Source:
     return _in_memory("pages", "paragraphs", articles, [path])
 
 
+def _article(fields: dict[str, Any], side: str) -> Article:
+    return Article(one_line(fields[f"{side}_title"]), str(fields.get(f"{side}_revision") or ""), fields[f"{side}_text"])
+
+
 def _page_records(path: Path) -> Iterator[Linked]:
     remedy = f"Each line needs one JSON object with the texts {', '.join(_PAGE_KEYS)}."
     for number, line in enumerate(read_lines(path), 1):
@@ -140,13 +145,7 @@ def _page_records(path: Path) -> Iterator[Linked]:
             raise InputError(f"{path}, line {number}: {cause}. {remedy}") from error
         if wrong := [key for key in _PAGE_KEYS if not isinstance(fields.get(key), str)]:
             raise InputError(f"{path}, line {number}: {wrong[0]} is missing or is no text. {remedy}")
-        dialect, standard = (
-            Article(
-                one_line(fields[f"{side}_title"]), str(fields.get(f"{side}_revision") or ""), fields[f"{side}_text"]
-            )
-            for side in ("dialect", "standard")
-        )
-        yield dialect, standard
+        yield _article(fields, "dialect"), _article(fields, "standard")
 
 
 def _from_texts(paths: list[Path]) -> Source:
