@@ -43,19 +43,14 @@ class Weighed(NamedTuple):
     starts: Integers
     features: Floats
     chances: Floats
-    best: Integers
 
 
 @cache
 def shipped_weights() -> Weights:
     """`benchmarks/fit_normalizer.py` writes them."""
     stored = json.loads(files("dialex.normalizing").joinpath("weights.json").read_bytes())
-    return Weights(
-        *(
-            np.array([stored[part][name] for name in names], np.float32)
-            for part, names in (("choice", FEATURES), ("confidence", SIGNS))
-        )
-    )
+    choice, confidence = [stored["choice"][name] for name in FEATURES], [stored["confidence"][name] for name in SIGNS]
+    return Weights(np.array(choice, np.float32), np.array(confidence, np.float32))
 
 
 @compiled
@@ -119,22 +114,14 @@ def weighed(
         chances, best = softmax(scores + lifts @ weights[alone.shape[1] :], starts)
         if (best == before).all():
             break
-    return Weighed(words, starts, np.concatenate([alone, lifts], 1), chances, best)
+    return Weighed(words, starts, np.concatenate([alone, lifts], 1), chances)
 
 
 def signs_of(word: Word, number: int, chance: float, likeness: float) -> list[float]:
     odds, new = math.log((chance + 1e-3) / (1.001 - chance)), 1 / (1 + word.sightings)
     facts = word.facts[number].tolist()
-    return [
-        1,
-        odds,
-        new,
-        new * odds,
-        new * (facts[_UNKNOWN] > 0),
-        new * (facts[_LISTED] < 0),
-        new * likeness,
-        number == 0,
-    ]
+    is_unknown, is_unlisted = facts[_UNKNOWN] > 0, facts[_LISTED] < 0
+    return [1, odds, new, new * odds, new * is_unknown, new * is_unlisted, new * likeness, number == 0]
 
 
 def fitted(features: Floats, starts: Integers, right: Integers, prior: Floats, trust: float = _TRUST) -> Floats:

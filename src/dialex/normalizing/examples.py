@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from rapidfuzz.distance import Indel
 
@@ -35,28 +35,30 @@ def likeness(a: str, b: str) -> float:
     return float(Indel.normalized_similarity(outline(a.replace(" ", "")), outline(b.replace(" ", ""))))
 
 
-class _Units:
-    """Runs of words on the two sides that stand for each other, as [first, last] places."""
+_Unit: TypeAlias = list[list[int]]
+"""Runs of words on the two sides that stand for each other, as [first, last] places."""
 
+
+class _Units:
     def __init__(self, sides: tuple[list[str], list[str]]) -> None:
         self.sides = sides
-        self.of: tuple[dict[int, list[list[int]]], ...] = {}, {}
+        self.of: tuple[dict[int, _Unit], ...] = {}, {}
 
-    def text(self, unit: list[list[int]], side: int) -> str:
-        return " ".join(self.sides[side][unit[side][0] : unit[side][1] + 1])
+    def texts(self, unit: _Unit) -> tuple[str, str]:
+        (start, end), (first, last) = unit
+        return " ".join(self.sides[0][start : end + 1]), " ".join(self.sides[1][first : last + 1])
 
     def add(self, *places: int) -> None:
         """A link that would tear a run apart, or make it long on both sides, is left out."""
         known = [side for side in (0, 1) if places[side] in self.of[side]]
         if not known:
             self.of[0][places[0]] = self.of[1][places[1]] = [[place, place] for place in places]
-        elif len(known) == 1 and self._grown(
-            unit := self.of[known[0]][places[known[0]]], side := 1 - known[0], places[side]
-        ):
-            unit[side] = [min(unit[side][0], places[side]), max(unit[side][1], places[side])]
-            self.of[side][places[side]] = unit
+        elif len(known) == 1:
+            side, unit = 1 - known[0], self.of[known[0]][places[known[0]]]
+            if grown := self._grown(unit, side, places[side]):
+                unit[side], self.of[side][places[side]] = grown[side], unit
 
-    def _grown(self, unit: list[list[int]], side: int, place: int) -> list[list[int]] | None:
+    def _grown(self, unit: _Unit, side: int, place: int) -> _Unit | None:
         (first, last), other = unit[side], unit[1 - side]
         if place not in (first - 1, last + 1) or last - first + 1 >= _MOST_WORDS or other[0] != other[1]:
             return None
@@ -85,13 +87,9 @@ class _Units:
             if place in self.of[side]:
                 continue
             gains = [
-                (
-                    likeness(self.text(grown, 0), self.text(grown, 1))
-                    - likeness(self.text(unit, 0), self.text(unit, 1)),
-                    unit,
-                )
+                (likeness(*self.texts(grown)) - likeness(*texts), unit)
                 for unit in map(self.of[side].get, (place - 1, place + 1))
-                if unit and (grown := self._grown(unit, side, place)) and self.text(unit, 0) != self.text(unit, 1)
+                if unit and (grown := self._grown(unit, side, place)) and (texts := self.texts(unit))[0] != texts[1]
             ]
             if gains and (best := max(gains))[0] > least_gain:
                 self.add(*(place if n == side else best[1][n][0] for n in (0, 1)))
@@ -125,7 +123,7 @@ def readings_in(
             written.append(token)
             readings.append("")
         elif place == unit[0][0]:
-            pair = units.text(unit, 0), units.text(unit, 1)
+            pair = units.texts(unit)
             said = pair[0] == pair[1] or verdicts.get(pair)
             written.append(" ".join(sides[0][place : unit[0][1] + 1]))
             readings.append(pair[1] if said or (said is None and (is_literal or likeness(*pair) >= _ALIKE)) else "")

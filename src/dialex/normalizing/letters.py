@@ -36,10 +36,8 @@ def _owners(words: Strings, readings: Strings, sounds: tuple[Codes, Codes], coun
     owners, keys = np.zeros(len(readings.codes), np.int32), [SEED]
     for number in range(len(words.starts) - 1):
         first, start = words.starts[number], readings.starts[number]
-        word, reading = (
-            words.codes[first : words.starts[number + 1]],
-            readings.codes[start : readings.starts[number + 1]],
-        )
+        word = words.codes[first : words.starts[number + 1]]
+        reading = readings.codes[start : readings.starts[number + 1]]
         costs = np.zeros((len(word) + 1, len(reading) + 1))
         moves = np.zeros(costs.shape, np.int8)
         for i in range(len(word) + 1):

@@ -92,21 +92,17 @@ class Normalizer:
         model = self._model = built.model
         self._weights, self._entries, self._reverse = built.weights, built.entries, reverse
         self._reader = Reader(model.levels, model.speller, general_for(built.language), model.own, set(built.barred))
-        self._trust = built.weights.confidence.tolist()
+        self._seen, self._trust = model.levels[1], built.weights.confidence.tolist()
         self._joined, self._total = set(model.joined), sum(model.uses.values())
         self._leading = {run.split()[0] for run in model.joined}
         self._parts = lru_cache(maxsize=1 << 16)(self._parts_of)
 
     def _parts_of(self, text: str) -> list[_Token]:
         """A word that the bitext lacks is taken part by part."""
-        key = word_key(text)
-        if key in self._model.levels[1] and len(text) <= LONGEST_WORD:
+        is_short = len(text) <= LONGEST_WORD
+        if is_short and word_key(text) in self._seen:
             return [_Token(0, text, True)]
-        if (
-            len(text) <= LONGEST_WORD
-            and (clitic := _CLITIC.match(text))
-            and word_key(clitic[0]) in self._model.levels[1]
-        ):
+        if is_short and (clitic := _CLITIC.match(text)) and word_key(clitic[0]) in self._seen:
             rest = [part._replace(start=part.start + clitic.end()) for part in self._parts(text[clitic.end() :])]
             return [_Token(0, clitic[0], True, True), *rest]
         parts = []
@@ -115,9 +111,7 @@ class Normalizer:
             for word in words(part[0]) if max(part[0]) > "\u0e00" else [part[0]]:  # Scripts without spaces.
                 start = text.index(word, start)
                 is_particle = word.islower() and f"-{word}-" in text  # Hauts-de-France
-                is_odd = len(word) > LONGEST_WORD or (
-                    _NO_WORD.search(word) and word_key(word) not in self._model.levels[1]
-                )
+                is_odd = len(word) > LONGEST_WORD or (_NO_WORD.search(word) and word_key(word) not in self._seen)
                 parts.append(_Token(start, word, not is_particle and not is_odd))
                 start += len(word)
         return parts
@@ -125,14 +119,9 @@ class Normalizer:
     def _tokens(self, line: str) -> list[_Token]:
         tokens: list[_Token] = []
         for token in _TOKEN.finditer(line):
-            parts = self._parts(token[0]) if token["word"] else [_Token(0, token[0], False)]
-            if (
-                tokens
-                and len(token[0]) <= _LONGEST_UNIT
-                and tokens[-1].text[-1].isdigit()
-                and word_key(token[0]) not in self._model.levels[1]
-            ):
-                parts = [_Token(0, token[0], False)]
+            may_be_unit = tokens and tokens[-1].text[-1].isdigit() and len(token[0]) <= _LONGEST_UNIT
+            is_word = token["word"] and (not may_be_unit or word_key(token[0]) in self._seen)
+            parts = self._parts(token[0]) if is_word else [_Token(0, token[0], False)]
             tokens += [_Token(token.start() + part.start, *part[1:]) for part in parts]
             for size in (3, 2):
                 if len(tokens) >= size and word_key((first := tokens[-size]).text) in self._leading:
@@ -157,7 +146,7 @@ class Normalizer:
         key, entries = word.readings[0], self._entries.get(word.readings[0], {})
         rated = sorted(zip(chances, word.readings, strict=True), key=lambda pair: -pair[0])
         chance, reading = rated[0]
-        seen = self._model.levels[1].get(key, {})
+        seen = self._seen.get(key, {})
         # The model can't know of an entry that a person added.
         if reading not in entries and (added := [r for r, e in entries.items() if e.is_given and r not in seen]):
             reading, confidence = added[0], 1.0
@@ -201,10 +190,7 @@ class Normalizer:
 def rewritten(line: str, changes: Sequence[Change]) -> str:
     parts, position = [], 0
     for change in changes:
-        parts += [
-            line[position : change.start],
-            change.reading,
-            " " * (change.is_clitic and change.reading[-1].isalpha()),
-        ]
+        space = " " * (change.is_clitic and change.reading[-1].isalpha())
+        parts += [line[position : change.start], change.reading, space]
         position = change.start + len(change.written)
     return "".join([*parts, line[position:]])

@@ -47,10 +47,9 @@ class Word(NamedTuple):
 
 def _pooled(keys: Iterable[str], seen: Seen) -> Seen:
     """Each spelling has one vote."""
-    pooled: dict[str, dict[str, int]] = defaultdict(dict)
+    pooled = defaultdict[str, list[str]](list)
     for key, readings in zip(keys, seen.values(), strict=True):
-        for reading in readings:
-            pooled[key][reading] = pooled[key].get(reading, 0) + 1
+        pooled[key] += readings
     return {key: dict(Counter(readings).most_common()) for key, readings in pooled.items()}
 
 

@@ -120,14 +120,9 @@ def _search(  # noqa: C901 - calls between compiled functions that pass arrays a
             for before in range(place):
                 new_paths[n, before] = paths[new_states[n, _FROM], before]
             new_paths[n, place] = new_states[n, _STEP]
-        paths, new_paths, states, new_states, scores, new_scores = (
-            new_paths,
-            paths,
-            new_states,
-            states,
-            new_scores,
-            scores,
-        )
+        paths, new_paths = new_paths, paths
+        states, new_states = new_states, states
+        scores, new_scores = new_scores, scores
         alive = found
     return paths[:alive], scores[:alive, _SPELLING].copy()
 

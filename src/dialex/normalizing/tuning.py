@@ -62,11 +62,9 @@ def held_out(
         for example in _varied(tested):
             may_change = [are_words(token) and len(token) <= LONGEST_WORD for token in example.written]
             found = weighed(example.written, may_change, reader, model.company, weights)
-            for place, (word, answer) in enumerate(zip(found.words, example.readings, strict=True)):
-                if answer and may_change[place]:
-                    cases.append(
-                        Case(word, found.features[found.starts[place] : found.starts[place + 1]], answer, fold)
-                    )
+            by_word = (found.features[start:end] for start, end in pairwise(found.starts))
+            rows = zip(found.words, by_word, example.readings, may_change, strict=True)
+            cases += [Case(word, features, answer, fold) for word, features, answer, free in rows if answer and free]
             if len(cases) >= most:
                 break
     return cases
