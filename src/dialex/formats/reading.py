@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from io import BufferedIOBase, StringIO
+from io import BufferedIOBase, BytesIO, StringIO
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from dialex.errors import InputError
 from dialex.formats.encodings import decoded, is_wide
@@ -25,12 +25,8 @@ class UnevenFilesError(InputError):
     lines: tuple[Sequence[str], Sequence[str]]
 
 
-class _Reading(NamedTuple):
-    encoding: str | None
-    found: dict[Path, str]
-
-
-_READING: ContextVar[_Reading | None] = ContextVar("reading", default=None)
+_GIVEN: ContextVar[str | None] = ContextVar("given", default=None)
+_FOUND: ContextVar[dict[Path, str]] = ContextVar("found")
 
 
 @contextmanager
@@ -41,17 +37,17 @@ def reading_in(encoding: str | None) -> Iterator[None]:
         b"text".decode(name or "utf-8", "ignore")  # Some codecs, such as base64, give no text.
     except LookupError:
         raise InputError(f"{encoding!r} is no encoding. Name one such as koi8-r, windows-1250 or gb18030.") from None
-    outer = _READING.get() or _Reading(None, {})
-    token = _READING.set(_Reading(name or outer.encoding, outer.found))
+    given, found = _GIVEN.set(name or _GIVEN.get()), _FOUND.set(_FOUND.get({}))
     try:
         yield
     finally:
-        _READING.reset(token)
+        _GIVEN.reset(given)
+        _FOUND.reset(found)
 
 
 def encoding_of(path: Path) -> str | None:
     """That in which the running command has read the file."""
-    return reading.found.get(path) if (reading := _READING.get()) else None
+    return _FOUND.get({}).get(path)
 
 
 def unpacked_name(path: Path) -> Path:
@@ -59,13 +55,11 @@ def unpacked_name(path: Path) -> Path:
 
 
 def read_stream(stream: IO[bytes] | BufferedIOBase, name: object) -> bytes:
-    chunks: list[bytes] = []
-    size = 0
-    while chunk := stream.read(_CHUNK):
-        chunks.append(chunk)
-        if (size := size + len(chunk)) > LARGEST_FILE:
+    whole = BytesIO()
+    while whole.write(stream.read(_CHUNK)):
+        if whole.tell() > LARGEST_FILE:
             raise _too_large(name)
-    return b"".join(chunks)
+    return whole.getvalue()
 
 
 def _too_large(name: object) -> InputError:
@@ -98,14 +92,13 @@ def _check_plain(path: Path) -> None:
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     _check_plain(path)
-    reading = _READING.get() or _Reading(None, {})
-    text, reading.found[path] = decoded(data, path, reading.encoding)
+    text, _FOUND.get({})[path] = decoded(data, path, _GIVEN.get())
     return text
 
 
 def arriving_lines(stream: BufferedIOBase, name: object) -> Iterator[str]:
     """Each line as soon as it is whole, with its ending. The encoding is that of the first piece that is not ASCII."""
-    given, encoding, number = (_READING.get() or _Reading(None, {})).encoding, "ascii", 1
+    given, encoding, number = _GIVEN.get(), "ascii", 1
     while data := stream.read1(_PIECE):
         data += b"" if data.endswith(b"\n") else stream.readline(_PIECE)
         if is_wide(data):

@@ -26,14 +26,10 @@ def _columns(cells: list[str]) -> tuple[int, int] | None:
     return None if variety is None or region is None else (variety, region)
 
 
-def _is_header(cells: list[str]) -> bool:
-    return _columns(cells) is not None
-
-
 def read_regions(path: Path, varieties: Sequence[str]) -> dict[str, Place]:
     """By variety. Names match whatever their case, accents and punctuation, and `Aldeno2` is in `Aldeno`."""
-    rows = read_grid(path, _is_header)
-    if (start := header_position(rows, _is_header)) is None:
+    rows = read_grid(path, _columns)
+    if (start := header_position(rows, _columns)) is None:
         warn(f"{path} has no columns `variety` and `group`, so its first and last columns are taken for them.")
         last = max((column for row in rows for column, cell in enumerate(row.cells) if cell), default=0)
         columns = 0, max(last, 1)

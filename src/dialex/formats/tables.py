@@ -23,6 +23,9 @@ _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+):[A-Z]+(\d+)")
 csv.field_size_limit(LARGEST_FILE)  # A whole transcript in one cell is skipped by the step that can't use it.
 
 
+IsHeader = Callable[[list[str]], object]
+
+
 class Row(NamedTuple):
     line: int
     cells: list[str]
@@ -35,7 +38,7 @@ def is_workbook(path: Path) -> bool:
     return zipfile.is_zipfile(path) or path.suffix.lower() == ".xlsx"
 
 
-def read_grid(path: Path, is_header: Callable[[list[str]], bool]) -> list[Row]:
+def read_grid(path: Path, is_header: IsHeader) -> list[Row]:
     """The rows of a TSV, CSV or xlsx file that hold anything.
 
     `is_header` recognises the wanted header, which settles the separator or the sheet.
@@ -51,16 +54,18 @@ def read_grid(path: Path, is_header: Callable[[list[str]], bool]) -> list[Row]:
     return (headed or sheets or [[]])[0]
 
 
+def having(columns: Iterable[str]) -> IsHeader:
+    """Recognises a header with these columns."""
+    needed = set(map(header_name, columns))
+    return lambda cells: needed <= set(map(header_name, cells))
+
+
 def read_columns(
     path: Path, required: Sequence[str], optional: Sequence[str] = (), with_others: bool = False
 ) -> Iterator[tuple[int, dict[str, str]]] | None:
     """Each row's line and its cells in these columns, or in all. None if no header has the `required` ones."""
-    wanted, needed = {header_name(name): name for name in (*required, *optional)}, set(map(header_name, required))
-
-    def is_header(cells: list[str]) -> bool:
-        return needed <= set(map(header_name, cells))
-
-    rows = read_grid(path, is_header)
+    wanted = {header_name(name): name for name in (*required, *optional)}
+    rows = read_grid(path, is_header := having(required))
     if (start := header_position(rows, is_header)) is None:
         return None
     names = list(map(header_name, rows[start].cells))
@@ -88,7 +93,7 @@ def check_width(row: Row, width: int, path: Path) -> None:
         )
 
 
-def split_lines(lines: list[str], is_header: Callable[[list[str]], bool], path: Path) -> list[Row]:
+def split_lines(lines: list[str], is_header: IsHeader, path: Path) -> list[Row]:
     if lines and lines[0].strip('"').lower().startswith("sep="):  # Excel's hint; the header tells as much.
         lines = ["", *lines[1:]]
     lines = ["" if line.startswith("```") and line[3:].strip().lower() in _FENCES else line for line in lines]
@@ -97,11 +102,11 @@ def split_lines(lines: list[str], is_header: Callable[[list[str]], bool], path: 
     return _rows(lines, separator, path)
 
 
-def header_position(rows: list[Row], is_header: Callable[[list[str]], bool]) -> int | None:
+def header_position(rows: list[Row], is_header: IsHeader) -> int | None:
     return next((position for position, row in enumerate(rows) if is_header(row.cells)), None)
 
 
-def _has_header(rows: list[Row], is_header: Callable[[list[str]], bool]) -> bool:
+def _has_header(rows: list[Row], is_header: IsHeader) -> bool:
     return any(is_header(row.cells) for row in rows[:_ROWS_TO_INSPECT])
 
 

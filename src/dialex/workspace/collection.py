@@ -93,9 +93,8 @@ class Collection:
         for other in [other for other in self.replaced if content(other) == content(source)]:
             if other in self._retired or named(source["name"], [other]):
                 self.forget(other)
-        while any(
-            other["folder"] == source["folder"] and other is not source for other in self.sources + self.replaced
-        ):
+        taken = {other["folder"] for other in self.sources + self.replaced if other is not source}
+        while source["folder"] in taken:
             source["folder"] += "-2"
         self._new.append(source)
         self._mining = dict(source["mined"]["settings"]) if "mined" in source else self._mining

@@ -58,22 +58,20 @@ def _earlier(given: Input, place: str, sources: Sequence[Source]) -> Source | No
     """`zh/pairs.tsv` is no new version of `be/pairs.tsv`, but next month's pages are one of this month's."""
     file = given.inputs[0]["file"]
     alike = [source for source in sources if source["kind"] == given.kind]
-    return next((source for source in alike if source["place"] == place), None) or next(
-        (
-            source
-            for source in alike
-            if given.kind not in _BY_FILE_NAME or (source["inputs"][:1] and source["inputs"][0]["file"] == file)
-            if given.continues(source)
-        ),
-        None,
-    )
+    if at_same_place := [source for source in alike if source["place"] == place]:
+        return at_same_place[0]
+    if given.kind in _BY_FILE_NAME:
+        alike = [source for source in alike if source["inputs"] and source["inputs"][0]["file"] == file]
+    return next(filter(given.continues, alike), None)
 
 
 def source_for(
     given: Input, credit: Credit, workspace: Path, versions: Sequence[Source], staying: Sequence[Source]
 ) -> tuple[Source, Source | None]:
     """The input as a source, and its earlier version among `versions`. Else it gets a name that none `staying` has."""
-    place = digest("", _way_to(lasting_name(given.path), workspace)) if given.path else given.kind
+    place = given.kind
+    if path := given.path and lasting_name(given.path):
+        place = digest("", path.resolve().as_posix() if path.is_absolute() else relative_way(path, workspace))
     if credit.name is not None:
         earlier = named(name := checked_name(credit.name), versions)
         if not earlier and named(name, staying):
@@ -109,7 +107,3 @@ def relative_way(path: Path, workspace: Path) -> str:
 def places_of(path: Path, workspace: Path) -> set[str]:
     """Those that a source from this file may have."""
     return {digest("", way) for way in (path.resolve().as_posix(), relative_way(path, workspace))}
-
-
-def _way_to(path: Path, workspace: Path) -> str:
-    return path.resolve().as_posix() if path.is_absolute() else relative_way(path, workspace)

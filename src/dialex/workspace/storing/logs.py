@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dialex.errors import WorkspaceError
-from dialex.formats.tables import Row, check_width, header_name, header_position, read_grid
+from dialex.formats.tables import Row, check_width, having, header_name, header_position, read_grid
 from dialex.formats.writing import Writer, tsv
 from dialex.text.normal import one_line
 
@@ -39,11 +39,8 @@ class Log:
         present = self._positions(columns)
         missing = [column for column in columns if column not in present]
         # A table from before a column existed keeps its form until there is something to put there.
-        if any(
-            cells.get(column) not in ("", None)
-            for cells in [*new, *filter(None, amended.values())]
-            for column in missing
-        ):
+        written = [*new, *filter(None, amended.values())]
+        if any(cells.get(column) not in ("", None) for cells in written for column in missing):
             self.header += missing
         column_at = {position: column for column, position in self._positions(columns).items()}
 
@@ -63,12 +60,7 @@ def read_log(path: Path, columns: Sequence[str], typed: int | None = None) -> Lo
     if not path.exists():
         return Log(list(columns))
     required = columns[: typed or _NAMING_COLUMNS]
-    needed = set(map(header_name, required))
-
-    def is_header(cells: list[str]) -> bool:
-        return needed <= set(map(header_name, cells))
-
-    if not (rows := read_grid(path, is_header)) and typed:
+    if not (rows := read_grid(path, is_header := having(required))) and typed:
         return Log(list(columns))
     if (start := header_position(rows, is_header)) is None:
         raise WorkspaceError(f"{path} lacks the columns {', '.join(required)}. Give it a header with these names.")

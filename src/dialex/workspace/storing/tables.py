@@ -48,13 +48,10 @@ def _value(column: str, default: object, text: str, line: Line) -> Any:
     if not isinstance(default, int):
         return number_in(text, line)
     # 1,200 and 1.000 may be thousands or decimals.
-    if not (whole := re.fullmatch(r"(\d{1,15})([.,]00?)?", text)) or (column == "repeats" and not _is_few(whole[1])):
+    whole = re.fullmatch(r"(\d{1,15})([.,]00?)?", text)
+    if not whole or (column == "repeats" and not 0 < int(whole[1]) <= _MOST_REPEATS):
         raise _unknown(text, line, f"a plain whole number that fits the column `{column}`")
     return int(whole[1])
-
-
-def _is_few(repeats: str) -> bool:
-    return 0 < int(repeats) <= _MOST_REPEATS
 
 
 def _values(row: Mapping[str, str], defaults: Mapping[str, object], line: Line) -> dict[str, Any]:
