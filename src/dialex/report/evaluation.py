@@ -5,17 +5,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from dialex.errors import warn
+from dialex.errors import some, warn
 from dialex.formats.arguments import public
 from dialex.formats.html import render
 from dialex.formats.writing import Writer, as_json, tsv
 from dialex.mt import kept
 from dialex.mt.comparing import compared
 from dialex.mt.evaluation import Evaluation
-from dialex.mt.scoring.summary import some
-from dialex.report.charts import evaluation_section
+from dialex.report.evaluation_section import evaluation_section
 from dialex.report.latex import latex_tables
-from dialex.report.page import write_report
+from dialex.report.page import EMPTY, write_report
 from dialex.report.papers import checked_path, draw_run
 from dialex.report.pivot import pivots
 from dialex.report.plain_tables import markdown_tables, table_cells
@@ -45,14 +44,8 @@ def _writer(evaluation: Evaluation, suffix: str) -> Writer:
         return lambda file: file.write(latex_tables(compared(record)))
     if suffix == ".md":
         return lambda file: file.write(markdown_tables(pivots([compared(record)]), False))
-    context: dict[str, Any] = {
-        "title": "Machine translation of dialects",
-        "mine": None,
-        "align": None,
-        "judging": [],
-        "stale": {},
-    }
-    context |= {"notice": "", "evaluation": evaluation_section(record | {"map": evaluation.map})}
+    section = evaluation_section(record | {"map": evaluation.map})
+    context = EMPTY | {"title": "Machine translation of dialects", "evaluation": section}
     return lambda file: file.write(render("dialex.report", "report.html", context))
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -10,9 +11,11 @@ from dialex.formats.arguments import public
 from dialex.formats.html import render
 from dialex.formats.writing import as_text
 from dialex.lexicon.selecting import chosen_kinds
-from dialex.report.charts import evaluation_section
+from dialex.report.evaluation_section import evaluation_section
 from dialex.report.judging import judging_section
 from dialex.report.lexicon import lexicon_sections
+from dialex.report.plots.canvas import inline
+from dialex.report.plots.judged import by_threshold
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import notice
 from dialex.workspace.folder import Where, Workspace
@@ -20,6 +23,9 @@ from dialex.workspace.names import CANDIDATES, EVALUATION, REPORT
 from dialex.workspace.outputs import write_outputs
 from dialex.workspace.publication import default_title, publication_of
 from dialex.workspace.verdicts import Kind
+
+EMPTY: dict[str, Any] = {"mine": None, "align": None, "evaluation": None, "judging": [], "stale": {}, "notice": ""}
+"""A page with no section."""
 
 
 def _score_bins(workspace: Workspace) -> list[dict[str, Any]]:
@@ -47,12 +53,11 @@ def write_report(
     if not found.manifest["steps"]:
         raise WorkspaceError(f"There is nothing to report on in {found.path}. Run `dialex mine` first.")
     known, stated = found.dialect.code != UNKNOWN, publication_of(found)
-    context: dict[str, Any] = {"mine": None, "align": None, "notice": "\n".join([*stated.lines, notice(found)])}
+    context: dict[str, Any] = EMPTY | {"notice": "\n".join([*stated.lines, notice(found)])}
     context["dialect"], context["standard"] = (
         (found.dialect.name, found.standard.name) if known else ("Dialect", "Standard")
     )
     context["title"] = stated.title or default_title(found)
-    context["evaluation"] = None
     if found.has("evaluate") and found.step("evaluate"):
         context["evaluation"] = evaluation_section(found.read_json(EVALUATION))
     context["stale"] = {step: changed for step in found.manifest["steps"] if (changed := found.changed_inputs(step))}
@@ -62,6 +67,8 @@ def write_report(
     if found.has("align"):
         context |= lexicon_sections(found, quartile_by, kinds)
     context["judging"] = [section for kind in get_args(Kind) if (section := judging_section(found, kind))]
+    for section in (section for section in context["judging"] if section["curve"]):
+        section["chart"] = inline(partial(by_threshold, section=section), section["kind"])
     page = render("dialex.report", "report.html", context)
     write_outputs({target: as_text(page)}, workspace=found, is_named=path is not None)
     return target
