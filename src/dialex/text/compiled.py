@@ -2,8 +2,8 @@
 
 import inspect
 import zlib
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, TypeVar, cast
@@ -25,14 +25,20 @@ def _version_of(folder: Path) -> str:
     return f"{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
 
 
-def compiled(function: _Function) -> _Function:
+def compiled(function: _Function, liberties: Collection[str] = ()) -> _Function:
     """On its first call, and kept on disk where a folder is writable. numba trips on `:=`."""
     # numba files the code under this name, and by itself sees changes to the function's own file alone.
     function.__qualname__ += f"_{_version_of(Path(inspect.getfile(function)).parent)}"
+    jit = partial(numba.njit, error_model="numpy", nogil=True, fastmath=set(liberties))
     try:
-        return cast(_Function, numba.njit(error_model="numpy", nogil=True, cache=True)(function))
+        return cast(_Function, jit(cache=True)(function))
     except RuntimeError:
-        return cast(_Function, numba.njit(error_model="numpy", nogil=True)(function))
+        return cast(_Function, jit()(function))
+
+
+def vectorised(function: _Function) -> _Function:
+    """`compiled`, and free to reorder its sums. The last digit may then differ by processor, so not for shards."""
+    return compiled(function, ("reassoc", "arcp", "contract", "nsz"))
 
 
 class Strings(NamedTuple):

@@ -1,11 +1,12 @@
 """Links where one word stands for two: `vom` and `von dem`, `hod's` and `hat es`, a compound and its parts."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dialex.lexicon.corpus.bitext import Corpus, Links
-from dialex.lexicon.corpus.columns import Column, distinct, highest, members
+from dialex.lexicon.corpus.columns import Column, distinct, highest, members, numbered
 from dialex.lexicon.corpus.text import Text
 from dialex.lexicon.spelling.model import SpellingModel
 from dialex.text.similarity import is_vowel
@@ -45,18 +46,26 @@ def stand_for(corpus: Corpus, model: SpellingModel, side: int, ones: Column, fir
     is_compound &= abs(size - parts.sum(0)) <= 0.3 * size
     may_be = text.are_words[w] & other.are_words[a] & other.are_words[b]
     asked = np.flatnonzero(may_be & (is_compound | ((side == 0) & (parts.min(0) <= _LONGEST_CLITIC))))
-    words = text.keys(ones[asked]), other.keys(firsts[asked]), other.keys(firsts[asked] + 1)
-    compounds = [x + y if fits else "" for x, y, fits in zip(*words[1:], is_compound[asked].tolist(), strict=True)]
-    found, spelt = np.zeros(len(ones), bool), (model.written(corpus.dialect.words), model.meant(corpus.standard.words))
-    readings = [(compounds, _AS_COMPOUND)] + ([] if side else [(list(map(_with_clitic, *words)), _WITH_CLITIC)])
-    for wholes, (least, lead) in readings:
-        rows, wholes = asked[np.array(list(map(bool, wholes)), bool)], list(filter(None, wholes))
-        both = (model.written(wholes), spelt[1]) if side else (spelt[0], model.meant(wholes))
-        order = -1 if side else 1
-        together = model.log_ratios(*both, *(w[rows], np.arange(len(rows)))[::order])
-        alone = np.maximum(*(model.log_ratios(*spelt, *(w[rows], part[rows])[::order]) for part in (a, b)))
-        found[rows] |= (together > least) & (together > alone + lead)
-    return found
+    triples, numbers = numbered(
+        list(zip(text.keys(ones[asked]), other.keys(firsts[asked]), other.keys(firsts[asked] + 1), strict=True))
+    )
+    fits = np.bincount(numbers, is_compound[asked]) > 0
+
+    def ratios(rows: Column, others: Sequence[str]) -> Column:
+        words = [triples[row][0] for row in rows.tolist()]
+        return model.of_pairs(others, words) if side else model.of_pairs(words, others)
+
+    def are_spelt(wholes: list[str], least: float, lead: float) -> Column:
+        rows = np.flatnonzero(list(map(bool, wholes)))
+        together = ratios(rows, list(filter(None, wholes)))
+        rows, together = rows[together > least], together[together > least]
+        alone = np.maximum(*(ratios(rows, [triples[row][part] for row in rows.tolist()]) for part in (1, 2)))
+        return rows[together > alone + lead]
+
+    found = are_spelt([(x + y) * fit for (_, x, y), fit in zip(triples, fits.tolist(), strict=True)], *_AS_COMPOUND)
+    if side == 0:
+        found = np.r_[found, are_spelt([_with_clitic(*triple) for triple in triples], *_WITH_CLITIC)]
+    return np.isin(np.arange(len(ones)), asked[np.isin(numbers, found)])
 
 
 def _have_next(text: Text, tokens: Column) -> Column:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from dialex.lexicon.aligning.grid import Grid
 from dialex.lexicon.aligning.word_order import Table, chances_of_places
-from dialex.text.compiled import Floats, compiled
+from dialex.text.compiled import Floats, vectorised
 
 DISCOUNT = 0.7
 """A sum of small chances is less than one link."""
@@ -49,7 +49,7 @@ class Cells(NamedTuple):
     """Factors from a model. Empty if there are none."""
 
 
-@compiled
+@vectorised
 def _free(odds: Table) -> tuple[Table, Table]:
     """For each cell, the chances that the standard and the dialect word have no other partner: belief propagation."""
     height, width = odds.shape
@@ -69,14 +69,14 @@ def _free(odds: Table) -> tuple[Table, Table]:
     return standard, dialect
 
 
-@compiled
+@vectorised
 def _readiness(habits: Habits, word: int, linked_here: float, only_here: float) -> tuple[float, float]:
     """Factors for a new partner and a known one. A word that has had many partners takes a new one more readily."""
     alone = max(habits.alone[word] - 1 + linked_here, 0.0) + _UNSEEN
     return min((max(habits.partners[word] - only_here, 0.0) + _UNSEEN) / alone, _MOST_FICKLE), 1 / (alone + _UNSEEN)
 
 
-@compiled
+@vectorised
 def _by_counts(grid: Grid, row: int, known: Known, earlier: Floats, odds: Table) -> None:
     """All counts are without this row's own pattern, or a rare pair would be its own witness."""
     (height, width), d, s, start = odds.shape, grid.dialect.starts[row], grid.standard.starts[row], grid.starts[row]
@@ -100,7 +100,7 @@ def _by_counts(grid: Grid, row: int, known: Known, earlier: Floats, odds: Table)
             odds[i, j] = if_new + known.words * odds[i, j] * for_known * down[j, 1]
 
 
-@compiled
+@vectorised
 def _odds(grid: Grid, row: int, known: Known, cells: Cells, is_first: bool) -> Table:
     d, s, cell = grid.dialect.starts[row], grid.standard.starts[row], grid.starts[row]
     odds = np.empty((grid.dialect.starts[row + 1] - d, grid.standard.starts[row + 1] - s))
@@ -116,7 +116,7 @@ def _odds(grid: Grid, row: int, known: Known, cells: Cells, is_first: bool) -> T
     return odds
 
 
-@compiled
+@vectorised
 def _weigh_by_order(odds: Table, places: Floats, jumps: Table, counts: Table, is_first: bool) -> None:
     """By the mean of the two directions."""
     height, width = odds.shape
@@ -135,7 +135,7 @@ def _weigh_by_order(odds: Table, places: Floats, jumps: Table, counts: Table, is
             odds[i, j] *= places[i * width + j]
 
 
-@compiled
+@vectorised
 def one_round(grid: Grid, first: int, end: int, known: Known, cells: Cells, is_first: bool) -> Table:
     """Brings these rows' `cells` up to date. Gives the jumps of each direction."""
     counts = np.zeros_like(known.jumps)
@@ -153,7 +153,7 @@ def one_round(grid: Grid, first: int, end: int, known: Known, cells: Cells, is_f
     return counts
 
 
-@compiled
+@vectorised
 def links_by_pair(grid: Grid, probabilities: Floats, pairs: int) -> Floats:
     linked = np.zeros(pairs, np.float32)
     for row in range(len(grid.weights)):

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.text.compiled import compiled
+from dialex.text.compiled import vectorised
 
 Table: TypeAlias = NDArray[np.float64]
 
@@ -28,7 +28,7 @@ def learnt_jumps(counts: Table) -> Table:
     return np.asarray((counts + _PRIOR_JUMPS * USUAL) / (counts.sum(1, keepdims=True) + _PRIOR_JUMPS))
 
 
-@compiled
+@vectorised
 def _jumped(places: Table, each: Table, reached: Table) -> None:
     """`places` has `_FARTHEST` zeros at both ends. `each` goes from the longest jump forward to the longest back."""
     behind = 0.0
@@ -44,7 +44,7 @@ def _jumped(places: Table, each: Table, reached: Table) -> None:
         reached[place] += ahead * each[_KINDS - 1]
 
 
-@compiled
+@vectorised
 def _count(places: Table, arriving: Table, made: Table) -> None:
     """Adds the jumps from `places`, before their own chances, in the order of `_jumped`."""
     behind, ahead = 0.0, 0.0
@@ -58,7 +58,7 @@ def _count(places: Table, arriving: Table, made: Table) -> None:
         made[_KINDS - 1] += ahead * arriving[place]
 
 
-@compiled
+@vectorised
 def _forward(odds: Table, each: Table) -> tuple[Table, Table]:
     """Before each word: the chance of each place, where the first is before the sentence, and of a jump to each."""
     words, width = odds.shape
@@ -76,7 +76,7 @@ def _forward(odds: Table, each: Table) -> tuple[Table, Table]:
     return before, reach
 
 
-@compiled
+@vectorised
 def chances_of_places(odds: Table, jumps: Table, counts: Table) -> Table:
     """By word and partner: the chance of the partner's place, given all other words' `odds` of being linked.
 

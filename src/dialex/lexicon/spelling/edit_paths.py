@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.text.compiled import Codes, Floats, Integers, compiled
+from dialex.text.compiled import Codes, Floats, Integers, vectorised
 
 EDGE = 0
 """Stands before and after a word, and is what a dropped letter becomes."""
@@ -39,7 +39,7 @@ class Chances(NamedTuple):
     end: Floats
 
 
-@compiled
+@vectorised
 def _ratio(written: Written, d: int, meant: Meant, s: int, chances: Chances, paths: _Sums) -> float:
     """Leaves the sum of all paths to each cell in `paths`."""
     top, left_edge, total = written.edges[d], meant.edges[s], 0.0
@@ -62,7 +62,7 @@ def _ratio(written: Written, d: int, meant: Meant, s: int, chances: Chances, pat
     return float(total * written.surprise[top + height + 1])
 
 
-@compiled
+@vectorised
 def ratios(written: Written, d: Codes, meant: Meant, s: Codes, chances: Chances) -> _Sums:
     found, paths = np.empty(len(d)), np.empty(chances.start.shape)
     for pair in range(len(d)):
@@ -70,7 +70,7 @@ def ratios(written: Written, d: Codes, meant: Meant, s: Codes, chances: Chances)
     return found
 
 
-@compiled
+@vectorised
 def expected_edits(written: Written, d: Codes, meant: Meant, s: Codes, chances: Chances) -> tuple[_Sums, _Sums, _Sums]:
     """How often letters become others, are put in, and stand before one."""
     becomes, inserted = np.zeros(chances.becomes.shape), np.zeros(chances.inserted.shape)
