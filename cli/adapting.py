@@ -4,10 +4,8 @@ from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from . import options
-from .options import DATA, in_panel
+from .options import DATA, flag
 from .output import Call, print_dropped, print_table
 
 if TYPE_CHECKING:
@@ -19,28 +17,26 @@ _TRAINING = "Training"
 def adapt(
     call: Call,
     model: Annotated[
-        str, typer.Option(metavar="NAME", help="The translation model to start from.")
+        str, flag("--model NAME", "The translation model to start from.")
     ] = "facebook/nllb-200-distilled-600M",
     prompt: options.Prompt = None,
-    mix: Annotated[bool, in_panel("--mix/--no-mix", "Train on standard sentences, too.", _TRAINING)] = True,
+    mix: Annotated[bool, flag("--mix/--no-mix", "Train on standard sentences, too.", _TRAINING)] = True,
     standard_text: Annotated[
-        Path | None, in_panel("--standard-text", "More standard sentences to mix in.", DATA, "FILE")
+        Path | None, flag("--standard-text FILE", "More standard sentences to mix in.", DATA)
     ] = None,
     back_translate: Annotated[
-        Path | None, in_panel("--back-translate", "Target-language text to make pairs of first.", _TRAINING, "FILE")
+        Path | None, flag("--back-translate FILE", "Target-language text to make pairs of first.", _TRAINING)
     ] = None,
     reverse_model: Annotated[
-        str | None, in_panel("--reverse-model", "For --back-translate. Default: --model.", _TRAINING, "NAME")
+        str | None, flag("--reverse-model NAME", "For --back-translate. Default: --model.", _TRAINING)
     ] = None,
-    epochs: Annotated[float, in_panel("--epochs", "For each stage.", _TRAINING, "N")] = 5,
-    max_steps: Annotated[int | None, in_panel("--max-steps", "For each stage.", _TRAINING, "N")] = None,
-    batch_size: Annotated[int, in_panel("--batch-size", "Sentences a step.", _TRAINING, "N")] = 16,
+    epochs: Annotated[float, flag("--epochs N", "For each stage.", _TRAINING)] = 5,
+    max_steps: Annotated[int | None, flag("--max-steps N", "For each stage.", _TRAINING)] = None,
+    batch_size: Annotated[int, flag("--batch-size N", "Sentences a step.", _TRAINING)] = 16,
     learning_rate: Annotated[
-        float | None, in_panel("--learning-rate", "Default: 0.001 for T5, else 0.0001.", _TRAINING, "X")
+        float | None, flag("--learning-rate X", "Default: 0.001 for T5, else 0.0001.", _TRAINING)
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: adapted, in the workspace.")
-    ] = None,
+    output: Annotated[Path | None, flag("--output -o DIR", "Default: adapted, in the workspace.")] = None,
 ) -> None:
     """Fine-tune a translation model on the dialect, and score it before and after."""
     import dialex

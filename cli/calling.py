@@ -12,10 +12,11 @@ import typer
 from dialex.errors import DialexError, DialexWarning
 from dialex.formats.reading import reading_in
 
+from .options import flag
 from .output import Call
 
 
-def _as_json(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False) -> None:
+def _as_json(as_json: Annotated[bool, flag("--json", "Print one JSON object.")] = False) -> None:
     """Every command's last flag."""
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import Encoding, WorkspaceFolder
+from .options import Encoding, WorkspaceFolder, flag
 from .output import Call, print_table
 
 if TYPE_CHECKING:
@@ -21,9 +21,9 @@ def correct(
         Path | None, typer.Argument(metavar="[SHEET]", help="An edited xlsx export, or an edited copy of lexicon.tsv.")
     ] = None,
     complete: Annotated[
-        bool, typer.Option("--complete", help="The table held all present entries of its kinds: reject what it lacks.")
+        bool, flag("--complete", "The table held all present entries of its kinds: reject what it lacks.")
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
+    dry_run: Annotated[bool, flag("--dry-run", "Show what would change, and write nothing.")] = False,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:

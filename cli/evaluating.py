@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from . import options
-from .options import METRICS, SYSTEMS, WorkspaceFolder, in_panel
+from .options import METRICS, SYSTEMS, WorkspaceFolder, flag
 from .output import Call
 from .scores import show_dialectness, show_evaluation
 
@@ -43,127 +43,106 @@ def evaluate(
     call: Call,
     models: Annotated[
         list[str] | None,
-        in_panel("--model", "A Hugging Face name or folder; repeatable. Default: NLLB-200 600M.", SYSTEMS, "NAME"),
+        flag("--model NAME", "A Hugging Face name or folder; repeatable. Default: NLLB-200 600M.", SYSTEMS),
     ] = None,
     commands: Annotated[
-        list[str] | None, in_panel("--command", "A program that turns lines into lines; repeatable.", SYSTEMS, "CMD")
+        list[str] | None, flag("--command CMD", "A program that turns lines into lines; repeatable.", SYSTEMS)
     ] = None,
     translations: Annotated[
-        list[Path] | None, in_panel("--translations", "A table of source and translation; repeatable.", SYSTEMS, "FILE")
+        list[Path] | None, flag("--translations FILE", "A table of source and translation; repeatable.", SYSTEMS)
     ] = None,
     hypotheses: Annotated[
-        list[Path] | None,
-        in_panel("--hypotheses", "Translations, line-parallel with DATA; repeatable.", SYSTEMS, "FILE"),
+        list[Path] | None, flag("--hypotheses FILE", "Translations, line-parallel with DATA; repeatable.", SYSTEMS)
     ] = None,
     standard_hypotheses: Annotated[
         list[Path] | None,
-        in_panel("--standard-hypotheses", "The same systems' translations of the standard.", SYSTEMS, "FILE"),
+        flag("--standard-hypotheses FILE", "The same systems' translations of the standard.", SYSTEMS),
     ] = None,
     write_sources: Annotated[
-        Path | None, in_panel("--write-sources", "Only write what needs translating, as such a table.", SYSTEMS, "FILE")
+        Path | None, flag("--write-sources FILE", "Only write what needs translating, as such a table.", SYSTEMS)
     ] = None,
     names: Annotated[
-        list[str] | None,
-        in_panel("--name", "One for each: models, chats, commands, tables, hypotheses.", SYSTEMS, "NAME"),
+        list[str] | None, flag("--name NAME", "One for each: models, chats, commands, tables, hypotheses.", SYSTEMS)
     ] = None,
-    normalize: Annotated[bool, in_panel("--normalize", "Add each system with `normalize` in front.", SYSTEMS)] = False,
+    normalize: Annotated[bool, flag("--normalize", "Add each system with `normalize` in front.", SYSTEMS)] = False,
     into_dialect: Annotated[
-        bool, in_panel("--into-dialect", "Translate the standard, where --to does not tell so.", SYSTEMS)
+        bool, flag("--into-dialect", "Translate the standard, where --to does not tell so.", SYSTEMS)
     ] = False,
     dialect: Annotated[
-        str | None, in_panel("--dialect", "The data's dialect. Default: the workspace's.", options.DATA, "CODE|NAME")
+        str | None, flag("--dialect CODE|NAME", "The data's dialect. Default: the workspace's.", options.DATA)
     ] = None,
-    chats: Annotated[list[str] | None, in_panel("--chat", "A model of the server; repeatable.", CHAT, "NAME")] = None,
+    chats: Annotated[list[str] | None, flag("--chat NAME", "A model of the server; repeatable.", CHAT)] = None,
     endpoint: Annotated[
-        str | None,
-        in_panel("--endpoint", "An OpenAI-compatible server, such as http://localhost:8000/v1.", CHAT, "URL"),
+        str | None, flag("--endpoint URL", "An OpenAI-compatible server, such as http://localhost:8000/v1.", CHAT)
     ] = None,
     api_key_env: Annotated[
         str | None,
-        in_panel(
-            "--api-key-env", "The variable with its key. Default: none; for OpenAI, OPENAI_API_KEY.", CHAT, "NAME"
-        ),
+        flag("--api-key-env NAME", "The variable with its key. Default: none; for OpenAI, OPENAI_API_KEY.", CHAT),
     ] = None,
     prompt: Annotated[
         str | None,
-        in_panel(
-            "--prompt",
+        flag(
+            "--prompt TEMPLATE",
             "May name {text}, {source}, {target}, {dialect}, {variety}, {standard}, {glossary} and {examples}. "
             "For T5, only {source} and {target}.",
             CHAT,
-            "TEMPLATE",
         ),
     ] = None,
-    system_prompt: Annotated[str | None, in_panel("--system-prompt", "Default: none.", CHAT, "TEMPLATE")] = None,
-    glossary: Annotated[
-        bool, in_panel("--glossary", "Add each system with lexicon entries in its prompt.", CHAT)
-    ] = False,
-    examples: Annotated[
-        int, in_panel("--examples", "With --glossary, the N nearest training pairs too.", CHAT, "N")
-    ] = 0,
-    temperature: Annotated[float | None, in_panel("--temperature", "Default: 0.", CHAT, "X")] = None,
-    max_tokens: Annotated[int | None, in_panel("--max-tokens", "Of a reply. Default: 512.", CHAT, "N")] = None,
+    system_prompt: Annotated[str | None, flag("--system-prompt TEMPLATE", "Default: none.", CHAT)] = None,
+    glossary: Annotated[bool, flag("--glossary", "Add each system with lexicon entries in its prompt.", CHAT)] = False,
+    examples: Annotated[int, flag("--examples N", "With --glossary, the N nearest training pairs too.", CHAT)] = 0,
+    temperature: Annotated[float | None, flag("--temperature X", "Default: 0.", CHAT)] = None,
+    max_tokens: Annotated[int | None, flag("--max-tokens N", "Of a reply. Default: 512.", CHAT)] = None,
     chat_options: Annotated[
-        list[str] | None, in_panel("--chat-option", "Sent to the server; null leaves a key out.", CHAT, "KEY=VALUE")
+        list[str] | None, flag("--chat-option KEY=VALUE", "Sent to the server; null leaves a key out.", CHAT)
     ] = None,
-    trim_preambles: Annotated[
-        bool, in_panel("--trim-preambles", "Score replies without their preambles.", CHAT)
-    ] = False,
-    concurrency: Annotated[int, in_panel("--concurrency", "Requests side by side.", CHAT, "N")] = 4,
-    retries: Annotated[int, in_panel("--retries", "Of a request that fails for now.", CHAT, "N")] = 5,
-    beams: Annotated[int | None, in_panel("--beams", "Default: the model's own.", SYSTEMS, "N")] = None,
+    trim_preambles: Annotated[bool, flag("--trim-preambles", "Score replies without their preambles.", CHAT)] = False,
+    concurrency: Annotated[int, flag("--concurrency N", "Requests side by side.", CHAT)] = 4,
+    retries: Annotated[int, flag("--retries N", "Of a request that fails for now.", CHAT)] = 5,
+    beams: Annotated[int | None, flag("--beams N", "Default: the model's own.", SYSTEMS)] = None,
     batch_size: Annotated[
-        int | None, in_panel("--batch-size", "Default: 32 for a model, 500 lines a call for a command.", SYSTEMS, "N")
+        int | None, flag("--batch-size N", "Default: 32 for a model, 500 lines a call for a command.", SYSTEMS)
     ] = None,
-    jsonl: Annotated[bool, in_panel("--jsonl", "Commands read and print JSON lines with ids.", SYSTEMS)] = False,
-    timeout: Annotated[
-        float, in_panel("--timeout", "For each call of a command or a server.", SYSTEMS, "SECONDS")
-    ] = 900,
+    jsonl: Annotated[bool, flag("--jsonl", "Commands read and print JSON lines with ids.", SYSTEMS)] = False,
+    timeout: Annotated[float, flag("--timeout SECONDS", "For each call of a command or a server.", SYSTEMS)] = 900,
     system_version: Annotated[
         str | None,
-        in_panel(
-            "--system-version",
+        flag(
+            "--system-version TEXT",
             "Of the commands and servers. A command's translations are reused only under it; `last` is the last run's.",
             SYSTEMS,
-            "TEXT",
         ),
     ] = None,
-    fresh: Annotated[bool, in_panel("--fresh", "Translate again what the cache has.", SYSTEMS)] = False,
-    metrics: Annotated[
-        list[Metric] | None, in_panel("--metric", "Repeatable. Default: bleu and chrf.", METRICS)
-    ] = None,
+    fresh: Annotated[bool, flag("--fresh", "Translate again what the cache has.", SYSTEMS)] = False,
+    metrics: Annotated[list[Metric] | None, flag("--metric", "Repeatable. Default: bleu and chrf.", METRICS)] = None,
     comet_model: Annotated[
-        str | None, in_panel("--comet-model", "A name or checkpoint. Default: wmt22-comet-da.", METRICS, "NAME")
+        str | None, flag("--comet-model NAME", "A name or checkpoint. Default: wmt22-comet-da.", METRICS)
     ] = None,
-    with_source: Annotated[bool, in_panel("--with-source", "COMET sees the dialect sentence.", METRICS)] = False,
-    pseudo_reference: Annotated[bool, in_panel("--pseudo-reference", "Even where there is gold.", METRICS)] = False,
+    with_source: Annotated[bool, flag("--with-source", "COMET sees the dialect sentence.", METRICS)] = False,
+    pseudo_reference: Annotated[bool, flag("--pseudo-reference", "Even where there is gold.", METRICS)] = False,
     reference_system: Annotated[
-        str | None, in_panel("--reference-system", "Score all against this one's pseudo-reference.", METRICS, "NAME|N")
+        str | None, flag("--reference-system NAME|N", "Score all against this one's pseudo-reference.", METRICS)
     ] = None,
     view: Annotated[
         Literal["all", "common", "nearly-common", "draws"],
-        in_panel("--view", "Which sentences; draws is the mean of 100 draws of 100.", METRICS),
+        flag("--view", "Which sentences; draws is the mean of 100 draws of 100.", METRICS),
     ] = "all",
     coverage: Annotated[
-        float | None, in_panel("--coverage", "The share of varieties for nearly-common. Default: 0.9.", METRICS, "X")
+        float | None, flag("--coverage X", "The share of varieties for nearly-common. Default: 0.9.", METRICS)
     ] = None,
     average: Annotated[
-        Literal["corpus", "sentences"], in_panel("--average", "Corpus scores, or means of sentence scores.", METRICS)
+        Literal["corpus", "sentences"], flag("--average", "Corpus scores, or means of sentence scores.", METRICS)
     ] = "corpus",
-    groups: Annotated[Path | None, in_panel("--groups", "A table of variety and group.", METRICS, "TABLE")] = None,
+    groups: Annotated[Path | None, flag("--groups TABLE", "A table of variety and group.", METRICS)] = None,
     vocabulary: options.Vocabulary = None,
-    map: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Draw the regions' scores.")] = None,
-    run: Annotated[
-        str | None, typer.Option("--run", metavar="NAME", help="This run's name. Default: its systems'.")
-    ] = None,
-    alone: Annotated[bool, typer.Option("--alone", help="Do not compare with earlier runs.")] = False,
+    map: Annotated[Path | None, flag("--map GEOJSON", "Draw the regions' scores.")] = None,
+    run: Annotated[str | None, flag("--run NAME", "This run's name. Default: its systems'.")] = None,
+    alone: Annotated[bool, flag("--alone", "Do not compare with earlier runs.")] = False,
     paths: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Also write a .tsv, .csv, .xlsx, .json, .tex, .md, .html, .pdf, .svg or .png; repeatable.",
+        flag(
+            "--output -o FILE",
+            "Also write a .tsv, .csv, .xlsx, .json, .tex, .md, .html, .pdf, .svg or .png; repeatable.",
         ),
     ] = None,
 ) -> None:
@@ -195,7 +174,7 @@ def dialectness(
     data: options.Data = None,
     vocabulary: options.Vocabulary = None,
     held_out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Standard text for the floor. Default: the data's own.")
+        Path | None, flag("--held-out FILE", "Standard text for the floor. Default: the data's own.")
     ] = None,
     standard: options.StandardFile = None,
     split: options.Split = None,
@@ -211,7 +190,7 @@ def dialectness(
 
 def setup_comet(
     call: Call,
-    python: Annotated[str | None, typer.Option(help="Python 3.12 or older. Default: the one that runs dialex.")] = None,
+    python: Annotated[str | None, flag("--python", "Python 3.12 or older. Default: the one that runs dialex.")] = None,
 ) -> None:
     """Install COMET into an environment of its own, for `evaluate --metric comet`."""
     from dialex.mt.scoring import comet

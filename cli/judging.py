@@ -7,33 +7,27 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from .lexicon import align_again
-from .options import Encoding, Kinds, WorkspaceFolder
+from .options import Encoding, Kinds, WorkspaceFolder, flag
 from .output import Call, print_next, print_records, print_table, shown
 
 if TYPE_CHECKING:
     from dialex.judging.importing import Imported
 
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="For the random choices.")]
+Seed = Annotated[int, flag("--seed N", "For the random choices.", min=0, max=2**32 - 1)]
 
 
 def export(
     call: Call,
     kind: Annotated[Literal["sentences", "words"], typer.Argument(metavar="KIND", help="sentences or words.")],
-    path: Annotated[Path, typer.Option("--output", "-o", metavar="SHEET", help="An .xlsx, .csv or .html file.")],
-    size: Annotated[
-        int | None, typer.Option("-n", metavar="N", help="Items in all. Default: 1500 sentences, 1000 words.")
-    ] = None,
-    judges: Annotated[str, typer.Option(metavar="A,B", help="Write a sheet for each.")] = "",
-    overlap: Annotated[
-        int | None, typer.Option(metavar="N", help="Items that all judges get. Default: a fifth.")
-    ] = None,
-    paper: Annotated[bool, typer.Option("--paper", help="Draw sentences at random from cosine 0.4-0.95.")] = False,
-    below: Annotated[bool, typer.Option("--below", help="Also draw words below the threshold.")] = False,
-    context: Annotated[bool, typer.Option("--context", help="Show each word pair's example.")] = False,
-    disagreements: Annotated[
-        bool, typer.Option("--disagreements", help="Export the items on which judges disagree.")
-    ] = False,
-    language: Annotated[Literal["en", "de"], typer.Option(help="Of the headings and guidelines.")] = "en",
+    path: Annotated[Path, flag("--output -o SHEET", "An .xlsx, .csv or .html file.")],
+    size: Annotated[int | None, flag("-n N", "Items in all. Default: 1500 sentences, 1000 words.")] = None,
+    judges: Annotated[str, flag("--judges A,B", "Write a sheet for each.")] = "",
+    overlap: Annotated[int | None, flag("--overlap N", "Items that all judges get. Default: a fifth.")] = None,
+    paper: Annotated[bool, flag("--paper", "Draw sentences at random from cosine 0.4-0.95.")] = False,
+    below: Annotated[bool, flag("--below", "Also draw words below the threshold.")] = False,
+    context: Annotated[bool, flag("--context", "Show each word pair's example.")] = False,
+    disagreements: Annotated[bool, flag("--disagreements", "Export the items on which judges disagree.")] = False,
+    language: Annotated[Literal["en", "de"], flag("--language", "Of the headings and guidelines.")] = "en",
     kinds: Kinds = None,
     seed: Seed = 0,
     workspace: WorkspaceFolder = None,
@@ -68,11 +62,10 @@ def import_(
     call: Call,
     sheets: Annotated[list[Path], typer.Argument(help="Returned sheets, one a judge.")],
     judges: Annotated[
-        list[str] | None,
-        typer.Option("--judge", metavar="NAME", help="For a sheet that names no judge. One a sheet, in order."),
+        list[str] | None, flag("--judge NAME", "For a sheet that names no judge. One a sheet, in order.")
     ] = None,
     min_grade: Annotated[
-        int | None, typer.Option(metavar="N", help="The lowest grade that is right; remembered. Default: 4.")
+        int | None, flag("--min-grade N", "The lowest grade that is right; remembered. Default: 4.")
     ] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
@@ -139,16 +132,16 @@ def calibrate(
         list[str] | None,
         typer.Argument(metavar="[MODEL]...", help="For --compare. NAME:cls or NAME:mean sets the pooling."),
     ] = None,
-    words: Annotated[bool, typer.Option("--words", help="Calibrate the lexicon, not the bitext.")] = False,
+    words: Annotated[bool, flag("--words", "Calibrate the lexicon, not the bitext.")] = False,
     precision: Annotated[
-        float | None, typer.Option(help="The lowest threshold with this precision, not the best F1.")
+        float | None, flag("--precision", "The lowest threshold with this precision, not the best F1.")
     ] = None,
-    threshold: Annotated[float | None, typer.Option(help="With --apply: cut here, instead of choosing.")] = None,
-    apply: Annotated[bool, typer.Option("--apply", help="Rewrite the bitext or lexicon at the threshold.")] = False,
+    threshold: Annotated[float | None, flag("--threshold", "With --apply: cut here, instead of choosing.")] = None,
+    apply: Annotated[bool, flag("--apply", "Rewrite the bitext or lexicon at the threshold.")] = False,
     compare: Annotated[
-        bool, typer.Option("--compare", help="Set the MODELs side by side: encoders, or with --words aligners.")
+        bool, flag("--compare", "Set the MODELs side by side: encoders, or with --words aligners.")
     ] = False,
-    layer: Annotated[int, typer.Option(min=1, metavar="N", help="The aligners' layer.")] = 8,
+    layer: Annotated[int, flag("--layer N", "The aligners' layer.", min=1)] = 8,
     seed: Seed = 0,
     workspace: WorkspaceFolder = None,
 ) -> None:

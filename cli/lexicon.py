@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Languages, Side, WorkspaceFolder, in_panel
+from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Languages, Side, WorkspaceFolder, flag
 from .output import Call, print_dropped, print_next, print_records, print_table, shown
 
 if TYPE_CHECKING:
@@ -19,32 +19,26 @@ _SHOWN = 8
 def align(
     call: Call,
     bitext: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="PAIRS", help="Your own table, `a ||| b` lines or CODET folder; repeatable."),
+        list[Path] | None, flag("--bitext PAIRS", "Your own table, `a ||| b` lines or CODET folder; repeatable.")
     ] = None,
     standard: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Makes --bitext plain dialect lines, and these their twins.")
+        Path | None, flag("--standard FILE", "Makes --bitext plain dialect lines, and these their twins.")
     ] = None,
-    add: Annotated[bool, in_panel("--add", "Keep the workspace's sources, and add or update these.", SOURCE)] = False,
-    name: Annotated[list[str] | None, in_panel("--name", "One for each. Default: the file's.", SOURCE, "NAME")] = None,
-    licence: Annotated[
-        list[str] | None,
-        typer.Option("--licence", "--license", help="One for each, or for all.", rich_help_panel=SOURCE),
-    ] = None,
-    citation: Annotated[list[str] | None, in_panel("--citation", "One for each, or for all.", SOURCE, "TEXT")] = None,
+    add: Annotated[bool, flag("--add", "Keep the workspace's sources, and add or update these.", SOURCE)] = False,
+    name: Annotated[list[str] | None, flag("--name NAME", "One for each. Default: the file's.", SOURCE)] = None,
+    licence: Annotated[list[str] | None, flag("--licence --license", "One for each, or for all.", SOURCE)] = None,
+    citation: Annotated[list[str] | None, flag("--citation TEXT", "One for each, or for all.", SOURCE)] = None,
     encoding: Encoding = None,
     languages: Languages = None,
     method: Annotated[
-        Literal["hybrid", "spelling", "awesome"] | None, typer.Option(help="Default: hybrid. spelling needs no model.")
+        Literal["hybrid", "spelling", "awesome"] | None, flag("--method", "Default: hybrid. spelling needs no model.")
     ] = None,
     model: AlignerName = None,
-    layer: Annotated[int | None, typer.Option(min=1, metavar="N", help="The model's layer. Default: 8.")] = None,
-    threshold: Annotated[float | None, typer.Option(help="The lowest score kept. Default: 0.5; --paper 0.8.")] = None,
-    paper: Annotated[bool, typer.Option("--paper", help="The recipe of Artemova and Plank (2023).")] = False,
-    keep_identical: Annotated[
-        bool, typer.Option("--keep-identical", help="Keep words that are the same on both sides.")
-    ] = False,
-    quartile_by: Annotated[Side, typer.Option(help="Whose frequency makes the quartiles.")] = "dialect",
+    layer: Annotated[int | None, flag("--layer N", "The model's layer. Default: 8.", min=1)] = None,
+    threshold: Annotated[float | None, flag("--threshold", "The lowest score kept. Default: 0.5; --paper 0.8.")] = None,
+    paper: Annotated[bool, flag("--paper", "The recipe of Artemova and Plank (2023).")] = False,
+    keep_identical: Annotated[bool, flag("--keep-identical", "Keep words that are the same on both sides.")] = False,
+    quartile_by: Annotated[Side, flag("--quartile-by", "Whose frequency makes the quartiles.")] = "dialect",
     jobs: Jobs = None,
     cluster: Cluster = None,
     workspace: WorkspaceFolder = None,
@@ -135,12 +129,10 @@ def compare(
     dictionary: Annotated[Path, typer.Argument(help="A table with dialect and standard columns.")],
     muse: Annotated[
         tuple[Path, Path] | None,
-        typer.Option(metavar="DIALECT.vec STANDARD.vec", help="Also score the fastText and Procrustes baseline."),
+        flag("--muse DIALECT.vec STANDARD.vec", "Also score the fastText and Procrustes baseline."),
     ] = None,
-    retrieval: Annotated[Literal["csls", "cosine"], typer.Option(help="How --muse finds neighbours.")] = "csls",
-    mismatches: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write all mismatches: .tsv, .csv or .xlsx.")
-    ] = None,
+    retrieval: Annotated[Literal["csls", "cosine"], flag("--retrieval", "How --muse finds neighbours.")] = "csls",
+    mismatches: Annotated[Path | None, flag("--output -o FILE", "Write all mismatches: .tsv, .csv or .xlsx.")] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:

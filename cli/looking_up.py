@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import By, Encoding, Groups, Kinds, Level, WorkspaceFolder
+from .options import By, Encoding, Groups, Kinds, Level, WorkspaceFolder, flag
 from .output import Call, print_table
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def lookup(
     ],
     kinds: Kinds = None,
     by: By = "standard",
-    concordance: Annotated[bool, typer.Option("--concordance", help="List every attestation in context.")] = False,
+    concordance: Annotated[bool, flag("--concordance", "List every attestation in context.")] = False,
     groups: Groups = None,
     level: Level = None,
     encoding: Encoding = None,
@@ -175,10 +175,8 @@ def regions(
     groups: Groups = None,
     level: Level = None,
     kinds: Kinds = None,
-    alpha: Annotated[float, typer.Option(metavar="X", help="The false discovery rate.")] = 0.05,
-    path: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write all the words: .tsv, .csv or .xlsx.")
-    ] = None,
+    alpha: Annotated[float, flag("--alpha X", "The false discovery rate.")] = 0.05,
+    path: Annotated[Path | None, flag("--output -o FILE", "Write all the words: .tsv, .csv or .xlsx.")] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:

@@ -19,7 +19,7 @@ from .options import (
     MiningMethod,
     PoolingName,
     WorkspaceFolder,
-    in_panel,
+    flag,
 )
 from .output import Call, print_dropped, print_next
 
@@ -36,53 +36,45 @@ _DOWNLOAD, _METHOD = "Download (when no source is named)", "Method"
 def mining_flags(
     dialect: Annotated[str, typer.Argument(help="The dialect's wiki code, such as bar or als.")],
     standard: Annotated[str, typer.Argument(help="The standard's wiki code, such as de.")],
-    dumps: Annotated[Path | None, typer.Option(metavar="DIR", help="Read dump files under DIR.")] = None,
-    pages: Annotated[Path | None, typer.Option(metavar="FILE", help="Read linked plain texts from JSON lines.")] = None,
+    dumps: Annotated[Path | None, flag("--dumps DIR", "Read dump files under DIR.")] = None,
+    pages: Annotated[Path | None, flag("--pages FILE", "Read linked plain texts from JSON lines.")] = None,
     texts: Annotated[
         tuple[Path, Path] | None,
-        typer.Option(
-            metavar="DIALECT STANDARD", help="Two files, a sentence a line, in any order. If parallel, see align."
-        ),
+        flag("--texts DIALECT STANDARD", "Two files, a sentence a line, in any order. If parallel, see align."),
     ] = None,
     ordered: Annotated[
-        bool, typer.Option("--ordered", help="The two --texts translate each other in order, as a book does.")
+        bool, flag("--ordered", "The two --texts translate each other in order, as a book does.")
     ] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N linked pages.")] = None,
-    add: Annotated[
-        bool, in_panel("--add", "Keep the workspace's sources, and add or update this one.", SOURCE)
-    ] = False,
-    name: Annotated[str | None, in_panel("--name", "Default: the wiki's or the file's.", SOURCE, "NAME")] = None,
-    licence: Annotated[
-        str | None, typer.Option("--licence", "--license", help="For the exports.", rich_help_panel=SOURCE)
-    ] = None,
-    citation: Annotated[str | None, in_panel("--citation", "For the exports.", SOURCE, "TEXT")] = None,
+    limit: Annotated[int | None, flag("--limit N", "Only the first N linked pages.")] = None,
+    add: Annotated[bool, flag("--add", "Keep the workspace's sources, and add or update this one.", SOURCE)] = False,
+    name: Annotated[str | None, flag("--name NAME", "Default: the wiki's or the file's.", SOURCE)] = None,
+    licence: Annotated[str | None, flag("--licence --license", "For the exports.", SOURCE)] = None,
+    citation: Annotated[str | None, flag("--citation TEXT", "For the exports.", SOURCE)] = None,
     encoding: Encoding = None,
     contact: Annotated[
-        str | None, in_panel("--contact", "Your e-mail or user page, for Wikimedia. Remembered.", _DOWNLOAD, "ADDRESS")
+        str | None, flag("--contact ADDRESS", "Your e-mail or user page, for Wikimedia. Remembered.", _DOWNLOAD)
     ] = None,
-    date: Annotated[str | None, in_panel("--date", "Default: the newest finished run.", _DOWNLOAD, "YYYYMMDD")] = None,
+    date: Annotated[str | None, flag("--date YYYYMMDD", "Default: the newest finished run.", _DOWNLOAD)] = None,
     full_dump: Annotated[
-        bool, in_panel("--full-dump", "The standard's whole dump, in place of its API.", _DOWNLOAD)
+        bool, flag("--full-dump", "The standard's whole dump, in place of its API.", _DOWNLOAD)
     ] = False,
-    mirror: Annotated[str | None, in_panel("--mirror", "Default: dumps.wikimedia.org.", _DOWNLOAD, "URL")] = None,
-    api: Annotated[str | None, in_panel("--api", "Default: the standard wiki's api.php.", _DOWNLOAD, "URL")] = None,
+    mirror: Annotated[str | None, flag("--mirror URL", "Default: dumps.wikimedia.org.", _DOWNLOAD)] = None,
+    api: Annotated[str | None, flag("--api URL", "Default: the standard wiki's api.php.", _DOWNLOAD)] = None,
     method: Annotated[
-        MiningMethod | None, in_panel("--method", "Default: hybrid. spelling needs no model.", _METHOD)
+        MiningMethod | None, flag("--method", "Default: hybrid. spelling needs no model.", _METHOD)
     ] = None,
     threshold: Annotated[
         float | None,
-        in_panel("--threshold", "The lowest score kept. Default: 0.5; --paper 0.7; encoder sets its own.", _METHOD),
+        flag("--threshold", "The lowest score kept. Default: 0.5; --paper 0.7; encoder sets its own.", _METHOD),
     ] = None,
-    paper: Annotated[bool, in_panel("--paper", "The recipe of Artemova and Plank (2023).", _METHOD)] = False,
-    joins: Annotated[bool, in_panel("--joins/--no-joins", "Also pair one sentence with two.", _METHOD)] = True,
-    int8: Annotated[bool, in_panel("--int8", "A quicker, slightly rougher encoder on the CPU.", _METHOD)] = False,
+    paper: Annotated[bool, flag("--paper", "The recipe of Artemova and Plank (2023).", _METHOD)] = False,
+    joins: Annotated[bool, flag("--joins/--no-joins", "Also pair one sentence with two.", _METHOD)] = True,
+    int8: Annotated[bool, flag("--int8", "A quicker, slightly rougher encoder on the CPU.", _METHOD)] = False,
     encoder: EncoderName = None,
     pooling: PoolingName = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
-    workspace: Annotated[
-        Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="Default: ./<dialect>-<standard>.")
-    ] = None,
+    workspace: Annotated[Path | None, flag("--workspace -w DIR", "Default: ./<dialect>-<standard>.")] = None,
 ) -> None:
     """The flags that `mine` and `run` share, named as the library names them."""
 
@@ -159,8 +151,8 @@ def show_mined(mined: "Mined") -> None:
 def score(
     call: Call,
     pairs: Annotated[Path, typer.Argument(help="A table with dialect and standard columns, or `a ||| b` lines.")],
-    words: Annotated[bool, typer.Option("--words", help="The pairs are words; give the lexicon's score.")] = False,
-    method: Annotated[MiningMethod, typer.Option(help="encoder gives the cosine.")] = "spelling",
+    words: Annotated[bool, flag("--words", "The pairs are words; give the lexicon's score.")] = False,
+    method: Annotated[MiningMethod, flag("--method", "encoder gives the cosine.")] = "spelling",
     encoder: EncoderName = None,
     pooling: PoolingName = None,
     languages: Languages = None,

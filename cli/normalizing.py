@@ -11,7 +11,7 @@ from typing import IO, Annotated, Any, cast
 import typer
 
 from . import options
-from .options import WorkspaceFolder
+from .options import WorkspaceFolder, flag
 from .output import Call, print_table
 
 _EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence", "why", "other_readings")
@@ -21,15 +21,13 @@ def normalize(
     call: Call,
     file: Annotated[Path | None, typer.Argument(help="Dialect text. Default, and for -: standard input.")] = None,
     vocabulary: options.Vocabulary = None,
-    threshold: Annotated[float, typer.Option(help="The lowest confidence at which a word is changed.")] = 0.25,
-    lexicon_only: Annotated[bool, typer.Option("--lexicon-only", help="Use the lexicon's entries alone.")] = False,
-    reverse: Annotated[bool, typer.Option("--reverse", help="Write standard text in dialect spelling.")] = False,
-    variety: Annotated[str | None, typer.Option(metavar="NAME", help="Prefer this variety's spellings.")] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Say on stderr why each word changed, as TSV.")] = False,
-    check: Annotated[
-        bool, typer.Option("--check", help="Read no text; show the error rate on held-out pairs.")
-    ] = False,
-    path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
+    threshold: Annotated[float, flag("--threshold", "The lowest confidence at which a word is changed.")] = 0.25,
+    lexicon_only: Annotated[bool, flag("--lexicon-only", "Use the lexicon's entries alone.")] = False,
+    reverse: Annotated[bool, flag("--reverse", "Write standard text in dialect spelling.")] = False,
+    variety: Annotated[str | None, flag("--variety NAME", "Prefer this variety's spellings.")] = None,
+    explain: Annotated[bool, flag("--explain", "Say on stderr why each word changed, as TSV.")] = False,
+    check: Annotated[bool, flag("--check", "Read no text; show the error rate on held-out pairs.")] = False,
+    path: Annotated[Path | None, flag("--output -o FILE", "Default: stdout.")] = None,
     encoding: options.Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:

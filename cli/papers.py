@@ -5,21 +5,17 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from .options import WorkspaceFolder
+from .options import WorkspaceFolder, flag
 from .output import Call, print_table
 
-Systems = Annotated[
-    list[str] | None, typer.Option("--system", metavar="NAME", help="Only this system; repeatable. Default: all.")
-]
+Systems = Annotated[list[str] | None, flag("--system NAME", "Only this system; repeatable. Default: all.")]
 
 
 def runs(
     call: Call,
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="One run. Default: all.")] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Delete it, so that it is compared no more.")] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write its translations as a table.")
-    ] = None,
+    remove: Annotated[bool, flag("--remove", "Delete it, so that it is compared no more.")] = False,
+    output: Annotated[Path | None, flag("--output -o FILE", "Write its translations as a table.")] = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """List the kept runs of `evaluate`."""
@@ -50,20 +46,14 @@ def runs(
 def table(
     call: Call,
     path: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="A .tex, .md, .tsv, .csv or .xlsx. Default: print Markdown."
-        ),
+        Path | None, flag("--output -o FILE", "A .tex, .md, .tsv, .csv or .xlsx. Default: print Markdown.")
     ] = None,
     runs: Annotated[
-        list[str] | None,
-        typer.Option("--run", metavar="NAME", help="Default: the last. Repeat it for runs on other data."),
+        list[str] | None, flag("--run NAME", "Default: the last. Repeat it for runs on other data.")
     ] = None,
     systems: Systems = None,
-    metrics: Annotated[
-        list[str] | None, typer.Option("--metric", metavar="NAME", help="Repeatable. Default: a table for each.")
-    ] = None,
-    intervals: Annotated[bool, typer.Option("--intervals", help="Add the 95% intervals.")] = False,
+    metrics: Annotated[list[str] | None, flag("--metric NAME", "Repeatable. Default: a table for each.")] = None,
+    intervals: Annotated[bool, flag("--intervals", "Add the 95% intervals.")] = False,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Write the table of varieties by systems, with the best and significance marked."""
@@ -84,13 +74,11 @@ def figure(
             help="Of a run: scores, map or dialectness. Of the workspace: grades, edit-distance or precision.",
         ),
     ],
-    path: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .pdf, .svg or .png.")],
-    run: Annotated[str | None, typer.Option("--run", metavar="NAME", help="Default: the last.")] = None,
+    path: Annotated[Path, flag("--output -o FILE", "A .pdf, .svg or .png.")],
+    run: Annotated[str | None, flag("--run NAME", "Default: the last.")] = None,
     systems: Systems = None,
-    metric: Annotated[
-        str | None, typer.Option("--metric", metavar="NAME", help="Default: chrf, or else the run's first.")
-    ] = None,
-    map: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="Default: the run's.")] = None,
+    metric: Annotated[str | None, flag("--metric NAME", "Default: chrf, or else the run's first.")] = None,
+    map: Annotated[Path | None, flag("--map GEOJSON", "Default: the run's.")] = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Draw a figure for a paper."""

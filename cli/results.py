@@ -7,15 +7,13 @@ import typer
 
 from .looking_up import show_found
 from .mining import record_of, show_finished
-from .options import Encoding, Groups, Kinds, Level, Side, WorkspaceFolder
+from .options import Encoding, Groups, Kinds, Level, Side, WorkspaceFolder, flag
 from .output import Call, print_dropped, print_next
 
 
 def demo(
     call: Call,
-    workspace: Annotated[Path, typer.Option("--workspace", "-w", metavar="DIR", help="Where to write.")] = Path(
-        "dialex-demo"
-    ),
+    workspace: Annotated[Path, flag("--workspace -w DIR", "Where to write.")] = Path("dialex-demo"),
 ) -> None:
     """Run the whole pipeline on a small bundled sample. Downloads nothing."""
     from dialex import lookup, run, sample
@@ -42,10 +40,8 @@ def demo(
 
 def report(
     call: Call,
-    path: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: report.html in the workspace.")
-    ] = None,
-    quartile_by: Annotated[Side | None, typer.Option(help="Default: as in align.")] = None,
+    path: Annotated[Path | None, flag("--output -o FILE", "Default: report.html in the workspace.")] = None,
+    quartile_by: Annotated[Side | None, flag("--quartile-by", "Default: as in align.")] = None,
     kinds: Kinds = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
@@ -58,17 +54,13 @@ def report(
 
 def describe(
     call: Call,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="Of the dictionary or corpus.")] = None,
-    authors: Annotated[
-        list[str] | None, typer.Option("--author", metavar="NAME", help="Repeat it for each, in order.")
-    ] = None,
-    version: Annotated[str | None, typer.Option(metavar="TEXT", help="Of this edition, such as 1.0.")] = None,
-    licence: Annotated[
-        str | None, typer.Option("--licence", "--license", metavar="TEXT", help="Such as 'CC BY-SA 4.0'.")
-    ] = None,
-    year: Annotated[str | None, typer.Option(metavar="YYYY", help="Default: that of the first description.")] = None,
-    publisher: Annotated[str | None, typer.Option(metavar="NAME", help="Who publishes it.")] = None,
-    url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Where it is found, or its DOI's address.")] = None,
+    title: Annotated[str | None, flag("--title TEXT", "Of the dictionary or corpus.")] = None,
+    authors: Annotated[list[str] | None, flag("--author NAME", "Repeat it for each, in order.")] = None,
+    version: Annotated[str | None, flag("--version TEXT", "Of this edition, such as 1.0.")] = None,
+    licence: Annotated[str | None, flag("--licence --license TEXT", "Such as 'CC BY-SA 4.0'.")] = None,
+    year: Annotated[str | None, flag("--year YYYY", "Default: that of the first description.")] = None,
+    publisher: Annotated[str | None, flag("--publisher NAME", "Who publishes it.")] = None,
+    url: Annotated[str | None, flag("--url ADDRESS", "Where it is found, or its DOI's address.")] = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Set the title, authors, version and licence of every export, and show the citation."""
@@ -93,38 +85,30 @@ def export(
             help="Bitext: moses, tmx, jsonl, fast-align or dataset. Lexicon: html, lift, tei, xlsx or muse.",
         ),
     ],
-    path: Annotated[
-        Path,
-        typer.Option(
-            "--output", "-o", metavar="PATH", help="The file; for moses, a stem; for html and dataset, a folder."
-        ),
-    ],
+    path: Annotated[Path, flag("--output -o PATH", "The file; for moses, a stem; for html and dataset, a folder.")],
     kinds: Kinds = None,
-    min_score: Annotated[float | None, typer.Option(metavar="X", help="Only entries with this score or more.")] = None,
-    min_count: Annotated[int | None, typer.Option(metavar="N", help="Only entries with so many links or more.")] = None,
+    min_score: Annotated[float | None, flag("--min-score X", "Only entries with this score or more.")] = None,
+    min_count: Annotated[int | None, flag("--min-count N", "Only entries with so many links or more.")] = None,
     varieties: Annotated[
-        list[str] | None,
-        typer.Option("--variety", metavar="NAME", help="Only what this variety or region attests; repeatable."),
+        list[str] | None, flag("--variety NAME", "Only what this variety or region attests; repeatable.")
     ] = None,
-    sources: Annotated[
-        list[str] | None, typer.Option("--source", metavar="NAME", help="Only what this source attests; repeatable.")
-    ] = None,
+    sources: Annotated[list[str] | None, flag("--source NAME", "Only what this source attests; repeatable.")] = None,
     checked: Annotated[
-        bool | None, typer.Option("--checked/--unchecked", help="Only entries that a person has checked, or has not.")
+        bool | None, flag("--checked/--unchecked", "Only entries that a person has checked, or has not.")
     ] = None,
     by: Annotated[
-        Side | None, typer.Option(help="Whose words head the articles. Default: standard; for html, dialect.")
+        Side | None, flag("--by", "Whose words head the articles. Default: standard; for html, dialect.")
     ] = None,
     groups: Groups = None,
     level: Level = None,
-    map: Annotated[Path | None, typer.Option("--map", metavar="GEOJSON", help="html: the regions' outlines.")] = None,
+    map: Annotated[Path | None, flag("--map GEOJSON", "html: the regions' outlines.")] = None,
     language: Annotated[
-        str | None, typer.Option(metavar="CODE", help="html: of its buttons: en, de or ar. Default: the standard's.")
+        str | None, flag("--language CODE", "html: of its buttons: en, de or ar. Default: the standard's.")
     ] = None,
-    judged_only: Annotated[bool, typer.Option("--judged-only", help="dataset: only pairs judged right.")] = False,
-    dev_share: Annotated[float | None, typer.Option(metavar="X", help="dataset: of the pairs. Default: 0.1.")] = None,
-    test_share: Annotated[float | None, typer.Option(metavar="X", help="dataset: of the pairs. Default: 0.1.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="dataset: of the split. Default: 0.")] = None,
+    judged_only: Annotated[bool, flag("--judged-only", "dataset: only pairs judged right.")] = False,
+    dev_share: Annotated[float | None, flag("--dev-share X", "dataset: of the pairs. Default: 0.1.")] = None,
+    test_share: Annotated[float | None, flag("--test-share X", "dataset: of the pairs. Default: 0.1.")] = None,
+    seed: Annotated[int | None, flag("--seed N", "dataset: of the split. Default: 0.")] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import WorkspaceFolder
+from .options import WorkspaceFolder, flag
 from .output import Call, print_table
 
 if TYPE_CHECKING:
@@ -16,13 +16,13 @@ _MOST_VARIETIES = 12
 def sources(
     call: Call,
     name: Annotated[str | None, typer.Argument(help="The source to change, or to show with all varieties.")] = None,
-    rename: Annotated[str | None, typer.Option(metavar="NEW", help="Its new name.")] = None,
-    licence: Annotated[str | None, typer.Option("--licence", "--license", help="Its licence.")] = None,
-    citation: Annotated[str | None, typer.Option(help="How to cite it.")] = None,
-    remove: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Take it out; it can be restored.")] = None,
-    restore: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Bring a replaced one back.")] = None,
-    forget: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Delete a replaced one for good.")] = None,
-    align: Annotated[bool, typer.Option("--align/--no-align", help="Make the lexicon again if pairs change.")] = True,
+    rename: Annotated[str | None, flag("--rename NEW", "Its new name.")] = None,
+    licence: Annotated[str | None, flag("--licence --license", "Its licence.")] = None,
+    citation: Annotated[str | None, flag("--citation", "How to cite it.")] = None,
+    remove: Annotated[list[str] | None, flag("--remove NAME", "Take it out; it can be restored.")] = None,
+    restore: Annotated[list[str] | None, flag("--restore NAME", "Bring a replaced one back.")] = None,
+    forget: Annotated[list[str] | None, flag("--forget NAME", "Delete a replaced one for good.")] = None,
+    align: Annotated[bool, flag("--align/--no-align", "Make the lexicon again if pairs change.")] = True,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """List the workspace's sources with their sizes; describe, remove or restore one."""
