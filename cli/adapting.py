@@ -2,14 +2,13 @@
 
 from pathlib import Path
 from shlex import quote
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+
+import dialex
 
 from . import options
 from .options import DATA, flag
 from .output import Call, print_dropped, print_table
-
-if TYPE_CHECKING:
-    from dialex.mt.adapting.adaptation import Adapted
 
 _TRAINING = "Training"
 
@@ -39,30 +38,16 @@ def adapt(
     output: Annotated[Path | None, flag("--output -o DIR", "Default: adapted, in the workspace.")] = None,
 ) -> None:
     """Fine-tune a translation model on the dialect, and score it before and after."""
-    import dialex
-
-    adapted = dialex.adapt(**call.flags, progress=call.progress)
-    call.finish({"model": str(adapted.folder), **adapted.record}, lambda: _show_adapted(adapted))
-
-
-def _show_adapted(adapted: "Adapted") -> None:
     from dialex.mt.scoring.metrics import TITLES
 
+    adapted = dialex.adapt(**call.flags, progress=call.progress)
     record, stages = adapted.record, []
+    call.end_if_json({"model": str(adapted.folder), **record})
     print("Sentences: " + ", ".join(f"{count:,} for {part}" for part, count in record["segments"].items()))
     for name, stage in record["stages"].items():
         loss = {point["step"]: point["loss"] for point in stage["development_loss"]}
-        stages.append(
-            [
-                name,
-                stage["weights"],
-                stage["examples"],
-                stage["steps"],
-                stage["best_step"],
-                loss[0],
-                loss[stage["best_step"]],
-            ]
-        )
+        facts = (stage[key] for key in ("weights", "examples", "steps", "best_step"))
+        stages.append([name, *facts, loss[0], loss[stage["best_step"]]])
     print_table(["Stage", "Weights", "Examples", "Steps", "Best step", "Development loss before", "After"], stages)
     print_dropped({"sentences": record["dropped"]})
     rows = [

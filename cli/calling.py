@@ -53,7 +53,7 @@ def _running(call: Call) -> Iterator[None]:
             with reading_in(call.flags.get("encoding")):
                 yield
         except DialexError as error:
-            call.finish({"error": str(error)}, lambda: None)
+            call.print_json({"error": str(error)})
             print(f"Error: {error}", file=sys.stderr)
             raise typer.Exit(1) from None
         except KeyboardInterrupt:

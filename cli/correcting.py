@@ -1,15 +1,14 @@
 """`dialex correct`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import dialex
+
 from .options import Encoding, WorkspaceFolder, flag
 from .output import Call, print_table
-
-if TYPE_CHECKING:
-    from dialex.lexicon.editing.correcting import Corrected
 
 _CHANGES = ("removed", "added", "changed")
 _SHOWN = 20
@@ -28,18 +27,13 @@ def correct(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Apply corrections.tsv, and the edits in a sheet, with no new alignment."""
-    import dialex
-
     done = dialex.correct(**call.flags)
     result = {"workspace": str(done.workspace.path), "dry_run": dry_run, "entries": len(done.entries)}
     result |= {"edits": [edit._asdict() for edit in done.edits], "corrections": done.applied}
     result["taken_back"] = [edit._asdict() for edit in done.taken_back]
     for change in _CHANGES:
         result[change] = [{"dialect": e.dialect, "standard": e.standard, "kind": e.kind} for e in getattr(done, change)]
-    call.finish(result, lambda: _show(done, sheet, dry_run))
-
-
-def _show(done: "Corrected", sheet: Path | None, dry_run: bool) -> None:
+    call.end_if_json(result)
     if sheet:
         kept = f", which {'would go' if dry_run else 'are now'} in {done.workspace.path / 'corrections.tsv'}"
         print(f"New edits in {sheet}: {len(done.edits):,}{kept * bool(done.edits)}")

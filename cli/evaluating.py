@@ -8,10 +8,12 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+import dialex
+
 from . import options
 from .options import METRICS, SYSTEMS, WorkspaceFolder, flag
-from .output import Call
-from .scores import show_dialectness, show_evaluation
+from .output import Call, print_table
+from .scores import show_evaluation, show_left_out, show_vocabularies
 
 
 class Metric(StrEnum):
@@ -155,8 +157,9 @@ def evaluate(
     if write_sources:
         choice = {field.name: flags[field.name] for field in fields(Choice) if field.name in flags}
         rows = evaluation.write_sources(write_sources, progress=call.progress, **choice)
-        advice = f"Wrote {rows:,} sentences to {write_sources}. Fill in `translation`, and give it to --translations."
-        return call.finish({"sources": rows, "file": str(write_sources)}, lambda: print(advice))
+        call.end_if_json({"sources": rows, "file": str(write_sources)})
+        print(f"Wrote {rows:,} sentences to {write_sources}. Fill in `translation`, and give it to --translations.")
+        return
     for path in paths or ():
         check_format(path)
     flags |= {"chat_options": _chat_options(chat_options or []), "metrics": [metric.value for metric in metrics or ()]}
@@ -166,7 +169,8 @@ def evaluate(
     # Other data that goes to files of the user's own is no business of the workspace.
     is_aside = paths and evaluated.record["data"]["kind"] != "workspace"
     page = save_run(evaluated, None if is_aside else evaluated.workspace)
-    call.finish(evaluated.record | {"report": str(page)}, lambda: show_evaluation(evaluated.record, page))
+    call.end_if_json(evaluated.record | {"report": str(page)})
+    show_evaluation(evaluated.record, page)
 
 
 def dialectness(
@@ -182,10 +186,16 @@ def dialectness(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Give each variety's percentage of words that a standard vocabulary lacks."""
-    import dialex
-
     found = dialex.dialectness(**call.flags)
-    call.finish(asdict(found), lambda: show_dialectness(found))
+    call.end_if_json(asdict(found))
+    without_twin = any(row["level_without_twin"] is not None for row in found.results)
+    keys = ["variety", "n", "tokens", "level", *["level_without_twin"] * without_twin]
+    ranked = sorted(found.results, key=lambda row: (row["corpus"], -(row["level"] or 0)))
+    header = ["Variety", "Sentences", "Words", "Level (%)", *["Without its twin (%)"] * without_twin]
+    print_table(header, [[row[key] for key in keys] for row in ranked], decimals=1)
+    show_left_out(found.dropped, found.skipped)
+    print()
+    show_vocabularies(found.results)
 
 
 def setup_comet(
@@ -196,4 +206,5 @@ def setup_comet(
     from dialex.mt.scoring import comet
 
     path = comet.setup_comet(python, call.progress)
-    call.finish({"python": str(path)}, lambda: print(f"COMET is ready, and runs with {path}"))
+    call.end_if_json({"python": str(path)})
+    print(f"COMET is ready, and runs with {path}")

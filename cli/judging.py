@@ -2,16 +2,16 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+
+import dialex
+from dialex.errors import InputError
 
 from .lexicon import align_again
 from .options import Encoding, Kinds, WorkspaceFolder, flag
 from .output import Call, print_next, print_records, print_table, shown
-
-if TYPE_CHECKING:
-    from dialex.judging.importing import Imported
 
 Seed = Annotated[int, flag("--seed N", "For the random choices.", min=0, max=2**32 - 1)]
 
@@ -33,29 +33,22 @@ def export(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Write a sample as sheets for judges."""
-    from dialex import Workspace, export_sheets
-
-    call.flags["workspace"] = found = Workspace.find(workspace)
+    call.flags["workspace"] = found = dialex.Workspace.find(workspace)
     call.flags["judges"] = [name.strip() for name in judges.split(",")] if judges else []
-    exported = export_sheets(**call.flags)
+    exported = dialex.export_sheets(**call.flags)
     sheets = [{"sheet": str(sheet), "items": items} for sheet, items in exported.sheets.items()]
-
-    def show() -> None:
-        for sheet, items in exported.sheets.items():
-            print(
-                f"Wrote {items:,} items to {sheet}"
-                + (f", {exported.overlap:,} of them shared" if exported.overlap else "")
-            )
-        if exported.guidelines:
-            print(f"Send the guidelines along: {exported.guidelines}")
-        if exported.already_judged:
-            print(f"Skipped {exported.already_judged:,} items that have been judged.")
-        if exported.strata:
-            print_table(["Stratum", "Items"], list(exported.strata.items()))
-        print_next("annotate import SHEET...", found.path, "\nWhen they come back")
-
     guidelines = exported.guidelines and str(exported.guidelines)
-    call.finish(asdict(exported) | {"sheets": sheets, "guidelines": guidelines}, show)
+    call.end_if_json(asdict(exported) | {"sheets": sheets, "guidelines": guidelines})
+    shared = f", {exported.overlap:,} of them shared" if exported.overlap else ""
+    for sheet, items in exported.sheets.items():
+        print(f"Wrote {items:,} items to {sheet}{shared}")
+    if exported.guidelines:
+        print(f"Send the guidelines along: {exported.guidelines}")
+    if exported.already_judged:
+        print(f"Skipped {exported.already_judged:,} items that have been judged.")
+    if exported.strata:
+        print_table(["Stratum", "Items"], list(exported.strata.items()))
+    print_next("annotate import SHEET...", found.path, "\nWhen they come back")
 
 
 def import_(
@@ -71,17 +64,10 @@ def import_(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Take filled-in sheets back, and report precision and agreement."""
-    from dialex import import_sheets
-
-    imported = import_sheets(**call.flags)
+    imported = dialex.import_sheets(**call.flags)
     result = {"workspace": imported.workspace and str(imported.workspace.path), "sheets": imported.sheets}
     result |= {"problems": [problem._asdict() for problem in imported.problems], **imported.summaries[0]}
-    call.finish(
-        result | {summary["kind"]: summary for summary in imported.summaries[1:]}, lambda: _show_import(imported)
-    )
-
-
-def _show_import(imported: "Imported") -> None:
+    call.end_if_json(result | {summary["kind"]: summary for summary in imported.summaries[1:]})
     columns = ["sheet", "judge", "new", "superseded", "unchanged", "blank", "repeated", "left_out"]
     columns += [rare for rare in ("outdated", "withdrawn", "remarks") if any(sheet[rare] for sheet in imported.sheets)]
     print_records(imported.sheets, columns)
@@ -89,13 +75,11 @@ def _show_import(imported: "Imported") -> None:
         print(f"{sheet}, row {row}: {value!r}: {reason}")
     for summary in imported.summaries:
         _show_summary(summary)
-        if imported.workspace and summary["verdicts"]["open"]:
-            print_next(
-                f"annotate export {summary['kind']} --disagreements -o open-{summary['kind']}.xlsx",
-                imported.workspace.path,
-            )
-        elif imported.workspace:
-            print_next("calibrate" + " --words" * (summary["kind"] == "words"), imported.workspace.path)
+        if imported.workspace:
+            kind = summary["kind"]
+            resolve = f"annotate export {kind} --disagreements -o open-{kind}.xlsx"
+            calibrate = "calibrate" + " --words" * (kind == "words")
+            print_next(resolve if summary["verdicts"]["open"] else calibrate, imported.workspace.path)
 
 
 def _show_summary(summary: dict[str, Any]) -> None:
@@ -146,9 +130,6 @@ def calibrate(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Choose a threshold from the judgements."""
-    import dialex
-    from dialex.errors import InputError
-
     kind: Literal["sentences", "words"] = "words" if words else "sentences"
     if compare != bool(models) or (compare and (apply or precision is not None)):
         raise InputError(
@@ -156,13 +137,23 @@ def calibrate(
         )
     if models:
         compared = dialex.compare_models(models, workspace, kind=kind, layer=layer, seed=seed, progress=call.progress)
-        call.finish(compared, lambda: _show_models(compared))
+        call.end_if_json(compared)
+        return _show_models(compared)
+    result = dialex.calibrate(workspace, kind=kind, precision=precision, threshold=threshold, apply=apply, seed=seed)
+    call.end_if_json(result)
+    if "curve" in result:
+        _show_calibration(result)
+    folder = Path(result["workspace"])
+    if apply:
+        print(f"\nRewrote the {'lexicon' if words else 'bitext'}: {result['applied']:,} rows.")
+        if result["stale"]:
+            print(f"Now stale: {', '.join(result['stale'])}")
+        print_next(align_again(folder) if "align" in result["stale"] else "report", folder)
+    elif result["goal"] == "f1" and (result["cross_validated"]["f1"] or 0) <= (result["previous"]["f1"] or 0):
+        print("That is no gain, so keep the threshold. The verdicts count already.")
     else:
-        result = dialex.calibrate(
-            workspace, kind=kind, precision=precision, threshold=threshold, apply=apply, seed=seed
-        )
         flags = " --words" * words + (f" --precision {precision}" if precision else "")
-        call.finish(result, lambda: _show_outcome(result, flags))
+        print_next(f"calibrate{flags} --apply", folder)
 
 
 def _show_calibration(result: dict[str, Any]) -> None:
@@ -171,11 +162,8 @@ def _show_calibration(result: dict[str, Any]) -> None:
         [f"{p['threshold']:g}", *(p[name] for name in names), "chosen" * (p["threshold"] == result["threshold"])]
         for p in result["curve"]
     ]
-    print_table(
-        ["Threshold", "Precision", "Recall", "F1", ""],
-        rows,
-        f"{result['judged']:,} verdicts, weighted by the sampling. Recall is among the candidates.",
-    )
+    title = f"{result['judged']:,} verdicts, weighted by the sampling. Recall is among the candidates."
+    print_table(["Threshold", "Precision", "Recall", "F1", ""], rows, title)
     goal = "the best F1" if result["goal"] == "f1" else result["goal"]
     print(f"\nThe threshold for {goal} is {result['threshold']}, which {result['kept']:,} candidates reach.")
     for label, key in (
@@ -185,33 +173,13 @@ def _show_calibration(result: dict[str, Any]) -> None:
         print(f"{label}: " + ", ".join(f"{name} {shown(result[key][name], 3)}" for name in names))
 
 
-def _show_outcome(result: dict[str, Any], flags: str) -> None:
-    if "curve" in result:
-        _show_calibration(result)
-    workspace, output = Path(result["workspace"]), "lexicon" if result["kind"] == "words" else "bitext"
-    if result["applied"] is None:
-        if result["goal"] == "f1" and (result["cross_validated"]["f1"] or 0) <= (result["previous"]["f1"] or 0):
-            print("That is no gain, so keep the threshold. The verdicts count already.")
-        else:
-            print_next(f"calibrate{flags} --apply", workspace)
-        return
-    print(f"\nRewrote the {output}: {result['applied']:,} rows.")
-    if result["stale"]:
-        print(f"Now stale: {', '.join(result['stale'])}")
-    print_next(align_again(workspace) if "align" in result["stale"] else "report", workspace)
-
-
 def _show_models(compared: dict[str, Any]) -> None:
-    labels = list(compared["models"][0]["mean_score"])
+    means = [f"Mean at {label}" for label in compared["models"][0]["mean_score"]]
     rows = [
         [*(m[key] for key in ("model", "auc", "threshold", "precision", "recall", "f1")), *m["mean_score"].values()]
         for m in compared["models"]
     ]
     title = f"{compared['judged']:,} verdicts; precision, recall and F1 are cross-validated."
-    print_table(
-        ["Model", "AUC", "Threshold", "Precision", "Recall", "F1", *(f"Mean at {label}" for label in labels)],
-        rows,
-        title,
-    )
+    print_table(["Model", "AUC", "Threshold", "Precision", "Recall", "F1", *means], rows, title)
     if compared["left_out"]:
         print(f"\nLeft out {compared['left_out']:,} judged pairs that the models can't be shown.")

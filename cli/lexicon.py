@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+import dialex
+
 from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Languages, Side, WorkspaceFolder, flag
 from .output import Call, print_dropped, print_next, print_records, print_table, shown
 
 if TYPE_CHECKING:
-    from dialex.lexicon.comparing.comparison import Comparison
     from dialex.lexicon.pipeline import Aligned
 
 _SHOWN = 8
@@ -44,19 +45,14 @@ def align(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Align the words of a bitext into a lexicon."""
-    import dialex
-
     aligned = dialex.align(**call.flags, progress=call.progress)
-
-    def show() -> None:
-        show_aligned(aligned)
-        show_analysis(aligned.record["analysis"])
-        print_next("report", aligned.workspace.path)
-        if aligned.entries:
-            commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
-            print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
-
-    call.finish({"workspace": str(aligned.workspace.path), **aligned.record}, show)
+    call.end_if_json({"workspace": str(aligned.workspace.path), **aligned.record})
+    show_aligned(aligned)
+    show_analysis(aligned.record["analysis"])
+    print_next("report", aligned.workspace.path)
+    if aligned.entries:
+        commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
+        print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
 
 
 def align_again(workspace: Path) -> str:
@@ -98,19 +94,10 @@ def show_analysis(analysis: dict[str, Any]) -> None:
     kinds = [(k["kind"], k["entries"], ", ".join(f"{d} ({s})" for d, s in k["examples"])) for k in analysis["kinds"]]
     if kinds:
         print_table(["Kind", "Entries", "Commonest"], kinds)
-    rows = [
-        (
-            q["quartile"],
-            f"{q['lowest_frequency']}-{q['highest_frequency']}",
-            q["entries"],
-            q["mean_score"],
-            q["mean_edit_distance"],
-        )
-        for q in quartiles
-    ]
-    print_table(
-        ["Quartile", f"Frequency ({analysis['quartile_by']})", "Entries", "Mean score", "Mean edit distance"], rows
-    )
+    frequencies = "{lowest_frequency}-{highest_frequency}".format_map
+    rows = [(q["quartile"], frequencies(q), q["entries"], q["mean_score"], q["mean_edit_distance"]) for q in quartiles]
+    header = ["Quartile", f"Frequency ({analysis['quartile_by']})", "Entries", "Mean score", "Mean edit distance"]
+    print_table(header, rows)
     bins, pearson = analysis["edit_distance"]["histogram"], analysis["edit_distance"]["correlation_with_probability"]
     print_table(["Edit distance", *(f"{b['from']:g}" for b in bins)], [["Entries", *(b["entries"] for b in bins)]])
     print(f"Correlation with alignment probability: {shown(pearson)}")
@@ -143,16 +130,11 @@ def compare(
     compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=call.progress)
     if mismatches:
         write_table(mismatches, comparison.Verdict._fields, compared.mismatches, [dictionary, *(muse or ())], workspace)
-    result = compared.summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]}
-    call.finish(result, lambda: show_comparison(compared, mismatches))
-
-
-def show_comparison(compared: "Comparison", written: Path | None) -> None:
     summary = compared.summary
-    print(f"The reference has {summary['reference_words']:,} dialect words.", end="")
-    print(
-        f" {skipped:,} rows with an empty side were skipped." if (skipped := summary["reference_rows_skipped"]) else ""
-    )
+    call.end_if_json(summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]})
+    empty = summary["reference_rows_skipped"]
+    skipped = f" {empty:,} rows with an empty side were skipped." if empty else ""
+    print(f"The reference has {summary['reference_words']:,} dialect words.{skipped}")
     columns = "quartile", "entries", "coverage", "same", "other_form", "spelling_variant", "different", "agreement"
     for system in summary["systems"]:
         print_records(system["quartiles"], columns, system["system"])
@@ -162,9 +144,6 @@ def show_comparison(compared: "Comparison", written: Path | None) -> None:
     for kind in ("different", "spelling variant"):
         if listed := [v for v in compared.mismatches if v.verdict == kind and v.system == "dialex"]:
             rows = [[v.dialect, v.standard, v.reference] for v in listed[:_SHOWN]]
-            print_table(
-                ["Dialect", "Standard", "The reference has"],
-                rows,
-                f"{kind.capitalize()}: {len(rows)} of {len(listed):,}",
-            )
-    print(f"\nAll mismatches are in {written}" if written else "\nTo list all mismatches, add -o FILE.")
+            title = f"{kind.capitalize()}: {len(rows)} of {len(listed):,}"
+            print_table(["Dialect", "Standard", "The reference has"], rows, title)
+    print(f"\nAll mismatches are in {mismatches}" if mismatches else "\nTo list all mismatches, add -o FILE.")

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import dialex
+
 from .options import By, Encoding, Groups, Kinds, Level, WorkspaceFolder, flag
 from .output import Call, print_table
 
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
     from dialex.lexicon.articles.grouping import Article
     from dialex.lexicon.querying.glossing import Gloss
     from dialex.lexicon.querying.lookup import Found
-    from dialex.lexicon.querying.regional import Regions
     from dialex.workspace.records import Entry
 
 _MOST_MATCHES = 100
@@ -40,17 +41,12 @@ def lookup(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Look a word up in either direction, or gloss a sentence."""
-    import dialex
-
     call.flags["word"] = query = " ".join(word)
     found = dialex.lookup(**call.flags)
-
-    def show() -> None:
-        show_found(query, found, by, has_examples=not concordance)
-        if concordance:
-            _show_concordance(found)
-
-    call.finish(_record(query, found) if call.as_json else {}, show)
+    call.end_if_json(_record(query, found) if call.as_json else {})
+    show_found(query, found, by, has_examples=not concordance)
+    if concordance:
+        _show_concordance(found)
 
 
 def _record(query: str, found: "Found") -> dict[str, Any]:
@@ -97,19 +93,11 @@ def _where(entry: "Entry", found: "Found") -> str:
 
 def _show_entries(entries: Sequence["Entry"], found: "Found", by: str, title: str) -> None:
     """A standard form stands once, before all its spellings."""
-    order = -1 if by == "standard" else 1
-    rows = [
-        (
-            *(e.dialect, "" if by == "standard" and n and entries[n - 1].standard == e.standard else e.standard)[
-                ::order
-            ],
-            e.kind,
-            e.score,
-            e.count,
-            _where(e, found),
-        )
-        for n, e in enumerate(entries)
-    ]
+    order, rows = -1 if by == "standard" else 1, []
+    for n, entry in enumerate(entries):
+        is_repeated = by == "standard" and n and entries[n - 1].standard == entry.standard
+        sides = [entry.dialect, "" if is_repeated else entry.standard][::order]
+        rows.append([*sides, entry.kind, entry.score, entry.count, _where(entry, found)])
     print_table([*["Dialect", "Standard"][::order], "Kind", "Score", "Count", "Where"], rows, title)
 
 
@@ -187,11 +175,7 @@ def regions(
     found = regional.regions(workspace, names=names or (), groups=groups, level=level, kinds=kinds or (), alpha=alpha)
     if path:
         write_table(path, regional.RegionalWord._fields, found.words, [groups] if groups else [], workspace)
-    result = vars(found) | {"alpha": alpha, "words": [word._asdict() for word in found.words]}
-    call.finish(result, lambda: _show_regions(found, alpha, None if names else _WORDS_A_REGION, path))
-
-
-def _show_regions(found: "Regions", alpha: float, most: int | None, written: Path | None) -> None:
+    call.end_if_json(vars(found) | {"alpha": alpha, "words": [word._asdict() for word in found.words]})
     print(
         f"{len(found.words):,} words set a {found.level} apart, of {found.tests:,} tested, at a false discovery rate "
         f"of {alpha:g}. The counts are of {found.unit} whose text has the standard word."
@@ -207,12 +191,12 @@ def _show_regions(found: "Regions", alpha: float, most: int | None, written: Pat
                 f"{w.outside} of {w.outside_of}",
                 f"{w.q:.2g}",
             )
-            for w in words[:most]
+            for w in (words if names else words[:_WORDS_A_REGION])
         ]
         title = f"{region} ({found.unit}: {found.units[region]:,})"
         title += f", {len(rows)} of {len(words):,} words" * (len(rows) < len(words))
         print_table(["Dialect", "Standard", "Kind", "Here", "Elsewhere", "q"], rows, title)
     if plain := [f"{region} ({size:,})" for region, size in found.units.items() if region not in by_region]:
         print(f"\nNo word stands out, or the {found.unit} are too few to tell: {', '.join(plain)}")
-    if written:
-        print(f"\nAll the words are in {written}")
+    if path:
+        print(f"\nAll the words are in {path}")

@@ -3,9 +3,12 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
+
+import dialex
+from dialex.errors import ContactError, InputError
 
 from .lexicon import show_aligned
 from .options import (
@@ -80,8 +83,6 @@ def mining_flags(
 
 
 def _asking_for_contact(function: Callable[..., T], call: Call) -> T:
-    from dialex.errors import ContactError
-
     try:
         return function(**call.flags, progress=call.progress)
     except ContactError:
@@ -93,37 +94,24 @@ def _asking_for_contact(function: Callable[..., T], call: Call) -> T:
 
 def mine(call: Call) -> None:
     """Mine parallel sentences from linked Wikipedia pages, which it downloads, or from your own texts."""
-    import dialex
-
     mined = _asking_for_contact(dialex.mine, call)
-
-    def show() -> None:
-        show_mined(mined)
-        method = " --method spelling" if call.flags.get("method") == "spelling" else ""
-        print_next("align --paper" if call.flags["paper"] else f"align{method}", mined.workspace.path)
-
-    call.finish({"workspace": str(mined.workspace.path), "name": mined.name, **mined.record}, show)
+    call.end_if_json({"workspace": str(mined.workspace.path), "name": mined.name, **mined.record})
+    show_mined(mined)
+    method = " --method spelling" if call.flags.get("method") == "spelling" else ""
+    print_next("align --paper" if call.flags["paper"] else f"align{method}", mined.workspace.path)
 
 
 def run(call: Call, model: AlignerName = None) -> None:
     """Mine, align and report. Both steps use the method; the threshold is mining's."""
-    import dialex
-
     finished = _asking_for_contact(dialex.run, call)
-
-    def show() -> None:
-        show_finished(finished)
-        print_next("lookup WORD", finished.mined.workspace.path)
-
-    call.finish(record_of(finished), show)
+    show_finished(call, finished)
+    print_next("lookup WORD", finished.mined.workspace.path)
 
 
-def record_of(finished: "Finished") -> dict[str, Any]:
+def show_finished(call: Call, finished: "Finished", opening: str = "") -> None:
     steps = {"mine": finished.mined.record, "align": finished.aligned.record}
-    return {"workspace": str(finished.mined.workspace.path), **steps, "report": str(finished.report)}
-
-
-def show_finished(finished: "Finished") -> None:
+    call.end_if_json({"workspace": str(finished.mined.workspace.path), **steps, "report": str(finished.report)})
+    print(opening, end="")
     show_mined(finished.mined)
     print()
     show_aligned(finished.aligned)
@@ -160,14 +148,13 @@ def score(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Score pairs that you already have. Prints the same rows as TSV, with a score."""
-    import dialex
-    from dialex.errors import InputError
     from dialex.formats.pair_tables import read_pairs
     from dialex.formats.tables import write_tsv
     from dialex.workspace.folder import Workspace, known_codes
 
     table = read_pairs(pairs, languages or known_codes(workspace))
-    found = Workspace.find_for(workspace, languages or table.languages)
+    languages = languages or table.languages
+    found = Workspace.find_for(workspace, languages)
     if found and workspace is None:
         call.warn(f"Using what was learnt in the workspace {found.path}.")
     if words and (method != "spelling" or encoder or pooling):
@@ -178,7 +165,7 @@ def score(
         scores = dialex.score_pairs(
             table.pairs,
             workspace=found,
-            languages=languages or table.languages,
+            languages=languages,
             method=method,
             encoder=encoder,
             pooling=pooling,
@@ -186,4 +173,5 @@ def score(
         )
     header, rows = table.with_column("score", scores)
     result = {"workspace": found and str(found.path), "rows": [dict(zip(header, row, strict=True)) for row in rows]}
-    call.finish(result, lambda: write_tsv(sys.stdout, header, rows))
+    call.end_if_json(result)
+    write_tsv(sys.stdout, header, rows)

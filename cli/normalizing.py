@@ -10,10 +10,14 @@ from typing import IO, Annotated, Any, cast
 
 import typer
 
+import dialex
+from dialex.errors import InputError
+
 from . import options
 from .options import WorkspaceFolder, flag
 from .output import Call, print_table
 
+_SETTINGS = ("vocabulary", "threshold", "lexicon_only", "reverse", "variety")
 _EXPLANATION = ("line", "column", "dialect", "standard", "source", "confidence", "why", "other_readings")
 
 
@@ -32,13 +36,10 @@ def normalize(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Rewrite dialect text in standard spelling, line for line, as the workspace's pairs show."""
-    import dialex
-    from dialex.errors import InputError
     from dialex.formats.reading import arriving_lines, file_lines
-    from dialex.workspace.folder import Workspace
     from dialex.workspace.outputs import check_output, write_output
 
-    found, file = Workspace.find(workspace), None if file == Path("-") else file
+    found, file = dialex.Workspace.find(workspace), None if file == Path("-") else file
     if check and (file or path):
         raise InputError("--check measures on the workspace's own pairs. Give it no file and no -o.")
     inputs, lines = [*([file] if file else []), *(vocabulary or [])], iter(list[str]())
@@ -48,17 +49,11 @@ def normalize(
         lines = arriving_lines(cast(BufferedIOBase, sys.stdin.buffer), "Standard input")
     if path:
         check_output(path, inputs, found)
-    normalizer = dialex.load_normalizer(
-        found,
-        vocabulary=vocabulary or (),
-        threshold=threshold,
-        lexicon_only=lexicon_only,
-        reverse=reverse,
-        variety=variety,
-        progress=call.progress,
-    )
+    settings = {name: value for name, value in call.flags.items() if name in _SETTINGS}
+    normalizer = dialex.load_normalizer(found, **settings, progress=call.progress)
     if check:
-        return call.finish({"held_out": normalizer.held_out}, lambda: _show_held_out(normalizer.held_out))
+        call.end_if_json({"held_out": normalizer.held_out})
+        return _show_held_out(normalizer.held_out)
     call.stop_progress()
     if file is None and sys.stdin.isatty():
         call.warn("Reading standard input. Type the text, and end it with Ctrl-D.")
@@ -67,8 +62,9 @@ def normalize(
         write_output(path, lambda written: writer.write(normalizer.stream(lines), written), inputs)
     else:
         writer.write(normalizer.stream(lines), None if call.as_json else sys.stdout)
-    said = f"Changed {writer.changed:,} words, and wrote {path}\n" if path else ""
-    call.finish({"lines": writer.lines, "changes": writer.changes}, lambda: print(said, end=""))
+    call.end_if_json({"lines": writer.lines, "changes": writer.changes})
+    if path:
+        print(f"Changed {writer.changed:,} words, and wrote {path}")
 
 
 class _Writer:

@@ -3,10 +3,12 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Any
+
+import typer
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
@@ -63,13 +65,16 @@ class Call:
             self.warnings.append(message)
             print(f"Note: {message}", file=sys.stderr)
 
-    def finish(self, result: Mapping[str, Any], show: Callable[[], None]) -> None:
-        """Print the result as one JSON object, or else let `show` print it for people."""
+    def print_json(self, result: Mapping[str, Any]) -> None:
         self.stop_progress()
         if self.as_json:
             print(json.dumps({**result, "warnings": self.warnings}, ensure_ascii=False, indent=1))
-        else:
-            show()
+
+    def end_if_json(self, result: Mapping[str, Any]) -> None:
+        """Under --json the command ends here, with its result as one object. What follows prints it for people."""
+        self.print_json(result)
+        if self.as_json:
+            raise typer.Exit
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: str = "", decimals: int = 2) -> None:

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+import dialex
+
 from .options import WorkspaceFolder, flag
 from .output import Call, print_table
 
@@ -19,28 +21,23 @@ def runs(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """List the kept runs of `evaluate`."""
-    import dialex
-
     found = dialex.runs(**call.flags)
-
-    def show() -> None:
-        rows = [
-            [
-                run["name"],
-                "; ".join(run["systems"]),
-                _data_name(run["data"]) + " (outdated choice of pairs)" * run["outdated"],
-                run["data"]["segments"],
-                run["to"],
-                " ".join(run["metrics"]),
-            ]
-            for run in found
+    call.end_if_json({"runs": found})
+    rows = [
+        [
+            run["name"],
+            "; ".join(run["systems"]),
+            _data_name(run["data"]) + " (outdated choice of pairs)" * run["outdated"],
+            run["data"]["segments"],
+            run["to"],
+            " ".join(run["metrics"]),
         ]
-        if rows:
-            print_table(["Run", "Systems", "Data", "Sentences", "Into", "Metrics"], rows, "Removed" * remove)
-        else:
-            print("There are no runs here. `dialex evaluate` makes one.")
-
-    call.finish({"runs": found}, show)
+        for run in found
+    ]
+    if rows:
+        print_table(["Run", "Systems", "Data", "Sentences", "Into", "Metrics"], rows, "Removed" * remove)
+    else:
+        print("There are no runs here. `dialex evaluate` makes one.")
 
 
 def table(
@@ -57,12 +54,9 @@ def table(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Write the table of varieties by systems, with the best and significance marked."""
-    import dialex
-
     text = dialex.table(**call.flags)
-    call.finish(
-        {"markdown": text, "file": path and str(path)}, lambda: print(f"Wrote {path}" if path else text.rstrip())
-    )
+    call.end_if_json({"markdown": text, "file": path and str(path)})
+    print(f"Wrote {path}" if path else text.rstrip())
 
 
 def figure(
@@ -82,10 +76,9 @@ def figure(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Draw a figure for a paper."""
-    import dialex
-
     dialex.figure(**call.flags)
-    call.finish({"file": str(path)}, lambda: print(f"Wrote {path}"))
+    call.end_if_json({"file": str(path)})
+    print(f"Wrote {path}")
 
 
 def _data_name(data: dict[str, Any]) -> str:

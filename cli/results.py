@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 import typer
 
+import dialex
+
 from .looking_up import show_found
-from .mining import record_of, show_finished
+from .mining import show_finished
 from .options import Encoding, Groups, Kinds, Level, Side, WorkspaceFolder, flag
 from .output import Call, print_dropped, print_next
 
@@ -16,26 +18,15 @@ def demo(
     workspace: Annotated[Path, flag("--workspace -w DIR", "Where to write.")] = Path("dialex-demo"),
 ) -> None:
     """Run the whole pipeline on a small bundled sample. Downloads nothing."""
-    from dialex import lookup, run, sample
+    from dialex.sample import DIALECT, STANDARD, check_free_for_demo, sample_dumps
 
-    sample.check_free_for_demo(workspace)
-    source = sample.sample_dumps()
-    finished = run(
-        sample.DIALECT,
-        sample.STANDARD,
-        dumps=source,
-        workspace=workspace,
-        method="spelling",
-        progress=call.progress,
+    check_free_for_demo(workspace)
+    finished = dialex.run(
+        DIALECT, STANDARD, dumps=sample_dumps(), workspace=workspace, method="spelling", progress=call.progress
     )
-
-    def show() -> None:
-        print("The sample is model-written Bavarian and German, not text from Wikipedia.\n")
-        show_finished(finished)
-        show_found("Jahr", lookup("Jahr", workspace))
-        print_next("lookup Erdäpfe", workspace)
-
-    call.finish(record_of(finished), show)
+    show_finished(call, finished, "The sample is model-written Bavarian and German, not text from Wikipedia.\n\n")
+    show_found("Jahr", dialex.lookup("Jahr", workspace))
+    print_next("lookup Erdäpfe", workspace)
 
 
 def report(
@@ -46,10 +37,9 @@ def report(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Write one self-contained page with the figures and a searchable lexicon."""
-    import dialex
-
     page = dialex.write_report(**call.flags)
-    call.finish({"report": str(page)}, lambda: print(f"Open {page} in a browser."))
+    call.end_if_json({"report": str(page)})
+    print(f"Open {page} in a browser.")
 
 
 def describe(
@@ -64,16 +54,11 @@ def describe(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Set the title, authors, version and licence of every export, and show the citation."""
-    import dialex
-
     stated = dialex.describe(**call.flags)
-
-    def show() -> None:
-        facts = "\n".join(f"{name.capitalize()}: {value}" for name, value in stated.facts)
-        blank = "Nothing is described yet. Give --title, --author, --version and --licence."
-        print("\n\n".join([facts, stated.citation, stated.bibtex]) if facts else blank)
-
-    call.finish(stated._asdict() | {"citation": stated.citation, "bibtex": stated.bibtex}, show)
+    call.end_if_json(stated._asdict() | {"citation": stated.citation, "bibtex": stated.bibtex})
+    facts = "\n".join(f"{name.capitalize()}: {value}" for name, value in stated.facts)
+    blank = "Nothing is described yet. Give --title, --author, --version and --licence."
+    print("\n\n".join([facts, stated.citation, stated.bibtex]) if facts else blank)
 
 
 def export(
@@ -117,15 +102,11 @@ def export(
 
     exported = exports.export(**call.flags)
     files = [str(file) for file in exported.files]
-
-    def show() -> None:
-        if format == "html":
-            print(f"Wrote {exported.records:,} entries. Open {path / 'index.html'}, or put the folder on a web host.")
-        else:
-            print(f"Wrote {exported.records:,} records: {', '.join(files)}")
-        for name, size in exported.splits.items():
-            print(f"{name}: {size:,}")
-        print_dropped({"entries" if format in exports.OF_LEXICON else "pairs": exported.dropped})
-
-    counts = {"records": exported.records, "dropped": exported.dropped, "splits": exported.splits}
-    call.finish({"files": files, **counts}, show)
+    call.end_if_json(vars(exported) | {"files": files})
+    if format == "html":
+        print(f"Wrote {exported.records:,} entries. Open {path / 'index.html'}, or put the folder on a web host.")
+    else:
+        print(f"Wrote {exported.records:,} records: {', '.join(files)}")
+    for name, size in exported.splits.items():
+        print(f"{name}: {size:,}")
+    print_dropped({"entries" if format in exports.OF_LEXICON else "pairs": exported.dropped})

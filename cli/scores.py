@@ -3,14 +3,11 @@
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dialex.grouping import grouped
 
 from .output import print_dropped, print_table
-
-if TYPE_CHECKING:
-    from dialex.mt.dialectness import Dialectness
 
 Row = dict[str, Any]
 
@@ -134,13 +131,13 @@ def show_tests(record: Row, titles: Mapping[str, str]) -> None:
         print(f"\n{sum(between):,} of {len(between):,} paired tests between varieties are significant at 5% (Holm).")
 
 
-def _show_vocabularies(rows: Sequence[Row]) -> None:
+def show_vocabularies(rows: Sequence[Row]) -> None:
     for size, floor in dict.fromkeys((row["vocabulary_size"], row["floor"]) for row in rows):
         level = "unknown" if floor is None else f"{floor:.1f}%"
         print(f"The vocabulary for dialectness has {size:,} words. The floor, on held-out standard text, is {level}.")
 
 
-def _show_left_out(dropped: Mapping[str, int], skipped: Mapping[str, str]) -> None:
+def show_left_out(dropped: Mapping[str, int], skipped: Mapping[str, str]) -> None:
     print_dropped({"sentences": dropped})
     for reason in dict.fromkeys(skipped.values()):
         print(f"Skipped ({reason}): {'; '.join(name for name in skipped if skipped[name] == reason)}")
@@ -175,24 +172,13 @@ def show_evaluation(record: Row, page: Path) -> None:
     if record["comparison"]:
         _show_comparison(compared(record), TITLES)
     show_tests(compared(record), TITLES)
-    _show_left_out(record["dropped"], record["skipped"])
+    show_left_out(record["dropped"], record["skipped"])
     print()
     if check := record["content_filter"]:
         print(
             f"{check['grade_5_precision']:.0%} of the {check['judged']} judged pairs that pass the filter have grade 5."
         )
-    _show_vocabularies(record["dialectness"])
+    show_vocabularies(record["dialectness"])
     print(f"Signature: {record['signature']}")
     print(f"\nThis run is kept as {record['run']['name']!r}. `dialex table` and `dialex figure` print it for a paper.")
     print(f"Open {page} for charts and the worst examples. The tables are beside it, as TSV, JSON, Markdown and LaTeX.")
-
-
-def show_dialectness(found: "Dialectness") -> None:
-    without_twin = any(row["level_without_twin"] is not None for row in found.results)
-    keys = ["variety", "n", "tokens", "level", *["level_without_twin"] * without_twin]
-    ranked = sorted(found.results, key=lambda row: (row["corpus"], -(row["level"] or 0)))
-    header = ["Variety", "Sentences", "Words", "Level (%)", *["Without its twin (%)"] * without_twin]
-    print_table(header, [[row[key] for key in keys] for row in ranked], decimals=1)
-    _show_left_out(found.dropped, found.skipped)
-    print()
-    _show_vocabularies(found.results)

@@ -1,14 +1,13 @@
 """`dialex sources`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import dialex
+
 from .options import WorkspaceFolder, flag
 from .output import Call, print_table
-
-if TYPE_CHECKING:
-    from dialex.collecting import Listing
 
 _MOST_VARIETIES = 12
 
@@ -26,23 +25,13 @@ def sources(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """List the workspace's sources with their sizes; describe, remove or restore one."""
-    import dialex
-
     listing = dialex.sources(**call.flags, progress=call.progress)
-    call.finish(vars(listing) | {"workspace": str(listing.workspace.path)}, lambda: _show(listing, bool(name)))
-
-
-def _row(label: str, figures: dict[str, Any]) -> list[object]:
-    sides = (value for side in ("dialect", "standard") for value in figures[side].values())
-    return [label, figures["pages"] or None, figures["pairs"], *sides]
-
-
-def _show(listing: "Listing", in_full: bool) -> None:
+    call.end_if_json(vars(listing) | {"workspace": str(listing.workspace.path)})
     rows = []
     for source in listing.sources:
         rows.append(_row(source["name"], source))
         varieties = source["varieties"] if any(row["variety"] for row in source["varieties"]) else []
-        if len(varieties) > _MOST_VARIETIES and not in_full:
+        if len(varieties) > _MOST_VARIETIES and not name:
             rows[-1][0] = f"{source['name']} ({len(varieties):,} varieties)"
         else:
             rows += [_row(f"· {row['variety'] or 'unmarked'}", row) for row in varieties]
@@ -54,7 +43,12 @@ def _show(listing: "Listing", in_full: bool) -> None:
         facts = [f"licence {source['licence'] or 'not stated'}", source["citation"]]
         facts += [] if source["in_bitext"] else ["aligned on its own, and not in the bitext"]
         print(f"{source['name']}: {'; '.join(filter(None, facts))}")
-    if not in_full and any(len(source["varieties"]) > _MOST_VARIETIES for source in listing.sources):
+    if not name and any(len(source["varieties"]) > _MOST_VARIETIES for source in listing.sources):
         print("\n`dialex sources NAME` shows all of a source's varieties.")
     if listing.replaced:
         print(f"\nReplaced, and kept for --restore: {', '.join(source['version'] for source in listing.replaced)}")
+
+
+def _row(label: str, figures: dict[str, Any]) -> list[object]:
+    sides = (value for side in ("dialect", "standard") for value in figures[side].values())
+    return [label, figures["pages"] or None, figures["pairs"], *sides]
