@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from dialex import __version__
 from dialex.errors import InputError, noted_warnings, noting_warnings, warn
 from dialex.formats.arguments import listed, public
-from dialex.formats.in_memory import File, as_lines, as_paths
+from dialex.formats.in_memory import File, as_paths
 from dialex.formats.segments import Dataset, clean
 from dialex.formats.writing import describe_file
 from dialex.mt import comparing, kept
@@ -25,10 +25,9 @@ from dialex.mt.scoring.metrics import MetricName
 from dialex.mt.scoring.resampling import RESAMPLES
 from dialex.mt.scoring.summary import Summary, weaknesses
 from dialex.mt.systems.chat import CONCURRENCY, RETRIES
-from dialex.mt.systems.external import TIMEOUT, write_source_table
+from dialex.mt.systems.external import TIMEOUT, Hypotheses, write_source_table
 from dialex.mt.systems.glossary import Glossary
 from dialex.mt.systems.huggingface import Model
-from dialex.mt.systems.hypotheses import Hypotheses
 from dialex.mt.systems.learning import pairs_of, training_of
 from dialex.mt.systems.lineup import Lineup
 from dialex.mt.systems.requests import Step
@@ -194,33 +193,8 @@ def evaluate(
 ) -> Evaluation:
     """Translate and score `data`, or the workspace's bitext. The arguments are the flags; `Choice` has those that
     choose the data. Nothing is written but the cache: `write_evaluation` saves the result."""
-    choice = Choice(data, **flags)
-    lineup = Lineup(
-        models=listed(models),
-        chats=listed(chats),
-        commands=listed(commands),
-        functions=listed(functions),
-        translations=as_paths(translations, ["source", "translation"]),
-        hypotheses=[as_lines(file) for file in listed(hypotheses)],
-        standard_hypotheses=[as_lines(file) for file in listed(standard_hypotheses)],
-        names=listed(names),
-        endpoint=endpoint,
-        api_key_env=api_key_env,
-        prompt=prompt,
-        system_prompt=system_prompt,
-        temperature=temperature,
-        max_tokens=max_tokens,
-        chat_options=chat_options or {},
-        trim_preambles=trim_preambles,
-        concurrency=concurrency,
-        retries=retries,
-        beams=beams,
-        batch_size=batch_size,
-        batched=batched,
-        jsonl=jsonl,
-        timeout=timeout,
-        system_version=system_version,
-    )
+    arguments = dict(locals())
+    choice, lineup = Choice(data, **flags), Lineup.of(arguments)
     if average not in ("corpus", "sentences"):
         raise InputError("--average is corpus or sentences.")
     chosen = all_data(choice, may_test=True)

@@ -9,7 +9,6 @@ import numpy as np
 
 from dialex.grouping import grouped
 from dialex.mt.scoring.intervals import Index, Measured, Part, Row, rounded
-from dialex.mt.systems.replies import FAULTS
 from dialex.mt.systems.runs import Output
 from dialex.text.normal import sentence_key, word_key
 from dialex.text.tokens import words
@@ -42,14 +41,6 @@ def output_facts(run: Output, owner: Output, index: Index, part: Part) -> Row:
             "collapsed": is_collapsed(meanings, outputs) or (bool(pseudo) and is_collapsed(meanings, pseudo)),
         }
     )
-
-
-def fault_counts(run: Output, part: Part) -> Row:
-    """Of the part's own sentences, and not of their twins."""
-    if run.replies[0].faults is None:
-        return dict.fromkeys(FAULTS)
-    counts = Counter(fault for n in part.positions for fault in run.replies[n].faults or ())
-    return {fault: counts[fault] for fault in FAULTS}
 
 
 def dialect_shares(run: Output, index: Index, part: Part, is_dialect: Callable[[str, str], bool] | None) -> Row:

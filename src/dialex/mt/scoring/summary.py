@@ -9,7 +9,7 @@ from dialex.mt.scoring import diagnostics
 from dialex.mt.scoring.comparisons import paired_tests
 from dialex.mt.scoring.intervals import Index, Measured, Part, Row, Scorer, measure, rounded
 from dialex.mt.scoring.metrics import Metric
-from dialex.mt.systems.replies import FAULTS
+from dialex.mt.systems.replies import FAULTS, fault_counts
 from dialex.mt.systems.runs import Output, reference_owner
 from dialex.progress import Progress, tracked
 from dialex.text.normal import word_key
@@ -45,7 +45,7 @@ class Summary:
             facts["dialectness"] = self.levels.get(part.name) if part.variety else None
             facts["is_standard"] = bool(part.variety and part.variety.is_standard)
             facts["language"] = self.index.language_of(part)
-            facts |= diagnostics.fault_counts(run, part)
+            facts |= fault_counts([run.replies[n] for n in part.positions]) or dict.fromkeys(FAULTS)
             facts |= diagnostics.dialect_shares(run, self.index, part, self.is_dialect)
             found += [self.scorer.result(one, part) | facts for one in of_run]
         return found

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from dialex.cache import cache_folder
 from dialex.errors import InputError, ModelError
 from dialex.formats.writing import checksum
-from dialex.mt.systems.requests import Reply, Request, plain_reply, text_of
+from dialex.mt.systems.requests import Reply, Request
 from dialex.progress import Progress, batched, tracked
 from dialex.text.normal import digest
 
@@ -39,9 +39,9 @@ class Job(NamedTuple):
     """From `version_of`, for a system whose settings do not tell when it has changed."""
     by_length: bool = False
     """Whether batches hold texts of like length. Else they keep their order."""
-    ask: Callable[[Request], str] = text_of
+    ask: Callable[[Request], str] = lambda request: request.text
     """What `run` is given for a request. Requests that it makes alike are answered once."""
-    read: Callable[[Request, str], Reply] = plain_reply
+    read: Callable[[Request, str], Reply] = lambda _, answer: Reply(answer)
     workers: int = 0
     """How many batches may run side by side, in threads. With 0 they run in the caller's, and Ctrl-C ends them."""
 

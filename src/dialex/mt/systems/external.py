@@ -1,26 +1,31 @@
-"""Translation systems that are no model of ours: a command, or a table made elsewhere."""
+"""Translation systems that are no model of ours: a command, a Python function, or translations made elsewhere."""
 
+import inspect
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, ModelError
-from dialex.formats.segments import clean
+from dialex.formats.reading import read_lines, unpacked_name
+from dialex.formats.segments import Dataset, Variety, clean
 from dialex.formats.spreadsheets import FORMULA_START
 from dialex.formats.tables import read_columns
 from dialex.formats.writing import describe_file
 from dialex.mt.systems.cache import Job, version_of
 from dialex.mt.systems.programs import output_lines
 from dialex.mt.systems.requests import Request
+from dialex.text.normal import nfc
 from dialex.workspace.outputs import write_table
 
 _FORMULA = re.compile("'*=")  # Programs read these tables, and a sentence may well begin with a dash.
 LINES_A_CALL = 500
 TIMEOUT = 900.0
 NO_LIMIT = 2e6  # Seconds: near the most that the system can wait.
+_FACTS = tuple(Request("", "dialect", "", "", "", "").facts())
+_SENTENCES_A_FUNCTION_CALL = 32
 
 
 class System:
@@ -125,3 +130,109 @@ def write_source_table(path: Path, sources: Sequence[str], inputs: Sequence[Path
     if path.is_file() and any(row["translation"] for _, row in read_columns(path, ["source", "translation"]) or []):
         raise InputError(f"{path} already holds translations. Give --write-sources another name.")
     write_table(path, ["source", "translation"], [(source, "") for source in sources], inputs, live=_FORMULA)
+
+
+def _wanted(function: Callable[..., Any]) -> list[str]:
+    """The facts that it has a parameter for."""
+    try:
+        return [name for name in list(inspect.signature(function).parameters)[1:] if name in _FACTS]
+    except (ValueError, TypeError):  # Some built-in functions have no signature.
+        return []
+
+
+class Function(System):
+    """Nothing tells when one has changed, so its answers are never cached."""
+
+    def __init__(self, function: Callable[..., Any], batched: bool, batch_size: int | None) -> None:
+        self.name = str(getattr(function, "__name__", type(function).__name__)).strip("<>")
+        self._function, self._wanted, self._batched = function, _wanted(function), batched
+        self._batch_size = (batch_size or _SENTENCES_A_FUNCTION_CALL) if batched else 1
+        self.takes_hints = "glossary" in self._wanted
+
+    def job(self, source: str, target: str) -> Job:
+        def ask(request: Request) -> str:
+            return json.dumps([request.text, {name: request.facts()[name] for name in self._wanted}])
+
+        return Job(None, self._run, self._batch_size, ask=ask)
+
+    def _run(self, asked: list[str]) -> list[str]:
+        texts, facts = zip(*map(json.loads, asked), strict=True)
+        if not self._batched:
+            answers = [self._function(texts[0], **facts[0])]
+        else:
+            found = self._function(list(texts), **{name: [row[name] for row in facts] for name in self._wanted})
+            answers = list(found) if isinstance(found, Iterable) and not isinstance(found, str | dict) else []
+        if len(answers) != len(texts):
+            raise ModelError(f"The function {self.name} must return a list of {len(texts)} texts, one for each.")
+        if others := [answer for answer in answers if not isinstance(answer, str)]:
+            raise ModelError(
+                f"The function {self.name} returned {others[0]!r:.60}, and not a text. If it takes a list of "
+                "sentences, pass batched=True."
+            )
+        return list(map(clean, answers))
+
+    def describe(self) -> dict[str, Any]:
+        return {"function": self.name}
+
+
+def _file_for(variety: Variety, folder: Path) -> Path:
+    names = {variety.name, nfc(unpacked_name(variety.file or folder).stem)}
+    found = sorted(path for path in folder.iterdir() if nfc(unpacked_name(path).stem) in names)
+    if len(found) != 1:
+        raise InputError(
+            f"{folder} has {len(found)} files for the variety {variety.name}. It needs one, such as "
+            f"{variety.name}.txt. --variety chooses fewer varieties."
+        )
+    return found[0]
+
+
+class Hypotheses(System):
+    """Plain lines, parallel with the data, as sacreBLEU takes them."""
+
+    def __init__(self, path: Path, twins: Path | None, dataset: Dataset) -> None:
+        if dataset.kind == "workspace":
+            raise InputError(
+                "--hypotheses are line-parallel with DATA, and none is named. For the workspace's pairs, use "
+                "--write-sources and --translations."
+            )
+        sources = [(s.line, s.dialect) for s in dataset.segments], [(s.line, s.standard) for s in dataset.segments]
+        for given, texts in zip((path, twins), sources, strict=True):
+            distinct = {(line, text) for line, text in texts if text}
+            if given and not given.is_dir() and len(dict(distinct)) < len(distinct):
+                raise InputError(
+                    f"{given} is one file, but the varieties have other sentences on the same line. Give a folder with "
+                    "a file named like each variety, or choose one with --variety."
+                )
+        self.name, self.has_twins = unpacked_name(path).stem, twins is not None
+        self.files: dict[Path, list[str]] = {}
+        self._lines = {
+            (variety.name, is_twin): self._read(_file_for(variety, given) if given.is_dir() else given, variety)
+            for is_twin, given in ((False, path), (True, twins))
+            for variety in dataset.varieties
+            if given
+        }
+        self._standards = {variety.name for variety in dataset.varieties if variety.is_standard}
+
+    def _read(self, path: Path, variety: Variety) -> list[str]:
+        if path not in self.files:
+            self.files[path] = list(map(clean, read_lines(path)))
+        lines = self.files[path]
+        if len(lines) < variety.lines or any(lines[variety.lines :]):
+            raise InputError(
+                f"{path} has {len(lines)} lines, but {variety.file} has {variety.lines} lines or rows. Hypotheses need "
+                "a line for each, even an empty one, and no heading."
+            )
+        return lines
+
+    def job(self, source: str, target: str) -> Job:
+        def place(request: Request) -> str:
+            is_twin = request.is_twin and request.variety not in self._standards
+            return json.dumps([request.variety, is_twin, request.line])
+
+        def look_up(places: list[str]) -> list[str]:
+            return [self._lines[variety, is_twin][line - 1] for variety, is_twin, line in map(json.loads, places)]
+
+        return Job(None, look_up, 0, ask=place)
+
+    def describe(self) -> dict[str, Any]:
+        return {"hypotheses": list(map(describe_file, self.files))}

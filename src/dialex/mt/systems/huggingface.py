@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -164,45 +164,43 @@ class Model(System):
                 f"{self.name} can't read {unknown / own:.0%} of the subwords. It was probably not made for {language}."
             )
 
-    def load(self, keeps_precision: bool = False) -> Any:
-        """On the CPU, and in full precision unless it keeps its checkpoint's."""
+    def load(self) -> Any:
+        """On the CPU and in full precision. An instruct model that is to run on a GPU keeps its checkpoint's."""
         with loading(self.model, _REMEDY, self._progress):
             from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
             kind = AutoModelForCausalLM if self.chats else AutoModelForSeq2SeqLM
             network, report = kind.from_pretrained(self.model, output_loading_info=True)
             check_loaded(self.tokenizer, report)
-        return network if keeps_precision else network.float()
+        return network if self.chats and gpu() else network.float()
 
     @cached_property
-    def _network(self) -> Any:
-        network = self.load().eval()
-        if device := gpu():  # T5 overflows in half precision.
-            return network.to(device) if self.is_t5 else network.half().to(device)
-        return network
+    def network(self) -> Any:
+        network, device = self.load().eval(), gpu()
+        is_halved = device and not (self.chats or self.is_t5)  # T5 overflows in half precision.
+        return (network.half() if is_halved else network).to(device or "cpu")
 
-    def translate(self, texts: Sequence[str], direction: Direction) -> list[str]:
+    def generate(self, inputs: Mapping[str, Any], **options: Any) -> list[list[int]]:
+        """An option that is None is left to the model."""
         import torch
 
-        batch = self.encode(texts, direction, padding=True, truncation=True, max_length=LONGEST, return_tensors="pt")
+        try:
+            given = {name: torch.tensor(rows, device=self.network.device) for name, rows in inputs.items()}
+            given |= {name: value for name, value in options.items() if value is not None}
+            with torch.inference_mode():
+                return list(self.network.generate(**given).tolist())
+        except (RuntimeError, IndexError) as error:
+            raise ModelError(f"{self.name} failed: {error!s:.300}. If memory ran out, lower --batch-size.") from error
+
+    def translate(self, texts: Sequence[str], direction: Direction) -> list[str]:
+        batch = self.encode(texts, direction, padding=True, truncation=True, max_length=LONGEST)
         # Each sentence has its own limit, so that a runaway output does not depend on the rest of its batch.
         longest = min(LONGEST, getattr(self._config, "max_position_embeddings", LONGEST)) - 1
-        limits = [min(2 * length + 10, longest) for length in batch["attention_mask"].sum(1).tolist()]
+        limits = [min(2 * length + 10, longest) for length in map(sum, batch["attention_mask"])]
         options = {"num_beams": self._beams, "forced_bos_token_id": direction.first_token}
-        try:
-            with torch.inference_mode():
-                outputs = self._network.generate(
-                    **batch.to(self._network.device),
-                    do_sample=False,
-                    max_new_tokens=max(limits),
-                    **{name: value for name, value in options.items() if value is not None},
-                )
-        except (RuntimeError, IndexError) as error:
-            raise ModelError(
-                f"{self.model} failed: {str(error)[:300]}. If memory ran out, lower --batch-size."
-            ) from error
+        outputs = self.generate(batch, do_sample=False, max_new_tokens=max(limits), **options)
         start = 1 if direction.first_token is None else 2
-        kept = [ids[start : limit + 1] for ids, limit in zip(outputs.tolist(), limits, strict=True)]
+        kept = [ids[start : limit + 1] for ids, limit in zip(outputs, limits, strict=True)]
         return list(map(clean, self.tokenizer.batch_decode(kept, skip_special_tokens=True)))
 
     def describe(self) -> dict[str, Any]:
@@ -215,4 +213,4 @@ class Model(System):
         }
 
     def release(self) -> None:
-        self.__dict__.pop("_network", None)
+        self.__dict__.pop("network", None)

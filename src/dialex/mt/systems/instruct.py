@@ -1,7 +1,7 @@
 """A local instruct model, through its own chat template."""
 
 import json
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from dialex.errors import ModelError
@@ -10,7 +10,6 @@ from dialex.mt.systems.external import System
 from dialex.mt.systems.huggingface import Model
 from dialex.mt.systems.prompts import Prompting
 from dialex.mt.systems.replies import Answer, checked
-from dialex.neural.loading import gpu
 
 _BATCH_SIZE = 8
 _STAND_IN = "\ue000"
@@ -55,16 +54,11 @@ class Instruct(System):
             ids += encode(message["content"], split_special_tokens=True) + encode(frame)
         return ids
 
-    @cached_property
-    def _network(self) -> Any:
-        device = gpu()
-        return self._model.load(keeps_precision=bool(device)).eval().to(device or "cpu")
-
     def _answers(self, asked: list[str]) -> list[str]:
         import torch
 
-        network, prompts = self._network, [self._ids(json.loads(messages)) for messages in asked]
-        own = network.generation_config.eos_token_id
+        own = self._model.network.generation_config.eos_token_id
+        prompts = [self._ids(json.loads(messages)) for messages in asked]
         ends = sorted({*(own if isinstance(own, list) else [own]), self._tokenizer.eos_token_id} - {None})
         width, temperature = max(map(len, prompts)), self._prompting.temperature
         padding = ends[0] if self._tokenizer.pad_token_id is None else self._tokenizer.pad_token_id
@@ -72,27 +66,23 @@ class Instruct(System):
             "input_ids": [[padding] * (width - len(ids)) + ids for ids in prompts],
             "attention_mask": [[0] * (width - len(ids)) + [1] * len(ids) for ids in prompts],
         }
-        try:
-            with torch.inference_mode(), torch.random.fork_rng():
-                torch.manual_seed(self._prompting.seed)
-                outputs = network.generate(
-                    **{name: torch.tensor(rows, device=network.device) for name, rows in inputs.items()},
-                    **({"do_sample": True, "temperature": temperature} if temperature else {"do_sample": False}),
-                    num_beams=self._decoding["beams"],
-                    max_new_tokens=self._prompting.max_tokens,
-                    eos_token_id=ends,
-                    pad_token_id=padding,
-                )
-        except (RuntimeError, IndexError) as error:
-            raise ModelError(
-                f"{self.name} failed: {str(error)[:300]}. If memory ran out, lower --batch-size."
-            ) from error
+        with torch.random.fork_rng():
+            torch.manual_seed(self._prompting.seed)
+            outputs = self._model.generate(
+                inputs,
+                do_sample=bool(temperature),
+                temperature=temperature or None,
+                num_beams=self._decoding["beams"],
+                max_new_tokens=self._prompting.max_tokens,
+                eos_token_id=ends,
+                pad_token_id=padding,
+            )
         decode = partial(self._tokenizer.decode, skip_special_tokens=True)
-        replies = outputs[:, width:].tolist()
+        replies = (ids[width:] for ids in outputs)
         return [Answer(decode(ids), "cut_off" * set(ends).isdisjoint(ids)).stored() for ids in replies]
 
     def describe(self) -> dict[str, Any]:
         return {"model": self._model.described} | self._prompting.describe("model", self._model.title, self._decoding)
 
     def release(self) -> None:
-        self.__dict__.pop("_network", None)
+        self._model.release()

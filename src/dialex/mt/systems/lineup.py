@@ -3,18 +3,18 @@
 import json
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, warn
+from dialex.formats.arguments import listed
+from dialex.formats.in_memory import as_lines, as_paths
 from dialex.formats.segments import Dataset
 from dialex.mt.systems.chat import Chat, Endpoint
-from dialex.mt.systems.external import NO_LIMIT, Command, System, Translations
-from dialex.mt.systems.functions import Function
+from dialex.mt.systems.external import NO_LIMIT, Command, Function, Hypotheses, System, Translations
 from dialex.mt.systems.huggingface import NLLB, Model
-from dialex.mt.systems.hypotheses import Hypotheses
 from dialex.mt.systems.instruct import Instruct
 from dialex.mt.systems.prompts import MAX_TOKENS, PROMPT, Prompting
 from dialex.mt.systems.runs import Run, named_runs, with_bases
@@ -50,6 +50,16 @@ class Lineup:
     timeout: float
     system_version: str | None
 
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> "Lineup":
+        """From the arguments of `evaluate`, where one stands for a list of one, and data in memory for a file."""
+        given = {field.name: arguments[field.name] for field in fields(cls)}
+        given |= {name: listed(given[name]) for name in ("models", "chats", "commands", "functions", "names")}
+        given["translations"] = as_paths(given["translations"], ["source", "translation"])
+        given |= {name: list(map(as_lines, listed(given[name]))) for name in ("hypotheses", "standard_hypotheses")}
+        given["chat_options"] = given["chat_options"] or {}
+        return cls(**given)
+
     def __post_init__(self) -> None:
         numbers = self.beams, self.batch_size, self.timeout, self.max_tokens, self.concurrency
         if any(number is not None and not number > 0 for number in numbers):
@@ -74,7 +84,8 @@ class Lineup:
         except (TypeError, ValueError) as error:
             raise InputError(f"The values of --chat-option must be JSON ({error}).") from error
 
-    def _prompting(self, seed: int) -> Prompting:
+    def runs(self, dataset: Dataset, seed: int, progress: Progress) -> tuple[list[Run], list[Run]]:
+        """Those that were named, and all: an adapted model brings the one that it started from."""
         prompting = Prompting(
             PROMPT if self.prompt is None else self.prompt,
             self.system_prompt,
@@ -84,12 +95,8 @@ class Lineup:
             self.trim_preambles,
             self.chat_options,
         )
-        prompting.used()
-        return prompting
-
-    def runs(self, dataset: Dataset, seed: int, progress: Progress) -> tuple[list[Run], list[Run]]:
-        """Those that were named, and all: an adapted model brings the one that it started from."""
-        prompting, timeout = self._prompting(seed), min(self.timeout, NO_LIMIT)
+        prompting.used()  # A wrong placeholder is refused before any model is loaded.
+        timeout = min(self.timeout, NO_LIMIT)
         others: list[System] = []
         if self.endpoint:
             endpoint = Endpoint(self.endpoint, self.api_key_env, self.concurrency, self.retries, timeout)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from string import Formatter
 from typing import Any
 
@@ -48,13 +48,13 @@ def _names(request: Request) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Prompting:
-    prompt: str = PROMPT
-    system_prompt: str | None = None
-    temperature: float = 0.0
-    max_tokens: int = MAX_TOKENS
-    seed: int = 0
-    trim_preambles: bool = False
-    options: Mapping[str, Any] = field(default_factory=dict)
+    prompt: str
+    system_prompt: str | None
+    temperature: float
+    max_tokens: int
+    seed: int
+    trim_preambles: bool
+    options: Mapping[str, Any]
     """Further keys of a server's request. None takes one out."""
 
     def used(self) -> set[str]:

@@ -1,6 +1,7 @@
 """What is wrong with an instructed model's reply, besides its translation."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
@@ -106,3 +107,9 @@ def checked(request: Request, stored: str, trims: bool) -> Reply:
     found["wrong_language"] = not is_refusal and (_is_untranslated(line, request) or is_off_target(line, request))
     faults = tuple(fault for fault in FAULTS if found[fault])
     return Reply(clean(rest), faults, clean(reply[:cut])) if trims else Reply(clean(reply), faults)
+
+
+def fault_counts(replies: Sequence[Reply]) -> dict[str, int]:
+    """Empty for a system whose output is not checked."""
+    found = [reply.faults for reply in replies if reply.faults is not None]
+    return {fault: sum(fault in faults for faults in found) for fault in FAULTS} if found else {}

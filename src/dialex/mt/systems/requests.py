@@ -48,11 +48,3 @@ class Reply(NamedTuple):
     """None for a system whose output is not checked."""
     trimmed: str = ""
     """What was taken off its start."""
-
-
-def text_of(request: Request) -> str:
-    return request.text
-
-
-def plain_reply(request: Request, answer: str) -> Reply:
-    return Reply(answer)

@@ -9,11 +9,10 @@ from dialex.errors import InputError, warn
 from dialex.formats.segments import Dataset
 from dialex.mt.data.choosing import Choice
 from dialex.mt.systems.cache import Job, answers, forget
-from dialex.mt.systems.external import System
+from dialex.mt.systems.external import Hypotheses, System
 from dialex.mt.systems.glossary import Glossary
 from dialex.mt.systems.huggingface import Model
-from dialex.mt.systems.hypotheses import Hypotheses
-from dialex.mt.systems.replies import FAULTS
+from dialex.mt.systems.replies import fault_counts
 from dialex.mt.systems.requests import Reply, Request, Side, Step
 from dialex.neural.loading import lasting_name
 from dialex.progress import Progress
@@ -128,14 +127,6 @@ def requests(dataset: Dataset, choice: Choice, step: Step | None = None) -> tupl
     return ([twin and step(twin) for twin in twins], list(map(step, own))) if step else (twins, own)
 
 
-def _faults(replies: Sequence[Reply]) -> dict[str, Any]:
-    if replies[0].faults is None:
-        return {}
-    counts = Counter(fault for reply in replies for fault in reply.faults or ())
-    trimmed = sum(bool(reply.trimmed) for reply in replies)
-    return {"faults": {"replies": len(replies), **{fault: counts[fault] for fault in FAULTS}, "trimmed": trimmed}}
-
-
 def _fill(
     run: Run,
     jobs: Mapping[str, Job],
@@ -150,12 +141,11 @@ def _fill(
     keys = {request: (request.source, jobs[request.source].ask(request)) for request in [*twins, *own] if request}
     counts = Counter(sentences=0, from_cache=0)
     for code, job in jobs.items():
+        in_language = {request: key for request, (source, key) in keys.items() if source == code}
         if isinstance(run.system, Model):
-            run.system.warn_of_unreadable(sorted({r.text for r in keys if r.source == code}), code, own[0].target)
+            run.system.warn_of_unreadable(sorted({request.text for request in in_language}), code, own[0].target)
         for side in ("standard", "dialect"):
-            texts = [
-                text for r, (_, text) in keys.items() if (r.source, r.side) == (code, side) and text not in known[code]
-            ]
+            texts = [key for request, key in in_language.items() if request.side == side and key not in known[code]]
             found, cached = answers(job, texts, f"Translating the {side} side with {run.name}", progress)
             counts.update(sentences=len(found), from_cache=cached)
             known[code] |= found
@@ -163,7 +153,10 @@ def _fill(
     replies = {key: jobs[key[0]].read(request, known[key[0]][key[1]]) for key, request in distinct.items()}
     run.replies = [replies[keys[request]] for request in own]
     run.standard = [replies[keys[twin]].text if twin else None for twin in twins]
-    run.facts = {**run.system.describe(), **counts, **_faults(list(replies.values()))}
+    run.facts = {**run.system.describe(), **counts}
+    if faults := fault_counts(list(replies.values())):
+        trimmed = sum(bool(reply.trimmed) for reply in replies.values())
+        run.facts["faults"] = {"replies": len(replies), **faults, "trimmed": trimmed}
     if isinstance(run.step, Glossary):
         run.facts["with_glossary"] = sum(bool(request.glossary) for request in own)
 
