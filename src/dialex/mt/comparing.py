@@ -30,7 +30,7 @@ def segment_keys(index: Index) -> list[str]:
 
 def digest_of(outputs: Sequence[Output], index: Index, settings: Row) -> str:
     references = [(segment.reference, segment.others) for segment in index.segments]
-    said = [(o.name, o.facts.get("signature"), o.translations, o.standard) for o in outputs]
+    said = [(output.name, *output.content) for output in outputs]
     return digest("", json.dumps([settings, segment_keys(index), references, said], default=str))
 
 
@@ -79,7 +79,7 @@ def _earlier(
         for output in outputs:
             output.base = output.base and same.get(output.base, output.base)
             namesakes = seen.setdefault(output.name, [])
-            if repeats := [other for other in namesakes if _is_same(other, output)]:
+            if repeats := [other for other in namesakes if other.content == output.content]:
                 same[output] = repeats[0]
                 continue
             output.name += f" [{run.name}]" * bool(namesakes)
@@ -87,14 +87,6 @@ def _earlier(
             new.append(output)
         members = new + members
     return members[: len(members) - len(own)], apart
-
-
-def _is_same(a: Output, b: Output) -> bool:
-    return (a.translations, a.standard, a.facts.get("signature")) == (
-        b.translations,
-        b.standard,
-        b.facts.get("signature"),
-    )
 
 
 def comparison(record: Row, measured: Sequence[Sequence[Measured]], runs: Sequence[Kept], summary: Summary) -> Row:

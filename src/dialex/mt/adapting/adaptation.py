@@ -5,7 +5,7 @@ import math
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,8 @@ from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_lines
 from dialex.formats.reading import read_lines
 from dialex.formats.segments import Dataset, Segment, clean
-from dialex.formats.writing import as_json, describe_file, write_whole
+from dialex.formats.writing import as_json, describe_file, write_whole, writing_to
+from dialex.grouping import grouped
 from dialex.mt.adapting.training import HISTORY, Example, Schedule, Stage, fine_tune
 from dialex.mt.data.choosing import Choice, all_data, narrowed
 from dialex.mt.data.splitting import drawn, marks, text_mark, training_part, unseen
@@ -166,29 +167,21 @@ def adapt(
     }
     trained = marks([*training, *development, *map(Segment, extra + monolingual)]) | base.trained_on
     with locked(folder):
-        work = _work_folder(
-            folder,
-            [record, fingerprint(model), reverse and fingerprint(reverse.model), sorted(trained), examples.dialect],
-        )
+        models = fingerprint(model), reverse and fingerprint(reverse.model)
+        work = _work_folder(folder, [record, *models, sorted(trained), examples.dialect])
         start, lessons = base, (examples.mixed(mix), checks.mixed(mix))
         teacher = base if all(example.twin for example in chain(*lessons)) else None
         stages = _Stages(work, schedule, (source, choice.to), teacher, progress)
         if reverse:
             synthetic = stages.back_translated(reverse, examples.dialect, checks.dialect, monolingual)
-            start = stages.tuned(
-                "synthetic", base, synthetic + examples.standard[: len(synthetic) * mix], checks.mixed(mix)
-            )
+            synthetic += examples.standard[: len(synthetic) * mix]
+            start = stages.tuned("synthetic", base, synthetic, checks.mixed(mix))
         stages.tuned("dialect", start, *lessons)
         record["stages"] = stages.history
         _publish(work / "dialect", folder, record | {"trained_on": sorted(trained)})
         limit = choice.limit and math.ceil(choice.limit * choice.test_share)
-        named: dict[str, Any] = {
-            "models": [model, str(folder)],
-            "names": ["before", "after"],
-            "prompt": base.prompt,
-            "limit": limit,
-        }
-        evaluation = evaluate(data, progress=progress, **flags | named)
+        flags |= {"models": [model, str(folder)], "names": ["before", "after"], "prompt": base.prompt, "limit": limit}
+        evaluation = evaluate(data, progress=progress, **flags)
         record["before_and_after"] = _before_and_after(evaluation.record)
         write_whole(folder / ADAPTED, as_json(record | {"trained_on": sorted(trained)}))
         shutil.rmtree(work)
@@ -206,42 +199,35 @@ def _work_folder(folder: Path, settings: object) -> Path:
     return work
 
 
+@dataclass
 class _Stages:
-    """With no gold, the base is the `teacher`. The model then has only reading to learn, so its decoder stays."""
+    work: Path
+    schedule: Schedule
+    languages: tuple[str, str]
+    teacher: Model | None
+    """The base, if there is no gold. The model then has only reading to learn, so its decoder stays."""
+    progress: Progress
+    history: dict[str, dict[str, Any]] = field(default_factory=dict)
 
-    def __init__(
-        self, work: Path, schedule: Schedule, languages: tuple[str, str], teacher: Model | None, progress: Progress
-    ) -> None:
-        self._work, self._schedule, self._languages, self._progress = work, schedule, languages, progress
-        self._teacher = teacher
-        self.history: dict[str, dict[str, Any]] = {}
-
-    def tuned(
-        self,
-        name: str,
-        model: Model,
-        examples: Sequence[Example],
-        checks: Sequence[Example],
-    ) -> Model:
-        direction = model.direction(*self._languages[:: -1 if name == "reverse" else 1])
+    def tuned(self, name: str, model: Model, examples: Sequence[Example], checks: Sequence[Example]) -> Model:
+        direction = model.direction(*self.languages[:: -1 if name == "reverse" else 1])
         step = "Training the reverse model" if name == "reverse" else f"Training on the {name} pairs"
-        encoder_only = bool(self._teacher) and name != "reverse"
-        stage = Stage(
-            step, model, direction, examples, checks, encoder_only, self._teacher if name == "dialect" else None
-        )
-        history = fine_tune(stage, self._schedule, self._work / name, self._progress)
+        encoder_only = bool(self.teacher) and name != "reverse"
+        teacher = self.teacher if name == "dialect" else None
+        stage = Stage(step, model, direction, examples, checks, encoder_only, teacher)
+        history = fine_tune(stage, self.schedule, self.work / name, self.progress)
         before, *later = (point["loss"] for point in history["development_loss"])
         if min(later) >= before:
             warn(f"{step} did not lower the development loss. Try another --learning-rate, or more data.")
         self.history[name] = history
-        return Model(str(self._work / name), model.prompt, progress=self._progress)
+        return Model(str(self.work / name), model.prompt, progress=self.progress)
 
     def back_translated(
         self, model: Model, examples: Sequence[Example], checks: Sequence[Example], texts: list[str]
     ) -> list[Example]:
         turned, turned_checks = ([Example(target, source) for source, target, _ in part] for part in (examples, checks))
         reverse = self.tuned("reverse", model, turned, turned_checks)
-        found, _ = answers(reverse.job(*self._languages[::-1]), texts, "Back-translating", self._progress)
+        found, _ = answers(reverse.job(*self.languages[::-1]), texts, "Back-translating", self.progress)
         if not (synthetic := [Example(found[text], text) for text in texts if found[text]]):
             raise InputError("The reverse model gave only empty translations. Train longer, or see --reverse-model.")
         self.history["reverse"]["empty_translations"] = len(texts) - len(synthetic)
@@ -256,12 +242,8 @@ def _publish(trained: Path, folder: Path, record: dict[str, Any]) -> None:
     write_whole(folder / ADAPTED, as_json(record))
     for path in sorted(trained.glob("[!.]*"), key=lambda path: path.name == "config.json"):
         if path.name != HISTORY:
-            try:
+            with writing_to(folder):
                 shutil.copyfile(path, folder / path.name)
-            except OSError as error:
-                raise InputError(
-                    f"Can't write to {folder}: {error.strerror}. Free some space, and run again."
-                ) from error
 
 
 def _before_and_after(record: dict[str, Any]) -> list[dict[str, Any]]:
@@ -270,26 +252,14 @@ def _before_and_after(record: dict[str, Any]) -> list[dict[str, Any]]:
     standard = {row["variety"] for row in record["results"] if row["is_standard"]}
     scored = record["overall"] + [r for r in record["results"] if r["corpus"] not in pooled or r["variety"] in standard]
     p_values = {(t["corpus"], t["variety"], t["metric"]): t["p"] for t in record["tests"] if t["kind"] == "systems"}
-    rows = []
-    for before, after in zip(
-        *([row for row in scored if row["system"] == name] for name in ("before", "after")), strict=True
-    ):
-        shared = {key: after[key] for key in ("corpus", "metric", "against", "collapsed")}
+    by_system, rows = grouped(scored, lambda row: row["system"]), list[dict[str, Any]]()
+    for before, after in zip(by_system["before"], by_system["after"], strict=True):
+        row = {"text": "standard" if after["variety"] in standard else "dialect"}
+        row |= {key: after[key] for key in ("corpus", "metric", "against", "collapsed", "n")}
         p = p_values.get((after["corpus"], after["variety"], after["metric"]))
-        text = "standard" if after["variety"] in standard else "dialect"
-        rows.append(
-            {"text": text, **shared, "n": after["n"], "before": before["score"], "after": after["score"], "p": p}
-        )
+        rows.append(row | {"before": before["score"], "after": after["score"], "p": p})
         if after["standard_score"] is not None:
-            scores = {"before": 100.0 if before["standard_score"] is None else before["standard_score"]}
-            rows.append(
-                {
-                    "text": "standard",
-                    **shared,
-                    "n": after["gap_n"],
-                    **scores,
-                    "after": after["standard_score"],
-                    "p": None,
-                }
-            )
+            base = 100.0 if before["standard_score"] is None else before["standard_score"]
+            scores = {"before": base, "after": after["standard_score"], "p": None}
+            rows.append(row | {"text": "standard", "n": after["gap_n"]} | scores)
     return sorted(rows, key=lambda row: (row["corpus"], row["text"]))

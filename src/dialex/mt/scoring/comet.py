@@ -16,7 +16,7 @@ import numpy as np
 from dialex.cache import cache_folder
 from dialex.errors import ModelError, warn
 from dialex.formats.segments import Dataset
-from dialex.mt.scoring.metrics import Array, Triple, for_mean, mean
+from dialex.mt.scoring.metrics import Array, Metric, Triple, for_mean
 from dialex.mt.systems.cache import Job, answers, content_of, forget
 from dialex.mt.systems.programs import output_lines
 from dialex.progress import Progress, silent
@@ -76,7 +76,7 @@ def setup_comet(python: str | None = None, progress: Progress = silent) -> Path:
     return _python_in(folder)
 
 
-class Comet:
+class Comet(Metric):
     """Scores are the package's times 100."""
 
     name = "comet"
@@ -112,11 +112,6 @@ class Comet:
         ]
         scores, _ = answers(self._job, chain.from_iterable(lines), "Scoring with COMET", self._progress)
         return for_mean(np.array([100 * fmean(float(scores[line]) for line in own) if own else 0.0 for own in lines]))
-
-    def corpus_scores(self, sums: Array) -> Array:
-        return mean(sums)
-
-    sentence_scores = corpus_scores
 
     def signature(self, references: int) -> str:
         source = f"source:{'dialect' if self._with_source else 'blank'}" + "|refs:mean" * (references != 1)

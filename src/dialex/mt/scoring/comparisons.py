@@ -17,8 +17,10 @@ MOST_VARIETIES = 100
 """Above this, each variety is tested only against the best one."""
 
 
-def _test(kind: str, measured: Measured, part: Part, names: tuple[str, str], n: int, sums: tuple[Sums, Sums]) -> Row:
-    difference, p = paired_test(*sums, measured.formula)
+def _test(kind: str, measured: Measured, part: Part, names: tuple[str, str], units: Positions, *sides: Array) -> Row:
+    """Each of the two `sides` has a row of statistics for each of the `units`."""
+    first, second = (Sums.of(units, statistics) for statistics in sides)
+    difference, p = paired_test(first, second, measured.formula)
     return {
         "kind": kind,
         "metric": measured.metric,
@@ -27,15 +29,11 @@ def _test(kind: str, measured: Measured, part: Part, names: tuple[str, str], n: 
         "variety": None if kind == "varieties" else part.name,
         "first": names[0],
         "second": names[1],
-        "n": n,
+        "n": len(units),
         "difference": difference,
         "gap_closed": None,
         "p": p,
     }
-
-
-def _on_same_segments(index: Index, positions: Positions, first: Array, second: Array) -> tuple[int, tuple[Sums, Sums]]:
-    return len(positions), (index.sums(first, positions), index.sums(second, positions))
 
 
 def _gap_closed(index: Index, base: Measured, part: Part, gain: float) -> float | None:
@@ -51,8 +49,8 @@ def _gap_closed(index: Index, base: Measured, part: Part, gain: float) -> float 
 def _between_systems(index: Index, measurements: Sequence[Measured], part: Part) -> Iterator[Row]:
     for earlier, later in combinations(measurements, 2):
         if all(earlier.references[n] == later.references[n] for n in part.positions):
-            sides = _on_same_segments(index, part.positions, later.dialect, earlier.dialect)
-            row = _test("systems", later, part, (later.run.name, earlier.run.name), *sides)
+            sides = later.dialect[part.positions], earlier.dialect[part.positions]
+            row = _test("systems", later, part, (later.run.name, earlier.run.name), index.units[part.positions], *sides)
             if later.run.base is earlier.run:
                 row["gap_closed"] = _gap_closed(index, earlier, part, row["difference"])
             yield row
@@ -60,11 +58,11 @@ def _between_systems(index: Index, measurements: Sequence[Measured], part: Part)
 
 def _within_system(index: Index, measured: Measured, part: Part) -> Iterator[Row]:
     if len(twins := part.positions[measured.has_standard[part.positions]]):
-        sides = _on_same_segments(index, twins, measured.standard, measured.dialect)
-        yield _test("gap", measured, part, ("standard", part.name), *sides)
+        sides = measured.standard[twins], measured.dialect[twins]
+        yield _test("gap", measured, part, ("standard", part.name), index.units[twins], *sides)
     if index.is_between_sides(part):
-        sides = _on_same_segments(index, part.positions, measured.dialect, measured.copy)
-        yield _test("copying", measured, part, (measured.run.name, "copying"), *sides)
+        sides = measured.dialect[part.positions], measured.copy[part.positions]
+        yield _test("copying", measured, part, (measured.run.name, "copying"), index.units[part.positions], *sides)
 
 
 def _between_varieties(index: Index, measured: Measured, parts: Sequence[Part]) -> Iterator[Row]:
@@ -80,8 +78,8 @@ def _between_varieties(index: Index, measured: Measured, parts: Sequence[Part]) 
         _, *shared = np.intersect1d(*sentences, return_indices=True)
         own, other = first.positions[shared[0]], second.positions[shared[1]]
         if len(own):
-            sums = index.sums(measured.dialect, own), Sums.of(index.units[own], measured.dialect[other])
-            yield _test("varieties", measured, first, (first.name, second.name), len(own), sums)
+            sides = measured.dialect[own], measured.dialect[other]
+            yield _test("varieties", measured, first, (first.name, second.name), index.units[own], *sides)
 
 
 def _corrected(rows: list[Row], family: int | None = None) -> list[Row]:

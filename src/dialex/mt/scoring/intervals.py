@@ -100,12 +100,8 @@ class Measured:
 def measure(run: Output, owner: Output, metric: Metric, index: Index, of_sentences: bool) -> Measured:
     segments = index.segments
     references = [segment.reference or pseudo or "" for segment, pseudo in zip(segments, owner.standard, strict=True)]
-    has_standard = np.array(
-        [
-            twin is not None and (bool(s.reference) or owner is not run)
-            for s, twin in zip(segments, run.standard, strict=True)
-        ]
-    )
+    has_gold = np.array([bool(segment.reference) for segment in segments])
+    has_standard = np.array([twin is not None for twin in run.standard]) & (has_gold | (owner is not run))
     twins = np.flatnonzero(has_standard)
     rows = zip(segments, run.translations, references, strict=True)
     triples = [Triple(s.dialect, translation, reference, s.others) for s, translation, reference in rows]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import regex
@@ -55,20 +55,22 @@ def tokenizer_for(references: Sequence[str]) -> str:
     return "zh" if len(_HAN.findall(text)) > 0.9 * unspaced else "char"
 
 
-class Metric(Protocol):
+class Metric:
     name: str
 
     def statistics(self, triples: Sequence[Triple]) -> Array:
         """A row for each triple."""
-        ...
+        raise NotImplementedError
 
-    def corpus_scores(self, sums: Array) -> Array: ...
+    def corpus_scores(self, sums: Array) -> Array:
+        return mean(sums)
 
-    def sentence_scores(self, statistics: Array) -> Array: ...
+    def sentence_scores(self, statistics: Array) -> Array:
+        return self.corpus_scores(statistics)
 
     def signature(self, references: int) -> str:
         """`references` is their number, or -1 if it varies."""
-        ...
+        raise NotImplementedError
 
 
 def _ratio(numerator: Array, denominator: Array) -> Array:
@@ -84,7 +86,7 @@ def for_mean(scores: Array) -> Array:
     return np.column_stack([scores, np.ones(len(scores))])
 
 
-class _Sacre:
+class _Sacre(Metric):
     """sacreBLEU counts each sentence. Its formulas take one sum at a time, so they are written here for arrays."""
 
     def __init__(self, metric: Any) -> None:
@@ -165,8 +167,6 @@ class Chrf(_Sacre):
         weight = self._metric.beta**2
         return 100 * _ratio((1 + weight) * precision * recall, weight * precision + recall)
 
-    sentence_scores = corpus_scores
-
 
 class Ter(_Sacre):
     name = "ter"
@@ -185,8 +185,6 @@ class Ter(_Sacre):
 
     def corpus_scores(self, sums: Array) -> Array:
         return 100 * mean(sums)
-
-    sentence_scores = corpus_scores
 
     def signature(self, references: int) -> str:
         return super().signature(references) + "|split:char" * (self._tokenizer == "char")

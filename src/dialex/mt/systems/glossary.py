@@ -9,6 +9,7 @@ import numpy as np
 from dialex.mt.systems.learning import Training
 from dialex.mt.systems.requests import Pairs, Request
 from dialex.text.tokens import tokenize
+from dialex.workspace.records import Pair
 
 _FOR_A_WORD = 3
 
@@ -24,9 +25,7 @@ class Glossary:
             if entry.key[0] != entry.key[1] and entry.kind != "paraphrase":
                 self._entries[tuple(entry.key[side].split())].append((entry.dialect, entry.standard))
         self._longest = max(map(len, self._entries), default=0)
-        self._nearest = (
-            _Nearest([(p.dialect, p.standard) for p in training.pairs], side, examples) if examples else None
-        )
+        self._nearest = _Nearest(training.pairs, side, examples) if examples else None
         self._hints = cache(self._look_up)
 
     def _look_up(self, text: str) -> tuple[Pairs, Pairs]:
@@ -46,10 +45,10 @@ class Glossary:
 class _Nearest:
     """By the cosine over character n-grams, which needs no shared spelling of whole words."""
 
-    def __init__(self, pairs: Sequence[tuple[str, str]], side: int, count: int) -> None:
+    def __init__(self, pairs: Sequence[Pair], side: int, count: int) -> None:
         from sklearn.feature_extraction.text import TfidfVectorizer
 
-        self._pairs, self._count = sorted(set(pairs)), count
+        self._pairs, self._count = sorted({(pair.dialect, pair.standard) for pair in pairs}), count
         self._vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True)
         self._columns = self._vectorizer.fit_transform([pair[side] for pair in self._pairs]).T.tocsr()
 

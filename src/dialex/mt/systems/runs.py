@@ -36,6 +36,11 @@ class Output:
     def translations(self) -> list[str]:
         return [reply.text for reply in self.replies]
 
+    @property
+    def content(self) -> tuple[object, ...]:
+        """Equal for two outputs if one repeats the other."""
+        return self.facts.get("signature"), self.translations, self.standard
+
     def describe(self) -> dict[str, Any]:
         return {"name": self.name, "base": self.base and self.base.name, **self.facts}
 
