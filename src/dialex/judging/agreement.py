@@ -55,10 +55,8 @@ def agreement(answers: Sequence[Answer], kind: str) -> dict[str, Any]:
     pairs: list[dict[str, Any]] = []
     for (first, a), (second, b) in combinations(zip(judges, ratings, strict=True), 2):
         if (both := ~np.isnan(a + b)).any():
-            pairs.append(
-                {"judges": [first, second]}
-                | _between(a[both].astype(int), b[both].astype(int), sorted(values.values()))
-            )
+            figures = _between(a[both].astype(int), b[both].astype(int), sorted(values.values()))
+            pairs.append({"judges": [first, second]} | figures)
 
     def mean(name: str) -> float | None:
         defined = [pair for pair in pairs if pair[name] is not None]

@@ -9,8 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from dialex.grouping import grouped
 from dialex.judging.population import Item, Population, kinds_in, within_kinds
 from dialex.judging.sampling import Draw, chance_among_stubs
+from dialex.judging.thresholds import Verdicts
 from dialex.workspace.records import KINDS
 
 _Z = 1.959963984540054  # The normal distribution's 97.5th percentile.
@@ -34,6 +38,10 @@ class Sample(NamedTuple):
 
     def stratum_of(self, item: Item) -> str:
         return within_kinds(item.stratum, self.peers.get(item.entry_kind, ()))
+
+    def verdicts(self) -> Verdicts:
+        rows = ((one.item.score, one.right, one.weight) for one in self.judged)
+        return Verdicts(*map(np.array, zip(*rows, strict=True)))
 
 
 def _weights(relative_chances: Sequence[float], size: int) -> list[float]:
@@ -98,13 +106,9 @@ def by_stratum(whole: Population, sample: Sample) -> list[dict[str, Any]]:
     """Every score band; but for words, only the part of each quartile that the threshold keeps."""
     lowest = whole.threshold if whole.kind == "words" else 0.0
     sizes = Counter(sample.stratum_of(item) for item in whole.items if item.score >= lowest)
-    return [
-        {"stratum": stratum, "size": sizes[stratum]}
-        | precision(
-            [one for one in sample.judged if sample.stratum_of(one.item) == stratum and one.item.score >= lowest]
-        )
-        for stratum in sorted(sizes)
-    ]
+    kept = (one for one in sample.judged if one.item.score >= lowest)
+    judged = grouped(kept, lambda one: sample.stratum_of(one.item))
+    return [{"stratum": stratum, "size": sizes[stratum]} | precision(judged[stratum]) for stratum in sorted(sizes)]
 
 
 def estimate(whole: Population, sample: Sample) -> dict[str, Any]:
@@ -112,8 +116,5 @@ def estimate(whole: Population, sample: Sample) -> dict[str, Any]:
     size = sum(item.score >= whole.threshold for item in whole.items)
     unseen = sum(item.score >= whole.threshold for item in sample.unrepresented)
     kept = [one for one in sample.judged if one.item.score >= whole.threshold]
-    return {
-        "threshold": whole.threshold,
-        "size": size,
-        "covered": round(1 - unseen / size, 4) if size else None,
-    } | precision(kept)
+    covered = round(1 - unseen / size, 4) if size else None
+    return {"threshold": whole.threshold, "size": size, "covered": covered} | precision(kept)

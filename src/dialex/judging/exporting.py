@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,25 +53,14 @@ def _pool(whole: Population, paper: bool, below: bool, kinds: Sequence[str]) -> 
     return [item._replace(stratum=f"cosine {low}-{high}") for item in whole.items if low <= (item.cosine or 0) <= high]
 
 
-def _disagreements(workspace: Workspace, kind: Kind, language: str) -> list[Line]:
+def _disagreements(workspace: Workspace, kind: Kind, language: str) -> Iterator[Line]:
     """With the answers that were given, but not who gave them."""
-    answers, words = latest(stored_answers(workspace), kind), wording(language)
-    given = grouped(answers, lambda answer: answer.id)
-    return [
-        Line(
-            item + RESOLUTION_MARK,
-            given[item][0].dialect,
-            given[item][0].standard,
-            earlier=" / ".join(
-                sorted(
-                    words["labels"].get(a.label, a.label) + (f" ({a.comment})" if a.comment else "")
-                    for a in given[item]
-                )
-            ),
-        )
-        for item, verdict in sorted(verdicts(answers, min_grade_of(workspace)).items())
-        if verdict == "open"
-    ]
+    answers, labels = latest(stored_answers(workspace), kind), wording(language)["labels"]
+    found = verdicts(answers, min_grade_of(workspace))
+    for item, given in sorted(grouped(answers, lambda answer: answer.id).items()):
+        if found.get(item) == "open":
+            said = (labels.get(a.label, a.label) + (f" ({a.comment})" if a.comment else "") for a in given)
+            yield Line(item + RESOLUTION_MARK, given[0].dialect, given[0].standard, earlier=" / ".join(sorted(said)))
 
 
 def _paths(path: Path, judges: Sequence[str]) -> dict[str, Path]:
@@ -103,9 +92,7 @@ def _write(
     return beside[0] if beside else None
 
 
-def _check(
-    kind: Kind, size: int | None, judges: int, overlap: int | None, language: str, flags: dict[str, bool]
-) -> None:
+def _check(kind: Kind, size: int | None, judges: int, overlap: int | None, language: str, of_words: bool) -> None:
     if kind not in PAPER_SIZES or language not in LANGUAGES:
         raise InputError("Sheets are of sentences or words, in the language en or de.")
     if (size is not None and size < 1) or (overlap is not None and overlap < 0):
@@ -114,7 +101,7 @@ def _check(
         raise InputError(
             "--overlap is the part of the -n items that all judges get. It needs --judges A,B and can't exceed -n."
         )
-    if kind == "sentences" and (flags["below"] or flags["context"]):
+    if kind == "sentences" and of_words:
         raise InputError(
             "--below and --context are for words. A sample of sentences always reaches below the threshold."
         )
@@ -138,17 +125,16 @@ def export_sheets(
     kinds: str | Sequence[str] = (),
 ) -> Exported:
     """Sample `size` distinct items that nobody has judged. `overlap` of them go to every judge, by default a fifth."""
-    _check(kind, size, len(judges), overlap, language, {"below": below, "context": context})
+    _check(kind, size, len(judges), overlap, language, below or context)
     if (kinds := chosen_kinds(kinds)) and (kind != "words" or disagreements):
         raise InputError("--kind picks the entries for a new sample of words. Leave it out here.")
     found, paths, rng = Workspace.find(workspace), _paths(Path(path), judges), random.Random(seed)
     if disagreements:
-        if not (lines := _disagreements(found, kind, language)[:size]):
+        if not (lines := list(_disagreements(found, kind, language))[:size]):
             raise InputError(f"The judges disagree on no {kind[:-1]} pair, so there is nothing to resolve.")
         beside = _write(found, kind, dict.fromkeys(paths, lines), paths, language)
-        return Exported(
-            dict.fromkeys(paths.values(), len(lines)), beside, len(lines), len(lines) * (len(paths) > 1), {}, 0
-        )
+        sizes = dict.fromkeys(paths.values(), len(lines))
+        return Exported(sizes, beside, len(lines), len(lines) * (len(paths) > 1), {}, 0)
 
     whole, judged = population(found, kind), {answer.id for answer in stored_answers(found)}
     if kinds and not of_kinds([*found.entries(), *(found.entries(REJECTED) if below else ())], kinds):
@@ -160,34 +146,22 @@ def export_sheets(
     if len(chances) < size:
         few = f", with at most {MOST_OF_A_PATTERN} of a stub pattern" if kind == "sentences" else ""
         warn(f"There are only {len(chances)} unjudged items to draw{few}, not {size}.")
-    overlap = (
-        0 if len(paths) < 2 else min(round(_PAPER_OVERLAP * len(chances)) if overlap is None else overlap, len(chances))
-    )
+    overlap = round(_PAPER_OVERLAP * len(chances)) if overlap is None else overlap
+    overlap = min(overlap, len(chances)) if len(paths) > 1 else 0
     shares = divide(list(chances), list(paths), overlap, rng)
     if not all(shares.values()):
         raise InputError(f"{len(chances)} items are too few for {len(paths)} judges. Raise -n or --overlap.")
-    examples = (
-        {key: f"{pair.dialect}\n{pair.standard}" for key, pair in found.aligned_pairs().items()} if context else {}
-    )
+    aligned = found.aligned_pairs() if context else {}
+    examples = {key: f"{pair.dialect}\n{pair.standard}" for key, pair in aligned.items()}
     sheets = {
         judge: [Line(*item[:3], examples.get(item.example, "")) for item in items] for judge, items in shares.items()
     }
     beside = _write(found, kind, sheets, paths, language)
 
-    given, known = {judge: set(items) for judge, items in shares.items()}, set(stored_draws(found))
-    draws = (
-        Draw(
-            kind,
-            *item[:3],
-            item.stratum,
-            float(f"{chance:.6g}"),
-            item.score,
-            whole.threshold,
-            seed,
-            ", ".join(judge for judge in paths if item in given[judge]),
-        )
-        for item, chance in chances.items()
-    )
+    given, known, draws = {judge: set(items) for judge, items in shares.items()}, set(stored_draws(found)), []
+    for item, chance in chances.items():
+        rounded, receivers = float(f"{chance:.6g}"), ", ".join(judge for judge in paths if item in given[judge])
+        draws.append(Draw(kind, *item[:3], item.stratum, rounded, item.score, whole.threshold, seed, receivers))
     with found.locked():
         found.stage_lines(SAMPLES, Draw._fields, [row for row in draws if row not in known])
         found.save()

@@ -50,7 +50,7 @@ def _workspace_for(tables: Sequence[Table], named: Where) -> Workspace | None:
     return workspace
 
 
-def _take_in(table: Table, returned: Returned, history: History) -> tuple[dict[str, Any], list[Problem]]:
+def _take_in(table: Table, returned: Returned, history: History) -> dict[str, Any]:
     if not returned.rows_by_label and not returned.remarks and not returned.problems:
         warn(f"{table.path} holds no answers. Is it the copy that came back?")
     counts = history.add(table.path, returned.answers)
@@ -65,7 +65,7 @@ def _take_in(table: Table, returned: Returned, history: History) -> tuple[dict[s
         "repeated": returned.repeated,
         "left_out": len(table.rows) - len(returned.answers) - returned.blank - returned.repeated,
         "rows_by_label": dict(returned.rows_by_label),
-    }, returned.problems
+    }
 
 
 def _store(workspace: Workspace, stored: Mapping[int, Answer], rows: Sequence[Answer]) -> None:
@@ -97,11 +97,8 @@ def import_sheets(
         known = list(stored.values())
         sent = {row.id: (row.dialect, row.standard) for rows in (known, stored_draws(found)) for row in rows}
         sheets_read = [read_answers(table, sent) for table in tables]
-        history, reports, problems = History(attribute(tables, sheets_read, judges, known, home)), [], list[Problem]()
-        for table, returned in zip(tables, sheets_read, strict=True):
-            report, own_problems = _take_in(table, returned, history)
-            reports.append(report)
-            problems += own_problems
+        history = History(attribute(tables, sheets_read, judges, known, home))
+        reports = [_take_in(table, returned, history) for table, returned in zip(tables, sheets_read, strict=True)]
         if found:
             _store(found, stored, history.rows)
             found.stage({}, **({"min_grade": min_grade} if min_grade else {}))
@@ -112,4 +109,5 @@ def import_sheets(
     summaries = [summarise(answers, kind, min_grade or min_grade_of(found), found) for kind, answers in by_kind.items()]
     for caveat in (caveat for summary in summaries for caveat in summary["caveats"]):
         warn(caveat)
+    problems = [problem for returned in sheets_read for problem in returned.problems]
     return Imported(found, reports, problems, summaries, [answer for answers in by_kind.values() for answer in answers])

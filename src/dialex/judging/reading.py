@@ -122,11 +122,8 @@ def read_table(path: Path) -> Table:
         raise InputError(f"{path}, line {rows[start].line}: two columns hold the answers. Delete or rename one.")
     columns["label"] = columns[labelled[0]]
     if labelled[0] == "label":
-        graded = Counter(
-            _label(row.cell(columns["label"]), "sentences") in GRADES["sentences"]
-            for row in body
-            if row.cell(columns["label"])
-        )
+        cells = filter(None, (row.cell(columns["label"]) for row in body))
+        graded = Counter(_label(cell, "sentences") in GRADES["sentences"] for cell in cells)
         labelled[0] = "meaning" if graded[True] > graded[False] / 2 else "translation"
     named = (codes["dialect"], codes["standard"]) if len(codes) == 2 and all(map(_is_code, codes.values())) else None
     return Table(path, "sentences" if labelled[0] == "meaning" else "words", columns, named, body)

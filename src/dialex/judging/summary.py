@@ -17,22 +17,17 @@ from dialex.workspace.verdicts import ABSTENTIONS, GRADES, Answer, Kind, decided
 _TOO_MANY_FOR_CHANCE = 5
 
 
-def _by_judge(answers: Sequence[Answer], kind: Kind) -> list[dict[str, Any]]:
-    judges = []
-    for judge, given in grouped(answers, lambda answer: answer.judge).items():
-        own = [answer for answer in given if answer.round == "first"]
-        labels = Counter(answer.label for answer in own)
-        judges.append(
-            {
-                "judge": judge,
-                "labels": {label: labels[label] for label in GRADES[kind] + ABSTENTIONS[kind] if labels[label]},
-                "abstentions": sum(not answer.is_graded for answer in own),
-                "resolutions": len(given) - len(own),
-                "differences": dict(Counter(answer.difference for answer in own if answer.difference).most_common()),
-                "boxes": {box: sum(bool(getattr(answer, box)) for answer in own) for box in BOXES[kind]},
-            }
-        )
-    return judges
+def _of_judge(judge: str, given: Sequence[Answer], kind: Kind) -> dict[str, Any]:
+    own = [answer for answer in given if answer.round == "first"]
+    labels = Counter(answer.label for answer in own)
+    return {
+        "judge": judge,
+        "labels": {label: labels[label] for label in GRADES[kind] + ABSTENTIONS[kind] if labels[label]},
+        "abstentions": sum(not answer.is_graded for answer in own),
+        "resolutions": len(given) - len(own),
+        "differences": dict(Counter(answer.difference for answer in own if answer.difference).most_common()),
+        "boxes": {box: sum(bool(getattr(answer, box)) for answer in own) for box in BOXES[kind]},
+    }
 
 
 def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: Workspace | None) -> dict[str, Any]:
@@ -42,7 +37,7 @@ def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: 
     summary: dict[str, Any] = {
         "kind": kind,
         "min_grade": min_grade if kind == "sentences" else None,
-        "judges": _by_judge(answers, kind),
+        "judges": [_of_judge(judge, own, kind) for judge, own in grouped(answers, lambda a: a.judge).items()],
         "verdicts": {verdict: counts[verdict] for verdict in ("right", "wrong", "open", "abstained")},
         "agreement": agreement(answers, kind),
         "strata": [],

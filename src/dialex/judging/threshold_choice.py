@@ -3,14 +3,12 @@
 from contextlib import nullcontext
 from typing import Any
 
-import numpy as np
-
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
-from dialex.judging.estimates import Sample, precision, weigh
-from dialex.judging.population import Population, population, step_of
+from dialex.judging.estimates import precision, weigh
+from dialex.judging.population import population, step_of
 from dialex.judging.sampling import stored_draws
-from dialex.judging.thresholds import FEWEST_KEPT, FOLDS, Verdicts, choose, cross_validated, curve, quality
+from dialex.judging.thresholds import FEWEST_KEPT, FOLDS, choose, cross_validated, curve, quality
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.verdicts import Kind, settled
 
@@ -30,14 +28,12 @@ def is_enough(right: list[bool]) -> bool:
     return len(right) >= FEWEST_VERDICTS and min(sum(right), len(right) - sum(right)) >= FOLDS
 
 
-def as_verdicts(sample: Sample) -> Verdicts:
-    return Verdicts(
-        *(np.array(column) for column in zip(*((o.item.score, o.right, o.weight) for o in sample.judged), strict=True))
-    )
-
-
-def _chosen(whole: Population, sample: Sample, target: float | None, seed: int) -> dict[str, Any]:
-    verdicts = as_verdicts(sample)
+def _chosen(workspace: Workspace, kind: Kind, target: float | None, seed: int) -> dict[str, Any]:
+    whole, right = population(workspace, kind), settled(workspace, kind)
+    sample = weigh(whole, right, stored_draws(workspace))
+    which = " among the candidates" * (len(sample.judged) < len(right))
+    check_enough([one.right for one in sample.judged], kind, which)
+    verdicts = sample.verdicts()
     if (threshold := choose(verdicts, target)) is None:
         raise InputError(
             f"No threshold reaches a precision of {target} with {FEWEST_KEPT} judged pairs above it. "
@@ -85,29 +81,17 @@ def calibrate(
         raise InputError("--precision must lie between 0 and 1, such as 0.95.")
     if threshold is not None and (precision is not None or not apply or not 0 <= threshold <= 1):
         raise InputError("--threshold lies between 0 and 1, and goes with --apply and without --precision.")
-    found = Workspace.find(workspace)
+    found, step = Workspace.find(workspace), step_of(kind)
     with found.locked() if apply else nullcontext():
-        return _calibrated(found, kind, precision, threshold, apply, seed)
-
-
-def _calibrated(
-    found: Workspace, kind: Kind, precision: float | None, threshold: float | None, apply: bool, seed: int
-) -> dict[str, Any]:
-    if not found.has(step_of(kind)):
-        raise WorkspaceError(f"{found.path} has no scored {kind}. Run `dialex {step_of(kind)}` first.")
-    result: dict[str, Any] = {"kind": kind, "threshold": threshold}
-    if threshold is None:
-        whole, right = population(found, kind), settled(found, kind)
-        sample = weigh(whole, right, stored_draws(found))
-        which = " among the candidates" * (len(sample.judged) < len(right))
-        check_enough([one.right for one in sample.judged], kind, which)
-        result = _chosen(whole, sample, precision, seed)
-    earlier, origin = found.settings(step_of(kind)), "judgements" if threshold is None else "user"
-    if threshold == earlier["threshold"]:
-        origin = earlier.get("threshold_from", origin)
-    if apply:
-        found.stage_settings(step_of(kind), earlier | {"threshold": result["threshold"], "threshold_from": origin})
-        found.save()
-    applied = len(found.pairs() if kind == "sentences" else found.entries()) if apply else None
-    stale = [step for step in found.manifest["steps"] if found.changed_inputs(step)]
+        if not found.has(step):
+            raise WorkspaceError(f"{found.path} has no scored {kind}. Run `dialex {step}` first.")
+        result = _chosen(found, kind, precision, seed) if threshold is None else {"kind": kind, "threshold": threshold}
+        earlier, origin, applied = found.settings(step), "judgements" if threshold is None else "user", None
+        if threshold == earlier["threshold"]:
+            origin = earlier.get("threshold_from", origin)
+        if apply:
+            found.stage_settings(step, earlier | {"threshold": result["threshold"], "threshold_from": origin})
+            found.save()
+            applied = len(found.pairs() if kind == "sentences" else found.entries())
+        stale = [name for name in found.manifest["steps"] if found.changed_inputs(name)]
     return result | {"workspace": str(found.path), "applied": applied, "stale": stale}
