@@ -14,19 +14,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
-from . import (
-    adapting,
-    correcting,
-    evaluating,
-    judging,
-    lexicon,
-    looking_up,
-    mining,
-    normalizing,
-    papers,
-    results,
-    sources,
-)
+from . import adapting, evaluating, judging, lexicon, looking_up, mining, papers, results, sources
 from .calling import as_command
 from .options import data_flags
 
@@ -85,7 +73,7 @@ for command in (
     mining.score,
     looking_up.lookup,
     looking_up.regions,
-    correcting.correct,
+    lexicon.correct,
     lexicon.compare,
     judging.calibrate,
     evaluating.evaluate,
@@ -93,7 +81,7 @@ for command in (
     papers.table,
     papers.figure,
     evaluating.dialectness,
-    normalizing.normalize,
+    adapting.normalize,
     adapting.adapt,
     results.describe,
     results.export,

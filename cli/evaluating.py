@@ -149,23 +149,23 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure how much worse systems translate the dialect than its standard."""
-    from dialex.mt import evaluation
     from dialex.mt.data.choosing import Choice
-    from dialex.report.evaluation import check_format, save_run, write_evaluation
+    from dialex.report.evaluation import FORMATS, save_run
+    from dialex.report.papers import checked_path
 
     flags = {name: value for name, value in call.flags.items() if name not in ("write_sources", "paths")}
     if write_sources:
         choice = {field.name: flags[field.name] for field in fields(Choice) if field.name in flags}
-        rows = evaluation.write_sources(write_sources, progress=call.progress, **choice)
+        rows = dialex.write_sources(write_sources, progress=call.progress, **choice)
         call.end_if_json({"sources": rows, "file": str(write_sources)})
         print(f"Wrote {rows:,} sentences to {write_sources}. Fill in `translation`, and give it to --translations.")
         return
     for path in paths or ():
-        check_format(path)
+        checked_path(path, FORMATS)
     flags |= {"chat_options": _chat_options(chat_options or []), "metrics": [metric.value for metric in metrics or ()]}
-    evaluated = evaluation.evaluate(**flags, progress=call.progress)
+    evaluated = dialex.evaluate(**flags, progress=call.progress)
     for path in paths or ():
-        write_evaluation(evaluated, path)
+        dialex.write_evaluation(evaluated, path)
     # Other data that goes to files of the user's own is no business of the workspace.
     is_aside = paths and evaluated.record["data"]["kind"] != "workspace"
     page = save_run(evaluated, None if is_aside else evaluated.workspace)

@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from dialex.report.evaluation import write_evaluation as write_evaluation
     from dialex.report.page import write_report as write_report
     from dialex.report.papers import figure as figure
+    from dialex.report.papers import runs as runs
     from dialex.report.papers import table as table
-    from dialex.report.runs import runs as runs
     from dialex.running import run as run
     from dialex.workspace.folder import Workspace as Workspace
     from dialex.workspace.publication import describe as describe
@@ -66,7 +66,7 @@ _HOMES = {
     "write_sources": "mt.evaluation",
     "write_evaluation": "report.evaluation",
     "write_report": "report.page",
-    "runs": "report.runs",
+    "runs": "report.papers",
     "table": "report.papers",
     "figure": "report.papers",
 }

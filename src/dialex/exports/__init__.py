@@ -49,14 +49,6 @@ def _check(format: str, path: Path, filters: Filters, options: Mapping[str, tupl
             raise InputError(f"{flag} does not go with {format}, only with {', '.join(formats)}.")
 
 
-def _of_bitext(format: str, path: Path, workspace: Workspace, splitting: Mapping[str, Any]) -> Output:
-    if format != "dataset":
-        return _OF_BITEXT[format](workspace, path)
-    from dialex.exports.dataset import dataset
-
-    return dataset(workspace, path, **splitting)
-
-
 def _of_lexicon(
     format: str, path: Path, selection: Selection, by: By | None, map_file: Path | None, language: str | None
 ) -> Output:
@@ -109,13 +101,16 @@ def export(
     found, inputs = Workspace.find(workspace), [Path(str(given)) for given in (groups, map) if is_path(given)]
     if format not in ("html", "dataset", "moses"):
         check_output(path, inputs, found)
-    if format in OF_LEXICON:
-        selection = select(found, filters, groups, level)
-        warn_of_other_licences(publication_of(found), selection.sources)
+    selection = select(found, filters, groups, level) if format in OF_LEXICON else None
+    warn_of_other_licences(publication_of(found), selection.sources if selection else bitext_sources(found))
+    if selection:
         output = _of_lexicon(format, path, selection, by, None if map is None else Path(map), language)
+    elif format == "dataset":
+        from dialex.exports.dataset import dataset
+
+        output = dataset(found, path, **splitting)
     else:
-        warn_of_other_licences(publication_of(found), bitext_sources(found))
-        output = _of_bitext(format, path, found, splitting)
+        output = _OF_BITEXT[format](found, path)
     write_outputs(output.files, inputs, found, beside=path.absolute() if not path.name else path, ours=output.ours)
     output.then()
     dropped = {reason: n for reason, n in output.dropped.items() if n}

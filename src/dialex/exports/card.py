@@ -71,15 +71,10 @@ def _counts(rows: Rows, column: str, blank: str) -> str:
 
 
 def _sizes(rows: Rows) -> str:
-    body = [
-        [
-            name,
-            f"{len(own):,}",
-            f"{len({row['dialect_title'] for row in own} - {''}):,}",
-            f"{len({row['pattern'] for row in own}):,}",
-        ]
-        for name, own in rows.items()
-    ]
+    body = []
+    for name, own in rows.items():
+        pages, patterns = {row["dialect_title"] for row in own} - {""}, {row["pattern"] for row in own}
+        body.append([name, *(f"{len(counted):,}" for counted in (own, pages, patterns))])
     return table(["Split", "Pairs", "Pages", "Patterns"], body, 1)
 
 
@@ -116,16 +111,11 @@ def _origin(source: Source, workspace: Workspace) -> str:
     if not (mined := source.get("mined")):
         return f"- {text(source['name'])}: given as pairs."
     settings, models = mined["settings"], ", ".join(model["name"] for model in mined["models"].values())
-    method = (
-        f"the method {settings['method']}"
-        + " and the published recipe" * settings["paper"]
-        + f" ({models})" * bool(models)
-    )
     files = ", ".join(file["file"] for file in source["inputs"] if "file" in file)
+    method = settings["method"] + " and the published recipe" * settings["paper"] + f" ({models})" * bool(models)
     threshold = workspace.settings("mine").get("threshold", settings["threshold"])
-    return "- " + text(
-        f"{source['name']}: mined{f' from {files}' * bool(files)} with {method}, at the threshold {threshold}."
-    )
+    mining = f"mined{f' from {files}' * bool(files)} with the method {method}, at the threshold {threshold}"
+    return "- " + text(f"{source['name']}: {mining}.")
 
 
 def _method(workspace: Workspace, sources: Sequence[Source], settings: Mapping[str, Any]) -> Iterator[str]:

@@ -50,9 +50,7 @@ def _examples(parent: Element, sense: Sense, selection: Selection, tags: Mapping
     """One for each standard form."""
     for pair in filter(None, map(selection.pairs.get, dict.fromkeys(group[0].example for group in sense.groups))):
         source = ", ".join(filter(None, [pair.source, pair.dialect_title, pair.variety]))
-        example = _text(
-            child(parent, "example", **({"source": source} if source else {})), tags["dialect"], pair.dialect
-        )
+        example = _text(child(parent, "example", source=source or None), tags["dialect"], pair.dialect)
         _text(child(example, "translation", type="Free translation"), tags["standard"], pair.standard)
         if url := page_url(selection.workspace, pair, "dialect"):
             _text(child(example, "note", type="reference"), "en", url)

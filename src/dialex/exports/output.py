@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from dialex.formats.writing import Writer
 from dialex.text.languages import UNKNOWN
@@ -44,14 +44,14 @@ def tags_of(workspace: Workspace) -> dict[str, str]:
     return {side: getattr(workspace, side).tag if is_known else f"und-x-{side}" for side in ("dialect", "standard")}
 
 
-def child(parent: ElementTree.Element, tag: str, text: str = "", /, **attributes: str) -> ElementTree.Element:
-    """`xml_lang` and `xml_id` stand for `xml:lang` and `xml:id`."""
-    named = {name.replace("xml_", "xml:"): xml_safe(value) for name, value in attributes.items()}
-    element = ElementTree.SubElement(parent, tag, named)
+def child(parent: Element, tag: str, text: str = "", /, **attributes: str | None) -> Element:
+    """`xml_lang` and `xml_id` stand for `xml:lang` and `xml:id`. An attribute that is None is left out."""
+    named = {name.replace("xml_", "xml:"): xml_safe(value) for name, value in attributes.items() if value is not None}
+    element = SubElement(parent, tag, named)
     element.text = xml_safe(text) or None
     return element
 
 
-def xml(root: ElementTree.Element) -> Writer:
-    ElementTree.indent(root, " ")
-    return lambda file: ElementTree.ElementTree(root).write(file.buffer, "UTF-8", xml_declaration=True)
+def xml(root: Element) -> Writer:
+    indent(root, " ")
+    return lambda file: ElementTree(root).write(file.buffer, "UTF-8", xml_declaration=True)

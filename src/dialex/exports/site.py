@@ -2,6 +2,10 @@
 
 import hashlib
 import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from heapq import nsmallest
 from pathlib import Path
 from typing import Any
@@ -12,8 +16,8 @@ from dialex.dictionary.tables import Tables
 from dialex.dictionary.wording import sides, wording
 from dialex.errors import InputError, warn
 from dialex.exports.output import Output
-from dialex.exports.site_folder import DATA, INDEX, SiteFolder
 from dialex.formats.html import render
+from dialex.formats.writing import as_text, checksum
 from dialex.lexicon.articles.grouping import Article, By
 from dialex.lexicon.articles.senses import OTHER
 from dialex.lexicon.querying.filtering import Selection, is_checked
@@ -22,8 +26,49 @@ from dialex.workspace.attribution import credit, licence_of, with_pages
 from dialex.workspace.publication import publication_of
 from dialex.workspace.records import counts_in
 
+_INDEX = "index.html"
+_DATA = "data-"
+_LISTING = "dialex-files.json"
+_OURS = re.compile(rf"index\.html|attribution\.txt|{_DATA}[0-9a-f]+/[a-z]+-\d+\.js")
 _FEATURED = 8
 _SURE = 0.9
+
+
+class _SiteFolder:
+    """It may also hold a person's own files, and none of those is touched."""
+
+    def __init__(self, path: Path) -> None:
+        if path.is_file() or (not path.exists() and path.suffix.lower() in (".html", ".htm")):
+            raise InputError(f"The format html writes a folder, and {path} names a file. Give -o a folder's name.")
+        self._path, listing = path, path / _LISTING
+        try:
+            listed = json.loads(listing.read_bytes())["files"] if listing.exists() else {}
+            self._unedited = {n for n, known in listed.items() if _OURS.fullmatch(n) and self._checksum(n) == known}
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError(f"{listing} is not as dialex wrote it ({error}). Give -o a new folder.") from error
+
+    def _checksum(self, name: str) -> str | None:
+        return checksum(self._path / name) if (self._path / name).is_file() else None
+
+    def _remove(self, names: set[str]) -> None:
+        for path in map(self._path.joinpath, names):
+            with suppress(OSError):  # Nothing points to it any more, so what stays does no harm.
+                path.unlink()
+                path.parent.rmdir()
+
+    def output(self, texts: Mapping[str, str], records: int, dropped: dict[str, int]) -> Output:
+        """The files appear in the order of `texts`. What is left of the earlier edition goes once all are there."""
+        sums = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
+        for name in texts:
+            if (self._path / name).exists() and name not in self._unedited and self._checksum(name) != sums[name]:
+                raise InputError(
+                    f"{self._path / name} would be overwritten, but dialex did not write it, or it was edited since. "
+                    "Move it away, or give -o another folder."
+                )
+        texts = {**texts, _LISTING: json.dumps({"files": sums}, indent=1) + "\n"}
+        files = {self._path / name: as_text(text) for name, text in texts.items()}
+        ours = {self._path / name for name in (*self._unedited, _LISTING)}
+        return Output(files, records, dropped, ours=ours, then=partial(self._remove, self._unedited - sums.keys()))
 
 
 def _map(path: Path, selection: Selection) -> dict[str, Any]:
@@ -51,7 +96,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
     """Both directions are there, and `by` comes first."""
     from babel.numbers import format_decimal
 
-    workspace, folder = selection.workspace, SiteFolder(path)
+    workspace, folder = selection.workspace, _SiteFolder(path)
     words, publication = wording(workspace, language), publication_of(workspace)
     drawn = _map(map_file, selection) if map_file else None
     tables = Tables(selection, drawn["shapes"] if drawn else ())
@@ -64,7 +109,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
     for text in pages.values():
         edition.update(text.encode())
     facts: dict[str, Any] = tables.facts | {
-        "folder": f"{DATA}{edition.hexdigest()[:10]}",
+        "folder": f"{_DATA}{edition.hexdigest()[:10]}",
         "wording": words,
         "sides": sides(workspace, selection.entries, words),
         "first": by,
@@ -92,5 +137,5 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
     quoted = (selection.pairs[entry.example] for entry in selection.entries if entry.example in selection.pairs)
     files = {f"{facts['folder']}/{name}.js": text for name, text in pages.items()}
     files["attribution.txt"] = with_pages(workspace, selection.sources, quoted, publication.lines)
-    files[INDEX] = render("dialex.dictionary", "site.html", context)
+    files[_INDEX] = render("dialex.dictionary", "site.html", context)
     return folder.output(files, len(selection.entries), selection.dropped)

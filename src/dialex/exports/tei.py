@@ -16,11 +16,8 @@ from dialex.workspace.records import Entry, Pair, counts_in
 
 def _publication(description: Element, selection: Selection, stated: Publication) -> None:
     publication = child(description, "publicationStmt")
-    child(
-        publication,
-        "publisher",
-        stated.publisher or ("Made with dialex" if any(stated) else "Unpublished; made with dialex"),
-    )
+    unnamed = "Made with dialex" if any(stated) else "Unpublished; made with dialex"
+    child(publication, "publisher", stated.publisher or unnamed)
     if stated.year:
         child(publication, "date", stated.year, when=stated.year)
     if stated.url:
@@ -29,7 +26,7 @@ def _publication(description: Element, selection: Selection, stated: Publication
     licences += [(credit(selection.workspace, source), licence_url(source)) for source in selection.sources]
     availability = child(publication, "availability")
     for text, url in licences or [("Not stated", None)]:
-        child(availability, "licence", text, **({"target": url} if url else {}))
+        child(availability, "licence", text, target=url)
 
 
 def _header(root: Element, selection: Selection, by: By) -> None:
@@ -67,8 +64,8 @@ def _evidence(parent: Element, entry: Entry) -> None:
 def _form(parent: Element, group: Sequence[Entry], workspace: Workspace, is_main: bool = False) -> None:
     """The commonest spelling for one standard form, with the others as its variants."""
     first, *others = group
-    kind = {} if is_main else {"type": "variant" if first.standard == first.lemma else "inflected"}
-    form = child(parent, "form", **kind)
+    kind = "variant" if first.standard == first.lemma else "inflected"
+    form = child(parent, "form", type=None if is_main else kind)
     child(form, "orth", first.dialect)
     _evidence(form, first)
     child(form, "note", first.standard, type="standardForm", xml_lang=workspace.standard.tag)

@@ -1,21 +1,19 @@
 """Save an evaluation, as files and as a section of the report."""
 
 import json
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from dialex.errors import some, warn
 from dialex.formats.arguments import public
 from dialex.formats.html import render
-from dialex.formats.writing import Writer, as_json, tsv
+from dialex.formats.writing import Writer, as_json, as_text, tsv
 from dialex.mt import kept
 from dialex.mt.comparing import compared
 from dialex.mt.evaluation import Evaluation
 from dialex.report.evaluation_section import evaluation_section
 from dialex.report.latex import latex_tables
 from dialex.report.page import EMPTY, write_report
-from dialex.report.papers import checked_path, draw_run
+from dialex.report.papers import cells_of, checked_path, draw_run
 from dialex.report.pivot import pivots
 from dialex.report.plain_tables import markdown_tables, table_cells
 from dialex.report.plots import canvas
@@ -23,39 +21,30 @@ from dialex.workspace.folder import Workspace
 from dialex.workspace.names import EVALUATION, REPORT
 from dialex.workspace.outputs import write_output, write_outputs, write_table
 
-_FORMATS = (".tsv", ".json", ".tex", ".md", ".html", ".csv", ".xlsx", *canvas.FORMATS)
-
-
-def check_format(path: Path) -> None:
-    checked_path(path, _FORMATS)
-
-
-def _cells(rows: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[Any]]]:
-    return list(rows[0]) if rows else [], [list(row.values()) for row in rows]
+FORMATS = (".tsv", ".json", ".tex", ".md", ".html", ".csv", ".xlsx", *canvas.FORMATS)
 
 
 def _writer(evaluation: Evaluation, suffix: str) -> Writer:
     record = evaluation.record
     if suffix == ".tsv":
-        return tsv(*_cells(record["results"]))
+        return tsv(*cells_of(record["results"]))
     if suffix == ".json":
         return as_json(record | {"map": evaluation.map})
     if suffix == ".tex":
-        return lambda file: file.write(latex_tables(compared(record)))
+        return as_text(latex_tables(compared(record)))
     if suffix == ".md":
-        return lambda file: file.write(markdown_tables(pivots([compared(record)]), False))
+        return as_text(markdown_tables(pivots([compared(record)]), False))
     section = evaluation_section(record | {"map": evaluation.map})
     context = EMPTY | {"title": "Machine translation of dialects", "evaluation": section}
-    return lambda file: file.write(render("dialex.report", "report.html", context))
+    return as_text(render("dialex.report", "report.html", context))
 
 
 def _run_files(evaluation: Evaluation, home: Path) -> dict[str, Writer]:
     """This run's, and one for an evaluation from before runs were kept, which is about to be replaced."""
     record, runs = evaluation.record, kept.kept_in([home, *kept.folders_of(evaluation.workspace)])
     # Another run may have been saved since this one got its name.
-    own = record["run"] = kept.place(
-        record, record["run"]["name"] * record["run"]["is_named"], record["run"]["digest"], runs
-    )
+    given = record["run"]["name"] if record["run"]["is_named"] else None
+    own = record["run"] = kept.place(record, given, record["run"]["digest"], runs)
     if any(run.name == own["name"] and run.record["run"]["digest"] != own["digest"] for run in runs):
         warn(f"This replaces the run called {own['name']}. To keep both, give --run another name.")
     outdated = [run.name for run in runs if run.name in record["not_compared"] and kept.is_outdated(run.record)]
@@ -67,21 +56,18 @@ def _run_files(evaluation: Evaluation, home: Path) -> dict[str, Writer]:
             f"sentences: {some(others)}. `dialex runs` lists all."
         )
     whole = record | {"map": evaluation.map, "segments": evaluation.segments, "sentences": evaluation.sentences}
-    files = {
-        kept.file_name(run.name): as_json(run.record)
-        for run in runs
-        if run.path.resolve() == (home / EVALUATION).resolve()
-    }
-    return files | {kept.file_name(own["name"]): lambda file: file.write(json.dumps(whole, ensure_ascii=False) + "\n")}
+    replaced = (run for run in runs if run.path.resolve() == (home / EVALUATION).resolve())
+    files = {kept.file_name(run.name): as_json(run.record) for run in replaced}
+    return files | {kept.file_name(own["name"]): as_text(json.dumps(whole, ensure_ascii=False) + "\n")}
 
 
 def save_run(evaluation: Evaluation, workspace: Workspace | None) -> Path:
     """Into the workspace, or else ./dialex-evaluation. Returns the report's path."""
     record, files = evaluation.record, _run_files(evaluation, workspace.path if workspace else kept.ON_ITS_OWN)
-    files |= {Path(EVALUATION).stem + suffix: _writer(evaluation, suffix) for suffix in _FORMATS[:4]}
+    files |= {Path(EVALUATION).stem + suffix: _writer(evaluation, suffix) for suffix in FORMATS[:4]}
     whole = compared(record)  # Its p-values are the ones that were printed, and that mark the table.
     tables = {"sentences": evaluation.sentences, "regions": record["regions"], "tests": whole["tests"]}
-    files |= {f"evaluation-{name}.tsv": tsv(*_cells(rows)) for name, rows in tables.items()}
+    files |= {f"evaluation-{name}.tsv": tsv(*cells_of(rows)) for name, rows in tables.items()}
     files["evaluation-table.tsv"] = tsv(*table_cells(pivots([whole]), False))
     if workspace is None:
         files[REPORT] = _writer(evaluation, ".html")
@@ -100,11 +86,11 @@ def write_evaluation(evaluation: Evaluation, path: str | Path | None = None) -> 
     evaluation's workspace or else ./dialex-evaluation, and return the report's path."""
     if path is None:
         return save_run(evaluation, evaluation.workspace)
-    path = checked_path(path, _FORMATS)
+    path = checked_path(path, FORMATS)
     if (suffix := path.suffix.lower()) in canvas.FORMATS:
         draw_run("scores", compared(evaluation.record), path)
     elif suffix in (".tsv", ".csv", ".xlsx"):
-        write_table(path, *_cells(evaluation.record["results"]), evaluation.inputs)
+        write_table(path, *cells_of(evaluation.record["results"]), evaluation.inputs)
     else:
         write_output(path, _writer(evaluation, suffix), evaluation.inputs)
     return path

@@ -47,12 +47,10 @@ def _marked(cell: Cell | None, with_intervals: bool) -> str:
         return "--"
     score = rf"\textbf{{{cell.score:z.1f}}}" if cell.is_best else f"{cell.score:z.1f}"
     mark = "*" if cell.is_worse else r"\dagger" if cell.is_collapsed else ""
-    interval = (
-        rf"\enspace{{\scriptsize [{cell.low:z.1f}, {cell.high:z.1f}]}}"
-        if with_intervals and cell.low is not None
-        else ""
-    )
-    return score + rf"\rlap{{$^{mark}$}}" * bool(mark) + interval  # The mark takes no room, so digits line up.
+    score += rf"\rlap{{$^{mark}$}}" * bool(mark)  # The mark takes no room, so digits line up.
+    if with_intervals and cell.low is not None:
+        return score + rf"\enspace{{\scriptsize [{cell.low:z.1f}, {cell.high:z.1f}]}}"
+    return score
 
 
 def _heading(name: str) -> str:
@@ -98,12 +96,8 @@ def _with_needs(lines: Sequence[str]) -> str:
     packages = ["booktabs", *["longtable"] * ("{longtable}" in text), *["graphicx"] * (r"\resizebox" in text)]
     needs = rf"% Needs \usepackage{{{','.join(packages)}}}."
     is_plain = all(max(line, default="") < "\u0180" for line in lines if not line.startswith("%"))
-    return (
-        needs
-        + ("" if is_plain else " Some names need XeLaTeX or LuaLaTeX, and a font with their letters.")
-        + "\n"
-        + text
-    )
+    fonts = "" if is_plain else " Some names need XeLaTeX or LuaLaTeX, and a font with their letters."
+    return f"{needs}{fonts}\n{text}"
 
 
 def pivot_tables(tables: Sequence[Pivot], with_intervals: bool) -> str:
@@ -130,10 +124,8 @@ def latex_tables(record: Mapping[str, Any]) -> str:
             caption += r" $^\dagger$Collapsed output."
         lines += [rf"\begin{{longtable}}{{lrl{'r' * (len(header) - 3)}}}", rf"\caption{{{caption}}} \\", r"\toprule"]
         lines += [" & ".join(header) + r" \\", r"\midrule", r"\endfirsthead"]
-        for first in sorted(
-            (row for row in rows if row["metric"] == metrics[0]),
-            key=lambda r: (r["corpus"], -direction(r["metric"]) * r["score"]),
-        ):
+        firsts = (row for row in rows if row["metric"] == metrics[0])
+        for first in sorted(firsts, key=lambda row: (row["corpus"], -direction(row["metric"]) * row["score"])):
             cells = [_text(first["variety"]), str(first["n"]), first["against"].partition("-")[0]]
             for row in (by_variety[first["variety"], metric] for metric in metrics):
                 cells += [_cell(row), "--" if row["gap"] is None else f"${row['gap']:z.1f}$"][: 1 + has_gap]

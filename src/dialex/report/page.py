@@ -54,9 +54,7 @@ def write_report(
         raise WorkspaceError(f"There is nothing to report on in {found.path}. Run `dialex mine` first.")
     known, stated = found.dialect.code != UNKNOWN, publication_of(found)
     context: dict[str, Any] = EMPTY | {"notice": "\n".join([*stated.lines, notice(found)])}
-    context["dialect"], context["standard"] = (
-        (found.dialect.name, found.standard.name) if known else ("Dialect", "Standard")
-    )
+    context |= {side: getattr(found, side).name if known else side.capitalize() for side in ("dialect", "standard")}
     context["title"] = stated.title or default_title(found)
     if found.has("evaluate") and found.step("evaluate"):
         context["evaluation"] = evaluation_section(found.read_json(EVALUATION))

@@ -1,4 +1,4 @@
-"""`table` and `figure`: what a paper prints, from the kept runs and the workspace."""
+"""`runs`, `table` and `figure`: what a paper prints, from the kept runs and the workspace."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import listed, public
-from dialex.formats.writing import as_text
+from dialex.formats.writing import as_text, writing_to
 from dialex.mt import kept
 from dialex.mt.comparing import compared, with_only
 from dialex.mt.data.maps import read_map
@@ -14,6 +14,7 @@ from dialex.report import latex, plain_tables
 from dialex.report.pivot import pivots
 from dialex.report.plots import canvas, judged, maps, scores
 from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.names import EVALUATION, MANIFEST
 from dialex.workspace.outputs import check_output, write_output, write_table
 
 Record: TypeAlias = dict[str, Any]
@@ -31,6 +32,10 @@ def checked_path(path: str | Path, formats: Sequence[str]) -> Path:
     if kept.is_run_file(path):
         raise InputError(f"{path} is a kept run. Give -o another name.")
     return path
+
+
+def cells_of(rows: Sequence[Record]) -> tuple[list[str], list[list[Any]]]:
+    return list(rows[0]) if rows else [], [list(row.values()) for row in rows]
 
 
 def _check_pairs(runs: Sequence[kept.Kept]) -> None:
@@ -119,3 +124,48 @@ def figure(
             record["map"] = read_map(Path(map), regions, (row["variety"] for row in record["results"]))
         draw_run(kind, record, target)
     return target
+
+
+def _row(run: kept.Kept) -> dict[str, Any]:
+    record = run.record
+    return {
+        "name": run.name,
+        "systems": [system["name"] for system in record["systems"]],
+        "data": record["data"] | {"files": [file["file"] for file in record["inputs"]]},
+        "to": record["settings"]["to"],
+        "metrics": list(record["signatures"]),
+        "signature": record["signature"],
+        "outdated": kept.is_outdated(record),
+        "file": str(run.path),
+    }
+
+
+def _remove(path: Path) -> None:
+    if (path.parent / MANIFEST).exists():
+        with (workspace := Workspace(path.parent)).locked():
+            workspace.stage({path.name: None})
+            return workspace.save()
+    with writing_to(path):
+        return path.unlink()
+
+
+@public
+def runs(
+    workspace: Where = None, name: str | None = None, *, remove: bool = False, output: str | Path | None = None
+) -> list[dict[str, Any]]:
+    """All the runs, the oldest first, or the one called `name`. `output` gets its translations, as a table."""
+    shelf = kept.shelf(workspace)
+    if name is None:
+        if remove or output:
+            raise InputError("Name the run, as in `dialex runs NAME --remove`. `dialex runs` lists them.")
+        return list(map(_row, shelf))
+    run = kept.called(name, shelf)
+    if run.path.name == EVALUATION and remove:
+        raise InputError(f"The run {name} is {run.path}, the last evaluation. Remove it after the next one.")
+    if output:
+        if not (rows := run.record.get("sentences")):
+            raise InputError(f"The run {name} is from before runs were kept, and has no translations.")
+        write_table(checked_path(output, (".tsv", ".csv", ".xlsx")), *cells_of(rows))
+    if remove:
+        _remove(run.path)
+    return [_row(run)]

@@ -72,17 +72,15 @@ class Pivot:
         cells = [cell for line in self.lines for cell in line.cells.values()]
         is_pseudo = any(line.against != GOLD for line in self.lines)
         against = "gold or a pseudo-reference" if self.is_mixed else "a pseudo-reference" if is_pseudo else "gold"
-        title = (
-            "Mean sentence " * self.is_mean + TITLES[self.metric] + " (lower is better)" * (direction(self.metric) < 0)
-        )
+        title = "Mean sentence " * self.is_mean + TITLES[self.metric]
+        title += " (lower is better)" * (direction(self.metric) < 0)
+        is_ranked = any(cell.is_best for cell in cells)
         sentences = {
             f"{title} against {against}{', with 95% bootstrap intervals' * with_intervals}.": True,
             "The standard is translated into the dialect.": self.into_dialect,
             OUTDATED: self.is_outdated,
-            "Bold: the best of its row.": any(cell.is_best for cell in cells),
-            "*: significantly worse than the best (paired test, p < 0.05 after Holm's correction).": any(
-                cell.is_best for cell in cells
-            ),
+            "Bold: the best of its row.": is_ranked,
+            "*: significantly worse than the best (paired test, p < 0.05 after Holm's correction).": is_ranked,
             "†: collapsed output.": any(cell.is_collapsed for cell in cells),
             "A pseudo-reference measures consistency, not quality.": is_pseudo,
             "Systems that each have their own are not ranked.": not all(line.are_comparable for line in self.lines),

@@ -48,7 +48,7 @@ def label(text: str, longest: int = 40) -> str:
 
 def _fonts_for(texts: Iterable[str]) -> list[str]:
     """matplotlib's own font, and installed ones for the letters that it lacks."""
-    from matplotlib import font_manager
+    from matplotlib import font_manager, get_cachedir
 
     def lacked(path: str, letters: set[str]) -> set[str]:
         try:
@@ -63,11 +63,9 @@ def _fonts_for(texts: Iterable[str]) -> list[str]:
         if lacking and not font.name.startswith("Last Resort") and (rest := lacked(font.fname, lacking)) != lacking:
             families, lacking = [*families, font.name], rest
     if lacking:
-        import matplotlib
-
         warn(
             f"No installed font has {' '.join(sorted(lacking)[:8])}, so the figure shows boxes. Install one, such as "
-            f"Noto, and delete the font list in {matplotlib.get_cachedir()}."
+            f"Noto, and delete the font list in {get_cachedir()}."
         )
     return families
 
@@ -101,12 +99,7 @@ def save(draw: Callable[[Any], None], path: Path) -> None:
         for text in texts:
             text.set_fontfamily(families)
         ending = path.suffix.lower()
-        saving: dict[str, Any] = {
-            "format": ending[1:],
-            "dpi": 300,
-            "metadata": _NO_STAMP[ending],
-            "bbox_inches": "tight",
-        }
+        saving = {"format": ending[1:], "dpi": 300, "metadata": _NO_STAMP[ending], "bbox_inches": "tight"}
         write_output(path, lambda file: figure.savefig(file.buffer, **saving))
 
 
