@@ -9,13 +9,11 @@ from pathlib import Path
 from shlex import quote
 from typing import IO, Annotated, Any, cast
 
-import typer
-
 import dialex
 from dialex.errors import InputError
 
 from . import options
-from .options import DATA, WorkspaceFolder, flag
+from .options import DATA, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_table
 
 _SETTINGS = ("vocabulary", "threshold", "lexicon_only", "reverse", "variety")
@@ -25,7 +23,7 @@ _TRAINING = "Training"
 
 def normalize(
     call: Call,
-    file: Annotated[Path | None, typer.Argument(help="Dialect text. Default, and for -: standard input.")] = None,
+    file: Annotated[Path | None, argument("Dialect text. Default, and for -: standard input.")] = None,
     vocabulary: options.Vocabulary = None,
     threshold: Annotated[float, flag("--threshold", "The lowest confidence at which a word is changed.")] = 0.25,
     lexicon_only: Annotated[bool, flag("--lexicon-only", "Use the lexicon's entries alone.")] = False,

@@ -12,8 +12,7 @@ import dialex
 
 from . import options
 from .options import METRICS, SYSTEMS, WorkspaceFolder, flag
-from .output import Call, print_table
-from .scores import show_evaluation, show_left_out, show_vocabularies
+from .output import Call
 
 
 class Metric(StrEnum):
@@ -153,6 +152,8 @@ def evaluate(
     from dialex.report.evaluation import FORMATS, save_run
     from dialex.report.papers import checked_path
 
+    from .scores import show_evaluation
+
     flags = {name: value for name, value in call.flags.items() if name not in ("write_sources", "paths")}
     if write_sources:
         choice = {field.name: flags[field.name] for field in fields(Choice) if field.name in flags}
@@ -186,16 +187,11 @@ def dialectness(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Give each variety's percentage of words that a standard vocabulary lacks."""
+    from .scores import show_dialectness
+
     found = dialex.dialectness(**call.flags)
     call.end_if_json(asdict(found))
-    without_twin = any(row["level_without_twin"] is not None for row in found.results)
-    keys = ["variety", "n", "tokens", "level", *["level_without_twin"] * without_twin]
-    ranked = sorted(found.results, key=lambda row: (row["corpus"], -(row["level"] or 0)))
-    header = ["Variety", "Sentences", "Words", "Level (%)", *["Without its twin (%)"] * without_twin]
-    print_table(header, [[row[key] for key in keys] for row in ranked], decimals=1)
-    show_left_out(found.dropped, found.skipped)
-    print()
-    show_vocabularies(found.results)
+    show_dialectness(found)
 
 
 def setup_comet(

@@ -4,13 +4,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import typer
-
 import dialex
 from dialex.errors import InputError
 
 from .lexicon import align_again
-from .options import Encoding, Kinds, WorkspaceFolder, flag
+from .options import Encoding, Kinds, WorkspaceFolder, argument, flag
 from .output import Call, print_next, print_records, print_table, shown
 
 Seed = Annotated[int, flag("--seed N", "For the random choices.", min=0, max=2**32 - 1)]
@@ -18,7 +16,7 @@ Seed = Annotated[int, flag("--seed N", "For the random choices.", min=0, max=2**
 
 def export(
     call: Call,
-    kind: Annotated[Literal["sentences", "words"], typer.Argument(metavar="KIND", help="sentences or words.")],
+    kind: Annotated[Literal["sentences", "words"], argument("sentences or words.", "KIND")],
     path: Annotated[Path, flag("--output -o SHEET", "An .xlsx, .csv or .html file.")],
     size: Annotated[int | None, flag("-n N", "Items in all. Default: 1500 sentences, 1000 words.")] = None,
     judges: Annotated[str, flag("--judges A,B", "Write a sheet for each.")] = "",
@@ -53,7 +51,7 @@ def export(
 
 def import_(
     call: Call,
-    sheets: Annotated[list[Path], typer.Argument(help="Returned sheets, one a judge.")],
+    sheets: Annotated[list[Path], argument("Returned sheets, one a judge.")],
     judges: Annotated[
         list[str] | None, flag("--judge NAME", "For a sheet that names no judge. One a sheet, in order.")
     ] = None,
@@ -113,8 +111,7 @@ def _show_summary(summary: dict[str, Any]) -> None:
 def calibrate(
     call: Call,
     models: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[MODEL]...", help="For --compare. NAME:cls or NAME:mean sets the pooling."),
+        list[str] | None, argument("For --compare. NAME:cls or NAME:mean sets the pooling.", "[MODEL]...")
     ] = None,
     words: Annotated[bool, flag("--words", "Calibrate the lexicon, not the bitext.")] = False,
     precision: Annotated[

@@ -4,11 +4,10 @@ from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import typer
-
 import dialex
 
-from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Languages, Side, WorkspaceFolder, flag
+from . import options
+from .options import SOURCE, Encoding, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_next, print_records, print_table, shown
 
 if TYPE_CHECKING:
@@ -32,18 +31,18 @@ def align(
     licence: Annotated[list[str] | None, flag("--licence --license", "One for each, or for all.", SOURCE)] = None,
     citation: Annotated[list[str] | None, flag("--citation TEXT", "One for each, or for all.", SOURCE)] = None,
     encoding: Encoding = None,
-    languages: Languages = None,
+    languages: options.Languages = None,
     method: Annotated[
         Literal["hybrid", "spelling", "awesome"] | None, flag("--method", "Default: hybrid. spelling needs no model.")
     ] = None,
-    model: AlignerName = None,
+    model: options.AlignerName = None,
     layer: Annotated[int | None, flag("--layer N", "The model's layer. Default: 8.", min=1)] = None,
     threshold: Annotated[float | None, flag("--threshold", "The lowest score kept. Default: 0.5; --paper 0.8.")] = None,
     paper: Annotated[bool, flag("--paper", "The recipe of Artemova and Plank (2023).")] = False,
     keep_identical: Annotated[bool, flag("--keep-identical", "Keep words that are the same on both sides.")] = False,
-    quartile_by: Annotated[Side, flag("--quartile-by", "Whose frequency makes the quartiles.")] = "dialect",
-    jobs: Jobs = None,
-    cluster: Cluster = None,
+    quartile_by: Annotated[options.Side, flag("--quartile-by", "Whose frequency makes the quartiles.")] = "dialect",
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Align the words of a bitext into a lexicon."""
@@ -115,7 +114,7 @@ def show_analysis(analysis: dict[str, Any]) -> None:
 
 def compare(
     call: Call,
-    dictionary: Annotated[Path, typer.Argument(help="A table with dialect and standard columns.")],
+    dictionary: Annotated[Path, argument("A table with dialect and standard columns.")],
     muse: Annotated[
         tuple[Path, Path] | None,
         flag("--muse DIALECT.vec STANDARD.vec", "Also score the fastText and Procrustes baseline."),
@@ -154,7 +153,7 @@ def compare(
 def correct(
     call: Call,
     sheet: Annotated[
-        Path | None, typer.Argument(metavar="[SHEET]", help="An edited xlsx export, or an edited copy of lexicon.tsv.")
+        Path | None, argument("An edited xlsx export, or an edited copy of lexicon.tsv.", "[SHEET]")
     ] = None,
     complete: Annotated[
         bool, flag("--complete", "The table held all present entries of its kinds: reject what it lacks.")

@@ -6,11 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 import dialex
 
-from .options import By, Encoding, Groups, Kinds, Level, WorkspaceFolder, flag
+from .options import By, Encoding, Groups, Kinds, Level, WorkspaceFolder, argument, flag
 from .output import Call, print_table
 
 if TYPE_CHECKING:
@@ -28,10 +26,7 @@ _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def lookup(
     call: Call,
-    word: Annotated[
-        list[str],
-        typer.Argument(metavar="WORD", help="A word of either language, a pattern with * or ?, or a sentence."),
-    ],
+    word: Annotated[list[str], argument("A word of either language, a pattern with * or ?, or a sentence.", "WORD")],
     kinds: Kinds = None,
     by: By = "standard",
     concordance: Annotated[bool, flag("--concordance", "List every attestation in context.")] = False,
@@ -158,7 +153,7 @@ def _show_concordance(found: "Found") -> None:
 def regions(
     call: Call,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[REGION]...", help="Show these in full. Default: the best of each.")
+        list[str] | None, argument("Show these in full. Default: the best of each.", "[REGION]...")
     ] = None,
     groups: Groups = None,
     level: Level = None,

@@ -10,20 +10,9 @@ import typer
 import dialex
 from dialex.errors import ContactError, InputError
 
+from . import options
 from .lexicon import show_aligned
-from .options import (
-    SOURCE,
-    AlignerName,
-    Cluster,
-    EncoderName,
-    Encoding,
-    Jobs,
-    Languages,
-    MiningMethod,
-    PoolingName,
-    WorkspaceFolder,
-    flag,
-)
+from .options import SOURCE, MiningMethod, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_next
 
 if TYPE_CHECKING:
@@ -32,13 +21,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-
 _DOWNLOAD, _METHOD = "Download (when no source is named)", "Method"
 
 
 def mining_flags(
-    dialect: Annotated[str, typer.Argument(help="The dialect's wiki code, such as bar or als.")],
-    standard: Annotated[str, typer.Argument(help="The standard's wiki code, such as de.")],
+    dialect: Annotated[str, argument("The dialect's wiki code, such as bar or als.")],
+    standard: Annotated[str, argument("The standard's wiki code, such as de.")],
     dumps: Annotated[Path | None, flag("--dumps DIR", "Read dump files under DIR.")] = None,
     pages: Annotated[Path | None, flag("--pages FILE", "Read linked plain texts from JSON lines.")] = None,
     texts: Annotated[
@@ -53,7 +41,7 @@ def mining_flags(
     name: Annotated[str | None, flag("--name NAME", "Default: the wiki's or the file's.", SOURCE)] = None,
     licence: Annotated[str | None, flag("--licence --license", "For the exports.", SOURCE)] = None,
     citation: Annotated[str | None, flag("--citation TEXT", "For the exports.", SOURCE)] = None,
-    encoding: Encoding = None,
+    encoding: options.Encoding = None,
     contact: Annotated[
         str | None, flag("--contact ADDRESS", "Your e-mail or user page, for Wikimedia. Remembered.", _DOWNLOAD)
     ] = None,
@@ -73,10 +61,10 @@ def mining_flags(
     paper: Annotated[bool, flag("--paper", "The recipe of Artemova and Plank (2023).", _METHOD)] = False,
     joins: Annotated[bool, flag("--joins/--no-joins", "Also pair one sentence with two.", _METHOD)] = True,
     int8: Annotated[bool, flag("--int8", "A quicker, slightly rougher encoder on the CPU.", _METHOD)] = False,
-    encoder: EncoderName = None,
-    pooling: PoolingName = None,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
+    encoder: options.EncoderName = None,
+    pooling: options.PoolingName = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     workspace: Annotated[Path | None, flag("--workspace -w DIR", "Default: ./<dialect>-<standard>.")] = None,
 ) -> None:
     """The flags that `mine` and `run` share, named as the library names them."""
@@ -101,7 +89,7 @@ def mine(call: Call) -> None:
     print_next("align --paper" if call.flags["paper"] else f"align{method}", mined.workspace.path)
 
 
-def run(call: Call, model: AlignerName = None) -> None:
+def run(call: Call, model: options.AlignerName = None) -> None:
     """Mine, align and report. Both steps use the method; the threshold is mining's."""
     finished = _asking_for_contact(dialex.run, call)
     show_finished(call, finished)
@@ -138,13 +126,13 @@ def show_mined(mined: "Mined") -> None:
 
 def score(
     call: Call,
-    pairs: Annotated[Path, typer.Argument(help="A table with dialect and standard columns, or `a ||| b` lines.")],
+    pairs: Annotated[Path, argument("A table with dialect and standard columns, or `a ||| b` lines.")],
     words: Annotated[bool, flag("--words", "The pairs are words; give the lexicon's score.")] = False,
     method: Annotated[MiningMethod, flag("--method", "encoder gives the cosine.")] = "spelling",
-    encoder: EncoderName = None,
-    pooling: PoolingName = None,
-    languages: Languages = None,
-    encoding: Encoding = None,
+    encoder: options.EncoderName = None,
+    pooling: options.PoolingName = None,
+    languages: options.Languages = None,
+    encoding: options.Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Score pairs that you already have. Prints the same rows as TSV, with a score."""

@@ -13,6 +13,10 @@ def flag(usage: str, help: str, panel: str | None = None, **bounds: Any) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **bounds)
 
 
+def argument(help: str, metavar: str | None = None) -> Any:
+    return typer.Argument(help=help, metavar=metavar)
+
+
 WorkspaceFolder = Annotated[
     Path | None, flag("--workspace -w DIR", "The workspace. Default: this folder, or the only one in it.")
 ]
@@ -49,9 +53,9 @@ DATA, SYSTEMS, METRICS, SOURCE = "Data", "Systems", "Scoring", "Source"
 
 Data = Annotated[
     list[Path] | None,
-    typer.Argument(
-        metavar="[DATA]...",
-        help="A CODET, AraBench or exported folder, a table, or files of sentences. Default: the workspace's bitext.",
+    argument(
+        "A CODET, AraBench or exported folder, a table, or files of sentences. Default: the workspace's bitext.",
+        "[DATA]...",
     ),
 ]
 StandardFile = Annotated[Path | None, flag("--standard FILE", "Line-parallel with DATA.", DATA)]

@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import typer
-
 import dialex
 
-from .options import WorkspaceFolder, flag
+from .options import WorkspaceFolder, argument, flag
 from .output import Call, print_table
 
 Systems = Annotated[list[str] | None, flag("--system NAME", "Only this system; repeatable. Default: all.")]
@@ -15,7 +13,7 @@ Systems = Annotated[list[str] | None, flag("--system NAME", "Only this system; r
 
 def runs(
     call: Call,
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="One run. Default: all.")] = None,
+    name: Annotated[str | None, argument("One run. Default: all.", "[NAME]")] = None,
     remove: Annotated[bool, flag("--remove", "Delete it, so that it is compared no more.")] = False,
     output: Annotated[Path | None, flag("--output -o FILE", "Write its translations as a table.")] = None,
     workspace: WorkspaceFolder = None,
@@ -63,10 +61,7 @@ def figure(
     call: Call,
     kind: Annotated[
         Literal["scores", "map", "dialectness", "grades", "edit-distance", "precision"],
-        typer.Argument(
-            metavar="KIND",
-            help="Of a run: scores, map or dialectness. Of the workspace: grades, edit-distance or precision.",
-        ),
+        argument("Of a run: scores, map or dialectness. Of the workspace: grades, edit-distance or precision.", "KIND"),
     ],
     path: Annotated[Path, flag("--output -o FILE", "A .pdf, .svg or .png.")],
     run: Annotated[str | None, flag("--run NAME", "Default: the last.")] = None,

@@ -3,13 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
-
 import dialex
 
 from .looking_up import show_found
 from .mining import show_finished
-from .options import Encoding, Groups, Kinds, Level, Side, WorkspaceFolder, flag
+from .options import Encoding, Groups, Kinds, Level, Side, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_next
 
 
@@ -65,10 +63,7 @@ def export(
     call: Call,
     format: Annotated[
         Literal["moses", "tmx", "jsonl", "fast-align", "dataset", "muse", "xlsx", "tei", "lift", "html"],
-        typer.Argument(
-            metavar="FORMAT",
-            help="Bitext: moses, tmx, jsonl, fast-align or dataset. Lexicon: html, lift, tei, xlsx or muse.",
-        ),
+        argument("Bitext: moses, tmx, jsonl, fast-align or dataset. Lexicon: html, lift, tei, xlsx or muse.", "FORMAT"),
     ],
     path: Annotated[Path, flag("--output -o PATH", "The file; for moses, a stem; for html and dataset, a folder.")],
     kinds: Kinds = None,

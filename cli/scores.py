@@ -1,4 +1,4 @@
-"""Show evaluations in the terminal."""
+"""Show evaluations in the terminal. This loads the library, so import it late."""
 
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
@@ -6,6 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from dialex.grouping import grouped
+from dialex.mt.comparing import compared
+from dialex.mt.dialectness import Dialectness
+from dialex.mt.scoring.metrics import TITLES, direction
+from dialex.mt.systems.replies import FAULTS
+from dialex.report.pivot import whole_name
 
 from .output import print_dropped, print_table
 
@@ -20,8 +25,6 @@ def _score(row: Row) -> str:
 
 def _by(rows: Sequence[Row], system: str, *keys: str) -> list[list[Row]]:
     """A system's rows in groups, such as a variety under each metric. The best come first."""
-    from dialex.mt.scoring.metrics import direction
-
     groups = grouped((row for row in rows if row["system"] == system), itemgetter(*keys))
     return sorted(
         groups.values(),
@@ -30,8 +33,6 @@ def _by(rows: Sequence[Row], system: str, *keys: str) -> list[list[Row]]:
 
 
 def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
-    from dialex.report.pivot import whole_name
-
     varieties = (g for key in ("results", "overall") for g in _by(record[key], system, "corpus", "against", "variety"))
     corpora = grouped(varieties, lambda group: (group[0]["corpus"], group[0]["reference_system"]))
     for (corpus, owner), groups in corpora.items():
@@ -49,13 +50,8 @@ def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
             ]
             for name, group in zip(names, groups, strict=True)
         ]
-        against = (
-            "gold"
-            if owner is None
-            else "its own pseudo-reference"
-            if owner == system
-            else f"{owner}'s pseudo-reference"
-        )
+        whose = "its own" if owner == system else f"{owner}'s"
+        against = "gold" if owner is None else f"{whose} pseudo-reference"
         title = f"{system}{f' on {corpus}' if corpus else ''}, against {against}"
         header = ["Variety", "n", *header, f"{titles[-1]} of copying", "Copied", "Dialectness"]
         is_turned = record["settings"]["into_dialect"]
@@ -67,19 +63,17 @@ def _show_varieties(record: Row, system: str, titles: list[str]) -> None:
             print_table(["Variety", "Output that is dialect", "Gold that passes as dialect", "Copied"], shares)
 
 
-def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
-    from dialex.mt.systems.replies import FAULTS
-
-    name, headings = system["name"], [titles[metric] for metric in record["signatures"]]
+def _show_system(record: Row, system: Row) -> None:
+    name, headings = system["name"], [TITLES[metric] for metric in record["signatures"]]
     _show_varieties(record, name, headings)
     if regions := _by(record["regions"], name, "level", "against", "region"):
         rows = [[g[0]["level"], g[0]["region"], g[0]["varieties"], *map(_score, g)] for g in regions]
         print_table(["Level", "Region", "Varieties", *headings], rows, "Unweighted means")
     print()
-    for direction in system.get("directions", ()):
-        prefix = f", with the prefix {direction['prefix']!r}" if direction["prefix"] else ""
+    for way in system.get("directions", ()):
+        prefix = f", with the prefix {way['prefix']!r}" if way["prefix"] else ""
         sides = "The standard was" if record["settings"]["into_dialect"] else "Both sides were"
-        print(f"{sides} translated as {direction['source'] or 'the source'} into {direction['target']}{prefix}.")
+        print(f"{sides} translated as {way['source'] or 'the source'} into {way['target']}{prefix}.")
     if faults := system.get("faults"):
         counts = ", ".join(f"{faults[key]:,} {wording}" for key, wording in FAULTS.items())
         print(f"Of {faults['replies']:,} replies: {counts}.")
@@ -93,7 +87,7 @@ def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
         if row["system"] == name:
             where = f" on {row['corpus']}" if row["corpus"] else ""
             print(
-                f"Pearson correlation of {titles[row['metric']]} with dialectness{where}: {row['pearson']:z.2f} over "
+                f"Pearson correlation of {TITLES[row['metric']]} with dialectness{where}: {row['pearson']:z.2f} over "
                 f"{row['varieties']} varieties, p = {row['p']:.2g}" + ", which may be chance" * (row["p"] >= 0.05)
             )
     if costly := [row for row in record["costly_words"] if row["system"] == name][:8]:
@@ -101,9 +95,7 @@ def _show_system(record: Row, system: Row, titles: Mapping[str, str]) -> None:
         print(f"Words that go with the largest losses: {', '.join(words)}")
 
 
-def show_tests(record: Row, titles: Mapping[str, str]) -> None:
-    from dialex.report.pivot import whole_name
-
+def _show_tests(record: Row) -> None:
     tests = [row for row in record["tests"] if row["kind"] in ("systems", "copying")]
     if (total := len(tests)) > _MOST_ROWS:
         own = {system["name"] for system in record["systems"] if "run" not in system}
@@ -111,19 +103,11 @@ def show_tests(record: Row, titles: Mapping[str, str]) -> None:
         tests = [row for row in tests if row["variety"] == "all"] or tests[:_MOST_ROWS]
     if tests:
         closes = any(row["gap_closed"] is not None for row in tests)
-        rows = [
-            [
-                whole_name(row),
-                titles[row["metric"]],
-                row["first"],
-                row["second"],
-                row["difference"],
-                f"{row['p_holm']:.2g}",
-            ]
-            + ["" if row["gap_closed"] is None else f"{row['gap_closed']:z.0%}"] * closes
-            for row in tests
-        ]
-        header = ["Variety", "Metric", "First", "Second", "Difference", "p (Holm)", *["Gap closed"] * closes]
+        header, rows = ["Variety", "Metric", "First", "Second", "Difference", "p (Holm)", *["Gap closed"] * closes], []
+        for row in tests:
+            sides = row["first"], row["second"], row["difference"]
+            closed = "" if row["gap_closed"] is None else f"{row['gap_closed']:z.0%}"
+            rows.append([whole_name(row), TITLES[row["metric"]], *sides, f"{row['p_holm']:.2g}", *[closed] * closes])
         print_table(header, rows, "Paired tests", 1)
         if len(tests) < total:
             print(f"These are {len(tests):,} of {total:,} tests. evaluation-tests.tsv has all.")
@@ -131,22 +115,20 @@ def show_tests(record: Row, titles: Mapping[str, str]) -> None:
         print(f"\n{sum(between):,} of {len(between):,} paired tests between varieties are significant at 5% (Holm).")
 
 
-def show_vocabularies(rows: Sequence[Row]) -> None:
+def _show_vocabularies(rows: Sequence[Row]) -> None:
     for size, floor in dict.fromkeys((row["vocabulary_size"], row["floor"]) for row in rows):
         level = "unknown" if floor is None else f"{floor:.1f}%"
         print(f"The vocabulary for dialectness has {size:,} words. The floor, on held-out standard text, is {level}.")
 
 
-def show_left_out(dropped: Mapping[str, int], skipped: Mapping[str, str]) -> None:
+def _show_left_out(dropped: Mapping[str, int], skipped: Mapping[str, str]) -> None:
     print_dropped({"sentences": dropped})
     for reason in dict.fromkeys(skipped.values()):
         print(f"Skipped ({reason}): {'; '.join(name for name in skipped if skipped[name] == reason)}")
 
 
-def _show_comparison(record: Row, titles: Mapping[str, str]) -> None:
+def _show_comparison(record: Row) -> None:
     """A row for each system, since there may be many, on each language as a whole."""
-    from dialex.report.pivot import whole_name
-
     pooled = {(row["corpus"], row["against"]) for row in record["overall"]}
     scored = record["overall"] + [row for row in record["results"] if (row["corpus"], row["against"]) not in pooled]
     rows = [
@@ -155,30 +137,38 @@ def _show_comparison(record: Row, titles: Mapping[str, str]) -> None:
         for group in _by(scored, system["name"], "corpus", "against", "variety")
     ]
     print_table(
-        ["Run", "System", "Variety", *(titles[name] for name in record["signatures"])], rows, "With earlier runs"
+        ["Run", "System", "Variety", *(TITLES[name] for name in record["signatures"])], rows, "With earlier runs"
     )
 
 
 def show_evaluation(record: Row, page: Path) -> None:
-    from dialex.mt.comparing import compared
-    from dialex.mt.scoring.metrics import TITLES
-
     for system in record["systems"]:
-        _show_system(record, system, TITLES)
+        _show_system(record, system)
     if any(row["gap"] is not None for row in record["results"]):
         print("\nThe gap is the score of the standard's translation, minus that of the dialect's.")
     if record["caveat"]:
         print(f"\n{record['caveat']}")
     if record["comparison"]:
-        _show_comparison(compared(record), TITLES)
-    show_tests(compared(record), TITLES)
-    show_left_out(record["dropped"], record["skipped"])
+        _show_comparison(compared(record))
+    _show_tests(compared(record))
+    _show_left_out(record["dropped"], record["skipped"])
     print()
     if check := record["content_filter"]:
         print(
             f"{check['grade_5_precision']:.0%} of the {check['judged']} judged pairs that pass the filter have grade 5."
         )
-    show_vocabularies(record["dialectness"])
+    _show_vocabularies(record["dialectness"])
     print(f"Signature: {record['signature']}")
     print(f"\nThis run is kept as {record['run']['name']!r}. `dialex table` and `dialex figure` print it for a paper.")
     print(f"Open {page} for charts and the worst examples. The tables are beside it, as TSV, JSON, Markdown and LaTeX.")
+
+
+def show_dialectness(found: Dialectness) -> None:
+    without_twin = any(row["level_without_twin"] is not None for row in found.results)
+    keys = ["variety", "n", "tokens", "level", *["level_without_twin"] * without_twin]
+    ranked = sorted(found.results, key=lambda row: (row["corpus"], -(row["level"] or 0)))
+    header = ["Variety", "Sentences", "Words", "Level (%)", *["Without its twin (%)"] * without_twin]
+    print_table(header, [[row[key] for key in keys] for row in ranked], decimals=1)
+    _show_left_out(found.dropped, found.skipped)
+    print()
+    _show_vocabularies(found.results)

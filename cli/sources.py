@@ -2,11 +2,9 @@
 
 from typing import Annotated, Any
 
-import typer
-
 import dialex
 
-from .options import WorkspaceFolder, flag
+from .options import WorkspaceFolder, argument, flag
 from .output import Call, print_table
 
 _MOST_VARIETIES = 12
@@ -14,7 +12,7 @@ _MOST_VARIETIES = 12
 
 def sources(
     call: Call,
-    name: Annotated[str | None, typer.Argument(help="The source to change, or to show with all varieties.")] = None,
+    name: Annotated[str | None, argument("The source to change, or to show with all varieties.")] = None,
     rename: Annotated[str | None, flag("--rename NEW", "Its new name.")] = None,
     licence: Annotated[str | None, flag("--licence --license", "Its licence.")] = None,
     citation: Annotated[str | None, flag("--citation", "How to cite it.")] = None,
