@@ -12,10 +12,11 @@ import typer
 from dialex.errors import DialexError, DialexWarning
 from dialex.formats.reading import reading_in
 
+from .options import flag
 from .output import Call
 
 
-def _as_json(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False) -> None:
+def _as_json(as_json: Annotated[bool, flag("--json", "Print one JSON object.")] = False) -> None:
     """Every command's last flag."""
 
 
@@ -52,7 +53,7 @@ def _running(call: Call) -> Iterator[None]:
             with reading_in(call.flags.get("encoding")):
                 yield
         except DialexError as error:
-            call.finish({"error": str(error)}, lambda: None)
+            call.print_json({"error": str(error)})
             print(f"Error: {error}", file=sys.stderr)
             raise typer.Exit(1) from None
         except KeyboardInterrupt:

@@ -2,93 +2,70 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
-import typer
+import dialex
+from dialex.errors import InputError
 
 from .lexicon import align_again
-from .options import Encoding, Kinds, WorkspaceFolder
+from .options import Encoding, Kinds, WorkspaceFolder, argument, flag
 from .output import Call, print_next, print_records, print_table, shown
 
-if TYPE_CHECKING:
-    from dialex.judging.importing import Imported
-
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="For the random choices.")]
+Seed = Annotated[int, flag("--seed N", "For the random choices.", min=0, max=2**32 - 1)]
 
 
 def export(
     call: Call,
-    kind: Annotated[Literal["sentences", "words"], typer.Argument(metavar="KIND", help="sentences or words.")],
-    path: Annotated[Path, typer.Option("--output", "-o", metavar="SHEET", help="An .xlsx, .csv or .html file.")],
-    size: Annotated[
-        int | None, typer.Option("-n", metavar="N", help="Items in all. Default: 1500 sentences, 1000 words.")
-    ] = None,
-    judges: Annotated[str, typer.Option(metavar="A,B", help="Write a sheet for each.")] = "",
-    overlap: Annotated[
-        int | None, typer.Option(metavar="N", help="Items that all judges get. Default: a fifth.")
-    ] = None,
-    paper: Annotated[bool, typer.Option("--paper", help="Draw sentences at random from cosine 0.4-0.95.")] = False,
-    below: Annotated[bool, typer.Option("--below", help="Also draw words below the threshold.")] = False,
-    context: Annotated[bool, typer.Option("--context", help="Show each word pair's example.")] = False,
-    disagreements: Annotated[
-        bool, typer.Option("--disagreements", help="Export the items on which judges disagree.")
-    ] = False,
-    language: Annotated[Literal["en", "de"], typer.Option(help="Of the headings and guidelines.")] = "en",
+    kind: Annotated[Literal["sentences", "words"], argument("sentences or words.", "KIND")],
+    path: Annotated[Path, flag("--output -o SHEET", "An .xlsx, .csv or .html file.")],
+    size: Annotated[int | None, flag("-n N", "Items in all. Default: 1500 sentences, 1000 words.")] = None,
+    judges: Annotated[str, flag("--judges A,B", "Write a sheet for each.")] = "",
+    overlap: Annotated[int | None, flag("--overlap N", "Items that all judges get. Default: a fifth.")] = None,
+    paper: Annotated[bool, flag("--paper", "Draw sentences at random from cosine 0.4-0.95.")] = False,
+    below: Annotated[bool, flag("--below", "Also draw words below the threshold.")] = False,
+    context: Annotated[bool, flag("--context", "Show each word pair's example.")] = False,
+    disagreements: Annotated[bool, flag("--disagreements", "Export the items on which judges disagree.")] = False,
+    language: Annotated[Literal["en", "de"], flag("--language", "Of the headings and guidelines.")] = "en",
     kinds: Kinds = None,
     seed: Seed = 0,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Write a sample as sheets for judges."""
-    from dialex import Workspace, export_sheets
-
-    call.flags["workspace"] = found = Workspace.find(workspace)
+    call.flags["workspace"] = found = dialex.Workspace.find(workspace)
     call.flags["judges"] = [name.strip() for name in judges.split(",")] if judges else []
-    exported = export_sheets(**call.flags)
+    exported = dialex.export_sheets(**call.flags)
     sheets = [{"sheet": str(sheet), "items": items} for sheet, items in exported.sheets.items()]
-
-    def show() -> None:
-        for sheet, items in exported.sheets.items():
-            print(
-                f"Wrote {items:,} items to {sheet}"
-                + (f", {exported.overlap:,} of them shared" if exported.overlap else "")
-            )
-        if exported.guidelines:
-            print(f"Send the guidelines along: {exported.guidelines}")
-        if exported.already_judged:
-            print(f"Skipped {exported.already_judged:,} items that have been judged.")
-        if exported.strata:
-            print_table(["Stratum", "Items"], list(exported.strata.items()))
-        print_next("annotate import SHEET...", found.path, "\nWhen they come back")
-
     guidelines = exported.guidelines and str(exported.guidelines)
-    call.finish(asdict(exported) | {"sheets": sheets, "guidelines": guidelines}, show)
+    call.end_if_json(asdict(exported) | {"sheets": sheets, "guidelines": guidelines})
+    shared = f", {exported.overlap:,} of them shared" if exported.overlap else ""
+    for sheet, items in exported.sheets.items():
+        print(f"Wrote {items:,} items to {sheet}{shared}")
+    if exported.guidelines:
+        print(f"Send the guidelines along: {exported.guidelines}")
+    if exported.already_judged:
+        print(f"Skipped {exported.already_judged:,} items that have been judged.")
+    if exported.strata:
+        print_table(["Stratum", "Items"], list(exported.strata.items()))
+    print_next("annotate import SHEET...", found.path, "\nWhen they come back")
 
 
 def import_(
     call: Call,
-    sheets: Annotated[list[Path], typer.Argument(help="Returned sheets, one a judge.")],
+    sheets: Annotated[list[Path], argument("Returned sheets, one a judge.")],
     judges: Annotated[
-        list[str] | None,
-        typer.Option("--judge", metavar="NAME", help="For a sheet that names no judge. One a sheet, in order."),
+        list[str] | None, flag("--judge NAME", "For a sheet that names no judge. One a sheet, in order.")
     ] = None,
     min_grade: Annotated[
-        int | None, typer.Option(metavar="N", help="The lowest grade that is right; remembered. Default: 4.")
+        int | None, flag("--min-grade N", "The lowest grade that is right; remembered. Default: 4.")
     ] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Take filled-in sheets back, and report precision and agreement."""
-    from dialex import import_sheets
-
-    imported = import_sheets(**call.flags)
+    imported = dialex.import_sheets(**call.flags)
     result = {"workspace": imported.workspace and str(imported.workspace.path), "sheets": imported.sheets}
     result |= {"problems": [problem._asdict() for problem in imported.problems], **imported.summaries[0]}
-    call.finish(
-        result | {summary["kind"]: summary for summary in imported.summaries[1:]}, lambda: _show_import(imported)
-    )
-
-
-def _show_import(imported: "Imported") -> None:
+    call.end_if_json(result | {summary["kind"]: summary for summary in imported.summaries[1:]})
     columns = ["sheet", "judge", "new", "superseded", "unchanged", "blank", "repeated", "left_out"]
     columns += [rare for rare in ("outdated", "withdrawn", "remarks") if any(sheet[rare] for sheet in imported.sheets)]
     print_records(imported.sheets, columns)
@@ -96,13 +73,11 @@ def _show_import(imported: "Imported") -> None:
         print(f"{sheet}, row {row}: {value!r}: {reason}")
     for summary in imported.summaries:
         _show_summary(summary)
-        if imported.workspace and summary["verdicts"]["open"]:
-            print_next(
-                f"annotate export {summary['kind']} --disagreements -o open-{summary['kind']}.xlsx",
-                imported.workspace.path,
-            )
-        elif imported.workspace:
-            print_next("calibrate" + " --words" * (summary["kind"] == "words"), imported.workspace.path)
+        if imported.workspace:
+            kind = summary["kind"]
+            resolve = f"annotate export {kind} --disagreements -o open-{kind}.xlsx"
+            calibrate = "calibrate" + " --words" * (kind == "words")
+            print_next(resolve if summary["verdicts"]["open"] else calibrate, imported.workspace.path)
 
 
 def _show_summary(summary: dict[str, Any]) -> None:
@@ -136,26 +111,22 @@ def _show_summary(summary: dict[str, Any]) -> None:
 def calibrate(
     call: Call,
     models: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[MODEL]...", help="For --compare. NAME:cls or NAME:mean sets the pooling."),
+        list[str] | None, argument("For --compare. NAME:cls or NAME:mean sets the pooling.", "[MODEL]...")
     ] = None,
-    words: Annotated[bool, typer.Option("--words", help="Calibrate the lexicon, not the bitext.")] = False,
+    words: Annotated[bool, flag("--words", "Calibrate the lexicon, not the bitext.")] = False,
     precision: Annotated[
-        float | None, typer.Option(help="The lowest threshold with this precision, not the best F1.")
+        float | None, flag("--precision", "The lowest threshold with this precision, not the best F1.")
     ] = None,
-    threshold: Annotated[float | None, typer.Option(help="With --apply: cut here, instead of choosing.")] = None,
-    apply: Annotated[bool, typer.Option("--apply", help="Rewrite the bitext or lexicon at the threshold.")] = False,
+    threshold: Annotated[float | None, flag("--threshold", "With --apply: cut here, instead of choosing.")] = None,
+    apply: Annotated[bool, flag("--apply", "Rewrite the bitext or lexicon at the threshold.")] = False,
     compare: Annotated[
-        bool, typer.Option("--compare", help="Set the MODELs side by side: encoders, or with --words aligners.")
+        bool, flag("--compare", "Set the MODELs side by side: encoders, or with --words aligners.")
     ] = False,
-    layer: Annotated[int, typer.Option(min=1, metavar="N", help="The aligners' layer.")] = 8,
+    layer: Annotated[int, flag("--layer N", "The aligners' layer.", min=1)] = 8,
     seed: Seed = 0,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Choose a threshold from the judgements."""
-    import dialex
-    from dialex.errors import InputError
-
     kind: Literal["sentences", "words"] = "words" if words else "sentences"
     if compare != bool(models) or (compare and (apply or precision is not None)):
         raise InputError(
@@ -163,13 +134,23 @@ def calibrate(
         )
     if models:
         compared = dialex.compare_models(models, workspace, kind=kind, layer=layer, seed=seed, progress=call.progress)
-        call.finish(compared, lambda: _show_models(compared))
+        call.end_if_json(compared)
+        return _show_models(compared)
+    result = dialex.calibrate(workspace, kind=kind, precision=precision, threshold=threshold, apply=apply, seed=seed)
+    call.end_if_json(result)
+    if "curve" in result:
+        _show_calibration(result)
+    folder = Path(result["workspace"])
+    if apply:
+        print(f"\nRewrote the {'lexicon' if words else 'bitext'}: {result['applied']:,} rows.")
+        if result["stale"]:
+            print(f"Now stale: {', '.join(result['stale'])}")
+        print_next(align_again(folder) if "align" in result["stale"] else "report", folder)
+    elif result["goal"] == "f1" and (result["cross_validated"]["f1"] or 0) <= (result["previous"]["f1"] or 0):
+        print("That is no gain, so keep the threshold. The verdicts count already.")
     else:
-        result = dialex.calibrate(
-            workspace, kind=kind, precision=precision, threshold=threshold, apply=apply, seed=seed
-        )
         flags = " --words" * words + (f" --precision {precision}" if precision else "")
-        call.finish(result, lambda: _show_outcome(result, flags))
+        print_next(f"calibrate{flags} --apply", folder)
 
 
 def _show_calibration(result: dict[str, Any]) -> None:
@@ -178,11 +159,8 @@ def _show_calibration(result: dict[str, Any]) -> None:
         [f"{p['threshold']:g}", *(p[name] for name in names), "chosen" * (p["threshold"] == result["threshold"])]
         for p in result["curve"]
     ]
-    print_table(
-        ["Threshold", "Precision", "Recall", "F1", ""],
-        rows,
-        f"{result['judged']:,} verdicts, weighted by the sampling. Recall is among the candidates.",
-    )
+    title = f"{result['judged']:,} verdicts, weighted by the sampling. Recall is among the candidates."
+    print_table(["Threshold", "Precision", "Recall", "F1", ""], rows, title)
     goal = "the best F1" if result["goal"] == "f1" else result["goal"]
     print(f"\nThe threshold for {goal} is {result['threshold']}, which {result['kept']:,} candidates reach.")
     for label, key in (
@@ -192,33 +170,13 @@ def _show_calibration(result: dict[str, Any]) -> None:
         print(f"{label}: " + ", ".join(f"{name} {shown(result[key][name], 3)}" for name in names))
 
 
-def _show_outcome(result: dict[str, Any], flags: str) -> None:
-    if "curve" in result:
-        _show_calibration(result)
-    workspace, output = Path(result["workspace"]), "lexicon" if result["kind"] == "words" else "bitext"
-    if result["applied"] is None:
-        if result["goal"] == "f1" and (result["cross_validated"]["f1"] or 0) <= (result["previous"]["f1"] or 0):
-            print("That is no gain, so keep the threshold. The verdicts count already.")
-        else:
-            print_next(f"calibrate{flags} --apply", workspace)
-        return
-    print(f"\nRewrote the {output}: {result['applied']:,} rows.")
-    if result["stale"]:
-        print(f"Now stale: {', '.join(result['stale'])}")
-    print_next(align_again(workspace) if "align" in result["stale"] else "report", workspace)
-
-
 def _show_models(compared: dict[str, Any]) -> None:
-    labels = list(compared["models"][0]["mean_score"])
+    means = [f"Mean at {label}" for label in compared["models"][0]["mean_score"]]
     rows = [
         [*(m[key] for key in ("model", "auc", "threshold", "precision", "recall", "f1")), *m["mean_score"].values()]
         for m in compared["models"]
     ]
     title = f"{compared['judged']:,} verdicts; precision, recall and F1 are cross-validated."
-    print_table(
-        ["Model", "AUC", "Threshold", "Precision", "Recall", "F1", *(f"Mean at {label}" for label in labels)],
-        rows,
-        title,
-    )
+    print_table(["Model", "AUC", "Threshold", "Precision", "Recall", "F1", *means], rows, title)
     if compared["left_out"]:
         print(f"\nLeft out {compared['left_out']:,} judged pairs that the models can't be shown.")

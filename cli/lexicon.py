@@ -1,68 +1,59 @@
-"""`dialex align` and `dialex compare`."""
+"""`dialex align`, `dialex compare` and `dialex correct`."""
 
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import typer
+import dialex
 
-from .options import SOURCE, AlignerName, Cluster, Encoding, Jobs, Languages, Side, WorkspaceFolder, in_panel
+from . import options
+from .options import SOURCE, Encoding, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_next, print_records, print_table, shown
 
 if TYPE_CHECKING:
-    from dialex.lexicon.comparing.comparison import Comparison
     from dialex.lexicon.pipeline import Aligned
 
 _SHOWN = 8
+_CHANGES = ("removed", "added", "changed")
+_CHANGES_SHOWN = 20
 
 
 def align(
     call: Call,
     bitext: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="PAIRS", help="Your own table, `a ||| b` lines or CODET folder; repeatable."),
+        list[Path] | None, flag("--bitext PAIRS", "Your own table, `a ||| b` lines or CODET folder; repeatable.")
     ] = None,
     standard: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Makes --bitext plain dialect lines, and these their twins.")
+        Path | None, flag("--standard FILE", "Makes --bitext plain dialect lines, and these their twins.")
     ] = None,
-    add: Annotated[bool, in_panel("--add", "Keep the workspace's sources, and add or update these.", SOURCE)] = False,
-    name: Annotated[list[str] | None, in_panel("--name", "One for each. Default: the file's.", SOURCE, "NAME")] = None,
-    licence: Annotated[
-        list[str] | None,
-        typer.Option("--licence", "--license", help="One for each, or for all.", rich_help_panel=SOURCE),
-    ] = None,
-    citation: Annotated[list[str] | None, in_panel("--citation", "One for each, or for all.", SOURCE, "TEXT")] = None,
+    add: Annotated[bool, flag("--add", "Keep the workspace's sources, and add or update these.", SOURCE)] = False,
+    name: Annotated[list[str] | None, flag("--name NAME", "One for each. Default: the file's.", SOURCE)] = None,
+    licence: Annotated[list[str] | None, flag("--licence --license", "One for each, or for all.", SOURCE)] = None,
+    citation: Annotated[list[str] | None, flag("--citation TEXT", "One for each, or for all.", SOURCE)] = None,
     encoding: Encoding = None,
-    languages: Languages = None,
+    languages: options.Languages = None,
     method: Annotated[
-        Literal["hybrid", "spelling", "awesome"] | None, typer.Option(help="Default: hybrid. spelling needs no model.")
+        Literal["hybrid", "spelling", "awesome"] | None, flag("--method", "Default: hybrid. spelling needs no model.")
     ] = None,
-    model: AlignerName = None,
-    layer: Annotated[int | None, typer.Option(min=1, metavar="N", help="The model's layer. Default: 8.")] = None,
-    threshold: Annotated[float | None, typer.Option(help="The lowest score kept. Default: 0.5; --paper 0.8.")] = None,
-    paper: Annotated[bool, typer.Option("--paper", help="The recipe of Artemova and Plank (2023).")] = False,
-    keep_identical: Annotated[
-        bool, typer.Option("--keep-identical", help="Keep words that are the same on both sides.")
-    ] = False,
-    quartile_by: Annotated[Side, typer.Option(help="Whose frequency makes the quartiles.")] = "dialect",
-    jobs: Jobs = None,
-    cluster: Cluster = None,
+    model: options.AlignerName = None,
+    layer: Annotated[int | None, flag("--layer N", "The model's layer. Default: 8.", min=1)] = None,
+    threshold: Annotated[float | None, flag("--threshold", "The lowest score kept. Default: 0.5; --paper 0.8.")] = None,
+    paper: Annotated[bool, flag("--paper", "The recipe of Artemova and Plank (2023).")] = False,
+    keep_identical: Annotated[bool, flag("--keep-identical", "Keep words that are the same on both sides.")] = False,
+    quartile_by: Annotated[options.Side, flag("--quartile-by", "Whose frequency makes the quartiles.")] = "dialect",
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Align the words of a bitext into a lexicon."""
-    import dialex
-
     aligned = dialex.align(**call.flags, progress=call.progress)
-
-    def show() -> None:
-        show_aligned(aligned)
-        show_analysis(aligned.record["analysis"])
-        print_next("report", aligned.workspace.path)
-        if aligned.entries:
-            commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
-            print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
-
-    call.finish({"workspace": str(aligned.workspace.path), **aligned.record}, show)
+    call.end_if_json({"workspace": str(aligned.workspace.path), **aligned.record})
+    show_aligned(aligned)
+    show_analysis(aligned.record["analysis"])
+    print_next("report", aligned.workspace.path)
+    if aligned.entries:
+        commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
+        print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
 
 
 def align_again(workspace: Path) -> str:
@@ -104,19 +95,10 @@ def show_analysis(analysis: dict[str, Any]) -> None:
     kinds = [(k["kind"], k["entries"], ", ".join(f"{d} ({s})" for d, s in k["examples"])) for k in analysis["kinds"]]
     if kinds:
         print_table(["Kind", "Entries", "Commonest"], kinds)
-    rows = [
-        (
-            q["quartile"],
-            f"{q['lowest_frequency']}-{q['highest_frequency']}",
-            q["entries"],
-            q["mean_score"],
-            q["mean_edit_distance"],
-        )
-        for q in quartiles
-    ]
-    print_table(
-        ["Quartile", f"Frequency ({analysis['quartile_by']})", "Entries", "Mean score", "Mean edit distance"], rows
-    )
+    frequencies = "{lowest_frequency}-{highest_frequency}".format_map
+    rows = [(q["quartile"], frequencies(q), q["entries"], q["mean_score"], q["mean_edit_distance"]) for q in quartiles]
+    header = ["Quartile", f"Frequency ({analysis['quartile_by']})", "Entries", "Mean score", "Mean edit distance"]
+    print_table(header, rows)
     bins, pearson = analysis["edit_distance"]["histogram"], analysis["edit_distance"]["correlation_with_probability"]
     print_table(["Edit distance", *(f"{b['from']:g}" for b in bins)], [["Entries", *(b["entries"] for b in bins)]])
     print(f"Correlation with alignment probability: {shown(pearson)}")
@@ -132,15 +114,13 @@ def show_analysis(analysis: dict[str, Any]) -> None:
 
 def compare(
     call: Call,
-    dictionary: Annotated[Path, typer.Argument(help="A table with dialect and standard columns.")],
+    dictionary: Annotated[Path, argument("A table with dialect and standard columns.")],
     muse: Annotated[
         tuple[Path, Path] | None,
-        typer.Option(metavar="DIALECT.vec STANDARD.vec", help="Also score the fastText and Procrustes baseline."),
+        flag("--muse DIALECT.vec STANDARD.vec", "Also score the fastText and Procrustes baseline."),
     ] = None,
-    retrieval: Annotated[Literal["csls", "cosine"], typer.Option(help="How --muse finds neighbours.")] = "csls",
-    mismatches: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write all mismatches: .tsv, .csv or .xlsx.")
-    ] = None,
+    retrieval: Annotated[Literal["csls", "cosine"], flag("--retrieval", "How --muse finds neighbours.")] = "csls",
+    mismatches: Annotated[Path | None, flag("--output -o FILE", "Write all mismatches: .tsv, .csv or .xlsx.")] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
@@ -151,16 +131,11 @@ def compare(
     compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=call.progress)
     if mismatches:
         write_table(mismatches, comparison.Verdict._fields, compared.mismatches, [dictionary, *(muse or ())], workspace)
-    result = compared.summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]}
-    call.finish(result, lambda: show_comparison(compared, mismatches))
-
-
-def show_comparison(compared: "Comparison", written: Path | None) -> None:
     summary = compared.summary
-    print(f"The reference has {summary['reference_words']:,} dialect words.", end="")
-    print(
-        f" {skipped:,} rows with an empty side were skipped." if (skipped := summary["reference_rows_skipped"]) else ""
-    )
+    call.end_if_json(summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]})
+    empty = summary["reference_rows_skipped"]
+    skipped = f" {empty:,} rows with an empty side were skipped." if empty else ""
+    print(f"The reference has {summary['reference_words']:,} dialect words.{skipped}")
     columns = "quartile", "entries", "coverage", "same", "other_form", "spelling_variant", "different", "agreement"
     for system in summary["systems"]:
         print_records(system["quartiles"], columns, system["system"])
@@ -170,9 +145,39 @@ def show_comparison(compared: "Comparison", written: Path | None) -> None:
     for kind in ("different", "spelling variant"):
         if listed := [v for v in compared.mismatches if v.verdict == kind and v.system == "dialex"]:
             rows = [[v.dialect, v.standard, v.reference] for v in listed[:_SHOWN]]
-            print_table(
-                ["Dialect", "Standard", "The reference has"],
-                rows,
-                f"{kind.capitalize()}: {len(rows)} of {len(listed):,}",
-            )
-    print(f"\nAll mismatches are in {written}" if written else "\nTo list all mismatches, add -o FILE.")
+            title = f"{kind.capitalize()}: {len(rows)} of {len(listed):,}"
+            print_table(["Dialect", "Standard", "The reference has"], rows, title)
+    print(f"\nAll mismatches are in {mismatches}" if mismatches else "\nTo list all mismatches, add -o FILE.")
+
+
+def correct(
+    call: Call,
+    sheet: Annotated[
+        Path | None, argument("An edited xlsx export, or an edited copy of lexicon.tsv.", "[SHEET]")
+    ] = None,
+    complete: Annotated[
+        bool, flag("--complete", "The table held all present entries of its kinds: reject what it lacks.")
+    ] = False,
+    dry_run: Annotated[bool, flag("--dry-run", "Show what would change, and write nothing.")] = False,
+    encoding: Encoding = None,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Apply corrections.tsv, and the edits in a sheet, with no new alignment."""
+    done = dialex.correct(**call.flags)
+    result = {"workspace": str(done.workspace.path), "dry_run": dry_run, "entries": len(done.entries)}
+    result |= {"edits": [edit._asdict() for edit in done.edits], "corrections": done.applied}
+    result["taken_back"] = [edit._asdict() for edit in done.taken_back]
+    for change in _CHANGES:
+        result[change] = [{"dialect": e.dialect, "standard": e.standard, "kind": e.kind} for e in getattr(done, change)]
+    call.end_if_json(result)
+    if sheet:
+        kept = f", which {'would go' if dry_run else 'are now'} in {done.workspace.path / 'corrections.tsv'}"
+        print(f"New edits in {sheet}: {len(done.edits):,}{kept * bool(done.edits)}")
+    for change in _CHANGES:
+        if entries := getattr(done, change):
+            title = f"{change.capitalize()}: {len(entries):,}" + ". --json lists all." * (len(entries) > _CHANGES_SHOWN)
+            print_table(["Dialect", "Standard", "Kind"], [(*e[:2], e.kind) for e in entries[:_CHANGES_SHOWN]], title)
+    if not (done.removed or done.added or done.changed):
+        print("No entry came, went or changed.")
+    size = f"{len(done.entries):,} entries"
+    print(f"\nNothing was written. The lexicon would have {size}." if dry_run else f"\nThe lexicon has {size}.")

@@ -3,24 +3,16 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+import dialex
+from dialex.errors import ContactError, InputError
+
+from . import options
 from .lexicon import show_aligned
-from .options import (
-    SOURCE,
-    AlignerName,
-    Cluster,
-    EncoderName,
-    Encoding,
-    Jobs,
-    Languages,
-    MiningMethod,
-    PoolingName,
-    WorkspaceFolder,
-    in_panel,
-)
+from .options import SOURCE, MiningMethod, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_next
 
 if TYPE_CHECKING:
@@ -29,67 +21,56 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-
 _DOWNLOAD, _METHOD = "Download (when no source is named)", "Method"
 
 
 def mining_flags(
-    dialect: Annotated[str, typer.Argument(help="The dialect's wiki code, such as bar or als.")],
-    standard: Annotated[str, typer.Argument(help="The standard's wiki code, such as de.")],
-    dumps: Annotated[Path | None, typer.Option(metavar="DIR", help="Read dump files under DIR.")] = None,
-    pages: Annotated[Path | None, typer.Option(metavar="FILE", help="Read linked plain texts from JSON lines.")] = None,
+    dialect: Annotated[str, argument("The dialect's wiki code, such as bar or als.")],
+    standard: Annotated[str, argument("The standard's wiki code, such as de.")],
+    dumps: Annotated[Path | None, flag("--dumps DIR", "Read dump files under DIR.")] = None,
+    pages: Annotated[Path | None, flag("--pages FILE", "Read linked plain texts from JSON lines.")] = None,
     texts: Annotated[
         tuple[Path, Path] | None,
-        typer.Option(
-            metavar="DIALECT STANDARD", help="Two files, a sentence a line, in any order. If parallel, see align."
-        ),
+        flag("--texts DIALECT STANDARD", "Two files, a sentence a line, in any order. If parallel, see align."),
     ] = None,
     ordered: Annotated[
-        bool, typer.Option("--ordered", help="The two --texts translate each other in order, as a book does.")
+        bool, flag("--ordered", "The two --texts translate each other in order, as a book does.")
     ] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N linked pages.")] = None,
-    add: Annotated[
-        bool, in_panel("--add", "Keep the workspace's sources, and add or update this one.", SOURCE)
-    ] = False,
-    name: Annotated[str | None, in_panel("--name", "Default: the wiki's or the file's.", SOURCE, "NAME")] = None,
-    licence: Annotated[
-        str | None, typer.Option("--licence", "--license", help="For the exports.", rich_help_panel=SOURCE)
-    ] = None,
-    citation: Annotated[str | None, in_panel("--citation", "For the exports.", SOURCE, "TEXT")] = None,
-    encoding: Encoding = None,
+    limit: Annotated[int | None, flag("--limit N", "Only the first N linked pages.")] = None,
+    add: Annotated[bool, flag("--add", "Keep the workspace's sources, and add or update this one.", SOURCE)] = False,
+    name: Annotated[str | None, flag("--name NAME", "Default: the wiki's or the file's.", SOURCE)] = None,
+    licence: Annotated[str | None, flag("--licence --license", "For the exports.", SOURCE)] = None,
+    citation: Annotated[str | None, flag("--citation TEXT", "For the exports.", SOURCE)] = None,
+    encoding: options.Encoding = None,
     contact: Annotated[
-        str | None, in_panel("--contact", "Your e-mail or user page, for Wikimedia. Remembered.", _DOWNLOAD, "ADDRESS")
+        str | None, flag("--contact ADDRESS", "Your e-mail or user page, for Wikimedia. Remembered.", _DOWNLOAD)
     ] = None,
-    date: Annotated[str | None, in_panel("--date", "Default: the newest finished run.", _DOWNLOAD, "YYYYMMDD")] = None,
+    date: Annotated[str | None, flag("--date YYYYMMDD", "Default: the newest finished run.", _DOWNLOAD)] = None,
     full_dump: Annotated[
-        bool, in_panel("--full-dump", "The standard's whole dump, in place of its API.", _DOWNLOAD)
+        bool, flag("--full-dump", "The standard's whole dump, in place of its API.", _DOWNLOAD)
     ] = False,
-    mirror: Annotated[str | None, in_panel("--mirror", "Default: dumps.wikimedia.org.", _DOWNLOAD, "URL")] = None,
-    api: Annotated[str | None, in_panel("--api", "Default: the standard wiki's api.php.", _DOWNLOAD, "URL")] = None,
+    mirror: Annotated[str | None, flag("--mirror URL", "Default: dumps.wikimedia.org.", _DOWNLOAD)] = None,
+    api: Annotated[str | None, flag("--api URL", "Default: the standard wiki's api.php.", _DOWNLOAD)] = None,
     method: Annotated[
-        MiningMethod | None, in_panel("--method", "Default: hybrid. spelling needs no model.", _METHOD)
+        MiningMethod | None, flag("--method", "Default: hybrid. spelling needs no model.", _METHOD)
     ] = None,
     threshold: Annotated[
         float | None,
-        in_panel("--threshold", "The lowest score kept. Default: 0.5; --paper 0.7; encoder sets its own.", _METHOD),
+        flag("--threshold", "The lowest score kept. Default: 0.5; --paper 0.7; encoder sets its own.", _METHOD),
     ] = None,
-    paper: Annotated[bool, in_panel("--paper", "The recipe of Artemova and Plank (2023).", _METHOD)] = False,
-    joins: Annotated[bool, in_panel("--joins/--no-joins", "Also pair one sentence with two.", _METHOD)] = True,
-    int8: Annotated[bool, in_panel("--int8", "A quicker, slightly rougher encoder on the CPU.", _METHOD)] = False,
-    encoder: EncoderName = None,
-    pooling: PoolingName = None,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    workspace: Annotated[
-        Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="Default: ./<dialect>-<standard>.")
-    ] = None,
+    paper: Annotated[bool, flag("--paper", "The recipe of Artemova and Plank (2023).", _METHOD)] = False,
+    joins: Annotated[bool, flag("--joins/--no-joins", "Also pair one sentence with two.", _METHOD)] = True,
+    int8: Annotated[bool, flag("--int8", "A quicker, slightly rougher encoder on the CPU.", _METHOD)] = False,
+    encoder: options.EncoderName = None,
+    pooling: options.PoolingName = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    workspace: Annotated[Path | None, flag("--workspace -w DIR", "Default: ./<dialect>-<standard>.")] = None,
 ) -> None:
     """The flags that `mine` and `run` share, named as the library names them."""
 
 
 def _asking_for_contact(function: Callable[..., T], call: Call) -> T:
-    from dialex.errors import ContactError
-
     try:
         return function(**call.flags, progress=call.progress)
     except ContactError:
@@ -101,37 +82,24 @@ def _asking_for_contact(function: Callable[..., T], call: Call) -> T:
 
 def mine(call: Call) -> None:
     """Mine parallel sentences from linked Wikipedia pages, which it downloads, or from your own texts."""
-    import dialex
-
     mined = _asking_for_contact(dialex.mine, call)
-
-    def show() -> None:
-        show_mined(mined)
-        method = " --method spelling" if call.flags.get("method") == "spelling" else ""
-        print_next("align --paper" if call.flags["paper"] else f"align{method}", mined.workspace.path)
-
-    call.finish({"workspace": str(mined.workspace.path), "name": mined.name, **mined.record}, show)
+    call.end_if_json({"workspace": str(mined.workspace.path), "name": mined.name, **mined.record})
+    show_mined(mined)
+    method = " --method spelling" if call.flags.get("method") == "spelling" else ""
+    print_next("align --paper" if call.flags["paper"] else f"align{method}", mined.workspace.path)
 
 
-def run(call: Call, model: AlignerName = None) -> None:
+def run(call: Call, model: options.AlignerName = None) -> None:
     """Mine, align and report. Both steps use the method; the threshold is mining's."""
-    import dialex
-
     finished = _asking_for_contact(dialex.run, call)
-
-    def show() -> None:
-        show_finished(finished)
-        print_next("lookup WORD", finished.mined.workspace.path)
-
-    call.finish(record_of(finished), show)
+    show_finished(call, finished)
+    print_next("lookup WORD", finished.mined.workspace.path)
 
 
-def record_of(finished: "Finished") -> dict[str, Any]:
+def show_finished(call: Call, finished: "Finished", opening: str = "") -> None:
     steps = {"mine": finished.mined.record, "align": finished.aligned.record}
-    return {"workspace": str(finished.mined.workspace.path), **steps, "report": str(finished.report)}
-
-
-def show_finished(finished: "Finished") -> None:
+    call.end_if_json({"workspace": str(finished.mined.workspace.path), **steps, "report": str(finished.report)})
+    print(opening, end="")
     show_mined(finished.mined)
     print()
     show_aligned(finished.aligned)
@@ -158,24 +126,23 @@ def show_mined(mined: "Mined") -> None:
 
 def score(
     call: Call,
-    pairs: Annotated[Path, typer.Argument(help="A table with dialect and standard columns, or `a ||| b` lines.")],
-    words: Annotated[bool, typer.Option("--words", help="The pairs are words; give the lexicon's score.")] = False,
-    method: Annotated[MiningMethod, typer.Option(help="encoder gives the cosine.")] = "spelling",
-    encoder: EncoderName = None,
-    pooling: PoolingName = None,
-    languages: Languages = None,
-    encoding: Encoding = None,
+    pairs: Annotated[Path, argument("A table with dialect and standard columns, or `a ||| b` lines.")],
+    words: Annotated[bool, flag("--words", "The pairs are words; give the lexicon's score.")] = False,
+    method: Annotated[MiningMethod, flag("--method", "encoder gives the cosine.")] = "spelling",
+    encoder: options.EncoderName = None,
+    pooling: options.PoolingName = None,
+    languages: options.Languages = None,
+    encoding: options.Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Score pairs that you already have. Prints the same rows as TSV, with a score."""
-    import dialex
-    from dialex.errors import InputError
     from dialex.formats.pair_tables import read_pairs
     from dialex.formats.tables import write_tsv
     from dialex.workspace.folder import Workspace, known_codes
 
     table = read_pairs(pairs, languages or known_codes(workspace))
-    found = Workspace.find_for(workspace, languages or table.languages)
+    languages = languages or table.languages
+    found = Workspace.find_for(workspace, languages)
     if found and workspace is None:
         call.warn(f"Using what was learnt in the workspace {found.path}.")
     if words and (method != "spelling" or encoder or pooling):
@@ -186,7 +153,7 @@ def score(
         scores = dialex.score_pairs(
             table.pairs,
             workspace=found,
-            languages=languages or table.languages,
+            languages=languages,
             method=method,
             encoder=encoder,
             pooling=pooling,
@@ -194,4 +161,5 @@ def score(
         )
     header, rows = table.with_column("score", scores)
     result = {"workspace": found and str(found.path), "rows": [dict(zip(header, row, strict=True)) for row in rows]}
-    call.finish(result, lambda: write_tsv(sys.stdout, header, rows))
+    call.end_if_json(result)
+    write_tsv(sys.stdout, header, rows)

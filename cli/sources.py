@@ -1,48 +1,35 @@
 """`dialex sources`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-import typer
+import dialex
 
-from .options import WorkspaceFolder
+from .options import WorkspaceFolder, argument, flag
 from .output import Call, print_table
-
-if TYPE_CHECKING:
-    from dialex.collecting import Listing
 
 _MOST_VARIETIES = 12
 
 
 def sources(
     call: Call,
-    name: Annotated[str | None, typer.Argument(help="The source to change, or to show with all varieties.")] = None,
-    rename: Annotated[str | None, typer.Option(metavar="NEW", help="Its new name.")] = None,
-    licence: Annotated[str | None, typer.Option("--licence", "--license", help="Its licence.")] = None,
-    citation: Annotated[str | None, typer.Option(help="How to cite it.")] = None,
-    remove: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Take it out; it can be restored.")] = None,
-    restore: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Bring a replaced one back.")] = None,
-    forget: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Delete a replaced one for good.")] = None,
-    align: Annotated[bool, typer.Option("--align/--no-align", help="Make the lexicon again if pairs change.")] = True,
+    name: Annotated[str | None, argument("The source to change, or to show with all varieties.")] = None,
+    rename: Annotated[str | None, flag("--rename NEW", "Its new name.")] = None,
+    licence: Annotated[str | None, flag("--licence --license", "Its licence.")] = None,
+    citation: Annotated[str | None, flag("--citation", "How to cite it.")] = None,
+    remove: Annotated[list[str] | None, flag("--remove NAME", "Take it out; it can be restored.")] = None,
+    restore: Annotated[list[str] | None, flag("--restore NAME", "Bring a replaced one back.")] = None,
+    forget: Annotated[list[str] | None, flag("--forget NAME", "Delete a replaced one for good.")] = None,
+    align: Annotated[bool, flag("--align/--no-align", "Make the lexicon again if pairs change.")] = True,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """List the workspace's sources with their sizes; describe, remove or restore one."""
-    import dialex
-
     listing = dialex.sources(**call.flags, progress=call.progress)
-    call.finish(vars(listing) | {"workspace": str(listing.workspace.path)}, lambda: _show(listing, bool(name)))
-
-
-def _row(label: str, figures: dict[str, Any]) -> list[object]:
-    sides = (value for side in ("dialect", "standard") for value in figures[side].values())
-    return [label, figures["pages"] or None, figures["pairs"], *sides]
-
-
-def _show(listing: "Listing", in_full: bool) -> None:
+    call.end_if_json(vars(listing) | {"workspace": str(listing.workspace.path)})
     rows = []
     for source in listing.sources:
         rows.append(_row(source["name"], source))
         varieties = source["varieties"] if any(row["variety"] for row in source["varieties"]) else []
-        if len(varieties) > _MOST_VARIETIES and not in_full:
+        if len(varieties) > _MOST_VARIETIES and not name:
             rows[-1][0] = f"{source['name']} ({len(varieties):,} varieties)"
         else:
             rows += [_row(f"· {row['variety'] or 'unmarked'}", row) for row in varieties]
@@ -54,7 +41,12 @@ def _show(listing: "Listing", in_full: bool) -> None:
         facts = [f"licence {source['licence'] or 'not stated'}", source["citation"]]
         facts += [] if source["in_bitext"] else ["aligned on its own, and not in the bitext"]
         print(f"{source['name']}: {'; '.join(filter(None, facts))}")
-    if not in_full and any(len(source["varieties"]) > _MOST_VARIETIES for source in listing.sources):
+    if not name and any(len(source["varieties"]) > _MOST_VARIETIES for source in listing.sources):
         print("\n`dialex sources NAME` shows all of a source's varieties.")
     if listing.replaced:
         print(f"\nReplaced, and kept for --restore: {', '.join(source['version'] for source in listing.replaced)}")
+
+
+def _row(label: str, figures: dict[str, Any]) -> list[object]:
+    sides = (value for side in ("dialect", "standard") for value in figures[side].values())
+    return [label, figures["pages"] or None, figures["pairs"], *sides]
