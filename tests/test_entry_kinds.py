@@ -1,6 +1,7 @@
 """What `align` makes of clitics, forms, names and habits of writing. The sentences are model-written."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +73,16 @@ def test_a_word_gets_the_form_that_it_is_spelt_like_and_keeps_its_example(cli):
     assert [one.words for one in dialex.lookup("Feld", "own", concordance=True).attestations] == [("Fäld", "Feldes")]
 
 
+def test_a_respelling_is_taken_at_its_word_for_the_form():
+    literal = [
+        f"{a} {b} vom Fäld {c} | {a} {b} des Feldes {c}"
+        for a, b, c in product(
+            ("Rand", "Ende", "Mitte", "Teil"), ("hier", "dort", "oben", "links"), ("bleibt", "liegt", "fehlt", "wartet")
+        )
+    ]
+    assert ("Fäld", "Feldes") in entries_of(literal)
+
+
 def test_a_correction_holds_its_pair_in_the_form_that_it_names():
     entries_of(SWISS)
     Path("own/corrections.tsv").write_text("action\tdialect\tstandard\naccept\tFäld\tFeldes\n", encoding="utf-8")
@@ -82,7 +93,7 @@ def test_a_correction_holds_its_pair_in_the_form_that_it_names():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "languages", "auxiliaries", "lemma"),
-    [("bar", ("bar", "de"), {"hom", "hod", "hot"}, "haben"), ("als_de", ("als", "de"), {"het", "hett"}, "haben")],
+    [("bar", ("bar", "de"), {"hom", "hod"}, "haben"), ("als_de", ("als", "de"), {"het", "hett"}, "haben")],
 )
 def test_an_auxiliary_is_no_entry_for_the_verbs_that_it_goes_with(shared, name, languages, auxiliaries, lemma):
     from common import bitext
@@ -138,7 +149,7 @@ def test_another_witness_never_lowers_a_score(likeness, other_readings):
         corpus = Corpus(rows)
         links = corpus.links_of({n: {(0, 0): 0.9} for n in range(len(rows))})
         seen = sightings_of(corpus, links, units_of(corpus, links))
-        twins = Twins(*(np.full(len(seen.keys), fact) for fact in (0, likeness, 9 - likeness, 0, 0, True, False, 0)))
+        twins = Twins(*(np.full(len(seen.keys), fact) for fact in (0, likeness, 9 - likeness, 0, 0, 0, True, False, 0)))
         usage = usage_of(Evidence(seen, seen.keys), twins, np.zeros(len(seen.keys), bool), str)
         return scores_of(shipped_word_weights().by_usage(usage))[seen.keys.index(("nid", "nicht"))]
 

@@ -11,6 +11,8 @@ from dialex.lexicon.corpus.columns import Column, best_rows, distinct, highest, 
 from dialex.lexicon.corpus.text import Text
 from dialex.workspace.records import Key, counts_cell
 
+_OUT_OF_STEP, _BREAKS_BY_CHANCE = 0.1, 20  # Unlinked neighbours for each link, and those that a short text is spared.
+
 
 def joined(key: Key) -> Key:
     """Two words that stand for one are compared as one."""
@@ -37,6 +39,13 @@ class Sightings(NamedTuple):
     def witnesses(self, groups: Column) -> Column:
         """Distinct patterns, so that one stub frame is one witness. `groups` has each unit's."""
         return np.bincount(distinct(groups, self.corpus.patterns[self.rows])[0])
+
+    @property
+    def are_respelt(self) -> Column:
+        """By key, whether a source has it that renders its text word for word, as a transcript's respelling does."""
+        sources = numbered([row.source for row in self.corpus.rows])[1][self.rows]
+        out_of_step = np.bincount(sources, 2 - self.linked_neighbours) + _BREAKS_BY_CHANCE
+        return np.asarray(np.bincount(self.pairs, (out_of_step < _OUT_OF_STEP * np.bincount(sources))[sources]) > 0)
 
 
 def _phrases(text: Text, spans: Column) -> tuple[list[str], Column]:

@@ -11,6 +11,7 @@ from dialex.lexicon.entries.rivals import Relation, Rivals
 from dialex.workspace.records import Key
 
 _AS_WELL_SPELT, _FAR_RARER = 0.5, 5.0  # Nats.
+_COMMON = -9.0  # A log share of running text.
 
 
 class Twins(NamedTuple):
@@ -25,6 +26,8 @@ class Twins(NamedTuple):
     """The chance that the dialect word is another form of it."""
     other_word: Column
     """The chance that it is a standard word that has nothing to do with the linked one."""
+    commoner_word: Column
+    """That chance, times how much commoner such a word is, in nats."""
     is_listed: Column
     is_standard: Column
     """Whether the standard has the dialect word as it is written."""
@@ -45,6 +48,7 @@ def twins_of(rivals: Rivals, weights: Mapping[str, float], fixed: Column) -> tup
     pairs, ratios, chances = rivals.pairs, rivals.ratios, _chances(rivals, weights)
     same, own, unknown, form, akin, other = (rivals.relations == relation for relation in Relation)
     chances[same] += chances[own]
+    chances = np.where(rivals.seen.are_respelt[pairs], same, chances)
     may_move = (form | akin) & ~fixed[pairs] & (ratios > ratios[same][pairs])
     winners = best_rows(pairs, np.where(same | may_move, chances, -1))
     # Forms that are spelt worse are further readings of the word, and no doubt about this one.
@@ -59,5 +63,8 @@ def twins_of(rivals: Rivals, weights: Mapping[str, float], fixed: Column) -> tup
     shares = rivals.facts.log_shares[rivals.standard]
     lead = highest(pairs, np.where(rivals.is_itself, shares, -np.inf), len(winners), -np.inf) - shares[winners]
     as_common = is_standard * np.clip(1 + lead / _FAR_RARER, 0, 1.2)
+    commoner = np.bincount(
+        pairs, chances * other * np.clip(shares - np.maximum(shares[winners], _COMMON)[pairs], 0, None)
+    )
     spelt = rivals.relations[winners], ratios[winners], rivals.costs[winners]
-    return meanings, Twins(*spelt, other_form, other_word, is_listed[winners], is_standard, as_common)
+    return meanings, Twins(*spelt, other_form, other_word, commoner, is_listed[winners], is_standard, as_common)

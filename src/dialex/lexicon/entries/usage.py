@@ -49,7 +49,7 @@ def usage_of(evidence: Evidence, twins: Twins, is_name: Column, family: Callable
     stem = numbered(stems(sides[0]))[1]
     by_stems = totals(distinct(stem, numbered(stems(sides[1]))[1])[2], linked)
     by_stems = np.maximum(by_stems, totals(distinct(stem, families)[2], linked))
-    lengths = np.array(list(map(len, sides[0])), int)
+    lengths, meant_lengths = (np.array(list(map(len, side)), int) for side in sides)
     differs, is_cognate = np.array([a != b for a, b in keys], int), twins.likeness >= COGNATE_FROM
     unlike, doubt = np.clip((5 - twins.likeness) / 6, 0, 1), 1 / (1 + ((linked - 1) / _ESTABLISHED) ** 2)
     is_main = in_any_form >= np.maximum(np.minimum(usual, spread), _MAIN_SHARE * spread)
@@ -58,7 +58,7 @@ def usage_of(evidence: Evidence, twins: Twins, is_name: Column, family: Callable
     share = np.log(np.minimum(1, 2 * (in_any_form + 0.5) / (spread + 0.5)))
     best, best_here = (highest(group, twins.likeness, len(d))[group] for group in (d, readings))
     is_lone = (linked == 1) & (totals(d, linked) >= _MANY_LINKS)
-    longer = abs(lengths - np.array(list(map(len, sides[1])), int))
+    longer = abs(lengths - meant_lengths)
     is_moved = twins.relation > Relation.SAME
     return {
         "likeness": np.clip(twins.likeness, -3, 10),
@@ -87,6 +87,7 @@ def usage_of(evidence: Evidence, twins: Twins, is_name: Column, family: Callable
         "no_other_form": -doubt * twins.other_form,
         "no_rival": -np.sqrt(twins.other_form + twins.other_word),
         "no_look_alike_word": -doubt * twins.other_word * (1 - unlike),
+        "no_function_word": -twins.commoner_word,
         "no_standard_look_alike": -doubt * twins.is_standard * (1 - unlike),
         "no_common_word": -doubt * twins.as_common,
         "no_common_form": -twins.as_common * is_cognate,
