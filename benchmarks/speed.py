@@ -9,6 +9,7 @@ Each command runs once on a little input first, so that prepared dictionaries an
 import argparse
 import os
 import random
+import re
 import shutil
 import subprocess
 import tempfile
@@ -62,7 +63,7 @@ def real_pairs() -> list[tuple[str, str]]:
 @cache
 def aligned() -> tuple[Timed, list[list[str]]]:
     run(*aligning(real_pairs()[:50]))
-    ours = run(*aligning(real_pairs()))
+    ours = sorted((run(*aligning(real_pairs())) for _ in range(3)), key=lambda found: found.seconds)[1]
     return ours, [[" ".join(side) for side in row[1:]] for row in dialex.Workspace("w").token_rows()]
 
 
@@ -76,7 +77,20 @@ def align() -> None:
         subprocess.run([OPTIONS.eflomal, "-s", "s", "-t", "t", "-f", "f", "-r", "r", "--overwrite"], check=True)
         peers["eflomal"] = time.perf_counter() - start
     show(f"align, {PAIRS} pairs", ours, **peers)
-    show(f"align, {PAIRS // 10} pairs", run(*aligning(real_pairs()[: PAIRS // 10])))
+    pairs = real_pairs()
+    show(f"align, {PAIRS // 10} pairs", run(*aligning(pairs[: PAIRS // 10])))
+    paragraphs = [list(map(" ".join, zip(*pairs[start : start + 10], strict=True))) for start in range(0, PAIRS, 10)]
+    show("align, in rows of ten sentences", run(*aligning(paragraphs)))
+    show(f"align, {PAIRS * 10} pairs", run(*aligning(tenfold(pairs))))
+
+
+def tenfold(pairs: Sequence[Sequence[str]]) -> list[list[str]]:
+    """For lack of so many real pairs. Each copy spells its long words otherwise, so the vocabulary grows too."""
+    return [
+        [re.sub(r"\b(\w)(?=\w{5})", rf"\g<1>{mark}", side) for side in pair]
+        for mark in ("", *"aeioulnrs")
+        for pair in pairs
+    ]
 
 
 def package() -> None:

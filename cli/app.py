@@ -111,6 +111,6 @@ def _options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # Piped tables are UTF-8 on Windows too.
-    gc.set_threshold(100_000)  # A run makes many small objects with no cycles, not worth going through so often.
+    gc.set_threshold(100_000, 100)  # A run makes many small objects with no cycles, not worth going through often.
     atexit.register(gc.freeze)  # Going through them all once more at the end takes a second.
     app()

@@ -13,6 +13,7 @@ from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.describing import quartile_bounds, with_groups, with_quartiles
 from dialex.lexicon.entries.weights import shipped_word_weights
 from dialex.lexicon.settings import Said, Settings
+from dialex.parallel.workers import meanwhile
 from dialex.progress import Progress, silent
 from dialex.text.languages import Language
 from dialex.workspace.records import Entry, Pair
@@ -39,24 +40,26 @@ def learn(
     said: Said | None = None,
     jobs: int = 1,
 ) -> Learning:
-    from dialex.lexicon.aligning.linking import linked
-    from dialex.lexicon.aligning.multiwords import units_of
-    from dialex.lexicon.entries.candidates import Candidates
-    from dialex.lexicon.entries.evidence import sightings_of
-    from dialex.lexicon.entries.rivals import Rivals
-    from dialex.lexicon.entries.vocabulary import Vocabulary
-
     if (model is None) != (settings.method == "spelling"):
         raise ValueError("The methods hybrid and awesome take a model, and spelling takes none.")
-    # The awesome method gives the links of its package, which knows only written words.
-    corpus = Corpus(rows) if settings.method == "awesome" else Corpus(rows, clitics_in(rows, languages[1]))
+    with meanwhile(lambda: clitics_in(rows, languages[1]), jobs) as splits:
+        from dialex.lexicon.aligning.linking import linked
+        from dialex.lexicon.aligning.multiwords import units_of
+        from dialex.lexicon.entries.candidates import Candidates, sounds_of
+        from dialex.lexicon.entries.evidence import sightings_of
+        from dialex.lexicon.entries.rivals import Rivals
+        from dialex.lexicon.entries.vocabulary import Vocabulary
+
+        # The awesome method gives the links of its package, which knows only written words.
+        corpus = Corpus(rows) if settings.method == "awesome" else Corpus(rows, splits())
     links, spelling, asked = linked(corpus, model, settings.method == "awesome", progress, jobs)
     progress("Making entries", 0, None)
     in_wiki = wiki_counts or (Counter(), Counter())
     sides = Side(languages[0], corpus.dialect, in_wiki[0]), Side(languages[1], corpus.standard, in_wiki[1])
     seen = sightings_of(corpus, links, units_of(corpus, links, None if settings.paper else spelling))
-    rivals = Rivals(seen, spelling, Vocabulary(languages[1], corpus.standard, corpus.uses[1]))
-    found = Candidates(rivals, sides, shipped_word_weights(), said or Said({}, ()), settings)
+    with meanwhile(lambda: sounds_of(seen), jobs) as sounds:
+        rivals = Rivals(seen, spelling, Vocabulary(languages[1], corpus.standard, corpus.uses[1]))
+        found = Candidates(rivals, sides, sounds(), shipped_word_weights(), said or Said({}, ()), settings)
     counts = {"asked_of_model": asked} if model else {}
     counts |= {"judgements_used": found.judgements_used} if found.judgements_used else {}
     return Learning(corpus, corpus.written_links(links), found, counts)

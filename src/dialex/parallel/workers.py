@@ -15,11 +15,13 @@ from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecut
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from dialex.cache import code_version
 from dialex.errors import DialexError, InputError
 from dialex.progress import Progress
+
+R = TypeVar("R")
 
 Task: TypeAlias = tuple[Callable[..., object], tuple[Any, ...]]
 """A function, and the tables that it gets after each shard."""
@@ -133,17 +135,12 @@ class Workers:
 
     @contextmanager
     def _on_cores(self, task: Task, left: int) -> Iterator[Submit]:
-        try:
+        with _minding_deaths():
             if can_fork():
                 with _copies(task, min(self.jobs, left)) as submit:
                     yield submit
             else:
                 yield partial(self._pool.submit, _work_elsewhere, pickle.dumps(task), code_version())
-        except BrokenExecutor as error:
-            raise DialexError(
-                "A worker process died, perhaps for lack of memory. Run the command again with fewer --jobs; "
-                "it goes on from the finished shards."
-            ) from error
 
     @contextmanager
     def _on_cluster(self, task: Task) -> Iterator[Submit]:
@@ -183,6 +180,28 @@ def _copies(task: Task, count: int) -> Iterator[Submit]:
         yield lambda shard: pool.submit(_work_in_copy, shard)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def meanwhile(function: Callable[[], R], jobs: int) -> Iterator[Callable[[], R]]:
+    """Gives the way to the result. A copy works on it until then, where there is a core for that."""
+    if jobs == 1 or not can_fork():
+        yield function
+        return
+    with _minding_deaths(), _copies((lambda _: function(), ()), 1) as submit:
+        future = submit(pickle.dumps(None))
+        yield lambda: pickle.loads(future.result())
+
+
+@contextmanager
+def _minding_deaths() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise DialexError(
+            "A worker process died, perhaps for lack of memory. Run the command again with fewer --jobs; "
+            "it goes on from the finished shards."
+        ) from error
 
 
 def _connect(address: str, progress: Progress) -> Any:

@@ -9,10 +9,10 @@ import numpy as np
 
 from dialex.lexicon.aligning.company import Company
 from dialex.lexicon.aligning.grid import grid_of
-from dialex.lexicon.aligning.rounds import DISCOUNT, Cells, Habits, Known, links_by_pair, one_round
+from dialex.lexicon.aligning.rounds import DISCOUNT, Cells, Habits, Known, links_by_pair, one_round, sums
 from dialex.lexicon.aligning.word_order import USUAL, Table, learnt_jumps
 from dialex.lexicon.corpus.bitext import Corpus, Links
-from dialex.lexicon.corpus.columns import Column, distinct, numbered, runs
+from dialex.lexicon.corpus.columns import Column, distinct, numbered, runs, totals
 from dialex.lexicon.spelling.model import UNRELATED, SpellingModel
 from dialex.parallel.threads import in_threads
 from dialex.progress import Progress, silent, tracked
@@ -29,10 +29,6 @@ _STEMS = 0.2
 _MODEL = 5.0  # Log-odds from a model's link of probability 1.
 _NOT_BY_MODEL = -1.5
 _ROWS_A_PART = 200
-
-
-def _sums(numbers: Column, values: Column, size: int = 0) -> Floats:
-    return np.bincount(numbers, values, size).astype(np.float32)
 
 
 def _discounted(links: Floats) -> Floats:
@@ -53,10 +49,15 @@ class SpellingAligner:
         self._spelling = np.where(is_same, _SAME_SIGN, UNRELATED).astype(np.float32)
         self._weigh_spelling(self._of_words)
         self._uses = [uses.astype(np.float32) for uses in corpus.uses]
+        self._words = float(self._uses[0].sum())
         self._company = Company(grid, self._pairs, self._uses, self._of_words)
         stem_of = [numbered(stems(text.words))[1] for text in corpus.sides]
         self._stem_pairs = distinct(stem_of[0][d], stem_of[1][s])[2].astype(np.int32)
-        self._stem_uses = [_sums(stem, uses)[stem] for stem, uses in zip(stem_of, self._uses, strict=True)]
+        stem_uses = [totals(stem, uses).astype(np.float32) for stem, uses in zip(stem_of, self._uses, strict=True)]
+        self._by_stem_link = self._of_words * (_STEMS * self._words / (stem_uses[0][d] * stem_uses[1][s] + 1))
+        unequal = np.abs(np.log(self._uses[0] + 1.5)[d] - np.log(self._uses[1] + 1.5)[s])
+        self._if_unlike = _NEW_OTHERS * np.exp(-_UNEQUAL_USE * unequal) * self._company.inseparable
+        self._if_unlike[~self._of_words] /= 2
         self._jumps, self._linked, self._is_first = np.array([USUAL, USUAL]), np.zeros(len(d), np.float32), True
         self._probabilities, self._places = (np.zeros(len(grid.cells), np.float32) for _ in range(2))
 
@@ -67,24 +68,19 @@ class SpellingAligner:
         self._model.learn(*self._spelt, *(side[self._of_words & (self._linked > 0.5)] for side in self._pairs))
         self._weigh_spelling(self._of_words & ((self._spelling > -5) | (self._linked > 0.01)))
 
-    def _odds_if_new(self, words: float) -> Floats:
-        (d, s), ratio = self._pairs, self._spelling
+    def _odds_if_new(self) -> Floats:
+        ratio, stems, linked = self._spelling, self._stem_pairs, self._linked
         ratio = np.where(ratio > 0, 0.9 * np.minimum(ratio, _SURE_COGNATES + 0.3 * (ratio - _SURE_COGNATES)), ratio)
-        unequal = np.abs(np.log(self._uses[0] + 1.5)[d] - np.log(self._uses[1] + 1.5)[s])
-        others = np.float32(_NEW_OTHERS) * np.exp(-_UNEQUAL_USE * unequal) / (2 - self._of_words.astype(np.float32))
-        by_stems = _discounted(np.maximum(_sums(self._stem_pairs, self._linked)[self._stem_pairs] - self._linked, 0))
-        by_stems *= self._of_words * (_STEMS * words / (self._stem_uses[0][d] * self._stem_uses[1][s] + 1))
-        return np.asarray(
-            (_NEW_COGNATES * np.exp(ratio) + others * self._company.inseparable + by_stems) * self._allowed, np.float32
-        )
+        by_stems = self._by_stem_link * _discounted(np.maximum(sums(stems, linked, len(stems))[stems] - linked, 0))
+        return np.asarray((_NEW_COGNATES * np.exp(ratio) + self._if_unlike + by_stems) * self._allowed, np.float32)
 
     def _round(self, hints: Floats) -> None:
-        words, linked = float(self._uses[0].sum()), self._linked
+        linked = self._linked
         dialect, standard = (
-            Habits(uses - _sums(side, linked, len(uses)), _sums(side, np.minimum(linked, 1), len(uses)))
+            Habits(uses - sums(side, linked, len(uses)), sums(side, np.minimum(linked, 1), len(uses)))
             for side, uses in zip(self._pairs, self._uses, strict=True)
         )
-        known = Known(self._odds_if_new(words), linked, dialect, standard, words, self._jumps)
+        known = Known(self._odds_if_new(), linked, dialect, standard, self._words, self._jumps)
         outdone = self._company.outdone & (self._spelling < 0)[self._grid.cells]
         cells = Cells(self._probabilities, self._places, outdone, hints)
 

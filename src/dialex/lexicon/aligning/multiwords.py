@@ -77,7 +77,7 @@ def _open_to_doubles(text: Text, other: Text, own: Column, others: Column) -> tu
     owners = highest(others, own, len(other.tokens) + 1, -1).astype(np.int64)
     firsts = np.flatnonzero(_have_next(other, np.arange(len(other.tokens))) & (np.minimum(owners[:-1], owners[1:]) < 0))
     ones = np.maximum(owners[firsts], owners[firsts + 1])
-    alone, free = np.setdiff1d(np.arange(len(text.tokens)), own), firsts[ones < 0]
+    alone, free = np.flatnonzero(np.bincount(own, minlength=len(text.tokens)) == 0), firsts[ones < 0]
     rows, places = members(text.sentences[alone], other.sentences[free])
     alone, free = alone[places], free[rows]
     along = [t.positions[n] / np.diff(t.starts)[t.sentences[n]] for t, n in ((text, alone), (other, free))]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from dialex.lexicon.aligning.grid import Grid
 from dialex.lexicon.aligning.word_order import Table, chances_of_places
-from dialex.text.compiled import Floats, vectorised
+from dialex.text.compiled import Codes, Floats, vectorised
 
 DISCOUNT = 0.7
 """A sum of small chances is less than one link."""
@@ -160,3 +160,12 @@ def links_by_pair(grid: Grid, probabilities: Floats, pairs: int) -> Floats:
         for cell in range(grid.starts[row], grid.starts[row + 1]):
             linked[grid.cells[cell]] += probabilities[cell] * grid.weights[row]
     return linked
+
+
+@vectorised
+def sums(numbers: Codes, values: Floats, size: int) -> Floats:
+    """`np.bincount`, which would first copy both arrays."""
+    found = np.zeros(size)
+    for place in range(len(numbers)):
+        found[numbers[place]] += values[place]
+    return found.astype(np.float32)

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from dialex.lexicon.corpus.columns import Column, couples, distinct, members, numbered, places_in
-from dialex.lexicon.corpus.rows import Row, RowLinks
+from dialex.lexicon.corpus.rows import MOST_TOKENS, Row, RowLinks
 from dialex.lexicon.corpus.splits import Splits, stored_splits
 from dialex.lexicon.corpus.text import Text
 from dialex.text.normal import lower
@@ -64,11 +64,14 @@ class Corpus:
 
     def written_links(self, links: Links) -> list[list[tuple[int, int]]]:
         """Each row's, between the places of the words as they are written."""
-        places = couples(self.dialect.places[links.dialect], self.standard.places[links.standard])
-        found: list[list[tuple[int, int]]] = [[] for _ in self.rows]
-        for row, place in sorted({*zip(self.dialect.sentences[links.dialect].tolist(), places.tolist(), strict=True)}):
-            found[row].append(divmod(place, 1 << 32))
-        return found
+        rows, d, s = (
+            self.dialect.sentences[links.dialect],
+            *(t.places[n] for t, n in zip(self.sides, links, strict=False)),
+        )
+        lines, s, _ = distinct(rows * MOST_TOKENS + d, s)
+        found = list(zip((lines % MOST_TOKENS).tolist(), s.tolist(), strict=True))
+        starts = np.searchsorted(lines, np.arange(len(self.rows) + 1) * MOST_TOKENS).tolist()
+        return [found[start:end] for start, end in pairwise(starts)]
 
     def meetings(self, keys: Sequence[tuple[str, str]], groups: Column) -> tuple[Column, Column, Column]:
         """For each group of keys, the patterns that have both sides of one, a dialect side, and a standard side."""

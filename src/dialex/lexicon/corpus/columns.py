@@ -1,6 +1,6 @@
 """Grouping on arrays, where a loop over every token would be slow."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Sized
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -14,6 +14,10 @@ def numbered(items: Sequence[T]) -> tuple[list[T], Column]:
     """The distinct items as they first come, and each item's number among them."""
     numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
     return list(numbers), np.fromiter(map(numbers.__getitem__, items), np.int64, len(items))
+
+
+def sizes_of(items: Sequence[Sized]) -> Column:
+    return np.fromiter(map(len, items), np.int64, len(items))
 
 
 def starts_of(sizes: Column) -> Column:

@@ -6,13 +6,9 @@ from itertools import chain, compress
 
 import numpy as np
 
-from dialex.lexicon.corpus.columns import Column, couples, distinct, numbered, places_in, runs, starts_of
+from dialex.lexicon.corpus.columns import Column, couples, distinct, numbered, places_in, runs, sizes_of, starts_of
 from dialex.text.normal import word_key
 from dialex.text.tokens import is_word
-
-
-def _sizes(items: Sequence[Sequence[str]]) -> Column:
-    return np.fromiter(map(len, items), np.int64, len(items))
 
 
 class Text:
@@ -22,20 +18,20 @@ class Text:
         written, wholes = numbered(list(chain.from_iterable(sentences)))
         parts = list(map(apart, written))
         self.spellings, spelt = numbered(list(chain.from_iterable(parts)))
-        owners, at = runs(starts_of(_sizes(parts))[wholes], _sizes(parts)[wholes])
+        owners, at = runs(starts_of(sizes_of(parts))[wholes], sizes_of(parts)[wholes])
         keys = [word_key(spelling) or " " for spelling in self.spellings]
         self.words = sorted(set(keys))
         self.numbers = {word: number for number, word in enumerate(self.words)}
         self.are_words = np.array(list(map(is_word, self.words)), bool)
         """By word: false for numbers and marks."""
-        self.lengths = _sizes(self.words)
+        self.lengths = sizes_of(self.words)
         self.word_of = np.array([self.numbers[key] for key in keys], np.int32)
         """By spelling."""
         self.spelt = spelt[at]
         """By token, like the next four."""
         self.tokens = self.word_of[self.spelt]
         self.capitals = np.array([spelling[:1].isupper() for spelling in self.spellings], bool)[self.spelt]
-        self.sentences, self.places = (c[owners] for c in runs(np.zeros(len(sentences), int), _sizes(sentences)))
+        self.sentences, self.places = (c[owners] for c in runs(np.zeros(len(sentences), int), sizes_of(sentences)))
         """A place is that of the written word in its sentence."""
         self.starts = np.searchsorted(self.sentences, np.arange(len(sentences) + 1))
 

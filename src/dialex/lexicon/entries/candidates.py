@@ -1,11 +1,13 @@
 """From links to scored entries."""
 
+from itertools import compress
+
 import numpy as np
 
 from dialex.lexicon.corpus.columns import Column
 from dialex.lexicon.entries.casing import Side, in_case_of, natural
 from dialex.lexicon.entries.describing import described
-from dialex.lexicon.entries.evidence import Evidence, joined
+from dialex.lexicon.entries.evidence import Evidence, Sightings, joined
 from dialex.lexicon.entries.kinds import COGNATE_FROM, Conventions, kind_of
 from dialex.lexicon.entries.rivals import Rivals
 from dialex.lexicon.entries.twins import Twins, twins_of
@@ -21,6 +23,15 @@ _SURE = 0.8
 _EXACT_FROM = 1.0  # Log-odds.
 _POSSIBLE, _LIKELY = 0.12, 0.2  # The chance of another form that counts, for a look-alike and for another word.
 _LONG_WORD = 10
+
+
+def sounds_of(seen: Sightings) -> Sounds:
+    """From the sure links of single words. It comes with the costs of all linked words' changes worked out."""
+    is_sure = np.bincount(seen.pairs, seen.units.probabilities) >= _SURE * np.bincount(seen.pairs)
+    sounds = Sounds.learn(key for key in compress(seen.keys, is_sure) if key == joined(key))
+    for key in seen.keys:
+        sounds.similarity(*joined(key))
+    return sounds
 
 
 def _written(evidence: Evidence, chosen: list[int], sides: tuple[Side, Side]) -> list[Key]:
@@ -52,22 +63,26 @@ class Candidates:
     """Under `paper`, each linked pair is one, in lower case and with its links' mean probability for a score."""
 
     def __init__(
-        self, rivals: Rivals, sides: tuple[Side, Side], weights: WordWeights, said: Said, settings: Settings
+        self,
+        rivals: Rivals,
+        sides: tuple[Side, Side],
+        sounds: Sounds,
+        weights: WordWeights,
+        said: Said,
+        settings: Settings,
     ) -> None:
-        self.rivals, self.sides, seen, vocabulary = rivals, sides, rivals.seen, rivals.vocabulary
+        self.rivals, self.sides, self.sounds, seen = rivals, sides, sounds, rivals.seen
         corpus, conventions = seen.corpus, Conventions(sides[1].language, rivals.respelt)
         fixed = np.array([settings.paper or key in said.keys or conventions.explain(*key) for key in seen.keys], bool)
         meanings, twins = twins_of(rivals, weights.rivals, fixed)
         self.evidence = evidence = Evidence(seen, meanings)
         twins, keys = Twins(*(column[evidence.leading] for column in twins)), evidence.keys
-        sure = np.flatnonzero(evidence.probability >= _SURE).tolist()
-        self.sounds = Sounds.learn(keys[n] for n in sure if keys[n] == joined(keys[n]))
 
         chosen = [n for n, key in enumerate(keys) if settings.keep_identical or key[0] != key[1]]
         self.identical = len(keys) - len(chosen)
         written, is_name = _written(evidence, chosen, sides), np.zeros(len(keys), bool)
         is_name[chosen] = [sides[1].is_name(standard) for _, standard in written]
-        usage = usage_of(evidence, twins, is_name, vocabulary.family)
+        usage = usage_of(evidence, twins, is_name, rivals.vocabulary.family)
         marks = is_name, twins.likeness >= COGNATE_FROM, *_doubts(evidence, twins, weights.by_exactness(usage))
         self.usage = {name: column[chosen] for name, column in usage.items()}
         scores = scores_of(self._log_odds(written, weights, said))

@@ -7,14 +7,14 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cpdist
 
-from dialex.lexicon.corpus.columns import Column, best_rows, couples, highest, members, numbered, totals
+from dialex.lexicon.corpus.columns import Column, best_rows, couples, highest, members, numbered, sizes_of, totals
 from dialex.lexicon.entries.evidence import Sightings
 from dialex.lexicon.entries.vocabulary import Facts, Vocabulary
 from dialex.lexicon.spelling.model import SpellingModel
 from dialex.lexicon.spelling.proposing import COMMONNESS
 
 _WHOLLY_ALIKE = 2.0  # Nats that the changes cost, up to which the vocabulary is not searched.
-_MOST_PROPOSED, _BEAM = 8, 48
+_MOST_PROPOSED, _BEAM = 8, 32
 _STEM, _OF_SHORTER, _OF_LONGER = 3, 0.7, 0.4  # The least that two words with one stem have in common.
 
 
@@ -69,7 +69,7 @@ class Rivals:
         self.seen, self.vocabulary, self.respelt, keys = seen, vocabulary, model.respelt_letters(), seen.keys
         (self.written, d), (linked, s) = (numbered([key[side] for key in keys]) for side in (0, 1))
         self._model, self._spelt = model, model.written(_unspaced(self.written))
-        self._unchanged = model.meant(_unspaced(self.written))
+        self._unchanged, self.written_lengths = model.meant(_unspaced(self.written)), sizes_of(self.written)
         costs = self._at_best()[d] - model.log_ratios(self._spelt, model.meant(_unspaced(linked)), d, s)
         is_open = np.array([a != b and " " not in a + b for a, b in keys], bool)
         doubtful = np.unique(d[is_open & (costs > _WHOLLY_ALIKE)])
@@ -99,7 +99,7 @@ class Rivals:
         self.dialect, self.linked, self.is_itself = d[self.pairs], own[self.pairs], (words == as_itself[d[pairs]])[rows]
         self.among_forms = sources[0][1][np.minimum(rows, len(sources[0][1]) - 1)]
         """Up to the relation `FORM`."""
-        self.written_lengths, self.lengths = (np.array(list(map(len, w)), int) for w in (self.written, self.words))
+        self.lengths = sizes_of(self.words)
         self._find_stems()
         self.first_guesses = self._guessed()
         taught = np.unique(couples(self.dialect[self.first_guesses], self.standard[self.first_guesses]))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from dialex.lexicon.corpus.columns import Column, distinct, highest, numbered, totals
+from dialex.lexicon.corpus.columns import Column, distinct, highest, numbered, sizes_of, totals
 from dialex.lexicon.entries.evidence import Evidence
 from dialex.lexicon.entries.kinds import COGNATE_FROM
 from dialex.lexicon.entries.rivals import Relation
@@ -49,7 +49,7 @@ def usage_of(evidence: Evidence, twins: Twins, is_name: Column, family: Callable
     stem = numbered(stems(sides[0]))[1]
     by_stems = totals(distinct(stem, numbered(stems(sides[1]))[1])[2], linked)
     by_stems = np.maximum(by_stems, totals(distinct(stem, families)[2], linked))
-    lengths, meant_lengths = (np.array(list(map(len, side)), int) for side in sides)
+    lengths, meant_lengths = map(sizes_of, sides)
     differs, is_cognate = np.array([a != b for a, b in keys], int), twins.likeness >= COGNATE_FROM
     unlike, doubt = np.clip((5 - twins.likeness) / 6, 0, 1), 1 / (1 + ((linked - 1) / _ESTABLISHED) ** 2)
     is_main = in_any_form >= np.maximum(np.minimum(usual, spread), _MAIN_SHARE * spread)

@@ -31,7 +31,7 @@ _OTHER_BEGINNING, _OTHER_ENDING = 0.04, 0.12
 _MOST_TAUGHT, _STEPS = 20_000, 3
 _INNER, _LAST, _DOUBLE = _PLACES = range(3)  # Each has its own row for a letter whose neighbours tell nothing.
 _FOLDED = re.compile("['\u2e80-\U0010ffff]+")  # Apostrophes go, Han signs are simplified, and Hangul is spelt out.
-_PAIRS_A_PART, _WORDS_A_PART = 100_000, 500
+_PAIRS_A_PART, _TAUGHT_A_PART, _WORDS_A_PART = 30_000, 4000, 200
 
 
 def _spelt(words: Sequence[str]) -> str:
@@ -160,15 +160,20 @@ class SpellingModel:
             if letter and letter == fold(letter) and row[number] < 0.05 and row[usual] > 0.5
         }
 
-    def learn(self, dialect: Written, standard: Meant, d: Column, s: Column, steps: int = _STEPS) -> None:
+    def learn(self, dialect: Written, standard: Meant, d: Column, s: Column) -> None:
         """By expectation maximisation, on distinct pairs of words that mean the same."""
         d, s = (side[:: len(d) // _MOST_TAUGHT + 1].astype(np.int32) for side in (d, s))
-        for _ in range(steps):
-            self._maximise(*edit_paths.expected_edits(dialect, d, standard, s, self._chances))
+
+        def part(some: slice) -> tuple[Column, ...]:
+            return edit_paths.expected_edits(dialect, d[some], standard, s[some], self._chances)
+
+        for _ in range(_STEPS):
+            parts = in_threads(part, len(d), _TAUGHT_A_PART, self._jobs)
+            self._maximise(*(np.sum(counts, 0) for counts in zip(*parts, strict=True)))
 
     def _maximise(self, by_row: Column, inserted: Column, after: Column) -> None:
-        plain = np.zeros((len(_PLACES) * self._size, self._size))
-        np.add.at(plain, self._general, by_row)
+        cells = self._general[:, None] * self._size + np.arange(self._size)
+        plain = np.bincount(cells.ravel(), by_row.ravel()).reshape(-1, self._size)
         self._anywhere = _smoothed(plain.reshape(-1, self._size, self._size)[:_DOUBLE].sum(0), self._unlearnt)
         doubles = (1 - _UNDOUBLED) * self._anywhere + _UNDOUBLED * (np.arange(self._size) == EDGE)
         becomes = _smoothed(by_row, _smoothed(plain, np.r_[self._anywhere, self._anywhere, doubles])[self._general])
