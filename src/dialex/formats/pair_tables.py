@@ -48,7 +48,7 @@ class PairTable:
     @property
     def languages(self) -> tuple[str, str] | None:
         """The two wiki codes, if the header names the languages."""
-        dialect, standard = (_language_of(self.header[column]) for column in self.columns)
+        dialect, standard = (language_named(self.header[column]) for column in self.columns)
         return (dialect, standard) if dialect and standard else None
 
     def with_column(self, name: str, values: Sequence[object]) -> tuple[list[str], list[list[object]]]:
@@ -60,11 +60,6 @@ class PairTable:
         return [*header, name], [[*row, value] for row, value in zip(self.rows, values, strict=True)]
 
 
-def _language_of(heading: str) -> str | None:
-    """The usual headings are spared the search in the names of all languages, which are slow to load."""
-    return None if header_name(heading) in _SIDES else language_named(heading)
-
-
 def _named_columns(cells: list[str]) -> tuple[int, int] | None:
     sides = [_SIDES.get(header_name(cell)) for cell in cells]
     return (sides.index(0), sides.index(1)) if 0 in sides and 1 in sides else None
@@ -72,11 +67,11 @@ def _named_columns(cells: list[str]) -> tuple[int, int] | None:
 
 def _is_heading(cell: str) -> bool:
     name = header_name(cell)
-    return name in _SIDES or name in _OTHER_HEADINGS or (len(name) < 40 and _language_of(name) is not None)
+    return name in _SIDES or name in _OTHER_HEADINGS or (len(name) < 40 and language_named(name) is not None)
 
 
 def _is_header(cells: list[str]) -> bool:
-    meanings = {_language_of(cell) or header_name(cell) for cell in cells if _is_heading(cell)}
+    meanings = {language_named(cell) or header_name(cell) for cell in cells if _is_heading(cell)}
     return len(meanings) + bool(meanings and _ABOUT_THE_PAIR.intersection(map(header_name, cells))) >= 2
 
 
@@ -90,13 +85,13 @@ def read_pairs(path: Path, codes: tuple[str, str] | None = None) -> PairTable:
 
 
 def _is_reversed(first: str, second: str, codes: tuple[str, str] | None, path: Path) -> bool:
-    own = [_language_of(heading) or header_name(heading) for heading in (first, second)]
+    own = [language_named(heading) or header_name(heading) for heading in (first, second)]
     dialect, standard = (language(code).code for code in codes or (UNKNOWN, UNKNOWN))
     if (own[0] == dialect or own[1] == standard) != (own[0] == standard or own[1] == dialect):
         return own[0] == standard or own[1] == dialect
-    if is_standard_of(*own) or is_standard_of(*own[::-1]) or not (_language_of(first) or _language_of(second)):
+    if is_standard_of(*own) or is_standard_of(*own[::-1]) or not (language_named(first) or language_named(second)):
         return is_standard_of(*own)
-    if is_reversed := bool(_language_of(first) and _language_of(second)) and seems_standard_of(*own):
+    if is_reversed := bool(language_named(first) and language_named(second)) and seems_standard_of(*own):
         first, second = second, first
     warn(
         f"In {path}, the column {first} is taken for the dialect, and {second} for the standard. If that is the wrong "
@@ -227,7 +222,7 @@ def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
 def _two_of(text_columns: list[int], header: list[str]) -> tuple[int, int]:
     """The first two, with the dialect first, unless the header says otherwise."""
     headings = {column: header_name(Row(0, header).cell(column)) for column in text_columns}
-    named = [column for column, heading in headings.items() if heading in _SIDES or _language_of(heading)]
+    named = [column for column, heading in headings.items() if heading in _SIDES or language_named(heading)]
     first, second = named if len(named) == 2 else text_columns[:2]
     swapped = _SIDES.get(headings[first]) == 1 or _SIDES.get(headings[second]) == 0
     return (second, first) if swapped else (first, second)

@@ -137,8 +137,8 @@ class Workers:
     def _on_cores(self, task: Task, left: int) -> Iterator[Submit]:
         with _minding_deaths():
             if can_fork():
-                with _copies(task, min(self.jobs, left)) as submit:
-                    yield submit
+                with _copies(task, min(self.jobs, left)) as pool:
+                    yield lambda shard: pool.submit(_work_in_copy, shard)
             else:
                 yield partial(self._pool.submit, _work_elsewhere, pickle.dumps(task), code_version())
 
@@ -168,7 +168,7 @@ class Workers:
 
 
 @contextmanager
-def _copies(task: Task, count: int) -> Iterator[Submit]:
+def _copies(task: Task, count: int) -> Iterator[ProcessPoolExecutor]:
     """Of this process. They have all that it has loaded and remembered."""
     from threadpoolctl import threadpool_limits
 
@@ -177,7 +177,7 @@ def _copies(task: Task, count: int) -> Iterator[Submit]:
         with threadpool_limits(1), warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # Of a progress bar's thread, which no copy uses.
             pool.submit(int)
-        yield lambda shard: pool.submit(_work_in_copy, shard)
+        yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -188,8 +188,9 @@ def meanwhile(function: Callable[[], R], jobs: int) -> Iterator[Callable[[], R]]
     if jobs == 1 or not can_fork():
         yield function
         return
-    with _minding_deaths(), _copies((lambda _: function(), ()), 1) as submit:
-        future = submit(pickle.dumps(None))
+    with _minding_deaths(), _copies((lambda _: function(), ()), 1) as pool:
+        future = pool.submit(_work_in_copy, pickle.dumps(None))
+        pool.shutdown(wait=False)  # So the copy's memory is free as soon as it is done.
         yield lambda: pickle.loads(future.result())
 
 
