@@ -125,7 +125,7 @@ def examples(name: str, run: Candidates) -> Iterator[tuple[float, ...]]:
 
 
 def again(run: Candidates, weights: WordWeights) -> Candidates:
-    return Candidates(run.rivals, run.sides, run.sounds, weights, Said({}, ()), Settings())
+    return Candidates(run.rivals, run.sides, run.sounds, weights, Said({}, {}), Settings())
 
 
 def with_usage(weights: WordWeights, runs: Runs) -> WordWeights:

@@ -55,7 +55,7 @@ def label(name: str, entry: Entry, column: str = "model_label") -> str:
 def held_out(entries: list[Entry]) -> list[Entry]:
     """Ranked by a hash, so that runs share most of their samples, and so their labels."""
     odd = [entry for entry in entries if zlib.crc32(entry.key[0].encode()) % 2]
-    return sorted(odd, key=lambda entry: hashlib.sha512("=".join(entry.key).encode()).digest())
+    return sorted(odd, key=lambda entry: hashlib.blake2b("=".join(entry.key).encode()).digest())
 
 
 def printable() -> None:

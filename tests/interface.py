@@ -26,6 +26,7 @@ from dialex.sample import sample_dumps
 
 CORRECTIONS = (
     "action\tdialect\tstandard\treplacement\nreject\tis\tist\nreplace\tStod\tStadt\tGroßstadt\nadd\tGaudi\tSpaß\n"
+    "accept\tJoa\tJahr\n"  # It is looked up later, whatever the judges say of it.
 )
 SURVEY = [
     ("Da Hunnd is gloa.", "Der Hund ist klein.", "Nord", "A"),

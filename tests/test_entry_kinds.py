@@ -15,7 +15,9 @@ from dialex.lexicon.corpus.rows import Row
 from dialex.lexicon.entries.evidence import Evidence, sightings_of
 from dialex.lexicon.entries.twins import Twins
 from dialex.lexicon.entries.usage import usage_of
+from dialex.lexicon.entries.vocabulary import Vocabulary
 from dialex.lexicon.entries.weights import scores_of, shipped_word_weights
+from dialex.text.languages import language
 from judges import fill
 
 
@@ -74,13 +76,43 @@ def test_a_word_gets_the_form_that_it_is_spelt_like_and_keeps_its_example(cli):
 
 
 def test_a_respelling_is_taken_at_its_word_for_the_form():
-    literal = [
-        f"{a} {b} vom Fäld {c} | {a} {b} des Feldes {c}"
-        for a, b, c in product(
-            ("Rand", "Ende", "Mitte", "Teil"), ("hier", "dort", "oben", "links"), ("bleibt", "liegt", "fehlt", "wartet")
-        )
-    ]
+    words = "hier dort oben links rechts unten heute morgen immer".split()
+    literal = [f"{a} {b} vom Fäld {c} | {a} {b} des Feldes {c}" for a, b, c in product(words, repeat=3)]
     assert ("Fäld", "Feldes") in entries_of(literal)
+
+
+def test_a_moved_entry_has_its_own_case_and_scores_its_link():
+    lines = [
+        "De Maa isch a de Chrankheit gstorbe. | Der Mann ist an den Krankheiten gestorben.",
+    ]
+    entries = entries_of(SWISS + lines, threshold=0)
+    assert ("Chrankheit", "Krankheit") in entries
+    assert dialex.score_words([("Fäld", "Feldes")], workspace="own") == [entries["Fäld", "Feld"].score]
+
+
+@pytest.mark.parametrize(
+    ("word", "right", "wrong"), [("fußes", "fuß", "fuss"), ("flusses", "fluss", "fluß"), ("wissen", "weiß", "weiss")]
+)
+def test_a_words_forms_are_in_its_orthography_or_that_of_the_text(word, right, wrong):
+    text = Corpus([Row("a", "a", "", ("a",), (word, "weiß"))]).standard
+    assert {right, wrong} & {*Vocabulary(language("de"), text, text.counts).forms(word)[1]} == {right}
+
+
+@pytest.mark.parametrize("action", ["accept", "reject"])
+def test_a_corrected_entry_keeps_the_links_that_were_moved_to_it(action):
+    entries_of(SWISS)
+    lines = ["action\tdialect\tstandard", f"{action}\tFäld\tFeld", "reject\tFäld\tFeldes"]
+    Path("own/corrections.tsv").write_text("\n".join(lines), encoding="utf-8")
+    more = [("Vom Fäld isch nüt z gseh.", "Des Feldes ist nichts zu sehen.")] * 3
+    with pytest.warns(dialex.DialexWarning, match="does not propose"):
+        dialex.align("own", bitext=more, add=True, method="spelling", name="more")
+    assert [row["standard"] for row in read_tsv("own/lexicon-candidates.tsv") if row["dialect"] == "Fäld"] == ["Feld"]
+
+
+def test_a_word_is_not_moved_to_a_stranger_with_some_of_its_letters(shared):
+    entries = entries_of(translations(shared, "be_ru"), ("be", "ru"))
+    assert not {("намерах", "номерах"), ("Сініне", "свинине"), ("Іспаніі", "испании")} & entries.keys()
+    assert entries["Іспаніі", "Испании"].kind == "name"
 
 
 def test_a_correction_holds_its_pair_in_the_form_that_it_names():
@@ -132,7 +164,7 @@ def test_an_elided_article_is_cut_off_on_both_sides():
 
 def test_egyptian_has_its_own_words_and_no_attached_conjunctions(shared):
     entries = entries_of(translations(shared, "arz_ar"), ("arz", "ar"))
-    assert [entries[pair].kind for pair in [("ده", "هذا"), ("دلوقتي", "الآن"), ("زي", "مثل")]] == ["word"] * 3
+    assert [entries[pair].kind for pair in [("عربيات", "سيارات"), ("دلوقتي", "الآن"), ("زي", "مثل")]] == ["word"] * 3
     assert not {("قطر", "وقطر"), ("لكن", "ولكن")} & entries.keys()
     seats = str.maketrans("أإآىة", "ااايه")
     habits = [entry.kind for (d, s), entry in entries.items() if d.translate(seats) == s.translate(seats)]

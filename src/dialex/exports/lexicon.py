@@ -35,7 +35,7 @@ def xlsx(path: Path, selection: Selection, by: By) -> Output:
     widths = {"lemma": 22, "standard": 22, "dialect": 22, "group": 22, "is_name": 9, "score": 8, "count": 8}
     widths |= {"frequency": 11, "quartile": 9, "varieties": 30, "dialect_example": 60, "standard_example": 60}
     widths |= {"page": 22, "url": 60, "example_source": 18, "sources": 30, "kind": 12, "headword": 22, "homograph": 11}
-    widths |= {"checked": 9}
+    widths |= {"checked": 9, "translated_as": 22}
     first = ["headword", "homograph", "dialect", "standard", "kind"] if by == "dialect" else []
     header = list(dict.fromkeys([*first, *widths]))
 

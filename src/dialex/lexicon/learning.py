@@ -59,7 +59,7 @@ def learn(
     seen = sightings_of(corpus, links, units_of(corpus, links, None if settings.paper else spelling))
     with meanwhile(lambda: sounds_of(seen), jobs) as sounds:
         rivals = Rivals(seen, spelling, Vocabulary(languages[1], corpus.standard, corpus.uses[1]))
-        found = Candidates(rivals, sides, sounds(), shipped_word_weights(), said or Said({}, ()), settings)
+        found = Candidates(rivals, sides, sounds(), shipped_word_weights(), said or Said({}, {}), settings)
     counts = {"asked_of_model": asked} if model else {}
     counts |= {"judgements_used": found.judgements_used} if found.judgements_used else {}
     return Learning(corpus, corpus.written_links(links), found, counts)
@@ -100,6 +100,6 @@ def lexicon_of(
     """By spelling. The status of a corrected or judged entry keeps or removes it, and adds none."""
     progress("Learning a lexicon", 0, None)
     rows, statuses = tokenised_rows(pairs, languages), statuses or {}
-    learnt = learn(rows, languages, Settings(), progress=progress, said=Said({}, statuses))
+    learnt = learn(rows, languages, Settings(), progress=progress, said=Said({}, {key: key for key in statuses}))
     entries = [entry._replace(status=statuses.get(entry.key, "")) for entry in learnt.candidates.entries]
     return Lexicon(rows, learnt.links, learnt.corpus.splits, *cut(entries, Settings()))

@@ -38,7 +38,7 @@ from dialex.workspace.names import (
     SPLITS,
     TOKENS,
 )
-from dialex.workspace.records import Entry, frame_of
+from dialex.workspace.records import Entry, by_linked_key, frame_of
 from dialex.workspace.settings import CARRIED, held_threshold
 from dialex.workspace.storing.store import check_free
 from dialex.workspace.verdicts import latest, settled, stored_answers
@@ -171,7 +171,10 @@ def align_again(workspace: Workspace, table: str, progress: Progress) -> None:
 
 def _said_in(workspace: Workspace) -> Said:
     judged = {(word_key(one.dialect), word_key(one.standard)) for one in latest(stored_answers(workspace), "words")}
-    return Said(settled(workspace, "words"), judged | {correction.key for correction in stored_corrections(workspace)})
+    keys = judged | {correction.key for correction in stored_corrections(workspace)}
+    earlier = workspace.entries(PROPOSED) if keys and workspace.file(PROPOSED).exists() else []
+    held = {key: key for key in keys} | by_linked_key(entry for entry in earlier if entry.key in keys)
+    return Said(settled(workspace, "words"), held)
 
 
 def _stage_alignment(

@@ -1,8 +1,10 @@
 """What an alignment depends on, besides its text."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
+
+from dialex.workspace.records import Key
 
 Method: TypeAlias = Literal["hybrid", "spelling", "awesome"]
 
@@ -21,5 +23,5 @@ class Said(NamedTuple):
 
     verdicts: Mapping[str, bool]
     """By `item_id`."""
-    keys: Container[tuple[str, str]]
-    """Those that were judged or corrected. They stay entries of their own, so that what was said still holds."""
+    held: Mapping[Key, Key]
+    """The entries that were judged or corrected, by the linked pairs that they keep, so that what was said holds."""

@@ -56,13 +56,8 @@ def _language_of(standard: Language, words: Counter[str]) -> str:
     return standard.code
 
 
-def _is_whim(entry: Entry) -> bool:
-    """One translator's choice of another standard word is nothing to imitate."""
-    return entry.kind == "paraphrase" and entry.witnesses == 1 and not entry.status
-
-
 def _telling(kept: Iterable[Entry], rejected: Iterable[Entry]) -> list[Entry]:
-    return [*kept, *(entry for entry in rejected if entry.status in _TURNED_DOWN or _is_whim(entry))]
+    return [*kept, *(entry for entry in rejected if entry.status in _TURNED_DOWN or entry.is_whim)]
 
 
 def lesson_of(
@@ -80,13 +75,13 @@ def lesson_of(
     sentences = list(linked)
     in_order = sum(is_in_order(sentence.links) for sentence in sentences)
     for entry in entries:
-        if (is_whim := _is_whim(entry)) and in_order > _WORD_FOR_WORD * len(sentences):
+        if entry.is_whim and in_order > _WORD_FOR_WORD * len(sentences):
             continue  # In a respelling, each link is meant.
         word, reading = entry.key[::order]
-        verdicts[word, reading] = entry.status not in _TURNED_DOWN and not is_whim
+        verdicts[word, reading] = entry.status not in _TURNED_DOWN and not entry.is_whim
         if entry.status in _TURNED_DOWN:
             barred.append((word, reading))
-        elif not is_whim:
+        elif not entry.is_whim:
             spelt = (entry.dialect, entry.standard)[::order][1]
             known[word][reading] = Known(spelt, entry.score, entry.count, entry.status in ("accepted", "added"))
     examples = []

@@ -149,20 +149,11 @@ class Standard:
         return frozenset(filter(str.isalpha, islice(self.common, _FUNCTION_WORDS)))
 
     def _unfolded(self, shares: dict[str, float]) -> dict[str, float]:
-        """wordfreq's `strasse` is the dictionary's `Straße`. The spelling with more forms is the usual one."""
-        sizes, spellings = Counter[str](), defaultdict[str, set[str]](set)
-        for form, base in self.lemmas.rows():
-            sizes[base] += 1
-            if (folded := form.casefold()) != form.lower() and folded in shares:
-                spellings[folded] |= {folded, form.lower()}
-
-        def rank(word: str) -> tuple[int, bool, bool]:
-            base, is_folded = self._listed(word) or "", word == word.casefold()
-            return sizes[base], is_folded == (base.lower() == base.casefold()), is_folded
-
-        for folded, both in spellings.items():
-            shares[max(sorted(both), key=rank)] = shares.pop(folded)
-        return shares
+        """wordfreq's `strasse` is the dictionary's `Straße`. Where that has both, nothing tells which is today's."""
+        found = {form.lower(): folded for form in self.lemmas if (folded := form.casefold()) != form.lower()}
+        unlisted = {folded for folded in found.values() if not self._listed(folded)}
+        unfolded = {word: shares[folded] for word, folded in found.items() if folded in shares}
+        return {word: share for word, share in shares.items() if word not in unlisted} | unfolded
 
     def in_use(self) -> InUse:
         def made() -> InUse:

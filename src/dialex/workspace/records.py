@@ -105,6 +105,11 @@ class Entry(NamedTuple):
     def key(self) -> Key:
         return word_key(self.dialect), word_key(self.standard)
 
+    @property
+    def is_whim(self) -> bool:
+        """One translator's choice of another word is nothing to imitate."""
+        return self.kind == "paraphrase" and self.witnesses == 1 and not self.status
+
 
 def by_linked_key(entries: Iterable[Entry]) -> dict[Key, Key]:
     """Each entry's key, by the words that its links join."""

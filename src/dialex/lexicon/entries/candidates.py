@@ -45,7 +45,8 @@ def _written(evidence: Evidence, chosen: list[int], sides: tuple[Side, Side]) ->
         key, linked = evidence.keys[entry], seen.keys[evidence.leading[entry]]
         dialect, standard = ([*map(word_form, words[2 * n : 2 * n + 1 + (" " in key[n])])] for n in (0, 1))
         if key != linked:
-            standard = [in_case_of((sides[1].spellings(standard[0]) or standard)[0], key[1])]
+            own, model = (side.spellings(word[0]) for side, word in zip(sides, (dialect, standard), strict=True))
+            standard = [in_case_of((model or standard)[0], key[1], (own or model or standard)[0][0].isupper())]
         found.append(natural(sides, dialect, standard))
     return found
 
@@ -53,6 +54,7 @@ def _written(evidence: Evidence, chosen: list[int], sides: tuple[Side, Side]) ->
 def _doubts(evidence: Evidence, twins: Twins, exactness: Column) -> tuple[Column, Column]:
     """Of the entries that may not be exact: those that are rather another form, and rather another standard word."""
     is_doubtful, rival = exactness < _EXACT_FROM, np.where(twins.likeness >= COGNATE_FROM, _POSSIBLE, _LIKELY)
+    rival *= exactness > 0  # An entry that is likelier loose than exact needs no more against it.
     is_form = twins.other_form > np.maximum(twins.other_word, rival)
     # A long word with no look-alike is mostly one that the standard could coin too.
     is_coined = np.array([len(key[0]) >= _LONG_WORD for key in evidence.keys], bool) & (twins.likeness < COGNATE_FROM)
@@ -73,8 +75,8 @@ class Candidates:
     ) -> None:
         self.rivals, self.sides, self.sounds, seen = rivals, sides, sounds, rivals.seen
         corpus, conventions = seen.corpus, Conventions(sides[1].language, rivals.respelt)
-        fixed = np.array([settings.paper or key in said.keys or conventions.explain(*key) for key in seen.keys], bool)
-        meanings, twins = twins_of(rivals, weights.rivals, fixed)
+        held = {key: key for key in seen.keys if settings.paper or conventions.explain(*key)}
+        meanings, twins = twins_of(rivals, weights.rivals, held if settings.paper else {**held, **said.held})
         self.evidence = evidence = Evidence(seen, meanings)
         twins, keys = Twins(*(column[evidence.leading] for column in twins)), evidence.keys
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from dialex.lexicon.corpus.text import Text
 from dialex.text.languages import UNKNOWN, Language
@@ -74,13 +75,12 @@ class Side:
         return not (word in self._with_article and self.standard.lemma(word))
 
 
-def in_case_of(model: str, key: str) -> str:
-    """`key` with the capitals of another form: the same first letters, and the same start of each part."""
-    shared = next(
-        (n for n, (a, b) in enumerate(zip(lower(model), key, strict=False)) if a != b), min(len(model), len(key))
-    )
-    parts = (model[:shared] + key[shared:]).split("-")
-    return "-".join(part[:1].upper() + part[1:] for part in parts) if model[0].isupper() else "-".join(parts)
+def in_case_of(model: str, key: str, has_capital: bool) -> str:
+    """`key` with the capitals of another form as far as the two begin alike, and else at the start of each part."""
+    if not has_capital:
+        return key
+    shared = Prefix.similarity(lower(model), key)
+    return "-".join(part[:1].upper() + part[1:] for part in (model[:shared] + key[shared:]).split("-"))
 
 
 def natural(sides: tuple[Side, Side], dialect: list[str], standard: list[str]) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from dialex.lexicon.corpus.columns import Column, best_rows, distinct, highest, 
 from dialex.lexicon.corpus.text import Text
 from dialex.workspace.records import Key, counts_cell
 
-_OUT_OF_STEP, _BREAKS_BY_CHANCE = 0.1, 20  # Unlinked neighbours for each link, and those that a short text is spared.
+_OUT_OF_STEP, _BREAKS_BY_CHANCE = 0.09, 100  # Unlinked neighbours for each link; and more, as short texts prove little.
 
 
 def joined(key: Key) -> Key:
@@ -44,8 +44,10 @@ class Sightings(NamedTuple):
     def are_respelt(self) -> Column:
         """By key, whether a source has it that renders its text word for word, as a transcript's respelling does."""
         sources = numbered([row.source for row in self.corpus.rows])[1][self.rows]
-        out_of_step = np.bincount(sources, 2 - self.linked_neighbours) + _BREAKS_BY_CHANCE
-        return np.asarray(np.bincount(self.pairs, (out_of_step < _OUT_OF_STEP * np.bincount(sources))[sources]) > 0)
+        weights = self.corpus.weights[self.rows]  # Or a wiki's stubs would make it one.
+        out_of_step = np.bincount(sources, weights * (2 - self.linked_neighbours)) + _BREAKS_BY_CHANCE
+        is_literal = out_of_step < _OUT_OF_STEP * np.bincount(sources, weights)
+        return np.asarray(np.bincount(self.pairs, is_literal[sources]) > 0)
 
 
 def _phrases(text: Text, spans: Column) -> tuple[list[str], Column]:

@@ -15,7 +15,7 @@ from dialex.lexicon.spelling.proposing import COMMONNESS
 
 _WHOLLY_ALIKE = 2.0  # Nats that the changes cost, up to which the vocabulary is not searched.
 _MOST_PROPOSED, _BEAM = 8, 32
-_STEM, _OF_SHORTER, _OF_LONGER = 3, 0.7, 0.4  # The least that two words with one stem have in common.
+_STEM, _OF_SHORTER, _OF_LONGER = 3, 0.7, 0.4  # The least that akin words have in common.
 
 
 class Relation(IntEnum):
@@ -27,7 +27,7 @@ class Relation(IntEnum):
     UNKNOWN_FORM = 2
     FORM = 3
     AKIN = 4
-    """It shares a stem."""
+    """It has most of the letters of that word, in their order."""
     OTHER = 5
 
 

@@ -13,6 +13,7 @@ from dialex.text.normal import one_line, word_key
 from dialex.text.sounds import Sounds
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import REJECTED, SOUNDS
+from dialex.workspace.records import by_linked_key
 
 LONGEST_WORD = 200
 _NEVER_LINKED = 0.5  # Log-odds lost as the chances that two words had, and did not take, grow e-fold.
@@ -22,8 +23,8 @@ _NEVER_LINKED = 0.5  # Log-odds lost as the chances that two words had, and did 
 def score_words(pairs: File, *, workspace: Where = None) -> list[float]:
     """A score from 0 to 1 for each (dialect, standard) pair of words; 0 for an empty side.
 
-    With an aligned `workspace`, a pair that it proposed gets its score there. Any other is scored by spelling, with
-    that workspace's sound correspondences, less what it counts against the pair that its words were never linked.
+    With an aligned `workspace`, a pair that is linked there gets its entry's score. Any other is scored by spelling,
+    with that workspace's sound correspondences, less what it counts against the pair that its words were never linked.
     """
     keys = [(word_key(one_line(dialect)), word_key(one_line(standard))) for dialect, standard in pairs_in(pairs)]
     for row, key in enumerate(keys, 1):
@@ -36,7 +37,9 @@ def score_words(pairs: File, *, workspace: Where = None) -> list[float]:
     sounds = Sounds.from_json(found.read_json(SOUNDS)) if found and found.has("align") else weights.sounds
     spelling = spelling_of(list(map(joined, keys)), sounds)
     if found and found.has("align"):
-        known = {entry.key: entry.score for entry in [*found.entries(REJECTED), *found.entries()]}
+        entries = [*found.entries(REJECTED), *found.entries()]
+        known = {entry.key: entry.score for entry in entries}
+        known = {linked: known[key] for linked, key in by_linked_key(entries).items()} | known
         together, dialect, standard = stored_corpus(found).meetings(keys, np.arange(len(keys)))
         # Look-alikes are spared their words' other uses, since a word has many spellings and forms.
         unlike = np.clip(1 - spelling["by_sounds"] / 0.35, 0, 1)

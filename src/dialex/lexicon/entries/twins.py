@@ -1,6 +1,7 @@
 """Which of its rivals a linked dialect word is. The link tells the lemma, and the spelling tells the form."""
 
 from collections.abc import Mapping
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from dialex.lexicon.entries.rivals import Relation, Rivals
 from dialex.workspace.records import Key
 
 _AS_WELL_SPELT, _FAR_RARER = 0.5, 5.0  # Nats.
+_STEM = 4  # Letters.
 _COMMON = -9.0  # A log share of running text.
 
 
@@ -43,21 +45,40 @@ def _chances(rivals: Rivals, weights: Mapping[str, float]) -> Column:
     return np.asarray(chances / totals(pairs, chances))
 
 
-def twins_of(rivals: Rivals, weights: Mapping[str, float], fixed: Column) -> tuple[list[Key], Twins]:
-    """With what each pair means. A `fixed` one stays as it is linked."""
+def _has_one_stem(linked: str, rival: str, is_listed: bool) -> bool:
+    """A word that no list has may be a name, which only an ending sets apart from its other forms."""
+    shared = SequenceMatcher(None, linked, rival, autojunk=False).find_longest_match()
+    return shared.size >= _STEM and (is_listed or shared.a == shared.b == 0)
+
+
+def _winners(rivals: Rivals, chances: Column, held: Mapping[Key, Key]) -> Column:
+    pairs, words, is_listed = rivals.pairs, rivals.words, rivals.facts.is_listed
+    same, _, _, form, akin, _ = (rivals.relations == relation for relation in Relation)
+    akin &= ~rivals.is_itself | is_listed[rivals.standard]
+    may_win = (form | akin) & (rivals.ratios > rivals.ratios[same][pairs]) & (chances > chances[same][pairs])
+    for row in np.flatnonzero(may_win).tolist():
+        linked, rival = words[rivals.linked[row]], words[rivals.standard[row]]
+        is_akin = _has_one_stem(linked, rival, is_listed[rivals.linked[row]])
+        may_win[row] = form[row] or (is_akin and rivals.vocabulary.is_in_orthography_of(linked, rival))
+    for row in np.flatnonzero(np.array([key in held for key in rivals.seen.keys], bool)[pairs]).tolist():
+        may_win[row] = (form[row] or akin[row]) and words[rivals.standard[row]] == held[rivals.seen.keys[pairs[row]]][1]
+    return best_rows(pairs, np.where(may_win, 1 + chances, same))
+
+
+def twins_of(rivals: Rivals, weights: Mapping[str, float], held: Mapping[Key, Key]) -> tuple[list[Key], Twins]:
+    """With what each pair means. For some, `held` says that."""
     pairs, ratios, chances = rivals.pairs, rivals.ratios, _chances(rivals, weights)
     same, own, unknown, form, akin, other = (rivals.relations == relation for relation in Relation)
-    chances[same] += chances[own]
-    chances = np.where(rivals.seen.are_respelt[pairs], same, chances)
-    may_move = (form | akin) & ~fixed[pairs] & (ratios > ratios[same][pairs])
-    winners = best_rows(pairs, np.where(same | may_move, chances, -1))
+    is_settled = own | ((unknown | form | akin) & rivals.seen.are_respelt[pairs])
+    chances = np.where(is_settled, 0, chances + same * totals(pairs, chances * is_settled))
+    winners = _winners(rivals, chances, held)
     # Forms that are spelt worse are further readings of the word, and no doubt about this one.
     is_doubt = unknown | ((same | form | akin) & (ratios > ratios[winners][pairs] - _AS_WELL_SPELT))
     is_doubt[winners] = False
     other_form, other_word = (np.bincount(pairs, chances * rows).astype(float) for rows in (is_doubt, other))
     other_form = other_form / (other_form + chances[winners] + other_word + 1e-12)
-    words = rivals.standard[winners]
-    meanings = [(key[0], rivals.words[word]) for key, word in zip(rivals.seen.keys, words.tolist(), strict=True)]
+    words = rivals.standard[winners].tolist()
+    meanings = [held.get(key) or (key[0], rivals.words[n]) for key, n in zip(rivals.seen.keys, words, strict=True)]
     is_listed = (rivals.facts.is_listed | rivals.facts.is_in_text)[rivals.standard]
     is_standard = np.bincount(pairs, is_listed & rivals.is_itself) > 0
     shares = rivals.facts.log_shares[rivals.standard]

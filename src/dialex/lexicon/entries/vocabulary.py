@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dialex.grouping import grouped
 from dialex.lexicon.corpus.columns import Column
 from dialex.lexicon.corpus.text import Text
 from dialex.lexicon.spelling.model import SpellingModel
@@ -40,6 +41,7 @@ class Vocabulary:
         words, shares, standings, self._forms = self.standard.in_use()
         self._numbers = dict(zip(words.split(), range(len(shares)), strict=True))
         own = text.proper_words
+        self._by_folded = grouped(own, str.casefold)
         new = [word for word in own if word not in self._numbers]
         self._numbers.update(zip(new, range(len(shares), len(shares) + len(new)), strict=True))
         self._words, self.lemmas = list(self._numbers), self.standard.lemma_keys
@@ -76,6 +78,12 @@ class Vocabulary:
         """A letter or a hyphen may join it to the next."""
         return word in self._numbers or word[:-1] in self._numbers or word[-1] == "-"
 
+    def is_in_orthography_of(self, word: str, other: str) -> bool:
+        """Dictionaries have `Fuß` and `Fuss`, `Fluss` and `Fluß`. The text decides, or else `word` does."""
+        if in_text := self._by_folded.get(folded := other.casefold()):
+            return other in in_text or other == word
+        return len(folded) - len(other) == len(word.casefold()) - len(word)
+
     def forms(self, word: str) -> tuple[str, list[str]]:
         """What they all begin with, and the rest of each, first that of the word itself.
 
@@ -90,7 +98,7 @@ class Vocabulary:
             found += base, *self._own_forms.get(base, ()), *self._forms.get(base, "").split()[:_MOST_FORMS]
         if len(found) == 1:
             found += (word[:cut] for cut in _cuts(word) if word[cut:] in self._endings)
-        return first, list(dict.fromkeys(found))
+        return first, [form for form in dict.fromkeys(found) if self.is_in_orthography_of(last, form)]
 
     def proposals(
         self, model: SpellingModel, dialect: Sequence[str], most: int, beam: int

@@ -35,7 +35,7 @@ _PAIRS_A_PART, _TAUGHT_A_PART, _WORDS_A_PART = 30_000, 4000, 200
 
 
 def _spelt(words: Sequence[str]) -> str:
-    return _FOLDED.sub(lambda found: fold(found[0]), "\n".join(words))
+    return _FOLDED.sub(lambda found: fold(found[0]), "\n".join(words).casefold())
 
 
 def _free_part(share: float, longest: int) -> Floats:

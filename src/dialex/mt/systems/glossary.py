@@ -22,7 +22,7 @@ class Glossary:
         self._entries: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
         entries, self._splits = training.lexicon.entries, training.lexicon.splits[side]
         for entry in sorted(entries, key=lambda entry: (not entry.status, -entry.count, -entry.score, entry.key)):
-            if entry.key[0] != entry.key[1] and entry.kind != "paraphrase":
+            if entry.key[0] != entry.key[1] and not entry.is_whim:
                 self._entries[tuple(entry.key[side].split())].append((entry.dialect, entry.standard))
         self._longest = max(map(len, self._entries), default=0)
         self._nearest = _Nearest(training.pairs, side, examples) if examples else None
