@@ -81,7 +81,7 @@ def stems(words: Collection[str]) -> list[str]:
 
 @cache
 def _like_sound(letter: str) -> str:
-    latin = anyascii(letter)[:1].lower() if letter < "\u2e80" else ""
+    latin = anyascii(letter)[:1].lower().replace("j", "i") if letter < "\u2e80" else ""
     return next((sounds[0] for sounds in LIKE_SOUNDS if latin and latin in sounds), letter)
 
 
