@@ -14,7 +14,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
-from . import adapting, evaluating, judging, lexicon, looking_up, mining, papers, results, sources
+from . import adapting, evaluating, judging, lexicon, looking_up, mining, normalizing, papers, results, sources
 from .calling import as_command
 from .options import data_flags
 
@@ -81,7 +81,7 @@ for command in (
     papers.table,
     papers.figure,
     evaluating.dialectness,
-    adapting.normalize,
+    normalizing.normalize,
     adapting.adapt,
     results.describe,
     results.export,
