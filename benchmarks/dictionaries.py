@@ -16,9 +16,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from common import DATA, bitext, table
+from dialex.workspace.records import Key
 
 WITH_DICTIONARY = ("af_nl", "min_id", "szl_pl")
-Key = tuple[str, str]
 
 
 class Figures(NamedTuple):

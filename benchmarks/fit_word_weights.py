@@ -42,8 +42,16 @@ PENALTY = 3.0
 LOOSE = {True: 0.3, False: 0.6}  # Of look-alikes, a loose pair is another form. Of others, it is a near synonym.
 COST = {True: 17.0, False: 4.5}  # Beside a label's 1. A dictionary is sure of what it lists, and lacks right pairs.
 # Set, not fitted: few of the examples are names, or frequent words, whose entries a reader meets oftenest.
-LEAST = {"witnesses": 0.1, "no_stray": 1.0, "main_reading": 1.0, "no_slip": 1.5, "no_other_name": 0.7, "no_part": 2.0}
-LEAST |= {"no_better_reading": 0.3, "no_function_word": 0.5}
+LEAST = {
+    "witnesses": 0.1,
+    "no_stray": 1.0,
+    "main_reading": 1.0,
+    "no_slip": 1.5,
+    "no_other_name": 0.7,
+    "no_part": 2.0,
+    "no_better_reading": 0.3,
+    "no_function_word": 0.5,
+}
 ROWS = table(Path(__file__).parent / "labels/fitting.tsv")
 LABELS = {(row["bitext"], row["dialect"], row["standard"]): row["model_label"] for row in ROWS}
 READINGS = defaultdict(set)

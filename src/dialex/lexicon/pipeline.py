@@ -170,6 +170,7 @@ def align_again(workspace: Workspace, table: str, progress: Progress) -> None:
 
 
 def _said_in(workspace: Workspace) -> Said:
+    """This also names a faulty line of corrections before the work, and not after it."""
     judged = {(word_key(one.dialect), word_key(one.standard)) for one in latest(stored_answers(workspace), "words")}
     keys = judged | {correction.key for correction in stored_corrections(workspace)}
     earlier = workspace.entries(PROPOSED) if keys and workspace.file(PROPOSED).exists() else []

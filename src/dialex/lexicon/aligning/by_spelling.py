@@ -69,9 +69,9 @@ class SpellingAligner:
         self._weigh_spelling(self._of_words & ((self._spelling > -5) | (self._linked > 0.01)))
 
     def _odds_if_new(self) -> Floats:
-        ratio, stems, linked = self._spelling, self._stem_pairs, self._linked
+        ratio, groups, linked = self._spelling, self._stem_pairs, self._linked
         ratio = np.where(ratio > 0, 0.9 * np.minimum(ratio, _SURE_COGNATES + 0.3 * (ratio - _SURE_COGNATES)), ratio)
-        by_stems = self._by_stem_link * _discounted(np.maximum(sums(stems, linked, len(stems))[stems] - linked, 0))
+        by_stems = self._by_stem_link * _discounted(np.maximum(sums(groups, linked, len(groups))[groups] - linked, 0))
         return np.asarray((_NEW_COGNATES * np.exp(ratio) + self._if_unlike + by_stems) * self._allowed, np.float32)
 
     def _round(self, hints: Floats) -> None:

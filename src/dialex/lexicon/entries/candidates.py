@@ -77,7 +77,7 @@ class Candidates:
         corpus, conventions = seen.corpus, Conventions(sides[1].language, rivals.respelt)
         held = {key: key for key in seen.keys if settings.paper or conventions.explain(*key)}
         meanings, twins = twins_of(rivals, weights.rivals, held if settings.paper else {**held, **said.held})
-        self.evidence = evidence = Evidence(seen, meanings)
+        evidence = Evidence(seen, meanings)
         twins, keys = Twins(*(column[evidence.leading] for column in twins)), evidence.keys
 
         chosen = [n for n, key in enumerate(keys) if settings.keep_identical or key[0] != key[1]]

@@ -33,10 +33,10 @@ def score_words(pairs: File, *, workspace: Where = None) -> list[float]:
                 f"Pair {row} has over {LONGEST_WORD} characters on a side. For sentences, leave out --words."
             )
     weights, known, against = shipped_word_weights(), {}, np.zeros(len(keys))
-    found = None if workspace is None else Workspace.find(workspace)
-    sounds = Sounds.from_json(found.read_json(SOUNDS)) if found and found.has("align") else weights.sounds
+    found = given if workspace is not None and (given := Workspace.find(workspace)).has("align") else None
+    sounds = Sounds.from_json(found.read_json(SOUNDS)) if found else weights.sounds
     spelling = spelling_of(list(map(joined, keys)), sounds)
-    if found and found.has("align"):
+    if found:
         entries = [*found.entries(REJECTED), *found.entries()]
         known = {entry.key: entry.score for entry in entries}
         known = {linked: known[key] for linked, key in by_linked_key(entries).items()} | known

@@ -9,6 +9,7 @@ import numpy as np
 from dialex.lexicon.corpus.columns import Column, best_rows, highest, totals
 from dialex.lexicon.entries.clues import clues_of
 from dialex.lexicon.entries.rivals import Relation, Rivals
+from dialex.lexicon.entries.weights import weighed
 from dialex.workspace.records import Key
 
 _AS_WELL_SPELT, _FAR_RARER = 0.5, 5.0  # Nats.
@@ -38,9 +39,7 @@ class Twins(NamedTuple):
 
 
 def _chances(rivals: Rivals, weights: Mapping[str, float]) -> Column:
-    odds = np.zeros(len(pairs := rivals.pairs))
-    for name, column in clues_of(rivals):
-        odds += weights[name] * column
+    pairs, odds = rivals.pairs, weighed(weights, clues_of(rivals))
     chances = np.exp(odds - highest(pairs, odds, len(pairs), -np.inf)[pairs])
     return np.asarray(chances / totals(pairs, chances))
 
@@ -56,10 +55,10 @@ def _winners(rivals: Rivals, chances: Column, held: Mapping[Key, Key]) -> Column
     same, _, _, form, akin, _ = (rivals.relations == relation for relation in Relation)
     akin &= ~rivals.is_itself | is_listed[rivals.standard]
     may_win = (form | akin) & (rivals.ratios > rivals.ratios[same][pairs]) & (chances > chances[same][pairs])
-    for row in np.flatnonzero(may_win).tolist():
+    for row in np.flatnonzero(may_win & akin).tolist():
         linked, rival = words[rivals.linked[row]], words[rivals.standard[row]]
-        is_akin = _has_one_stem(linked, rival, is_listed[rivals.linked[row]])
-        may_win[row] = form[row] or (is_akin and rivals.vocabulary.is_in_orthography_of(linked, rival))
+        has_one_stem = _has_one_stem(linked, rival, is_listed[rivals.linked[row]])
+        may_win[row] = has_one_stem and rivals.vocabulary.is_in_orthography_of(linked, rival)
     for row in np.flatnonzero(np.array([key in held for key in rivals.seen.keys], bool)[pairs]).tolist():
         may_win[row] = (form[row] or akin[row]) and words[rivals.standard[row]] == held[rivals.seen.keys[pairs[row]]][1]
     return best_rows(pairs, np.where(may_win, 1 + chances, same))

@@ -1,7 +1,7 @@
 """The scores of word pairs: of linked ones by their use in a bitext, and of any others by their spelling."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -27,6 +27,10 @@ def spelling_of(pairs: Sequence[tuple[str, str]], sounds: Sounds) -> dict[str, C
     }
 
 
+def weighed(weights: Mapping[str, float], columns: Iterable[tuple[str, Column]]) -> Column:
+    return np.asarray(sum(weights[name] * column for name, column in columns))
+
+
 def scores_of(log_odds: Column) -> list[float]:
     return [round(score, DECIMALS) for score in (1 / (1 + np.exp(-log_odds))).tolist()]
 
@@ -48,13 +52,13 @@ class WordWeights:
     """Correspondences for when there is no workspace to learn from."""
 
     def by_spelling(self, spelling: dict[str, Column]) -> Column:
-        return np.asarray(self.intercept + sum(self.spelling[name] * column for name, column in spelling.items()))
+        return weighed(self.spelling, spelling.items()) + self.intercept
 
     def by_usage(self, usage: dict[str, Column]) -> Column:
-        return np.asarray(self.linked + sum(self.usage[name] * column for name, column in usage.items()))
+        return weighed(self.usage, usage.items()) + self.linked
 
     def by_exactness(self, usage: dict[str, Column]) -> Column:
-        return np.asarray(self.exact + sum(self.exactness[name] * column for name, column in usage.items()))
+        return weighed(self.exactness, usage.items()) + self.exact
 
     def taught(self, usage: dict[str, Column], right: Sequence[bool]) -> "WordWeights":
         """Refitted to verdicts. A few move the weights little, and none turns evidence for a pair against it."""
