@@ -16,6 +16,7 @@ class Settings:
     threshold: float = 0.5
     keep_identical: bool = False
     quartile_by: Literal["dialect", "standard"] = "dialect"
+    infer: bool = True
 
 
 class Said(NamedTuple):

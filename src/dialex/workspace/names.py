@@ -12,6 +12,8 @@ LEXICON = "lexicon.tsv"
 REJECTED = "lexicon-rejected.tsv"
 SOUNDS = "sounds.json"
 SPLITS = "clitics.json"
+EXAMPLES = "text-examples.tsv"
+TEXT_WORDS = "text-words.tsv"
 CORRECTIONS = "corrections.tsv"
 SAMPLES = "samples.tsv"
 JUDGEMENTS = "judgements.tsv"
@@ -27,10 +29,13 @@ STATE = ".dialex"
 PAIRS = "pairs.tsv"
 """In a source's folder: all its pairs, whatever their score."""
 LEDGER = "pages.json"
-SOURCE_FILES = (PAIRS, LEDGER, LEARNT, *FREQUENCIES.values())
+TEXT = "text.tsv"
+PAGE_WORDS = "page-words.tsv"
+WORD_LIST = "word-list.tsv"
+SOURCE_FILES = (PAIRS, TEXT, PAGE_WORDS, WORD_LIST, LEDGER, LEARNT, *FREQUENCIES.values())
 
 LOGS = (ROW_EDITS, CORRECTIONS, SAMPLES, JUDGEMENTS)
-ALIGNMENT_FILES = (TOKENS, ALIGNMENTS, PROPOSED, SOUNDS, SPLITS)
+ALIGNMENT_FILES = (TOKENS, ALIGNMENTS, PROPOSED, SOUNDS, SPLITS, EXAMPLES, TEXT_WORDS)
 MINED_FILES = (CANDIDATES, LEARNT, *FREQUENCIES.values())
 DERIVED = {"bitext": (BITEXT, GIVEN, *MINED_FILES), "lexicon": (LEXICON, REJECTED)}
 MADE_FILES = (*ALIGNMENT_FILES, *DERIVED["bitext"], *DERIVED["lexicon"])

@@ -19,6 +19,12 @@ DECIMALS = 4
 KINDS = ("word", "sound", "spelling", "form", "paraphrase", "name")
 """Of entries, in the order in which people see them."""
 
+EVIDENCE = LISTED, LINKED, INFERRED = "listed", "linked", "inferred"
+"""What an entry rests on, the strongest first: a person's word, links in sentence pairs, or untranslated text."""
+
+DETAILS = ("pos", "gender", "definition", "note")
+"""What a word list may say of an entry."""
+
 LEFT_OUT = "left_out"
 """A further column of a source's rows. A row with a reason in it reaches no bitext."""
 
@@ -100,6 +106,11 @@ class Entry(NamedTuple):
     """One of `KINDS`. Empty in a lexicon from before there were any."""
     translated_as: str = ""
     """The other standard forms that its links lead to, as keys between semicolons."""
+    evidence: str = LINKED
+    pos: str = ""
+    gender: str = ""
+    definition: str = ""
+    note: str = ""
 
     @property
     def key(self) -> Key:

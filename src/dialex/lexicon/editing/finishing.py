@@ -29,7 +29,7 @@ REASONS = {"": "below the threshold", "rejected": "rejected by a correction", "j
 
 
 def settings_in(stored: Mapping[str, Any]) -> Settings:
-    return Settings(**{field.name: stored[field.name] for field in fields(Settings)})
+    return Settings(**{field.name: stored[field.name] for field in fields(Settings) if field.name in stored})
 
 
 def _with_verdicts(workspace: Workspace) -> Callable[[Entry], Entry]:

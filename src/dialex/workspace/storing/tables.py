@@ -12,14 +12,15 @@ from typing import Any, NamedTuple, TypeAlias
 from dialex.errors import WorkspaceError
 from dialex.formats.tables import read_columns
 from dialex.text.normal import one_line
-from dialex.workspace.records import KINDS, PAIR_COLUMNS, Entry, Pair
+from dialex.workspace.records import EVIDENCE, KINDS, PAIR_COLUMNS, Entry, Pair
 
 Line: TypeAlias = tuple[Path, int]
 
 _MOST_REPEATS = 100_000
 TRUTH = dict.fromkeys(("true", "wahr", "1", "yes"), True) | dict.fromkeys(("false", "falsch", "0", "no"), False)
 _PAIR_DEFAULTS = {column: Pair._field_defaults.get(column, "") for column in PAIR_COLUMNS}
-_CHOICES = {"status": ("accepted", "added", "rejected", "judged right", "judged wrong"), "kind": KINDS}
+_STATUSES = "accepted", "added", "rejected", "judged right", "judged wrong"
+_CHOICES = {"status": _STATUSES, "kind": KINDS, "evidence": EVIDENCE}
 
 
 def _unknown(text: str, line: Line, wanted: str) -> WorkspaceError:

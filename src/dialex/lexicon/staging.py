@@ -1,0 +1,132 @@
+"""Learn from a workspace's sources, and stage the alignment's files and its record."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import IO, Any, NamedTuple
+
+from dialex.errors import warn
+from dialex.formats.writing import Writer, as_json, tsv
+from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
+from dialex.lexicon.corpus.rows import Row, tokenised_rows
+from dialex.lexicon.editing.corrections import stored_corrections
+from dialex.lexicon.editing.finishing import IDENTICAL, settings_in
+from dialex.lexicon.learning import Learning, learn
+from dialex.lexicon.settings import Said
+from dialex.lexicon.sourcing import adding
+from dialex.neural.loading import MBERT, describe, fingerprint, gpu
+from dialex.parallel.shards import passes_in
+from dialex.progress import Progress
+from dialex.text.languages import UNKNOWN
+from dialex.text.normal import word_key
+from dialex.text.standard import standard_of
+from dialex.workspace.deriving.bitext import input_ids
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import (
+    ALIGNMENTS,
+    FREQUENCIES,
+    PROPOSED,
+    SOUNDS,
+    SPLITS,
+    TOKENS,
+)
+from dialex.workspace.records import Entry, by_linked_key
+from dialex.workspace.verdicts import latest, settled, stored_answers
+
+_Links = list[tuple[int, int]]
+_UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in --languages bar de."
+
+
+def _link_lines(links: Sequence[_Links]) -> Writer:
+    def write(file: IO[str]) -> None:
+        file.writelines(" ".join(f"{i}-{j}" for i, j in row) + "\n" for row in links)
+
+    return write
+
+
+class _Model(NamedTuple):
+    name: str
+    layer: int
+
+
+def _said_in(workspace: Workspace) -> Said:
+    """This also names a faulty line of corrections before the work, and not after it."""
+    judged = {(word_key(one.dialect), word_key(one.standard)) for one in latest(stored_answers(workspace), "words")}
+    keys = judged | {correction.key for correction in stored_corrections(workspace)}
+    earlier = workspace.entries(PROPOSED) if keys and workspace.file(PROPOSED).exists() else []
+    held = {key: key for key in keys} | by_linked_key(entry for entry in earlier if entry.key in keys)
+    return Said(settled(workspace, "words"), held)
+
+
+def stage_alignment(
+    target: Workspace,
+    table: str,
+    chosen: dict[str, Any],
+    is_in_step: bool,
+    working: tuple[int | None, str | None, Progress],
+) -> None:
+    """`is_in_step` gives the tokens and the links a line for each row of the sources' files."""
+    settings, progress, pairs = settings_in(chosen), working[2], target.pairs(table)
+    sources, said = adding.sources_of(target, table), _said_in(target)
+    model = _Model(chosen.get("model", MBERT), chosen.get("layer", LAYER))
+    aligner = None if settings.method == "spelling" else AwesomeAligner(*model, progress)
+    if not standard_of(target.standard).has_dictionary:
+        name, known = target.standard.name, target.standard.code != UNKNOWN
+        warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
+    sides, tokenised = (target.dialect, target.standard), [s["name"] for s in sources if s["tokenised"]]
+    record = {
+        "settings": {name: value for name, value in chosen.items() if name not in ("model", "layer")},
+        "models": {"aligner": describe(model.name) | {"layer": model.layer}} if aligner else {},
+        "bitext": table,
+        "tokenised": 0 < len(tokenised) == len(sources),
+        "inputs": [known for source in sources if "mined" not in source for known in source["inputs"]],
+        "sources": [source["folder"] for source in sources],
+        "read": {name: target.checksum(name) for name in (table, *FREQUENCIES.values())},
+    }
+    key: list[object] = [target.codes, [settings.method, settings.paper], tokenised, target.checksum(table)]
+    key += [[fingerprint(model.name), model.layer, gpu()]] if aligner else []
+    words = target.frequencies("dialect"), target.frequencies("standard")
+    with passes_in(target.path, "align", key, *working) as passes:
+        rows = tokenised_rows(pairs, None if record["tokenised"] else sides, passes, tokenised, settings.paper)
+        if aligner:
+            aligner.passes = passes
+        repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]
+        learning = learn([*rows, *repeated], sides, settings, aligner, words, progress, said, passes.workers.jobs)
+    learning.counts.update(+aligner.counts if aligner else {})
+    taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
+    if "threshold_from" in chosen and learning.counts.get("judgements_used") != taught:
+        warn("New verdicts changed the scores. Check the calibrated threshold with `dialex calibrate --words`.")
+    linked = list(zip(rows, learning.links, strict=False))
+    if is_in_step:
+        linked = _in_step(linked, input_ids(target, sources))
+    target.stage_settings("align", chosen)
+    target.stage_step("align", record | _counts(learning, target.left_out(table)), _files(linked, learning))
+
+
+def _in_step(linked: list[tuple[Row, _Links]], ids: Sequence[str]) -> list[tuple[Row, _Links]]:
+    """A row that is in no bitext gets an empty line, and typed rows come last."""
+    by_id, empty = {row.id: (row, links) for row, links in reversed(linked)}, (Row("", "", "", (), ()), _Links())
+    given = set(ids)
+    return [*(by_id.get(key, empty) for key in ids), *(one for one in linked if one[0].id not in given)]
+
+
+def _counts(learning: Learning, left_out: dict[str, int]) -> dict[str, Any]:
+    flaws = Counter(filter(None, (row.flaw for row in learning.corpus.rows)))
+    return {
+        "counts": {"pairs": len(learning.links), "links": sum(map(len, learning.links))} | learning.counts,
+        "dropped": {
+            "pairs": dict((flaws + Counter(left_out)).most_common()),
+            "links": dict(+Counter({"number or punctuation": learning.candidates.rivals.seen.other_units})),
+            "entries": {IDENTICAL: learning.candidates.identical},
+        },
+    }
+
+
+def _files(linked: Sequence[tuple[Row, _Links]], learning: Learning) -> dict[str, Writer]:
+    tokens = ((row.id, " ".join(row.dialect), " ".join(row.standard)) for row, _ in linked)
+    return {
+        PROPOSED: tsv(Entry._fields, learning.candidates.entries),
+        TOKENS: tsv(["id", "dialect", "standard"], tokens),
+        ALIGNMENTS: _link_lines([links for _, links in linked]),
+        SOUNDS: as_json(learning.candidates.sounds.to_json()),
+        SPLITS: as_json({"dialect": learning.corpus.splits[0].parts, "standard": learning.corpus.splits[1].parts}),
+    }
