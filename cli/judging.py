@@ -8,7 +8,7 @@ import dialex
 from dialex.errors import InputError
 
 from .lexicon import align_again
-from .options import Encoding, Kinds, WorkspaceFolder, argument, flag
+from .options import Encoding, Evidence, Kinds, WorkspaceFolder, argument, flag
 from .output import Call, print_next, print_records, print_table, shown
 
 Seed = Annotated[int, flag("--seed N", "For the random choices.", min=0, max=2**32 - 1)]
@@ -21,12 +21,13 @@ def export(
     size: Annotated[int | None, flag("-n N", "Items in all. Default: 1500 sentences, 1000 words.")] = None,
     judges: Annotated[str, flag("--judges A,B", "Write a sheet for each.")] = "",
     overlap: Annotated[int | None, flag("--overlap N", "Items that all judges get. Default: a fifth.")] = None,
-    paper: Annotated[bool, flag("--paper", "Draw sentences at random from cosine 0.4-0.95.")] = False,
+    paper: Annotated[bool, flag("--paper", "Sentences at random from cosine 0.4-0.95; only linked words.")] = False,
     below: Annotated[bool, flag("--below", "Also draw words below the threshold.")] = False,
     context: Annotated[bool, flag("--context", "Show each word pair's example.")] = False,
     disagreements: Annotated[bool, flag("--disagreements", "Export the items on which judges disagree.")] = False,
     language: Annotated[Literal["en", "de"], flag("--language", "Of the headings and guidelines.")] = "en",
     kinds: Kinds = None,
+    evidence: Evidence = None,
     seed: Seed = 0,
     workspace: WorkspaceFolder = None,
 ) -> None:
@@ -80,6 +81,11 @@ def import_(
             print_next(resolve if summary["verdicts"]["open"] else calibrate, imported.workspace.path)
 
 
+def _show_by_evidence(rows: list[dict[str, Any]], title: str) -> None:
+    if rows:
+        print_records(rows, ["evidence", "size", "covered", "judged", "right", "precision", "low", "high"], title)
+
+
 def _show_summary(summary: dict[str, Any]) -> None:
     from dialex.workspace.verdicts import ABSTENTIONS, GRADES
 
@@ -99,6 +105,7 @@ def _show_summary(summary: dict[str, Any]) -> None:
     if summary["strata"]:
         columns = ["stratum", "size", "judged", "right", "precision", "low", "high"]
         print_records(summary["strata"], columns, "Precision, with 95% intervals")
+    _show_by_evidence(summary["by_evidence"], "By evidence. Covered is the share that is in strata with verdicts.")
     if estimate and estimate["judged"]:
         print(
             f"\nEstimated precision of the {estimate['size']:,} pairs from score {estimate['threshold']}, "
@@ -168,6 +175,7 @@ def _show_calibration(result: dict[str, Any]) -> None:
         (f"At {result['previous']['threshold']}, as before", "previous"),
     ):
         print(f"{label}: " + ", ".join(f"{name} {shown(result[key][name], 3)}" for name in names))
+    _show_by_evidence(result["by_evidence"], "One threshold cuts linked and inferred entries. At the chosen one:")
 
 
 def _show_models(compared: dict[str, Any]) -> None:

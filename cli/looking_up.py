@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import dialex
 
-from .options import By, Encoding, Groups, Kinds, Level, WorkspaceFolder, argument, flag
+from .options import By, Encoding, Evidence, Groups, Kinds, Level, WorkspaceFolder, argument, flag
 from .output import Call, print_table
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def lookup(
     call: Call,
     word: Annotated[list[str], argument("A word of either language, a pattern with * or ?, or a sentence.", "WORD")],
     kinds: Kinds = None,
+    evidence: Evidence = None,
     by: By = "standard",
     concordance: Annotated[bool, flag("--concordance", "List every attestation in context.")] = False,
     groups: Groups = None,
@@ -134,7 +135,7 @@ def show_found(word: str, found: "Found", by: str = "standard", has_examples: bo
     elif not found.gloss and not found.of_other_kinds:
         print(f"{word} is not in the lexicon." + " Nothing is spelt like it." * (not found.unchanged))
     if found.of_other_kinds:
-        print(f"\nMatches of other kinds, which --kind leaves out: {found.of_other_kinds:,}")
+        print(f"\nMatches that --kind or --evidence leaves out: {found.of_other_kinds:,}")
     if found.unchanged:
         counts = ", ".join(f"{form} ({count:,})" for form, count in found.unchanged.items())
         print(f"\nSpelt the same on both sides: {counts}. Such words are entries only after align --keep-identical.")
@@ -158,6 +159,7 @@ def regions(
     groups: Groups = None,
     level: Level = None,
     kinds: Kinds = None,
+    evidence: Evidence = None,
     alpha: Annotated[float, flag("--alpha X", "The false discovery rate.")] = 0.05,
     path: Annotated[Path | None, flag("--output -o FILE", "Write all the words: .tsv, .csv or .xlsx.")] = None,
     encoding: Encoding = None,
@@ -167,7 +169,15 @@ def regions(
     from dialex.lexicon.querying import regional
     from dialex.workspace.outputs import write_table
 
-    found = regional.regions(workspace, names=names or (), groups=groups, level=level, kinds=kinds or (), alpha=alpha)
+    found = regional.regions(
+        workspace,
+        names=names or (),
+        groups=groups,
+        level=level,
+        kinds=kinds or (),
+        evidence=evidence or (),
+        alpha=alpha,
+    )
     if path:
         write_table(path, regional.RegionalWord._fields, found.words, [groups] if groups else [], workspace)
     call.end_if_json(vars(found) | {"alpha": alpha, "words": [word._asdict() for word in found.words]})

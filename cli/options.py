@@ -41,6 +41,10 @@ Kinds = Annotated[
         "Only entries of these kinds: word, sound, spelling, form, paraphrase, name. Repeat it, or use commas.",
     ),
 ]
+Evidence = Annotated[
+    list[str] | None,
+    flag("--evidence NAME", "Only entries that are linked, inferred or listed. Repeat it, or use commas."),
+]
 By = Annotated[Side, flag("--by", "Whose words head the articles.")]
 Groups = Annotated[Path | None, flag("--groups TABLE", "Puts varieties into regions: variety, group.")]
 Level = Annotated[

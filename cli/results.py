@@ -7,7 +7,7 @@ import dialex
 
 from .looking_up import show_found
 from .mining import show_finished
-from .options import Encoding, Groups, Kinds, Level, Side, WorkspaceFolder, argument, flag
+from .options import Encoding, Evidence, Groups, Kinds, Level, Side, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_next
 
 
@@ -32,6 +32,7 @@ def report(
     path: Annotated[Path | None, flag("--output -o FILE", "Default: report.html in the workspace.")] = None,
     quartile_by: Annotated[Side | None, flag("--quartile-by", "Default: as in align.")] = None,
     kinds: Kinds = None,
+    evidence: Evidence = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Write one self-contained page with the figures and a searchable lexicon."""
@@ -67,8 +68,9 @@ def export(
     ],
     path: Annotated[Path, flag("--output -o PATH", "The file; for moses, a stem; for html and dataset, a folder.")],
     kinds: Kinds = None,
+    evidence: Evidence = None,
     min_score: Annotated[float | None, flag("--min-score X", "Only entries with this score or more.")] = None,
-    min_count: Annotated[int | None, flag("--min-count N", "Only entries with so many links or more.")] = None,
+    min_count: Annotated[int | None, flag("--min-count N", "Only entries with this count or more.")] = None,
     varieties: Annotated[
         list[str] | None, flag("--variety NAME", "Only what this variety or region attests; repeatable.")
     ] = None,

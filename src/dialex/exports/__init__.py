@@ -12,7 +12,7 @@ from dialex.formats.arguments import listed, public
 from dialex.formats.in_memory import File, is_path
 from dialex.lexicon.articles.grouping import By, check_side
 from dialex.lexicon.querying.filtering import Filters, Selection, select
-from dialex.lexicon.selecting import chosen_kinds
+from dialex.lexicon.selecting import Wanted
 from dialex.workspace.attribution import bitext_sources
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.outputs import check_output, write_outputs
@@ -66,6 +66,7 @@ def export(
     workspace: Where = None,
     *,
     kinds: str | Sequence[str] = (),
+    evidence: str | Sequence[str] = (),
     min_score: float | None = None,
     min_count: int | None = None,
     varieties: str | Sequence[str] = (),
@@ -83,7 +84,7 @@ def export(
     encoding: str | None = None,
 ) -> Exported:
     """Write one of `FORMATS` to `path`. That is two files' stem for `moses`, a folder for `html` and `dataset`."""
-    filters = Filters(chosen_kinds(kinds), min_score, min_count, listed(varieties), listed(sources), checked)
+    filters = Filters(Wanted.of(kinds, evidence), min_score, min_count, listed(varieties), listed(sources), checked)
     check_side(by or "standard")
     with_regions = OF_LEXICON if filters.varieties else ["html", "--variety"]
     options: dict[str, tuple[object, Sequence[str]]] = {

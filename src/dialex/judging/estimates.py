@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dialex.grouping import grouped
-from dialex.judging.population import Item, Population, kinds_in, within_kinds
+from dialex.judging.population import Item, Population, evidence_in, kinds_in, within_kinds
 from dialex.judging.sampling import Draw, chance_among_stubs
 from dialex.judging.thresholds import Verdicts
-from dialex.workspace.records import KINDS
+from dialex.lexicon.selecting import Wanted
+from dialex.workspace.records import EVIDENCE, KINDS, LINKED
 
 _Z = 1.959963984540054  # The normal distribution's 97.5th percentile.
 
@@ -33,11 +34,11 @@ class Sample(NamedTuple):
     """Candidates in strata with no verdict."""
     not_drawn: int
     """Judged candidates that no export drew. They are taken for a random part of their stratum."""
-    peers: Mapping[str, Sequence[str]] = {}
-    """For each kind of entry, the kinds that every export treated like it. Empty if none picked by kind."""
+    peers: Mapping[str, Mapping[str, Sequence[str]]] = {}
+    """By evidence and kind of entry: the kinds that every export treated alike. Empty if none picked by kind."""
 
     def stratum_of(self, item: Item) -> str:
-        return within_kinds(item.stratum, self.peers.get(item.entry_kind, ()))
+        return within_kinds(item.stratum, self.peers.get(item.evidence, {}).get(item.entry_kind, ()))
 
     def verdicts(self) -> Verdicts:
         rows = ((one.item.score, one.right, one.weight) for one in self.judged)
@@ -62,6 +63,11 @@ def _peers(filters: Collection[Sequence[str]]) -> dict[str, list[str]]:
     }
 
 
+def _is_astray(item: Item, drawn_in: str) -> bool:
+    """An entry that was drawn for a kind or an evidence that it no longer has is no random part of its new one."""
+    return not Wanted(kinds_in(drawn_in), (evidence_in(drawn_in),)).admits(item.entry_kind, item.evidence)
+
+
 def weigh(whole: Population, right: Mapping[str, bool], draws: Sequence[Draw]) -> Sample:
     """Within a stratum, only the cap on stubs makes one item likelier to be drawn than another.
 
@@ -70,16 +76,17 @@ def weigh(whole: Population, right: Mapping[str, bool], draws: Sequence[Draw]) -
     """
     own = [draw for draw in draws if draw.kind == whole.kind]
     drawn, stubs = {draw.id for draw in own}, Counter(item.pattern for item in whole.items if item.pattern)
-    # Words under the threshold of their day were sampled at another rate, or not at all.
-    cuts = sorted({draw.threshold for draw in own} or {whole.threshold}) if whole.kind == "words" else []
-    filters = {draw.id: kinds_in(draw.stratum) for draw in own}
-    not_drawn = sum(item.id in right and item.id not in drawn for item in whole.items)
-    sample = Sample([], [], not_drawn, _peers({kinds_in(draw.stratum) for draw in own} - {()}))
+    cuts, peers, drawn_in = {}, {}, {draw.id: draw.stratum for draw in own}
+    for name in EVIDENCE:
+        alike = [draw for draw in own if evidence_in(draw.stratum) == name]
+        # Words under the threshold of their day were sampled at another rate, or not at all.
+        cuts[name] = sorted({draw.threshold for draw in alike} or {whole.threshold}) if whole.kind == "words" else []
+        peers[name] = _peers({kinds_in(draw.stratum) for draw in alike} - {()})
+    sample = Sample([], [], sum(item.id in right and item.id not in drawn for item in whole.items), peers)
     strata: dict[tuple[str, int, str], list[Item]] = defaultdict(list)
     for item in whole.items:
-        # An entry that was drawn for a kind that it no longer has is no random part of its new one.
-        is_astray = filters.get(item.id) and item.entry_kind not in filters[item.id]
-        strata[sample.stratum_of(item), bisect_right(cuts, item.score), item.id if is_astray else ""].append(item)
+        alone = item.id if item.id in drawn and _is_astray(item, drawn_in[item.id]) else ""
+        strata[sample.stratum_of(item), bisect_right(cuts[item.evidence], item.score), alone].append(item)
     for items in strata.values():
         if not (judged := [item for item in items if item.id in right]):
             sample.unrepresented.extend(items)
@@ -108,7 +115,8 @@ def by_stratum(whole: Population, sample: Sample) -> list[dict[str, Any]]:
     sizes = Counter(sample.stratum_of(item) for item in whole.items if item.score >= lowest)
     kept = (one for one in sample.judged if one.item.score >= lowest)
     judged = grouped(kept, lambda one: sample.stratum_of(one.item))
-    return [{"stratum": stratum, "size": sizes[stratum]} | precision(judged[stratum]) for stratum in sorted(sizes)]
+    ordered = sorted(sizes, key=lambda stratum: (evidence_in(stratum) != LINKED, stratum))
+    return [{"stratum": stratum, "size": sizes[stratum]} | precision(judged[stratum]) for stratum in ordered]
 
 
 def estimate(whole: Population, sample: Sample) -> dict[str, Any]:
@@ -118,3 +126,15 @@ def estimate(whole: Population, sample: Sample) -> dict[str, Any]:
     kept = [one for one in sample.judged if one.item.score >= whole.threshold]
     covered = round(1 - unseen / size, 4) if size else None
     return {"threshold": whole.threshold, "size": size, "covered": covered} | precision(kept)
+
+
+def by_evidence(whole: Population, sample: Sample) -> list[dict[str, Any]]:
+    """The estimate for each. Empty if the threshold keeps only linked entries."""
+    present, rows = {item.evidence for item in whole.items if item.score >= whole.threshold}, []
+    for name in (name for name in EVIDENCE if name in present and present != {LINKED}):
+        part = sample._replace(
+            judged=[one for one in sample.judged if one.item.evidence == name],
+            unrepresented=[item for item in sample.unrepresented if item.evidence == name],
+        )
+        rows.append({"evidence": name} | estimate(whole.with_evidence(name), part))
+    return rows

@@ -15,11 +15,12 @@ from dialex.judging.reading import has_answers
 from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, stored_draws
 from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, as_guidelines
 from dialex.judging.wording import LANGUAGES, wording
-from dialex.lexicon.selecting import chosen_kinds, of_kinds
+from dialex.lexicon.selecting import Wanted
 from dialex.workspace.attribution import notice
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import REJECTED, SAMPLES
 from dialex.workspace.outputs import check_output, write_outputs
+from dialex.workspace.records import INFERRED, LINKED, LISTED
 from dialex.workspace.verdicts import Kind, latest, min_grade_of, stored_answers, verdicts
 
 PAPER_SIZES = {"sentences": 1500, "words": 1000}
@@ -38,12 +39,14 @@ class Exported:
     already_judged: int
 
 
-def _pool(whole: Population, paper: bool, below: bool, kinds: Sequence[str]) -> list[Item]:
+def _pool(whole: Population, paper: bool, below: bool, wanted: Wanted) -> list[Item]:
     if whole.kind == "words":
+        # A word list is a person's word already, and the paper knows only links.
+        wanted = wanted._replace(evidence=wanted.evidence or ((LINKED,) if paper else (LINKED, INFERRED)))
         return [
-            item._replace(stratum=within_kinds(item.stratum, kinds))
+            item._replace(stratum=within_kinds(item.stratum, wanted.kinds))
             for item in whole.items
-            if (below or item.score >= whole.threshold) and (not kinds or item.entry_kind in kinds)
+            if (below or item.score >= whole.threshold) and wanted.admits(item.entry_kind, item.evidence)
         ]
     if not paper:
         return whole.items
@@ -123,11 +126,12 @@ def export_sheets(
     disagreements: bool = False,
     language: str = "en",
     kinds: str | Sequence[str] = (),
+    evidence: str | Sequence[str] = (),
 ) -> Exported:
     """Sample `size` distinct items that nobody has judged. `overlap` of them go to every judge, by default a fifth."""
     _check(kind, size, len(judges), overlap, language, below or context)
-    if (kinds := chosen_kinds(kinds)) and (kind != "words" or disagreements):
-        raise InputError("--kind picks the entries for a new sample of words. Leave it out here.")
+    if (wanted := Wanted.of(kinds, evidence)) and (kind != "words" or disagreements):
+        raise InputError(f"{str(wanted).split()[0]} picks the entries for a new sample of words. Leave it out here.")
     found, paths, rng = Workspace.find(workspace), _paths(Path(path), judges), random.Random(seed)
     if disagreements:
         if not (lines := list(_disagreements(found, kind, language))[:size]):
@@ -137,12 +141,14 @@ def export_sheets(
         return Exported(sizes, beside, len(lines), len(lines) * (len(paths) > 1), {}, 0)
 
     whole, judged = population(found, kind), {answer.id for answer in stored_answers(found)}
-    if kinds and not of_kinds([*found.entries(), *(found.entries(REJECTED) if below else ())], kinds):
-        raise InputError(f"{found.path} has no entries of the kind {' or '.join(kinds)}.")
-    pool = _pool(whole, paper, below, kinds)
+    if wanted and not wanted.in_lexicon([*found.entries(), *(found.entries(REJECTED) if below else ())]):
+        raise InputError(f"{found.path} has no entries that pass {wanted}.")
+    pool = _pool(whole, paper, below, wanted)
     unjudged, size = [item for item in pool if item.id not in judged], size or PAPER_SIZES[kind]
     if not (chances := draw(unjudged, size, rng)):
-        raise InputError(f"{found.path} has no {kind} left to judge.")
+        has_listed = not wanted.evidence and whole.with_evidence(LISTED).items
+        remedy = " Listed entries are drawn only with --evidence listed." * bool(has_listed)
+        raise InputError(f"{found.path} has no {kind} left to judge.{remedy}")
     if len(chances) < size:
         few = f", with at most {MOST_OF_A_PATTERN} of a stub pattern" if kind == "sentences" else ""
         warn(f"There are only {len(chances)} unjudged items to draw{few}, not {size}.")

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from dialex.formats.arguments import public
+from dialex.judging.population import population
 from dialex.judging.threshold_choice import check_enough
 from dialex.judging.thresholds import Verdicts, choose, cross_validated
 from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
@@ -17,6 +18,7 @@ from dialex.neural.loading import has_own_pooling
 from dialex.progress import Progress, batched, silent, tracked
 from dialex.text.normal import word_key
 from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.records import INFERRED, LISTED
 from dialex.workspace.verdicts import Answer, Kind, latest, settled, stored_answers
 
 _SENTENCES_A_PAIR = 5
@@ -87,7 +89,8 @@ def compare_models(
     right, answers = settled(found, kind), latest(stored_answers(found), kind)
     items = sorted({a.id: a for a in answers if a.id in right and a.dialect and a.standard}.values())
     if kind == "words":
-        showing = _rows_showing(found, items)
+        unlinked = {item.id for item in population(found, kind).with_evidence(INFERRED, LISTED).items}
+        showing = _rows_showing(found, [item for item in items if item.id not in unlinked])
         items = [item for item in items if showing.get(item.id)]
     check_enough([right[item.id] for item in items], kind, " that occur in the bitext" * (kind == "words"))
     runs = (

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from dialex.workspace.deriving.bitext import before_verdicts
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import CANDIDATES, REJECTED
-from dialex.workspace.records import KINDS
+from dialex.workspace.names import CANDIDATES, PROPOSED, REJECTED
+from dialex.workspace.records import INFERRED, KINDS, LINKED, LISTED, Entry
 from dialex.workspace.verdicts import Kind, item_id
 
 # Fixed, so that a new threshold moves no item to another band. Most good pairs have probabilities close to 1.
@@ -24,17 +24,26 @@ class Item(NamedTuple):
     standard: str
     score: float
     stratum: str
-    """A score band, or a frequency quartile."""
+    """A score band; a frequency quartile of the linked entries; or `inferred` or `listed`."""
     pattern: str = ""
     cosine: float | None = None
     example: str = ""
     entry_kind: str = ""
+    evidence: str = LINKED
 
 
 class Population(NamedTuple):
     kind: Kind
     items: list[Item]
     threshold: float
+
+    def with_evidence(self, *names: str) -> "Population":
+        return self._replace(items=[item for item in self.items if item.evidence in names])
+
+    @property
+    def scored(self) -> "Population":
+        """A listed entry's 1 is no estimate, and no threshold cuts it."""
+        return self.with_evidence(LINKED, INFERRED)
 
 
 def _band(score: float, edges: tuple[float, ...]) -> str:
@@ -59,6 +68,23 @@ def kinds_in(stratum: str) -> tuple[str, ...]:
     return tuple(kind for kind in KINDS if kind in stratum.partition(": ")[2].split("+"))
 
 
+def evidence_in(stratum: str) -> str:
+    return name if (name := stratum.partition(": ")[0]) in (INFERRED, LISTED) else LINKED
+
+
+def _word(entry: Entry, evidence: str) -> Item:
+    stratum = f"quartile {entry.quartile}" if evidence == LINKED else evidence
+    return Item(item_id("words", *entry[:2]), *entry[:3], stratum, "", None, entry.example, entry.kind, evidence)
+
+
+def _words(workspace: Workspace) -> list[Item]:
+    """An inferred entry that a correction made a listed one stays in its stratum, which would else lose right ones."""
+    entries = [entry for entry in (*workspace.entries(), *workspace.entries(REJECTED)) if entry.status != "added"]
+    may_have_moved = any(entry.status and entry.evidence == LISTED for entry in entries)
+    proposed = {entry.key: entry.evidence for entry in (workspace.entries(PROPOSED) if may_have_moved else ())}
+    return [_word(entry, proposed.get(entry.key, entry.evidence)) for entry in entries]
+
+
 def step_of(kind: Kind) -> str:
     return "mine" if kind == "sentences" else "align"
 
@@ -69,11 +95,7 @@ def population(workspace: Workspace, kind: Kind) -> Population:
         return Population(kind, _distinct(Item(p.id, p.dialect, p.standard, 1.0, "all", p.pattern) for p in given), 0.0)
     settings = workspace.step(step_of(kind))["settings"]
     if kind == "words":
-        items = [
-            Item(item_id(kind, *e[:2]), *e[:3], f"quartile {e.quartile}", example=e.example, entry_kind=e.kind)
-            for e in [*workspace.entries(), *workspace.entries(REJECTED)]
-            if e.status != "added"
-        ]
+        items = _words(workspace)
     else:
         edges = _BANDS[
             "cosine" if settings["paper"] else "margin" if settings["method"] == "encoder" else "probability"

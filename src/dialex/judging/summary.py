@@ -6,7 +6,7 @@ from typing import Any
 
 from dialex.grouping import grouped
 from dialex.judging.agreement import agreement
-from dialex.judging.estimates import by_stratum, estimate, weigh
+from dialex.judging.estimates import by_evidence, by_stratum, estimate, weigh
 from dialex.judging.identity import is_nameless
 from dialex.judging.population import population, step_of
 from dialex.judging.sampling import stored_draws
@@ -42,6 +42,7 @@ def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: 
         "agreement": agreement(answers, kind),
         "strata": [],
         "estimate": None,
+        "by_evidence": [],
         "caveats": caveats,
     }
     for pair in summary["agreement"]["pairs"]:
@@ -70,4 +71,5 @@ def summarise(answers: Sequence[Answer], kind: Kind, min_grade: int, workspace: 
         )
     if sample.judged:
         summary |= {"strata": by_stratum(whole, sample), "estimate": estimate(whole, sample)}
+        summary["by_evidence"] = by_evidence(whole, sample)
     return summary

@@ -5,7 +5,7 @@ from typing import Any
 
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
-from dialex.judging.estimates import precision, weigh
+from dialex.judging.estimates import by_evidence, precision, weigh
 from dialex.judging.population import population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.thresholds import FEWEST_KEPT, FOLDS, choose, cross_validated, curve, quality
@@ -13,6 +13,7 @@ from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.verdicts import Kind, settled
 
 FEWEST_VERDICTS = 30
+_FAIRLY_COVERED = 0.1
 
 
 def check_enough(right: list[bool], kind: Kind, which: str = "") -> None:
@@ -29,7 +30,7 @@ def is_enough(right: list[bool]) -> bool:
 
 
 def _chosen(workspace: Workspace, kind: Kind, target: float | None, seed: int) -> dict[str, Any]:
-    whole, right = population(workspace, kind), settled(workspace, kind)
+    whole, right = population(workspace, kind).scored, settled(workspace, kind)
     sample = weigh(whole, right, stored_draws(workspace))
     which = " among the candidates" * (len(sample.judged) < len(right))
     check_enough([one.right for one in sample.judged], kind, which)
@@ -47,6 +48,12 @@ def _chosen(workspace: Workspace, kind: Kind, target: float | None, seed: int) -
             + " Export words with --below to cover them."
             * (whole.kind == "words")
         )
+    parts = by_evidence(whole._replace(threshold=threshold), sample)
+    for part in (part for part in parts if not part["judged"] or part["covered"] < _FAIRLY_COVERED):
+        warn(
+            f"The threshold also cuts the {part['evidence']} entries, but the verdicts say next to nothing of them. "
+            f"Have some judged: `dialex annotate export words --evidence {part['evidence']} --below`."
+        )
     interval = precision([one for one in sample.judged if one.item.score >= threshold])
     return {
         "kind": whole.kind,
@@ -58,6 +65,7 @@ def _chosen(workspace: Workspace, kind: Kind, target: float | None, seed: int) -
         "on_the_judged": quality(verdicts, verdicts.scores >= threshold)
         | {end: interval[end] for end in ("low", "high")},
         "previous": {"threshold": whole.threshold} | quality(verdicts, verdicts.scores >= whole.threshold),
+        "by_evidence": parts,
         "curve": curve(verdicts, threshold),
     }
 

@@ -1,12 +1,13 @@
-"""Pick entries by kind or by a pattern, and put them in the order in which people see them."""
+"""Pick entries by kind, by evidence or by a pattern, and put them in the order in which people see them."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import translate
+from typing import NamedTuple
 
 from dialex.errors import InputError, WorkspaceError, warn
-from dialex.workspace.records import KINDS, Entry
+from dialex.workspace.records import EVIDENCE, INFERRED, KINDS, LINKED, Entry
 
 
 def kind_rank(entry: Entry) -> int:
@@ -18,30 +19,65 @@ def match_order(entry: Entry) -> tuple[int, int, float, tuple[str, str]]:
     return kind_rank(entry), -entry.count, -entry.score, entry.key
 
 
+def reading_order(entry: Entry) -> tuple[bool, int, float]:
+    """Among a word's entries. An inferred one counts all uses of the word, and must not outweigh links by that."""
+    return entry.evidence == INFERRED, -entry.count, -entry.score
+
+
 def kind_counts(entries: Iterable[Entry]) -> dict[str, int]:
     counts = Counter(entry.kind for entry in entries)
     return {kind: counts[kind] for kind in KINDS if counts[kind]}
 
 
-def chosen_kinds(kinds: str | Sequence[str] | None) -> tuple[str, ...]:
-    """In their usual order. Empty stands for all."""
-    lists = [kinds] if isinstance(kinds, str) else kinds or ()
-    named = [kind.lower() for listed in lists for kind in listed.replace(",", " ").split()]
-    if unknown := [kind for kind in named if kind not in KINDS]:
-        raise InputError(f"There is no kind {unknown[0]!r}. Choose from {', '.join(KINDS)}.")
-    return tuple(kind for kind in KINDS if kind in named)
+def evidence_counts(entries: Iterable[Entry]) -> dict[str, int]:
+    """Empty if all are linked, since there is then nothing to tell apart."""
+    counts = Counter(entry.evidence for entry in entries)
+    return {name: counts[name] for name in EVIDENCE if counts[name]} if counts.keys() - {LINKED} else {}
 
 
-def check_kinds(counts: Counter[str], kinds: Sequence[str]) -> None:
-    if kinds and (lacking := counts[""]):
-        if 2 * lacking > counts.total():
-            raise WorkspaceError("This lexicon was made before entries had kinds. Run `dialex align` again for --kind.")
-        warn(f"{lacking:,} entries have no kind, so --kind leaves them out.")
+def _chosen(given: str | Sequence[str] | None, choices: Sequence[str], what: str) -> tuple[str, ...]:
+    lists = [given] if isinstance(given, str) else given or ()
+    named = [name.lower() for listed in lists for name in listed.replace(",", " ").split()]
+    if unknown := [name for name in named if name not in choices]:
+        raise InputError(f"There is no {what} {unknown[0]!r}. Choose from {', '.join(choices)}.")
+    return tuple(name for name in choices if name in named)
 
 
-def of_kinds(entries: Sequence[Entry], kinds: Sequence[str]) -> list[Entry]:
-    check_kinds(Counter(entry.kind for entry in entries), kinds)
-    return [entry for entry in entries if not kinds or entry.kind in kinds]
+class Wanted(NamedTuple):
+    """What `--kind` and `--evidence` ask for, in the usual order. Empty stands for all."""
+
+    kinds: tuple[str, ...] = ()
+    evidence: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, kinds: str | Sequence[str] | None, evidence: str | Sequence[str] | None) -> "Wanted":
+        return cls(_chosen(kinds, KINDS, "kind"), _chosen(evidence, EVIDENCE, "evidence"))
+
+    def __bool__(self) -> bool:
+        return bool(self.kinds or self.evidence)
+
+    def __str__(self) -> str:
+        """As the flags that give it."""
+        return " ".join([*(f"--kind {k}" for k in self.kinds), *(f"--evidence {e}" for e in self.evidence)])
+
+    def admits(self, kind: str, evidence: str) -> bool:
+        return (not self.kinds or kind in self.kinds) and (not self.evidence or evidence in self.evidence)
+
+    def among(self, entries: Iterable[Entry]) -> list[Entry]:
+        return [entry for entry in entries if self.admits(entry.kind, entry.evidence)]
+
+    def check(self, kinds: Counter[str]) -> None:
+        """`kinds` are those of a whole lexicon."""
+        if self.kinds and (lacking := kinds[""]):
+            if 2 * lacking > kinds.total():
+                raise WorkspaceError(
+                    "This lexicon was made before entries had kinds. Run `dialex align` again for --kind."
+                )
+            warn(f"{lacking:,} entries have no kind, so --kind leaves them out.")
+
+    def in_lexicon(self, entries: Sequence[Entry]) -> list[Entry]:
+        self.check(Counter(entry.kind for entry in entries))
+        return self.among(entries)
 
 
 def has_wildcard(text: str) -> bool:

@@ -21,7 +21,7 @@ def judging_section(workspace: Workspace, kind: Kind) -> dict[str, Any] | None:
     section |= {"by_grade": [], "curve": []}
     if not workspace.has(step_of(kind)):
         return section
-    whole = population(workspace, kind)
+    whole = population(workspace, kind).scored
     score_of = {item.id: item.score for item in whole.items}
     for grade in GRADES[kind]:
         if scores := [score_of[a.id] for a in answers if (a.round, a.label) == ("first", grade) and a.id in score_of]:

@@ -1,6 +1,5 @@
 """The report's analysis and its searchable lexicon, which has the dictionary's tables, search and articles."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from dialex.dictionary.tables import Tables
@@ -8,22 +7,22 @@ from dialex.dictionary.wording import sides, wording
 from dialex.lexicon.entries.analysis import analyse, correspondences
 from dialex.lexicon.entries.describing import quartile_bounds, with_quartiles
 from dialex.lexicon.querying.filtering import Filters, select
-from dialex.lexicon.selecting import of_kinds
+from dialex.lexicon.selecting import Wanted
 from dialex.workspace.folder import Workspace
 
 
-def lexicon_sections(workspace: Workspace, quartile_by: str | None, kinds: Sequence[str]) -> dict[str, Any]:
+def lexicon_sections(workspace: Workspace, quartile_by: str | None, wanted: Wanted) -> dict[str, Any]:
     record, selection = workspace.step("align"), select(workspace, Filters())
     entries, by_standard = selection.entries, (quartile_by or record["settings"]["quartile_by"]) == "standard"
     if quartile_by:
         bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in entries)
         entries = with_quartiles(entries, bounds, by_standard)
-    selection.entries = entries = list(dict.fromkeys(of_kinds(entries, kinds)))
+    selection.entries = entries = list(dict.fromkeys(wanted.in_lexicon(entries)))
     tables, showing, words = Tables(selection), correspondences(entries), wording(workspace, "en")
     tables.rows["sounds"] = [(" → ".join(change), [tables.numbers[e] for e in own]) for change, own in showing.items()]
     return {
         "align": record,
-        "kinds": kinds,
+        "wanted": wanted,
         "analysis": analyse(entries, by_standard, showing),
         "facts": tables.facts | {"wording": words, "sides": sides(workspace, entries, words), "map": None},
         "pages": tables.pages(),

@@ -10,7 +10,7 @@ from dialex.errors import WorkspaceError
 from dialex.formats.arguments import public
 from dialex.formats.html import render
 from dialex.formats.writing import as_text
-from dialex.lexicon.selecting import chosen_kinds
+from dialex.lexicon.selecting import Wanted
 from dialex.report.evaluation_section import evaluation_section
 from dialex.report.judging import judging_section
 from dialex.report.lexicon import lexicon_sections
@@ -43,12 +43,13 @@ def write_report(
     *,
     quartile_by: Literal["dialect", "standard"] | None = None,
     kinds: str | Sequence[str] = (),
+    evidence: str | Sequence[str] = (),
 ) -> Path:
     """Write the page, by default to the workspace's report.html. `quartile_by` defaults to what `align` was given.
 
-    `kinds` picks the entries that are analysed and listed.
+    `kinds` and `evidence` pick the entries that are analysed and listed.
     """
-    found, kinds = Workspace.find(workspace), chosen_kinds(kinds)
+    found, wanted = Workspace.find(workspace), Wanted.of(kinds, evidence)
     target = found.path / REPORT if path is None else Path(path)
     if not found.manifest["steps"]:
         raise WorkspaceError(f"There is nothing to report on in {found.path}. Run `dialex mine` first.")
@@ -63,7 +64,7 @@ def write_report(
         context["mine"] = found.step("mine")
         context["score_bins"] = _score_bins(found)
     if found.has("align"):
-        context |= lexicon_sections(found, quartile_by, kinds)
+        context |= lexicon_sections(found, quartile_by, wanted)
     context["judging"] = [section for kind in get_args(Kind) if (section := judging_section(found, kind))]
     for section in (section for section in context["judging"] if section["curve"]):
         section["chart"] = inline(partial(by_threshold, section=section), section["kind"])

@@ -10,7 +10,7 @@ from dialex.errors import InputError, some, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_table, lasting_name
 from dialex.lexicon.editing.corrections import Correction, read_corrections, stage_corrections, stored_corrections
-from dialex.lexicon.editing.edited_sheets import Sheet, SheetRow, edits, inferred, named, read_sheet
+from dialex.lexicon.editing.edited_sheets import Sheet, SheetRow, edits, named, read_sheet, reconstructed
 from dialex.workspace.deriving.migration import lexicon_as_written, lexicon_behind
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import CORRECTIONS, LEXICON, PROPOSED
@@ -51,9 +51,9 @@ def _with_held(found: Workspace, path: Path, sheet: Sheet, own: Sequence[Correct
     if sheet.held is None:
         edited = {line.key for line in own if line.action != "add"}
         as_it_was = {entry.key: entry for entry in (*lexicon, *(one for one in candidates if one.key in edited))}
-        rows, held, doubted = inferred(path, sheet.rows, list(as_it_was.values()), candidates, complete)
+        rows, held, doubted = reconstructed(path, sheet.rows, list(as_it_was.values()), candidates, complete)
         if doubted := [row for row in doubted if row.key not in edited and row.key not in {one.result for one in own}]:
-            why = "It has none of their kind." if complete else "If you deleted them, add --complete."
+            why = "It has none of their kind or evidence." if complete else "If you deleted them, add --complete."
             warn(
                 f"{path} lacks {len(doubted):,} entries that it may never have held ({named(doubted)}). "
                 f"They stay. {why}"
@@ -147,7 +147,7 @@ def correct(
 ) -> Corrected:
     """Write the lexicon with all corrections, after adding to them what was edited in `sheet` and in lexicon.tsv.
 
-    `complete` vouches that a sheet which does not tell what it held had all present entries of its kinds.
+    `complete` vouches that a sheet which does not tell what it held had all present entries of its kinds and evidence.
     """
     if complete and sheet is None:
         raise InputError("--complete says what a sheet held. Name the sheet.")

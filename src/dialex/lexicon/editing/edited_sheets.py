@@ -13,7 +13,7 @@ from dialex.formats.tables import header_name, is_workbook, read_columns
 from dialex.lexicon.editing.corrections import Correction
 from dialex.lexicon.selecting import has_wildcard
 from dialex.text.normal import digest, nfc, one_line, word_form, word_key, xml_safe
-from dialex.workspace.records import DECIMALS, KINDS, Entry, Key
+from dialex.workspace.records import DECIMALS, DETAILS, KINDS, Entry, Key
 from dialex.workspace.storing.tables import TRUTH
 
 _HELD = ("dialect", "standard", "kind", "lemma", "score", "count")
@@ -23,6 +23,7 @@ HELD_COLUMNS = [f"exported_{field}" for field in (*_HELD, "cells", "after")]
 EXPORT_COLUMNS = ("dialect_example", "standard_example", "page", "url", "example_source", "headword", "homograph")
 _READ_BACK = ("dialect", "standard", "kind", "status", "checked")
 _OURS = {*Entry._fields, *EXPORT_COLUMNS, *_READ_BACK}
+_OPTIONAL = ("evidence", *DETAILS)  # An export has these only where it has something to put there.
 _SHIFTING = ("group", "quartile", "status")  # Other corrections change these.
 _ACTIONS = {("status", "rejected"): "reject", ("status", "accepted"): "accept", ("checked", "true"): "accept"}
 
@@ -76,7 +77,7 @@ class SheetRow(NamedTuple):
                 return cell != cells[column] and _plain(cell) != _plain(cells[column])
             if mark := marks.get(_mark(column)):
                 return mark != _mark(_plain(cell))
-            return bool(cell) and (not old or column not in _OURS)
+            return bool(cell) and (not old or column not in _OURS or column in _OPTIONAL)
 
         return {
             column: cell for column, cell in self.cells if column not in _READ_BACK[:3] and is_changed(column, cell)
@@ -143,7 +144,7 @@ def _origins(rows: Iterable[SheetRow], missing: Iterable[SheetRow]) -> dict[Shee
     return origins
 
 
-def inferred(
+def reconstructed(
     path: Path, rows: Sequence[SheetRow], lexicon: Sequence[Entry], candidates: Sequence[Entry], is_complete: bool
 ) -> tuple[list[SheetRow], list[SheetRow], list[SheetRow]]:
     """For a sheet that does not tell what it held: the rows that are no leftovers, what it surely held, and what it
@@ -171,9 +172,16 @@ def inferred(
     changed = set(origins.values())
     # An entry whose kind a person gave does not show that the sheet held the others of that kind.
     kinds = {known[key].kind for key in present & proposed.keys() if known[key].kind == proposed[key].kind}
+    # Nor does one that a person typed in, or added earlier, show that it held the others of its evidence.
+    exported, now = {row.key for row in scored} or present, {entry.key: entry.evidence for entry in lexicon}
+    evidence = {e.evidence for e in candidates if e.key in exported and now.get(e.key, e.evidence) == e.evidence}
+    of_added = evidence | {now[key] for key in exported & now.keys()}
     doubted = list[SheetRow]()
-    for row in map(SheetRow.of, missing):
-        (held if row in changed or (is_complete and row.kind in kinds) else doubted).append(row)
+    for entry, row in zip(missing, map(SheetRow.of, missing), strict=True):
+        was_held = (
+            is_complete and row.kind in kinds and entry.evidence in (of_added if entry.status == "added" else evidence)
+        )
+        (held if row in changed or was_held else doubted).append(row)
     return list(rows), held, doubted if is_complete or (scored and not outdated) else []
 
 

@@ -1,5 +1,6 @@
 """The part of a lexicon that is to be exported, with the sentences and the sources that it rests on."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from dialex.lexicon.entries.describing import with_groups
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.narrowing import narrowed
 from dialex.lexicon.querying.places import Places
-from dialex.lexicon.selecting import of_kinds
+from dialex.lexicon.selecting import Wanted
 from dialex.text.normal import place_key
 from dialex.workspace.attribution import lexicon_sources
 from dialex.workspace.folder import Workspace
@@ -23,7 +24,7 @@ _MOST_NAMED = 30
 
 
 class Filters(NamedTuple):
-    kinds: Sequence[str] = ()
+    wanted: Wanted = Wanted()
     min_score: float | None = None
     min_count: int | None = None
     varieties: Sequence[str] = ()
@@ -33,9 +34,10 @@ class Filters(NamedTuple):
 
     def __str__(self) -> str:
         """As the flags that give it."""
-        listed = {"--kind": self.kinds, "--variety": self.varieties, "--source": self.sources}
+        listed = {"--variety": self.varieties, "--source": self.sources}
         bounds = {"--min-score": self.min_score, "--min-count": self.min_count}
-        flags = [f"{flag} {name}" for flag, names in listed.items() for name in names]
+        flags = [str(self.wanted)] * bool(self.wanted)
+        flags += [f"{flag} {name}" for flag, names in listed.items() for name in names]
         flags += [f"{flag} {bound:g}" for flag, bound in bounds.items() if bound is not None]
         return " ".join(flags + {None: [], True: ["--checked"], False: ["--unchecked"]}[self.checked])
 
@@ -93,7 +95,10 @@ def _of_varieties(names: Sequence[str], pairs: Sequence[Pair], places: Places) -
 def _tests(filters: Filters) -> dict[str, Callable[[Entry], bool]]:
     """What an entry must pass, by the reason for which it is dropped."""
     is_narrowed, checked = bool(filters.varieties or filters.sources), filters.checked
+    kinds, evidence = Wanted(kinds=filters.wanted.kinds), Wanted(evidence=filters.wanted.evidence)
     return {
+        "of another kind": lambda entry: kinds.admits(entry.kind, entry.evidence),
+        "of other evidence": lambda entry: evidence.admits(entry.kind, entry.evidence),
         "of another variety or source": lambda entry: entry.count > 0 or not is_narrowed,
         "under the lowest score": lambda entry: _is_put_in(entry) or entry.score >= (filters.min_score or 0),
         "under the lowest count": lambda entry: _is_put_in(entry) or entry.count >= (filters.min_count or 0),
@@ -115,8 +120,8 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
     chosen = Selection(workspace, filters, [], pairs, places, Concordance(workspace), sources, {})
     if filters.varieties or filters.sources:
         entries = list(narrowed(entries, everything, set(pairs), chosen.corpus))
-    chosen.entries = of_kinds(entries, filters.kinds)
-    chosen.dropped["of another kind"] = len(entries) - len(chosen.entries)
+    filters.wanted.check(Counter(entry.kind for entry in stored))
+    chosen.entries = entries
     for reason, passes in _tests(filters).items():
         passed = list(filter(passes, chosen.entries))
         chosen.entries, chosen.dropped[reason] = passed, len(chosen.entries) - len(passed)

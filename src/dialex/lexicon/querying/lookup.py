@@ -1,6 +1,6 @@
 """`lookup`: find a word or a pattern in either direction, gloss a sentence, or list where a word is attested."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -12,7 +12,7 @@ from dialex.lexicon.querying.glossing import Gloss, gloss, tokens_of
 from dialex.lexicon.querying.index import Index
 from dialex.lexicon.querying.near import Neighbours
 from dialex.lexicon.querying.places import Places
-from dialex.lexicon.selecting import check_kinds, chosen_kinds, has_wildcard, kind_rank, match_order, matcher
+from dialex.lexicon.selecting import Wanted, has_wildcard, kind_rank, match_order, matcher
 from dialex.text.normal import one_line, word_key
 from dialex.text.standard import standard_of
 from dialex.text.tokens import is_word
@@ -43,7 +43,7 @@ class Found:
     regions: dict[Entry, dict[str, int]]
     """The links of each entry of the articles, by region."""
     of_other_kinds: int
-    """The matches that `kinds` left out."""
+    """The matches that `kinds` or `evidence` left out."""
 
     @property
     def entries(self) -> "pd.DataFrame":
@@ -74,14 +74,14 @@ def _matching(
     return "word", [entry for entry in index.with_words(word_key(base)) if entry.lemma == base] if base else []
 
 
-def _articles(matches: Sequence[Entry], index: Index, by: By, kinds: Sequence[str]) -> list[Article]:
+def _articles(matches: Sequence[Entry], index: Index, by: By, wanted: Wanted) -> list[Article]:
     """Those that hold a match, in the matches' order."""
     rank, lemmas = {entry: n for n, entry in enumerate(matches)}, {entry.lemma for entry in matches}
     if by == "dialect":  # So that a homograph has the number that it has in an export.
         heads = {entry.key[0] for base in lemmas for word in index.homographs(base) for entry in word}
         lemmas = {entry.lemma for entry in index.with_words(*heads) if entry.key[0] in heads}
     words = (word for base in sorted(lemmas) for word in index.homographs(base))
-    made = articles_of(([entry for entry in word if not kinds or entry.kind in kinds] for word in words), by)
+    made = articles_of(map(wanted.among, words), by)
     shown = (a._replace(groups=sorted(a.groups, key=lambda g: min(map(kind_rank, g)))) for a in made)
     firsts = [(min(rank.get(entry, len(rank)) for entry in article.entries), article) for article in shown]
     return [article for first, article in sorted(firsts, key=lambda row: row[0]) if first < len(rank)]
@@ -114,6 +114,7 @@ def lookup(
     workspace: Where = None,
     *,
     kinds: str | Sequence[str] = (),
+    evidence: str | Sequence[str] = (),
     by: By = "standard",
     concordance: bool = False,
     groups: File | None = None,
@@ -125,26 +126,22 @@ def lookup(
     It may have the wildcards `*` and `?`. Several words that are no entry are glossed one by one.
     """
     check_side(by)
-    found, query, kinds = Workspace.find(workspace), one_line(word), chosen_kinds(kinds)
+    found, query, wanted = Workspace.find(workspace), one_line(word), Wanted.of(kinds, evidence)
     index = Index(found, bitext := found.step("align")["bitext"], encoding)
     places, key, tokens = Places(index.placed, groups, level), word_key(query), tokens_of(query, found)
-    check_kinds(index.kinds, kinds)
-    corpus, neighbours = Concordance(found), Neighbours(found, index, kinds)
+    wanted.check(index.kinds)
+    corpus, neighbours = Concordance(found), Neighbours(found, index, wanted)
     mode, all_matches = _matching(query, tokens, index, found, corpus)
-
-    def chosen(candidates: Iterable[Entry]) -> list[Entry]:
-        return [entry for entry in candidates if not kinds or entry.kind in kinds]
-
-    matches = sorted(chosen(all_matches), key=match_order)
+    matches = sorted(wanted.among(all_matches), key=match_order)
     glosses = gloss(tokens, index, corpus.splits, neighbours) if mode == "sentence" else []
     reached = {*all_matches, *(entry for one in glosses for entry in one.readings)}
-    sought = () if kinds else query.split() if mode == "pattern" else tokens
+    sought = () if wanted else query.split() if mode == "pattern" else tokens
     attestations = list(_attested(sought, matches, corpus, found.pairs(bitext), places)) if concordance else []
     exact, counts_unchanged = bool(matches), mode != "pattern" and not found.settings("align")["keep_identical"]
     is_unseen = not all_matches and not (counts_unchanged and index.uses(key).on_both_sides)
     if key and is_unseen and mode != "pattern" and len(key.split()) <= 2:
         matches = neighbours.of(key)
-    shown = _articles(matches, index, by, kinds)
+    shown = _articles(matches, index, by, wanted)
     inside = [entry for article in shown for entry in article.entries]
     counted = sorted({key, *(entry.key[1] for entry in inside if exact)}) if counts_unchanged else []
     return Found(
@@ -155,8 +152,8 @@ def lookup(
         {entry.example: pair for entry in inside if (pair := index.example(entry.example))},
         {word: count for word in counted if (count := index.uses(word).on_both_sides)},
         mode,
-        [one._replace(readings=chosen(one.readings)) for one in glosses],
+        [one._replace(readings=wanted.among(one.readings)) for one in glosses],
         sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)),
         {entry: places.rolled_up(entry) for entry in inside},
-        len(reached) - len(chosen(reached)),
+        len(reached) - len(wanted.among(reached)),
     )

@@ -1,6 +1,5 @@
 """The entries that are spelt nearly like an unseen word. dictionary/near.js does the same in a page."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -8,7 +7,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import extract
 
 from dialex.lexicon.querying.index import Index
-from dialex.lexicon.selecting import match_order
+from dialex.lexicon.selecting import Wanted, match_order
 from dialex.text.normal import fold
 from dialex.text.similarity import SoundClasses, outline
 from dialex.text.sounds import Sounds
@@ -42,8 +41,8 @@ def same_sounds(workspace: Workspace) -> dict[str, str]:
 
 
 class Neighbours:
-    def __init__(self, workspace: Workspace, index: Index, kinds: Sequence[str]) -> None:
-        self._workspace, self._index, self._kinds = workspace, index, kinds
+    def __init__(self, workspace: Workspace, index: Index, wanted: Wanted) -> None:
+        self._workspace, self._index, self._wanted = workspace, index, wanted
         self._as_meant = SoundClasses(typing_habits(workspace))
         self._as_read = SoundClasses(same_sounds(workspace))
 
@@ -56,7 +55,7 @@ class Neighbours:
         return self._index.outlines()
 
     def _entries(self, form: str) -> list[Entry]:
-        return [entry for entry in self._index.with_outline(form) if not self._kinds or entry.kind in self._kinds]
+        return self._wanted.among(self._index.with_outline(form))
 
     def _likeness(self, word: str, form: str) -> float:
         typed, listed = self._as_meant(word), self._as_meant(form)

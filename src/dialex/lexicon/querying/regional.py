@@ -10,7 +10,7 @@ from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.places import VARIETY, Places
-from dialex.lexicon.selecting import chosen_kinds, of_kinds
+from dialex.lexicon.selecting import Wanted
 from dialex.text.normal import place_key
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import Entry, Key, Pair, by_linked_key, frame_of
@@ -129,6 +129,7 @@ def regions(
     groups: File | None = None,
     level: str | None = None,
     kinds: str | Sequence[str] = (),
+    evidence: str | Sequence[str] = (),
     alpha: float = 0.05,
     encoding: str | None = None,
 ) -> Regions:
@@ -140,7 +141,7 @@ def regions(
         raise InputError("--alpha must lie between 0 and 1, such as 0.05.")
     found = Workspace.find(workspace)
     pairs = [pair for pair in found.pairs(found.step("align")["bitext"]) if pair.dialect and pair.standard]
-    entries, places = of_kinds(found.entries(), chosen_kinds(kinds)), Places(pairs, groups, level)
+    entries, places = Wanted.of(kinds, evidence).in_lexicon(found.entries()), Places(pairs, groups, level)
     units, unit = _units(pairs, places)
     sizes = dict(sorted(Counter(region for region, _ in set(units.values())).items()))
     wanted = {place_key(name): name for name in ([names] if isinstance(names, str) else names or ())}

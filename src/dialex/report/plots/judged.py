@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from dialex.errors import WorkspaceError
-from dialex.judging.population import kinds_in
+from dialex.errors import WorkspaceError, warn
+from dialex.judging.population import evidence_in, kinds_in
 from dialex.report.judging import judging_section
 from dialex.report.plots.canvas import COLOURS, MARKERS, panels
 from dialex.workspace.folder import Workspace
+from dialex.workspace.records import LINKED
 
 _QUARTILES = (1, 2, 3, 4)
 _BOXES = {
@@ -48,8 +49,12 @@ def edit_distance(figure: Any, workspace: Workspace) -> None:
 def precision(figure: Any, workspace: Workspace) -> None:
     """Kinds of entry that were sampled apart are shown apart."""
     rows = [row for row in (judging_section(workspace, "words") or {}).get("strata", []) if row["judged"]]
-    if not rows:
-        raise WorkspaceError(f"No entry of {workspace.path} has been judged. See `dialex annotate export words`.")
+    if any(evidence_in(row["stratum"]) != LINKED for row in rows):
+        warn("The figure has only the linked entries. `dialex report` gives the precision of the others.")
+    if not (rows := [row for row in rows if evidence_in(row["stratum"]) == LINKED]):
+        raise WorkspaceError(
+            f"No linked entry of {workspace.path} has been judged. See `dialex annotate export words`."
+        )
     series, judged = defaultdict[str, dict[int, Any]](dict), Counter[int]()
     for row in rows:
         quartile = int(row["stratum"].partition(":")[0].split()[-1])
