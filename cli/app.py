@@ -16,6 +16,7 @@ from dialex import __version__
 
 from . import adapting, evaluating, judging, lexicon, looking_up, mining, normalizing, papers, results, sources
 from .calling import as_command
+from .crediting import MisplacedError, in_library_order
 from .options import data_flags
 
 
@@ -35,7 +36,13 @@ class _Command(TyperCommand):
                 if _takes_path(self.callback.__annotations__[flag.name]):
                     ctx.fail(f"{flag.opts[0]} is given {times} times, but takes one. Leave out the others.")
                 print(f"Note: {flag.opts[0]} is given {times} times, and the last one counts.", file=sys.stderr)
-        return super().parse_args(ctx, args)
+        rest = super().parse_args(ctx, args)
+        if self.name == "align":
+            try:
+                ctx.params |= in_library_order([flag.name for flag in used], ctx.params)
+            except MisplacedError as error:
+                ctx.fail(str(error))
+        return rest
 
 
 class _Group(TyperGroup):

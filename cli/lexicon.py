@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dialex.lexicon.pipeline import Aligned
 
 _SHOWN = 8
+_EVIDENCE = ("linked", "inferred", "listed")
 _CHANGES = ("removed", "added", "changed")
 _CHANGES_SHOWN = 20
 
@@ -26,10 +27,17 @@ def align(
     standard: Annotated[
         Path | None, flag("--standard FILE", "Makes --bitext plain dialect lines, and these their twins.")
     ] = None,
+    dialect_text: Annotated[
+        list[Path] | None, flag("--dialect-text FILE", "Text with no translation: lines or a table; repeatable.")
+    ] = None,
+    dictionary: Annotated[list[Path] | None, flag("--dictionary FILE", "Your own word list; repeatable.")] = None,
     add: Annotated[bool, flag("--add", "Keep the workspace's sources, and add or update these.", SOURCE)] = False,
     name: Annotated[list[str] | None, flag("--name NAME", "One for each. Default: the file's.", SOURCE)] = None,
     licence: Annotated[list[str] | None, flag("--licence --license", "One for each, or for all.", SOURCE)] = None,
     citation: Annotated[list[str] | None, flag("--citation TEXT", "One for each, or for all.", SOURCE)] = None,
+    variety: Annotated[
+        list[str] | None, flag("--variety NAME", "Of texts and word lists: one for each, or for all.", SOURCE)
+    ] = None,
     encoding: Encoding = None,
     languages: options.Languages = None,
     method: Annotated[
@@ -41,11 +49,14 @@ def align(
     paper: Annotated[bool, flag("--paper", "The recipe of Artemova and Plank (2023).")] = False,
     keep_identical: Annotated[bool, flag("--keep-identical", "Keep words that are the same on both sides.")] = False,
     quartile_by: Annotated[options.Side, flag("--quartile-by", "Whose frequency makes the quartiles.")] = "dialect",
+    infer: Annotated[
+        bool | None, flag("--infer/--no-infer", "Make entries from untranslated text. Default: yes.")
+    ] = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
-    """Align the words of a bitext into a lexicon."""
+    """Make a lexicon of sentence pairs, untranslated text and word lists."""
     aligned = dialex.align(**call.flags, progress=call.progress)
     call.end_if_json({"workspace": str(aligned.workspace.path), **aligned.record})
     show_aligned(aligned)
@@ -70,6 +81,7 @@ def align_again(workspace: Path) -> str:
         f"--model {quote(aligner['name'])}": aligner["name"] != MBERT,
         f"--layer {aligner['layer']}": aligner["layer"] != LAYER,
         "--keep-identical": settings["keep_identical"],
+        "--no-infer": not settings.get("infer", True),
         "--quartile-by standard": settings["quartile_by"] == "standard",
     }
     return " ".join(["align", *(flag for flag, is_used in flags.items() if is_used)])
@@ -78,7 +90,13 @@ def align_again(workspace: Path) -> str:
 def show_aligned(aligned: "Aligned") -> None:
     path = aligned.workspace.path / "lexicon.tsv"
     counts, corrections = aligned.record["counts"], aligned.record["corrections"]
-    print(f"Kept {counts['entries']:,} entries from {counts['pairs']:,} pairs, in {path}")
+    read = [f"{counts['pairs']:,} pairs"] * bool(counts["pairs"])
+    if counts.get("sentences"):
+        read.append(f"{counts['sentences']:,} untranslated sentences ({counts['running_words']:,} running words)")
+    read += ["word lists"] * bool(counts.get("listed"))
+    print(f"Kept {counts['entries']:,} entries from {' and '.join(read) or '0 pairs'}, in {path}")
+    if counts.get("sentences") or counts.get("listed"):
+        print("By evidence: " + ", ".join(f"{counts.get(name, 0):,} {name}" for name in _EVIDENCE))
     if "asked_of_model" in counts:
         print(f"The model saw {counts['asked_of_model']:,} of the pairs.")
     if "judgements_used" in counts:

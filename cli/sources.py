@@ -1,11 +1,14 @@
 """`dialex sources`."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import dialex
 
 from .options import WorkspaceFolder, argument, flag
 from .output import Call, print_table
+
+if TYPE_CHECKING:
+    from dialex.collecting import Listing
 
 _MOST_VARIETIES = 12
 
@@ -19,23 +22,20 @@ def sources(
     remove: Annotated[list[str] | None, flag("--remove NAME", "Take it out; it can be restored.")] = None,
     restore: Annotated[list[str] | None, flag("--restore NAME", "Bring a replaced one back.")] = None,
     forget: Annotated[list[str] | None, flag("--forget NAME", "Delete a replaced one for good.")] = None,
-    align: Annotated[bool, flag("--align/--no-align", "Make the lexicon again if pairs change.")] = True,
+    align: Annotated[bool, flag("--align/--no-align", "Make the lexicon again if its sources change.")] = True,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """List the workspace's sources with their sizes; describe, remove or restore one."""
     listing = dialex.sources(**call.flags, progress=call.progress)
     call.end_if_json(vars(listing) | {"workspace": str(listing.workspace.path)})
-    rows = []
-    for source in listing.sources:
-        rows.append(_row(source["name"], source))
-        varieties = source["varieties"] if any(row["variety"] for row in source["varieties"]) else []
-        if len(varieties) > _MOST_VARIETIES and not name:
-            rows[-1][0] = f"{source['name']} ({len(varieties):,} varieties)"
-        else:
-            rows += [_row(f"· {row['variety'] or 'unmarked'}", row) for row in varieties]
-    rows += [_row("All", listing.total)] * (len(listing.sources) > 1)
-    sides = [heading for side in ("Dialect", "Standard") for heading in (f"{side} tokens", "Types", "Mean length")]
-    print_table(["Source", "Pages", "Pairs", *sides], rows, decimals=1)
+    unpaired = _labelled(listing, ("sentences", "listed"), bool(name))
+    if (paired := _labelled(listing, ("pairs",), bool(name))) or not unpaired:
+        sides = [heading for side in ("Dialect", "Standard") for heading in (f"{side} tokens", "Types", "Mean length")]
+        print_table(["Source", "Pages", "Pairs", *sides], [_pairs_row(*row) for row in paired], decimals=1)
+    if unpaired:
+        rows = [[label, row["sentences"], *row["text"].values(), row["listed"] or None] for label, row in unpaired]
+        header = ["Source", "Untranslated sentences", "Tokens", "Types", "Mean length", "Listed pairs"]
+        print_table(header, rows, decimals=1)
     print()
     for source in listing.sources:
         facts = [f"licence {source['licence'] or 'not stated'}", source["citation"]]
@@ -47,6 +47,20 @@ def sources(
         print(f"\nReplaced, and kept for --restore: {', '.join(source['version'] for source in listing.replaced)}")
 
 
-def _row(label: str, figures: dict[str, Any]) -> list[object]:
+def _labelled(listing: "Listing", keys: tuple[str, ...], all_varieties: bool) -> list[tuple[str, dict[str, Any]]]:
+    """The sources and varieties that have any of these."""
+    rows, having = [], [source for source in listing.sources if any(map(source.get, keys))]
+    for source in having:
+        varieties = [row for row in source["varieties"] if any(map(row.get, keys))]
+        if len(varieties) > _MOST_VARIETIES and not all_varieties:
+            rows.append((f"{source['name']} ({len(varieties):,} varieties)", source))
+        else:
+            rows.append((source["name"], source))
+            if any(row["variety"] for row in varieties):
+                rows += [(f"· {row['variety'] or 'unmarked'}", row) for row in varieties]
+    return rows + [("All", listing.total)] * (len(having) > 1)
+
+
+def _pairs_row(label: str, figures: dict[str, Any]) -> list[object]:
     sides = (value for side in ("dialect", "standard") for value in figures[side].values())
     return [label, figures["pages"] or None, figures["pairs"], *sides]

@@ -1,7 +1,9 @@
 """`sources`: what a workspace is made of, in figures, and changes to that."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, warn
@@ -18,6 +20,7 @@ from dialex.workspace.names import ALIGNMENT_FILES, BITEXT, GIVEN
 from dialex.workspace.naming import Credit, checked_name, named
 from dialex.workspace.records import Pair, frame_of_rows
 from dialex.workspace.settings import carry_settings
+from dialex.workspace.unpaired import listed_pairs, untranslated
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,6 +42,8 @@ class Listing:
             [
                 {"source": source["name"], **{key: row[key] for key in ("variety", "pages", "pairs")}}
                 | {f"{side}_{name}": value for side in _SIDES for name, value in row[side].items()}
+                | {"sentences": row["sentences"], **{f"text_{name}": value for name, value in row["text"].items()}}
+                | {"listed": row["listed"]}
                 for source in self.sources
                 for row in source["varieties"]
             ]
@@ -54,16 +59,30 @@ class _Counting:
             self._tokens[text] = [word_key(token) for token in plain_tokens(text) if any(map(str.isalnum, token))]
         return self._tokens[text]
 
-    def figures(self, pairs: Sequence[Pair]) -> dict[str, Any]:
-        count = sum(pair.repeats for pair in pairs)
+    def _size(self, rows: Sequence[Pair], side: str) -> dict[str, Any]:
+        texts = [self._of(getattr(row, side)) for row in rows]
+        tokens = sum(len(text) * row.repeats for text, row in zip(texts, rows, strict=True))
+        mean = round(tokens / _count(rows), 2) if rows else None
+        return {"tokens": tokens, "types": len(set[str]().union(*texts)), "mean_length": mean}
+
+    def figures(self, pairs: Sequence[Pair], sentences: Sequence[Pair], listed: Sequence[Pair]) -> dict[str, Any]:
         pages = {(p.source, p.dialect_title) for p in pairs if p.dialect_title}
-        figures: dict[str, Any] = {"pages": len(pages), "pairs": count}
-        for side in _SIDES:
-            texts = [self._of(getattr(pair, side)) for pair in pairs]
-            tokens = sum(len(text) * pair.repeats for text, pair in zip(texts, pairs, strict=True))
-            mean = round(tokens / count, 2) if count else None
-            figures[side] = {"tokens": tokens, "types": len(set[str]().union(*texts)), "mean_length": mean}
-        return figures
+        figures = {"pages": len(pages), "pairs": _count(pairs)} | {side: self._size(pairs, side) for side in _SIDES}
+        text = {"sentences": _count(sentences), "text": self._size(sentences, "dialect")}
+        return figures | text | {"listed": _count(listed)}
+
+
+def _count(rows: Sequence[Pair]) -> int:
+    return sum(row.repeats for row in rows)
+
+
+def _split(tables: Sequence[Sequence[Pair]], column: str) -> defaultdict[str, list[Sequence[Pair]]]:
+    """For each value in that column, its rows of each table."""
+    groups = [grouped(rows, attrgetter(column)) for rows in tables]
+    parts: dict[str, list[Sequence[Pair]]] = {
+        name: [group.get(name, []) for group in groups] for name in sorted(set().union(*groups))
+    }
+    return defaultdict(lambda: [[] for _ in tables], parts)
 
 
 def _described(source: Source) -> dict[str, Any]:
@@ -78,21 +97,22 @@ def _described(source: Source) -> dict[str, Any]:
 def _listing(workspace: Workspace) -> Listing:
     tables = {BITEXT, *map(table_of, workspace.sources)}
     pairs = [pair for table in sorted(tables) for pair in workspace.pairs(table) if pair.dialect and pair.standard]
-    by_source, counting, rows = grouped(pairs, lambda pair: pair.source), _Counting(), []
+    everything = pairs, untranslated(workspace, workspace.sources, pairs), listed_pairs(workspace, workspace.sources)
+    by_source, counting, rows = _split(everything, "source"), _Counting(), []
     for source in workspace.sources:
-        varieties = grouped(own := by_source.pop(source["name"], []), lambda pair: pair.variety)
+        varieties = _split(own := by_source[source["name"]], "variety")
         rows.append(
             _described(source)
             | {"in_bitext": source["in_bitext"], "inputs": source["inputs"]}
-            | counting.figures(own)
-            | {"varieties": [{"variety": name} | counting.figures(some) for name, some in sorted(varieties.items())]}
+            | counting.figures(*own)
+            | {"varieties": [{"variety": name} | counting.figures(*some) for name, some in varieties.items()]}
         )
-    if strays := sum(map(len, by_source.values())):
+    if strays := len(by_source[""][0]):
         warn(f"{strays:,} rows of {BITEXT} were typed with no source, and count only in the total.")
     replaced = [
         _described(source) | {"version": version_of(source["folder"])} for source in workspace.manifest["replaced"]
     ]
-    return Listing(workspace, rows, counting.figures(pairs), replaced)
+    return Listing(workspace, rows, counting.figures(*everything), replaced)
 
 
 def _present(name: str, collection: Collection) -> Source:
@@ -123,9 +143,16 @@ def _describe(collection: Collection, name: str | None, credit: Credit) -> None:
     collection.change(source, changed)
 
 
-def _table_to_align(workspace: Workspace, before: Sequence[Source], sums: Mapping[str, str | None]) -> str | None:
+def _sums(workspace: Workspace) -> dict[str, object]:
+    """Of all that a lexicon of each table is made from."""
+    written, settings = workspace.manifest["written"], workspace.settings("align")
+    return {table: (written.get(table), workspace.unpaired_stamp(table, settings)) for table in (BITEXT, GIVEN)}
+
+
+def _table_to_align(workspace: Workspace, before: Sequence[Source], sums: Mapping[str, object]) -> str | None:
     """The one that the lexicon is to be made of now; None if it has not changed."""
-    changed = {name for name, known in sums.items() if workspace.checksum(name) != known}
+    workspace.left_out()  # It brings the tables up to date.
+    changed = {table for table, now in _sums(workspace).items() if now != sums[table]}
     has_apart = any(not source["in_bitext"] for source in workspace.sources)
     if not workspace.settings("align") or not changed or (before and not workspace.has("align")):
         return None
@@ -136,7 +163,7 @@ def _table_to_align(workspace: Workspace, before: Sequence[Source], sums: Mappin
 
 
 def _apply(workspace: Workspace, collection: Collection, align: bool, progress: Progress) -> None:
-    before, sums = workspace.sources, {name: workspace.manifest["written"].get(name) for name in (BITEXT, GIVEN)}
+    before, sums = workspace.sources, _sums(workspace)
     collection.stage()
     collection.warn_of_repeats(
         [one for one in collection.sources if one["folder"] not in {s["folder"] for s in before}]
@@ -171,7 +198,7 @@ def sources(
 ) -> Listing:
     """List the sources, after any changes. `rename`, `licence` and `citation` are for the source `name`.
 
-    Where the pairs change, the lexicon is made again with the settings that it had, unless `align` is off.
+    Where pairs, text or word lists change, the lexicon is made again with its settings, unless `align` is off.
     """
     found, credit = Workspace.find(workspace), Credit(rename, licence, citation)
     if credit != Credit() or remove or restore or forget:

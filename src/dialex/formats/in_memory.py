@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ File: TypeAlias = str | os.PathLike[str] | Iterable[Any]
 """A path; a DataFrame or a list of rows, each a tuple or a dict; or a list of lines."""
 
 PAIRS = ("dialect", "standard", "variety")
+_TEXTS = ("text", "variety")
 
 
 @cache
@@ -142,6 +144,26 @@ def as_paths(value: File | None, columns: Sequence[str] | None = PAIRS) -> list[
         if not all(is_path(part) or _is_frame(part) or hasattr(part, "to_frame") for part in parts):
             parts = [parts]
     return [as_table(p, columns) if columns and not _is_series_of_lines(p) else as_lines(p) for p in parts]
+
+
+def _names_a_file(text: str) -> bool:
+    is_there = os.path.isfile(text)  # noqa: PTH113  # `Path.is_file` raises for a sentence too long to be a name.
+    return is_there or re.fullmatch(r"\S+\.(txt|[ct]sv|xlsx|gz)", text, re.IGNORECASE) is not None
+
+
+def as_text_paths(value: File | None) -> list[Path]:
+    """Files of running text. A list of texts is itself the text, unless most of them name files."""
+    if value is None or is_path(value) or _is_frame(value) or isinstance(value, Mapping):
+        return as_paths(value, _TEXTS)
+    items = _rows_of(value) if isinstance(value, Set) else list(value)  # type: ignore[arg-type]
+    if any(isinstance(item, os.PathLike) or _is_frame(item) or hasattr(item, "to_frame") for item in items):
+        return [path for item in items for path in as_text_paths(item)]
+    if any(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
+        return [as_table(items, _TEXTS)]
+    texts = list(map(_cell, items))
+    if 2 * sum(map(_names_a_file, texts[:100])) >= len(texts[:100]):
+        return list(map(Path, texts))
+    return [_saved("text.txt", "".join(text.replace("\t", " ") + "\n" for text in texts))]
 
 
 def as_paths_beside(value: File, twins: File) -> list[Path]:

@@ -3,8 +3,9 @@
 import os
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from dialex.errors import InputError, warn
@@ -16,12 +17,12 @@ from dialex.text.languages import UNKNOWN, is_standard_of, language
 from dialex.text.normal import one_line
 
 _BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
-_SIDES = {"dialect": 0, "dialekt": 0, "mundart": 0, "standard": 1, "standardsprache": 1, "hochsprache": 1}
+SIDES = {"dialect": 0, "dialekt": 0, "mundart": 0, "standard": 1, "standardsprache": 1, "hochsprache": 1}
 _OTHER_HEADINGS = frozenset(
     {"source", "target", "src", "tgt", "trg", "word", "wort", "translation", "übersetzung", "lemma", "text", "sentence"}
 )
-_ABOUT_THE_PAIR = frozenset({"variety", "group", "page", "dialect title", "standard title"})
-_TITLE_ROWS = 20
+ABOUT_THE_PAIR = frozenset({"variety", "group", "page", "dialect title", "standard title"})
+TITLE_ROWS = 20
 
 
 @dataclass
@@ -61,25 +62,31 @@ class PairTable:
 
 
 def _named_columns(cells: list[str]) -> tuple[int, int] | None:
-    sides = [_SIDES.get(header_name(cell)) for cell in cells]
+    sides = [SIDES.get(header_name(cell)) for cell in cells]
     return (sides.index(0), sides.index(1)) if 0 in sides and 1 in sides else None
 
 
 def _is_heading(cell: str) -> bool:
     name = header_name(cell)
-    return name in _SIDES or name in _OTHER_HEADINGS or (len(name) < 40 and language_named(name) is not None)
+    return name in SIDES or name in _OTHER_HEADINGS or (len(name) < 40 and language_named(name) is not None)
 
 
-def _is_header(cells: list[str]) -> bool:
+def _is_header(cells: list[str], details: Set[str] = frozenset()) -> bool:
+    names = set(map(header_name, filter(None, cells)))
+    if names & details and len(names) > 2:
+        return True
     meanings = {language_named(cell) or header_name(cell) for cell in cells if _is_heading(cell)}
-    return len(meanings) + bool(meanings and _ABOUT_THE_PAIR.intersection(map(header_name, cells))) >= 2
+    return len(meanings) + bool(meanings and names & (ABOUT_THE_PAIR | details)) >= 2
 
 
-def read_pairs(path: Path, codes: tuple[str, str] | None = None) -> PairTable:
-    """The columns `dialect` and `standard`, or else the first two text columns. `codes` are the expected languages."""
-    table = _read(path)
+def read_pairs(path: Path, codes: tuple[str, str] | None = None, details: Set[str] = frozenset()) -> PairTable:
+    """The columns `dialect` and `standard`, or else the first two text columns.
+
+    `codes` are the expected languages. `details` are a word list's headings of columns that are no side.
+    """
+    table = _read(path, details)
     first, second = (table.header[column] for column in table.columns)
-    if not {header_name(first), header_name(second)} & _SIDES.keys() and _is_reversed(first, second, codes, path):
+    if not {header_name(first), header_name(second)} & SIDES.keys() and _is_reversed(first, second, codes, path):
         table.columns = table.columns[1], table.columns[0]
     return table
 
@@ -100,15 +107,16 @@ def _is_reversed(first: str, second: str, codes: tuple[str, str] | None, path: P
     return is_reversed
 
 
-def _read(path: Path) -> PairTable:
+def _read(path: Path, details: Set[str]) -> PairTable:
+    is_header = partial(_is_header, details=details)
     if is_workbook(path):
-        return _table(read_grid(path, _is_header), path)
+        return _table(read_grid(path, is_header), path, details)
     lines = read_lines(path)
     if all(re.fullmatch(r"\s*(?:[^\s;,|]+ [^\s;,|]+)?\s*", line) for line in lines):  # A MUSE dictionary.
         lines = ["\t".join(line.split()) for line in lines]
-    return (
-        _bar_table(lines, path) if _are_bar_lines(lines) else _table(split_lines(lines, _is_header, path), path, lines)
-    )
+    if _are_bar_lines(lines):
+        return _bar_table(lines, path)
+    return _table(split_lines(lines, is_header, path), path, details, lines)
 
 
 def pairs_in(given: File) -> list[tuple[str, str]]:
@@ -152,7 +160,7 @@ def _bar_table(lines: list[str], path: Path) -> PairTable:
     return PairTable(["dialect", "standard"], rows, (0, 1), tokenised=True)
 
 
-def _text_columns(rows: list[Row]) -> list[int]:
+def text_columns(rows: Sequence[Row]) -> list[int]:
     """Columns that are mostly words. Row numbers, scores and ids such as `s17` are not."""
 
     def is_text(cell: str) -> bool:
@@ -161,6 +169,12 @@ def _text_columns(rows: list[Row]) -> list[int]:
     sample = rows[:1000]
     columns = range(max((len(row.cells) for row in sample), default=0))
     return [c for c in columns if sum(is_text(row.cell(c)) for row in sample) >= max(1, len(sample) / 2)]
+
+
+def holds_labels(rows: Sequence[Row], column: int) -> bool:
+    """A few values that keep coming back, such as parts of speech or names of places."""
+    cells = [row.cell(column) for row in rows[:1000]]
+    return 2 * len(set(cells)) <= len(cells) and all(cell.count(" ") < 3 for cell in cells)
 
 
 def _looks_like_header(row: Row, body: list[Row], columns: list[int]) -> bool:
@@ -175,27 +189,32 @@ def _looks_like_header(row: Row, body: list[Row], columns: list[int]) -> bool:
     return sentences and all(re.fullmatch(r"\w+( \w+)?", row.cell(column)) for column in columns[:2])
 
 
-def _header_position(rows: list[Row]) -> int | None:
+def _header_position(rows: list[Row], details: Set[str]) -> int | None:
     """The header stands below any title rows, but above the data."""
-    for position, row in enumerate(rows[:_TITLE_ROWS]):
+    for position, row in enumerate(rows[:TITLE_ROWS]):
         below_data = sum(sum(map(bool, above.cells)) > 1 for above in rows[:position]) > 1
-        if _named_columns(row.cells) or (_is_header(row.cells) and not below_data):
+        if _named_columns(row.cells) or (_is_header(row.cells, details) and not below_data):
             return position
     return None
 
 
-def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
-    start = _header_position(rows)
+def _table(rows: list[Row], path: Path, details: Set[str], lines: Sequence[str] = ()) -> PairTable:
+    start = _header_position(rows, details)
     header = rows[start].cells if start is not None else []
     body = rows[start + 1 :] if start is not None else rows
     columns = _named_columns(header)
     if not columns:
-        found = _text_columns(body) if body else [c for c, cell in enumerate(header) if _is_heading(cell)]
-        found = [column for column in found if header_name(Row(0, header).cell(column)) not in _ABOUT_THE_PAIR]
+        found = text_columns(body) if body else [c for c, cell in enumerate(header) if _is_heading(cell)]
+        found = [c for c in found if header_name(Row(0, header).cell(c)) not in ABOUT_THE_PAIR | details]
+        if details and not header and len(varied := [c for c in found if not holds_labels(body, c)]) > 1:
+            found = varied
         if len(found) < 2:
             raise InputError(
                 f"{path} has no two columns of text. It needs the columns `dialect` and `standard` "
                 "(TSV, CSV or xlsx), or lines of the form `dialect ||| standard`."
+                + "".join(
+                    f" `{name}` is no side: rename it if it is." for name in header if header_name(name) in details
+                )
             )
         columns = _two_of(found, header)
         if not header:
@@ -219,12 +238,12 @@ def _table(rows: list[Row], path: Path, lines: Sequence[str] = ()) -> PairTable:
     return PairTable(table[0], table[1:], (used.index(columns[0]), used.index(columns[1])), gaps=gaps, starts=starts)
 
 
-def _two_of(text_columns: list[int], header: list[str]) -> tuple[int, int]:
+def _two_of(columns: list[int], header: list[str]) -> tuple[int, int]:
     """The first two, with the dialect first, unless the header says otherwise."""
-    headings = {column: header_name(Row(0, header).cell(column)) for column in text_columns}
-    named = [column for column, heading in headings.items() if heading in _SIDES or language_named(heading)]
-    first, second = named if len(named) == 2 else text_columns[:2]
-    swapped = _SIDES.get(headings[first]) == 1 or _SIDES.get(headings[second]) == 0
+    headings = {column: header_name(Row(0, header).cell(column)) for column in columns}
+    named = [column for column, heading in headings.items() if heading in SIDES or language_named(heading)]
+    first, second = named if len(named) == 2 else columns[:2]
+    swapped = SIDES.get(headings[first]) == 1 or SIDES.get(headings[second]) == 0
     return (second, first) if swapped else (first, second)
 
 

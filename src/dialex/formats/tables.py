@@ -93,13 +93,21 @@ def check_width(row: Row, width: int, path: Path) -> None:
         )
 
 
-def split_lines(lines: list[str], is_header: IsHeader, path: Path) -> list[Row]:
+def without_wrapping(lines: list[str]) -> list[str]:
     if lines and lines[0].strip('"').lower().startswith("sep="):  # Excel's hint; the header tells as much.
         lines = ["", *lines[1:]]
-    lines = ["" if line.startswith("```") and line[3:].strip().lower() in _FENCES else line for line in lines]
-    samples = {mark: list(_split(lines[:_ROWS_TO_INSPECT], mark, path, strict=False)) for mark in _SEPARATORS}
+    return ["" if line.startswith("```") and line[3:].strip().lower() in _FENCES else line for line in lines]
+
+
+def sample_rows(lines: list[str], separator: str, path: Path) -> list[Row]:
+    return list(_split(lines[:_ROWS_TO_INSPECT], separator, path, strict=False))
+
+
+def split_lines(lines: list[str], is_header: IsHeader, path: Path) -> list[Row]:
+    lines = without_wrapping(lines)
+    samples = {mark: sample_rows(lines, mark, path) for mark in _SEPARATORS}
     separator = max(samples, key=lambda mark: (_has_header(samples[mark], is_header), _regularity(samples[mark], mark)))
-    return _rows(lines, separator, path)
+    return rows_of(lines, separator, path)
 
 
 def header_position(rows: list[Row], is_header: IsHeader) -> int | None:
@@ -148,7 +156,7 @@ def _quotes_are_text(lines: list[str], rows: list[Row], path: Path) -> bool:
     return False
 
 
-def _rows(lines: list[str], separator: str, path: Path) -> list[Row]:
+def rows_of(lines: list[str], separator: str, path: Path) -> list[Row]:
     if separator != "\t":
         return list(_split(lines, separator, path, strict=True))
     # Many TSV files are written with no quoting at all, and there an opening quotation mark would swallow rows.

@@ -1,23 +1,26 @@
-"""`align`: from a bitext to a workspace's word links and lexicon."""
+"""`align`: from pairs, text and word lists to a workspace's word links and lexicon."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File
+from dialex.formats.in_memory import File, as_paths, as_text_paths
 from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
 from dialex.lexicon.settings import Method, Settings
 from dialex.lexicon.sourcing import adding
-from dialex.lexicon.sourcing.given import read_given
+from dialex.lexicon.sourcing.adding import Values
+from dialex.lexicon.sourcing.given import Given, distinct, read_given
+from dialex.lexicon.sourcing.listed import read_listed
+from dialex.lexicon.sourcing.texts import read_dialect_text
+from dialex.lexicon.sourcing.unused import dropped_rows, used_sources
 from dialex.lexicon.staging import stage_alignment
 from dialex.neural.loading import MBERT
 from dialex.parallel.shards import remove_shards
 from dialex.progress import Progress, silent
 from dialex.text.languages import language
 from dialex.workspace.folder import Where, Workspace, known_codes
-from dialex.workspace.manifest import AlignRecord
+from dialex.workspace.manifest import AlignRecord, has_pairs
 from dialex.workspace.names import (
     ALIGNMENT_FILES,
     BITEXT,
@@ -65,12 +68,60 @@ def _settings(
     )
 
 
+def _read(
+    pairs: tuple[File | None, File | None],
+    dialect_text: File | None,
+    dictionary: File | None,
+    workspace: Where,
+    languages: tuple[str, str] | None,
+) -> tuple[Workspace, list[Given]]:
+    """Text is read last, since the other files may be what names its language."""
+    (bitext, standard), codes = pairs, languages or known_codes(workspace)
+    texts, lists = (
+        distinct(as_text_paths(dialect_text), "--dialect-text"),
+        distinct(as_paths(dictionary), "--dictionary"),
+    )
+    if (dialect_text is not None and not texts) or (dictionary is not None and not lists):
+        raise InputError("`dialect_text` or `dictionary` is empty, so nothing changed.")
+    given = [] if bitext is None else read_given(bitext, standard, codes)
+    listed = [read_listed(path, codes) for path in lists]
+    paths = [*(one.path for one in given), *texts, *lists]
+    target = (
+        adding.workspace_for(given + listed, paths[0], workspace, languages) if paths else Workspace.find(workspace)
+    )
+    if languages:
+        target.set_languages(language(languages[0]), language(languages[1]))
+    return target, [*given, *(read_dialect_text(path, target.dialect, target.standard) for path in texts), *listed]
+
+
+def _stage(
+    target: Workspace,
+    table: str,
+    chosen: dict[str, Any],
+    is_in_step: bool,
+    working: tuple[int | None, str | None, Progress],
+) -> None:
+    """The alignment, with what its record says of text and word lists."""
+    sources = adding.sources_of(target, table)
+    used, settings = used_sources(target, sources, chosen), chosen
+    if sources and not any(map(has_pairs, sources)) and not chosen["paper"] and not target.pairs(table):
+        # A model has nothing to link, so none is fetched.
+        settings = {name: v for name, v in chosen.items() if name not in ("model", "layer")} | {"method": "spelling"}
+    stage_alignment(target, table, settings, is_in_step, working)
+    record = target.manifest["steps"]["align"]
+    record |= {"sources": [source["folder"] for source in used], "dropped": record["dropped"] | dropped_rows(used)}
+    target.stage_step("align", record | {"unpaired": target.unpaired_stamp(table, chosen)}, {})
+    target.stage_settings("align", chosen)
+
+
 @public
 def align(
     workspace: Where = None,
     *,
     bitext: File | None = None,
     standard: File | None = None,
+    dialect_text: File | None = None,
+    dictionary: File | None = None,
     languages: tuple[str, str] | None = None,
     method: Method | None = None,
     model: str | None = None,
@@ -79,31 +130,36 @@ def align(
     paper: bool = False,
     keep_identical: bool = False,
     quartile_by: Literal["dialect", "standard"] = "dialect",
+    infer: bool | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     add: bool = False,
-    name: str | Sequence[str] = (),
-    licence: str | Sequence[str] = (),
-    citation: str | Sequence[str] = (),
+    name: Values = (),
+    licence: Values = (),
+    citation: Values = (),
+    variety: Values = (),
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> Aligned:
-    """Align the workspace's bitext, or the pairs in `bitext`, into a lexicon. The arguments are the flags."""
+    """Make a lexicon of the workspace's sources, or of the given ones. The arguments are the flags.
+
+    `name`, `licence`, `citation` and `variety` go by the order `bitext`, `dialect_text`, `dictionary`.
+    """
     names_model = model is not None or layer is not None
     settings = _settings(method, paper, threshold, names_model, keep_identical=keep_identical, quartile_by=quartile_by)
-    if (standard is not None or add) and bitext is None:
-        raise InputError("--standard and --add go with --bitext. Name the pairs, or the dialect's lines.")
-    given = [] if bitext is None else read_given(bitext, standard, languages or known_codes(workspace))
-    credits = adding.credits_for(len(given), name or (), licence or (), citation or ())
-    target = adding.workspace_for(given, workspace, languages) if given else Workspace.find(workspace)
-    if languages:
-        target.set_languages(language(languages[0]), language(languages[1]))
-    table = adding.table_for(target, given, add) if given else BITEXT
-    check_free(target.path, [table, *ALIGNMENT_FILES, *DERIVED["lexicon"]])
+    if standard is not None and bitext is None:
+        raise InputError("--standard goes with --bitext. Name the dialect's lines.")
+    target, given = _read((bitext, standard), dialect_text, dictionary, workspace, languages)
+    if not given and (add or variety):
+        raise InputError("--add and --variety go with --bitext, --dialect-text or --dictionary. Name the file.")
+    credits = adding.credits_for(len(given), name, licence, citation)
+    check_free(target.path, [adding.table_for(target, given, add), *ALIGNMENT_FILES, *DERIVED["lexicon"]])
     with target.locked():
-        table = adding.table_for(target, given, add) if given else BITEXT
+        table, joins = adding.table_for(target, given, add), add or adding.are_lists(given)
         aligned = target.manifest["steps"].get("align", {}).get("bitext", table)
-        collection = adding.stage_given(target, given, credits, table, add) if given else None
+        collection = adding.stage_given(target, given, credits, variety, table, add) if given else None
+        if paper and not target.pairs(table) and not all(map(has_pairs, adding.sources_of(target, table))):
+            raise InputError("--paper learns only from sentence pairs, and there are none. Leave it out, or add some.")
         if aligned == GIVEN != table and not add:
             warn(f"This aligns {BITEXT}, and replaces the lexicon of your own pairs. For that one, add --bitext again.")
         elif aligned == BITEXT != table:
@@ -112,10 +168,12 @@ def align(
                 "--add makes one of both."
             )
         earlier = target.settings("align")
-        chosen = _with_held(asdict(settings), earlier, threshold is not None, add or (CARRIED in earlier and not given))
+        is_carried = joins or (CARRIED in earlier and not given)
+        chosen = _with_held(asdict(settings), earlier, threshold is not None, is_carried)
+        chosen["infer"] = bool(not is_carried or earlier.get("infer", True) if infer is None else infer)
         if settings.method != "spelling":
             chosen |= {"model": model or MBERT, "layer": LAYER if layer is None else layer}
-        stage_alignment(target, table, chosen, bool(given) and not add, (jobs, cluster, progress))
+        _stage(target, table, chosen, bitext is not None and not add, (jobs, cluster, progress))
         target.save()
         if collection:
             collection.tell_what_went()
@@ -135,7 +193,7 @@ def _with_held(new: dict[str, Any], earlier: dict[str, Any], has_threshold: bool
 def align_again(workspace: Workspace, table: str, progress: Progress) -> None:
     """With the settings that made the last lexicon. The caller holds the lock."""
     settings = {name: value for name, value in workspace.settings("align").items() if name != CARRIED}
-    stage_alignment(workspace, table, settings, False, (None, None, progress))
+    _stage(workspace, table, settings, False, (None, None, progress))
     workspace.save()
     remove_shards(workspace.path, "align")
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from dialex.errors import warn
+from dialex.formats.writing import Writer, as_json
 from dialex.mining import methods
 from dialex.mining.language_pair import LanguagePair
 from dialex.mining.ordered.method import in_order
@@ -21,7 +22,7 @@ from dialex.neural.encoders import Encoder, Pooling
 from dialex.neural.loading import fingerprint
 from dialex.parallel.shards import Passes
 from dialex.progress import Progress
-from dialex.workspace.deriving.bitext import Words
+from dialex.workspace.deriving.bitext import Words, word_files
 from dialex.workspace.deriving.counting import by_count
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import MineRecord, MineSettings, Source
@@ -72,8 +73,7 @@ class Outcome(NamedTuple):
     record: MineRecord
     """Before the cut."""
     candidates: list[Pair]
-    words: Words
-    files: dict[str, Any]
+    files: dict[str, Writer]
 
 
 def _selection(run: methods.Run, settings: MineSettings, embedder: Embedder | None) -> Selection:
@@ -172,5 +172,5 @@ def mined(job: Job, passes: Passes) -> Outcome:
     earlier = target.pairs(f"{folder}/{PAIRS}") if job.earlier else []
     candidates = _candidates(_selection(run, settings, embedder), text, earlier)
     learnt = {"cosine": None} if settings["method"] == "encoder" else run.pair.to_json()
-    files = {LEARNT: learnt, LEDGER: text.ledger.to_json()}
-    return Outcome(_record(job, run, text, len(candidates), embedder), candidates, words, files)
+    files = {LEARNT: as_json(learnt), LEDGER: as_json(text.ledger.to_json())} | word_files(words)
+    return Outcome(_record(job, run, text, len(candidates), embedder), candidates, files)

@@ -19,7 +19,7 @@ from dialex.progress import Progress, silent
 from dialex.text.languages import language
 from dialex.workspace.collection import Collection
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.manifest import MineRecord, MineSettings, Source, scale_of
+from dialex.workspace.manifest import LIST_KIND, MineRecord, MineSettings, Source, scale_of
 from dialex.workspace.names import CANDIDATES, GIVEN, MADE_FILES
 from dialex.workspace.naming import Credit, named, source_for
 from dialex.workspace.records import Pair, frame_of_pairs
@@ -135,7 +135,7 @@ def mine(
         held = held_threshold(target.settings("mine"), settings, threshold is not None, add)
         opened = open_source(languages, dumps, pages, texts, Fetching(contact, date, mirror, api, full_dump), progress)
         collection, credit = Collection(target), Credit(name, licence, citation)
-        versions = collection.make_room(in_bitext=True, add=add)
+        versions = collection.make_room(True, add, lambda source: add or source["kind"] != LIST_KIND)
         source, version = source_for(opened.as_input(target), credit, target.path, versions, collection.sources)
         if add:
             _check_scale(target, settings, source)
@@ -157,7 +157,7 @@ def mine(
 
 def _stored(target: Workspace, collection: Collection, source: Source, outcome: Outcome, add: bool) -> Mined:
     settings = outcome.record["settings"]
-    collection.put(source | {"mined": outcome.record}, outcome.candidates, outcome.words, outcome.files)
+    collection.put(source | {"mined": outcome.record}, outcome.candidates, outcome.files)
     collection.stage()
     if add:
         carry_settings(target)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from dialex.workspace.folder import Workspace
-from dialex.workspace.manifest import Source
+from dialex.workspace.manifest import Source, has_pairs
 from dialex.workspace.names import GIVEN
 from dialex.workspace.naming import named
 from dialex.workspace.records import Pair
@@ -19,7 +19,7 @@ _SHARING = (
 
 
 def bitext_sources(workspace: Workspace) -> list[Source]:
-    return [source for source in workspace.sources if source["in_bitext"]]
+    return [source for source in workspace.sources if source["in_bitext"] and has_pairs(source)]
 
 
 def lexicon_sources(workspace: Workspace) -> list[Source]:

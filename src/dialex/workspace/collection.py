@@ -1,17 +1,16 @@
 """A workspace's sources while they change."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from shlex import quote
-from typing import Any
 
 from dialex.errors import WorkspaceError, some, warn
-from dialex.formats.writing import Writer, as_json, tsv
-from dialex.workspace.deriving.bitext import Words, edited_rows, word_files
+from dialex.formats.writing import Writer, tsv
+from dialex.workspace.deriving.bitext import edited_rows
 from dialex.workspace.deriving.row_edits import COLUMNS, stored_edits
 from dialex.workspace.folder import Workspace
-from dialex.workspace.manifest import Source, scale_of, table_of, version_of
+from dialex.workspace.manifest import LIST_KIND, Source, scale_of, table_of, version_of
 from dialex.workspace.names import PAIRS, ROW_EDITS, SOURCE_FILES
 from dialex.workspace.naming import content, named
 from dialex.workspace.records import Pair, pair_table
@@ -31,6 +30,7 @@ class Collection:
         self._new: list[Source] = []
         self._forgotten: set[str] = set()
         self._retired: list[Source] = []
+        self._restored: list[Source] = []
 
     @property
     def mined(self) -> list[Source]:
@@ -51,12 +51,12 @@ class Collection:
     def change(self, source: Source, changed: Source) -> None:
         self.sources[self.sources.index(source)] = changed
 
-    def make_room(self, in_bitext: bool, add: bool) -> list[Source]:
-        """With `add`, pairs that were aligned on their own join the bitext. Without it, the table's sources go.
+    def make_room(self, in_bitext: bool, add: bool, touches: Callable[[Source], bool] = bool) -> list[Source]:
+        """With `add`, sources that were aligned on their own join the bitext. Without it, the table's sources go.
 
-        Gives the sources of which a new input may be a version.
+        Only those that it `touches` do either. Gives the sources of which a new input may be a version.
         """
-        for source in list(self.sources):
+        for source in list(filter(touches, self.sources)):
             if add and not source["in_bitext"]:
                 self.change(source, source | {"in_bitext": True})
                 warn(f"The source {source['name']}, which was aligned on its own, is now part of the bitext.")
@@ -76,18 +76,18 @@ class Collection:
         self.replaced.remove(source)
         for other in list(self.sources):
             scales = {scale_of(one["mined"]["settings"]) for one in (source, other) if "mined" in one}
-            if len(scales) > 1 or (not source["in_bitext"] and not other["in_bitext"]):
+            are_rivals = not any(one["in_bitext"] or one["kind"] == LIST_KIND for one in (source, other))
+            if len(scales) > 1 or (are_rivals and other not in self._restored):
                 self.retire(other)
+        self._restored.append(source)
         if "mined" in source and not self.mined:
             own, last = source["mined"]["settings"], self._mining
             is_calibrated = "threshold_from" in last and scale_of(last) == scale_of(own)
             self._mining = with_threshold(own, last if is_calibrated else own)
         self._insert(source)
 
-    def put(
-        self, source: Source, pairs: list[Pair], words: Words | None = None, files: Mapping[str, Any] | None = None
-    ) -> None:
-        """`pairs` are all the source's, whatever their score. A mined one has `words`, and `files` of JSON data."""
+    def put(self, source: Source, pairs: list[Pair], files: Mapping[str, Writer]) -> None:
+        """`pairs` are all the source's, whatever their score. `files` are the others in its folder."""
         self._insert(source)
         self._inherit_edits(source)
         for other in [other for other in self.replaced if content(other) == content(source)]:
@@ -98,8 +98,7 @@ class Collection:
             source["folder"] += "-2"
         self._new.append(source)
         self._mining = dict(source["mined"]["settings"]) if "mined" in source else self._mining
-        own = {PAIRS: tsv(*pair_table(pairs))} | {name: as_json(data) for name, data in (files or {}).items()}
-        own |= word_files(words) if words else {}
+        own = {PAIRS: tsv(*pair_table(pairs))} | dict(files)
         self._files |= {f"{source['folder']}/{name}": writer for name, writer in own.items()}
 
     def _inherit_edits(self, source: Source) -> None:
@@ -145,7 +144,8 @@ class Collection:
                 shared = len((own := attested[source["name"]]) & attested[name])
                 if 2 * shared > len(own) or content(other) == content(source):
                     warn(
-                        f"{shared:,} pairs of {source['name']} are in the source {name} too, and count in both. "
+                        f"{f'{shared:,} pairs' if own else 'The rows'} of {source['name']} are in the source {name} "
+                        "too, and count in both. "
                         "If one replaces the other, see `dialex sources --remove`."
                     )
 

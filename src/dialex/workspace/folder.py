@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
@@ -13,8 +14,9 @@ from dialex.errors import WorkspaceError, warn
 from dialex.formats.arguments import check_types
 from dialex.formats.writing import Writer, as_json, checksum_if_any
 from dialex.text.languages import UNKNOWN, Language, language
-from dialex.workspace.manifest import AlignRecord, MineRecord, Source, blank_manifest, read_manifest
-from dialex.workspace.names import BITEXT, DERIVED, FREQUENCIES, LEXICON, MANIFEST, TOKENS
+from dialex.text.normal import digest
+from dialex.workspace.manifest import AlignRecord, MineRecord, Source, blank_manifest, read_manifest, table_of
+from dialex.workspace.names import BITEXT, DERIVED, FREQUENCIES, LEXICON, MANIFEST, TOKENS, UNPAIRED_FILES, WORD_LIST
 from dialex.workspace.records import Entry, Pair, frame_of, frame_of_pairs
 from dialex.workspace.storing.locks import locked
 from dialex.workspace.storing.logs import read_log
@@ -215,8 +217,21 @@ class Workspace:
         return record
 
     def changed_inputs(self, step: str) -> list[str]:
-        read = self.manifest["steps"][step].get("read", {})
-        return [name for name, known in read.items() if self.checksum(name) != known]
+        record = self.manifest["steps"][step]
+        changed = [name for name, known in record.get("read", {}).items() if self.checksum(name) != known]
+        if step == "align" and record.get("unpaired", "") != self.unpaired_stamp(record["bitext"], record["settings"]):
+            changed.append("the sources' text or word lists")
+        return changed
+
+    def unpaired_stamp(self, table: str, settings: Mapping[str, Any]) -> str:
+        """Of the text and the word lists that `align` would use. Text is too long to be read for that each time."""
+        files = () if settings.get("paper") else UNPAIRED_FILES if settings.get("infer", True) else (WORD_LIST,)
+        marks = []
+        for source, file in product((source for source in self.sources if table_of(source) == table), files):
+            if (path := self.file(name := f"{source['folder']}/{file}")).exists():
+                known = self.checksum(name) if file == WORD_LIST else self.manifest["written"].get(name)
+                marks.append(f"{source['name']} {known} {path.stat().st_size}")
+        return digest("", *marks) if marks else ""
 
     def settings(self, step: str) -> dict[str, Any]:
         """Those of its last run, with the threshold that holds now. They outlast the sources."""

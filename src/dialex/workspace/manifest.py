@@ -9,10 +9,14 @@ from typing import Any, NotRequired, TypedDict
 from dialex.errors import WorkspaceError
 from dialex.text.languages import UNKNOWN
 from dialex.text.normal import digest
-from dialex.workspace.names import BITEXT, GIVEN, SOURCES
+from dialex.workspace.names import BITEXT, GIVEN, PAIRS, SOURCES, TEXT, WORD_LIST
 
 FORMAT = 3
 _EARLIER_KEYS = {2: ("sources", "replaced", "written")}
+
+PAIRS_KIND, TEXT_KIND, LIST_KIND = "given", "text", "dictionary"
+ROWS_OF_KIND = {PAIRS_KIND: PAIRS, TEXT_KIND: TEXT, LIST_KIND: WORD_LIST}
+"""The kinds of source that need no mining, each with the file of its rows."""
 
 
 class Settings(TypedDict):
@@ -33,6 +37,7 @@ class MineSettings(Settings):
 class AlignSettings(Settings):
     keep_identical: bool
     quartile_by: str
+    infer: NotRequired[bool]
 
 
 class Record(TypedDict):
@@ -62,12 +67,14 @@ class AlignRecord(Record):
     analysis: NotRequired[dict[str, Any]]
     sources: NotRequired[list[str]]
     """Their folders."""
+    unpaired: NotRequired[str]
+    """A hash of their text and word lists."""
 
 
 class Source(TypedDict):
     name: str
     kind: str
-    """`given` for pairs that needed no mining; else `dumps`, `sample`, `pages` or `texts`."""
+    """One of `ROWS_OF_KIND`; else `dumps`, `sample`, `pages` or `texts`."""
     licence: str
     citation: str
     folder: str
@@ -80,6 +87,10 @@ class Source(TypedDict):
     in_bitext: bool
     """False for pairs that were aligned on their own, and stand in given.tsv."""
     mined: NotRequired[MineRecord]
+    variety: NotRequired[str]
+    """Of those rows of a text or a word list that named none."""
+    dropped: NotRequired[dict[str, int]]
+    """Rows of a text or a word list, by reason."""
 
 
 def folder_for(name: str, kind: str, inputs: list[dict[str, Any]]) -> str:
@@ -94,6 +105,10 @@ def version_of(folder: str) -> str:
 
 def table_of(source: Source) -> str:
     return BITEXT if source["in_bitext"] else GIVEN
+
+
+def has_pairs(source: Source) -> bool:
+    return source["kind"] not in (TEXT_KIND, LIST_KIND)
 
 
 def blank_manifest() -> dict[str, Any]:

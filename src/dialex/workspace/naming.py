@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from dialex.errors import InputError
 from dialex.formats.in_memory import lasting_name
 from dialex.text.normal import digest, nfc, one_line
-from dialex.workspace.manifest import Source, folder_for, version_of
+from dialex.workspace.manifest import ROWS_OF_KIND, Source, folder_for, version_of
 
 _LONGEST_NAME = 100
-_BY_FILE_NAME = ("given", "texts")  # Two surveys may share most sentences, but two sets of pages hardly their titles.
+# Two surveys may share most sentences, but two sets of pages hardly their titles.
+_BY_FILE_NAME = (*ROWS_OF_KIND, "texts")
 
 
 class Credit(NamedTuple):

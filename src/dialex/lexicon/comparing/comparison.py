@@ -1,6 +1,5 @@
 """`compare`: the lexicon against a reference dictionary, and beside the word-vector baseline."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from rapidfuzz.distance import Indel
 from dialex.errors import InputError
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_table
-from dialex.formats.pair_tables import read_pairs
+from dialex.formats.word_lists import read_word_list, words_in
 from dialex.lexicon.entries.describing import are_spellings_of_one_word
 from dialex.progress import Progress, silent
 from dialex.text.normal import word_key
@@ -60,9 +59,8 @@ class _Reference:
         self.translations: dict[str, set[str]] = defaultdict(set)
         self._spellings: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self.skipped = 0
-        for row in read_pairs(path, workspace.codes).pairs:
-            # Dictionaries put several words in a cell: "Joa, Joar".
-            dialect, others = ([word_key(w.strip()) for w in re.split(r"[,;/]", cell) if w.strip()] for cell in row)
+        for row in read_word_list(path, workspace.codes).pairs:
+            dialect, others = (list(map(word_key, words_in(cell))) for cell in row)
             self.skipped += not (dialect and others)
             for word in dialect:
                 for other in others:

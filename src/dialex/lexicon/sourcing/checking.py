@@ -24,10 +24,12 @@ def _turned(pair: Pair) -> Pair:
     return pair._replace(id=new.id, dialect=new.dialect, standard=new.standard, pattern=new.pattern)
 
 
-def checked(pairs: Sequence[Pair], lines: Sequence[int], name: str, standard: Language) -> list[Pair]:
-    """With swapped rows turned round and shifted ones marked. `lines` has each row's line in the file `name`."""
-    pairs, texts = list(pairs), [(pair.dialect, pair.standard) for pair in pairs]
-    if swapped := swaps(texts, standard):
+def unswapped(
+    pairs: Sequence[Pair], lines: Sequence[int], name: str, standard: Language
+) -> tuple[list[Pair], list[range]]:
+    """With swapped rows turned round; and which those were. `lines` has each row's line in the file `name`."""
+    pairs = list(pairs)
+    if swapped := swaps([(pair.dialect, pair.standard) for pair in pairs], standard):
         for row in (row for stretch in swapped for row in stretch):
             pairs[row] = _turned(pairs[row])
         doubt = " If they were right, name the languages with --languages." if standard.code == UNKNOWN else ""
@@ -35,6 +37,13 @@ def checked(pairs: Sequence[Pair], lines: Sequence[int], name: str, standard: La
             f"In {name}, the dialect and the standard are swapped {_places(swapped, lines)}, so these rows are turned "
             f"round. Mend the file and give it again.{doubt}"
         )
+    return pairs, swapped
+
+
+def checked(pairs: Sequence[Pair], lines: Sequence[int], name: str, standard: Language) -> list[Pair]:
+    """`unswapped`, and with shifted rows marked."""
+    texts = [(pair.dialect, pair.standard) for pair in pairs]
+    pairs, swapped = unswapped(pairs, lines, name, standard)
     # On the texts as they came: a column slips as a whole, whichever language it has in a row.
     if shifted := shifts([text for text, _ in texts], [text for _, text in texts]):
         rows = [row for shift in shifted for row in range(shift.start, shift.stop) if any(texts[row])]

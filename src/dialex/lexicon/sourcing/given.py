@@ -1,8 +1,8 @@
 """The user's own sentence pairs, from whatever `--bitext` names, with all that the input says of each."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,7 @@ from dialex.lexicon.sourcing.checking import checked, with_its_line
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import nfc, pair_id
 from dialex.workspace.folder import Workspace
-from dialex.workspace.manifest import Source
-from dialex.workspace.names import PAIRS
+from dialex.workspace.manifest import PAIRS_KIND, ROWS_OF_KIND, Source
 from dialex.workspace.naming import Input, has_most_of
 from dialex.workspace.records import LEFT_OUT, PAIR_COLUMNS, Pair
 
@@ -34,14 +33,18 @@ class Given:
     path: Path
     languages: tuple[str, str] | None = None
     tokenised: bool = False
+    kind: str = PAIRS_KIND
+    dropped: Mapping[str, int] = field(default_factory=dict)
+    """Rows that are not among `pairs`, by reason."""
 
     def as_input(self, workspace: Workspace) -> Input:
         def continues(source: Source) -> bool:
-            sides = self.pairs, workspace.pairs(f"{source['folder']}/{PAIRS}")
-            return has_most_of(*({(pair.id, pair.variety) for pair in pairs} for pairs in sides))
+            sides = self.pairs, workspace.pairs(f"{source['folder']}/{ROWS_OF_KIND[self.kind]}")
+            by_variety = not source.get("variety")
+            return has_most_of(*({(pair.id, pair.variety * by_variety) for pair in pairs} for pairs in sides))
 
         name = self.path.resolve().name if self.path.is_dir() else unpacked_name(self.path).stem
-        return Input("given", name, list(map(describe_file, self.files)), self.path, continues, self.tokenised)
+        return Input(self.kind, name, list(map(describe_file, self.files)), self.path, continues, self.tokenised)
 
 
 def _own_headings(table: PairTable, names: Sequence[str]) -> dict[int, str]:
@@ -62,11 +65,11 @@ def _own_headings(table: PairTable, names: Sequence[str]) -> dict[int, str]:
 
 def records_of(table: PairTable) -> list[Pair]:
     names = [header_name(heading).replace(" ", "_") for heading in table.header]
-    columns = {field: names.index(name) for field, name in _STAND_INS.items() if name in names}
-    columns |= {field: names.index(field) for field in _TAKEN_OVER if field in names}
+    columns = {ours: names.index(name) for ours, name in _STAND_INS.items() if name in names}
+    columns |= {name: names.index(name) for name in _TAKEN_OVER if name in names}
     own, records = _own_headings(table, names), []
     for row, texts in zip(table.rows, table.pairs, strict=True):
-        known: dict[str, Any] = {field: row[column] for field, column in columns.items() if row[column]}
+        known: dict[str, Any] = {name: row[column] for name, column in columns.items() if row[column]}
         known["extra"] = tuple((heading, row[column]) for column, heading in own.items() if row[column])
         titles = known.get("dialect_title", ""), known.get("standard_title", "")
         records.append(Pair.of(*texts, *titles)._replace(**known))
@@ -75,7 +78,7 @@ def records_of(table: PairTable) -> list[Pair]:
     return records
 
 
-def _standard_of(codes: tuple[str, str] | None, otherwise: str = "") -> Language:
+def standard_in(codes: tuple[str, str] | None, otherwise: str = "") -> Language:
     return language(codes[1] if codes and codes[1] != UNKNOWN else otherwise or UNKNOWN)
 
 
@@ -83,7 +86,7 @@ def _checked_records(table: PairTable, name: str, codes: tuple[str, str] | None)
     lines = table.lines
     for position in reversed(table.gaps):
         lines.insert(position, lines[position] - 1)
-    return checked(records_of(table), lines, name, _standard_of(codes or table.languages))
+    return checked(records_of(table), lines, name, standard_in(codes or table.languages))
 
 
 def _folder(path: Path, codes: tuple[str, str] | None) -> Given:
@@ -102,7 +105,7 @@ def _folder(path: Path, codes: tuple[str, str] | None) -> Given:
         for segment in variety.segments:
             extra = variety.regions | ({"reference": segment.reference} if segment.reference else {})
             rows[segment.line - 1] = Pair.of(*segment[:2])._replace(variety=variety.name, extra=tuple(extra.items()))
-        rows = checked(rows, range(1, len(rows) + 1), f"{variety.file}", _standard_of(codes, variety.language))
+        rows = checked(rows, range(1, len(rows) + 1), f"{variety.file}", standard_in(codes, variety.language))
         pairs += [rows[segment.line - 1] for segment in variety.segments]
     return Given(pairs, dataset.files, path)
 
@@ -123,14 +126,19 @@ def _table(path: Path, codes: tuple[str, str] | None) -> Given:
     return Given(_checked_records(table, f"{path}", codes), [path], path, table.languages, table.tokenised)
 
 
+def distinct(paths: list[Path], flag: str) -> list[Path]:
+    if len(set(map(Path.resolve, paths))) < len(paths):
+        raise InputError(f"{flag} names one file twice, which would count it twice. Leave one out.")
+    return paths
+
+
 def read_given(bitext: File, twins: File | None, codes: tuple[str, str] | None) -> list[Given]:
     """A source for each table or folder, or one for all the files whose lines `twins` translates."""
     standard = None if twins is None else as_lines(twins)
     paths = as_paths(bitext) if twins is None else as_paths_beside(bitext, twins)
     if not paths:
         raise InputError("`bitext` holds no pairs, so nothing changed.")
-    if len(set(map(Path.resolve, paths))) < len(paths):
-        raise InputError("--bitext names one file twice, which would count its pairs twice. Leave one out.")
+    distinct(paths, "--bitext")
     try:
         if standard:
             found = [_parallel(paths, standard, codes)]
@@ -143,6 +151,4 @@ def read_given(bitext: File, twins: File | None, codes: tuple[str, str] | None) 
             raise InputError(f"{given.path} holds no pair with both a dialect and a standard side, so nothing changed.")
         if all(LEFT_OUT in dict(pair.extra) for pair in given.pairs if pair.dialect and pair.standard):
             raise InputError(f"All rows of {given.path} are shifted, so nothing changed. Mend the file.")
-    if len(named := {given.languages: given.path for given in found if given.languages}) > 1 and not codes:
-        raise InputError(f"The headers of {' and '.join(map(str, named.values()))} name different languages.")
     return found

@@ -18,9 +18,9 @@ from dialex.workspace.names import (
     JUDGEMENTS,
     LEXICON,
     LOGS,
+    PAIRED_FILES,
     PROPOSED,
     ROW_EDITS,
-    SOURCE_FILES,
     previous,
     source_keys,
     unedited,
@@ -67,7 +67,7 @@ def _stamp(workspace: Workspace, part: str) -> str:
         names = [PROPOSED, CORRECTIONS]
     else:
         facts = workspace.sources, aligned.get("bitext") == GIVEN, workspace.settings("mine")
-        names = [ROW_EDITS, *(f"{source['folder']}/{name}" for source in workspace.sources for name in SOURCE_FILES)]
+        names = [ROW_EDITS, *(f"{source['folder']}/{name}" for source in workspace.sources for name in PAIRED_FILES)]
     facts = facts, min_grade_of(workspace)
     return digest("", json.dumps([facts, *map(workspace.checksum, [JUDGEMENTS, *names])], sort_keys=True))
 

@@ -1,0 +1,52 @@
+"""Dialect text with no translation, from whatever `--dialect-text` names, as sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from dialex.errors import InputError
+from dialex.formats.text_tables import read_text_table
+from dialex.lexicon.sourcing.given import Given, records_of
+from dialex.text.languages import UNKNOWN, Language
+from dialex.text.normal import nfc, one_line
+from dialex.text.sentences import split_sentences
+from dialex.text.stops import StopCounts, Stops
+from dialex.text.tokens import words
+from dialex.workspace.manifest import TEXT_KIND
+from dialex.workspace.records import Pair
+
+_LONGEST_SENTENCE = 1000  # Characters. What is longer has lost its stops, and would make no example.
+_PIECES = re.compile(r"\S.{0,249}(?= |$)|\S{250}")
+
+
+def _lines(text: str) -> list[str]:
+    return [plain for line in text.split("\n") if (plain := nfc(one_line(line)))]
+
+
+def _sentences(paragraph: str, stops: Stops) -> Iterator[str]:
+    for sentence in split_sentences(paragraph, stops):
+        yield from _PIECES.findall(sentence) if len(sentence) > _LONGEST_SENTENCE else [sentence]
+
+
+def read_dialect_text(path: Path, dialect: Language, standard: Language) -> Given:
+    if UNKNOWN in (dialect.code, standard.code):
+        raise InputError(
+            f"The languages of {path} are unknown, and its words can be read only as words of a known standard. "
+            "Name them, as in --languages bar de."
+        )
+    table, counts = read_text_table(path, dialect.code), StopCounts()
+    counts.count(paragraphs := [line for text, _ in table.pairs for line in _lines(text)])
+    stops = Stops.of(dialect, standard, counts, Counter(chain.from_iterable(map(words, paragraphs))))
+    rows, dropped = list[list[str]](), Counter[str]()
+    for text, *others in table.rows:
+        sentences = [sentence for line in _lines(text) for sentence in _sentences(line, stops)]
+        rows += (kept := [[sentence, *others] for sentence in sentences if any(map(str.isalpha, sentence))])
+        dropped.update({"empty": not sentences, "no words": len(sentences) - len(kept)})
+    if not rows:
+        raise InputError(f"{path} holds no words, so nothing changed. It needs sentences, or a column `text`.")
+    repeats = Counter(map(tuple, rows))
+    table.rows = list(map(list, repeats))
+    found = (row._replace(repeats=count) for row, count in zip(records_of(table), repeats.values(), strict=True))
+    return Given(list[Pair](found), [path], path, kind=TEXT_KIND, dropped=+dropped)
