@@ -1,6 +1,5 @@
 """`dialex lookup` and `dialex regions`."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -21,6 +20,11 @@ _MOST_MATCHES = 100
 _MOST_READINGS = 4
 _MOST_REGIONS = 8
 _WORDS_A_REGION = 10
+_TAKEN_FOR = {
+    "standard": "taken for the standard word",
+    "name": "taken for a name",
+    "foreign": "taken for a foreign word",
+}
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -54,18 +58,17 @@ def _record(query: str, found: "Found") -> dict[str, Any]:
 
     def brief(entries: Sequence["Entry"]) -> list[dict[str, Any]]:
         return [
-            {key: getattr(e, key) for key in ("dialect", "standard", "lemma", "kind", "score", "count")}
+            {key: getattr(e, key) for key in ("dialect", "standard", "lemma", "kind", "score", "count", "evidence")}
             for e in entries
         ]
 
-    examples = {key: cited(pair) for key, pair in found.examples.items()}
+    def example(entry: "Entry") -> dict[str, Any] | None:
+        marked = {"marked": found.marked[entry]} if entry in found.marked else {}
+        return cited(found.examples[entry.example]) | marked if entry.example in found.examples else None
+
     articles = [
         {"lemma": a.lemma, "is_name": a.is_name, "headword": a.headword, "homograph": a.homograph}
-        | {
-            "entries": [
-                e._asdict() | {"example": examples.get(e.example), "regions": found.regions[e]} for e in a.entries
-            ]
-        }
+        | {"entries": [e._asdict() | {"example": example(e), "regions": found.regions[e]} for e in a.entries]}
         for a in found.articles
     ]
     return {
@@ -73,6 +76,7 @@ def _record(query: str, found: "Found") -> dict[str, Any]:
         "exact": found.exact,
         "articles": articles,
         "unchanged": found.unchanged,
+        "in_text": {"count": found.in_text.uses, "taken_for": found.in_text.taken_for},
         "mode": found.mode,
         "matches": brief(found.matches),
         "of_other_kinds": found.of_other_kinds,
@@ -89,36 +93,63 @@ def _where(entry: "Entry", found: "Found") -> str:
 
 def _show_entries(entries: Sequence["Entry"], found: "Found", by: str, title: str) -> None:
     """A standard form stands once, before all its spellings."""
-    order, rows = -1 if by == "standard" else 1, []
+    from dialex.lexicon.selecting import evidence_counts
+
+    order, rows, is_mixed = -1 if by == "standard" else 1, [], bool(evidence_counts(entries))
     for n, entry in enumerate(entries):
         is_repeated = by == "standard" and n and entries[n - 1].standard == entry.standard
         sides = [entry.dialect, "" if is_repeated else entry.standard][::order]
-        rows.append([*sides, entry.kind, entry.score, entry.count, _where(entry, found)])
-    print_table([*["Dialect", "Standard"][::order], "Kind", "Score", "Count", "Where"], rows, title)
+        rows.append([*sides, entry.kind, *[entry.evidence] * is_mixed, entry.score, entry.count, _where(entry, found)])
+    header = [*["Dialect", "Standard"][::order], "Kind", *["Evidence"] * is_mixed, "Score", "Count", "Where"]
+    print_table(header, rows, title)
+
+
+def _show_example(entry: "Entry", found: "Found") -> None:
+    from dialex.workspace.attribution import licence_of, page_url, source_of
+
+    pair = found.examples[entry.example]
+    lines = [pair.dialect, pair.standard]
+    if entry in found.marked:
+        licence = licence_of(source_of(found.workspace, pair))
+        lines = [found.marked[entry], f"Untranslated, from {pair.source}" + f" ({licence})" * bool(licence)]
+    page = " ".join(filter(None, [pair.dialect_title, page_url(found.workspace, pair, "dialect")]))
+    print("\n  " + "\n  ".join(lines + [f"Page: {page}"] * bool(page)))
 
 
 def _show_article(article: "Article", found: "Found", by: str, has_examples: bool) -> None:
-    from dialex.workspace.attribution import page_url
+    from dialex.grouping import grouped
+    from dialex.lexicon.articles.details import detail_line
 
     title = article.headword + str(article.homograph or "").translate(_SUPERSCRIPT) + " (name)" * article.is_name
     if by == "dialect":
         title += ": " + ", ".join(dict.fromkeys(entry.lemma for entry in article.entries))
     _show_entries(article.entries, found, by, title)
-    keys = dict.fromkeys(e.example for e in found.matches if e in article.entries and e.example in found.examples)
-    for pair in [found.examples[key] for key in keys][: 2 * has_examples]:
-        page = " ".join(filter(None, [pair.dialect_title, page_url(found.workspace, pair, "dialect")]))
-        print(f"\n  {pair.dialect}\n  {pair.standard}" + (f"\n  Page: {page}" if page else ""))
+    for line, entries in grouped(article.entries, lambda entry: detail_line([entry])).items():
+        if line:
+            print(f"\n  {', '.join(dict.fromkeys(entry.dialect for entry in entries))} – {line}")
+    quoting = (entry for entry in found.matches if entry in article.entries and entry.example in found.examples)
+    for first, *_ in list(grouped(quoting, lambda entry: entry.example).values())[: 2 * has_examples]:
+        _show_example(first, found)
 
 
 def _readings(gloss: "Gloss") -> str:
+    from dialex.workspace.records import INFERRED, LINKED
+
     other = "standard" if gloss.side == "dialect" else "dialect"
-    counts = Counter({getattr(entry, other): entry.count for entry in gloss.readings})
-    counts.update({"the same": gloss.unchanged} if gloss.unchanged else {})
-    if not counts:
+    readings = [(getattr(entry, other), entry.count, entry.evidence) for entry in gloss.readings]
+    readings += [("the same", gloss.unchanged, LINKED)] * bool(gloss.unchanged)
+    if not readings:
         lack = f"no entry, but in the text ({gloss.frequency:,})" if gloss.frequency else "no entry"
+        lack = f"{_TAKEN_FOR[gloss.taken_for]} ({gloss.frequency:,})" if gloss.taken_for else lack
         return lack + "".join(f"; near {e.dialect} ({e.standard})" for e in gloss.near[:2])
-    named = [f"{word} ({count:,})" for word, count in counts.most_common(_MOST_READINGS)]
-    return ", ".join(named + ["..."] * (len(counts) > _MOST_READINGS))
+    named = [
+        f"{word} ({count:,}{f', {evidence}' * (evidence != LINKED)})"
+        for word, count, evidence in sorted(readings, key=lambda one: (one[2] == INFERRED, -one[1]))
+    ]
+    shown = ", ".join(named[:_MOST_READINGS] + ["..."] * (len(named) > _MOST_READINGS))
+    return shown + f"; in untranslated text {_TAKEN_FOR.get(gloss.taken_for)}" * bool(
+        gloss.taken_for and not gloss.unchanged
+    )
 
 
 def show_found(word: str, found: "Found", by: str = "standard", has_examples: bool = True) -> None:
@@ -136,6 +167,9 @@ def show_found(word: str, found: "Found", by: str = "standard", has_examples: bo
         print(f"{word} is not in the lexicon." + " Nothing is spelt like it." * (not found.unchanged))
     if found.of_other_kinds:
         print(f"\nMatches that --kind or --evidence leaves out: {found.of_other_kinds:,}")
+    if (in_text := found.in_text).uses and (in_text.taken_for or not found.exact):
+        how = f", {_TAKEN_FOR[in_text.taken_for]}" if in_text.taken_for else ""
+        print(f"\nUses of {word} in the untranslated text: {in_text.uses:,}{how}. --concordance lists them.")
     if found.unchanged:
         counts = ", ".join(f"{form} ({count:,})" for form, count in found.unchanged.items())
         print(f"\nSpelt the same on both sides: {counts}. Such words are entries only after align --keep-identical.")
@@ -148,7 +182,7 @@ def _show_concordance(found: "Found") -> None:
         for one in attestations:
             title = one.pair.dialect_title
             notes = [title and f"page {title}", f"{one.pair.repeats} times" * (one.pair.repeats > 1)]
-            print("  {}\n    {}".format(*one.marked) + "".join(f" ({note})" for note in notes if note))
+            print("  " + "\n    ".join(filter(None, one.marked)) + "".join(f" ({note})" for note in notes if note))
 
 
 def regions(

@@ -104,6 +104,6 @@ def export(
         print(f"Wrote {exported.records:,} entries. Open {path / 'index.html'}, or put the folder on a web host.")
     else:
         print(f"Wrote {exported.records:,} records: {', '.join(files)}")
-    for name, size in exported.splits.items():
+    for name, size in (exported.splits | exported.evidence).items():
         print(f"{name}: {size:,}")
     print_dropped({"entries" if format in exports.OF_LEXICON else "pairs": exported.dropped})

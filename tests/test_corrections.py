@@ -187,7 +187,8 @@ def test_new_lines_leave_the_users_own_with_their_title_and_remarks(small):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        (("Gof", "", "", ""), "line 3: fill in both"),
+        (("Gof", "", "", "0.9"), "line 3: fill in both"),
+        (("", "Kind", "", ""), "line 3: fill in both"),
         (("Gof", "Kind", "noun", ""), "line 3: 'noun' is no kind"),
         (("G?f", "Kind", "", ""), "line 3: G?f - Kind is no word pair"),
         (("Gof", "Kind", "", "high"), "line 3: the score 'high'"),

@@ -41,7 +41,7 @@ def test_lookup_says_what_it_left_out(cli):
         (("lookup", "x", "--kind", "word,noun"), "There is no kind 'noun'"),
         (("export", "tmx", "-o", "out", "--kind", "word"), "holds sentences"),
         (("export", "muse", "-o", "out", "--by", "dialect"), "does not go with muse"),
-        (("annotate", "export", "words", "-o", "out.csv", "--kind", "form"), "no entries of the kind form"),
+        (("annotate", "export", "words", "-o", "out.csv", "--kind", "form"), "no entries that pass --kind form"),
     ],
 )
 def test_a_filter_that_can_not_apply_is_refused(cli, command, message):

@@ -2,15 +2,19 @@
 const Articles = (() => {
   const FIRST_EXAMPLES = 2;
   const tick = () => make("span", { class: "tick", role: "img", "aria-label": WORDS.checked, title: WORDS.checked }, "✓");
+  const ring = () => make("span", { class: "ring", role: "img", "aria-label": WORDS.evidence.inferred, title: WORDS.evidence.inferred }, "°");
+  const evidenceOf = (entry) => FACTS.evidence[entry.evidence];
+  const signs = (entry) => [evidenceOf(entry) === "inferred" && ring(), entry.isChecked > 0 && tick()];
   const headword = (tag, side, text, homograph) => written(tag, side, text, homograph > 0 && make("sup", null, `${homograph}`));
 
   function sentence(tag, side, text, marks) {
-    const letters = [...text], [start, end] = marks ? marks.slice(2 * SIDES.indexOf(side)) : [0, 0];
+    if (!text) return null;
+    const letters = [...text], [start, end = 0] = marks ? marks.slice(2 * SIDES.indexOf(side)) : [0, 0];
     const part = (...ends) => letters.slice(...ends).join("");
     return written(tag, side, part(0, start), end > start && make("mark", null, part(start, end)), part(end));
   }
 
-  // By entry: its two sentences, and where they are from.
+  // By entry: its sentence with any translation, and where they are from.
   async function examplesOf(entries) {
     const quoting = entries.filter((entry) => entry.example >= 0);
     const examples = await Store.rows("examples", quoting.map((entry) => entry.example));
@@ -18,8 +22,9 @@ const Articles = (() => {
     return new Map(quoting.map((entry, n) => [entry, { ...origins[n], ...examples[n], marks: entry.marks }]));
   }
 
-  const origin = ({ source, variety, title, url }) => joined([
+  const origin = ({ source, variety, title, url, standard }) => joined([
     variety && make("bdi", null, variety), title && make(url ? "a" : "span", { href: url }, make("bdi", null, title)), source && make("bdi", null, source),
+    !standard && WORDS.untranslated,
   ].filter(Boolean), " · ");
 
   const quotation = (example) => make("figure", { class: "example" },
@@ -40,12 +45,13 @@ const Articles = (() => {
   async function sensesOf(articles) {
     const entries = await Store.rows("entries", articles.flatMap((article) => article.senses.flatMap((sense) => sense[2].flat())));
     let next = 0;
-    return articles.map((article) => article.senses.map(([word, homograph, groups]) =>
-      ({ word, homograph, groups: groups.map((ids) => entries.slice(next, (next += ids.length))) })));
+    return articles.map((article) => article.senses.map(([word, homograph, groups, , , details]) =>
+      ({ word, homograph, details, groups: groups.map((ids) => entries.slice(next, (next += ids.length))) })));
   }
 
-  const spelling = (entry, isMatched) => make("li", { class: isMatched && "matched" },
-    written("span", "dialect", entry.dialect), entry.isChecked > 0 && tick(), entry.count > 0 && make("small", null, number(entry.count)));
+  const spelling = (entry, isMatched) => make("li", { class: [isMatched && "matched", evidenceOf(entry) === "inferred" && "inferred"].filter(Boolean).join(" ") },
+    written("span", "dialect", entry.dialect), signs(entry), entry.count > 0 && make("small", null, number(entry.count)),
+    evidenceOf(entry) === "listed" && make("small", null, WORDS.listed));
 
   const forms = (rows) => make("dl", { class: "forms" }, rows.map(([standard, spellings]) =>
     make("div", null, make("dt", null, written("span", "standard", standard)), make("dd", null, make("ul", null, spellings)))));
@@ -55,25 +61,28 @@ const Articles = (() => {
     const same = article.unchanged.map(([form, count, places]) => ({ dialect: form, standard: form, count, places }));
     const highlighted = entries.every((entry) => matched.has(entry.id)) || side === "standard" ? new Set() : matched;
     const part = (title, content) => content && make("section", null, make(`h${level + 1}`, null, title), content);
-    const sense = ({ word, homograph, groups }) => make("li", null,
+    const sense = ({ word, homograph, groups, details }) => make("li", null,
       make("p", { class: "meaning" }, make("a", { href: link(other, word, homograph) }, headword("span", other, word, homograph)), " ",
         make("small", null, WORDS.kinds[FACTS.kinds[groups[0][0].kind]])),
+      details && make("p", { class: "details", dir: "auto" }, details),
       forms(groups.map((group) => [group[0].standard, group.map((entry) => spelling(entry, highlighted.has(entry.id)))])));
+    const evidence = new Set(entries.map(evidenceOf)), isOnlyListed = evidence.size === 1 && evidence.has("listed");
     const [quoted, places] = await Promise.all([examples(entries, matched), Places.view([...entries, ...same], side)]);
     return make("article", { class: "article", "data-side": side },
       make("header", null,
         make(`h${level}`, { tabindex: "-1" }, make("a", { href: link(side, article.headword, article.homograph) }, headword("span", side, article.headword, article.homograph))),
         make("p", null, make("span", null, FACTS.sides[side].name), article.isName > 0 && make("span", null, WORDS.name),
-          make("span", { class: `status-${article.checked}` }, [WORDS.unchecked, WORDS.partly_checked, WORDS.checked][article.checked]))),
+          [...evidence].sort().map((name) => WORDS.evidence[name] && make("span", null, name === "inferred" && "°\u00a0", WORDS.evidence[name])),
+          (article.checked > 0 || !isOnlyListed) && make("span", { class: `status-${article.checked}` }, [WORDS.unchecked, WORDS.partly_checked, WORDS.checked][article.checked]))),
       make("ol", { class: "senses" }, senses.map(sense)),
       part(WORDS.unchanged, same.length > 0 && forms(same.map((use) => [use.standard, spelling(use, false)]))),
       part(WORDS.examples, quoted), part(WORDS.where, places));
   }
 
   // A dialect word that is attested only in an inflected form must not pass for the lemma's.
-  function gloss(side, [word, , , form]) {
+  function gloss(side, [word, , , form, isInferred]) {
     const [first, second] = side === "dialect" && form ? [form, word] : [word, form];
-    return [first, second && make("span", { class: "aside" }, " (", written("span", "standard", second), ")")];
+    return [first, isInferred > 0 && ring(), second && make("span", { class: "aside" }, " (", written("span", "standard", second), ")")];
   }
 
   // `entry` is the one that led here. Its form is named if the headword is another.
@@ -86,5 +95,5 @@ const Articles = (() => {
       entry && [" ", make("small", null, FACTS.sides[side].name)]));
   }
 
-  return { whole, line, headword, tick, sentence, origin, examplesOf, sensesOf };
+  return { whole, line, headword, ring, signs, evidenceOf, sentence, origin, examplesOf, sensesOf };
 })();

@@ -4,20 +4,21 @@ const Book = (() => {
 
   function paragraph(side, article, senses, examples) {
     const other = otherSide(side), comma = commaOf(side);
-    const sense = ({ word, homograph, groups }, n) => {
+    const sense = ({ word, homograph, groups, details }, n) => {
       const [own, dialect] = side === "dialect" ? [word, article.headword] : [article.headword, word];
       const isHead = (entry) => entry.dialect === dialect && entry.standard === own;
       const forms = groups.map((group) => group.filter((entry) => !isHead(entry))).filter((group) => group.length).map((group) => [
-        joined(group.map((entry) => [written("span", "dialect", entry.dialect), entry.isChecked > 0 && Articles.tick()]), comma),
+        joined(group.map((entry) => [written("span", "dialect", entry.dialect), Articles.signs(entry)]), comma),
         group[0].standard !== own && [" = ", written("span", "standard", group[0].standard)]]);
       const regions = [...new Set(groups.flat().flatMap((entry) => entry.places.map(([place]) => FACTS.places[place][1])))].sort();
       const example = examples.get(groups[0][0]);
       return [" ", senses.length > 1 && make("b", null, `${n + 1}\u00a0`), Articles.headword("span", other, word, homograph),
-        groups.flat().some((entry) => isHead(entry) && entry.isChecked) && Articles.tick(),
+        groups.flat().filter(isHead).map(Articles.signs), groups.flat().some((entry) => Articles.evidenceOf(entry) === "listed") && make("small", null, " ", WORDS.listed),
+        details && [" ", make("bdi", { class: "details" }, details)],
         forms.length > 0 && make("small", null, " (", joined(forms, "; "), ")"),
         regions.length > 0 && make("small", { class: "regions" }, " [",
           regions.length === REGIONS && REGIONS > 2 ? WORDS.everywhere : joined(regions.map((name) => make("bdi", null, name)), comma), "]"),
-        example && [" ◊\u00a0", Articles.sentence("i", "dialect", example.dialect, example.marks), " – ",
+        example && [" ◊\u00a0", Articles.sentence("i", "dialect", example.dialect, example.marks), example.standard && " – ",
           Articles.sentence("span", "standard", example.standard, example.marks), make("small", null, " (", Articles.origin(example), ")")]];
     };
     return make("p", null, Articles.headword("strong", side, article.headword, article.homograph), senses.map(sense),

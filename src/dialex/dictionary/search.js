@@ -17,7 +17,13 @@ const Search = (() => {
     return (everything = { listed, byOutline, outlines, meant: Spelling.asMeant(outlines.join(" \n")).split(" \n") });
   }
 
-  const pageFor = async (key) => (FACTS.firstWords.length ? Store.page("words", Math.max(FACTS.firstWords.findLastIndex((first) => first <= key), 0)) : []);
+  async function pageFor(key, table = "words") {
+    const firsts = FACTS.firstKeys[table];
+    return firsts.length ? Store.page(table, Math.max(firsts.findLastIndex((first) => first <= key), 0)) : [];
+  }
+
+  // What the untranslated text has of a word with no entry.
+  const inText = async (key) => (await pageFor(key, "others")).find((word) => word.key === key);
 
   // What one page of the list tells, while the others are on their way.
   async function beginning(query) {
@@ -102,5 +108,5 @@ const Search = (() => {
     return numbered.length ? numbered : found;
   }
 
-  return { lookup, beginning, holding, wordFor, hitsOf, articlesOf, headed };
+  return { lookup, beginning, holding, wordFor, inText, hitsOf, articlesOf, headed };
 })();

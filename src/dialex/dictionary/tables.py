@@ -2,20 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from dialex.dictionary.quoting import marks, quoted
 from dialex.dictionary.spelling import spelling_rules
-from dialex.dictionary.word_list import word_list
+from dialex.dictionary.word_list import other_words, word_list
 from dialex.errors import DialexError, warn
+from dialex.lexicon.articles.details import detail_line
 from dialex.lexicon.articles.grouping import Article, By
 from dialex.lexicon.articles.senses import OTHER, BothWays
 from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.lexicon.querying.untranslated import text_words
 from dialex.lexicon.selecting import kind_rank, match_order
 from dialex.text.normal import word_key
 from dialex.workspace.attribution import page_url
 from dialex.workspace.names import SOUNDS
-from dialex.workspace.records import KINDS, counts_in
+from dialex.workspace.records import EVIDENCE, INFERRED, KINDS, counts_in
 
 
 class Layout(NamedTuple):
@@ -27,9 +30,11 @@ class Layout(NamedTuple):
 _ARTICLES = Layout(500, "headword homograph isName checked senses unchanged")
 LAYOUTS = {
     "words": Layout(5000, "key dialect standard inflects unchanged parts outline"),
+    "others": Layout(5000, "key uses takenFor parts"),
     "entries": Layout(
         500,
-        "dialect standard lemma kind score count quartile isName looksAlike isChecked rank homes places example marks",
+        "dialect standard lemma kind score count quartile isName looksAlike isChecked rank homes places example marks "
+        "evidence",
     ),
     "dialect": _ARTICLES,
     "standard": _ARTICLES,
@@ -61,7 +66,7 @@ class Tables:
         }
         self._varieties, self._examples, origins = _Numbering(), _Numbering(), _Numbering()
         try:
-            self._marks = dict(marks(selection.entries, selection.pairs, selection.corpus))
+            self._marks = dict(marks(selection.entries, selection.examples, selection.corpus, selection.text))
             self._unchanged = self._spelt_the_same()
             self._sounds = self._workspace.read_json(SOUNDS)
             written = [selection.corpus.tokens(side, selection.pairs) for side in (0, 1)]
@@ -72,6 +77,9 @@ class Tables:
             "entries": list(self._entries()),
             "words": word_list(self.numbers, self._unchanged, written, self._workspace.standard),
         }
+        # The words of the whole text would give away a source that is left out.
+        in_text = {} if selection.filters.narrows else text_words(self._workspace)
+        self.rows["others"] = other_words(self.rows["words"], in_text, selection.corpus.splits[0])
         self.rows |= {by: [self._article(article, by) for article in self.both.articles[by]] for by in OTHER}
         self.rows["examples"] = [
             (
@@ -79,7 +87,7 @@ class Tables:
                 quoted(pair.standard),
                 origins[pair.source, pair.variety, pair.dialect_title, page_url(self._workspace, pair, "dialect")],
             )
-            for pair in map(selection.pairs.__getitem__, self._examples)
+            for pair in map(selection.examples.__getitem__, self._examples)
         ]
         self.rows["origins"] = list(origins)
         self.rows["shapes"] = [(shape["region"], shape["label"], shape["path"]) for shape in shapes]
@@ -111,8 +119,9 @@ class Tables:
                 ranks[entry],
                 [self.both.homes[by][entry] for by in OTHER],
                 self._places(counts_in(entry.varieties)),
-                self._examples[entry.example] if entry.example in self._selection.pairs else -1,
+                self._examples[entry.example] if entry.example in self._selection.examples else -1,
                 self._marks.get(entry, 0),
+                EVIDENCE.index(entry.evidence),
             )
 
     def _article(self, article: Article, by: By) -> tuple[object, ...]:
@@ -122,6 +131,8 @@ class Tables:
                 counterpart.homograph,
                 [[self.numbers[entry] for entry in group] for group in groups],
                 "" if (first := groups[0][0]).standard == first.lemma else first.standard,
+                int(all(entry.evidence == INFERRED for group in groups for entry in group)),
+                detail_line(list(chain(*groups))),
             )
             for counterpart, groups in self.both.senses(article, by)
         ]
@@ -153,8 +164,11 @@ class Tables:
                 name: {"size": size, "fields": fields.split(), "count": len(self.rows.get(name, ()))}
                 for name, (size, fields) in LAYOUTS.items()
             },
-            "firstWords": [row[0] for row in words[:: LAYOUTS["words"].size]],
+            "firstKeys": {
+                name: [row[0] for row in self.rows[name][:: LAYOUTS[name].size]] for name in ("words", "others")
+            },
             "spelling": spelling_rules(outlines, self._workspace, self._sounds),
             "kinds": KINDS,
+            "evidence": EVIDENCE,
             "places": [(name, self._selection.places.around(name)) for name in self._varieties],
         }

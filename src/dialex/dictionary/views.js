@@ -13,8 +13,8 @@ const Views = (() => {
     FACTS.letters[side].map(([letter]) => make("a", { href: address({ browse: side, letter }), "aria-current": letter === current && "true" }, letter)));
 
   function home() {
-    const cards = FACTS.featured.map(([headword, homograph, meaning]) => make("li", null,
-      make("a", { href: link("dialect", headword, homograph) }, Articles.headword("b", "dialect", headword, homograph), " ", written("span", "standard", meaning))));
+    const cards = FACTS.featured.map(([headword, homograph, meaning, isInferred]) => make("li", null,
+      make("a", { href: link("dialect", headword, homograph) }, Articles.headword("b", "dialect", headword, homograph), " ", make("span", null, written("span", "standard", meaning), isInferred && Articles.ring()))));
     return { content: [make("div", { class: "imprint" }, copyOf("imprint")),
       cards.length > 0 && [make("h2", null, WORDS.some_words), make("ul", { class: "cards" }, cards)],
       BOTH.map((side) => [make("h2", null, direction(side)), letters(side)])] };
@@ -85,16 +85,22 @@ const Views = (() => {
     const tokens = query.split(/\s+/).map((token) => token.replace(/^(?:(?!['’])\p{P})+|(?:(?!['’])\p{P})+$/gu, "")).filter(Boolean), words = [];
     while (tokens.length) {
       const two = tokens.slice(0, 2).join(" "), text = tokens.splice(0, (await Search.wordFor(Spelling.key(two))) ? 2 : 1).join(" ");
-      const parts = (await Search.wordFor(Spelling.key(text)))?.parts;
+      const key = Spelling.key(text), parts = ((await Search.wordFor(key)) ?? (await Search.inText(key)))?.parts;
       words.push(...(parts?.length ? parts : [text]));
     }
     return words;
   }
 
+  // What the untranslated text tells of a word with no entry, if anything.
+  async function asInText(text) {
+    const { uses, takenFor } = (await Search.inText(Spelling.key(text))) ?? {};
+    return uses > 0 && (WORDS.taken_for[takenFor] ?? WORDS.unread).replace("{count}", number(uses));
+  }
+
   async function wordByWord(texts) {
     const rows = await Promise.all(texts.map(async (text) => {
       const word = await Search.wordFor(Spelling.key(text)), found = word ? await Search.articlesOf(await Search.hitsOf([word])) : [];
-      return found.length ? [...lines(found).children] : make("li", { class: "plain" }, filled(word?.unchanged ? WORDS.same : WORDS.nothing, make("b", { dir: "auto" }, text)));
+      return found.length ? [...lines(found).children] : make("li", { class: "plain" }, filled(word?.unchanged ? WORDS.same : (await asInText(text)) || WORDS.nothing, make("b", { dir: "auto" }, text)));
     }));
     return [make("h2", null, WORDS.by_word), make("ul", { class: "lines" }, rows)];
   }
@@ -116,8 +122,9 @@ const Views = (() => {
     };
     // While a word is half typed, its endings are likelier than "not in the dictionary".
     const others = !isWhole && (await also()), isListed = (one) => one.article.unchanged.some(([form]) => Spelling.key(form) === Spelling.key(query));
-    const remark = isUnchanged ? !whole.some(isListed) && WORDS.same : { near: WORDS.near, none: !others && !isSentence && WORDS.nothing }[how];
-    view.content.push(isSentence && (await wordByWord(texts)), make("div", { id: "found" }, remark && note(remark),
+    const told = !isWhole && !isUnchanged && (await asInText(query));
+    const remark = isUnchanged ? !whole.some(isListed) && WORDS.same : { near: WORDS.near, none: !others && !isSentence && !told && WORDS.nothing }[how];
+    view.content.push(isSentence && (await wordByWord(texts)), make("div", { id: "found" }, told && note(told), remark && note(remark),
       await Promise.all(whole.map((one) => Articles.whole(one.side, one.article, link, 2, matched))),
       found.length > whole.length && lines(found.slice(whole.length))), others);
     return { ...view, status: filled(WORDS.found, number(seen.size)).join(""), later: isWhole && also };

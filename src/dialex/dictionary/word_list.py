@@ -1,9 +1,11 @@
 """Every word that a reader may look up, with its entries."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from dialex.lexicon.corpus.splits import Splits
+from dialex.lexicon.querying.untranslated import TextWord
 from dialex.text.languages import Language
 from dialex.text.normal import word_key
 from dialex.text.similarity import outline
@@ -24,6 +26,21 @@ class Word(NamedTuple):
     """For a word with no entry: its stem and clitics."""
     outline: str
     """Empty if it is the key."""
+
+
+def _as_a_browser_sorts(keys: Iterable[str]) -> list[str]:
+    return sorted(keys, key=lambda key: key.encode("utf-16-be"))
+
+
+def other_words(
+    listed: Iterable[Word], in_text: Mapping[str, TextWord], splits: Splits
+) -> list[tuple[str, int, str, Sequence[str]]]:
+    """The untranslated text's words that have no entry, with their uses or their parts. Only a gloss reads these."""
+    keys = (in_text.keys() | splits.parts.keys()) - {word.key for word in listed if word.dialect} if in_text else ()
+    return [
+        (key, *in_text.get(key, TextWord()), splits.keys_in(key) if key in splits.parts else ())
+        for key in _as_a_browser_sorts(keys)
+    ]
 
 
 def word_list(
@@ -59,5 +76,5 @@ def word_list(
             split.get(key, []),
             "" if (bare := outline(key)) == key else bare,
         )
-        for key in sorted({*known, *inflects, *unchanged}, key=lambda key: key.encode("utf-16-be"))
+        for key in _as_a_browser_sorts({*known, *inflects, *unchanged})
     ]

@@ -1,6 +1,7 @@
 """The words of the dictionary's own buttons and headings, and the names of its two languages."""
 
 import tomllib
+from collections.abc import Container
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -26,6 +27,12 @@ def wording(workspace: Workspace, code: str | None) -> dict[str, Any]:
     if code not in _wordings():
         raise InputError(f"The dictionary has no wording in {code!r}. --language takes {', '.join(_wordings())}.")
     return _wordings()[code] | {"code": code}
+
+
+def method(words: dict[str, Any], evidence: Container[str]) -> str:
+    """How entries of this evidence were made. With none, all are linked."""
+    told = [text for name, text in words["methods"].items() if name in evidence] or [words["methods"]["only_linked"]]
+    return " ".join([*told, words["ticks"]])
 
 
 def _name(language: Language, words: dict[str, Any]) -> str:

@@ -30,6 +30,8 @@ class Exported:
     dropped: dict[str, int]
     splits: dict[str, int] = field(default_factory=dict)
     """The sizes of a data set's parts."""
+    evidence: dict[str, int] = field(default_factory=dict)
+    """The entries of each. Empty if all are linked."""
 
 
 def _check(format: str, path: Path, filters: Filters, options: Mapping[str, tuple[object, Sequence[str]]]) -> None:
@@ -115,4 +117,4 @@ def export(
     write_outputs(output.files, inputs, found, beside=path.absolute() if not path.name else path, ours=output.ours)
     output.then()
     dropped = {reason: n for reason, n in output.dropped.items() if n}
-    return Exported(list(output.files), output.records, dropped, output.splits)
+    return Exported(list(output.files), output.records, dropped, output.splits, selection.evidence if selection else {})

@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
+from dialex.errors import warn
 from dialex.exports.output import Output, attribution_beside, lines
 from dialex.formats.spreadsheets import Tab, as_workbook
+from dialex.lexicon.articles.details import GRAMMAR
 from dialex.lexicon.articles.grouping import Article, By, articles, listed
 from dialex.lexicon.editing.edited_sheets import HELD_COLUMNS, held_cells
 from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.workspace.attribution import credit, page_url
 from dialex.workspace.names import CORRECTIONS
 from dialex.workspace.publication import publication_of
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import DETAILS, INFERRED, Entry, Pair
 
 _NO_EXAMPLE = Pair("", "", "")
 
@@ -21,10 +23,16 @@ def _in_order(made: list[Article]) -> list[Entry]:
 
 def muse(path: Path, selection: Selection) -> Output:
     """Two words a line, so an underscore joins the parts of a multiword side."""
-    entries, pairs = _in_order(articles(selection.entries, pairs=selection.pairs.values())), selection.pairs
+    entries = _in_order(articles(selection.entries, pairs=selection.pairs.values()))
     content = lines(" ".join(side.replace(" ", "_") for side in (entry.dialect, entry.standard)) for entry in entries)
-    examples = (pairs[entry.example] for entry in entries if entry.example in pairs)
-    beside = attribution_beside(path, selection.workspace, selection.sources, examples, selection.notes)
+    notes = selection.notes
+    if inferred := sum(entry.evidence == INFERRED for entry in entries):
+        notes.append(
+            f"{inferred:,} of the {len(entries):,} pairs are inferred from untranslated text, and this format can't "
+            "mark them. To leave them out, export with --evidence linked,listed."
+        )
+        warn(notes[-1])
+    beside = attribution_beside(path, selection.workspace, selection.sources, selection.examples.values(), notes)
     return Output({path: content} | beside, len(entries), selection.dropped)
 
 
@@ -37,10 +45,13 @@ def xlsx(path: Path, selection: Selection, by: By) -> Output:
     widths |= {"page": 22, "url": 60, "example_source": 18, "sources": 30, "kind": 12, "headword": 22, "homograph": 11}
     widths |= {"checked": 9, "translated_as": 22}
     first = ["headword", "homograph", "dialect", "standard", "kind"] if by == "dialect" else []
-    header = list(dict.fromkeys([*first, *widths]))
+    own = {"evidence": 10} if selection.evidence else {}
+    own |= {name: 9 if name in GRAMMAR else 40 for name in DETAILS if any(getattr(entry, name) for entry in entries)}
+    header = list(dict.fromkeys([*(first or list(widths)[:3]), *own, *widths]))
+    widths |= own
 
     def row(entry: Entry, article: Article) -> dict[str, object]:
-        pair = selection.pairs.get(entry.example, _NO_EXAMPLE)
+        pair = selection.examples.get(entry.example, _NO_EXAMPLE)
         cells = entry._asdict() | {"headword": article.headword, "homograph": article.homograph or None}
         cells |= {"dialect_example": pair.dialect, "standard_example": pair.standard, "example_source": pair.source}
         cells |= {"page": pair.dialect_title, "url": page_url(workspace, pair, "dialect"), "checked": is_checked(entry)}

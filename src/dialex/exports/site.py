@@ -13,7 +13,7 @@ from typing import Any
 from dialex import __version__
 from dialex.dictionary.alphabet import alphabet
 from dialex.dictionary.tables import Tables
-from dialex.dictionary.wording import sides, wording
+from dialex.dictionary.wording import method, sides, wording
 from dialex.errors import InputError, warn
 from dialex.exports.output import Output
 from dialex.formats.html import render
@@ -24,7 +24,7 @@ from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.lexicon.selecting import kind_rank
 from dialex.workspace.attribution import credit, licence_of, with_pages
 from dialex.workspace.publication import publication_of
-from dialex.workspace.records import counts_in
+from dialex.workspace.records import INFERRED, LISTED, counts_in
 
 _INDEX = "index.html"
 _DATA = "data-"
@@ -79,17 +79,18 @@ def _map(path: Path, selection: Selection) -> dict[str, Any]:
     return read_map(path, (("region", selection.places.around(name)) for name in varieties), varieties)
 
 
-def _featured(articles: list[Article]) -> list[tuple[str, int, str]]:
+def _featured(articles: list[Article]) -> list[tuple[str, int, str, bool]]:
     """For the first page: the dialect's own words, and above all those that are surely right."""
 
     def merit(article: Article) -> tuple[object, ...]:
         first = article.groups[0][0]
-        is_sure = is_checked(first) or (first.score >= _SURE and first.count > 1)
+        is_sure = is_checked(first) or first.evidence == LISTED or (first.score >= _SURE and first.count > 1)
         is_short = min(len(first.dialect), len(first.standard)) < 4
         return first.is_name, not is_sure, is_short, kind_rank(first), -sum(e.count for e in article.entries)
 
     best = {article.lemma: article for article in reversed(nsmallest(4 * _FEATURED, articles, merit))}
-    return [(a.headword, a.homograph, a.groups[0][0].standard) for a in sorted(best.values(), key=merit)[:_FEATURED]]
+    shown = ((article, article.groups[0][0]) for article in sorted(best.values(), key=merit)[:_FEATURED])
+    return [(a.headword, a.homograph, first.standard, first.evidence == INFERRED) for a, first in shown]
 
 
 def html(path: Path, selection: Selection, by: By, map_file: Path | None, language: str | None) -> Output:
@@ -110,7 +111,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
         edition.update(text.encode())
     facts: dict[str, Any] = tables.facts | {
         "folder": f"{_DATA}{edition.hexdigest()[:10]}",
-        "wording": words,
+        "wording": words | {"method": method(words, selection.evidence)},
         "sides": sides(workspace, selection.entries, words),
         "first": by,
         "letters": {side: alphabet(tables.both.articles[side]) for side in OTHER},
@@ -123,6 +124,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
         "publication": publication,
         "entries": format_decimal(len(selection.entries), locale=words["code"]),
         "checked": format_decimal(sum(map(is_checked, selection.entries)), locale=words["code"]),
+        "evidence": {name: format_decimal(n, locale=words["code"]) for name, n in selection.evidence.items()},
         "sources": [credit(workspace, source) for source in selection.sources],
         "filters": str(selection.filters),
         "dialex": __version__,
@@ -131,11 +133,10 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
         source["name"] for source in selection.sources if not licence_of(source) and source["kind"] != "sample"
     ]:
         warn(
-            f"The examples quote {', '.join(unlicensed)}, whose licence is not stated. State it before you publish: "
+            f"The dictionary quotes {', '.join(unlicensed)}, whose licence is not stated. State it before you publish: "
             "`dialex sources NAME --licence TEXT`."
         )
-    quoted = (selection.pairs[entry.example] for entry in selection.entries if entry.example in selection.pairs)
     files = {f"{facts['folder']}/{name}.js": text for name, text in pages.items()}
-    files["attribution.txt"] = with_pages(workspace, selection.sources, quoted, publication.lines)
+    files["attribution.txt"] = with_pages(workspace, selection.sources, selection.examples.values(), publication.lines)
     files[_INDEX] = render("dialex.dictionary", "site.html", context)
     return folder.output(files, len(selection.entries), selection.dropped)

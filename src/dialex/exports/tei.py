@@ -5,6 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from dialex.exports.output import Output, child, xml
+from dialex.lexicon.articles.details import GRAMMAR, details_of
 from dialex.lexicon.articles.grouping import Article, By
 from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
 from dialex.lexicon.querying.filtering import Selection, is_checked
@@ -52,26 +53,27 @@ def _header(root: Element, selection: Selection, by: By) -> None:
         child(languages, "language", language.name, ident=language.tag, role=role)
 
 
-def _evidence(parent: Element, entry: Entry) -> None:
+def _evidence(parent: Element, entry: Entry, selection: Selection) -> None:
     for variety, count in counts_in(entry.varieties).items():
         child(parent, "usg", variety, type="geographic", n=str(count))
     notes = {"score": str(entry.score), "count": str(entry.count), "kind": entry.kind}
+    notes["evidence"] = entry.evidence * bool(selection.evidence)
     for name, text in (notes | {"checked": entry.status * is_checked(entry)}).items():
         if text:
             child(parent, "note", text, type=name)
 
 
-def _form(parent: Element, group: Sequence[Entry], workspace: Workspace, is_main: bool = False) -> None:
+def _form(parent: Element, group: Sequence[Entry], selection: Selection, is_main: bool = False) -> None:
     """The commonest spelling for one standard form, with the others as its variants."""
     first, *others = group
     kind = "variant" if first.standard == first.lemma else "inflected"
     form = child(parent, "form", type=None if is_main else kind)
     child(form, "orth", first.dialect)
-    _evidence(form, first)
-    child(form, "note", first.standard, type="standardForm", xml_lang=workspace.standard.tag)
+    _evidence(form, first, selection)
+    child(form, "note", first.standard, type="standardForm", xml_lang=selection.workspace.standard.tag)
     for other in others:
         child(variant := child(form, "form", type="variant"), "orth", other.dialect)
-        _evidence(variant, other)
+        _evidence(variant, other, selection)
 
 
 def _is_head(entry: Entry, article: Article) -> bool:
@@ -80,11 +82,13 @@ def _is_head(entry: Entry, article: Article) -> bool:
 
 
 def _example(sense: Element, pair: Pair, workspace: Workspace, by: By) -> None:
-    example = child(sense, "cit", type="example", xml_lang=getattr(workspace, by).tag)
-    child(example, "quote", getattr(pair, by))
-    translation = child(example, "cit", type="translation", xml_lang=getattr(workspace, OTHER[by]).tag)
-    child(translation, "quote", getattr(pair, OTHER[by]))
-    for side in ("standard", "dialect"):
+    sides: Sequence[str] = (by, OTHER[by]) if pair.standard else ("dialect",)
+    example = child(sense, "cit", type="example", xml_lang=getattr(workspace, sides[0]).tag)
+    child(example, "quote", getattr(pair, sides[0]))
+    for side in sides[1:]:
+        translation = child(example, "cit", type="translation", xml_lang=getattr(workspace, side).tag)
+        child(translation, "quote", getattr(pair, side))
+    for side in sorted(sides, reverse=True):
         if (title := getattr(pair, f"{side}_title")) or (side == "dialect" and pair.source):
             source = child(example, "bibl")
             for text in filter(None, (title, pair.source)):
@@ -94,18 +98,26 @@ def _example(sense: Element, pair: Pair, workspace: Workspace, by: By) -> None:
 
 
 def _sense(element: Element, article: Article, sense: Sense, selection: Selection, by: By) -> None:
-    workspace = selection.workspace
+    workspace, said = selection.workspace, details_of(sense.entries)
+    if "definition" in said:
+        child(element, "def", said["definition"])
     equivalent = child(element, "cit", type="translationEquivalent", xml_lang=getattr(workspace, OTHER[by]).tag)
     if by == "standard":
         for position, group in enumerate(sense.groups):
-            _form(equivalent, group, workspace, is_main=not position)
+            _form(equivalent, group, selection, is_main=not position)
         child(equivalent, "note", sense.groups[0][0].standard, type="standardForm", xml_lang=workspace.standard.tag)
     else:
         child(child(equivalent, "form"), "orth", sense.counterpart.headword)
         for entry in sense.entries:
             if _is_head(entry, article):
-                _evidence(element, entry)
-    for pair in filter(None, map(selection.pairs.get, dict.fromkeys(group[0].example for group in sense.groups))):
+                _evidence(element, entry, selection)
+    if grammar := [name for name in GRAMMAR if name in said]:  # It is the dialect word's.
+        grouped = child(equivalent if by == "standard" else element, "gramGrp")
+        for name in grammar:
+            child(grouped, "gram", said[name], type=name)
+    if "note" in said:
+        child(element, "note", said["note"])
+    for pair in filter(None, map(selection.examples.get, dict.fromkeys(group[0].example for group in sense.groups))):
         _example(element, pair, workspace, by)
 
 
@@ -123,7 +135,7 @@ def tei(path: Path, selection: Selection, by: By) -> Output:
         senses = both.senses(article, by)
         for group in (group for sense in senses if by == "dialect" for group in sense.groups):
             if others := [one for one in group if not _is_head(one, article)]:
-                _form(entry, others, workspace)
+                _form(entry, others, selection)
         for form in dict.fromkeys(e.standard for e in article.entries if by == "standard" and e.standard != e.lemma):
             child(child(entry, "form", type="inflected"), "orth", form)
         for place, sense in enumerate(senses, 1):

@@ -15,6 +15,7 @@ from dialex.judging.reading import has_answers
 from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, stored_draws
 from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, as_guidelines
 from dialex.judging.wording import LANGUAGES, wording
+from dialex.lexicon.querying.untranslated import text_examples
 from dialex.lexicon.selecting import Wanted
 from dialex.workspace.attribution import notice
 from dialex.workspace.folder import Where, Workspace
@@ -157,8 +158,8 @@ def export_sheets(
     shares = divide(list(chances), list(paths), overlap, rng)
     if not all(shares.values()):
         raise InputError(f"{len(chances)} items are too few for {len(paths)} judges. Raise -n or --overlap.")
-    aligned = found.aligned_pairs() if context else {}
-    examples = {key: f"{pair.dialect}\n{pair.standard}" for key, pair in aligned.items()}
+    quotable = [*text_examples(found), *found.aligned_pairs().values()] if context else []
+    examples = {pair.id: f"{pair.dialect}\n{pair.standard}".strip() for pair in quotable}
     sheets = {
         judge: [Line(*item[:3], examples.get(item.example, "")) for item in items] for judge, items in shares.items()
     }

@@ -1,6 +1,6 @@
 // The lexicon's table. The address holds its state, so that Back, a reload and a copied link all show the same.
 (() => {
-  const PAGE = 100, FILTERS = { q: "search", kind: "kind", trait: "trait", quartile: "quartile", sound: "sound" };
+  const PAGE = 100, FILTERS = { q: "search", kind: "kind", evidence: "evidence", trait: "trait", quartile: "quartile", sound: "sound" };
   const lemmaOf = (entry) => entry.lemma || entry.standard, collator = new Intl.Collator();
   const byWord = (word) => (a, b) => collator.compare(word(a), word(b));
   const ORDERS = {
@@ -33,8 +33,8 @@
         cell("standard", make("a", { href: link("standard", headword, homograph) }, Articles.headword("b", "standard", headword, homograph)),
           entry.isName > 0 && make("span", { class: "quiet" }, " name")),
         cell("standard", written("span", "standard", entry.standard)),
-        cell("dialect", written("b", "dialect", entry.dialect), entry.isChecked > 0 && Articles.tick(), regions(entry)),
-        make("td", null, FACTS.kinds[entry.kind]),
+        cell("dialect", written("b", "dialect", entry.dialect), Articles.signs(entry), regions(entry)),
+        make("td", null, FACTS.kinds[entry.kind], Articles.evidenceOf(entry) !== "linked" && [" ", make("i", { class: "quiet" }, Articles.evidenceOf(entry))]),
         make("td", { class: "n", "data-label": "score" }, entry.score.toFixed(2)),
         make("td", { class: "n", "data-label": "count" }, number(entry.count)),
         cell("dialect", example && [SIDES.map((side) => Articles.sentence("div", side, example[side], example.marks)),
@@ -65,11 +65,11 @@
 
   async function list(state, own) {
     const all = await Store.range("entries"), query = (state.get("q") ?? "").trim(), sort = state.get("sort") ?? "";
-    const [kind, trait, quartile, sound] = ["kind", "trait", "quartile", "sound"].map((id) => byId(id).value);
+    const [kind, evidence, trait, quartile, sound] = ["kind", "evidence", "trait", "quartile", "sound"].map((id) => byId(id).value);
     const showing = sound && new Set((await Store.page("sounds", 0)).find((one) => one.change === sound).entries);
     const [found, remark] = query ? await searched(query, all) : [all.sort(ORDERS.kind), ""];
     const chosen = found.filter((entry) => (!kind || FACTS.kinds[entry.kind] === kind) && (!trait || TRAITS[trait](entry))
-      && (!quartile || entry.quartile === +quartile) && (!showing || showing.has(entry.id)));
+      && (!evidence || Articles.evidenceOf(entry) === evidence) && (!quartile || entry.quartile === +quartile) && (!showing || showing.has(entry.id)));
     const column = sort.replace(/^-/, ""), sign = column === sort ? 1 : -1;
     if (Object.hasOwn(ORDERS, column)) chosen.sort((a, b) => sign * ORDERS[column](a, b));
     const drawn = await rows(chosen.slice(0, Math.max(parseInt(state.get("shown")) || 0, PAGE)));

@@ -13,6 +13,7 @@ REJECTED = "lexicon-rejected.tsv"
 SOUNDS = "sounds.json"
 SPLITS = "clitics.json"
 EXAMPLES = "text-examples.tsv"
+ADDED_EXAMPLES = "added-examples.tsv"
 TEXT_WORDS = "text-words.tsv"
 CORRECTIONS = "corrections.tsv"
 SAMPLES = "samples.tsv"
@@ -39,7 +40,7 @@ SOURCE_FILES = (*PAIRED_FILES, *UNPAIRED_FILES)
 LOGS = (ROW_EDITS, CORRECTIONS, SAMPLES, JUDGEMENTS)
 ALIGNMENT_FILES = (TOKENS, ALIGNMENTS, PROPOSED, SOUNDS, SPLITS, EXAMPLES, TEXT_WORDS)
 MINED_FILES = (CANDIDATES, LEARNT, *FREQUENCIES.values())
-DERIVED = {"bitext": (BITEXT, GIVEN, *MINED_FILES), "lexicon": (LEXICON, REJECTED)}
+DERIVED = {"bitext": (BITEXT, GIVEN, *MINED_FILES), "lexicon": (LEXICON, REJECTED, ADDED_EXAMPLES)}
 MADE_FILES = (*ALIGNMENT_FILES, *DERIVED["bitext"], *DERIVED["lexicon"])
 EDITABLE = (BITEXT, GIVEN, LEXICON)
 """The derived files whose edits are moved into an original."""

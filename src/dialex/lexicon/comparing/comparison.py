@@ -8,23 +8,26 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from dialex.errors import InputError
+from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_table
 from dialex.formats.word_lists import read_word_list, words_in
+from dialex.grouping import grouped
 from dialex.lexicon.entries.describing import are_spellings_of_one_word
 from dialex.progress import Progress, silent
 from dialex.text.normal import word_key
 from dialex.text.similarity import outline
 from dialex.text.standard import standard_of
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.records import frame_of
+from dialex.workspace.records import INFERRED, LINKED, LISTED, Entry, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 VERDICTS = ("same", "other form", "spelling variant", "different")
 _SAME_STANDARD_WORD = 0.9
+_SYSTEMS = {LINKED: "dialex", INFERRED: "dialex, inferred", LISTED: "dialex, listed"}
+"""Each has its own figures: inferred entries are look-alikes, and the reference may be the very list."""
 
 
 class Verdict(NamedTuple):
@@ -46,7 +49,7 @@ class Comparison:
     def mismatches(self) -> list[Verdict]:
         """The real disagreements first."""
         differing = [verdict for verdict in self.verdicts if verdict.verdict in VERDICTS[1:]]
-        return sorted(differing, key=lambda v: (v.system != "dialex", -VERDICTS.index(v.verdict), -v.quartile))
+        return sorted(differing, key=lambda v: (v.system == "muse", -VERDICTS.index(v.verdict), -v.quartile))
 
     @property
     def entries(self) -> "pd.DataFrame":
@@ -104,9 +107,9 @@ def _share(part: int, whole: int) -> float | None:
     return round(part / whole, 4) if whole else None
 
 
-def _by_quartile(verdicts: Sequence[Verdict]) -> list[dict[str, Any]]:
+def _by_quartile(verdicts: Sequence[Verdict], has_quartiles: bool) -> list[dict[str, Any]]:
     table = []
-    for quartile in (1, 2, 3, 4, "all"):
+    for quartile in (1, 2, 3, 4, "all") if has_quartiles else ("all",):
         counts = Counter(verdict.verdict for verdict in verdicts if quartile in (verdict.quartile, "all"))
         covered = counts.total() - counts[""]
         table.append(
@@ -144,6 +147,10 @@ def _first_choices(reference: _Reference, systems: dict[str, dict[str, str]]) ->
     return table
 
 
+def _best(entries: Iterable[Entry]) -> dict[str, Entry]:
+    return {entry.key[0]: entry for entry in sorted(entries, key=lambda entry: (entry.score, entry.count))}
+
+
 @public
 def compare(
     dictionary: File,
@@ -154,13 +161,20 @@ def compare(
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> Comparison:
-    """Coverage and agreement by quartile. `muse` names the dialect's and the standard's fastText .vec files."""
+    """Coverage and agreement by evidence and quartile. `muse` names the two sides' fastText .vec files."""
     found = Workspace.find(workspace)
     found.step("align")
     entries, reference = found.entries(), _Reference(as_table(dictionary), found)
-    verdicts = {"dialex": reference.verdicts("dialex", ((e.dialect, e.standard, e.quartile) for e in entries))}
-    best = {entry.key[0]: entry for entry in sorted(entries, key=lambda entry: (entry.score, entry.count))}
-    choices = {"dialex": {word: entry.key[1] for word, entry in best.items()}}
+    by_evidence = grouped(entries, lambda entry: entry.evidence)
+    parts = {name: by_evidence[e] for e, name in _SYSTEMS.items() if by_evidence[e]} or {_SYSTEMS[LINKED]: []}
+    verdicts = {name: reference.verdicts(name, ((*e[:2], e.quartile) for e in own)) for name, own in parts.items()}
+    choices = {name: {word: entry.key[1] for word, entry in _best(own).items()} for name, own in parts.items()}
+    best, chief = _best(parts[next(iter(parts))]), next(iter(parts))
+    if len(parts) > 1 and (shared := sum(v.verdict == "same" for v in verdicts.get(_SYSTEMS[LISTED], ()))):
+        warn(
+            f"{shared:,} listed entries are in the reference too. They taught the spelling model, and no longer count "
+            "as linked or inferred. For figures to publish, compare a lexicon that was made without the word list."
+        )
     summary: dict[str, Any] = {
         "reference_words": len(reference.translations),
         "reference_rows_skipped": reference.skipped,
@@ -178,8 +192,13 @@ def compare(
         )
         verdicts["muse"] = reference.verdicts("muse", baseline)
         summary["muse"] = {"retrieval": retrieval, "seeds": seeds}
-    first = _first_choices(reference, choices)
-    summary["systems"] = [
-        {"system": name, **first[name], "quartiles": _by_quartile(verdicts[name])} for name in verdicts
-    ]
+
+    def figures(name: str) -> dict[str, Any]:
+        """The baseline stands beside the first system."""
+        rivals = {name, chief if name == "muse" else "muse"} & choices.keys()
+        first = _first_choices(reference, {one: choices[one] for one in rivals})[name]
+        has_quartiles = (chief if name == "muse" else name) == _SYSTEMS[LINKED]
+        return {"system": name, **first, "quartiles": _by_quartile(verdicts[name], has_quartiles)}
+
+    summary["systems"] = list(map(figures, verdicts))
     return Comparison(summary, [verdict for system in verdicts.values() for verdict in system])

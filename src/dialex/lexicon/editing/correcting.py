@@ -37,6 +37,8 @@ class Corrected:
     removed: list[Entry]
     changed: list[Entry]
     """Those with another kind or case than before."""
+    passed_over: int = 0
+    """The sheet's rows that have a dialect word, but no standard one and no score."""
 
     @property
     def lexicon(self) -> "pd.DataFrame":
@@ -58,7 +60,7 @@ def _with_held(found: Workspace, path: Path, sheet: Sheet, own: Sequence[Correct
                 f"{path} lacks {len(doubted):,} entries that it may never have held ({named(doubted)}). "
                 f"They stay. {why}"
             )
-        return Sheet(rows, held)
+        return sheet._replace(rows=rows, held=held)
     if sheet.held and {row.key for row in sheet.held}.isdisjoint(entry.key for entry in (*candidates, *lexicon)):
         raise InputError(f"{path} shares no entry with {found.path}. Name the workspace that it is from with -w.")
     return sheet
@@ -70,7 +72,7 @@ def _no_longer_made(
     """A plain table may have been filled anew, so there it takes a sign: the row is back as it was, or was mended."""
     held, now = {row.key for row in sheet.held or ()}, {line.content for line in made}
     new = [line.key for line in made if line.action == "add" and line.content not in {one.content for one in own}]
-    words = {(side, key[side]) for key in new for side in (0, 1)}
+    words = {(side, key[side]) for key in new for side in (0, 1)} | {(0, row.key[0]) for row in sheet.unanswered}
     gone, unsure = [], []
     for line in (line for line in own if line.content not in now):
         if is_whole or (words & set(enumerate(line.key)) if line.action == "add" else line.key in held):
@@ -82,9 +84,9 @@ def _no_longer_made(
     return gone
 
 
-def _read_back(found: Workspace, path: Path, complete: bool) -> tuple[list[SheetRow], list[Correction]]:
-    """Stages the sheet's edits in place of those from its earlier readings. Gives its rows, and the lines that go."""
-    if not (sheet := read_sheet(path)).rows:
+def _read_back(found: Workspace, path: Path, complete: bool) -> tuple[Sheet, list[Correction]]:
+    """Stages the sheet's edits in place of those from its earlier readings. Gives the sheet, and the lines that go."""
+    if not (sheet := read_sheet(path)).rows and not sheet.unanswered:
         raise InputError(f"{path} has no entries. To reject all of them, write a correction with wildcards.")
     # Two people may edit copies of one export, so only the same file of the same export is the same sheet.
     place = lasting_name(path).as_posix() if lasting_name(path) != path else relative_way(path, found.path)
@@ -113,7 +115,7 @@ def _read_back(found: Workspace, path: Path, complete: bool) -> tuple[list[Sheet
         )
     stage_corrections(found, [*stale, *new], adopted | dict.fromkeys(line.line for line in gone))
     found_anew = {line.result for line in made.corrections if line.action == "replace" and not line.new_kind}
-    return [row._replace(kind="") if row.key in found_anew else row for row in sheet.rows], gone
+    return sheet._replace(rows=[row._replace(kind="") if row.key in found_anew else row for row in sheet.rows]), gone
 
 
 def _tell_what_differs(path: Path, rows: Sequence[SheetRow], lexicon: Sequence[Entry]) -> None:
@@ -162,11 +164,11 @@ def correct(
         recorded, written = read_corrections(found.store.file(CORRECTIONS)), lexicon_as_written(found.path)
         before = {entry.key: entry for entry in (Table(written).entries() if written.exists() else ())}
         found.step("align")
-        rows, taken_back = _read_back(found, table, complete) if table else ([], [])
+        read, taken_back = _read_back(found, table, complete) if table else (Sheet([]), [])
         found.save()
         entries, lines, applied = found.entries(), stored_corrections(found), found.step("align")["corrections"]
     if table:
-        _tell_what_differs(table, rows, entries)
+        _tell_what_differs(table, read.rows, entries)
     if table and not dry_run:
         edits_were_read(table)
     after, kept = {entry.key: entry for entry in entries}, len(recorded) - len(taken_back)
@@ -179,4 +181,5 @@ def correct(
         [entry for key, entry in after.items() if key not in before],
         [entry for key, entry in before.items() if key not in after],
         [e for key, e in after.items() if key in before and (*before[key][:2], before[key].kind) != (*e[:2], e.kind)],
+        len(read.unanswered),
     )

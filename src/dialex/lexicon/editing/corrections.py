@@ -10,12 +10,12 @@ from dialex.lexicon.selecting import has_wildcard, matcher
 from dialex.text.normal import word_form, word_key
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CORRECTIONS
-from dialex.workspace.records import KINDS, Entry
+from dialex.workspace.records import DETAILS, INFERRED, KINDS, LINKED, LISTED, Entry
 from dialex.workspace.storing.logs import read_log
 
 _REQUIRED = 3
 _ACTIONS = ("accept", "reject", "replace", "add", "classify")
-_EVIDENCE = ("count", "probability", "example", "varieties", "sources", "witnesses", "cooccurrences")
+_SUPPORT = ("count", "probability", "example", "varieties", "sources", "witnesses", "cooccurrences")
 
 
 class Correction(NamedTuple):
@@ -108,6 +108,17 @@ def _targets(
     return list(filter(is_kept, matches)) if correction.action == "replace" else matches
 
 
+def _in_place_of(old: Entry, new: Entry) -> Entry:
+    """The sentence that showed the wrong pair shows the word, too. A list's details hold while one word stays."""
+    stays = [before == after for before, after in zip(old.key, new.key, strict=True)]
+    if old.evidence == LINKED:
+        kept: Sequence[str] = (*_SUPPORT, "evidence")
+    else:
+        kept = (*_SUPPORT, *DETAILS) if stays[0] or (stays[1] and old.evidence == LISTED) else ()
+    new = new._replace(**{field: getattr(old, field) for field in kept})
+    return new if stays[0] or old.evidence == LINKED else new._replace(example="")
+
+
 def _changes(
     correction: Correction,
     old: Entry | None,
@@ -121,14 +132,14 @@ def _changes(
     written = old[:2] if old and old.key != correction.key else correction[1:3]
     dialect, standard = correction.new_dialect or written[0], correction.replacement or written[1]
     if known := by_key.get((word_key(dialect), word_key(standard))):
-        new = known._replace(dialect=dialect, standard=standard)
+        evidence = LISTED if known.evidence == INFERRED else known.evidence  # A person has now named the pair.
+        new = known._replace(dialect=dialect, standard=standard, evidence=evidence)
         if standard != known.standard:  # Another case may make another word of it.
             described = make(dialect, standard)
             new = new._replace(lemma=described.lemma, is_name=described.is_name, kind=described.kind)
     else:
-        new = make(dialect, standard)
-        if old:  # The sentence that showed the wrong pair shows the word, too.
-            new = new._replace(**{field: getattr(old, field) for field in _EVIDENCE})
+        new = make(dialect, standard)._replace(evidence=LISTED)
+        new = _in_place_of(old, new) if old else new
     return [*([old._replace(status="rejected")] if old else []), new._replace(status="accepted", kind=kind or new.kind)]
 
 
@@ -140,7 +151,7 @@ def corrected(
 ) -> tuple[list[Entry], Counter[str]]:
     """The entries with their `status` set, in the order of the corrections, so that a later line wins.
 
-    Scores stay as the evidence gave them. `make` describes a pair that the bitext did not propose.
+    Scores stay as the evidence gave them. `make` describes a pair that `align` did not propose.
     """
     by_key = {entry.key: entry for entry in entries}
     proposed, applied = set(by_key), Counter[str]()
@@ -150,7 +161,7 @@ def corrected(
         if has_wildcard(dialect + standard if action == "add" else replacement + new_dialect):
             warn(f"{CORRECTIONS}, line {line}: in a new word, * and ? are no wildcards, and stay as they are.")
         if not targets and action != "add":
-            warn(f"{CORRECTIONS}, line {line}: the bitext does not propose {dialect} - {standard}. Is it misspelt?")
+            warn(f"{CORRECTIONS}, line {line}: `align` does not propose {dialect} - {standard}. Is it misspelt?")
         if not targets and (action == "add" or (action == "replace" and not has_wildcard(dialect + standard))):
             targets = [None]
         for old in targets:

@@ -24,6 +24,7 @@ EXPORT_COLUMNS = ("dialect_example", "standard_example", "page", "url", "example
 _READ_BACK = ("dialect", "standard", "kind", "status", "checked")
 _OURS = {*Entry._fields, *EXPORT_COLUMNS, *_READ_BACK}
 _OPTIONAL = ("evidence", *DETAILS)  # An export has these only where it has something to put there.
+_OF_UNKNOWN_WORDS = ("count", "example", "guess", "source")
 _SHIFTING = ("group", "quartile", "status")  # Other corrections change these.
 _ACTIONS = {("status", "rejected"): "reject", ("status", "accepted"): "accept", ("checked", "true"): "accept"}
 
@@ -89,12 +90,16 @@ class Sheet(NamedTuple):
     held: list[SheetRow] | None = None
     """The rows that it was exported with, if it tells."""
     edition: str = ""
+    unanswered: Sequence[SheetRow] = ()
+    """Rows with a dialect word, but no standard one and no score: unknown words that nobody has filled in."""
 
 
 def _row(line: int, cells: Mapping[str, str], path: Path) -> SheetRow:
     cells = {column: one_line(cell) for column, cell in cells.items()}
+    if "guess" in cells and not cells.get("score"):  # The sheet of unknown words came with these.
+        cells = {column: cell for column, cell in cells.items() if column not in _OF_UNKNOWN_WORDS}
     dialect, standard, kind, _, score, _ = (cells.get(name, "") for name in _HELD)
-    if bool(dialect) != bool(standard):
+    if bool(dialect) != bool(standard) and (standard or score):
         raise InputError(f"{path}, line {line}: fill in both the dialect and the standard word, or delete the row.")
     if kind and kind.lower() not in KINDS:
         raise InputError(f"{path}, line {line}: {kind!r} is no kind. Use {', '.join(KINDS)}.")
@@ -118,12 +123,13 @@ def read_sheet(path: Path) -> Sheet:
     if (table := read_columns(path, ["dialect", "standard"], sorted(_OURS), with_others=True)) is None:
         raise InputError(f"{path} has no columns `dialect` and `standard`. Edit a file from `dialex export xlsx`.")
     rows = [row for line, cells in table if (row := _row(line, cells, path)).dialect]
+    rows, unanswered = [row for row in rows if row.standard], [row for row in rows if not row.standard]
     if not is_workbook(path) or (tab := read_columns(path, HELD_COLUMNS[: len(_HELD)], HELD_COLUMNS)) is None:
-        return Sheet(rows)
+        return Sheet(rows, unanswered=unanswered)
     names, records = dict(zip(HELD_COLUMNS, _HELD, strict=False)), list(tab)
     after = max((cells.pop(HELD_COLUMNS[-1], "") for _, cells in records), default="")
     held = [_row(line, {names.get(name, name): cell for name, cell in cells.items()}, path) for line, cells in records]
-    return Sheet(rows, held, digest("e", after, *(repr(row[:4]) for row in held))[:7])
+    return Sheet(rows, held, digest("e", after, *(repr(row[:4]) for row in held))[:7], unanswered)
 
 
 def named(rows: Sequence[SheetRow]) -> str:

@@ -1,6 +1,6 @@
 """The lexicon: the aligner's candidates, with the corrections, cut by the threshold and the verdicts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
@@ -9,18 +9,21 @@ from typing import Any
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.writing import Writer, tsv
 from dialex.lexicon.corpus.bitext import stored_corpus
+from dialex.lexicon.corpus.splits import stored_splits
 from dialex.lexicon.editing.corrections import corrected, stage_corrections, stored_corrections
 from dialex.lexicon.editing.edited_sheets import SheetRow, edits, read_sheet
 from dialex.lexicon.entries.analysis import analyse
 from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.describing import described
 from dialex.lexicon.learning import cut
+from dialex.lexicon.querying.untranslated import Untranslated, best_example, with_uses
+from dialex.lexicon.selecting import evidence_counts
 from dialex.lexicon.settings import Settings
 from dialex.text.sounds import Sounds
 from dialex.workspace.deriving.ancestry import FEW, versions
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import CORRECTIONS, LEXICON, PROPOSED, REJECTED, SOUNDS, unedited
-from dialex.workspace.records import Entry
+from dialex.workspace.names import ADDED_EXAMPLES, CORRECTIONS, LEXICON, PROPOSED, REJECTED, SOUNDS, unedited
+from dialex.workspace.records import EVIDENCE, Entry, Pair, pair_table
 from dialex.workspace.settings import with_threshold
 from dialex.workspace.verdicts import item_id, settled
 
@@ -52,6 +55,34 @@ def _stored_sides(workspace: Workspace) -> tuple[Side, Side]:
     )
 
 
+def _with_text(workspace: Workspace, entries: Sequence[Entry]) -> tuple[list[Entry], list[Pair]]:
+    """What corrections added takes its count and an example from the untranslated text. Also gives those examples."""
+
+    def is_bare(entry: Entry) -> bool:
+        return entry.status == "added" and not entry.example
+
+    uses, quoted = defaultdict[str, list[Pair]](list), dict[str, Pair]()
+    text = Untranslated(workspace, stored_splits(workspace)[0])
+    for word, row in text.uses({entry.key[0] for entry in entries if is_bare(entry)}):
+        uses[word].append(row)
+
+    def attested(entry: Entry) -> Entry:
+        if not is_bare(entry) or not (example := best_example(own := uses[entry.key[0]])):
+            return entry
+        quoted[example.id] = example
+        counted = entry if entry.count else with_uses(entry, own)
+        return counted._replace(example=example.id, frequency=max(entry.frequency, len(own)))
+
+    return list(map(attested, entries)), list(quoted.values())
+
+
+def _why_empty(counts: Mapping[str, int]) -> str:
+    causes = ["no two different words were linked"] * bool(counts["pairs"] or not counts.get("sentences"))
+    return ", and ".join(
+        causes + ["no word of the text could be read as a standard one"] * bool(counts.get("sentences"))
+    )
+
+
 def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
     """The files, and the keys of the manifest that change with them."""
     if not (record := workspace.manifest["steps"].get("align")):
@@ -70,20 +101,26 @@ def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
         return status not in REASONS if status else entry.score >= settings.threshold
 
     entries, applied = corrected(workspace.entries(PROPOSED), stored_corrections(workspace), added, is_kept)
+    entries, examples = _with_text(workspace, entries)
     lexicon, rejected = cut(list(map(judged, entries)), settings)
     if not lexicon:
-        cause = "no entry reached the threshold" if entries else "no two different words were linked"
+        cause = "no entry reached the threshold" if entries else _why_empty(record["counts"])
         warn(f"The lexicon is empty: {cause}.")
     dropped = Counter(REASONS[entry.status] for entry in rejected)
     dropped[IDENTICAL] = record["dropped"]["entries"].get(IDENTICAL, 0)
+    counts = {name: count for name, count in record["counts"].items() if name not in EVIDENCE} | {
+        "entries": len(lexicon)
+    }
+    counts |= dict.fromkeys(EVIDENCE, 0) | by_evidence if (by_evidence := evidence_counts(lexicon)) else {}
     record = record | {
         "settings": stored,
         "corrections": dict(applied),
-        "counts": record["counts"] | {"entries": len(lexicon)},
+        "counts": counts,
         "dropped": record["dropped"] | {"entries": dict((+dropped).most_common())},
         "analysis": analyse(lexicon, settings.quartile_by == "standard"),
     }
     files = {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected)}
+    files |= {ADDED_EXAMPLES: tsv(*pair_table(examples))} if examples else {}
     return files, {"steps": workspace.manifest["steps"] | {"align": record}}
 
 

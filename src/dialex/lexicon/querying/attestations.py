@@ -28,6 +28,10 @@ def _words_and_couples(parts: Sequence[tuple[str, int]]) -> dict[int, list[tuple
     return starting
 
 
+def parts_of(tokens: Sequence[str], keys_in: Callable[[str], Sequence[str]]) -> tuple[tuple[str, int], ...]:
+    return tuple((key, position) for position, token in enumerate(tokens) for key in keys_in(token))
+
+
 class Sentence(NamedTuple):
     """Each of its pairs has the dialect side first."""
 
@@ -41,6 +45,11 @@ class Sentence(NamedTuple):
         for run in (parts[start : start + length] for start in range(len(parts) - length + 1)):
             keys, positions = zip(*run, strict=True)
             yield " ".join(keys), tuple(dict.fromkeys(positions))
+
+    def places(self, side: int, key: str) -> list[Span]:
+        parts, words = self.parts[side], key.split()
+        runs = (parts[at : at + len(words)] for at, (first, _) in enumerate(parts) if [first] == words[:1])
+        return [tuple(dict.fromkeys(at for _, at in run)) for run in runs if [word for word, _ in run] == words]
 
     def partners(self, side: int, span: Span) -> Span:
         return tuple(sorted({link[1 - side] for link in self.links if link[side] in span}))
@@ -71,7 +80,7 @@ class Attestation(NamedTuple):
     standard_tokens: tuple[str, ...]
     dialect_positions: Span
     standard_positions: Span
-    """Of the word and what it is linked to. One is empty if the word has no link."""
+    """Of the word and what it is linked to. One is empty if the word has no link, or the sentence no translation."""
 
     @property
     def words(self) -> tuple[str, str]:
@@ -84,8 +93,8 @@ class Attestation(NamedTuple):
     def marked(self) -> tuple[str, str]:
         """The two sentences, with the word and its partner in square brackets."""
         return (
-            _marked(self.pair.dialect, self.dialect_tokens, self.dialect_positions),
-            _marked(self.pair.standard, self.standard_tokens, self.standard_positions),
+            bracketed(self.pair.dialect, self.dialect_tokens, self.dialect_positions),
+            bracketed(self.pair.standard, self.standard_tokens, self.standard_positions),
         )
 
 
@@ -100,7 +109,7 @@ def located(text: str, tokens: Sequence[str]) -> tuple[str, list[tuple[int, int]
     return text, found
 
 
-def _marked(text: str, tokens: Sequence[str], positions: Span) -> str:
+def bracketed(text: str, tokens: Sequence[str], positions: Span) -> str:
     text, ranges = located(text, tokens)
     for start, end in sorted((ranges[position] for position in positions), reverse=True):
         text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
@@ -177,10 +186,7 @@ class Concordance:
                 raise WorkspaceError(
                     f"{path}, line {number + 1}: the links do not fit {TOKENS}. Run `dialex align` again."
                 ) from None
-            parts = tuple(
-                tuple((key, position) for position, token in enumerate(side) for key in split.keys_in(token))
-                for side, split in zip(tokens, self.splits, strict=True)
-            )
+            parts = tuple(parts_of(side, split.keys_in) for side, split in zip(tokens, self.splits, strict=True))
             yield pair, Sentence(tokens, parts, links)
 
 

@@ -4,21 +4,24 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.formats.in_memory import File
 from dialex.lexicon.entries.describing import with_groups
 from dialex.lexicon.querying.attestations import Concordance
-from dialex.lexicon.querying.narrowing import narrowed
-from dialex.lexicon.querying.places import Places
-from dialex.lexicon.selecting import Wanted
+from dialex.lexicon.querying.narrowing import Rows, narrowed
+from dialex.lexicon.querying.places import Places, placed
+from dialex.lexicon.querying.untranslated import Untranslated, text_examples, text_words
+from dialex.lexicon.selecting import Wanted, evidence_counts
 from dialex.text.normal import place_key
 from dialex.workspace.attribution import lexicon_sources
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
 from dialex.workspace.naming import named
 from dialex.workspace.records import Entry, Pair
+from dialex.workspace.unpaired import listed_pairs
 
 _MOST_NAMED = 30
 
@@ -31,6 +34,10 @@ class Filters(NamedTuple):
     """Or regions."""
     sources: Sequence[str] = ()
     checked: bool | None = None
+
+    @property
+    def narrows(self) -> bool:
+        return bool(self.varieties or self.sources)
 
     def __str__(self) -> str:
         """As the flags that give it."""
@@ -49,8 +56,11 @@ class Selection:
     entries: list[Entry]
     attested: list[Pair]
     """Every attestation from the chosen varieties and sources."""
+    sentences: list[Pair]
+    """Untranslated ones from there, with all that the entries quote."""
     places: Places
     corpus: Concordance
+    text: Untranslated
     sources: list[Source]
     dropped: dict[str, int]
 
@@ -60,9 +70,20 @@ class Selection:
         return [f"Selected with: {flags}"] if (flags := str(self.filters)) else []
 
     @cached_property
+    def evidence(self) -> dict[str, int]:
+        """The entries of each. Empty if all are linked."""
+        return evidence_counts(self.entries)
+
+    @cached_property
     def pairs(self) -> dict[str, Pair]:
         """By id. Of several attestations, the first."""
         return {pair.id: pair for pair in reversed(self.attested)}
+
+    @cached_property
+    def examples(self) -> dict[str, Pair]:
+        """By id, those that the entries quote. An untranslated one has no standard side."""
+        quoted = {entry.example for entry in self.entries}
+        return {pair.id: pair for pair in reversed([*self.attested, *self.sentences]) if pair.id in quoted}
 
 
 def _is_put_in(entry: Entry) -> bool:
@@ -82,24 +103,25 @@ def _of_sources(names: Sequence[str], known: list[Source]) -> list[Source]:
 
 
 def _of_varieties(names: Sequence[str], pairs: Sequence[Pair], places: Places) -> list[Pair]:
-    known = {name: place_key(name) for pair in pairs for name in {pair.variety, places.region_of(pair)} if name}
+    distinct = placed(pairs, ())
+    known = {name: place_key(name) for pair in distinct for name in {pair.variety, places.region_of(pair)} if name}
     if unknown := [name for name in names if place_key(name) not in known.values()]:
-        regions = {places.region_of(pair) for pair in pairs}
+        regions = {places.region_of(pair) for pair in distinct}
         choices = sorted(known, key=lambda name: (name not in regions, name))
         remedy = f"Choose from {', '.join(choices[:_MOST_NAMED])}{', ..' * (len(choices) > _MOST_NAMED)}."
-        raise InputError(f"There is no variety or region {unknown[0]!r}. {remedy if known else 'No pair has one.'}")
+        raise InputError(f"There is no variety or region {unknown[0]!r}. {remedy if known else 'No source has one.'}")
     wanted = {name for name, key in known.items() if key in map(place_key, names)}
     return [pair for pair in pairs if pair.variety in wanted or places.region_of(pair) in wanted]
 
 
 def _tests(filters: Filters) -> dict[str, Callable[[Entry], bool]]:
     """What an entry must pass, by the reason for which it is dropped."""
-    is_narrowed, checked = bool(filters.varieties or filters.sources), filters.checked
+    checked = filters.checked
     kinds, evidence = Wanted(kinds=filters.wanted.kinds), Wanted(evidence=filters.wanted.evidence)
     return {
         "of another kind": lambda entry: kinds.admits(entry.kind, entry.evidence),
         "of other evidence": lambda entry: evidence.admits(entry.kind, entry.evidence),
-        "of another variety or source": lambda entry: entry.count > 0 or not is_narrowed,
+        "of another variety or source": lambda entry: entry.count > 0 or not filters.narrows,
         "under the lowest score": lambda entry: _is_put_in(entry) or entry.score >= (filters.min_score or 0),
         "under the lowest count": lambda entry: _is_put_in(entry) or entry.count >= (filters.min_count or 0),
         "not checked" if checked else "checked": lambda entry: checked is None or is_checked(entry) == checked,
@@ -110,18 +132,20 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
     """`groups` and `level` say what the regions are."""
     if not 0 <= (filters.min_score or 0) <= 1 or (filters.min_count or 0) < 0:
         raise InputError("--min-score must lie between 0 and 1, such as 0.9, and --min-count must not be negative.")
-    everything, stored = workspace.pairs(workspace.step("align")["bitext"]), workspace.entries()
-    sources, places = _of_sources(filters.sources, lexicon_sources(workspace)), Places(everything, groups, level)
-    pairs = _of_varieties(filters.varieties, everything, places) if filters.varieties else everything
-    if filters.sources:
+    pairs, stored = workspace.pairs(workspace.step("align")["bitext"]), workspace.entries()
+    known, corpus = lexicon_sources(workspace), Concordance(workspace)
+    sources, text = _of_sources(filters.sources, known), Untranslated(workspace, corpus.splits[0])
+    sentences = text.sentences if filters.narrows else text_examples(workspace)
+    places = Places(placed(chain(pairs, sentences), stored), groups, level)
+    chosen = Selection(workspace, filters, stored, pairs, sentences, places, corpus, text, sources, {})
+    if filters.narrows:
+        rows = Rows(pairs, sentences, listed_pairs(workspace, known))
+        part = _of_varieties(filters.varieties, list(chain(*rows)), places) if filters.varieties else chain(*rows)
         names = {source["name"] for source in sources}
-        pairs = [pair for pair in pairs if pair.source in names]
-    entries = stored
-    chosen = Selection(workspace, filters, [], pairs, places, Concordance(workspace), sources, {})
-    if filters.varieties or filters.sources:
-        entries = list(narrowed(entries, everything, set(pairs), chosen.corpus))
+        inside = {row for row in part if row.source in names or not filters.sources}
+        chosen.attested, chosen.sentences = ([row for row in own if row in inside] for own in rows[:2])
+        chosen.entries = list(narrowed(stored, rows, inside, corpus, text, text_words(workspace)))
     filters.wanted.check(Counter(entry.kind for entry in stored))
-    chosen.entries = entries
     for reason, passes in _tests(filters).items():
         passed = list(filter(passes, chosen.entries))
         chosen.entries, chosen.dropped[reason] = passed, len(chosen.entries) - len(passed)

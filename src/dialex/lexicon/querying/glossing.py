@@ -10,6 +10,8 @@ from dialex.lexicon.articles.grouping import By
 from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.querying.index import Index
 from dialex.lexicon.querying.near import Neighbours
+from dialex.lexicon.querying.untranslated import TextWord
+from dialex.lexicon.selecting import reading_order
 from dialex.text.normal import word_key
 from dialex.text.tokens import is_word, tokenize
 from dialex.workspace.folder import Workspace
@@ -25,13 +27,15 @@ class Gloss(NamedTuple):
     """As the sentence has it, with any clitics."""
     side: By
     readings: list[Entry]
-    """The commonest first."""
+    """The commonest first, and inferred ones last."""
     unchanged: int = 0
     """How often it stands on both sides of a pair."""
     frequency: int = 0
-    """In the distinct pairs, for a word with neither."""
+    """In the distinct pairs and the untranslated text, for a word with neither."""
     near: Sequence[Entry] = ()
-    """For such a word, too."""
+    """For such a word, too, unless it is taken for something else than a dialect word."""
+    taken_for: str = ""
+    """In the untranslated text: `standard`, `name` or `foreign`."""
 
 
 def tokens_of(text: str, workspace: Workspace) -> list[str]:
@@ -59,7 +63,7 @@ def gloss(tokens: Sequence[str], index: Index, splits: Sequence[Splits], neighbo
     readings: tuple[dict[str, list[Entry]], ...] = defaultdict(list), defaultdict(list)
     phrases = [*tokens, *map(" ".join, pairwise(tokens))]
     keys = {*map(word_key, phrases), *(key for side in splits for token in tokens for key in side.keys_in(token))}
-    for entry in sorted(index.with_words(*keys), key=lambda entry: (-entry.count, -entry.score)):
+    for entry in sorted(index.with_words(*keys), key=reading_order):
         for of_side, key in zip(readings, entry.key, strict=True):
             of_side[key].append(entry)
     both = [list(_glosses(tokens, *known)) for known in zip(_SIDES, readings, splits, strict=True)]
@@ -67,8 +71,10 @@ def gloss(tokens: Sequence[str], index: Index, splits: Sequence[Splits], neighbo
 
     def counted(one: Gloss) -> Gloss:
         uses = index.uses(key := word_key(one.word))
+        in_text = index.in_text(key) if one.side == "dialect" else TextWord()
+        one = one._replace(taken_for=in_text.taken_for)
         if not one.readings and not uses.on_both_sides:
-            return one._replace(frequency=uses[side], near=neighbours.of(key))
+            return one._replace(frequency=uses[side] + in_text.uses, near=() if one.taken_for else neighbours.of(key))
         return one._replace(unchanged=uses.on_both_sides * all(entry.key != (key, key) for entry in one.readings))
 
     return list(map(counted, both[side]))

@@ -11,11 +11,13 @@ from dialex.cache import prepared
 from dialex.formats.writing import checksum_if_any
 from dialex.lexicon.articles.homographs import homographs
 from dialex.lexicon.querying.attestations import Concordance
+from dialex.lexicon.querying.places import placed
+from dialex.lexicon.querying.untranslated import TextWord, text_examples, text_words
 from dialex.text.normal import digest, word_key
 from dialex.text.packed import Packed
 from dialex.text.similarity import outline
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import LEXICON, SPLITS, TOKENS
+from dialex.workspace.names import ADDED_EXAMPLES, EXAMPLES, LEXICON, SPLITS, TEXT_WORDS, TOKENS
 from dialex.workspace.records import Entry, Pair
 
 _WORTH_KEEPING = 300_000  # Bytes of all that it is made from.
@@ -38,6 +40,7 @@ class Tables(NamedTuple):
     by_outline: Packed
     by_lemma: Packed
     uses: Packed
+    text_words: Packed
     examples: Packed
     outlines: str
     placed: list[Pair]
@@ -65,17 +68,22 @@ def _tables(workspace: Workspace, bitext: str) -> Tables:
     }
     counts = Concordance(workspace).word_counts()
     uses = {key: [side[key] for side in counts] for key in counts[0].keys() | counts[1].keys()}
-    examples = {entry.example: first[entry.example] for entry in entries if entry.example in first}
+    quoted = text_examples(workspace)
+    quotable = {pair.id: pair for pair in reversed(quoted)} | first
+    examples = {entry.example: quotable[entry.example] for entry in entries if entry.example in quotable}
     rows = {str(number): entry for number, entry in enumerate(entries)}
-    tables: Iterable[Mapping[str, Any]] = rows, by_key, by_outline, words, uses, examples
-    placed = [Pair("", "", "", variety=v, extra=e) for v, e in dict.fromkeys((p.variety, p.extra) for p in pairs)]
+    tables: Iterable[Mapping[str, Any]] = rows, by_key, by_outline, words, uses, text_words(workspace), examples
     kinds = Counter(entry.kind for entry in entries)
-    return Tables._make([*map(_packed, tables), "\n".join(sorted(by_outline)), placed, kinds])
+    return Tables._make(
+        [*map(_packed, tables), "\n".join(sorted(by_outline)), placed([*pairs, *quoted], entries), kinds]
+    )
 
 
 class Index:
     def __init__(self, workspace: Workspace, bitext: str, encoding: str | None) -> None:
-        paths = [workspace.file(name) for name in (LEXICON, TOKENS, SPLITS, bitext)]
+        paths = [
+            workspace.file(name) for name in (LEXICON, TOKENS, SPLITS, TEXT_WORDS, EXAMPLES, ADDED_EXAMPLES, bitext)
+        ]
         if sum(path.stat().st_size for path in filter(Path.exists, paths)) < _WORTH_KEEPING:
             self._tables = _tables(workspace, bitext)
         else:
@@ -106,6 +114,9 @@ class Index:
 
     def uses(self, key: str) -> Uses:
         return Uses(*json.loads(self._tables.uses.get(key, "[]")))
+
+    def in_text(self, key: str) -> TextWord:
+        return TextWord(*json.loads(self._tables.text_words.get(key, "[]")))
 
     def example(self, pair_id: str) -> Pair | None:
         if (stored := self._tables.examples.get(pair_id)) is None:

@@ -1,12 +1,34 @@
-"""Entries with only the links, and an example, from some of the pairs."""
+"""Entries with only the counts, and an example, from some of the sources' rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from dialex.grouping import grouped
 from dialex.lexicon.querying.attestations import Concordance
-from dialex.workspace.records import Entry, Pair, by_linked_key, counts_cell, counts_in
+from dialex.lexicon.querying.untranslated import TextWord, Untranslated, best_example, with_uses
+from dialex.lexicon.selecting import first_readings
+from dialex.text.normal import word_key
+from dialex.workspace.records import (
+    DETAILS,
+    INFERRED,
+    LINKED,
+    LISTED,
+    Entry,
+    Key,
+    Pair,
+    by_linked_key,
+    counts_cell,
+    counts_in,
+)
+
+
+class Rows(NamedTuple):
+    pairs: Sequence[Pair]
+    sentences: Sequence[Pair]
+    """Untranslated."""
+    listed: Sequence[Pair]
 
 
 class _Origin(NamedTuple):
@@ -16,7 +38,7 @@ class _Origin(NamedTuple):
 
 
 def _with_share(entry: Entry, offers: Iterable[tuple[_Origin, int]]) -> Entry:
-    """An entry stores its links by variety and by source, but not by both. Each origin in turn takes what is left."""
+    """An entry stores its count by variety and by source, but not by both. Each origin in turn takes what is left."""
     left, chosen = (counts_in(entry.varieties), counts_in(entry.sources)), (Counter[str](), Counter[str]())
     for counts in left:
         counts[""] = entry.count - counts.total()
@@ -33,26 +55,71 @@ def _with_share(entry: Entry, offers: Iterable[tuple[_Origin, int]]) -> Entry:
     return entry._replace(count=chosen[0].total(), varieties=counts_cell(+chosen[0]), sources=counts_cell(+chosen[1]))
 
 
+def _origins(rows: Iterable[Pair], chosen: Container[Pair]) -> dict[Pair, _Origin]:
+    return {row: _Origin(row.variety.replace(";", ","), row.source.replace(";", ","), row in chosen) for row in rows}
+
+
+class _Shares:
+    """Among the origins of the rows that entries of one evidence count."""
+
+    def __init__(self, origins: Iterable[_Origin], unchosen_first: bool) -> None:
+        self._all = sorted(dict.fromkeys(origins), key=lambda one: one.is_chosen and unchosen_first)
+        varieties, sources = (Counter(one[field] for one in self._all) for field in (0, 1))
+        self._beyond_doubt = [one for one in self._all if 1 in (varieties[one.variety], sources[one.source])]
+
+    def of(self, entry: Entry, seen: Sequence[tuple[_Origin, int]]) -> Entry:
+        """The stored counts hold. What is `seen` shows no clitics or corrections, and only settles what is open."""
+        sure = ((one, entry.count) for one in self._beyond_doubt)
+        rest = ((one, entry.count) for one in chain((one for one, _ in seen), self._all))
+        return _with_share(entry, chain(sure, seen, rest))
+
+
+def _with_details(entry: Entry, rows: Sequence[Pair], chosen: Container[Pair]) -> Entry:
+    """A list that is left out, perhaps since it may not be published, takes its definitions along."""
+    own = [dict(row.extra) for row in rows if row in chosen]
+    if len(own) == len(rows) and rows:
+        return entry
+    said: dict[str, Any] = {name: "; ".join(dict.fromkeys(row[name] for row in own if name in row)) for name in DETAILS}
+    return entry._replace(**said)
+
+
 def narrowed(
-    entries: Sequence[Entry], pairs: Sequence[Pair], chosen: Container[Pair], corpus: Concordance
+    entries: Sequence[Entry],
+    rows: Rows,
+    chosen: Container[Pair],
+    corpus: Concordance,
+    text: Untranslated,
+    words: Mapping[str, TextWord],
 ) -> Iterator[Entry]:
-    """The stored counts hold. The links show no clitics or corrections, and only settle what those leave open."""
-    origin = {
-        pair: _Origin(pair.variety.replace(";", ","), pair.source.replace(";", ","), pair in chosen) for pair in pairs
+    """A linked entry with no link in the part still belongs to it where it is the first reading of its text's word."""
+    paired, written, listed = (_origins(part, chosen) for part in rows)
+    origin, lists = (
+        paired | written | listed,
+        grouped(rows.listed, lambda r: (word_key(r.dialect), word_key(r.standard))),
+    )
+    shares = {
+        LINKED: _Shares(paired.values(), False),
+        INFERRED: _Shares(written.values(), True),
+        LISTED: _Shares(origin.values(), True),
     }
-    origins, known, linked = dict.fromkeys(origin.values()), by_linked_key(entries), defaultdict(list)
-    for pair, sentence in corpus.sentences(pairs):
+    known, linked, uses = by_linked_key(entries), defaultdict[Key, list[Pair]](list), defaultdict[str, list[Pair]](list)
+    for pair, sentence in corpus.sentences(rows.pairs):
         for key in sentence.counted_keys(known):
             linked[key].append(pair)
-    varieties, sources = (Counter(one[field] for one in origins) for field in (0, 1))
-    beyond_doubt = [one for one in origins if 1 in (varieties[one.variety], sources[one.source])]
-    quotable = {pair.id for pair in pairs if pair in chosen}
+    first, sentences = first_readings(entries), [row for row in rows.sentences if row in chosen]
+    for word, row in text.uses(first if sentences else (), sentences):
+        uses[word].append(row)
+    quotable = {row.id for row in (*rows.pairs, *sentences) if row in chosen}
+    unchanged = corpus.word_counts()[2] if sentences else Counter()
     for entry in entries:
-        own = linked.get(entry.key, [])
-        offers = chain(
-            ((one, entry.count) for one in beyond_doubt),
-            ((origin[pair], pair.repeats) for pair in own),
-            ((one, entry.count) for one in chain(map(origin.__getitem__, own), origins)),
-        )
-        examples = (key for key in (entry.example, *(pair.id for pair in own)) if key in quotable)
-        yield _with_share(entry, offers)._replace(example=next(examples, ""))
+        word, links = entry.key[0], linked.get(entry.key, [])
+        used, own = uses.get(word, []), lists.get(entry.key, [])
+        counted = {LINKED: links, INFERRED: used, LISTED: [*own, *(links or used)]}[entry.evidence]
+        part = shares[entry.evidence].of(entry, [(origin[row], row.repeats) for row in counted])
+        is_usual = first[word] == entry and unchanged[word] <= entry.count and not words.get(word, TextWord()).taken_for
+        if entry.evidence == LINKED and not part.count and is_usual:
+            part = with_uses(part, used)
+        examples = (key for key in (entry.example, *(pair.id for pair in links)) if key in quotable)
+        quoted = best_example(used) if entry.evidence != LINKED or is_usual else None
+        part = part._replace(example=next(examples, quoted.id if quoted else ""))
+        yield _with_details(part, own, chosen) if entry.evidence == LISTED else part

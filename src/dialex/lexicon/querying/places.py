@@ -1,16 +1,24 @@
 """Which region a pair is from: by its source's own column, or by the user's table of varieties."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from dialex.errors import InputError
 from dialex.formats.in_memory import File, as_table
 from dialex.formats.regions import Place, read_regions
 from dialex.formats.tables import header_name
-from dialex.workspace.records import Entry, Pair, counts_in
+from dialex.workspace.records import LINKED, Entry, Pair, counts_in
 
 VARIETY = "variety"
 _LEVELS = ("region", "canton", "group", "country")
+
+
+def placed(rows: Iterable[Pair], entries: Iterable[Entry]) -> list[Pair]:
+    """A row for each variety and each set of further cells. Entries name the varieties of what is not among `rows`."""
+    found = dict.fromkeys((row.variety, row.extra) for row in rows)
+    known = {variety.replace(";", ",") for variety, _ in found}
+    named = {name for cell in {e.varieties for e in entries if e.evidence != LINKED} for name in counts_in(cell)}
+    return [Pair("", "", "", variety=v, extra=e) for v, e in (*found, *((name, ()) for name in sorted(named - known)))]
 
 
 class Places:
@@ -25,7 +33,9 @@ class Places:
             if level is not None:
                 raise InputError("--groups and --level both say what the regions are. Leave out one.")
             if not (varieties := sorted({pair.variety for pair in pairs} - {""})):
-                raise InputError("--groups puts varieties into regions, but no pair has one. Give a column `variety`.")
+                raise InputError(
+                    "--groups puts varieties into regions, but no source has one. Give a column `variety`."
+                )
             self._table, self.level = read_regions(as_table(groups, ("variety", "group")), varieties), "region"
         elif level is not None and not self._columns and wanted != [VARIETY]:
             raise InputError(f"No source has a column {level!r}. --level takes {', '.join([VARIETY, *headings])}.")
@@ -51,7 +61,7 @@ class Places:
         return self._of_variety.get(variety, variety)
 
     def rolled_up(self, entry: Entry) -> dict[str, int]:
-        """The entry's links by region, the most first."""
+        """The entry's count by region, the most first."""
         counts = Counter[str]()
         for variety, count in counts_in(entry.varieties).items():
             counts[self.around(variety)] += count

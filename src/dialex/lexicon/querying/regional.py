@@ -13,13 +13,18 @@ from dialex.lexicon.querying.places import VARIETY, Places
 from dialex.lexicon.selecting import Wanted
 from dialex.text.normal import place_key
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.records import Entry, Key, Pair, by_linked_key, frame_of
+from dialex.workspace.names import TEXT_WORDS
+from dialex.workspace.records import LISTED, Entry, Key, Pair, by_linked_key, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Unit: TypeAlias = tuple[str, str]
 """A region, and a place, page or sentence in it."""
+
+_PAIRS_ONLY = (
+    "Only sentence pairs are tested: untranslated text and word lists do not tell who had reason to use a word."
+)
 
 
 class RegionalWord(NamedTuple):
@@ -142,6 +147,12 @@ def regions(
     found = Workspace.find(workspace)
     pairs = [pair for pair in found.pairs(found.step("align")["bitext"]) if pair.dialect and pair.standard]
     entries, places = Wanted.of(kinds, evidence).in_lexicon(found.entries()), Places(pairs, groups, level)
+    if found.file(TEXT_WORDS).exists() or any(entry.evidence == LISTED and entry.varieties for entry in entries):
+        if not pairs:
+            raise InputError(
+                f"{_PAIRS_ONLY} This lexicon has none. See `dialex export --variety` for a region's words."
+            )
+        warn(_PAIRS_ONLY)
     units, unit = _units(pairs, places)
     sizes = dict(sorted(Counter(region for region, _ in set(units.values())).items()))
     wanted = {place_key(name): name for name in ([names] if isinstance(names, str) else names or ())}

@@ -5,6 +5,7 @@ from typing import Any
 
 from dialex.errors import WorkspaceError, warn
 from dialex.judging.population import evidence_in, kinds_in
+from dialex.lexicon.selecting import with_links
 from dialex.report.judging import judging_section
 from dialex.report.plots.canvas import COLOURS, MARKERS, panels
 from dialex.workspace.folder import Workspace
@@ -37,7 +38,13 @@ def grades(figure: Any, workspace: Workspace) -> None:
 
 def edit_distance(figure: Any, workspace: Workspace) -> None:
     workspace.step("align")
-    entries = workspace.entries()
+    entries = with_links(everything := workspace.entries())
+    if others := len(everything) - len(entries):
+        if not entries:
+            raise WorkspaceError(
+                f"This figure is of entries with links in sentence pairs, and {workspace.path} has none."
+            )
+        warn(f"The figure leaves out the {others:,} inferred and listed entries that have no links.")
     distances = [[entry.edit_distance for entry in entries if entry.quartile == quartile] for quartile in _QUARTILES]
     (axes,) = panels(figure, 1, 2.4)
     axes.boxplot(distances, whis=(5, 95), **_BOXES)
