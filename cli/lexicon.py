@@ -161,7 +161,9 @@ def compare(
     named += ["words_known_to_all", "precision_at_1_on_those"] if "muse" in summary else []
     print_records(summary["systems"], named)
     for kind in ("different", "spelling variant"):
-        if listed := [v for v in compared.mismatches if v.verdict == kind and v.system == "dialex"]:
+        if listed := [
+            v for v in compared.mismatches if v.verdict == kind and v.system == summary["systems"][0]["system"]
+        ]:
             rows = [[v.dialect, v.standard, v.reference] for v in listed[:_SHOWN]]
             title = f"{kind.capitalize()}: {len(rows)} of {len(listed):,}"
             print_table(["Dialect", "Standard", "The reference has"], rows, title)
@@ -174,7 +176,7 @@ def correct(
         Path | None, argument("An edited xlsx export, or an edited copy of lexicon.tsv.", "[SHEET]")
     ] = None,
     complete: Annotated[
-        bool, flag("--complete", "The table held all present entries of its kinds: reject what it lacks.")
+        bool, flag("--complete", "The table held all present entries of its kinds and evidence: reject the rest.")
     ] = False,
     dry_run: Annotated[bool, flag("--dry-run", "Show what would change, and write nothing.")] = False,
     encoding: Encoding = None,
@@ -184,6 +186,7 @@ def correct(
     done = dialex.correct(**call.flags)
     result = {"workspace": str(done.workspace.path), "dry_run": dry_run, "entries": len(done.entries)}
     result |= {"edits": [edit._asdict() for edit in done.edits], "corrections": done.applied}
+    result["passed_over"] = done.passed_over
     result["taken_back"] = [edit._asdict() for edit in done.taken_back]
     for change in _CHANGES:
         result[change] = [{"dialect": e.dialect, "standard": e.standard, "kind": e.kind} for e in getattr(done, change)]
@@ -191,6 +194,8 @@ def correct(
     if sheet:
         kept = f", which {'would go' if dry_run else 'are now'} in {done.workspace.path / 'corrections.tsv'}"
         print(f"New edits in {sheet}: {len(done.edits):,}{kept * bool(done.edits)}")
+    if done.passed_over:
+        print(f"Passed over {done.passed_over:,} rows that have no standard word.")
     for change in _CHANGES:
         if entries := getattr(done, change):
             title = f"{change.capitalize()}: {len(entries):,}" + ". --json lists all." * (len(entries) > _CHANGES_SHOWN)

@@ -1,13 +1,16 @@
 """Workspaces whose entries and links a test states, so that it does not depend on what the aligner finds."""
 
 import json
+import re
+from collections import Counter
 from pathlib import Path
 
 import dialex
-from dialex.formats.writing import as_json, tsv
+from dialex.formats.writing import as_json, as_text, tsv
 from dialex.lexicon.editing.corrections import Correction, stage_corrections
 from dialex.text.normal import pair_id
-from dialex.workspace.records import Entry
+from dialex.workspace.records import Entry, pair_table
+from dialex.workspace.unpaired import untranslated
 
 ACTIONS = {"accepted": "accept", "added": "add"}
 
@@ -32,6 +35,53 @@ def stated(
     with workspace.locked():
         workspace.stage(files)
         stage_corrections(workspace, [Correction(*line) for line in lines])
+        workspace.save()
+    return workspace.path
+
+
+def with_text():
+    """Pairs from the West, untranslated stories from the East and a word list, with entries of each evidence."""
+    pairs = [("d Chatz isch da", "die Katze ist da", "West"), ("es Huus", "ein Haus", "West")]
+    text = ["Im Wääld isch e Chatz.", "De Wääld isch grüen, seit de Ueli.", "S Gfrörli isch im Garten."]
+    listed = [
+        {"dialect": "Anke", "standard": "Butter", "pos": "noun", "gender": "m", "definition": "Fett <aus> Milch"},
+        {"dialect": "uf de Stör", "standard": "außer Haus", "note": "alt"},
+        {"dialect": "Brot", "standard": "Brot"},
+    ]
+    rows = [dict(zip(("dialect", "standard", "variety"), pair, strict=True)) for pair in pairs]
+    settings = {"languages": ("als", "de"), "method": "spelling", "licence": "CC0"}
+    dialex.align("als-de", bitext=rows, name="survey", **settings)
+    dialex.align("als-de", dictionary=listed, name="list", add=True, **settings)
+    workspace = dialex.align(
+        "als-de", dialect_text=text, name="stories", variety="East", add=True, **settings
+    ).workspace
+    sentences = untranslated(workspace, workspace.sources, [])
+    linked = {"probability": 0.9, "sources": "survey: 1", "varieties": "West: 1"}
+
+    def inferred(dialect, standard, count, example, **fields):
+        counts = {"count": count, "sources": f"stories: {count}", "varieties": f"East: {count}"}
+        return entry(dialect, standard, evidence="inferred", example=sentences[example].id, **counts, **fields)
+
+    entries = [
+        entry("Chatz", "Katze", example=pair_id(*pairs[0][:2]), **linked),
+        entry("isch", "ist", lemma="sein", example=pair_id(*pairs[0][:2]), **linked),
+        entry("isch", "isst", lemma="essen", example=pair_id(*pairs[0][:2]), **linked | {"score": 0.6}),
+        entry("Huus", "Haus", example=pair_id(*pairs[1][:2]), **linked),
+        inferred("Wääld", "Wald", 2, 0),
+        inferred("grüen", "grün", 1, 1),
+        inferred("seit", "sagt", 1, 1, score=0.3),
+        *(entry(kind="word", evidence="listed", score=1.0, sources="list: 1", **row) for row in listed),
+    ]
+    counts = Counter(word.lower() for sentence in text for word in re.findall(r"\w+", sentence))
+    taken_for = {"ueli": "name", "garten": "standard", "im": "standard"}
+    files = {
+        "lexicon-candidates.tsv": tsv(Entry._fields, entries),
+        "alignments.txt": as_text("0-0 1-1 2-2 3-3\n0-0 1-1\n"),
+        "text-examples.tsv": tsv(*pair_table(sentences[:2])),
+        "text-words.tsv": tsv(["word", "count", "taken_for"], [(*c, taken_for.get(c[0], "")) for c in counts.items()]),
+    }
+    with workspace.locked():
+        workspace.stage(files)
         workspace.save()
     return workspace.path
 

@@ -129,8 +129,8 @@ def estimate(whole: Population, sample: Sample) -> dict[str, Any]:
 
 
 def by_evidence(whole: Population, sample: Sample) -> list[dict[str, Any]]:
-    """The estimate for each. Empty if the threshold keeps only linked entries."""
-    present, rows = {item.evidence for item in whole.items if item.score >= whole.threshold}, []
+    """The estimate for each. Empty if all candidates are linked."""
+    present, rows = {item.evidence for item in whole.items}, []
     for name in (name for name in EVIDENCE if name in present and present != {LINKED}):
         part = sample._replace(
             judged=[one for one in sample.judged if one.item.evidence == name],

@@ -48,8 +48,8 @@ def _chosen(workspace: Workspace, kind: Kind, target: float | None, seed: int) -
             + " Export words with --below to cover them."
             * (whole.kind == "words")
         )
-    parts = by_evidence(whole._replace(threshold=threshold), sample)
-    for part in (part for part in parts if not part["judged"] or part["covered"] < _FAIRLY_COVERED):
+    at_stake = by_evidence(whole._replace(threshold=min(threshold, whole.threshold)), sample)
+    for part in (part for part in at_stake if part["size"] and part["covered"] < _FAIRLY_COVERED):
         warn(
             f"The threshold also cuts the {part['evidence']} entries, but the verdicts say next to nothing of them. "
             f"Have some judged: `dialex annotate export words --evidence {part['evidence']} --below`."
@@ -65,7 +65,7 @@ def _chosen(workspace: Workspace, kind: Kind, target: float | None, seed: int) -
         "on_the_judged": quality(verdicts, verdicts.scores >= threshold)
         | {end: interval[end] for end in ("low", "high")},
         "previous": {"threshold": whole.threshold} | quality(verdicts, verdicts.scores >= whole.threshold),
-        "by_evidence": parts,
+        "by_evidence": by_evidence(whole._replace(threshold=threshold), sample),
         "curve": curve(verdicts, threshold),
     }
 
