@@ -95,7 +95,7 @@ def test_a_moved_entry_has_its_own_case_and_scores_its_link():
 )
 def test_a_words_forms_are_in_its_orthography_or_that_of_the_text(word, right, wrong):
     text = Corpus([Row("a", "a", "", ("a",), (word, "weiß"))]).standard
-    assert {right, wrong} & {*Vocabulary(language("de"), text, text.counts).forms(word)[1]} == {right}
+    assert {right, wrong} & {*Vocabulary(language("de"), text.by_word(text.counts)).forms(word)[1]} == {right}
 
 
 @pytest.mark.parametrize("action", ["accept", "reject"])

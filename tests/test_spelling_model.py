@@ -8,16 +8,18 @@ import pytest
 
 from dialex.lexicon.spelling.edit_paths import EDGE, ratios
 from dialex.lexicon.spelling.model import SpellingModel
+from dialex.lexicon.spelling.proposing import Effort
 
 MANY_LETTERS = "".join(map(chr, range(0x4E00, 0x4E00 + 90)))
 
 
 def proposed(known, asked, shares=None):
     model = SpellingModel(asked, known := sorted(known))
-    tree = model.tree_of(known, np.log([(shares or {}).get(word, 1e-4) for word in known]))
+    logs = np.log([(shares or {}).get(word, 1e-4) for word in known])
+    tree = model.tree_of(known, logs, logs - 3)
     return [
         [tuple(known[n] for n in parts if n >= 0) for parts in ranks]
-        for ranks in model.proposals(asked, tree, -2, 3, 48)
+        for ranks in model.proposals(asked, tree, Effort(3, 48, 11.0))
     ]
 
 

@@ -5,21 +5,26 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.lexicon.aligning.awesome import AwesomeAligner
-from dialex.lexicon.corpus.bitext import Corpus
-from dialex.lexicon.corpus.clitics import clitics_in
+from dialex.lexicon.corpus.bitext import Corpus, texts_of
+from dialex.lexicon.corpus.clitics import clitics_in, with_clitics_of
 from dialex.lexicon.corpus.rows import Row, tokenised_rows
 from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.describing import quartile_bounds, with_groups, with_quartiles
+from dialex.lexicon.entries.listed import key_of
 from dialex.lexicon.entries.weights import shipped_word_weights
 from dialex.lexicon.settings import Said, Settings
 from dialex.parallel.workers import meanwhile
 from dialex.progress import Progress, silent
 from dialex.text.languages import Language
 from dialex.workspace.records import Entry, Pair
+from dialex.workspace.unpaired import Unpaired
 
 if TYPE_CHECKING:
     from dialex.lexicon.entries.candidates import Candidates
+    from dialex.lexicon.widening import Widened
+
+NOTHING = Unpaired()
 
 
 class Learning(NamedTuple):
@@ -27,6 +32,9 @@ class Learning(NamedTuple):
     links: list[list[tuple[int, int]]]
     """Between the words as they are written."""
     candidates: "Candidates"
+    """The linked ones."""
+    whole: "Widened"
+    splits: Sequence[Splits]
     counts: dict[str, int]
 
 
@@ -39,7 +47,10 @@ def learn(
     progress: Progress = silent,
     said: Said | None = None,
     jobs: int = 1,
+    unpaired: Unpaired = NOTHING,
+    unpaired_rows: Sequence[Row] = (),
 ) -> Learning:
+    """`unpaired_rows` have the tokens of the unpaired sentences."""
     if (model is None) != (settings.method == "spelling"):
         raise ValueError("The methods hybrid and awesome take a model, and spelling takes none.")
     with meanwhile(lambda: clitics_in(rows, languages[1]), jobs) as splits:
@@ -49,20 +60,28 @@ def learn(
         from dialex.lexicon.entries.evidence import sightings_of
         from dialex.lexicon.entries.rivals import Rivals
         from dialex.lexicon.entries.vocabulary import Vocabulary
+        from dialex.lexicon.widening import widened
 
         # The awesome method gives the links of its package, which knows only written words.
         corpus = Corpus(rows) if settings.method == "awesome" else Corpus(rows, splits())
-    links, spelling, asked = linked(corpus, model, settings.method == "awesome", progress, jobs)
+    listed, said = [key for key in map(key_of, unpaired.listed) if " " not in "".join(key)], said or Said({}, {})
+    links, spelling, asked = linked(corpus, model, settings.method == "awesome", progress, jobs, listed)
     progress("Making entries", 0, None)
     in_wiki = wiki_counts or (Counter(), Counter())
     sides = Side(languages[0], corpus.dialect, in_wiki[0]), Side(languages[1], corpus.standard, in_wiki[1])
     seen = sightings_of(corpus, links, units_of(corpus, links, None if settings.paper else spelling))
     with meanwhile(lambda: sounds_of(seen), jobs) as sounds:
-        rivals = Rivals(seen, spelling, Vocabulary(languages[1], corpus.standard, corpus.uses[1]))
-        found = Candidates(rivals, sides, sounds(), shipped_word_weights(), said or Said({}, {}), settings)
+        rivals = Rivals(seen, spelling, Vocabulary(languages[1], corpus.standard.by_word(corpus.uses[1])))
+        found = Candidates(rivals, sides, sounds(), shipped_word_weights(), said, settings)
     counts = {"asked_of_model": asked} if model else {}
     counts |= {"judgements_used": found.judgements_used} if found.judgements_used else {}
-    return Learning(corpus, corpus.written_links(links), found, counts)
+    cut_up = with_clitics_of(unpaired_rows, corpus, languages[1]) if unpaired_rows else corpus.splits
+    (text,) = texts_of([[row.dialect for row in unpaired_rows]], cut_up)
+    whole = widened(found, text, unpaired, settings, said, jobs, progress)
+    if unpaired_rows:
+        counts |= {"sentences": sum(one.repeats for one in unpaired.sentences)}
+        counts |= {"running_words": sum(count for _, count, _ in whole.words)}
+    return Learning(corpus, corpus.written_links(links), found, whole, cut_up, counts)
 
 
 def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:
@@ -76,7 +95,9 @@ def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list
     by_standard = settings.quartile_by == "standard"
     # Samples are drawn by quartile, so the verdicts on them must move no entry to another.
     unjudged = (e._replace(status="") if e.status.startswith("judged") else e for e in entries)
-    bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in unjudged if is_kept(e))
+    bounds = quartile_bounds(
+        e.standard_frequency if by_standard else e.frequency for e in unjudged if is_kept(e) and e.has_links
+    )
     ranked = sorted(with_quartiles(entries, bounds, by_standard), key=lambda e: (e.key[0], -e.score, e.key[1]))
     return with_groups([e for e in ranked if is_kept(e)]), [e._replace(group="") for e in ranked if not is_kept(e)]
 
@@ -96,10 +117,12 @@ def lexicon_of(
     languages: tuple[Language, Language],
     statuses: Mapping[tuple[str, str], str] | None = None,
     progress: Progress = silent,
+    unpaired: Unpaired = NOTHING,
 ) -> Lexicon:
     """By spelling. The status of a corrected or judged entry keeps or removes it, and adds none."""
     progress("Learning a lexicon", 0, None)
     rows, statuses = tokenised_rows(pairs, languages), statuses or {}
-    learnt = learn(rows, languages, Settings(), progress=progress, said=Said({}, {key: key for key in statuses}))
-    entries = [entry._replace(status=statuses.get(entry.key, "")) for entry in learnt.candidates.entries]
-    return Lexicon(rows, learnt.links, learnt.corpus.splits, *cut(entries, Settings()))
+    said, further = Said({}, {key: key for key in statuses}), tokenised_rows(unpaired.sentences, languages)
+    learnt = learn(rows, languages, Settings(), None, None, progress, said, 1, unpaired, further)
+    entries = [entry._replace(status=statuses.get(entry.key, "")) for entry in learnt.whole.entries]
+    return Lexicon(rows, learnt.links, learnt.splits, *cut(entries, Settings()))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import IO, Any, NamedTuple
 
 from dialex.errors import warn
@@ -23,13 +24,18 @@ from dialex.workspace.deriving.bitext import input_ids
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import (
     ALIGNMENTS,
+    EXAMPLES,
     FREQUENCIES,
     PROPOSED,
     SOUNDS,
     SPLITS,
+    TEXT,
+    TEXT_WORDS,
     TOKENS,
+    WORD_LIST,
 )
-from dialex.workspace.records import Entry, by_linked_key
+from dialex.workspace.records import Entry, Pair, by_linked_key, pair_table
+from dialex.workspace.unpaired import unpaired_in
 from dialex.workspace.verdicts import latest, settled, stored_answers
 
 _Links = list[tuple[int, int]]
@@ -68,7 +74,10 @@ def stage_alignment(
     settings, progress, pairs = settings_in(chosen), working[2], target.pairs(table)
     sources, said = adding.sources_of(target, table), _said_in(target)
     model = _Model(chosen.get("model", MBERT), chosen.get("layer", LAYER))
-    aligner = None if settings.method == "spelling" else AwesomeAligner(*model, progress)
+    aligner = None if settings.method == "spelling" or not pairs else AwesomeAligner(*model, progress)
+    settings = settings if aligner else replace(settings, method="spelling")
+    unpaired = unpaired_in(target, () if settings.paper else sources, pairs, settings.infer)
+    own_files = [f"{source['folder']}/{name}" for source in sources for name in (TEXT, WORD_LIST)]
     if not standard_of(target.standard).has_dictionary:
         name, known = target.standard.name, target.standard.code != UNKNOWN
         warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
@@ -83,14 +92,18 @@ def stage_alignment(
         "read": {name: target.checksum(name) for name in (table, *FREQUENCIES.values())},
     }
     key: list[object] = [target.codes, [settings.method, settings.paper], tokenised, target.checksum(table)]
+    key += [[settings.infer, *map(target.checksum, own_files)]]
     key += [[fingerprint(model.name), model.layer, gpu()]] if aligner else []
     words = target.frequencies("dialect"), target.frequencies("standard")
     with passes_in(target.path, "align", key, *working) as passes:
-        rows = tokenised_rows(pairs, None if record["tokenised"] else sides, passes, tokenised, settings.paper)
+        languages = None if record["tokenised"] else sides
+        rows = tokenised_rows([*pairs, *unpaired.sentences], languages, passes, tokenised, settings.paper)
+        rows, text = rows[: len(pairs)], rows[len(pairs) :]
         if aligner:
             aligner.passes = passes
         repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]
-        learning = learn([*rows, *repeated], sides, settings, aligner, words, progress, said, passes.workers.jobs)
+        jobs = passes.workers.jobs
+        learning = learn([*rows, *repeated], sides, settings, aligner, words, progress, said, jobs, unpaired, text)
     learning.counts.update(+aligner.counts if aligner else {})
     taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
     if "threshold_from" in chosen and learning.counts.get("judgements_used") != taught:
@@ -99,7 +112,8 @@ def stage_alignment(
     if is_in_step:
         linked = _in_step(linked, input_ids(target, sources))
     target.stage_settings("align", chosen)
-    target.stage_step("align", record | _counts(learning, target.left_out(table)), _files(linked, learning))
+    files = _files(linked, learning) | _text_files(learning, unpaired.sentences)
+    target.stage_step("align", record | _counts(learning, target.left_out(table)), files)
 
 
 def _in_step(linked: list[tuple[Row, _Links]], ids: Sequence[str]) -> list[tuple[Row, _Links]]:
@@ -124,9 +138,19 @@ def _counts(learning: Learning, left_out: dict[str, int]) -> dict[str, Any]:
 def _files(linked: Sequence[tuple[Row, _Links]], learning: Learning) -> dict[str, Writer]:
     tokens = ((row.id, " ".join(row.dialect), " ".join(row.standard)) for row, _ in linked)
     return {
-        PROPOSED: tsv(Entry._fields, learning.candidates.entries),
+        PROPOSED: tsv(Entry._fields, learning.whole.entries),
         TOKENS: tsv(["id", "dialect", "standard"], tokens),
         ALIGNMENTS: _link_lines([links for _, links in linked]),
-        SOUNDS: as_json(learning.candidates.sounds.to_json()),
-        SPLITS: as_json({"dialect": learning.corpus.splits[0].parts, "standard": learning.corpus.splits[1].parts}),
+        SOUNDS: as_json(learning.whole.sounds.to_json()),
+        SPLITS: as_json({"dialect": learning.splits[0].parts, "standard": learning.splits[1].parts}),
+    }
+
+
+def _text_files(learning: Learning, sentences: Sequence[Pair]) -> dict[str, Writer | None]:
+    if not sentences:
+        return dict.fromkeys((EXAMPLES, TEXT_WORDS))
+    quoted = {entry.example for entry in learning.whole.entries}
+    return {
+        EXAMPLES: tsv(*pair_table([sentence for sentence in sentences if sentence.id in quoted])),
+        TEXT_WORDS: tsv(["word", "count", "taken_for"], learning.whole.words),
     }

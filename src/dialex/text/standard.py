@@ -1,5 +1,6 @@
 """What is known of a standard language's words: simplemma's lemmas, and wordfreq's frequencies."""
 
+from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
@@ -10,16 +11,21 @@ from dialex.cache import prepared
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import in_bulk, nfc, remembered, word_key
 from dialex.text.packed import Packed
+from dialex.text.similarity import is_vowel
+from dialex.text.tokens import is_word
 
 if TYPE_CHECKING:
     from simplemma import Lemmatizer
 
 LISTED, LEMMA = 1, 2
+SMALL, CAPITAL = 1, 2
 
 _LISTED_AS = {"sr": "sh", "hr": "sh", "bs": "sh", "tl": "fil"}
 _FUNCTION_WORDS, _MOST_IN_USE = 150, 200_000
 _SHORTEST_FIRST_PART, _SHORTEST_LAST_PART, _LONGEST_WORD = 3, 4, 40
 _EVIDENT = 0.8
+_STRAY_FORMS = 4  # A spelling that is so many times rarer in the dictionary than its twin is a slip.
+_ONLY_IN_DICTIONARY = 5e-8  # The share of running text of a word that a short frequency list lacks.
 
 
 class InUse(NamedTuple):
@@ -29,8 +35,16 @@ class InUse(NamedTuple):
     """A line each."""
     shares: list[float]
     standings: list[int]
+    cases: list[int]
+    families: list[int]
+    """The number of each word's lemma, or its own."""
     forms: Packed
     """By a lemma's key, the commonest first, with spaces between them."""
+    firsts: Counter[str]
+    """How many of the words are compounds that begin with each, with any letter that joins it to the rest."""
+    lasts: Counter[str]
+    outdated: frozenset[str]
+    """Where the dictionary has a word in two orthographies, the one that is not today's."""
 
 
 class Standard:
@@ -94,6 +108,10 @@ class Standard:
         bases = self.lemma_keys(key)
         return LEMMA if key in bases else LISTED * (bool(bases) or not self.has_dictionary)
 
+    def case(self, key: str) -> int:
+        """`SMALL`, `CAPITAL`, their sum or 0, as the dictionary has the word."""
+        return SMALL * (key in self.lemmas) + CAPITAL * ((title := key.capitalize()) != key and title in self.lemmas)
+
     def cuts(self, word: str) -> Iterator[tuple[str, str]]:
         """The two parts that a compound may have, the longest last part first."""
         for cut in range(_SHORTEST_FIRST_PART, min(len(word), _LONGEST_WORD) - _SHORTEST_LAST_PART + 1):
@@ -149,23 +167,73 @@ class Standard:
         return frozenset(filter(str.isalpha, islice(self.common, _FUNCTION_WORDS)))
 
     def _unfolded(self, shares: dict[str, float]) -> dict[str, float]:
-        """wordfreq's `strasse` is the dictionary's `Straße`. Where that has both, nothing tells which is today's."""
+        """wordfreq's `strasse` is the dictionary's `Straße`, or both where that has both."""
         found = {form.lower(): folded for form in self.lemmas if (folded := form.casefold()) != form.lower()}
         unlisted = {folded for folded in found.values() if not self._listed(folded)}
         unfolded = {word: shares[folded] for word, folded in found.items() if folded in shares}
         return {word: share for word, share in shares.items() if word not in unlisted} | unfolded
 
+    def _outdated(self, shares: Mapping[str, float]) -> frozenset[str]:
+        """A letter that folding loses is today's where it stays before a vowel, as in `Fußes` but not `Flusses`."""
+        both = [(word, folded) for word in shares if (folded := word.casefold()) != word and folded in shares]
+        forms = sorted(map(str.lower, self.lemmas)) if both else []
+
+        def begun(start: str) -> int:
+            return bisect(forms, start + "\uffff") - bisect_left(forms, start)
+
+        def is_current(word: str) -> bool:
+            end = next(n for n, letter in enumerate(word, 1) if letter != letter.casefold())
+            own = self.lemma_keys(word[:end])
+            longer = (self.lemma_keys(word[:end] + ending) for ending in self.language.noun_endings if ending[1:])
+            stays = any(map(is_vowel, word[end : end + 1])) or any(own & bases if own else bases for bases in longer)
+            return stays and _STRAY_FORMS * begun(word[: end + 2]) >= begun(word[: end + 2].casefold())
+
+        return frozenset(pair[is_current(pair[0])] for pair in both)
+
+    def _compound_parts(self, shares: Mapping[str, float]) -> tuple[Counter[str], Counter[str]]:
+        """A compound's parts are commoner than it is. A first part may have gained a letter or lost an ending."""
+        firsts, lasts, stems = Counter[str](), Counter[str](), {word[:-1]: share for word, share in shares.items()}
+        for word, share in shares.items():
+            found = [
+                (both, first, last)
+                for first, last in self.cuts(word)
+                if last in shares
+                and (both := shares[last] * max(shares.get(first, 0), shares.get(first[:-1], 0), stems.get(first, 0)))
+            ]
+            if found and (best := max(found))[0] > share**2:
+                firsts[best[1]] += 1
+                lasts[best[2]] += 1
+        return firsts, lasts
+
     def in_use(self) -> InUse:
         def made() -> InUse:
-            listed = dict(islice(((w, n) for w, n in self.frequencies("best").items() if w.isalpha()), _MOST_IN_USE))
+            listed = dict(islice(((w, n) for w, n in self.frequencies("best").items() if is_word(w)), _MOST_IN_USE))
             listed = self._unfolded(listed)
             shares = dict(zip(in_bulk(word_key.__wrapped__, listed)[::-1], reversed(listed.values()), strict=True))
+            parts = self._compound_parts(shares)
+            if (room := _MOST_IN_USE - len(listed)) > _MOST_IN_USE / 10:
+                ranked = sorted(filter(is_word, self.lemmas), key=lambda form: (self.lemmas[form] != form, len(form)))
+                shares = dict.fromkeys(map(word_key.__wrapped__, ranked[:room]), _ONLY_IN_DICTIONARY) | shares
             words, forms = sorted(filter(None, shares)), defaultdict(list)
             for word in sorted(words, key=shares.__getitem__, reverse=True):
                 for base in self.lemma_keys(word):
                     forms[base].append(word)
             by_lemma = Packed((base, " ".join(found)) for base, found in forms.items())
-            return InUse("\n".join(words), [shares[word] for word in words], list(map(self.standing, words)), by_lemma)
+            numbers = {word: number for number, word in enumerate(words)}
+            families = [
+                numbers.get(max(self.lemma_keys(word), key=lambda base: (shares.get(base, 0), base), default=word), n)
+                for n, word in enumerate(words)
+            ]
+            facts = list(map(self.standing, words)), list(map(self.case, words))
+            return InUse(
+                "\n".join(words),
+                [shares[word] for word in words],
+                *facts,
+                families,
+                by_lemma,
+                *parts,
+                self._outdated(shares),
+            )
 
         return prepared(f"in-use-{self.language.tag}", None, made)
 

@@ -117,6 +117,10 @@ class Entry(NamedTuple):
         return word_key(self.dialect), word_key(self.standard)
 
     @property
+    def has_links(self) -> bool:
+        return self.evidence == LINKED or self.probability > 0
+
+    @property
     def is_whim(self) -> bool:
         """One translator's choice of another word is nothing to imitate."""
         return self.kind == "paraphrase" and self.witnesses == 1 and not self.status

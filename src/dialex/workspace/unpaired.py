@@ -51,6 +51,8 @@ class Unpaired(NamedTuple):
     listed: Sequence[Pair] = ()
 
 
-def unpaired_in(workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair]) -> Unpaired:
-    sentences = untranslated(workspace, sources, pairs)
-    return Unpaired(sentences, list(linked_pages(workspace, sources)), listed_pairs(workspace, sources))
+def unpaired_in(workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair], with_text: bool) -> Unpaired:
+    read = sources if with_text else ()
+    return Unpaired(
+        untranslated(workspace, read, pairs), list(linked_pages(workspace, read)), listed_pairs(workspace, sources)
+    )

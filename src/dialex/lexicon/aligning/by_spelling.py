@@ -5,6 +5,8 @@ in other sentences rather than left alone. Word order scales the odds, words com
 links give the next round's counts, letter changes and jumps.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dialex.lexicon.aligning.company import Company
@@ -12,16 +14,18 @@ from dialex.lexicon.aligning.grid import grid_of
 from dialex.lexicon.aligning.rounds import DISCOUNT, Cells, Habits, Known, links_by_pair, one_round, sums
 from dialex.lexicon.aligning.word_order import USUAL, Table, learnt_jumps
 from dialex.lexicon.corpus.bitext import Corpus, Links
-from dialex.lexicon.corpus.columns import Column, distinct, numbered, runs, totals
+from dialex.lexicon.corpus.columns import Column, couples, distinct, numbered, runs, totals
 from dialex.lexicon.spelling.model import UNRELATED, SpellingModel
 from dialex.parallel.threads import in_threads
 from dialex.progress import Progress, silent, tracked
 from dialex.text.compiled import Floats
 from dialex.text.similarity import stems
+from dialex.workspace.records import Key
 
 ROUNDS = 4
 LINK_FROM = 0.5
 _NEW_COGNATES, _NEW_OTHERS = 1.1, 0.4  # The odds of a pair that was never linked, before its spelling is weighed.
+_LISTED = 300.0  # Those of a pair in a word list.
 _SAME_SIGN = 5.0  # Log-odds for a number or a mark that stands on both sides.
 _SURE_COGNATES = 9.0  # Beyond this log-ratio, more likeness only tells a word's forms apart.
 _UNEQUAL_USE = 0.4  # Words that mean the same are about equally frequent.
@@ -36,7 +40,7 @@ def _discounted(links: Floats) -> Floats:
 
 
 class SpellingAligner:
-    def __init__(self, corpus: Corpus, model: SpellingModel, jobs: int = 1) -> None:
+    def __init__(self, corpus: Corpus, model: SpellingModel, jobs: int = 1, listed: Sequence[Key] = ()) -> None:
         """The model learns from the links."""
         self._corpus, self._model, self._jobs = corpus, model, jobs
         self._grid, self._pairs = grid, (d, s) = grid_of(corpus)
@@ -58,6 +62,12 @@ class SpellingAligner:
         unequal = np.abs(np.log(self._uses[0] + 1.5)[d] - np.log(self._uses[1] + 1.5)[s])
         self._if_unlike = _NEW_OTHERS * np.exp(-_UNEQUAL_USE * unequal) * self._company.inseparable
         self._if_unlike[~self._of_words] /= 2
+        numbers = [
+            (dialect.numbers[a], standard.numbers[b])
+            for a, b in listed
+            if a in dialect.numbers and b in standard.numbers
+        ]
+        self._if_unlike[np.isin(couples(d, s), couples(*np.array(numbers, int).reshape(-1, 2).T))] += _LISTED
         self._jumps, self._linked, self._is_first = np.array([USUAL, USUAL]), np.zeros(len(d), np.float32), True
         self._probabilities, self._places = (np.zeros(len(grid.cells), np.float32) for _ in range(2))
 

@@ -33,17 +33,22 @@ def _dotless(tokens: set[str]) -> dict[str, str]:
     return {token: dotless for token, dotless in small if dotless in tokens and lower(token) not in tokens}
 
 
+def texts_of(sides: Sequence[Sequence[Sequence[str]]], splits: Sequence[Splits]) -> tuple[Text, ...]:
+    """From each side's tokenised sentences."""
+    small = _dotless(set(chain.from_iterable(chain.from_iterable(sides))))
+
+    def text(sentences: Sequence[Sequence[str]], cut: Splits) -> Text:
+        return Text(sentences, lambda token: cut.apart(small.get(token, token)))
+
+    return tuple(map(text, sides, splits))
+
+
 class Corpus:
     def __init__(self, rows: Sequence[Row], splits: Sequence[Splits] = (Splits(), Splits())) -> None:
         """A row with a flaw has no tokens."""
         self.rows, self.splits = rows, splits
         sides = [((), ()) if row.flaw else (row.dialect, row.standard) for row in rows]
-        small = _dotless(set().union(*chain.from_iterable(sides)))
-
-        def text(side: int) -> Text:
-            return Text([pair[side] for pair in sides], lambda token: splits[side].apart(small.get(token, token)))
-
-        self.sides = self.dialect, self.standard = text(0), text(1)
+        self.sides = self.dialect, self.standard = texts_of([[pair[n] for pair in sides] for n in (0, 1)], splits)
         self.patterns = numbered([row.pattern for row in rows])[1]
         sizes = np.bincount(self.patterns, np.diff(self.dialect.starts) > 0)
         self.weights = (1 / np.maximum(sizes, 1)[self.patterns]).astype(np.float32)

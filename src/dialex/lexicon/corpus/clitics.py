@@ -14,6 +14,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
+from dialex.lexicon.corpus.bitext import Corpus
 from dialex.lexicon.corpus.rows import Row
 from dialex.lexicon.corpus.splits import Splits
 from dialex.text.languages import Language
@@ -31,7 +32,8 @@ _Clitic = tuple[str, bool]
 _BEFORE = regex.compile(r"(\p{L}{1,5}'|\p{L}\p{Ll}?(?=\p{Lu}\p{Ll}))(\p{L}\p{M}*\p{L}.*)")
 _AFTER = regex.compile(r"(.*\p{L}\p{M}*\p{L}\p{M}*)('\p{Ll}{1,3})")
 _MOST_VOTERS = 300
-_FEWEST_VOTES = 2
+_FEWEST_VOTES, _MAJORITY, _CLEAR_MAJORITY = 2, 0.6, 0.75
+_ELIDED = "", *"aeiou"
 _COMMONEST, _JOINED = 60, 15  # A clitic joins so many of the commonest words.
 _MOST_COUNTED = 10_000  # In a larger vocabulary, ever more prefixes leave a word by chance.
 _LONGEST_UNMARKED, _TELLING_STEM = 2, 4
@@ -67,6 +69,10 @@ def _vote(token: str, stem: str, translation: Sequence[str]) -> bool | None:
     return None if min(whole, part) > len(stem) / 2.5 else bool(part < whole)
 
 
+def _elected(votes: dict[_Clitic, dict[str, bool]], share: float) -> set[_Clitic]:
+    return {key for key, cast in votes.items() if sum(cast.values()) >= max(_FEWEST_VOTES, share * len(cast))}
+
+
 def _marked_clitics(sentences: Iterable[_Sentences], tokens: Iterable[str]) -> set[_Clitic]:
     """Of the first of each two sentences."""
     cuts = {token: list(_marked_cuts(token)) for token in tokens}
@@ -78,7 +84,7 @@ def _marked_clitics(sentences: Iterable[_Sentences], tokens: Iterable[str]) -> s
                 is_asked = len(cast) < _MOST_VOTERS and word_key(stem) not in cast
                 if is_asked and (vote := _vote(token, stem, translation)) is not None:
                     cast[word_key(stem)] = vote
-    return {key for key, cast in votes.items() if sum(cast.values()) >= max(_FEWEST_VOTES, 0.6 * len(cast))}
+    return _elected(votes, _MAJORITY)
 
 
 def _marked_parts(token: str, clitics: set[_Clitic]) -> tuple[str, ...]:
@@ -158,19 +164,55 @@ def _unmarked(tokens: Counter[str], sentences: Iterable[_Sentences], standard: L
     return {token: found for token in tokens if len(found := parts(word_key(token))) > 1}
 
 
+def _parts(words: Counter[str], marked: set[_Clitic], sentences: Iterable[_Sentences], standard: Language) -> Parts:
+    parts = _unmarked(words, sentences, standard)
+    return parts | {token: found for token in words if len(found := _marked_parts(token, marked)) > 1}
+
+
+def _splits(tokens: Counter[str], parts: Parts) -> Splits:
+    """Most of a word's uses decide, so a rare `dOrt` does not cut `dort`."""
+    cut = Counter({token: tokens[token] for token in sorted(parts.keys() & tokens.keys())})
+    uses, cut_uses = counts_by_key(tokens), counts_by_key(cut)
+    return Splits({key: parts[token] for token in cut if 2 * cut_uses[key := word_key(token)] >= uses[key]})
+
+
 def clitics_in(rows: Sequence[Row], standard: Language) -> tuple[Splits, Splits]:
     """Both sides are cut alike, or a word that they share would be two."""
     sentences = [(row.dialect, row.standard) for row in rows if not row.flaw]
     sides = [Counter(chain.from_iterable(pair[side] for pair in sentences)) for side in (0, 1)]
     words = Counter({token: count for token, count in (sides[0] + sides[1]).items() if is_word(token)})
     clitics = _marked_clitics(chain(sentences, (pair[::-1] for pair in sentences)), words)
-    parts = _unmarked(words, sentences, standard)
-    parts |= {token: found for token in words if len(found := _marked_parts(token, clitics)) > 1}
+    parts = _parts(words, clitics, sentences, standard)
+    return _splits(sides[0], parts), _splits(sides[1], parts)
 
-    def splits(tokens: Counter[str]) -> Splits:
-        """Most of a word's uses decide, so a rare `dOrt` does not cut `dort`."""
-        cut = Counter({token: tokens[token] for token in sorted(parts.keys() & tokens.keys())})
-        uses, cut_uses = counts_by_key(tokens), counts_by_key(cut)
-        return Splits({key: parts[token] for token in cut if 2 * cut_uses[key := word_key(token)] >= uses[key]})
 
-    return splits(sides[0]), splits(sides[1])
+def _marked_in_text(words: Counter[str], standard: Language) -> set[_Clitic]:
+    """With no translation, a clitic shows by stems that stand alone too. `g'macht` is `gmacht` or `gemacht`."""
+    plain = {word_key(word) for word in words if not any(_marked_cuts(word))} | standard_of(standard).common.keys()
+    votes: dict[_Clitic, dict[str, bool]] = defaultdict(dict)
+    for token in words:
+        for clitic, stem, is_before in _marked_cuts(token):
+            is_whole = any(word_key(token).replace("'", vowel) in plain for vowel in _ELIDED)
+            if is_whole or word_key(stem) in plain:
+                votes[word_key(clitic), is_before][word_key(stem)] = not is_whole
+    return _elected(votes, _CLEAR_MAJORITY)
+
+
+def with_clitics_of(text: Sequence[Row], corpus: Corpus, standard: Language) -> tuple[Splits, Splits]:
+    """The corpus's splits, and those of the words that only the untranslated `text` has."""
+    sentences = [(row.dialect, row.standard) for row in corpus.rows if not row.flaw]
+    paired = {word_key(token) for dialect, _ in sentences for token in dialect}
+    tokens = Counter(chain.from_iterable(row.dialect for row in text))
+    words = Counter({token: count for token, count in tokens.items() if is_word(token)})
+    known = [parts for parts in corpus.splits[0].parts.values() if len(parts) == 2]
+    clitics = _marked_in_text(words, standard) | {
+        (word_key(cut.clitic), cut.is_before)
+        for parts in known
+        for cut in _marked_cuts("".join(parts))
+        if cut.clitic in parts
+    }
+    new = _splits(
+        Counter({t: n for t, n in words.items() if word_key(t) not in paired}),
+        _parts(words, clitics, sentences, standard),
+    )
+    return Splits({**corpus.splits[0].parts, **new.parts}), corpus.splits[1]

@@ -45,7 +45,7 @@ def _tokenised(
 ) -> list[list[tuple[str, ...]]]:
     @cache
     def tokens(text: str, side: int, is_tokenised: bool) -> tuple[str, ...]:
-        if languages is None or is_tokenised or len(text) > MOST_CHARACTERS:
+        if not text or languages is None or is_tokenised or len(text) > MOST_CHARACTERS:
             return tuple(text.split())
         return tuple(tokenize(text, languages[side], languages[1], paper))
 

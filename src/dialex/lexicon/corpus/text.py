@@ -39,6 +39,9 @@ class Text:
     def proper_words(self) -> list[str]:
         return list(compress(self.words, self.are_words))
 
+    def by_word(self, values: Column) -> dict[str, float]:
+        return dict(zip(self.proper_words, values[self.are_words].tolist(), strict=True))
+
     @cached_property
     def counts(self) -> Column:
         return np.bincount(self.tokens, minlength=len(self.words))

@@ -68,7 +68,7 @@ def correspondences(entries: Sequence[Entry]) -> Showing:
     """The commonest, from the standard to the dialect as dialectologists write them, each with its entries."""
     showing: Showing = defaultdict(list)
     for entry in entries:
-        if entry.looks_alike and " " not in entry.dialect + entry.standard:
+        if entry.has_links and entry.looks_alike and " " not in entry.dialect + entry.standard:
             for change in {part for whole in changes(*entry.key) for part in _parts(whole)}:
                 standard, dialect = ("-" + side[:-1] if side.endswith("$") else side for side in reversed(change))
                 if max(len(standard.lstrip("-")), len(dialect.lstrip("-"))) <= _LONGEST_CORRESPONDENCE:
@@ -111,12 +111,13 @@ def _by_kind(entries: Sequence[Entry]) -> Iterator[dict[str, Any]]:
 
 def analyse(entries: Sequence[Entry], by_standard: bool, showing: Showing | None = None) -> dict[str, Any]:
     """`showing` saves finding the `correspondences` again."""
-    own = _own_words(entries)
+    # Inferred entries are look-alikes by construction, and would bias the figures.
+    own, linked = _own_words(entries), [entry for entry in entries if entry.has_links]
     return {
         "kinds": list(_by_kind(entries)),
         "quartile_by": "standard" if by_standard else "dialect",
-        "quartiles": list(_by_quartile(entries, by_standard)),
-        "edit_distance": _distances(entries),
+        "quartiles": list(_by_quartile(linked, by_standard)),
+        "edit_distance": _distances(linked),
         "correspondences": _described(correspondences(entries) if showing is None else showing),
         "no_look_alike": {"entries": len(own), "best": [[e.dialect, e.standard, e.score] for e in own[: 4 * _SHOWN]]},
     }

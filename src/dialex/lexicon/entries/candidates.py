@@ -81,6 +81,8 @@ class Candidates:
         twins, keys = Twins(*(column[evidence.leading] for column in twins)), evidence.keys
 
         chosen = [n for n, key in enumerate(keys) if settings.keep_identical or key[0] != key[1]]
+        self.unchanged = {key: n for key, n in zip(keys, evidence.witnesses.tolist(), strict=True) if key[0] == key[1]}
+        """The words that are linked to themselves, with their witnesses."""
         self.identical = len(keys) - len(chosen)
         written, is_name = _written(evidence, chosen, sides), np.zeros(len(keys), bool)
         is_name[chosen] = [sides[1].is_name(standard) for _, standard in written]

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 from rapidfuzz.distance import Prefix
 
+from dialex.lexicon.corpus.columns import Column
 from dialex.lexicon.corpus.text import Text
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import counts_by_key, lower, word_form, word_key
@@ -18,6 +19,14 @@ _FEWEST_NOUNS, _MOSTLY_COMMON = 3, 0.75
 _AS_FOR_NOUNS = 0.2  # Of the words inside sentences.
 
 
+def inside_sentences(text: Text) -> Column:
+    """By token, whether its place forces no capital."""
+    opens = np.array([spelling in _OPENS for spelling in text.spellings], bool)[text.spelt]
+    tells = opens | np.array([any(map(str.isalnum, s)) for s in text.spellings], bool)[text.spelt]
+    last = np.maximum.accumulate(np.append(-1, np.where(tells, np.arange(len(tells)), -1)))[:-1]
+    return np.asarray((last >= text.starts[text.sentences]) & ~opens[last])
+
+
 class Side:
     """One language's words, as its text and its wiki write them."""
 
@@ -25,22 +34,26 @@ class Side:
         self.language, self.standard, self._text, self._in_wiki = language, standard_of(language), text, wiki_counts
         self._by_key = counts_by_key(wiki_counts)
         self._counts = dict(zip(text.words, text.counts.tolist(), strict=True))
-        opens = np.array([spelling in _OPENS for spelling in text.spellings], bool)[text.spelt]
-        tells = opens | np.array([any(map(str.isalnum, s)) for s in text.spellings], bool)[text.spelt]
-        last = np.maximum.accumulate(np.append(-1, np.where(tells, np.arange(len(tells)), -1)))[:-1]
-        inside = np.bincount(text.spelt[(last >= text.starts[text.sentences]) & ~opens[last]])
+        inside = np.bincount(text.spelt[inside_sentences(text)])
         self._attested: dict[str, list[str]] = defaultdict(list)
         ranked = sorted((-n, not s.islower(), s) for s, n in zip(text.spellings, inside.tolist(), strict=False) if n)
         for *_, spelling in ranked:
             self._attested[word_key(spelling)].append(word_form(spelling))
+
+    def of_text(self, text: Text) -> "Side":
+        return Side(self.language, text, self._in_wiki)
+
+    def attested(self, word: str) -> list[str]:
+        """As it stands inside sentences, the commonest first."""
+        return self._attested.get(word_key(word), [])
 
     def frequency(self, phrase: str) -> int:
         """Two words are as frequent as the rarer one. A wiki is counted by a quicker rule, so the larger holds."""
         return min(max(self._by_key[word], self._counts.get(word, 0)) for word in word_key(phrase).split())
 
     def spellings(self, word: str) -> list[str]:
-        """As it stands inside sentences, the commonest first, or as the wiki or the dictionary suggest. May be none."""
-        if found := self._attested.get(word_key(word)):
+        """The attested ones, or as the wiki or the dictionary suggest. May be none."""
+        if found := self.attested(word):
             return found
         small, base = lower(word[0]) + word[1:], self.standard.lemma(word)
         if word[0].islower() or self._in_wiki[small] or (base and base[0].islower()):

@@ -1,6 +1,6 @@
 """What speaks for each rival, as named columns. They come one at a time, since each has a row for every rival."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -69,16 +69,21 @@ def _by_spelling(rivals: Rivals) -> Clues:
     yield "best_form_likeness", unknown * is_cognate
 
 
+def ending_association(words: Sequence[Sequence[str]], numbers: Sequence[Column], weights: Column) -> Clues:
+    """How much oftener than by chance two words' last letters go together in the other pairs, which have `weights`."""
+    for name, sizes in ("last_letter", (1, 1)), ("last_letters", (2, 3)):
+        sides = zip(words, numbers, sizes, strict=True)
+        d, s = (numbered([word[-size:] for word in side])[1][chosen] for side, chosen, size in sides)
+        by_chance = (totals(d, weights) + 0.5) / max(weights.sum(), 1)
+        share = (totals(distinct(d, s)[2], weights) - weights + 2 * by_chance) / (totals(s, weights) - weights + 2)
+        yield name, np.clip(np.log(share / by_chance), -3, 3)
+
+
 def _by_endings(rivals: Rivals) -> Clues:
-    """How much oftener than by chance the two words' last letters go together in the other pairs."""
     is_spelt = (rivals.relations != Relation.OWN) & (rivals.relations != Relation.UNKNOWN_FORM)
     won = np.bincount(rivals.first_guesses, minlength=len(is_spelt)) * is_spelt
-    for name, dialect, standard in ("last_letter", 1, 1), ("last_letters", 2, 3):
-        d = numbered([word[-dialect:] for word in rivals.written])[1][rivals.dialect]
-        s = numbered([word[-standard:] for word in rivals.words])[1][rivals.standard]
-        by_chance = (totals(d, won) + 0.5) / max(won.sum(), 1)
-        share = (totals(distinct(d, s)[2], won) - won + 2 * by_chance) / (totals(s, won) - won + 2)
-        yield name, is_spelt * np.clip(np.log(share / by_chance), -3, 3)
+    for name, column in ending_association((rivals.written, rivals.words), (rivals.dialect, rivals.standard), won):
+        yield name, is_spelt * column
 
 
 def clues_of(rivals: Rivals) -> Clues:

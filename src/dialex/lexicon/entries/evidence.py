@@ -99,9 +99,16 @@ class Evidence:
 
     def cells(self, by_row: Sequence[str]) -> list[str]:
         """Each entry's links by their rows' variety or source."""
-        names, numbers = numbered(by_row)
-        entries, named, groups = distinct(self._entries, numbers[self.seen.rows])
-        counts: list[dict[str, int]] = [{} for _ in self.keys]
-        for entry, name, count in zip(entries.tolist(), named.tolist(), np.bincount(groups).tolist(), strict=True):
-            counts[entry][names[name]] = count
-        return list(map(counts_cell, counts)) if any(names) else [""] * len(counts)
+        return cells_of(self._entries, self.seen.rows, by_row, len(self.keys))
+
+
+def cells_of(entries: Column, rows: Column, by_row: Sequence[str], size: int, times: Column | None = None) -> list[str]:
+    """For each of `size` entries, how often it stands in rows of each name."""
+    names, numbers = numbered(by_row)
+    if not any(names):
+        return [""] * size
+    entries, named, groups = distinct(entries, numbers[rows])
+    counts: list[dict[str, int]] = [{} for _ in range(size)]
+    for entry, name, count in zip(entries.tolist(), named.tolist(), np.bincount(groups, times).tolist(), strict=True):
+        counts[entry][names[name]] = int(count)
+    return list(map(counts_cell, counts))

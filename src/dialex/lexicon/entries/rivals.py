@@ -11,10 +11,10 @@ from dialex.lexicon.corpus.columns import Column, best_rows, couples, highest, m
 from dialex.lexicon.entries.evidence import Sightings
 from dialex.lexicon.entries.vocabulary import Facts, Vocabulary
 from dialex.lexicon.spelling.model import SpellingModel
-from dialex.lexicon.spelling.proposing import COMMONNESS
+from dialex.lexicon.spelling.proposing import COMMONNESS, Effort
 
 _WHOLLY_ALIKE = 2.0  # Nats that the changes cost, up to which the vocabulary is not searched.
-_MOST_PROPOSED, _BEAM = 8, 32
+_EFFORT = Effort(most=8, beam=32, width=11.0)
 _STEM, _OF_SHORTER, _OF_LONGER = 3, 0.7, 0.4  # The least that akin words have in common.
 
 
@@ -73,7 +73,8 @@ class Rivals:
         costs = self._at_best()[d] - model.log_ratios(self._spelt, model.meant(_unspaced(linked)), d, s)
         is_open = np.array([a != b and " " not in a + b for a, b in keys], bool)
         doubtful = np.unique(d[is_open & (costs > _WHOLLY_ALIKE)])
-        asked, near, shares = vocabulary.proposals(model, [self.written[n] for n in doubtful], _MOST_PROPOSED, _BEAM)
+        search = vocabulary.searched_by(model)
+        asked, near, shares, *_ = search.proposals([self.written[n] for n in doubtful], _EFFORT)
         self.forms = forms = _forms_of(linked, vocabulary)
         self.words, numbers = numbered([*forms.words, *near, *self.written])
         as_form, as_near, as_itself = np.split(numbers, [len(forms.words), len(forms.words) + len(near)])

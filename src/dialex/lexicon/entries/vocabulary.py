@@ -2,16 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from dialex.grouping import grouped
 from dialex.lexicon.corpus.columns import Column
-from dialex.lexicon.corpus.text import Text
 from dialex.lexicon.spelling.model import SpellingModel
-from dialex.lexicon.spelling.proposing import COMMONNESS
+from dialex.lexicon.spelling.proposing import Effort, Tree
 from dialex.text.languages import Language
 from dialex.text.standard import LEMMA, LISTED, standard_of
 
@@ -23,6 +23,7 @@ _PRODUCTIVE = 0.006  # An ending that makes this share of the standard's words f
 _ENOUGH_TEXT = 50_000  # Running words, from which the text's own counts weigh as much as those at large.
 _UNLISTED = 0.1  # Frequency lists have dialect and foreign words too.
 _MOST_FORMS = 30
+_SEEN_AS_PART, _CONTENT_WORD = 0.7, 3e-5
 
 
 class Facts(NamedTuple):
@@ -36,39 +37,44 @@ class Facts(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, language: Language, text: Text, uses: Column) -> None:
-        self.standard, self.text_size = standard_of(language), float(uses[text.are_words].sum())
-        words, shares, standings, self._forms = self.standard.in_use()
-        self._numbers = dict(zip(words.split(), range(len(shares)), strict=True))
-        own = text.proper_words
+    def __init__(self, language: Language, uses: Mapping[str, float]) -> None:
+        """`uses` has the words of the text."""
+        self.standard, self._in_use = standard_of(language), standard_of(language).in_use()
+        words, shares, standings, cases, families, self._forms = self._in_use[:6]
+        self._numbers, own = dict(zip(words.split(), range(len(shares)), strict=True)), list(uses)
         self._by_folded = grouped(own, str.casefold)
         new = [word for word in own if word not in self._numbers]
         self._numbers.update(zip(new, range(len(shares), len(shares) + len(new)), strict=True))
         self._words, self.lemmas = list(self._numbers), self.standard.lemma_keys
         # Each column ends with the row of an unknown word.
-        self._standings = np.array([*standings, *map(self.standard.standing, new), 0])
-        self._uses = np.zeros(len(self._standings))
-        self._uses[self._places(own)] = uses[text.are_words]
-        at_large = np.r_[shares, np.zeros(len(new) + 1)] * np.where(self._standings, 1, _UNLISTED)
-        self._shares = np.maximum(at_large + self._uses / max(self.text_size, _ENOUGH_TEXT), _RAREST)
+        self.standings = np.array([*standings, *map(self.standard.standing, new), 0])
+        self.cases = np.array([*cases, *map(self.standard.case, new), 0])
+        bases = [self._numbers.get(min(self.lemmas(word), default=word), self._numbers[word]) for word in new]
+        self.families = np.array([*families, *bases, len(self._words)])
+        self._uses = np.zeros(len(self.standings))
+        self._uses[self.places(own)] = list(uses.values())
+        at_large = np.r_[shares, np.zeros(len(new) + 1)] * np.where(self.standings, 1, _UNLISTED)
+        self._shares = np.maximum(at_large + self._uses / max(self._uses.sum(), _ENOUGH_TEXT), _RAREST)
+        self.log_shares = np.log(self._shares)
         self._own_forms = defaultdict(list)
         for word in new:
             for base in self.lemmas(word):
                 self._own_forms[base].append(word)
         ranked = np.argsort(-self._shares[:-1], kind="stable")
-        common = {self._words[number] for number in ranked[:_COMMONEST].tolist()}
+        self.common = [self._words[number] for number in ranked[:_COMMONEST].tolist()]
+        common = set(self.common)
         self._endings = _endings_among(common)
         rare = [self._words[number] for number in ranked[-_SAMPLE * 20 :: 20].tolist()]
         compounds = sum(any(a[3:] and {a, b} <= common for a, b in self.standard.cuts(word)) for word in rare)
         self.compounding = math.log((compounds + 0.5) / (len(rare) + 10))
         """The log share of rare words that are made of two common ones."""
 
-    def _places(self, words: Sequence[str]) -> Column:
+    def places(self, words: Sequence[str]) -> Column:
         return np.array([self._numbers.get(word, -1) for word in words], np.int64)
 
     def facts(self, words: Sequence[str]) -> Facts:
-        standings = self._standings[at := self._places(words)]
-        return Facts(np.log(self._shares[at]), at >= 0, standings >= LISTED, standings == LEMMA, self._uses[at] > 0)
+        standings = self.standings[at := self.places(words)]
+        return Facts(self.log_shares[at], at >= 0, standings >= LISTED, standings == LEMMA, self._uses[at] > 0)
 
     def family(self, word: str) -> str:
         """The same for most forms of a word."""
@@ -100,19 +106,58 @@ class Vocabulary:
             found += (word[:cut] for cut in _cuts(word) if word[cut:] in self._endings)
         return first, [form for form in dict.fromkeys(found) if self.is_in_orthography_of(last, form)]
 
-    def proposals(
-        self, model: SpellingModel, dialect: Sequence[str], most: int, beam: int
-    ) -> tuple[Column, list[str], Column]:
-        """Words and compounds, each with the number of its dialect word, and its log share."""
-        shares = np.log(self._shares[order := sorted(range(len(self._words)), key=self._words.__getitem__)])
-        words = [self._words[number] for number in order]
-        tree = model.tree_of(words, shares)
-        found = model.proposals([word.replace("-", "") for word in dialect], tree, self.compounding, most, beam)
-        asked, ranks = np.nonzero(found[:, :, 1] >= 0)
-        firsts, lasts = found[asked, ranks].T
+    def is_outdated(self, word: str) -> bool:
+        """The text decides between `Fuß` and `Fuss`, or else today's orthography does."""
+        in_text = self._by_folded.get(word.casefold())
+        return word not in in_text if in_text else word in self._in_use.outdated
+
+    def _as_part(self, words: Sequence[str], seen: Counter[str]) -> Column:
+        """The log share of compounds that have each where `seen` counts. Any word may, in the measure of its use."""
+        counts = np.array([seen.get(word, 0) for word in words]) * _SEEN_AS_PART
+        fallback = np.minimum(self._shares[self.places(words)], _CONTENT_WORD)
+        return np.asarray(np.log(counts / (seen.total() + 1) + fallback * (1 - _SEEN_AS_PART)))
+
+    @cached_property
+    def as_last(self) -> Column:
+        return self._as_part([*self._words, ""], self._in_use.lasts)
+
+    def searched_by(self, model: SpellingModel) -> "Search":
+        joined = [first for first, count in self._in_use.firsts.items() if count > 1 and first not in self._numbers]
+        doubtful = self._in_use.outdated.union(*self._by_folded.values())
+        outdated = set(filter(self.is_outdated, doubtful | {word.casefold() for word in doubtful}))
+        words = sorted(word for word in [*self._words, *joined] if word not in outdated)
+        places, as_first = self.places(words), self._as_part(words, self._in_use.firsts) + self.compounding
+        return Search(model, self, words, places, as_first, model.tree_of(words, self.log_shares[places], as_first))
+
+
+class Proposals(NamedTuple):
+    asked: Column
+    """The number of each one's dialect word."""
+    words: list[str]
+    log_shares: Column
+    firsts: Column
+    """A compound's first part, by its number in the search, or -1."""
+    lasts: Column
+    """The place in the vocabulary of its last part, or of the whole word."""
+
+
+class Search(NamedTuple):
+    model: SpellingModel
+    vocabulary: Vocabulary
+    words: list[str]
+    places: Column
+    """-1 for what only begins compounds."""
+    as_first: Column
+    tree: Tree
+
+    def proposals(self, dialect: Sequence[str], effort: Effort) -> Proposals:
+        found = self.model.proposals([word.replace("-", "") for word in dialect], self.tree, effort)
+        asked, ranks = np.nonzero((found[:, :, 1] >= 0) & (self.places[found[:, :, 1]] >= 0))
+        (firsts, lasts), words = found[asked, ranks].T, self.words
         parts = zip(asked.tolist(), firsts.tolist(), lasts.tolist(), strict=True)
         spelt = [words[a] + "-" * ("-" in dialect[n]) + words[b] if a >= 0 else words[b] for n, a, b in parts]
-        return asked, spelt, shares[lasts] + (firsts >= 0) * (shares[firsts] + self.compounding / COMMONNESS)
+        shares = self.vocabulary.log_shares[self.places[lasts]] + (firsts >= 0) * self.as_first[firsts]
+        return Proposals(asked, spelt, shares, firsts, self.places[lasts])
 
 
 def _cuts(word: str) -> range:

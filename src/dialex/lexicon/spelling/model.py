@@ -18,6 +18,9 @@ from dialex.parallel.threads import in_threads
 from dialex.text.compiled import Codes, Floats, codes_of
 from dialex.text.normal import fold
 from dialex.text.similarity import LIKE_SOUNDS
+from dialex.workspace.records import Key
+
+_Lesson = tuple[Written, Meant, Column, Column]
 
 UNRELATED = -20.0
 """The lowest log-ratio."""
@@ -70,8 +73,15 @@ def _smoothed(counts: Column, general: Column) -> Column:
 
 
 class SpellingModel:
-    def __init__(self, dialect: Sequence[str], standard: Sequence[str], jobs: int = 1) -> None:
-        """From the two sides' distinct words."""
+    def __init__(
+        self, dialect: Sequence[str], standard: Sequence[str], jobs: int = 1, listed: Sequence[Key] = ()
+    ) -> None:
+        """From the two sides' distinct words. It learns from the `listed` pairs now, and again with any others."""
+        if listed:
+            dialect, standard = (
+                [*dict.fromkeys([*side, *more])]
+                for side, more in zip((dialect, standard), zip(*listed, strict=True), strict=True)
+            )
         uses, self._jobs = Counter(_spelt(dialect).replace("\n", "")), jobs
         both = uses + Counter(_spelt(standard).replace("\n", ""))
         ranked = sorted(both, key=lambda letter: (-both[letter], letter))
@@ -89,6 +99,9 @@ class SpellingModel:
         self._contexts = np.sort(contexts[np.argsort(-times, kind="stable")[:_MOST_CONTEXTS]])
         self._general = np.r_[np.arange(len(_PLACES) * size), self._plain_rows(self._contexts)]
         self._maximise(np.zeros((len(self._general), size)), np.zeros((size, size)), np.zeros(size))
+        self._listed = [self._lesson(listed)] if listed else []
+        if listed:
+            self.learn_from([])
 
     def _encoded(self, words: Sequence[str]) -> Codes:
         """Between edges."""
@@ -123,31 +136,34 @@ class SpellingModel:
         rows = np.where(at >= 0, len(_PLACES) * self._size + at, self._plain_rows(around))
         return Meant(rows.astype(np.int32), np.flatnonzero(letters == EDGE))
 
-    def log_ratios(self, dialect: Written, standard: Meant, d: Column, s: Column) -> Floats:
-        """For each `dialect[d]` and `standard[s]`: how much likelier the first is as a spelling of the second."""
+    def log_ratios(self, dialect: Written, standard: Meant, d: Column, s: Column, *, whole: bool = False) -> Floats:
+        """For each `dialect[d]` and `standard[s]`: how much likelier the first is as a spelling of the second.
+
+        With `whole`, no beginning or ending may be another altogether.
+        """
 
         def part(some: slice) -> Floats:
             found = edit_paths.ratios(dialect, d[some].astype(np.int32), standard, s[some].astype(np.int32), chances)
             return np.log(np.maximum(found, np.exp(UNRELATED))).astype(np.float32)
 
-        chances = self._chances
+        chances = self._chances._replace(start=_free_part(0, 1), end=_free_part(0, 1)) if whole else self._chances
         return np.concatenate(in_threads(part, len(d), _PAIRS_A_PART, self._jobs))
 
     def of_pairs(self, dialect: Sequence[str], standard: Sequence[str]) -> Floats:
         return self.log_ratios(self.written(dialect), self.meant(standard), *[np.arange(len(dialect))] * 2)
 
-    def tree_of(self, words: Sequence[str], log_shares: Column) -> proposing.Tree:
+    def tree_of(self, words: Sequence[str], log_shares: Column, as_first: Column) -> proposing.Tree:
         """Of standard words in order."""
-        return proposing.tree_of(self._encoded(words), log_shares.astype(np.float32))
+        return proposing.tree_of(self._encoded(words), log_shares.astype(np.float32), as_first.astype(np.float32))
 
-    def proposals(self, dialect: Sequence[str], tree: proposing.Tree, joint: float, most: int, beam: int) -> Codes:
+    def proposals(self, dialect: Sequence[str], tree: proposing.Tree, effort: proposing.Effort) -> Codes:
         """By dialect word and rank, the numbers of a compound's first word, or -1, and of the word, or -1."""
         plain = np.log(self._chances.becomes[: 2 * self._size]).reshape(2, self._size, self._size)
         inner, last = np.ascontiguousarray(plain.transpose(0, 2, 1))
-        costs = proposing.Costs(inner, last, np.log(self._chances.inserted), joint)
+        costs = proposing.Costs(inner, last, np.log(self._chances.inserted))
 
         def part(some: slice) -> Codes:
-            return proposing.nearest(self._encoded(dialect[some]), tree, costs, most, beam)
+            return proposing.nearest(self._encoded(dialect[some]), tree, costs, effort)
 
         return np.concatenate(in_threads(part, len(dialect), _WORDS_A_PART, self._jobs))
 
@@ -160,15 +176,25 @@ class SpellingModel:
             if letter and letter == fold(letter) and row[number] < 0.05 and row[usual] > 0.5
         }
 
-    def learn(self, dialect: Written, standard: Meant, d: Column, s: Column) -> None:
-        """By expectation maximisation, on distinct pairs of words that mean the same."""
+    def _lesson(self, pairs: Sequence[Key]) -> _Lesson:
+        numbers = np.arange(len(pairs))
+        return self.written([d for d, _ in pairs]), self.meant([s for _, s in pairs]), numbers, numbers
+
+    def learn_from(self, pairs: Sequence[Key]) -> None:
+        self.learn(*self._lesson(pairs))
+
+    def _edits_in(self, dialect: Written, standard: Meant, d: Column, s: Column) -> list[tuple[Column, ...]]:
         d, s = (side[:: len(d) // _MOST_TAUGHT + 1].astype(np.int32) for side in (d, s))
 
         def part(some: slice) -> tuple[Column, ...]:
             return edit_paths.expected_edits(dialect, d[some], standard, s[some], self._chances)
 
+        return in_threads(part, len(d), _TAUGHT_A_PART, self._jobs)
+
+    def learn(self, dialect: Written, standard: Meant, d: Column, s: Column) -> None:
+        """By expectation maximisation, on distinct pairs of words that mean the same."""
         for _ in range(_STEPS):
-            parts = in_threads(part, len(d), _TAUGHT_A_PART, self._jobs)
+            parts = [part for lesson in [(dialect, standard, d, s), *self._listed] for part in self._edits_in(*lesson)]
             self._maximise(*(np.sum(counts, 0) for counts in zip(*parts, strict=True)))
 
     def _maximise(self, by_row: Column, inserted: Column, after: Column) -> None:

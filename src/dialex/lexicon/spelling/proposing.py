@@ -10,7 +10,6 @@ from dialex.text.compiled import Codes, Floats, compiled
 COMMONNESS = 0.7
 """What a word's log share of running text counts for, beside the log chance of its spelling."""
 
-_WIDTH = 11.0  # Nats behind the best, from which a way is given up.
 _FIRST_PART, _LAST_PART = 3, 4  # At least so many of the dialect's letters.
 _ROOM, _SLOTS = 4096, 8191
 
@@ -25,6 +24,8 @@ class Tree(NamedTuple):
     """The one that ends here, or -1."""
     own: Floats
     """The worth of that word."""
+    as_first: Floats
+    """And as the first part of a compound."""
     best: Floats
     """The highest worth from here on."""
 
@@ -35,8 +36,16 @@ class Costs(NamedTuple):
     inner: Floats
     last: Floats
     inserted: Floats
-    joint: float
-    """Of a compound."""
+
+
+class Effort(NamedTuple):
+    most: int
+    """Proposals for a word."""
+    beam: int
+    width: float
+    """Nats behind the best, from which a way is given up."""
+    joins: bool = True
+    """Whether compounds are sought."""
 
 
 class _Ways(NamedTuple):
@@ -48,10 +57,11 @@ class _Ways(NamedTuple):
 
 
 @compiled
-def tree_of(letters: Codes, log_shares: Floats) -> Tree:
+def tree_of(letters: Codes, log_shares: Floats, as_first: Floats) -> Tree:
     edges, size = np.flatnonzero(letters == EDGE), len(letters) + 1
     tree = Tree(np.zeros(size, np.int32), np.zeros(size, np.int32), np.full(size, -1, np.int32),
-                np.full(size, -np.inf, np.float32), np.full(size, -np.inf, np.float32))  # fmt: skip
+                np.full(size, -np.inf, np.float32), np.full(size, -np.inf, np.float32),
+                np.full(size, -np.inf, np.float32))  # fmt: skip
     going, nodes = np.arange(len(log_shares)), np.zeros(len(log_shares), np.int32)
     count, depth, parents = 1, 0, np.zeros(size, np.int32)
     while len(going):
@@ -62,6 +72,7 @@ def tree_of(letters: Codes, log_shares: Floats) -> Tree:
             if letter == EDGE:
                 if worth > tree.own[node]:
                     tree.words[node], tree.own[node] = word, worth
+                    tree.as_first[node] = COMMONNESS * as_first[word]
                 continue
             if count == 1 or parents[count - 1] != node or tree.letters[count - 1] != letter:
                 parents[count], tree.letters[count] = node, letter
@@ -74,7 +85,7 @@ def tree_of(letters: Codes, log_shares: Floats) -> Tree:
     for node in range(count):
         tree.children[node + 1] += tree.children[node]
     return Tree(tree.letters[:count].copy(), tree.children[: count + 1].copy(), tree.words[:count].copy(),
-                tree.own[:count].copy(), tree.best[:count].copy())  # fmt: skip
+                tree.own[:count].copy(), tree.as_first[:count].copy(), tree.best[:count].copy())  # fmt: skip
 
 
 @compiled
@@ -93,6 +104,7 @@ def _onward(
     before: int,
     letter: int,
     may_join: bool,
+    width: float,
 ) -> int:
     """Fills `new` with the ways that have written the letter, and then dropped any of the standard's."""
     found, floor, n = 0, -np.inf, 0
@@ -113,7 +125,7 @@ def _onward(
             elif not is_dropping:
                 to, step = node, costs.inserted[before, letter] if letter != EDGE else 0.0
             elif may_join and first < 0 and tree.words[node] >= 0:
-                to, leading, step = 0, tree.words[node], costs.joint + tree.own[node] - tree.best[node] + tree.best[0]
+                to, leading, step = 0, tree.words[node], tree.as_first[node] - tree.best[node] + tree.best[0]
             if score + step > floor and (is_dropping or letter != EDGE or to == node):
                 slot = slots[to % _SLOTS]
                 if slot >= found or new.nodes[slot] != to:
@@ -123,7 +135,7 @@ def _onward(
                 elif new.scores[slot] >= score + step:
                     continue
                 new.nodes[slot], new.firsts[slot], new.scores[slot] = to, leading, score + step
-                floor = max(floor, score + step - _WIDTH)
+                floor = max(floor, score + step - width)
     return found
 
 
@@ -145,15 +157,16 @@ def _keep_best(ways: _Ways, count: int, kept: _Ways, most: int) -> int:
 
 
 @compiled
-def nearest(letters: Codes, tree: Tree, costs: Costs, most: int, beam: int) -> Codes:
+def nearest(letters: Codes, tree: Tree, costs: Costs, effort: Effort) -> Codes:
+    most, beam, width, joins = effort
     edges, slots = np.flatnonzero(letters == EDGE), np.zeros(_SLOTS, np.int32)
     found, ways, new = np.full((len(edges) - 1, most, 2), -1, np.int32), _no_ways(), _no_ways()
     for word in range(len(found)):
         start, end, count, reached = edges[word], edges[word + 1], 1, 0
         ways.nodes[0], ways.firsts[0], ways.scores[0] = 0, -1, 0
         for place in range(start, end):
-            may_join = start + _FIRST_PART <= place < end - _LAST_PART
-            reached = _onward(ways, count, new, slots, tree, costs, letters[place - 1], letters[place], may_join)
+            may_join = joins and start + _FIRST_PART <= place < end - _LAST_PART
+            reached = _onward(ways, count, new, slots, tree, costs, letters[place - 1], letters[place], may_join, width)
             count = _keep_best(new, reached, ways, beam if place < end - 1 else 0)
         for n in range(reached):
             new.scores[n] += tree.own[new.nodes[n]] - tree.best[new.nodes[n]]

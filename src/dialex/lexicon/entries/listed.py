@@ -1,0 +1,41 @@
+"""The entries of people's word lists."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from dialex.grouping import grouped
+from dialex.text.normal import word_form, word_key
+from dialex.workspace.records import DETAILS, LISTED, Entry, Key, Pair, counts_cell, counts_in
+
+_DOUBTFUL_KINDS = "form", "paraphrase"
+
+
+def key_of(row: Pair) -> Key:
+    return word_key(row.dialect), word_key(row.standard)
+
+
+def _with_rows(entry: Entry, rows: Sequence[Pair]) -> Entry:
+    fields: dict[str, Any] = {"count": entry.count + len(rows), "score": 1.0, "evidence": LISTED}
+    for cell, name in ("varieties", "variety"), ("sources", "source"):
+        fields[cell] = counts_cell(counts_in(getattr(entry, cell)) + Counter(getattr(row, name) for row in rows))
+    for name in DETAILS:
+        fields[name] = "; ".join(dict.fromkeys(filter(None, (dict(row.extra).get(name) for row in rows))))
+    return entry._replace(**fields)
+
+
+def with_listed(
+    entries: Sequence[Entry],
+    listed: Sequence[Pair],
+    attested: Mapping[str, Mapping[str, Any]],
+    described: Callable[..., Entry],
+) -> list[Entry]:
+    """A list's spelling holds. `attested` has words' uses in the text, which go to the first reading of each."""
+    found, unused = {entry.key: entry for entry in entries}, dict(attested)
+    for key, rows in grouped(listed, key_of).items():
+        plain = described(word_form(rows[0].dialect), word_form(rows[0].standard), **unused.pop(key[0], {}))
+        if (known := found.get(key)) and known.probability:
+            kind = plain.kind if known.kind in _DOUBTFUL_KINDS else known.kind
+            plain = known._replace(dialect=plain.dialect, standard=plain.standard, kind=kind)
+        found[key] = _with_rows(plain, rows)
+    return list(found.values())

@@ -1,0 +1,88 @@
+"""Each word's reading, from its guesses and from what links and word lists say of it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dialex.lexicon.corpus.columns import Column, best_rows, distinct, totals
+from dialex.lexicon.entries.clues import Clues
+from dialex.lexicon.entries.vocabulary import Vocabulary
+from dialex.lexicon.inferring.clues import clues_of
+from dialex.lexicon.inferring.guesses import Guesses, guesses_of
+from dialex.lexicon.inferring.uses import Uses
+from dialex.progress import Progress
+from dialex.text.languages import Language
+from dialex.workspace.unpaired import Page
+
+_TRANSLATED_OTHERWISE = -0.8  # The log chance that a translator has no form of a word's look-alike.
+_LINKED = 1.5  # Log-odds from a link that was too weak for an entry of its own.
+
+
+class Known(NamedTuple):
+    """What pairs and word lists say of dialect words, by their keys."""
+
+    readings: Mapping[str, str]
+    """The standard word that each is a spelling of. That may be the word itself."""
+    partners: Mapping[str, Mapping[str, int]]
+    """All that each is linked to or listed with, and in how many patterns."""
+    standard: Counter[str]
+    """The words of their standard sides."""
+
+
+class Evidence(NamedTuple):
+    uses: Uses
+    known: Known
+    pages: Sequence[Page]
+    guesses: Guesses
+
+    def clues(self) -> Clues:
+        guesses, readings = self.guesses, self.known.readings
+        numbers = {word: number for number, word in enumerate(guesses.words)}
+        said = np.array([numbers.get(readings[w], -1) if w in readings else -2 for w in guesses.written])[
+            guesses.dialect
+        ]
+        return clues_of(
+            self.uses, guesses, np.where(said > -2, said == guesses.standard, guesses.first_chances()), self.pages
+        )
+
+    def by_links(self) -> Column:
+        """Log-odds. A word that translators always rendered as something else is seldom its look-alike."""
+        guesses, family = self.guesses, self.guesses.vocabulary.family
+        odds = np.zeros(len(guesses.dialect))
+        is_linked = np.array([word in self.known.partners for word in guesses.written], bool)
+        for row in np.flatnonzero(is_linked[guesses.dialect]).tolist():
+            word, guess = guesses.key(row)
+            partners = self.known.partners[word]
+            is_partner = family(guess) in map(family, partners)
+            odds[row] = _LINKED if is_partner else _TRANSLATED_OTHERWISE * sum(partners.values())
+        return odds
+
+
+def evidence_for(
+    uses: Uses, known: Known, pages: Sequence[Page], standard: Language, jobs: int, progress: Progress
+) -> Evidence:
+    on_pages = Counter(word for page in pages for word in page.words.split())
+    vocabulary = Vocabulary(standard, dict((known.standard + on_pages).most_common(_MOST_OF_THE_TEXT)))
+    return Evidence(uses, known, pages, guesses_of(uses.written, known.readings, vocabulary, jobs, progress))
+
+
+_MOST_OF_THE_TEXT = 200_000
+
+
+class Readings(NamedTuple):
+    """By guess, but for `best`."""
+
+    chances: Column
+    scores: Column
+    """The chance that the word is this guess or another form of it, and not just itself."""
+    best: Column
+    """For each word that has another guess than itself, the likeliest form of the likeliest lemma."""
+
+
+def readings_of(guesses: Guesses, log_odds: Column) -> Readings:
+    chances = guesses.chances(log_odds)
+    scores = totals(distinct(guesses.dialect, guesses.families)[2], chances * ~guesses.is_itself)
+    rows = np.flatnonzero(~guesses.is_itself)
+    return Readings(chances, scores, rows[best_rows(guesses.dialect[rows], (scores + chances / 100)[rows])])
