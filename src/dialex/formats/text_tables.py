@@ -74,10 +74,9 @@ def _lengths(rows: Sequence[Row], columns: Sequence[int]) -> dict[int, float]:
 def _evident(rows: Sequence[Row], columns: Sequence[int]) -> int | None:
     """The only column of words, or the only one of prose."""
     lengths = _lengths(rows, [column for column in text_columns(rows) if column in columns])
-    longest, *others = sorted(lengths, key=lambda column: -lengths[column]) or [None]
-    if longest is None or not others:
-        return longest
-    return longest if lengths[longest] >= max(_PROSE, _FAR_LONGER * lengths[others[0]]) else None
+    if len(ranked := sorted(lengths, key=lambda column: -lengths[column])) < 2:
+        return next(iter(ranked), None)
+    return ranked[0] if lengths[ranked[0]] >= max(_PROSE, _FAR_LONGER * lengths[ranked[1]]) else None
 
 
 def _text_column(header: Sequence[str], body: Sequence[Row], dialect: str, path: Path) -> int:

@@ -1,7 +1,9 @@
 """Mine one source, or what is new in it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 from dialex.errors import warn
@@ -10,8 +12,9 @@ from dialex.mining import methods
 from dialex.mining.language_pair import LanguagePair
 from dialex.mining.ordered.method import in_order
 from dialex.mining.selection import Selection
-from dialex.mining.texts import sources
+from dialex.mining.texts import keeping, sources
 from dialex.mining.texts.corpus import Corpus, read_corpus
+from dialex.mining.texts.documents import Shard
 from dialex.mining.texts.ledger import Ledger
 from dialex.mining.texts.paper import COSINE_CUT
 from dialex.mining.texts.reading import Reading
@@ -20,14 +23,16 @@ from dialex.mining.vectors.embedding import Embedder, LoadedEncoder
 from dialex.mining.weights import Weights
 from dialex.neural.encoders import Encoder, Pooling
 from dialex.neural.loading import fingerprint
-from dialex.parallel.shards import Passes
+from dialex.parallel.shards import Passes, Shards
 from dialex.progress import Progress
+from dialex.text.normal import digest
 from dialex.workspace.deriving.bitext import Words, word_files
 from dialex.workspace.deriving.counting import by_count
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import MineRecord, MineSettings, Source
 from dialex.workspace.names import FREQUENCIES, LEARNT, LEDGER, PAIRS
 from dialex.workspace.records import Pair
+from dialex.workspace.unpaired import listed_pairs
 from dialex.workspace.verdicts import settled
 
 _NO_THRESHOLD = {"threshold": None, "threshold_from": None}
@@ -42,6 +47,8 @@ class Job(NamedTuple):
     weights: Weights
     earlier: Source | None = None
     """The source's last version, whose unchanged pages need no mining."""
+    listed: Sequence[tuple[str, str]] = ()
+    """The pairs of the workspace's word lists."""
 
     @property
     def models(self) -> dict[str, dict[str, Any]]:
@@ -54,17 +61,27 @@ class Job(NamedTuple):
             warn(f"The cosine cut of {COSINE_CUT} was chosen for LaBSE. It may suit {shown} badly; see --threshold.")
         return self._replace(encoder=encoder, settings=self.settings | {"int8": int8, "precision": encoder.precision})
 
+    def with_word_lists(self, stored: Sequence[Source]) -> "Job":
+        return self._replace(listed=sorted({(p.dialect, p.standard) for p in listed_pairs(self.target, stored)}))
+
+    @property
+    def lists_hash(self) -> str:
+        return digest("", *chain.from_iterable(self.listed)) if self.listed else ""
+
     def carrying_on(self, version: Source) -> "Job":
-        """From that version, if it was mined in the same way."""
-        if not self.target.file(f"{version['folder']}/{LEDGER}").exists():
+        """From that version, if it was mined in the same way, and its text is there as it was written."""
+        is_whole = all(self.target.table(f"{version['folder']}/{name}").is_as_written for name in keeping.HEADERS)
+        if not is_whole or not self.target.file(f"{version['folder']}/{LEDGER}").exists():
             return self
         record, may_differ = version["mined"], _NO_THRESHOLD | {"limit": None}
         is_same = {**record["settings"], **may_differ} == {**self.settings, **may_differ}
+        is_same &= record.get("word_lists", "") == self.lists_hash
         return self._replace(earlier=version) if is_same and record["models"] == self.models else self
 
     def key(self) -> list[object]:
         """All that the shards depend on."""
         key = [self.target.codes, {**self.settings, **_NO_THRESHOLD}, self.source.fingerprint, asdict(self.weights)]
+        key += [self.lists_hash]
         key += [self.target.checksum(f"{self.earlier['folder']}/{LEDGER}")] if self.earlier else []
         return key + ([fingerprint(self.encoder.name), self.encoder.described["pooling"]] if self.encoder else [])
 
@@ -145,7 +162,19 @@ def _record(job: Job, run: methods.Run, text: Corpus, candidates: int, embedder:
     }
     if run.margin_odds:
         record["margin_odds"] = run.margin_odds
+    if job.listed:
+        record["word_lists"] = job.lists_hash
     return record
+
+
+def _kept(
+    shards: Shards[Shard], text: Corpus, reading: Reading, sieve: Sieve, passes: Passes
+) -> list[Shards[list[keeping.Kept]]]:
+    prose, tables = text.other_prose(passes), (reading, sieve, text.ledger.stops, text.others)
+    return [
+        passes.map("Keeping the linked pages' text", keeping.keep_linked, shards, len(shards), reading, sieve),
+        passes.map("Keeping the other pages' text", keeping.keep_others, prose, len(prose), *tables),
+    ]
 
 
 def mined(job: Job, passes: Passes) -> Outcome:
@@ -163,14 +192,20 @@ def mined(job: Job, passes: Passes) -> Outcome:
         words = dialect + words[0], standard + words[1]
     pair, verdicts = _start(job, words)
     sieve = Sieve.of(target.standard, words, text.ledger.own_languages)
+    kept = _kept(shards, text, reading, sieve, passes)
     run = methods.Run(
         shards, pair, sieve, job.weights, settings["threshold"], job.has_default_threshold, verdicts, passes
     )
+    run.listed = job.listed
     if job.earlier:
         run.carry_on(job.earlier["mined"])
     embedder = Embedder(job.encoder, passes) if job.encoder else None
     earlier = target.pairs(f"{folder}/{PAIRS}") if job.earlier else []
-    candidates = _candidates(_selection(run, settings, embedder), text, earlier)
+    candidates = _candidates(selection := _selection(run, settings, embedder), text, earlier)
+    last = keeping.Earlier({}, ())
+    if job.earlier and ledger:
+        last = keeping.Earlier(ledger.sizes, [target.file(f"{folder}/{name}") for name in keeping.HEADERS])
+    files = keeping.KeptFiles(text.ledger, kept, selection.unfit, last).writers()
     learnt = {"cosine": None} if settings["method"] == "encoder" else run.pair.to_json()
-    files = {LEARNT: as_json(learnt), LEDGER: as_json(text.ledger.to_json())} | word_files(words)
+    files |= {LEARNT: as_json(learnt), LEDGER: as_json(text.ledger.to_json())} | word_files(words)
     return Outcome(_record(job, run, text, len(candidates), embedder), candidates, files)

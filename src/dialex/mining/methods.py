@@ -1,8 +1,8 @@
 """The mining methods, each from shards of documents to a selection of pairs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,8 @@ class Run:
     """Under `encoder`: the score at which a pair is as likely right as wrong, and the log-odds a unit of score."""
     counts: dict[str, Any] = field(default_factory=dict)
     is_learning: bool = True
+    listed: Sequence[tuple[str, str]] = ()
+    """The pairs of people's word lists."""
 
     def carry_on(self, record: MineRecord) -> None:
         """Score with what that run learnt, so that the new pages' scores are on the scale of the others'."""
@@ -80,9 +82,10 @@ class Scoring:
 def _learn(run: Run, shards: Shards[Shard] | list[Shard]) -> None:
     passes, step, vocabulary = run.passes, len(shards) // _MOST_TEACHING + 1, run.pair.vocabulary
     sample = islice(shards, 0, None, step) if step > 1 else shards
-    first = passes.map("Comparing spellings", first_pass, sample, -(-len(shards) // step), vocabulary)
+    start = vocabulary.taught((), run.listed)
+    first = passes.map("Comparing spellings", first_pass, sample, -(-len(shards) // step), start)
     passes.progress("Learning from the confident pairs", 0, None)
-    taught = passes.once("learnt", lambda: vocabulary.taught(witness for shard in first for witness in shard))
+    taught = passes.once("learnt", lambda: vocabulary.taught(chain.from_iterable(first), run.listed))
     run.pair = replace(run.pair, vocabulary=taught)
     learnt_sounds = taught.classes.signs.items() - vocabulary.classes.signs.items()
     run.counts |= {"learnt_translations": len(taught.translations), "learnt_sounds": len(learnt_sounds)}

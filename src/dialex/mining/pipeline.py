@@ -142,6 +142,8 @@ def mine(
         job = Job(target, opened, settings | held, threshold is None and not held, None, weights or shipped_weights())
         if method != "spelling":
             job = job.with_encoder(LABSE if encoder is None else encoder, pooling, int8, progress)
+        if method != "encoder":
+            job = job.with_word_lists(collection.sources)
         if add and version and weights is None:
             job = job.carrying_on(version)
         if before_start:
@@ -151,7 +153,7 @@ def mine(
         if not keep_shards:
             remove_shards(target.path, "mine")
     if target.has("align") and target.changed_inputs("align") and not keep_shards:
-        warn("The lexicon in this workspace was made from an earlier bitext. Run `dialex align` again.")
+        warn("The lexicon in this workspace was made from earlier sources. Run `dialex align` again.")
     return result
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from dialex.mining.candidates import Candidate, one_to_one
-from dialex.mining.texts.documents import Document
+from dialex.mining.texts.documents import UNTRANSLATED, Document
+from dialex.mining.texts.untranslated import THIRD_LANGUAGE
 from dialex.text.normal import nfc
 from dialex.workspace.records import DECIMALS, Pair
 
@@ -27,11 +28,14 @@ class Selection:
         self._choices: list[Choice] = []
         self.dropped: dict[str, Counter[str]] = defaultdict(Counter)
         """By page. The sentences that are neither here nor in a pair are below the threshold."""
+        self.unfit: dict[str, set[int]] = {}
+        """By page, the places of the sentences that are not in the dialect."""
 
     def add(self, document: Document, candidates: list[Candidate], set_aside: Mapping[int, str] | None = None) -> None:
         """`set_aside` has dialect sentences that can be in no pair, each with the reason."""
         set_aside, dropped = set_aside or {}, self.dropped[document.page]
         dropped.update(set_aside.values())
+        self.unfit[document.page] = {i for i, reason in set_aside.items() if reason in (UNTRANSLATED, THIRD_LANGUAGE)}
         scores = {
             c: round(self._score(c.strength), DECIMALS) for c in candidates if set_aside.keys().isdisjoint(c.dialects)
         }

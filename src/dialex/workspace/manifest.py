@@ -57,6 +57,8 @@ class MineRecord(Record):
     calibrated: bool
     estimated_precision: NotRequired[float | None]
     margin_odds: NotRequired[dict[str, float]]
+    word_lists: NotRequired[str]
+    """A hash of the listed pairs that it was taught."""
 
 
 class AlignRecord(Record):

@@ -1,13 +1,18 @@
 """What sources hold beside sentence pairs: dialect text with no translation, and people's word lists."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, product
+from operator import attrgetter
 from typing import NamedTuple
 
 from dialex.grouping import grouped
+from dialex.workspace.deriving.bitext import edited_rows
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
-from dialex.workspace.names import PAGE_WORDS, TEXT, WORD_LIST
+from dialex.workspace.names import PAGE_WORDS, ROW_EDITS, TEXT, WORD_LIST
 from dialex.workspace.records import Pair
+
+_MOST_JOINED = 3
 
 
 class Page(NamedTuple):
@@ -25,12 +30,30 @@ def _rows(workspace: Workspace, sources: Iterable[Source], file: str) -> Iterato
             yield from (row._replace(source=source["name"]) for row in workspace.pairs(name))
 
 
+def _with_unmended(workspace: Workspace, pairs: Sequence[Pair]) -> list[Pair]:
+    """The pairs, and those that people mended also as they were mined."""
+    if not workspace.file(ROW_EDITS).exists():
+        return list(pairs)
+    present = {(pair.source, pair.id) for pair in pairs}
+    changes = (change for _, rows in edited_rows(workspace) for change in zip(rows.before, rows.after, strict=False))
+    return [*pairs, *(old for old, new in changes if new and new != old and (new.source, new.id) in present)]
+
+
+def _without(rows: Sequence[Pair], pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """Of one page. A pair may have several sentences that follow one another."""
+    texts, paired, taken = [row.dialect for row in rows], {pair.dialect for pair in pairs}, set[int]()
+    for size, start in product(range(1, _MOST_JOINED + 1), range(len(rows) if paired else 0)):
+        if " ".join(texts[start : start + size]) in paired:
+            taken.update(range(start, start + size))
+    return (row for place, row in enumerate(rows) if place not in taken)
+
+
 def untranslated(workspace: Workspace, sources: Iterable[Source], pairs: Iterable[Pair]) -> list[Pair]:
     """Sentences, as pairs with no standard side. A mined page's are left out where `pairs` has them."""
-    paired = grouped((pair for pair in pairs if pair.score is not None), lambda pair: (pair.source, pair.dialect_title))
-    pages = {page: "\n".join(pair.dialect for pair in own) for page, own in paired.items()}
-    rows = _rows(workspace, sources, TEXT)
-    return [row for row in rows if row.dialect not in pages.get((row.source, row.dialect_title), "")]
+    page_of = attrgetter("source", "dialect_title")
+    paired = grouped(_with_unmended(workspace, list(pairs)), page_of)
+    pages = groupby(_rows(workspace, sources, TEXT), page_of)
+    return [row for page, rows in pages for row in _without(list(rows), paired.get(page, ()))]
 
 
 def linked_pages(workspace: Workspace, sources: Iterable[Source]) -> Iterator[Page]:

@@ -46,7 +46,7 @@ def workspace_for(given: Sequence[Given], first: Path, named: Where, codes: tupl
 
 def one_each(flag: str, given: Values, count: int, what: str = "sources") -> list[str | None]:
     """One value holds for all, unless it is a name."""
-    values = [given] if isinstance(given, str) else list(given or ())
+    values: list[str | None] = [given] if isinstance(given, str) else list(given or ())
     if len(values) not in (0, count) and (len(values) > 1 or flag == "name" or not count):
         remedy = "Give one for each, in order." if count else "To change a source, see `dialex sources`."
         raise InputError(f"There are {count} new {what} and {len(values)} --{flag}. {remedy}")

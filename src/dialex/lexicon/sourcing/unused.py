@@ -7,8 +7,21 @@ from typing import Any
 from dialex.errors import some, warn
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import LIST_KIND, TEXT_KIND, Source
+from dialex.workspace.names import TEXT
 
 _ROWS = {TEXT_KIND: "text", LIST_KIND: "word_lists"}
+
+
+def _tell_of_lacking_text(workspace: Workspace, sources: Sequence[Source]) -> None:
+    """Once: not where the last alignment knew of text, and had that source."""
+    last = workspace.manifest["steps"].get("align", {})
+    told = last["sources"] if "unpaired" in last else ()
+    mined = (source for source in sources if "mined" in source and source["folder"] not in told)
+    if names := [source["name"] for source in mined if not workspace.file(f"{source['folder']}/{TEXT}").exists()]:
+        warn(
+            f"An earlier dialex mined {some(names)}, and kept no untranslated text. Mine again, and the lexicon draws "
+            "on all the sentences."
+        )
 
 
 def used_sources(workspace: Workspace, sources: Sequence[Source], settings: Mapping[str, Any]) -> list[Source]:
@@ -16,6 +29,8 @@ def used_sources(workspace: Workspace, sources: Sequence[Source], settings: Mapp
     if names := [source["name"] for source in sources if source["kind"] in idle]:
         cause = "--paper learns only from sentence pairs" if settings["paper"] else "--no-infer reads no text"
         warn(f"{cause}, so these sources are stored, but not used: {some(names)}")
+    if not idle:
+        _tell_of_lacking_text(workspace, sources)
     return [source for source in sources if source["kind"] not in idle]
 
 

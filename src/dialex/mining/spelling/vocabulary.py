@@ -9,6 +9,7 @@ from operator import not_
 from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 from anyascii import anyascii
+from rapidfuzz.distance import Indel
 
 from dialex.text.languages import Language
 from dialex.text.normal import MOST_REMEMBERED, fold, in_bulk, letter_script, lower, one_line, script_of, word_key
@@ -23,6 +24,7 @@ STEM = 5
 
 _FEWEST_WITNESSES = 3
 _FULL_DICE = 0.2
+_LOOK_ALIKE = 0.6
 _CHANCE_BY_SIZE = (0.1, 0.1, 0.1, 0.04, 0.01, 0.005, 0.003)  # That a sentence has a word, before any text is seen.
 _AS_SENTENCES = 50  # How much text that guess counts for.
 _WORDS_A_SENTENCE = 20
@@ -147,13 +149,18 @@ class Vocabulary:
             return lower(token) not in lemmas or (not opens and lemmas.get(token) == token)
         return not opens or standard_of(self.standard).common.get(lower(token), 0) < _RARE
 
-    def taught(self, witnesses: Iterable[Witness]) -> "Vocabulary":
-        """A stub frame is one witness, however many pairs have it."""
-        look_alikes, distinct = set[tuple[str, str]](), dict[str, Witness]()
+    def taught(self, witnesses: Iterable[Witness], listed: Iterable[tuple[str, str]] = ()) -> "Vocabulary":
+        """A stub frame is one witness, however many pairs have it. Of a word list, the single words teach."""
+        spelt = self.spellings([word for pair in listed if " " not in "".join(pair) for word in pair])
+        pairs, distinct = list(zip(spelt[::2], spelt[1::2], strict=True)), dict[str, Witness]()
+        look_alikes = {pair for pair in pairs if Indel.normalized_similarity(*pair) >= _LOOK_ALIKE}
         for witness in witnesses:
             look_alikes.update(witness.look_alikes)
             distinct.setdefault(witness.pattern, witness)
         translations = _translations(list(distinct.values()))
+        for dialect, standard in pairs:
+            if dialect[:STEM] != standard[:STEM]:  # Else any two words with this stem would count as the same.
+                translations.setdefault(dialect[:STEM], {})[standard[:STEM]] = 1.0
         return replace(self, classes=self.classes.widened(look_alikes), translations=translations)
 
     def with_translations(self, word_pairs: Iterable[tuple[str, str]]) -> "Vocabulary":

@@ -2,20 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, compress
 from typing import NamedTuple
 
 from dialex.mining.texts import sides, sources
 from dialex.mining.texts.documents import Shard, split_shard
 from dialex.mining.texts.ledger import Ledger, PageRecord
-from dialex.mining.texts.reading import Read, Reading, Usage, count_shard, page_key, read_shard
+from dialex.mining.texts.reading import Read, Reading, Usage, page_key, read_shard
 from dialex.parallel.shards import Passes, Shards
 from dialex.progress import batched
 from dialex.text.stops import Stops
-from dialex.wiki.linking import Texts
+from dialex.wiki.linking import Article, Linked, Texts
 
 PAGES_PER_SHARD = 50
-_SPLITTING = "Cutting them into sentences"
+_SPLITTING, _OTHERS = "Cutting them into sentences", "Reading the dialect's other pages"
+_QUICK = 2_000_000  # Characters of other pages that are kept as text under a limit.
 
 
 class Corpus(NamedTuple):
@@ -28,13 +30,30 @@ class Corpus(NamedTuple):
     words: tuple[Counter[str], Counter[str]]
     """Of the pages that no earlier run has counted."""
     doubts: list[str]
+    other_shards: int
+    others: frozenset[str]
+    """The pages in those whose text is to be kept, by key."""
+
+    def other_prose(self, passes: Passes) -> Shards[Read]:
+        return passes.finished(_OTHERS, self.other_shards)
 
 
-def _ledger_of(texts: Texts) -> Ledger:
+def _alone(texts: Texts) -> Iterator[Linked]:
+    return ((article, Article("", "", "")) for article in texts.others)
+
+
+def _ledger_of(texts: Texts, limit: int | None) -> tuple[Ledger, list[str]]:
+    """And the keys of the other pages."""
     pages: dict[str, PageRecord] = {}
     for linked in texts.linked:
         pages.setdefault(page_key(linked), PageRecord(linked[0].title)).times += 1
-    return Ledger(pages, [article.title for article in texts.others])
+    ledger, others, length = Ledger(pages, [], sizes={key: [] for key in pages}), list[str](), 0
+    for linked in _alone(texts):
+        ledger.others.append(linked[0].title)
+        others.append(page_key(linked))
+        if not limit or (length := length + len(linked[0].text)) <= _QUICK:
+            ledger.sizes[others[-1]] = []
+    return ledger, others
 
 
 def _shard_count(pages: int) -> int:
@@ -45,29 +64,31 @@ def _usage(prose: Iterable[Read], ledger: Ledger, counted: tuple[set[str], set[s
     """Also enters the pages' flaws. `counted` has, by side, the dialect titles of the pages whose words are known."""
     whole = Usage(), Usage()
     for part in prose:
-        for key, flaw in part.flaws.items():
-            ledger.pages[key].flaw = flaw
+        for key in part.flaws.keys() & ledger.pages.keys():
+            ledger.pages[key].flaw = part.flaws[key]
         for side, total in enumerate(whole):
             new = [page.prose[side] for page in part.pages if page.articles[0].title not in counted[side]]
             total.add(Usage.of(new) if counted[side] else part.usage[side])
     return whole
 
 
-def _read(texts: Texts, reading: Reading, earlier: Ledger | None, passes: Passes) -> Corpus:
-    ledger, rules = _ledger_of(texts), reading._replace(hidden_namespaces=texts.hidden_namespaces)
+def _read(texts: Texts, reading: Reading, limit: int | None, earlier: Ledger | None, passes: Passes) -> Corpus:
+    (ledger, others), rules = _ledger_of(texts, limit), reading._replace(hidden_namespaces=texts.hidden_namespaces)
+    wanted = frozenset(ledger.sizes.keys() & others)
     unchanged, counted = frozenset[str](), (set[str](), set[str]())
     if earlier and (carried := ledger.taking_over(earlier)):
         unchanged = frozenset(key for key, page in carried.pages.items() if page is not ledger.pages[key])
         titles = {page.title for page in earlier.pages.values()}
         ledger, counted = carried, (titles | set(earlier.others), titles)
+        wanted = wanted.difference(earlier.sizes)
 
     total = _shard_count(sum(page.times for key, page in ledger.pages.items() if key not in unchanged))
     linked = (pair for pair in texts.linked if not unchanged or page_key(pair) not in unchanged)
     prose = passes.map("Reading linked pages", read_shard, batched(linked, PAGES_PER_SHARD), total, rules)
-    others = batched((article.text for article in texts.others if article.title not in counted[0]), PAGES_PER_SHARD)
-    total, usage = _shard_count(sum(title not in counted[0] for title in ledger.others)), _usage(prose, ledger, counted)
-    for part in passes.map("Counting the dialect's other words", count_shard, others, total, rules):
-        usage[0].add(part)
+    is_new = [key in wanted or title not in counted[0] for key, title in zip(others, ledger.others, strict=True)]
+    alone = batched(compress(_alone(texts), is_new), PAGES_PER_SHARD)
+    other_prose = passes.map(_OTHERS, read_shard, alone, _shard_count(sum(is_new)), rules)
+    usage = _usage(chain(prose, other_prose), ledger, counted)
 
     languages = reading.dialect, reading.standard
     ledger.stops = ledger.stops or tuple(
@@ -77,7 +98,10 @@ def _read(texts: Texts, reading: Reading, earlier: Ledger | None, passes: Passes
     samples, doubts = _tally(shards, ledger), list[str]()
     if not unchanged:
         ledger.own_languages, doubts = sides.checked(samples, languages)
-    return Corpus(ledger, unchanged, len(shards), texts.dropped, (usage[0].words, usage[1].words), doubts)
+    if past := sum(key not in ledger.sizes for key in others):
+        doubts.append(f"To stay quick, --limit keeps no text of {past:,} pages. Without it, the lexicon draws on all.")
+    words = usage[0].words, usage[1].words
+    return Corpus(ledger, unchanged, len(shards), texts.dropped, words, doubts, len(other_prose), wanted)
 
 
 def _tally(shards: Shards[Shard], ledger: Ledger) -> tuple[list[str], list[str]]:
@@ -99,5 +123,5 @@ def read_corpus(
     source: sources.Source, reading: Reading, limit: int | None, passes: Passes, earlier: Ledger | None = None
 ) -> tuple[Shards[Shard], Corpus]:
     """With an `earlier` ledger, the shards may have only the new and changed pages."""
-    text = passes.once("read", lambda: _read(source.read(limit, passes.progress), reading, earlier, passes))
+    text = passes.once("read", lambda: _read(source.read(limit, passes.progress), reading, limit, earlier, passes))
     return passes.finished(_SPLITTING, text.shards), text

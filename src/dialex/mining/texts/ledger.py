@@ -33,11 +33,13 @@ class Ledger:
     pages: dict[str, PageRecord]
     """By `page_key`, in the source's order."""
     others: list[str]
-    """The titles of the dialect's pages that are only counted."""
+    """The titles of the dialect's pages that are not mined."""
     stops: tuple[Stops, ...] = ()
     own_languages: frozenset[str] = frozenset()
     changes: int = 0
     """The pages that were added, changed or removed since all were mined together."""
+    sizes: dict[str, list[int]] = field(default_factory=dict)
+    """The bytes that each page has in `text.tsv` and `page-words.tsv`, by `page_key`, in their order."""
 
     def to_json(self) -> dict[str, Any]:
         stops = [{k: v if isinstance(v, bool) else sorted(v) for k, v in asdict(side).items()} for side in self.stops]
@@ -52,8 +54,8 @@ class Ledger:
                 {k: v if isinstance(v, bool) else frozenset(v) for k, v in side.items()} for side in stored["stops"]
             )
             pages = {key: PageRecord(*page) for key, page in stored["pages"].items()}
-            languages = frozenset(stored["own_languages"])
-            return cls(pages, stored["others"], tuple(Stops(**side) for side in stops), languages, stored["changes"])
+            sides, languages = tuple(Stops(**side) for side in stops), frozenset(stored["own_languages"])
+            return cls(pages, stored["others"], sides, languages, stored["changes"], stored.get("sizes", {}))
         except (KeyError, TypeError, AttributeError) as error:
             raise WorkspaceError(f"{workspace.path / name} is damaged. Delete it, and try again.") from error
 
@@ -68,7 +70,7 @@ class Ledger:
         changes = earlier.changes + max(len(self.pages), len(earlier.pages)) - len(same)
         if not same or 2 * changes > len(self.pages):
             return None
-        return Ledger(self.pages | same, self.others, earlier.stops, earlier.own_languages, changes)
+        return Ledger(self.pages | same, self.others, earlier.stops, earlier.own_languages, changes, self.sizes)
 
     def sentences(self, side: int) -> int:
         return sum(page.sentences[side] for page in self.pages.values())

@@ -1,8 +1,7 @@
 """Linked texts to prose, and the counts from which a language's habits are learnt before it is cut into sentences."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal, NamedTuple
@@ -86,17 +85,6 @@ def prose_of(text: str, language: Language, reading: Reading) -> Prose:
     if reading.form == "wikitext":
         return to_prose(text, language, reading.hidden_namespaces)
     return Prose([Paragraph(plain) for line in text.split("\n") if (plain := one_line(line))])
-
-
-def count_shard(texts: list[str], reading: Reading) -> Usage:
-    """Dialect pages that are in no pair. One past the limits has been counted as dropped already."""
-
-    def proses() -> Iterator[Prose]:
-        for text in texts:
-            with suppress(MarkupError):
-                yield prose_of(text, reading.dialect, reading)
-
-    return Usage.of(proses())
 
 
 def read_shard(articles: list[Linked], reading: Reading) -> Read:

@@ -37,7 +37,7 @@ def _is_known_code(side: Language) -> bool:
     return bool(code_named(side.code)) or langcodes.tag_is_valid(side.tag.partition("-")[0])
 
 
-def _listed_share(sentences: Sequence[str], label: str) -> float:
+def listed_share(sentences: Sequence[str], label: str) -> float:
     common = standard_of(language(label)).common
     keys = [word_key(word) for text in sentences for word in words(text)]
     return sum(key in common for key in keys) / max(len(keys), 1)
@@ -66,7 +66,7 @@ def _misfits(samples: Samples, languages: tuple[Language, Language], found: list
     # A variety that the identifier lacks passes for a neighbour, so its words must be that language's too.
     for side, name, sample, label, seen in zip(languages, ("dialect", "standard"), samples, labels, found, strict=True):
         is_other = seen and seen != label and not (name == "dialect" and seen == found[1])
-        if is_other and ((label and name == "standard") or _listed_share(sample, seen) >= _EVIDENT):
+        if is_other and ((label and name == "standard") or listed_share(sample, seen) >= _EVIDENT):
             doubts.append(
                 f"The {name} side reads as {_name(seen)}, which does not fit its code {side.code}. Check the code and "
                 "the text: sentence ends, names and lemmas depend on it."

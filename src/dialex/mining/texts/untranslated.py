@@ -10,6 +10,7 @@ from functools import cache
 from rapidfuzz.distance import Indel
 
 from dialex.mining.texts.documents import UNTRANSLATED
+from dialex.mining.texts.sides import listed_share
 from dialex.text.identification import foreign_language
 from dialex.text.languages import Language
 from dialex.text.normal import copy_key, remembered, word_key
@@ -23,6 +24,7 @@ _TYPICAL = 1.5  # Log-odds, from how often each side uses some words, at which t
 _FEWEST_MARKED = 3
 _LOOK_ALIKE = 0.6
 _MAY_BE_A_PAIR = 0.3
+_MOST = 0.5
 
 
 @cache
@@ -65,9 +67,25 @@ class Sieve:
                 return THIRD_LANGUAGE
         return UNTRANSLATED if self._is_standard(own, partner) else ""
 
+    def reason_alone(self, sentence: str) -> str:
+        """Likewise, where no standard page tells."""
+        key_of = _keys_in(self.language)
+        own = {key_of(word): word for word in words(sentence)}
+        if self._is_standard(own, ""):
+            return UNTRANSLATED
+        marked = self._marked(own.keys())
+        if len(marked) >= _FEWEST_MARKED or not self.own_languages:
+            return ""
+        third = foreign_language(sentence, self.own_languages)
+        # A dialect's odd letters mislead the identifier, so beside the dialect's words it needs a second witness.
+        return THIRD_LANGUAGE if third and (not marked or listed_share([sentence], third) > _MOST) else ""
+
+    def _marked(self, keys: Set[str]) -> set[str]:
+        return {key for key in keys if self.leanings.get(key, 0.0) >= 2 * _TYPICAL}
+
     def _is_plainly_dialect(self, keys: Set[str], partner: str) -> bool:
         """It has several of the dialect's own words where the partner has not. That spares identifying it."""
-        marked = {key for key in keys if self.leanings.get(key, 0.0) >= 2 * _TYPICAL}
+        marked = self._marked(keys)
         others = map(_keys_in(self.language), words(partner))
         return len(marked) >= _FEWEST_MARKED and len(marked.difference(others)) >= _FEWEST_MARKED
 
