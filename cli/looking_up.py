@@ -164,7 +164,10 @@ def show_found(word: str, found: "Found", by: str = "standard", has_examples: bo
         title += f". These are the first {_MOST_MATCHES}, and --json lists all." * (len(found.matches) > _MOST_MATCHES)
         _show_entries(found.matches[:_MOST_MATCHES], found, "dialect", title)
     elif not found.gloss and not found.of_other_kinds:
-        print(f"{word} is not in the lexicon." + " Nothing is spelt like it." * (not found.unchanged))
+        print(
+            f"{word} is not in the lexicon."
+            + " Nothing is spelt like it." * (not found.unchanged and not found.in_text.taken_for)
+        )
     if found.of_other_kinds:
         print(f"\nMatches that --kind or --evidence leaves out: {found.of_other_kinds:,}")
     if (in_text := found.in_text).uses and (in_text.taken_for or not found.exact):

@@ -65,6 +65,11 @@ def test_a_gloss_knows_what_the_text_takes_a_word_for(mixed):
     ]
 
 
+def test_words_that_the_dialect_shares_do_not_make_a_sentence_standard(mixed):
+    write_table(mixed / "corrections.tsv", [("action", "dialect", "standard"), ("add", "Garte", "Garten")])
+    assert [dialex.lookup(query).gloss[0].side for query in ("Huus im Garten", "im Garten")] == ["dialect", "standard"]
+
+
 @pytest.mark.parametrize("filters", [{"sources": "stories"}, {"varieties": "east"}])
 def test_a_text_has_its_inferred_entries_and_the_first_readings_of_its_words(mixed, filters):
     table = exported(**filters)

@@ -70,7 +70,7 @@ const Search = (() => {
     }
     const word = await wordFor(key);
     if (word && (word.unchanged || !word.parts.length)) return { how: hasEntries(word) ? "exact" : "unchanged", hits: await hitsOf([word]), isUnchanged: word.unchanged > 0 };
-    return key && words.length <= 2 ? near(key) : { how: "none", hits: [] };
+    return key && words.length <= 2 && !(await inText(key))?.takenFor ? near(key) : { how: "none", hits: [] };
   }
 
   // The words that begin with the query's letters, and then those that have them inside. Short ones come first.

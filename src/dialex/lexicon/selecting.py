@@ -29,11 +29,6 @@ def first_readings(entries: Iterable[Entry]) -> dict[str, Entry]:
     return {entry.key[0]: entry for entry in sorted(entries, key=reading_order)[::-1]}
 
 
-def with_links(entries: Iterable[Entry]) -> list[Entry]:
-    """Those that may be analysed. Inferred ones are look-alikes by construction, and a list has its maker's choice."""
-    return [entry for entry in entries if entry.evidence == LINKED or entry.probability > 0]
-
-
 def kind_counts(entries: Iterable[Entry]) -> dict[str, int]:
     counts = Counter(entry.kind for entry in entries)
     return {kind: counts[kind] for kind in KINDS if counts[kind]}

@@ -7,7 +7,7 @@ from dialex.dictionary.wording import sides, wording
 from dialex.lexicon.entries.analysis import analyse, correspondences
 from dialex.lexicon.entries.describing import quartile_bounds, with_quartiles
 from dialex.lexicon.querying.filtering import Filters, select
-from dialex.lexicon.selecting import Wanted, kind_counts, with_links
+from dialex.lexicon.selecting import Wanted, kind_counts
 from dialex.workspace.folder import Workspace
 
 
@@ -15,17 +15,17 @@ def lexicon_sections(workspace: Workspace, quartile_by: str | None, wanted: Want
     record, selection = workspace.step("align"), select(workspace, Filters())
     entries, by_standard = selection.entries, (quartile_by or record["settings"]["quartile_by"]) == "standard"
     if quartile_by:
-        bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in with_links(entries))
+        bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in entries if e.has_links)
         entries = with_quartiles(entries, bounds, by_standard)
     selection.entries = entries = list(dict.fromkeys(wanted.in_lexicon(entries)))
-    tables, showing, words = Tables(selection), correspondences(with_links(entries)), wording(workspace, "en")
+    tables, showing, words = Tables(selection), correspondences(entries), wording(workspace, "en")
     tables.rows["sounds"] = [(" → ".join(change), [tables.numbers[e] for e in own]) for change, own in showing.items()]
     return {
         "align": record,
         "wanted": wanted,
         "kinds": kind_counts(entries),
         "evidence": selection.evidence,
-        "analysed": len(with_links(entries)),
+        "analysed": sum(entry.has_links for entry in entries),
         "analysis": analyse(entries, by_standard, showing),
         "facts": tables.facts | {"wording": words, "sides": sides(workspace, entries, words), "map": None},
         "pages": tables.pages(),

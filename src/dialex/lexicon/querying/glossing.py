@@ -66,8 +66,15 @@ def gloss(tokens: Sequence[str], index: Index, splits: Sequence[Splits], neighbo
     for entry in sorted(index.with_words(*keys), key=reading_order):
         for of_side, key in zip(readings, entry.key, strict=True):
             of_side[key].append(entry)
-    both = [list(_glosses(tokens, *known)) for known in zip(_SIDES, readings, splits, strict=True)]
-    side = max((0, 1), key=lambda side: sum(len(one.word) for one in both[side] if one.readings))
+    both = [list(_glosses(tokens, *one)) for one in zip(_SIDES, readings, splits, strict=True)]
+
+    def known(side: int) -> tuple[int, int]:
+        """A standard word that the dialect's text has too decides only where no other word does."""
+        read = [one.word for one in both[side] if one.readings]
+        telling = (word for word in read if not (side and index.in_text(word_key(word)).taken_for))
+        return sum(map(len, telling)), sum(map(len, read))
+
+    side = max((0, 1), key=known)
 
     def counted(one: Gloss) -> Gloss:
         uses = index.uses(key := word_key(one.word))

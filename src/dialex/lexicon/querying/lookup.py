@@ -173,7 +173,7 @@ def lookup(
         attestations += _in_text(phrases, matches, index, text, places)
     exact, counts_unchanged = bool(matches), mode != "pattern" and not found.settings("align")["keep_identical"]
     is_unseen = not all_matches and not (counts_unchanged and index.uses(key).on_both_sides)
-    if key and is_unseen and mode != "pattern" and len(key.split()) <= 2:
+    if key and is_unseen and not index.in_text(key).taken_for and mode != "pattern" and len(key.split()) <= 2:
         matches = neighbours.of(key)
     shown = _articles(matches, index, by, wanted)
     inside = [entry for article in shown for entry in article.entries]

@@ -5,7 +5,6 @@ from typing import Any
 
 from dialex.errors import WorkspaceError, warn
 from dialex.judging.population import evidence_in, kinds_in
-from dialex.lexicon.selecting import with_links
 from dialex.report.judging import judging_section
 from dialex.report.plots.canvas import COLOURS, MARKERS, panels
 from dialex.workspace.folder import Workspace
@@ -38,7 +37,8 @@ def grades(figure: Any, workspace: Workspace) -> None:
 
 def edit_distance(figure: Any, workspace: Workspace) -> None:
     workspace.step("align")
-    entries = with_links(everything := workspace.entries())
+    everything = workspace.entries()
+    entries = [entry for entry in everything if entry.has_links]
     if others := len(everything) - len(entries):
         if not entries:
             raise WorkspaceError(
