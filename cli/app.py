@@ -14,7 +14,19 @@ from typer.core import TyperCommand, TyperGroup
 
 from dialex import __version__
 
-from . import adapting, evaluating, judging, lexicon, looking_up, mining, normalizing, papers, results, sources
+from . import (
+    adapting,
+    covering,
+    evaluating,
+    judging,
+    lexicon,
+    looking_up,
+    mining,
+    normalizing,
+    papers,
+    results,
+    sources,
+)
 from .calling import as_command
 from .crediting import MisplacedError, in_library_order
 from .options import data_flags
@@ -80,6 +92,7 @@ for command in (
     mining.score,
     looking_up.lookup,
     looking_up.regions,
+    covering.coverage,
     lexicon.correct,
     lexicon.compare,
     judging.calibrate,

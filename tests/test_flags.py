@@ -11,7 +11,7 @@ import dialex
 from dialex.mt.data.choosing import Choice
 
 FUNCTIONS = {"report": "write_report", "annotate export": "export_sheets", "annotate import": "import_sheets"}
-FUNCTIONS |= {name: name for name in "adapt align correct describe dialectness evaluate export figure".split()}
+FUNCTIONS |= {name: name for name in "adapt align correct coverage describe dialectness evaluate export figure".split()}
 FUNCTIONS |= {name: name for name in "lookup mine run runs sources table".split()}
 
 

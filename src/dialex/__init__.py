@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from dialex.judging.model_comparison import compare_models as compare_models
     from dialex.judging.threshold_choice import calibrate as calibrate
     from dialex.lexicon.comparing.comparison import compare as compare
+    from dialex.lexicon.covering.coverage import coverage as coverage
     from dialex.lexicon.editing.correcting import correct as correct
     from dialex.lexicon.entries.scoring import score_words as score_words
     from dialex.lexicon.pipeline import align as align
@@ -48,6 +49,7 @@ _HOMES = {
     "align": "lexicon.pipeline",
     "compare": "lexicon.comparing.comparison",
     "correct": "lexicon.editing.correcting",
+    "coverage": "lexicon.covering.coverage",
     "describe": "workspace.publication",
     "regions": "lexicon.querying.regional",
     "export": "exports",

@@ -15,12 +15,12 @@ from dialex.text.tokens import plain_tokens
 from dialex.workspace.attribution import licence_of
 from dialex.workspace.collection import Collection
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.manifest import Source, table_of, version_of
+from dialex.workspace.manifest import Source, version_of
 from dialex.workspace.names import ALIGNMENT_FILES, BITEXT, GIVEN
 from dialex.workspace.naming import Credit, checked_name, named
 from dialex.workspace.records import Pair, frame_of_rows
 from dialex.workspace.settings import carry_settings
-from dialex.workspace.unpaired import listed_pairs, untranslated
+from dialex.workspace.unpaired import all_pairs, listed_pairs, untranslated
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,8 +95,7 @@ def _described(source: Source) -> dict[str, Any]:
 
 
 def _listing(workspace: Workspace) -> Listing:
-    tables = {BITEXT, *map(table_of, workspace.sources)}
-    pairs = [pair for table in sorted(tables) for pair in workspace.pairs(table) if pair.dialect and pair.standard]
+    pairs = [pair for pair in all_pairs(workspace) if pair.dialect and pair.standard]
     everything = pairs, untranslated(workspace, workspace.sources, pairs), listed_pairs(workspace, workspace.sources)
     by_source, counting, rows = _split(everything, "source"), _Counting(), []
     for source in workspace.sources:

@@ -102,16 +102,11 @@ def _stage(
     working: tuple[int | None, str | None, Progress],
 ) -> None:
     """The alignment, with what its record says of text and word lists."""
-    sources = adding.sources_of(target, table)
-    used, settings = used_sources(target, sources, chosen), chosen
-    if sources and not any(map(has_pairs, sources)) and not chosen["paper"] and not target.pairs(table):
-        # A model has nothing to link, so none is fetched.
-        settings = {name: v for name, v in chosen.items() if name not in ("model", "layer")} | {"method": "spelling"}
-    stage_alignment(target, table, settings, is_in_step, working)
+    used = used_sources(target, adding.sources_of(target, table), chosen)
+    stage_alignment(target, table, chosen, is_in_step, working)
     record = target.manifest["steps"]["align"]
     record |= {"sources": [source["folder"] for source in used], "dropped": record["dropped"] | dropped_rows(used)}
     target.stage_step("align", record | {"unpaired": target.unpaired_stamp(table, chosen)}, {})
-    target.stage_settings("align", chosen)
 
 
 @public

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from dialex.grouping import grouped
 from dialex.workspace.deriving.bitext import edited_rows
 from dialex.workspace.folder import Workspace
-from dialex.workspace.manifest import Source
-from dialex.workspace.names import PAGE_WORDS, ROW_EDITS, TEXT, WORD_LIST
+from dialex.workspace.manifest import Source, table_of
+from dialex.workspace.names import BITEXT, PAGE_WORDS, ROW_EDITS, TEXT, WORD_LIST
 from dialex.workspace.records import Pair
 
 _MOST_JOINED = 3
@@ -46,6 +46,11 @@ def _without(rows: Sequence[Pair], pairs: Sequence[Pair]) -> Iterator[Pair]:
         if " ".join(texts[start : start + size]) in paired:
             taken.update(range(start, start + size))
     return (row for place, row in enumerate(rows) if place not in taken)
+
+
+def all_pairs(workspace: Workspace) -> list[Pair]:
+    """The bitext's, and those that were aligned on their own."""
+    return [pair for table in sorted({BITEXT, *map(table_of, workspace.sources)}) for pair in workspace.pairs(table)]
 
 
 def untranslated(workspace: Workspace, sources: Iterable[Source], pairs: Iterable[Pair]) -> list[Pair]:

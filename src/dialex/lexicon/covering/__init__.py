@@ -1,0 +1,1 @@
+"""How much of a text the lexicon reads, and which words it lacks."""
