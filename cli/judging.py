@@ -112,7 +112,9 @@ def _show_summary(summary: dict[str, Any]) -> None:
             f"weighted by the sampling: {estimate['precision']:.3f} ({estimate['low']:.3f}-{estimate['high']:.3f})"
         )
         if estimate["covered"] < 1:
-            print(f"It speaks only of the {estimate['covered']:.0%} of them that are in strata with verdicts.")
+            print(
+                f"It speaks only of the {min(estimate['covered'], 0.99):.0%} of them that are in strata with verdicts."
+            )
 
 
 def calibrate(

@@ -127,7 +127,8 @@ def _show_article(article: "Article", found: "Found", by: str, has_examples: boo
     for line, entries in grouped(article.entries, lambda entry: detail_line([entry])).items():
         if line:
             print(f"\n  {', '.join(dict.fromkeys(entry.dialect for entry in entries))} – {line}")
-    quoting = (entry for entry in found.matches if entry in article.entries and entry.example in found.examples)
+    ranked = sorted(found.matches, key=lambda entry: entry.evidence == "inferred")
+    quoting = (entry for entry in ranked if entry in article.entries and entry.example in found.examples)
     for first, *_ in list(grouped(quoting, lambda entry: entry.example).values())[: 2 * has_examples]:
         _show_example(first, found)
 

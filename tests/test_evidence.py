@@ -37,7 +37,7 @@ def test_lookup_marks_an_inferred_entry_and_its_word_in_the_example(cli, mixed):
     assert "inferred" in shown and "Im [Wääld] isch e Chatz.\n  Untranslated, from stories (CC0)" in shown
     assert "Evidence" not in cli("lookup", "Haus").stdout
     assert "Anke – noun, m: Fett <aus> Milch" in cli("lookup", "Butter").stdout
-    assert words(dialex.lookup("uf de Stör").matches) == [("uf de Stör", "außer Haus")]
+    assert [one.word for one in dialex.lookup("Ueli isch uf de Stör").gloss] == ["Ueli", "isch", "uf de Stör"]
 
 
 def test_lookup_picks_by_evidence_and_counts_the_rest(cli, mixed):
@@ -247,7 +247,7 @@ def test_the_dictionary_marks_each_evidence(page, mixed):
 
 def test_the_pages_gloss_says_what_lookups_does(page, mixed):
     dialex.export("html", "site", language="en")
-    page.goto(uri("site/index.html") + "#q=Ueli Gfrörli im Wääld")
+    page.goto(uri("site/index.html") + "#q=Ueli Gfrörli uf de Stör im Wääld")
     assert texts(drawn(page), ".lines .plain") == [
         "Ueli seems to be a name. Uses in the texts: 1.",
         "Gfrörli is not in the dictionary. Uses in the texts: 1.",

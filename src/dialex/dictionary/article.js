@@ -4,7 +4,8 @@ const Articles = (() => {
   const tick = () => make("span", { class: "tick", role: "img", "aria-label": WORDS.checked, title: WORDS.checked }, "✓");
   const ring = () => make("span", { class: "ring", role: "img", "aria-label": WORDS.evidence.inferred, title: WORDS.evidence.inferred }, "°");
   const evidenceOf = (entry) => FACTS.evidence[entry.evidence];
-  const signs = (entry) => [evidenceOf(entry) === "inferred" && ring(), entry.isChecked > 0 && tick()];
+  const isInferred = (entry) => evidenceOf(entry) === "inferred";
+  const signs = (entry) => [isInferred(entry) && ring(), entry.isChecked > 0 && tick()];
   const headword = (tag, side, text, homograph) => written(tag, side, text, homograph > 0 && make("sup", null, `${homograph}`));
 
   function sentence(tag, side, text, marks) {
@@ -33,7 +34,7 @@ const Articles = (() => {
 
   // The others are read only if someone asks, since each may lie in another file.
   async function examples(entries, matched) {
-    const best = [...entries].sort((a, b) => matched.has(b.id) - matched.has(a.id) || b.count - a.count);
+    const best = [...entries].sort((a, b) => matched.has(b.id) - matched.has(a.id) || isInferred(a) - isInferred(b) || b.count - a.count);
     const seen = new Set([-1]), distinct = best.filter((entry) => !seen.has(entry.example) && seen.add(entry.example));
     const quote = async (some) => [...(await examplesOf(some)).values()].map(quotation), rest = distinct.slice(FIRST_EXAMPLES);
     const more = make("details", null, make("summary", null, `${WORDS.more_examples} (${number(rest.length)})`), make("div"));
@@ -49,7 +50,7 @@ const Articles = (() => {
       ({ word, homograph, details, groups: groups.map((ids) => entries.slice(next, (next += ids.length))) })));
   }
 
-  const spelling = (entry, isMatched) => make("li", { class: [isMatched && "matched", evidenceOf(entry) === "inferred" && "inferred"].filter(Boolean).join(" ") },
+  const spelling = (entry, isMatched) => make("li", { class: [isMatched && "matched", isInferred(entry) && "inferred"].filter(Boolean).join(" ") },
     written("span", "dialect", entry.dialect), signs(entry), entry.count > 0 && make("small", null, number(entry.count)),
     evidenceOf(entry) === "listed" && make("small", null, WORDS.listed));
 
@@ -80,9 +81,9 @@ const Articles = (() => {
   }
 
   // A dialect word that is attested only in an inflected form must not pass for the lemma's.
-  function gloss(side, [word, , , form, isInferred]) {
+  function gloss(side, [word, , , form, hasRing]) {
     const [first, second] = side === "dialect" && form ? [form, word] : [word, form];
-    return [first, isInferred > 0 && ring(), second && make("span", { class: "aside" }, " (", written("span", "standard", second), ")")];
+    return [first, hasRing > 0 && ring(), second && make("span", { class: "aside" }, " (", written("span", "standard", second), ")")];
   }
 
   // `entry` is the one that led here. Its form is named if the headword is another.

@@ -13,6 +13,7 @@ from dialex.lexicon.articles.details import detail_line
 from dialex.lexicon.articles.grouping import Article, By
 from dialex.lexicon.articles.senses import OTHER, BothWays
 from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.lexicon.querying.glossing import LONGEST_PHRASE
 from dialex.lexicon.querying.untranslated import text_words
 from dialex.lexicon.selecting import kind_rank, match_order
 from dialex.text.normal import word_key
@@ -170,5 +171,6 @@ class Tables:
             "spelling": spelling_rules(outlines, self._workspace, self._sounds),
             "kinds": KINDS,
             "evidence": EVIDENCE,
+            "longestPhrase": LONGEST_PHRASE,
             "places": [(name, self._selection.places.around(name)) for name in self._varieties],
         }

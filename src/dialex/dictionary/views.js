@@ -80,11 +80,13 @@ const Views = (() => {
 
   const hitsOfEach = async (words) => (await Promise.all(words.map((word) => Search.hitsOf([word])))).flat();
 
-  // The words of a sentence as the entries have them: two that have an entry together, and clitics apart.
+  // The words of a sentence as the entries have them: several that have an entry together, and clitics apart.
   async function wordsIn(query) {
     const tokens = query.split(/\s+/).map((token) => token.replace(/^(?:(?!['’])\p{P})+|(?:(?!['’])\p{P})+$/gu, "")).filter(Boolean), words = [];
     while (tokens.length) {
-      const two = tokens.slice(0, 2).join(" "), text = tokens.splice(0, (await Search.wordFor(Spelling.key(two))) ? 2 : 1).join(" ");
+      let length = Math.min(FACTS.longestPhrase, tokens.length);
+      while (length > 1 && !(await Search.wordFor(Spelling.key(tokens.slice(0, length).join(" "))))) length--;
+      const text = tokens.splice(0, length).join(" ");
       const key = Spelling.key(text), parts = ((await Search.wordFor(key)) ?? (await Search.inText(key)))?.parts;
       words.push(...(parts?.length ? parts : [text]));
     }

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from dialex.lexicon.articles.grouping import By
@@ -17,12 +16,13 @@ from dialex.text.tokens import is_word, tokenize
 from dialex.workspace.folder import Workspace
 from dialex.workspace.records import Entry
 
+LONGEST_PHRASE = 6
 _SIDES: tuple[By, By] = "dialect", "standard"
 
 
 class Gloss(NamedTuple):
     word: str
-    """A word, two that have an entry together, or a clitic or a stem."""
+    """A word, several that have an entry together, or a clitic or a stem."""
     written: str
     """As the sentence has it, with any clitics."""
     side: By
@@ -46,11 +46,15 @@ def tokens_of(text: str, workspace: Workspace) -> list[str]:
     )
 
 
+def _phrases(tokens: Sequence[str], start: int) -> Iterator[str]:
+    """The longest first."""
+    return (" ".join(tokens[start:end]) for end in range(min(start + LONGEST_PHRASE, len(tokens)), start, -1))
+
+
 def _glosses(tokens: Sequence[str], side: By, readings: Mapping[str, list[Entry]], splits: Splits) -> Iterator[Gloss]:
     position = 0
     while position < len(tokens):
-        two = " ".join(tokens[position : position + 2])
-        written = two if word_key(two) in readings else tokens[position]
+        written = next((text for text in _phrases(tokens, position) if word_key(text) in readings), tokens[position])
         position += len(written.split())
         if " " in written or is_word(written):
             parts = splits.keys_in(written)
@@ -61,7 +65,7 @@ def _glosses(tokens: Sequence[str], side: By, readings: Mapping[str, list[Entry]
 def gloss(tokens: Sequence[str], index: Index, splits: Sequence[Splits], neighbours: Neighbours) -> list[Gloss]:
     """The sentence is taken for the language in which the lexicon knows more of it. Only words are glossed."""
     readings: tuple[dict[str, list[Entry]], ...] = defaultdict(list), defaultdict(list)
-    phrases = [*tokens, *map(" ".join, pairwise(tokens))]
+    phrases = (text for start in range(len(tokens)) for text in _phrases(tokens, start))
     keys = {*map(word_key, phrases), *(key for side in splits for token in tokens for key in side.keys_in(token))}
     for entry in sorted(index.with_words(*keys), key=reading_order):
         for of_side, key in zip(readings, entry.key, strict=True):
