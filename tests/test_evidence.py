@@ -83,6 +83,13 @@ def test_the_other_sources_have_nothing_of_the_text(mixed):
     assert exported(sources="list").definition.to_dict() == {"Anke": "Fett <aus> Milch", "uf de Stör": "", "Brot": ""}
 
 
+def test_a_list_that_is_left_out_takes_its_details_along():
+    listed = [{"dialect": "Chatz", "standard": "Katze", "definition": "Haustier"}]
+    dialex.align(stated([]), dictionary=listed, name="list", add=True, method="spelling")
+    assert exported(sources="list").definition["Chatz"] == "Haustier"
+    assert "Chatz" in (table := exported(sources="survey")).index and "definition" not in table
+
+
 def test_a_format_with_no_marks_says_how_many_pairs_are_inferred(cli, mixed):
     assert "2 of the 9 pairs are inferred" in cli.json("export", "muse", "-o", "all.txt")["warnings"][0]
     assert "are inferred" in Path("all.txt.attribution.txt").read_text()

@@ -155,13 +155,13 @@ def test_the_figures_of_judgements_and_the_lexicon(cli, workspace, drawn):
     dialex.export_sheets("sentences", "s.csv", size=20)
     grades = iter("5" * 15 + "2" * 5)
     dialex.import_sheets([fill("s.csv", lambda _: next(grades))])
-    dialex.export_sheets("words", "w.csv", size=40, kinds="sound")
+    dialex.export_sheets("words", "w.csv", size=40, kinds="sound", evidence="linked")
     dialex.import_sheets([fill("w.csv", lambda _: "yes")])
     for kind in ("grades", "edit-distance", "precision"):
         cli("figure", kind, "-o", f"{kind}.png")
     by_grade, distances, precision = ([tick.get_text() for tick in one.axes[0].get_xticklabels()] for one in drawn)
     assert by_grade == ["2\nn = 5", "5\nn = 15"]
-    lexicon = dialex.Workspace(workspace).lexicon.groupby("quartile")["edit_distance"]
+    lexicon = dialex.Workspace(workspace).lexicon.query("evidence == 'linked'").groupby("quartile")["edit_distance"]
     assert distances == [f"{quartile}\nn = {size}" for quartile, size in lexicon.size().items()]
     heights = {tuple(line.get_ydata()) for line in drawn[1].axes[0].lines}
     assert all((median, median) in heights for median in lexicon.median())

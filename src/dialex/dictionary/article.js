@@ -91,7 +91,7 @@ const Articles = (() => {
     const other = otherSide(side), form = entry?.[side];
     return make("li", null, make("a", { href: link(side, article.headword, article.homograph) },
       headword("b", side, article.headword, article.homograph), article.checked === 2 && tick(), " ",
-      form && form !== article.headword && make("span", { class: "aside" }, "(", written("span", side, form), ") "),
+      form && form !== article.headword && make("span", { class: "aside" }, "(", written("span", side, form), isInferred(entry) && ring(), ") "),
       make("span", { class: "gloss" }, written("span", other, joined(article.senses.map((sense) => gloss(side, sense)), commaOf(other)))),
       entry && [" ", make("small", null, FACTS.sides[side].name)]));
   }

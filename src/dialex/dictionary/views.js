@@ -102,7 +102,8 @@ const Views = (() => {
   async function wordByWord(texts) {
     const rows = await Promise.all(texts.map(async (text) => {
       const word = await Search.wordFor(Spelling.key(text)), found = word ? await Search.articlesOf(await Search.hitsOf([word])) : [];
-      return found.length ? [...lines(found).children] : make("li", { class: "plain" }, filled(word?.unchanged ? WORDS.same : (await asInText(text)) || WORDS.nothing, make("b", { dir: "auto" }, text)));
+      const told = await asInText(text), remark = word?.unchanged ? WORDS.same : told || WORDS.nothing;
+      return [(told || !found.length) && make("li", { class: "plain" }, filled(remark, make("b", { dir: "auto" }, text))), [...lines(found).children]];
     }));
     return [make("h2", null, WORDS.by_word), make("ul", { class: "lines" }, rows)];
   }

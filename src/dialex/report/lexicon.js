@@ -8,7 +8,8 @@
     kind: (a, b) => a.kind - b.kind, score: (a, b) => b.score - a.score, count: (a, b) => b.count - a.count,
   };
   const TRAITS = {
-    unlike: (entry) => !entry.looksAlike && !entry.isName, name: (entry) => entry.isName, checked: (entry) => entry.isChecked,
+    unlike: (entry) => !entry.looksAlike && !entry.isName && Articles.evidenceOf(entry) !== "inferred",
+    name: (entry) => entry.isName, checked: (entry) => entry.isChecked,
     multiword: (entry) => (entry.dialect + entry.standard).includes(" "),
   };
   const current = () => new URLSearchParams(location.search), NO_ARTICLE = { dialect: "", standard: "", n: "" };

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from dialex.lexicon.selecting import kind_counts, kind_rank
 from dialex.text.similarity import is_vowel
 from dialex.text.sounds import Change, changes
-from dialex.workspace.records import Entry
+from dialex.workspace.records import INFERRED, Entry
 
 Showing: TypeAlias = dict[tuple[str, str], list[Entry]]
 
@@ -99,7 +99,7 @@ def _is_short(entry: Entry) -> bool:
 
 
 def _own_words(entries: Sequence[Entry]) -> list[Entry]:
-    unlike = [entry for entry in entries if not entry.looks_alike and not entry.is_name]
+    unlike = [e for e in entries if not e.looks_alike and not e.is_name and e.evidence != INFERRED]
     return sorted(unlike, key=lambda e: (kind_rank(e), _is_short(e), e.similarity > 0.45, -e.score, e.key))
 
 
