@@ -26,7 +26,7 @@ def entries(workspace):
     with_rows(workspace, pairs)
     manifest = workspace / "manifest.json"
     manifest.write_text(manifest.read_text("utf-8").replace('"sample"', '"dumps"'), "utf-8")
-    return dialex.align(method="spelling").entries
+    return dialex.align(method="spelling", infer=False).entries
 
 
 def lines(path):

@@ -236,7 +236,7 @@ def test_encoders_side_by_side(cli, judged, tiny_bert, tiny_labse):
 def test_aligners_side_by_side(cli, judged_words, tiny_bert):
     result = cli.json("calibrate", "--words", "--compare", tiny_bert, tiny_bert)
     assert result["judged"] + result["left_out"] == 150
-    assert result["judged"] > 130
+    assert result["judged"] > 120  # The inferred entries are left out.
     assert result["models"][0] == result["models"][1]
     assert min(result["models"][0]["mean_score"].values()) > 0
 

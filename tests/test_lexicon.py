@@ -46,12 +46,12 @@ def test_an_entry_has_all_its_fields(workspace):
 
 
 def test_every_entry_is_words_and_leads_to_its_sentence(workspace):
-    pairs = {row["id"]: row for row in read_tsv(workspace / "bitext.tsv")}
+    pairs = {row["id"]: row for name in ("bitext.tsv", "text-examples.tsv") for row in read_tsv(workspace / name)}
     for (dialect, standard), entry in by_words(workspace / "lexicon.tsv").items():
         assert (dialect + standard).replace(" ", "").replace("-", "").isalpha()
         assert dialect.lower() != standard.lower()
         assert dialect.lower() in pairs[entry["example"]]["dialect"].lower()
-        assert any(
+        assert entry["evidence"] == "inferred" or any(
             form and form in pairs[entry["example"]]["standard"].lower()
             for form in (standard.lower(), *entry["translated_as"].split("; "))
         )
@@ -136,7 +136,7 @@ def test_equal_frequencies_share_a_quartile(frequencies, bounds):
 @pytest.mark.parametrize(("side", "column"), [("dialect", "frequency"), ("standard", "standard_frequency")])
 def test_analysis(cli, workspace, side, column):
     analysis = cli.json("align", "--method", "spelling", "--quartile-by", side)["analysis"]
-    lexicon = dialex.Workspace(workspace).lexicon
+    lexicon = dialex.Workspace(workspace).lexicon.query("evidence == 'linked'")
     groups = lexicon.groupby("quartile")
     assert [q["entries"] for q in analysis["quartiles"]] == groups.size().tolist()
     assert (groups[column].max().to_numpy()[:-1] < groups[column].min().to_numpy()[1:]).all()
@@ -195,6 +195,7 @@ def test_muse_undoes_a_rotation(cli, workspace, retrieval):
     assert [(s["system"], s["reference_words_known"], s["precision_at_1"]) for s in result["systems"]] == [
         ("dialex", 1, 1),
         ("muse", 2, 1),
+        ("dialex, inferred", 0, None),
     ]
     Path("d.vec").write_text("a 1 2\nb 1\n")
     assert "d.vec, line 2" in cli.error("compare", reference, "--muse", "d.vec", "s.vec")

@@ -47,7 +47,7 @@ def test_sentences_are_drawn_across_bands_with_few_of_a_pattern(cli, workspace):
 
 
 def test_words_are_drawn_equally_from_the_quartiles(cli, workspace):
-    export(cli, "-n", 40, kind="words")
+    export(cli, "-n", 40, "--evidence", "linked", kind="words")
     quartile = {(row["dialect"], row["standard"]): row["quartile"] for row in read_tsv(workspace / "lexicon.tsv")}
     rows = read_csv("s.csv")
     assert Counter(quartile[row["Bavarian (dialect)"], row["German (standard)"]] for row in rows) == dict.fromkeys(

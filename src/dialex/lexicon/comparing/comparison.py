@@ -200,5 +200,5 @@ def compare(
         has_quartiles = (chief if name == "muse" else name) == _SYSTEMS[LINKED]
         return {"system": name, **first, "quartiles": _by_quartile(verdicts[name], has_quartiles)}
 
-    summary["systems"] = list(map(figures, verdicts))
+    summary["systems"] = list(map(figures, sorted(verdicts, key=lambda name: name not in (chief, "muse"))))
     return Comparison(summary, [verdict for system in verdicts.values() for verdict in system])
