@@ -105,3 +105,12 @@ def test_a_word_list_finds_a_pair_that_spelling_can_not():
     assert not is_found()
     dialex.align("bar-de", dictionary=words, method="spelling", infer=False)
     assert is_found(add=True)
+
+
+def test_a_page_that_only_an_inferred_entry_quotes_is_credited(workspace):
+    mined(DIALECT | {"Gaudi": "Am Omd hod da Biagamoasta an Gmoarot ins Rothaus eiglodn."}, add=True)
+    entries = dialex.align(method="spelling").entries
+    quoted = {row["id"] for row in read_tsv("bar-de/text-examples.tsv") if row["dialect_title"] == "Gaudi"}
+    assert {entry.evidence for entry in entries if entry.example in quoted} == {"inferred"}
+    dialex.export("muse", "words.txt")
+    assert "title=Gaudi&oldid=904" in Path("words.txt.attribution.txt").read_text("utf-8")

@@ -90,6 +90,11 @@ def test_text_may_be_in_memory(make):
     assert [row.dialect for row in sentences_of(make(LINES))] == LINES
 
 
+def test_a_column_of_language_names_is_no_header():
+    lines = ["Servus, wia gehts?", *LINES]
+    assert [row.dialect for row in sentences_of(saved("a.tsv", *(f"Bairisch\t{line}" for line in lines)))] == lines
+
+
 def test_a_list_of_file_names_is_not_taken_for_text():
     assert [row.source for row in sentences_of([saved("a.txt", LINES[0]), saved("b.txt", LINES[1])])] == ["a", "b"]
     with pytest.raises(dialex.DialexError, match=r"lost\.txt can't be read"):
@@ -145,6 +150,8 @@ def test_unusable_text_is_refused_with_a_remedy(cli):
     assert "holds no words" in cli.error("align", "--dialect-text", saved("b.txt", "", "12"), *QUICK)
     two = saved("c.tsv", *(f"{line}\t{line}" for line in LINES))
     assert "`text`" in cli.error("align", "--dialect-text", two, *QUICK)
+    assert "`text`" in cli.error("align", "--dialect-text", saved("d.csv", "id,region", "1,Tirol", "2,Wien"), *QUICK)
+    assert "line 2" in cli.error("align", "--dialect-text", saved("e.txt", "id,text", f"1,{LINES[0]}"), *QUICK)
     assert "there are none" in cli.error("align", "--dialect-text", "a.txt", "--paper", "-w", "bar-de")
     assert not Path("bar-de/manifest.json").exists()
 

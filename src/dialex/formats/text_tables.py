@@ -1,10 +1,9 @@
 """A user's file of dialect text: plain lines, or a table with a column of text."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, mode
 
 from dialex.errors import InputError, warn
 from dialex.formats.pair_tables import ABOUT_THE_PAIR, SIDES, TITLE_ROWS, PairTable, holds_labels, text_columns
@@ -40,13 +39,20 @@ def _is_header(cells: Sequence[str]) -> bool:
     return any(map(_names_text, cells)) and all(len(cell.split()) < 5 for cell in cells)
 
 
+def _is_labelled_like_others(row: Row, rows: Sequence[Row]) -> bool:
+    """A column may give each text's language, and then its first cell is no heading."""
+    naming = [column for column, cell in enumerate(row.cells) if _names_text(cell)]
+    return any(other.cells != row.cells and all(other.cell(c) == row.cell(c) for c in naming) for other in rows)
+
+
 def _header_position(rows: Sequence[Row]) -> int | None:
     """The header stands below any title rows, but above the data."""
     filled = [sum(map(bool, row.cells)) for row in rows[:_SAMPLE]]
     is_wide = 2 * sum(count > 1 for count in filled) > len(filled)
     for position, row in enumerate(rows[: TITLE_ROWS if is_wide else 3]):
         if _is_header(row.cells) and (filled[position] > 1 or not is_wide):
-            return position if sum(count > 1 for count in filled[:position]) < 2 else None
+            is_below_data = sum(count > 1 for count in filled[:position]) > 1
+            return None if is_below_data or _is_labelled_like_others(row, rows[:_SAMPLE]) else position
     return None
 
 
@@ -57,14 +63,15 @@ def _is_separator(mark: str, lines: list[str], path: Path) -> bool:
     header = rows[start].cells if start is not None else []
     if is_named and header:
         return len(header) > 1
-    widths = Counter(len(row.cells) for row in rows[start or 0 :])
-    width, count = max(widths.items(), key=lambda item: item[1], default=(0, 0))
     if mark == "\t":
         return 2 * sum("\t" in line.strip() for line in lines[:_SAMPLE]) > len(rows)
-    if width < 2 or count < max(2, _REGULAR * widths.total()):
+    widths, rows = [len(row.cells) for row in rows[start or 0 :]], rows[start or 0 :]
+    if header:
+        is_full = sum(width >= len(header) for width in widths) >= _REGULAR * len(rows)
+        return len(header) > 1 and is_full and f"{mark} " not in lines[rows[0].line - 1]
+    if not is_named or len(rows) < 2 or mode(widths) < 2 or widths.count(mode(widths)) < _REGULAR * len(rows):
         return False
-    is_tight = not any(f"{cell}{mark} " in lines[row.line - 1] for row in rows for cell in row.cells[:-1] if cell)
-    return is_tight and (len(header) == width or (is_named and _evident(rows, range(width)) is not None))
+    return not any(f"{cell}{mark} " in lines[row.line - 1] for row in rows for cell in row.cells[:-1] if cell)
 
 
 def _lengths(rows: Sequence[Row], columns: Sequence[int]) -> dict[int, float]:
@@ -91,7 +98,8 @@ def _text_column(header: Sequence[str], body: Sequence[Row], dialect: str, path:
         return evident or 0
     if len(named := own or general) == 1:
         return named[0]
-    if (column := _evident(body, named) if named else evident) is None and width > 1:
+    column = _evident(body, named) if named else evident
+    if width > 1 and (column is None or _lengths(body, [column])[column] < _PROSE):
         raise InputError(f"{path} is a table with no evident column of dialect text. Call that column, alone, `text`.")
     return column or 0
 
@@ -111,8 +119,7 @@ def _table(rows: list[Row], dialect: str, path: Path) -> PairTable:
     elif rows and _has_unknown_header(rows, column):
         warn(f"Line {rows[0].line} of {path} is taken for a header. If it is text, add the header `text` above it.")
         header, body = rows[0].cells, rows[1:]
-    widths = Counter(len(row.cells) for row in body)
-    width = max(len(header) or max(widths, key=widths.__getitem__, default=0), column + 1)
+    width = max(len(header) or mode([len(row.cells) for row in body] or [0]), column + 1)
     for row in body:
         check_width(row, width, path)
     names = [header_name(Row(0, header).cell(c)) for c in range(width)]

@@ -145,8 +145,10 @@ def align(
     if standard is not None and bitext is None:
         raise InputError("--standard goes with --bitext. Name the dialect's lines.")
     target, given = _read((bitext, standard), dialect_text, dictionary, workspace, languages)
-    if not given and (add or variety):
-        raise InputError("--add and --variety go with --bitext, --dialect-text or --dictionary. Name the file.")
+    if add and not given:
+        raise InputError("--add goes with --bitext, --dialect-text or --dictionary. Name the file.")
+    if variety and dialect_text is None and dictionary is None:
+        raise InputError("--variety goes with --dialect-text or --dictionary. Give pairs a column `variety`.")
     credits = adding.credits_for(len(given), name, licence, citation)
     check_free(target.path, [adding.table_for(target, given, add), *ALIGNMENT_FILES, *DERIVED["lexicon"]])
     with target.locked():
