@@ -271,6 +271,11 @@ def test_details_are_never_taken_for_a_side(sides):
     assert dialex.Workspace("bar-de").step("align")["dropped"]["word_lists"] == {"empty side": 1}
 
 
+def test_a_cell_may_have_a_word_a_line_and_a_variety_is_one_however_it_is_composed():
+    rows = listed_in("dialect,standard,variety", '"Kiach', 'Kirch",Kirche,Süd', "Woid,Wald,Su\u0308d")
+    assert [(row.dialect, row.variety) for row in rows] == [("Kiach", "Süd"), ("Kirch", "Süd"), ("Woid", "Süd")]
+
+
 def test_a_list_with_only_a_definition_beside_its_words_is_refused():
     with pytest.raises(dialex.DialexError, match="`Bedeutung` is no side"):
         listed_in("Mundart;Bedeutung", "Kiach;Gotteshaus")

@@ -225,7 +225,8 @@ def _table(rows: list[Row], path: Path, details: Set[str], lines: Sequence[str] 
     for row in body:
         check_width(row, width, path)
         check_texts(row, columns, path)
-    cells = [[one_line(row.cell(column)) for column in range(width)] for row in body]
+    line_break = "; " if details else " "  # In a word list, a cell may have a word a line.
+    cells = [[one_line(row.cell(column).replace("\n", line_break)) for column in range(width)] for row in body]
     header = [*header, *[""] * (width - len(header))]
     used = [c for c in range(width) if header[c] or c in columns or any(row[c] for row in cells)]
     header = [one_line(heading) or f"column_{column + 1}" for column, heading in enumerate(header)]

@@ -70,6 +70,7 @@ def records_of(table: PairTable) -> list[Pair]:
     own, records = _own_headings(table, names), []
     for row, texts in zip(table.rows, table.pairs, strict=True):
         known: dict[str, Any] = {name: row[column] for name, column in columns.items() if row[column]}
+        known["variety"] = nfc(known.get("variety", ""))
         known["extra"] = tuple((heading, row[column]) for column, heading in own.items() if row[column])
         titles = known.get("dialect_title", ""), known.get("standard_title", "")
         records.append(Pair.of(*texts, *titles)._replace(**known))
