@@ -128,7 +128,7 @@ def test_bad_pages_name_the_line(cli, line, cause):
 def test_nothing_found_gives_a_valid_empty_workspace(cli):
     result = cli.json("mine", "bar", "de", "--texts", *texts([RIGHT[0]], ["Völlig anders."]), "--method", "spelling")
     assert any("bitext is empty" in warning for warning in result["warnings"])
-    assert cli.json("align", "--method", "spelling")["counts"]["entries"] == 0
+    assert cli.json("align", "--method", "spelling", "--no-infer")["counts"]["entries"] == 0
     assert read_tsv("bar-de/bitext.tsv") == read_tsv("bar-de/lexicon.tsv") == []
     cli("report")
 

@@ -252,6 +252,7 @@ def test_nothing_is_embedded_twice(big, method, monkeypatch):
 def test_a_stopped_model_run_goes_on(big, tiny_bert, monkeypatch):
     monkeypatch.setattr(corpus, "PAGES_PER_SHARD", 5)
     flags = {"pages": big / "pages.jsonl", "limit": 20, "method": "encoder", "encoder": tiny_bert, "model": tiny_bert}
+    flags["threshold"] = 0.0  # With no pairs, the aligner's model would have nothing to do.
     dialex.run("bar", "de", **flags, workspace="whole")
     for step, after in (("Embedding sentences", 2), ("Making entries", 0)):
         with pytest.raises(Stop):

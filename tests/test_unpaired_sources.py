@@ -289,3 +289,17 @@ def test_no_row_of_a_word_list_counts_as_shifted(workspace):
     )
     assert len(listed) == len(rows)
     assert not any(row.extra for row in listed)
+
+
+def test_sources_that_were_aligned_on_their_own_come_back_together(cli, workspace, files):
+    cli("align", "--bitext", "p.tsv", "--dialect-text", "t.txt", *QUICK)
+    cli("align", "--dialect-text", saved("u.txt", "Servus beinand"), *QUICK)
+    cli("sources", "--restore", "p", "--restore", "t")
+    assert list(described()) == ["sample", "p", "t"]
+
+
+def test_the_papers_recipe_stores_text_and_lists_but_uses_neither(cli, files, tiny_bert):
+    given = "--bitext", "p.tsv", "--dialect-text", "t.txt", "--dictionary", "d.tsv"
+    done = cli.json("align", *given, "--paper", "--model", tiny_bert, "-w", "bar-de")
+    assert "stored, but not used: t; d" in " ".join(done["warnings"])
+    assert (list(described()), done["counts"].get("listed", 0), len(done["sources"])) == (["p", "t", "d"], 0, 1)

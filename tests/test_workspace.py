@@ -39,7 +39,7 @@ def test_finding_a_workspace(cli, workspace, monkeypatch):
     assert cli.json("lookup", "Joa")["exact"]
 
 
-@pytest.mark.parametrize("command", [("lookup", "Joa"), ("report",), ("export", "muse", "-o", "out")])
+@pytest.mark.parametrize("command", [("lookup", "Joa"), ("report",), ("export", "tei", "-o", "out")])
 def test_readers_say_when_the_lexicon_is_stale(cli, workspace, command):
     assert cli.json(*command)["warnings"] == []
     lines = (workspace / "bitext.tsv").read_bytes().splitlines(keepends=True)
