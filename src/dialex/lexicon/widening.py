@@ -60,7 +60,7 @@ def widened(
     taught = [*map(key_of, unpaired.listed), *(entry.key for entry in entries if entry.score >= Settings.threshold)]
     if text.are_words.any():
         evidence = evidence_in(text, unpaired, linked, jobs, progress)
-        odds = shipped_network().log_odds(evidence.clues()) + evidence.by_links()
+        odds = evidence.log_odds(shipped_network())
         progress("Making entries", 0, None)
         sides = sides[0].of_text(text), sides[1]
         inferred = Inferred(evidence, readings_of(evidence.guesses, odds), sides)

@@ -109,8 +109,9 @@ class Standard:
         return LEMMA if key in bases else LISTED * (bool(bases) or not self.has_dictionary)
 
     def case(self, key: str) -> int:
-        """`SMALL`, `CAPITAL`, their sum or 0, as the dictionary has the word."""
-        return SMALL * (key in self.lemmas) + CAPITAL * ((title := key.capitalize()) != key and title in self.lemmas)
+        """`SMALL`, `CAPITAL`, their sum or 0, by its lemmas. The dictionary also has words that begin a sentence."""
+        bases = filter(None, map(self.lemmas.get, (key, key.capitalize())))
+        return sum({CAPITAL if base[0].isupper() else SMALL for base in bases})
 
     def cuts(self, word: str) -> Iterator[tuple[str, str]]:
         """The two parts that a compound may have, the longest last part first."""

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -106,10 +107,14 @@ class Vocabulary:
             found += (word[:cut] for cut in _cuts(word) if word[cut:] in self._endings)
         return first, [form for form in dict.fromkeys(found) if self.is_in_orthography_of(last, form)]
 
-    def is_outdated(self, word: str) -> bool:
+    @cached_property
+    def are_outdated(self) -> Column:
         """The text decides between `Fuß` and `Fuss`, or else today's orthography does."""
-        in_text = self._by_folded.get(word.casefold())
-        return word not in in_text if in_text else word in self._in_use.outdated
+        found = np.zeros(len(self.cases), bool)
+        found[self.places([*self._in_use.outdated])] = True
+        found[[n for n, word in enumerate(self._words) if word.casefold() in self._by_folded]] = True
+        found[self._uses > 0], found[-1] = False, False
+        return found
 
     def _as_part(self, words: Sequence[str], seen: Counter[str]) -> Column:
         """The log share of compounds that have each where `seen` counts. Any word may, in the measure of its use."""
@@ -123,9 +128,7 @@ class Vocabulary:
 
     def searched_by(self, model: SpellingModel) -> "Search":
         joined = [first for first, count in self._in_use.firsts.items() if count > 1 and first not in self._numbers]
-        doubtful = self._in_use.outdated.union(*self._by_folded.values())
-        outdated = set(filter(self.is_outdated, doubtful | {word.casefold() for word in doubtful}))
-        words = sorted(word for word in [*self._words, *joined] if word not in outdated)
+        words = sorted([*compress(self._words, ~self.are_outdated), *joined])
         places, as_first = self.places(words), self._as_part(words, self._in_use.firsts) + self.compounding
         return Search(model, self, words, places, as_first, model.tree_of(words, self.log_shares[places], as_first))
 

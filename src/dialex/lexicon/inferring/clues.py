@@ -15,6 +15,7 @@ from dialex.lexicon.corpus.columns import (
     sizes_of,
     totals,
 )
+from dialex.lexicon.entries.casing import inside_sentences
 from dialex.lexicon.entries.clues import Clues, ending_association
 from dialex.lexicon.inferring.guesses import Guesses
 from dialex.lexicon.inferring.uses import Uses
@@ -33,6 +34,13 @@ def foreignness(guesses: Guesses) -> Column:
     """By word, in nats: how much commoner it is in English than in the standard."""
     abroad, shares = standard_of(language(_LINGUA_FRANCA)).common, guesses.log_shares[guesses.is_itself]
     return np.asarray(np.log1p([abroad.get(word, 0.0) for word in guesses.written] / np.exp(shares).clip(3e-7)))
+
+
+def overuse(uses: Uses, guesses: Guesses) -> Column:
+    """In nats: how much oftener the word is used than the guess would be in such a text."""
+    return np.asarray(
+        np.log((uses.weights[guesses.dialect] + 0.5) / (np.exp(guesses.log_shares) * uses.weights.sum() + 1))
+    )
 
 
 def _of_words(uses: Uses, guesses: Guesses, chances: Column) -> Clues:
@@ -105,7 +113,10 @@ def _by_vocabulary(uses: Uses, guesses: Guesses, chances: Column) -> Clues:
     )
     yield "own_lemma", ~guesses.is_itself & (guesses.families == guesses.families[guesses.is_itself][dialect])
     expected, claimed = np.exp(shares) * uses.weights.sum(), chances * uses.weights[dialect]
-    yield "overused", np.log((uses.weights[dialect] + 0.5) / (expected + 1))
+    yield "overused", overuse(uses, guesses)
+    left = np.maximum(expected - totals(guesses.standard, claimed) + claimed, expected / 10)
+    yield "unfilled", np.log((left + 3) / (uses.weights[dialect] + 3))
+    yield "misfit", np.abs(np.log((left + 3) / (uses.weights[dialect] + 3)))
     yield "spelt_otherwise", np.log((totals(guesses.standard, claimed) - claimed + 0.5) / (expected + 0.5))
     # Other spellings and forms show what the text is about.
     by_word = totals(distinct(dialect, guesses.families)[2], chances)
@@ -132,9 +143,12 @@ def _by_company(uses: Uses, guesses: Guesses, chances: Column) -> Clues:
     )
     classes = np.unique(kinds, return_inverse=True)[1]
     own = totals(distinct(guesses.dialect, classes)[2], chances)
-    for name, step in ("left_company", -1), ("right_company", 1):
-        words, beside, groups = distinct(uses.by_token[uses.sample], by_token[uses.neighbours(step)])
-        times = np.sqrt(np.bincount(groups))
+    around = {"left_company": by_token[uses.neighbours(-1)], "right_company": by_token[uses.neighbours(1)]}
+    around["usual_case"] = (inside_sentences(text) * (1 + text.capitals))[uses.sample]
+    around["usual_ending"] = numbered([word[-2:] for word in uses.written])[1][uses.by_token[uses.sample]]
+    for name, seen in around.items():
+        words, beside, groups = distinct(uses.by_token[uses.sample], seen)
+        times = np.sqrt(np.bincount(groups)) if name != "usual_ending" else np.ones(len(words))
         met = (csr_array((chances, (classes, guesses.dialect))) @ csr_array((times, (words, beside)))).toarray()
         usual, sizes = np.bincount(beside, times) / times.sum(), np.bincount(words, times)[guesses.dialect]
         rows, at = members(words, guesses.dialect)

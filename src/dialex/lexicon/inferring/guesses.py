@@ -10,12 +10,12 @@ from dialex.lexicon.spelling.model import SpellingModel
 from dialex.lexicon.spelling.proposing import Effort
 from dialex.progress import Progress, tracked
 
-_QUICK = (Effort(most=6, beam=32, width=11.0),)
-_THOROUGH = Effort(most=12, beam=200, width=16.0, joins=False), Effort(most=8, beam=200, width=16.0)
-_TAUGHT = 3000, 5000, 8000, 12_000, 20_000  # The words that are read in each round, so that the model may learn.
+_QUICK = (Effort(most=6, beam=64, width=14.0, joins=False),)
+_THOROUGH = Effort(most=12, beam=200, width=18.0, joins=False), Effort(most=6, beam=50, width=14.0)
+_ROUNDS, _MOST_TAUGHT = 3, 20_000
 _MOST_KEPT, _HOPELESS = 12, 12.0
 # Before any weights are asked: what a word's log share counts for, and the log shares of a compound and of no word.
-_COMMONNESS, _COINED, _NO_WORD, _OF_NONE = 0.9, -2.0, -45.0, -11.0
+_COMMONNESS, _COINED, _NO_WORD, _OF_NONE = 0.9, -4.0, -45.0, -11.0
 
 
 class Guesses:
@@ -30,10 +30,12 @@ class Guesses:
         places = vocabulary.places(self.words)[standard]
         shares = np.where(places >= 0, vocabulary.log_shares[places], shares + _COINED)
         rows = np.lexsort((-shares, np.arange(len(shares)) >= len(own), keys := couples(dialect, standard)))
-        rows = rows[np.diff(keys[rows], prepend=-1) > 0]
+        rows = rows[
+            (np.diff(keys[rows], prepend=-1) > 0) & ((rows < len(own)) | ~vocabulary.are_outdated[places[rows]])
+        ]
         self.spelt, self.meant = model.written(written), model.meant(self.words)
         ratios = model.log_ratios(self.spelt, self.meant, dialect[rows], standard[rows])
-        worth, words = ratios + _COMMONNESS * shares[rows], dialect[rows]
+        worth, words = ratios + _COMMONNESS * shares[rows] - _OF_NONE, dialect[rows]
         order = np.lexsort((-worth, rows >= len(own), words))
         ranks, best = np.arange(len(order)) - np.searchsorted(words, words), highest(words, worth, len(own), -np.inf)
         order = order[(ranks < 2) | ((ranks <= _MOST_KEPT) & (worth[order] > best[words] - _HOPELESS))]
@@ -50,14 +52,11 @@ class Guesses:
         self.families = np.unique(couples(self.firsts + 1, lemmas), return_inverse=True)[1]
         """The same for the forms of one lemma."""
 
-    def chances(self, odds: Column, of_none: float = 0.0) -> Column:
+    def chances(self, odds: Column) -> Column:
         """From log-odds. What a word's chances lack is that of none of them."""
-        top = highest(self.dialect, odds, len(self.written), of_none)[self.dialect]
+        top = highest(self.dialect, odds, len(self.written))[self.dialect]
         weights = np.exp(odds - top)
-        return np.asarray(weights / (totals(self.dialect, weights) + np.exp(of_none - top)))
-
-    def first_chances(self) -> Column:
-        return self.chances(self.worth, _OF_NONE)
+        return np.asarray(weights / (totals(self.dialect, weights) + np.exp(-top)))
 
     def key(self, row: int) -> tuple[str, str]:
         return self.written[self.dialect[row]], self.words[self.standard[row]]
@@ -66,16 +65,16 @@ class Guesses:
 def guesses_of(
     written: Sequence[str], known: Mapping[str, str], vocabulary: Vocabulary, jobs: int, progress: Progress
 ) -> Guesses:
-    """The spelling model learns from the `known` readings, and then from its own sure ones.
-
-    A word that is read as itself teaches nothing, or names and quotations would make every change seem rare.
-    """
+    """The spelling model learns from the `known` readings, and then from its own sure ones."""
+    places = vocabulary.places(written)
     model = SpellingModel([*dict.fromkeys([*written, *known])], [*vocabulary.common, *known.values()], jobs)
     search, lots = vocabulary.searched_by(model), np.random.default_rng(0).permutation(len(written)).tolist()
     model.learn_from(list(known.items()))
-    for size in tracked(_TAUGHT, "Learning how the text is spelt", len(_TAUGHT), progress):
-        guesses = Guesses([written[n] for n in lots[:size] if written[n] not in known], search, _QUICK)
-        sure = np.flatnonzero((guesses.first_chances() > 0.5) & ~guesses.is_itself)
+    # Names and quotations that are read as themselves would make every change seem rare.
+    unknown = [n for n in lots if places[n] < 0 and written[n] not in known][:_MOST_TAUGHT]
+    for _ in tracked(range(_ROUNDS), "Learning how the text is spelt", _ROUNDS, progress):
+        guesses = Guesses([written[n] for n in unknown], search, _QUICK)
+        sure = np.flatnonzero(guesses.chances(guesses.worth) > 0.5)
         model.learn_from([*known.items(), *map(guesses.key, sure.tolist())])
     progress("Reading its words", 0, None)
     return Guesses(written, search, _THOROUGH)

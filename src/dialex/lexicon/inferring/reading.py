@@ -9,14 +9,17 @@ import numpy as np
 from dialex.lexicon.corpus.columns import Column, best_rows, distinct, totals
 from dialex.lexicon.entries.clues import Clues
 from dialex.lexicon.entries.vocabulary import Vocabulary
-from dialex.lexicon.inferring.clues import clues_of
+from dialex.lexicon.inferring.clues import clues_of, overuse
 from dialex.lexicon.inferring.guesses import Guesses, guesses_of
+from dialex.lexicon.inferring.network import Network
 from dialex.lexicon.inferring.uses import Uses
 from dialex.progress import Progress
 from dialex.text.languages import Language
 from dialex.workspace.unpaired import Page
 
 _TRANSLATED_OTHERWISE = -0.8  # The log chance that a translator has no form of a word's look-alike.
+_TOPICAL = 1.5  # Nats by which a text may well use a word oftener than the language at large does.
+_MOST_OF_THE_TEXT = 200_000
 _LINKED = 1.5  # Log-odds from a link that was too weak for an entry of its own.
 
 
@@ -37,15 +40,20 @@ class Evidence(NamedTuple):
     pages: Sequence[Page]
     guesses: Guesses
 
+    def first_odds(self) -> Column:
+        """By spelling and frequency alone. A frequent word is no spelling of a rare one."""
+        return np.asarray(self.guesses.worth - np.maximum(overuse(self.uses, self.guesses) - _TOPICAL, 0))
+
     def clues(self) -> Clues:
         guesses, readings = self.guesses, self.known.readings
         numbers = {word: number for number, word in enumerate(guesses.words)}
-        said = np.array([numbers.get(readings[w], -1) if w in readings else -2 for w in guesses.written])[
-            guesses.dialect
-        ]
-        return clues_of(
-            self.uses, guesses, np.where(said > -2, said == guesses.standard, guesses.first_chances()), self.pages
-        )
+        is_known = np.array([word in readings for word in guesses.written], bool)[guesses.dialect]
+        said = np.array([numbers.get(readings.get(word, ""), -1) for word in guesses.written])[guesses.dialect]
+        chances = np.where(is_known, said == guesses.standard, guesses.chances(self.first_odds()))
+        return clues_of(self.uses, guesses, chances, self.pages)
+
+    def log_odds(self, network: Network) -> Column:
+        return np.asarray(self.first_odds() + network.log_odds(self.clues()) + self.by_links())
 
     def by_links(self) -> Column:
         """Log-odds. A word that translators always rendered as something else is seldom its look-alike."""
@@ -66,9 +74,6 @@ def evidence_for(
     on_pages = Counter(word for page in pages for word in page.words.split())
     vocabulary = Vocabulary(standard, dict((known.standard + on_pages).most_common(_MOST_OF_THE_TEXT)))
     return Evidence(uses, known, pages, guesses_of(uses.written, known.readings, vocabulary, jobs, progress))
-
-
-_MOST_OF_THE_TEXT = 200_000
 
 
 class Readings(NamedTuple):

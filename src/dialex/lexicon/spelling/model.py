@@ -29,8 +29,9 @@ _LONGEST = 40  # Words are cut there.
 _MOST_LETTERS, _MOST_CONTEXTS = 1000, 3000
 _KEPT, _DROPPED, _TO_KINDRED, _TO_ANY = 0.68, 0.12, 0.14, 0.06
 _INSERTED, _DOUBLED, _UNDOUBLED = 0.06, 0.03, 0.3
-_PRIOR_LETTERS = 10.0  # How many letters the more general figure counts for, beside those of a context.
+_PRIOR_LETTERS = 40.0  # How many letters the more general figure counts for, beside those of a context.
 _OTHER_BEGINNING, _OTHER_ENDING = 0.04, 0.12
+_OTHER_CONTEXT = 0.4  # The search knows only the likeliest letter after each.
 _MOST_TAUGHT, _STEPS = 20_000, 3
 _INNER, _LAST, _DOUBLE = _PLACES = range(3)  # Each has its own row for a letter whose neighbours tell nothing.
 _FOLDED = re.compile("['\u2e80-\U0010ffff]+")  # Apostrophes go, Han signs are simplified, and Hangul is spelt out.
@@ -154,12 +155,17 @@ class SpellingModel:
 
     def tree_of(self, words: Sequence[str], log_shares: Column, as_first: Column) -> proposing.Tree:
         """Of standard words in order."""
-        return proposing.tree_of(self._encoded(words), log_shares.astype(np.float32), as_first.astype(np.float32))
+        return proposing.tree_of(
+            self._encoded(words), self.meant(words).rows, log_shares.astype(np.float32), as_first.astype(np.float32)
+        )
 
     def proposals(self, dialect: Sequence[str], tree: proposing.Tree, effort: proposing.Effort) -> Codes:
         """By dialect word and rank, the numbers of a compound's first word, or -1, and of the word, or -1."""
-        plain = np.log(self._chances.becomes[: 2 * self._size]).reshape(2, self._size, self._size)
-        inner, last = np.ascontiguousarray(plain.transpose(0, 2, 1))
+        becomes = self._chances.becomes
+        inner = np.ascontiguousarray(
+            np.log(becomes + _OTHER_CONTEXT * (becomes[self._general % self._size] - becomes)).T
+        )
+        last = np.ascontiguousarray(np.log(becomes[self._size : 2 * self._size]).T)
         costs = proposing.Costs(inner, last, np.log(self._chances.inserted))
 
         def part(some: slice) -> Codes:

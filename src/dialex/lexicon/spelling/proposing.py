@@ -11,13 +11,16 @@ COMMONNESS = 0.7
 """What a word's log share of running text counts for, beside the log chance of its spelling."""
 
 _FIRST_PART, _LAST_PART = 3, 4  # At least so many of the dialect's letters.
-_ROOM, _SLOTS = 4096, 8191
+_ROOM, _SLOTS = 4096, 8192
+_STEP, _STEPS, _RISE = 0.25, 160, 1.0
 
 
 class Tree(NamedTuple):
     """By node. The root is the first, and a node's children stand together."""
 
     letters: Codes
+    rows: Codes
+    """The letter's row of costs, by its neighbours in the best word that has the node."""
     children: Codes
     """The first. The next node's first is after its last."""
     words: Codes
@@ -31,7 +34,7 @@ class Tree(NamedTuple):
 
 
 class Costs(NamedTuple):
-    """Log chances. The first two are by the dialect's letter and the standard's."""
+    """Log chances. The first two are by the dialect's letter, and the standard's row or its letter."""
 
     inner: Floats
     last: Floats
@@ -54,12 +57,14 @@ class _Ways(NamedTuple):
     """The word before this one in a compound, or -1."""
     scores: Floats
     """With the `best` of the node."""
+    tally: Codes
+    """Of the new ways, by how many steps they are behind the best old one."""
 
 
 @compiled
-def tree_of(letters: Codes, log_shares: Floats, as_first: Floats) -> Tree:
+def tree_of(letters: Codes, rows: Codes, log_shares: Floats, as_first: Floats) -> Tree:
     edges, size = np.flatnonzero(letters == EDGE), len(letters) + 1
-    tree = Tree(np.zeros(size, np.int32), np.zeros(size, np.int32), np.full(size, -1, np.int32),
+    tree = Tree(np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32), np.full(size, -1, np.int32),
                 np.full(size, -np.inf, np.float32), np.full(size, -np.inf, np.float32),
                 np.full(size, -np.inf, np.float32))  # fmt: skip
     going, nodes = np.arange(len(log_shares)), np.zeros(len(log_shares), np.int32)
@@ -68,7 +73,8 @@ def tree_of(letters: Codes, log_shares: Floats, as_first: Floats) -> Tree:
         depth, left = depth + 1, 0
         for word in going:
             node, letter, worth = nodes[word], letters[edges[word] + depth], COMMONNESS * log_shares[word]
-            tree.best[node] = max(tree.best[node], worth)
+            if worth > tree.best[node]:
+                tree.best[node], tree.rows[node] = worth, rows[edges[word] + depth - 1]
             if letter == EDGE:
                 if worth > tree.own[node]:
                     tree.words[node], tree.own[node] = word, worth
@@ -84,93 +90,99 @@ def tree_of(letters: Codes, log_shares: Floats, as_first: Floats) -> Tree:
     tree.children[0] = 1
     for node in range(count):
         tree.children[node + 1] += tree.children[node]
-    return Tree(tree.letters[:count].copy(), tree.children[: count + 1].copy(), tree.words[:count].copy(),
+    return Tree(tree.letters[:count].copy(), tree.rows[:count].copy(), tree.children[: count + 1].copy(), tree.words[:count].copy(),
                 tree.own[:count].copy(), tree.as_first[:count].copy(), tree.best[:count].copy())  # fmt: skip
 
 
 @compiled
-def _no_ways() -> _Ways:
-    return _Ways(np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.float32))
-
-
-@compiled
 def _onward(
-    ways: _Ways,
-    count: int,
-    new: _Ways,
-    slots: Codes,
-    tree: Tree,
-    costs: Costs,
-    before: int,
-    letter: int,
-    may_join: bool,
-    width: float,
-) -> int:
-    """Fills `new` with the ways that have written the letter, and then dropped any of the standard's."""
-    found, floor, n = 0, -np.inf, 0
-    while n < count + found:
-        is_dropping = n >= count
-        source, at = (new, n - count) if is_dropping else (ways, n)
-        node, first, score, written = source.nodes[at], source.firsts[at], source.scores[at], letter * (not is_dropping)
-        n += 1
+    ways: _Ways, count: int, slots: Codes, tree: Tree, costs: Costs, letters: Codes, may_join: bool, effort: Effort
+) -> tuple[int, int]:
+    """From the first `count` ways, those that have written the last of `letters` and dropped any of the standard's.
+
+    They stand after the beam. Gives their end, and the last step of the tally that they need to fill a beam.
+    """
+    nodes, firsts, scores, tally = ways
+    inner, last, labels, children, own, best = costs.inner, costs.last, tree.letters, tree.children, tree.own, tree.best
+    end, top, floor, n, letter = effort.beam, scores[0] + _RISE, -np.inf, 0, letters[-1]
+    cut, within, tally[:] = len(tally) - 1, 0, 0
+    while n < end:
+        is_dropping = n >= effort.beam
+        node, first, score, written = nodes[n], firsts[n], scores[n], letter * (not is_dropping)
+        n = effort.beam if n + 1 == count else n + 1
         if score <= floor:
             continue
+        base = score - best[node]
         # Before the children comes the way that stays with a letter put in, or that begins a compound's last part.
-        for child in range(tree.children[node] - 1, tree.children[node + 1]):
-            to, leading, step = child, first, -np.inf
-            if child >= tree.children[node]:
-                step = costs.inner[written, tree.letters[child]] + tree.best[child] - tree.best[node]
-                if tree.words[child] >= 0:
-                    step = max(step, costs.last[written, tree.letters[child]] + tree.own[child] - tree.best[node])
+        for child in range(children[node] - 1, children[node + 1]):
+            to, leading, reached = child, first, -np.inf
+            if child >= children[node]:
+                reached = base + max(
+                    inner[written, tree.rows[child]] + best[child], last[written, labels[child]] + own[child]
+                )
             elif not is_dropping:
-                to, step = node, costs.inserted[before, letter] if letter != EDGE else 0.0
-            elif may_join and first < 0 and tree.words[node] >= 0:
-                to, leading, step = 0, tree.words[node], tree.as_first[node] - tree.best[node] + tree.best[0]
-            if score + step > floor and (is_dropping or letter != EDGE or to == node):
+                to, reached = node, score + (costs.inserted[letters[-2], letter] if letter != EDGE else 0.0)
+            elif may_join and first < 0:
+                to, leading, reached = 0, tree.words[node], base + tree.as_first[node] + best[0]
+            if reached > floor and (is_dropping or letter != EDGE or to == node):
                 slot = slots[to % _SLOTS]
-                if slot >= found or new.nodes[slot] != to:
-                    if found == _ROOM:
+                if effort.beam <= slot < end and nodes[slot] == to:
+                    if scores[slot] >= reached:
                         continue
-                    slots[to % _SLOTS], slot, found = found, found, found + 1
-                elif new.scores[slot] >= score + step:
+                    step = _step_of(top - scores[slot])
+                    tally[step], within = tally[step] - 1, within - (step <= cut)
+                elif end == _ROOM:
                     continue
-                new.nodes[slot], new.firsts[slot], new.scores[slot] = to, leading, score + step
-                floor = max(floor, score + step - width)
-    return found
+                else:
+                    slots[to % _SLOTS], slot, end = end, end, end + 1
+                nodes[slot], firsts[slot], scores[slot] = to, leading, reached
+                step = _step_of(top - scores[slot])
+                tally[step], within = tally[step] + 1, within + (step <= cut)
+                while within - tally[cut] >= effort.beam:
+                    within, cut = within - tally[cut], cut - 1
+                floor = max(floor, reached - effort.width, top - (cut + 1) * _STEP)
+    return end, cut
 
 
 @compiled
-def _keep_best(ways: _Ways, count: int, kept: _Ways, most: int) -> int:
-    """The best first, which raises the next step's floor early."""
-    for place in range(count):
-        rank = min(place, most)
-        while rank and kept.scores[rank - 1] < ways.scores[place]:
-            kept.nodes[rank], kept.firsts[rank] = kept.nodes[rank - 1], kept.firsts[rank - 1]
-            kept.scores[rank] = kept.scores[rank - 1]
-            rank -= 1
-        kept.nodes[rank], kept.firsts[rank], kept.scores[rank] = (
-            ways.nodes[place],
-            ways.firsts[place],
-            ways.scores[place],
-        )
-    return min(count, most)
+def _step_of(behind: float) -> int:
+    return int(min(max(behind, 0) / _STEP, _STEPS - 1))
+
+
+@compiled
+def _keep_best(ways: _Ways, beam: int, end: int, cut: int) -> int:
+    """Into the beam, by the steps of the tally. The best come first, which raises the next floor early."""
+    nodes, firsts, scores, tally = ways
+    top, count = scores[0] + _RISE, 0
+    for step in range(cut + 1):
+        tally[step], count = count, count + tally[step]
+    for n in range(beam, end):
+        step = _step_of(top - scores[n])
+        if step <= cut and tally[step] < beam:
+            rank, tally[step] = tally[step], tally[step] + 1
+            nodes[rank], firsts[rank], scores[rank] = nodes[n], firsts[n], scores[n]
+    return min(count, beam)
 
 
 @compiled
 def nearest(letters: Codes, tree: Tree, costs: Costs, effort: Effort) -> Codes:
-    most, beam, width, joins = effort
     edges, slots = np.flatnonzero(letters == EDGE), np.zeros(_SLOTS, np.int32)
-    found, ways, new = np.full((len(edges) - 1, most, 2), -1, np.int32), _no_ways(), _no_ways()
+    found = np.full((len(edges) - 1, effort.most, 2), -1, np.int32)
+    ways = _Ways(
+        np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.float32), np.zeros(_STEPS, np.int32)
+    )
     for word in range(len(found)):
-        start, end, count, reached = edges[word], edges[word + 1], 1, 0
+        start, stop, count, end = edges[word], edges[word + 1], 1, 0
         ways.nodes[0], ways.firsts[0], ways.scores[0] = 0, -1, 0
-        for place in range(start, end):
-            may_join = joins and start + _FIRST_PART <= place < end - _LAST_PART
-            reached = _onward(ways, count, new, slots, tree, costs, letters[place - 1], letters[place], may_join, width)
-            count = _keep_best(new, reached, ways, beam if place < end - 1 else 0)
-        for n in range(reached):
-            new.scores[n] += tree.own[new.nodes[n]] - tree.best[new.nodes[n]]
-        for rank in range(_keep_best(new, reached, ways, most)):
-            if ways.scores[rank] > -np.inf:
-                found[word, rank, 0], found[word, rank, 1] = ways.firsts[rank], tree.words[ways.nodes[rank]]
+        for place in range(start, stop):
+            may_join = effort.joins and start + _FIRST_PART <= place < stop - _LAST_PART
+            end, cut = _onward(ways, count, slots, tree, costs, letters[: place + 1], may_join, effort)
+            count = _keep_best(ways, effort.beam, end, cut)
+            if not count:
+                break
+        nodes = ways.nodes[effort.beam : end]
+        scores = ways.scores[effort.beam : end] + tree.own[nodes] - tree.best[nodes]
+        ended = np.flatnonzero(scores > -np.inf)
+        for rank, n in enumerate(ended[np.argsort(-scores[ended], kind="mergesort")[: effort.most]]):
+            found[word, rank, 0], found[word, rank, 1] = ways.firsts[effort.beam + n], tree.words[nodes[n]]
     return found
