@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -22,11 +23,17 @@ from scipy.special import expit
 import dialex
 from dialex.cache import cache_folder
 from dialex.neural.encoders import Encoder, embed, load_encoder
+from dialex.text.languages import language
+from dialex.text.sentences import HOLE
+from dialex.wiki.dump_files import Dump, Part
+from dialex.wiki.dumps import all_pages
+from dialex.wiki.wikitext import has_residue, to_prose
 from dialex.workspace.folder import Workspace
 
 SHARED = Path(os.environ.get("DIALEX_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 DATA = SHARED / "data"
 DIALECTS = ("bar", "als")
+REAL_TEXTS = ("bavarian", "alsatian", "arabic")
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
@@ -119,6 +126,17 @@ def table(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, dialect="excel-tab"))
 
 
+INFERRED_LABELS = {
+    (row["text"], row["dialect"], row["standard"]): row["model_label"]
+    for row in table(Path(__file__).parent / "labels/inferred.tsv")
+}
+
+
+def is_for_fitting(word: str) -> bool:
+    """Labels of the other half of all dialect words only measure."""
+    return not zlib.crc32(word.encode()) % 2
+
+
 def bitext(name: str) -> tuple[list[tuple[str, str]], tuple[str, str]]:
     """The pairs and the language codes of people's translations (`nn_no`), or of the pairs graded 4-5 (`bar`)."""
     if name in DIALECTS:
@@ -160,3 +178,25 @@ def judged_words(code: str) -> list[tuple[str, str, bool]]:
     with (DATA / f"judged/words/{code}/ann_1.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.reader(file))[1:]
     return [(d, s, label.strip() == "yes") for d, s, label in rows if label.strip() in ("yes", "no")]
+
+
+def alsatian_paragraphs() -> list[str]:
+    """The prose of the Alemannic Wikipedia's Alsatian pages."""
+    pages = all_pages(Dump("alswiki", "", (Part(DATA / "related/wikis/alswiki-alsatian.xml", None),)))
+    proses = (to_prose(page.text, language("als")) for page in pages if not page.namespace and not page.redirect)
+    paragraphs = (paragraph.text.replace(HOLE, "") for prose in proses for paragraph in prose.paragraphs)
+    return [text for text in paragraphs if not has_residue(text)]
+
+
+def real_text(name: str, folder: Path, infer: bool = True) -> Workspace:
+    """Aligned by spelling. `bavarian` has no pairs, `alsatian` has Swiss German ones, and `arabic` is a mined wiki."""
+    if name == "arabic":
+        dialex.mine(
+            "arz", "ar", pages=DATA / "related/wikis/arz_ar.large.jsonl.gz", workspace=folder, method="spelling"
+        )
+        return dialex.align(folder, method="spelling", infer=infer).workspace
+    if name == "alsatian":
+        inputs = {"bitext": bitext("als_de")[0], "dialect_text": alsatian_paragraphs(), "languages": ("als", "de")}
+    else:
+        inputs = {"dialect_text": DATA / "related/unpaired/bar_de.txt", "languages": ("bar", "de")}
+    return dialex.align(folder, method="spelling", infer=infer, **inputs).workspace

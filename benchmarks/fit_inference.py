@@ -1,13 +1,15 @@
-"""Fit the network that scores inferred entries, and measure it on language pairs that it was not fitted on.
+"""Fit the network that scores inferred entries. It takes about six minutes.
 
     python benchmarks/fit_inference.py [--write]
 
 The dialect side of a bitext is read as untranslated text, and the hidden translations tell which guess was right. A
-translator often chooses another word, so a guess that no link bears out is only less likely, and not wrong.
+translator often chooses another word, so a guess that no link bears out is only less likely, and not wrong. The labels
+in labels/inferred.tsv add what links can't show. The four dialects with people's word lists are left out.
 """
 
 import argparse
 import json
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,9 +18,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from common import DATA, DIALECTS, bitext, respelt
-from dialex.lexicon.corpus.bitext import texts_of
-from dialex.lexicon.corpus.clitics import with_clitics_of
+from common import DATA, INFERRED_LABELS, bitext, is_for_fitting, real_text, respelt
 from dialex.lexicon.corpus.rows import tokenised_rows
 from dialex.lexicon.inferring.network import Network
 from dialex.lexicon.inferring.reading import Evidence
@@ -30,42 +30,41 @@ from dialex.text.languages import Language, language
 from dialex.text.normal import word_key
 from dialex.text.tokens import words
 from dialex.workspace.records import Pair
-from dialex.workspace.unpaired import Page, Unpaired
+from dialex.workspace.unpaired import Page, Unpaired, unpaired_in
+from dictionaries import WITH_DICTIONARY
 
-TRANSLATED = sorted(path.stem for path in (DATA / "related/translations").glob("*.tsv"))
+TRANSLATED = sorted({path.stem for path in (DATA / "related/translations").glob("*.tsv")} - {*WITH_DICTIONARY})
 SPOKEN = "als_de", "sl-x-gos_sl"
-FURTHER_TEXT = {"bar": "related/unpaired/bar_de.txt", "als": "text/als.txt"}
 SEED_PAIRS, LINES_A_PAGE, MOST_PAIRS = 200, 30, 4000
+# The chances of a link to a wrong guess, to another form of a right one, and to another look-alike than the right one.
 STRAY_LINK, OTHER_FORM, OTHER_LOOK_ALIKE = 0.003, 0.15, 0.05
 MOST_WITNESSES = 4  # A translator's habit makes any number of them.
-HIDDEN, STEPS, DECAY = 16, 400, 3e-4
+BY_LABEL = {"yes": (6.0, 3.0), "loose": (3.0, 6.0), "no": (-6.0, -6.0)}  # Nats for the guess, and for its other forms.
+TEXT_WEIGHT, LABEL_WEIGHT, MOST_WORDS = 4000, 20.0, 2500
+HIDDEN, STEPS, DECAY = 16, 200, 2e-3
+Languages = tuple[Language, Language]
+Partners = dict[str, Counter[str]]
 
 
 class Lesson(NamedTuple):
-    """Of the words whose translations were hidden."""
-
-    language: str
     clues: dict[str, np.ndarray]
     words: np.ndarray
     support: np.ndarray
-    """By guess: how much likelier the links are if it is right than if none is, in nats."""
-    weights: np.ndarray
+    """By guess: how much likelier the links or the label are if it is right than if none is, in nats."""
     first_odds: np.ndarray
+    weights: np.ndarray
+    """By word."""
 
 
-def read_as_text(pairs: Sequence[Pair], unpaired: Unpaired, languages: tuple[Language, Language]) -> Evidence:
-    learnt, rows = (
-        learn(tokenised_rows(pairs, languages), languages, Settings()),
-        tokenised_rows(unpaired.sentences, languages),
-    )
-    (text,) = texts_of([[row.dialect for row in rows]], with_clitics_of(rows, learnt.corpus, languages[1]))
-    return evidence_in(text, unpaired, learnt.candidates, 2, silent)
+def read_as_text(pairs: Sequence[Pair], unpaired: Unpaired, languages: Languages) -> Evidence:
+    linked = learn(tokenised_rows(pairs, languages), languages, Settings()).candidates
+    return evidence_in(linked, unpaired, tokenised_rows(unpaired.sentences, languages), 2, silent)[0]
 
 
-def partners_in(pairs: Sequence[Pair], languages: tuple[Language, Language]) -> dict[str, Counter[str]]:
+def partners_in(pairs: Sequence[Pair], languages: Languages) -> Partners:
     """What each dialect word is linked to, with an empty word for nothing."""
     seen = learn(tokenised_rows(pairs, languages), languages, Settings()).candidates.rivals.seen
-    found: dict[str, Counter[str]] = defaultdict(Counter)
+    found: Partners = defaultdict(Counter)
     for (word, partner), count in zip(seen.keys, np.bincount(seen.pairs, seen.corpus.weights[seen.rows]), strict=True):
         found[word][partner.replace(" ", "")] += count
     in_phrases = {part for word in found if " " in word for part in word.split()}
@@ -75,104 +74,110 @@ def partners_in(pairs: Sequence[Pair], languages: tuple[Language, Language]) -> 
     return dict(found)
 
 
-def support_of(evidence: Evidence, partners: dict[str, Counter[str]]) -> np.ndarray:
-    """NaN for a word that has no hidden translation."""
-    guesses, vocabulary = evidence.guesses, evidence.guesses.vocabulary
-    pairs = [(word, partner) for word, found in partners.items() for partner in found]
+def link_counts(evidence: Evidence, partners: Partners) -> np.ndarray:
+    """By guess, its word's links to it, to another form, to another look-alike, and in all. NaN if none is hidden."""
+    guesses, lemma = evidence.guesses, evidence.guesses.vocabulary.standard.lemma
+    pairs = [(word, partner) for word, found in partners.items() for partner in found if partner]
     likeness = dict(zip(pairs, guesses.model.of_pairs(*zip(*pairs, strict=True)), strict=True))
-    counts = np.full(
-        (len(guesses.dialect), 4), np.nan
-    )  # Links to the guess, another form, another look-alike, and all.
-    for row in range(len(counts)):
-        word, guess = guesses.key(row)
+    counts = np.full((len(guesses.dialect), 4), np.nan)
+
+    def lemmas(key: str) -> set[str]:
+        return {lemma(form) or form for form in (key, key.capitalize())}
+
+    for row, (word, guess) in enumerate(map(guesses.key, range(len(counts)))):
         if word in partners and word not in evidence.known.partners:
-            forms = {vocabulary.standard.lemma(form) or form for form in (guess, guess.capitalize())}
             counts[row] = 0, 0, 0, partners[word].total()
-            for partner, count in partners[word].items():
-                if partner.casefold() == guess.casefold():
-                    counts[row, 0] += count
-                elif partner and forms & {vocabulary.standard.lemma(f) or f for f in (partner, partner.capitalize())}:
-                    counts[row, 1] += count
-                elif partner and likeness[word, partner] > max(guesses.ratios[row] - 3, 2):
-                    counts[row, 2] += count
+            for partner in filter(None, partners[word]):
+                is_alike = likeness[word, partner] > max(guesses.ratios[row] - 3, 2)
+                signs = [partner.casefold() == guess.casefold(), bool(lemmas(guess) & lemmas(partner)), is_alike]
+                counts[row, np.argmax(signs)] += partners[word][partner] * any(signs)
+    return counts
+
+
+def by_links(evidence: Evidence, partners: Partners) -> np.ndarray:
+    guesses, counts = evidence.guesses, link_counts(evidence, partners)
     same, form, alike, every = (counts * np.minimum(1, MOST_WITNESSES / counts[:, 3:])).T
-    is_sure = (guesses.chances(evidence.first_odds()) > 0.98) & (guesses.ratios > 8) & ~np.isnan(same)
+    is_sure = (guesses.chances(guesses.first_odds) > 0.98) & (guesses.ratios > 8) & ~np.isnan(same)
     borne_out = min(((same + form) / every)[is_sure].mean() if is_sure.sum() > 20 else 0.6, 0.95)
-    by_links = same * np.log(borne_out * (1 - OTHER_FORM) / STRAY_LINK) + form * np.log(
-        borne_out * OTHER_FORM / 3 / STRAY_LINK
-    )
-    return by_links + alike * np.log(OTHER_LOOK_ALIKE) + (every - same - form - alike) * np.log(1 - borne_out)
+    ratios = borne_out * (1 - OTHER_FORM) / STRAY_LINK, borne_out * OTHER_FORM / 3 / STRAY_LINK, OTHER_LOOK_ALIKE
+    return np.log([*ratios, 1 - borne_out]) @ [same, form, alike, every - same - form - alike]
 
 
-def lesson_of(name: str, evidence: Evidence, partners: dict[str, Counter[str]]) -> Lesson:
-    support = support_of(evidence, partners)
-    rows, words = ~np.isnan(support), evidence.guesses.dialect
+def by_labels(name: str, evidence: Evidence) -> np.ndarray:
+    guesses = evidence.guesses
+    support, starts = np.full(len(guesses.dialect), np.nan), np.flatnonzero(np.append(guesses.is_itself, True))
+    for (text, word, guess), label in INFERRED_LABELS.items():
+        number = evidence.uses.numbers.get(word)
+        if text == name and number is not None and is_for_fitting(word) and word not in evidence.known.readings:
+            rows = np.arange(starts[number], starts[number + 1])
+            if (is_guess := np.array([guesses.key(row)[1] == guess for row in rows])).any():
+                is_form = (guesses.families[rows] == guesses.families[rows[is_guess]]) & ~guesses.is_itself[rows]
+                support[rows] = np.nan_to_num(support[rows]) + np.select([is_guess, is_form], BY_LABEL[label])
+    return support
+
+
+def lesson_of(evidence: Evidence, support: np.ndarray, weight: float | None = None) -> Lesson:
+    """Without a `weight` for each word, frequent ones count more, and a sample stands for the rare ones."""
+    guesses = evidence.guesses
+    weights = np.sqrt(evidence.uses.weights.clip(max=400)) * ~np.isnan(support[guesses.is_itself])
+    weights = weights * min(1, TEXT_WEIGHT / weights.sum()) if weight is None else weight * (weights > 0)
+    chances = np.minimum(1, weights * MOST_WORDS / max(weights.sum(), 1))
+    is_drawn = np.random.default_rng(0).random(len(chances)) < chances
+    rows = is_drawn[guesses.dialect]
     clues = {name: column[rows].astype(np.float32) for name, column in evidence.clues()}
-    numbers, words = np.unique(words[rows], return_inverse=True)
-    weights = np.sqrt(evidence.uses.weights[numbers].clip(max=400))
-    return Lesson(
-        name.partition("_")[0],
-        clues,
-        words,
-        support[rows],
-        weights * min(1, 4000 / weights.sum()),
-        evidence.first_odds()[rows],
-    )
+    numbers = (np.cumsum(is_drawn) - 1)[guesses.dialect[rows]]
+    return Lesson(clues, numbers, support[rows], guesses.first_odds[rows], weights[is_drawn] / chances[is_drawn])
 
 
 def as_text(pairs: Sequence[Pair], with_pages: bool) -> Unpaired:
     """A page has the translations of its neighbours in the file, which is on the same subject, and not its own."""
     titles = [f"{n // LINES_A_PAGE} {n % 2}" * with_pages for n in range(len(pairs))]
     pages = defaultdict(set)
-    for n, pair in enumerate(pairs * with_pages):
+    for n, pair in enumerate(pairs if with_pages else ()):
         pages[f"{n // LINES_A_PAGE} {1 - n % 2}"].update(map(word_key, words(pair.standard)))
     sentences = [Pair.of(pair.dialect, "", title) for pair, title in zip(pairs, titles, strict=True)]
     return Unpaired(sentences, [Page("", title, " ".join(sorted(found))) for title, found in pages.items()])
 
 
-def readings() -> Iterator[tuple[str, Evidence, dict[str, Counter[str]]]]:
-    """Each bitext twice: with no pairs at all, and with some pairs and linked pages."""
-    spoken = ((name, respelt(name, "train")) for name in SPOKEN)
-    for name, (texts, codes) in [*((name, bitext(name)) for name in (*TRANSLATED, *DIALECTS)), *spoken]:
-        languages, pairs = (
-            (language(codes[0]), language(codes[1])),
-            [Pair.of(*t) for t in dict.fromkeys(texts)][:MOST_PAIRS],
-        )
-        lines = (DATA / FURTHER_TEXT[name]).read_text("utf-8").splitlines() if name in FURTHER_TEXT else []
+def lessons() -> Iterator[Lesson]:
+    """Each bitext is read twice: with no pairs at all, and with some pairs and linked pages."""
+    spoken = (("spoken", respelt(name, "train")) for name in SPOKEN)
+    for name, (texts, codes) in [*((name, bitext(name)) for name in (*TRANSLATED, "als")), *spoken]:
+        languages = language(codes[0]), language(codes[1])
+        pairs = [Pair.of(*pair) for pair in dict.fromkeys(texts)][:MOST_PAIRS]
         partners = partners_in(pairs, languages)
-        yield (
-            name,
-            read_as_text([], as_text([*pairs, *(Pair.of(line, "") for line in lines)], False), languages),
-            partners,
-        )
-        yield (
-            name,
-            read_as_text(pairs[:SEED_PAIRS], as_text(pairs[SEED_PAIRS:], name in TRANSLATED), languages),
-            partners,
-        )
+        for seeds in 0, SEED_PAIRS:
+            evidence = read_as_text(pairs[:seeds], as_text(pairs[seeds:], seeds > 0 and name in TRANSLATED), languages)
+            yield lesson_of(evidence, by_links(evidence, partners))
+            yield lesson_of(evidence, by_labels(name, evidence), LABEL_WEIGHT / 2)
+    for name in "alsatian", "arabic":
+        with tempfile.TemporaryDirectory() as scratch:
+            found = real_text(name, Path(scratch), infer=False)
+            unpaired = unpaired_in(found, found.sources, found.pairs(), with_text=True)
+            evidence = read_as_text(found.pairs(), unpaired, (found.dialect, found.standard))
+        yield lesson_of(evidence, by_labels(name, evidence), LABEL_WEIGHT)
 
 
-def fitted(lessons: Sequence[Lesson], seed: int = 0) -> Network:
-    names = list(lessons[0].clues)
+def fitted(lessons: Sequence[Lesson]) -> Network:
+    names, starts = list(lessons[0].clues), np.cumsum([0, *(len(lesson.weights) for lesson in lessons)])
     x = np.concatenate([np.column_stack([lesson.clues[name] for name in names]) for lesson in lessons])
-    starts = np.cumsum([0, *(len(lesson.weights) for lesson in lessons)])
-    words = torch.tensor(np.concatenate([lesson.words + start for lesson, start in zip(lessons, starts, strict=False)]))
-    support, weights, first_odds = (
-        torch.tensor(np.concatenate([lesson[n] for lesson in lessons]), dtype=torch.float32) for n in (3, 4, 5)
+    owners = torch.tensor(np.concatenate([one.words + start for one, start in zip(lessons, starts, strict=False)]))
+    support, first_odds, weights = (
+        torch.tensor(np.concatenate([one[n] for one in lessons])).float() for n in (2, 3, 4)
     )
     mean, spread = x.mean(0), x.std(0) + 1e-3
-    z, _ = torch.tensor((x - mean) / spread), torch.manual_seed(seed)
+    scaled = torch.tensor((x - mean) / spread)
+    torch.manual_seed(0)
     first, second = torch.nn.Linear(len(names), HIDDEN + 1), torch.nn.Linear(HIDDEN, 1, bias=False)
-    optimiser = torch.optim.LBFGS(
-        [*first.parameters(), *second.parameters()], max_iter=STEPS, history_size=30, line_search_fn="strong_wolfe"
-    )
+    parameters = [*first.parameters(), *second.parameters()]
+    optimiser = torch.optim.LBFGS(parameters, max_iter=STEPS, history_size=30, line_search_fn="strong_wolfe")
 
     def log_total(odds: torch.Tensor) -> torch.Tensor:
-        return torch.ones(len(weights)).index_add(0, words, odds.clamp(max=70).exp()).log()
+        return torch.ones(len(weights)).index_add(0, owners, odds.clamp(max=70).exp()).log()
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        units = first(z)
+        units = first(scaled)
         odds = first_odds + units[:, 0] + second(units[:, 1:].tanh())[:, 0]
         value = (weights * (log_total(odds) - log_total(odds + support))).sum() / weights.sum()
         value += DECAY * (first.weight.square().sum() + second.weight.square().sum())
@@ -180,17 +185,22 @@ def fitted(lessons: Sequence[Lesson], seed: int = 0) -> Network:
         return value
 
     optimiser.step(loss)
-    slopes = first.weight.detach().numpy().astype(float) / spread
-    intercepts, hidden = first.bias.detach().numpy() - slopes @ mean, second.weight.detach().numpy()[0].astype(float)
-    return Network(
-        dict(zip(names, slopes.T.round(4).tolist(), strict=True)),
-        intercepts.round(4).tolist(),
-        hidden.round(4).tolist(),
-    )
+    slopes, intercepts, hidden = (parameter.detach().double().numpy() for parameter in parameters)
+    clues = dict(zip(names, (slopes / spread).T.round(4).tolist(), strict=True))
+    return Network(clues, (intercepts - slopes / spread @ mean).round(4).tolist(), hidden[0].round(4).tolist())
 
 
-def fit_of(network: Network, lesson: Lesson) -> float:
-    """The log-likelihood of a word's links, beside that under "none of these"."""
-    odds = lesson.first_odds + network.log_odds(lesson.clues.items())
-    before, after = (np.log1p(np.bincount(lesson.words, np.exp(odds + more))) for more in (0, lesson.support))
-    return float(np.average(after - before, weights=lesson.weights))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--write", action="store_true", help="replace the weights that dialex ships")
+    write, network = parser.parse_args().write, fitted(list(lessons()))
+    clues = ",\n".join(f'  "{name}": {weights}' for name, weights in network.clues.items())
+    rest = json.dumps(network.intercepts), json.dumps(network.hidden)
+    text = f'{{\n "clues": {{\n{clues}\n }},\n "intercepts": {rest[0]},\n "hidden": {rest[1]}\n}}\n'
+    if write:
+        (Path(__file__).parents[1] / "src/dialex/lexicon/inferring/weights.json").write_text(text, encoding="utf-8")
+    print(text)
+
+
+if __name__ == "__main__":
+    main()

@@ -32,7 +32,7 @@ WORDS = 15_000  # Of each.
 def cases_of(pairs: list[tuple[str, str]], codes: tuple[str, str]) -> list[Case]:
     languages = language(codes[0]), language(codes[1])
     lesson = lexicon_lesson(lexicon_of([Pair.of(*pair) for pair in pairs], languages), languages[1], Counter())
-    steps, general = respellings(lesson.material.examples), general_for(lesson.language)
+    steps, general = respellings(lesson.material), general_for(lesson.language)
     return held_out(lesson.material, steps, general, shipped_weights().choice, silent)[:WORDS]
 
 

@@ -24,7 +24,7 @@ def _owners(flag: str, typed: Sequence[str], files: Sequence[int], fitting: Sequ
     if len(places) == len(fitting):
         return fitting
     if len(places) == 1 and flag != "name":
-        if not fitting[0] < places[0] < fitting[-1]:
+        if not fitting[0] < places[0] < fitting[-1] or all(typed[file] == "bitext" for file in files):
             return None
         print(f"Note: --{flag} holds only for the file before it. For all files, type it last.", file=sys.stderr)
     return before if len(set(before).intersection(fitting)) == len(before) else None

@@ -276,9 +276,10 @@ def test_a_cell_may_have_a_word_a_line_and_a_variety_is_one_however_it_is_compos
     assert [(row.dialect, row.variety) for row in rows] == [("Kiach", "Süd"), ("Kirch", "Süd"), ("Woid", "Süd")]
 
 
-def test_a_list_with_only_a_definition_beside_its_words_is_refused():
-    with pytest.raises(dialex.DialexError, match="`Bedeutung` is no side"):
-        listed_in("Mundart;Bedeutung", "Kiach;Gotteshaus")
+def test_a_lists_meanings_are_its_standard_side_if_it_has_no_other():
+    with pytest.warns(dialex.DialexWarning, match="so Bedeutung is taken for that"):
+        rows = listed_in("Mundart;Bedeutung", "Kiach;Gotteshaus")
+    assert [(row.dialect, row.standard, row.extra) for row in rows] == [("Kiach", "Gotteshaus", ())]
 
 
 def test_no_row_of_a_word_list_counts_as_shifted(workspace):

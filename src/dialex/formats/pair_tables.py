@@ -22,6 +22,7 @@ _OTHER_HEADINGS = frozenset(
     {"source", "target", "src", "tgt", "trg", "word", "wort", "translation", "übersetzung", "lemma", "text", "sentence"}
 )
 ABOUT_THE_PAIR = frozenset({"variety", "group", "page", "dialect title", "standard title"})
+MEANINGS = ("definition", "gloss", "meaning", "bedeutung")
 TITLE_ROWS = 20
 
 
@@ -205,16 +206,17 @@ def _table(rows: list[Row], path: Path, details: Set[str], lines: Sequence[str] 
     columns = _named_columns(header)
     if not columns:
         found = text_columns(body) if body else [c for c, cell in enumerate(header) if _is_heading(cell)]
-        found = [c for c in found if header_name(Row(0, header).cell(c)) not in ABOUT_THE_PAIR | details]
+        names = {c: name for c in found if (name := header_name(Row(0, header).cell(c))) not in ABOUT_THE_PAIR}
+        found = [column for column, name in names.items() if name not in details]
+        if len(found) == 1 and (meanings := [column for column, name in names.items() if name in MEANINGS]):
+            warn(f"{path} has no column `standard`, so {header[meanings[0]]} is taken for that.")
+            found.append(meanings[0])
         if details and not header and len(varied := [c for c in found if not holds_labels(body, c)]) > 1:
             found = varied
         if len(found) < 2:
             raise InputError(
                 f"{path} has no two columns of text. It needs the columns `dialect` and `standard` "
                 "(TSV, CSV or xlsx), or lines of the form `dialect ||| standard`."
-                + "".join(
-                    f" `{name}` is no side: rename it if it is." for name in header if header_name(name) in details
-                )
             )
         columns = _two_of(found, header)
         if not header:

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import regex
 
-from dialex.formats.pair_tables import PairTable, read_pairs
+from dialex.formats.pair_tables import MEANINGS, PairTable, read_pairs
 from dialex.formats.tables import header_name
 from dialex.text.sentences import ends_sentence
 
 _HEADINGS = {
     "pos": ("pos", "part of speech", "part-of-speech", "word class", "upos", "wortart"),
     "gender": ("gender", "genus", "geschlecht"),
-    "definition": ("definition", "gloss", "meaning", "bedeutung"),
+    "definition": MEANINGS,
     "note": ("note", "notes", "comment", "comments", "remark", "remarks", "anmerkung", "bemerkung", "kommentar"),
 }
 _DETAILS = {heading: detail for detail, headings in _HEADINGS.items() for heading in headings}

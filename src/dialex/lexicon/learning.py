@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.lexicon.aligning.awesome import AwesomeAligner
-from dialex.lexicon.corpus.bitext import Corpus, texts_of
-from dialex.lexicon.corpus.clitics import clitics_in, with_clitics_of
+from dialex.lexicon.corpus.bitext import Corpus
+from dialex.lexicon.corpus.clitics import clitics_in
 from dialex.lexicon.corpus.rows import Row, tokenised_rows
 from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.entries.casing import Side
@@ -34,7 +34,6 @@ class Learning(NamedTuple):
     candidates: "Candidates"
     """The linked ones."""
     whole: "Widened"
-    splits: Sequence[Splits]
     counts: dict[str, int]
 
 
@@ -75,13 +74,11 @@ def learn(
         found = Candidates(rivals, sides, sounds(), shipped_word_weights(), said, settings)
     counts = {"asked_of_model": asked} if model else {}
     counts |= {"judgements_used": found.judgements_used} if found.judgements_used else {}
-    cut_up = with_clitics_of(unpaired_rows, corpus, languages[1]) if unpaired_rows else corpus.splits
-    (text,) = texts_of([[row.dialect for row in unpaired_rows]], cut_up)
-    whole = widened(found, text, unpaired, settings, said, jobs, progress)
+    whole = widened(found, unpaired, unpaired_rows, settings, said, jobs, progress)
     if unpaired_rows:
         counts |= {"sentences": sum(one.repeats for one in unpaired.sentences)}
         counts |= {"running_words": sum(count for _, count, _ in whole.words)}
-    return Learning(corpus, corpus.written_links(links), found, whole, cut_up, counts)
+    return Learning(corpus, corpus.written_links(links), found, whole, counts)
 
 
 def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:
@@ -110,6 +107,8 @@ class Lexicon(NamedTuple):
     splits: Sequence[Splits]
     entries: list[Entry]
     rejected: list[Entry]
+    words: Sequence[tuple[str, int, str]]
+    """As `Widened` has them."""
 
 
 def lexicon_of(
@@ -125,4 +124,4 @@ def lexicon_of(
     said, further = Said({}, {key: key for key in statuses}), tokenised_rows(unpaired.sentences, languages)
     learnt = learn(rows, languages, Settings(), None, None, progress, said, 1, unpaired, further)
     entries = [entry._replace(status=statuses.get(entry.key, "")) for entry in learnt.whole.entries]
-    return Lexicon(rows, learnt.links, learnt.splits, *cut(entries, Settings()))
+    return Lexicon(rows, learnt.links, learnt.whole.splits, *cut(entries, Settings()), learnt.whole.words)

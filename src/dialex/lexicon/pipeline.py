@@ -13,7 +13,6 @@ from dialex.lexicon.sourcing.adding import Values
 from dialex.lexicon.sourcing.given import Given, distinct, read_given
 from dialex.lexicon.sourcing.listed import read_listed
 from dialex.lexicon.sourcing.texts import read_dialect_text
-from dialex.lexicon.sourcing.unused import dropped_rows, used_sources
 from dialex.lexicon.staging import stage_alignment
 from dialex.neural.loading import MBERT
 from dialex.parallel.shards import remove_shards
@@ -94,21 +93,6 @@ def _read(
     return target, [*given, *(read_dialect_text(path, target.dialect, target.standard) for path in texts), *listed]
 
 
-def _stage(
-    target: Workspace,
-    table: str,
-    chosen: dict[str, Any],
-    is_in_step: bool,
-    working: tuple[int | None, str | None, Progress],
-) -> None:
-    """The alignment, with what its record says of text and word lists."""
-    used = used_sources(target, adding.sources_of(target, table), chosen)
-    stage_alignment(target, table, chosen, is_in_step, working)
-    record = target.manifest["steps"]["align"]
-    record |= {"sources": [source["folder"] for source in used], "dropped": record["dropped"] | dropped_rows(used)}
-    target.stage_step("align", record | {"unpaired": target.unpaired_stamp(table, chosen)}, {})
-
-
 @public
 def align(
     workspace: Where = None,
@@ -170,7 +154,7 @@ def align(
         chosen["infer"] = bool(not is_carried or earlier.get("infer", True) if infer is None else infer)
         if settings.method != "spelling":
             chosen |= {"model": model or MBERT, "layer": LAYER if layer is None else layer}
-        _stage(target, table, chosen, bitext is not None and not add, (jobs, cluster, progress))
+        stage_alignment(target, table, chosen, bitext is not None and not add, (jobs, cluster, progress))
         target.save()
         if collection:
             collection.tell_what_went()
@@ -190,7 +174,7 @@ def _with_held(new: dict[str, Any], earlier: dict[str, Any], has_threshold: bool
 def align_again(workspace: Workspace, table: str, progress: Progress) -> None:
     """With the settings that made the last lexicon. The caller holds the lock."""
     settings = {name: value for name, value in workspace.settings("align").items() if name != CARRIED}
-    _stage(workspace, table, settings, False, (None, None, progress))
+    stage_alignment(workspace, table, settings, False, (None, None, progress))
     workspace.save()
     remove_shards(workspace.path, "align")
 

@@ -14,6 +14,7 @@ from dialex.lexicon.editing.finishing import IDENTICAL, settings_in
 from dialex.lexicon.learning import Learning, learn
 from dialex.lexicon.settings import Said
 from dialex.lexicon.sourcing import adding
+from dialex.lexicon.sourcing.unused import dropped_rows, used_sources
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
 from dialex.parallel.shards import passes_in
 from dialex.progress import Progress
@@ -29,10 +30,8 @@ from dialex.workspace.names import (
     PROPOSED,
     SOUNDS,
     SPLITS,
-    TEXT,
     TEXT_WORDS,
     TOKENS,
-    WORD_LIST,
 )
 from dialex.workspace.records import Entry, Pair, by_linked_key, pair_table
 from dialex.workspace.unpaired import unpaired_in
@@ -76,8 +75,8 @@ def stage_alignment(
     model = _Model(chosen.get("model", MBERT), chosen.get("layer", LAYER))
     aligner = None if settings.method == "spelling" or not pairs else AwesomeAligner(*model, progress)
     settings = settings if aligner else replace(settings, method="spelling")
-    unpaired = unpaired_in(target, () if settings.paper else sources, pairs, settings.infer)
-    own_files = [f"{source['folder']}/{name}" for source in sources for name in (TEXT, WORD_LIST)]
+    used = used_sources(target, sources, chosen)
+    unpaired = unpaired_in(target, () if settings.paper else used, pairs, settings.infer)
     if not standard_of(target.standard).has_dictionary:
         name, known = target.standard.name, target.standard.code != UNKNOWN
         warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
@@ -88,11 +87,12 @@ def stage_alignment(
         "bitext": table,
         "tokenised": 0 < len(tokenised) == len(sources),
         "inputs": [known for source in sources if "mined" not in source for known in source["inputs"]],
-        "sources": [source["folder"] for source in sources],
+        "sources": [source["folder"] for source in used],
+        "unpaired": target.unpaired_stamp(table, chosen),
         "read": {name: target.checksum(name) for name in (table, *FREQUENCIES.values())},
     }
     key: list[object] = [target.codes, [settings.method, settings.paper], tokenised, target.checksum(table)]
-    key += [[settings.infer, *map(target.checksum, own_files)]]
+    key += [record["unpaired"], len(unpaired.sentences)]
     key += [[fingerprint(model.name), model.layer, gpu()]] if aligner else []
     words = target.frequencies("dialect"), target.frequencies("standard")
     with passes_in(target.path, "align", key, *working) as passes:
@@ -113,7 +113,7 @@ def stage_alignment(
         linked = _in_step(linked, input_ids(target, sources))
     target.stage_settings("align", chosen)
     files = _files(linked, learning) | _text_files(learning, unpaired.sentences)
-    target.stage_step("align", record | _counts(learning, target.left_out(table)), files)
+    target.stage_step("align", record | _counts(learning, target.left_out(table), dropped_rows(used)), files)
 
 
 def _in_step(linked: list[tuple[Row, _Links]], ids: Sequence[str]) -> list[tuple[Row, _Links]]:
@@ -123,7 +123,7 @@ def _in_step(linked: list[tuple[Row, _Links]], ids: Sequence[str]) -> list[tuple
     return [*(by_id.get(key, empty) for key in ids), *(one for one in linked if one[0].id not in given)]
 
 
-def _counts(learning: Learning, left_out: dict[str, int]) -> dict[str, Any]:
+def _counts(learning: Learning, left_out: dict[str, int], of_sources: dict[str, dict[str, int]]) -> dict[str, Any]:
     flaws = Counter(filter(None, (row.flaw for row in learning.corpus.rows)))
     return {
         "counts": {"pairs": len(learning.links), "links": sum(map(len, learning.links))} | learning.counts,
@@ -131,6 +131,7 @@ def _counts(learning: Learning, left_out: dict[str, int]) -> dict[str, Any]:
             "pairs": dict((flaws + Counter(left_out)).most_common()),
             "links": dict(+Counter({"number or punctuation": learning.candidates.rivals.seen.other_units})),
             "entries": {IDENTICAL: learning.candidates.identical},
+            **of_sources,
         },
     }
 
@@ -142,7 +143,7 @@ def _files(linked: Sequence[tuple[Row, _Links]], learning: Learning) -> dict[str
         TOKENS: tsv(["id", "dialect", "standard"], tokens),
         ALIGNMENTS: _link_lines([links for _, links in linked]),
         SOUNDS: as_json(learning.whole.sounds.to_json()),
-        SPLITS: as_json({"dialect": learning.splits[0].parts, "standard": learning.splits[1].parts}),
+        SPLITS: as_json({"dialect": learning.whole.splits[0].parts, "standard": learning.whole.splits[1].parts}),
     }
 
 

@@ -1,14 +1,14 @@
 """Widen a lexicon of linked entries by word lists and untranslated text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
-import numpy as np
-
-from dialex.lexicon.corpus.text import Text
+from dialex.lexicon.corpus.bitext import texts_of
+from dialex.lexicon.corpus.clitics import with_clitics_of
+from dialex.lexicon.corpus.rows import Row
+from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.entries.candidates import Candidates
 from dialex.lexicon.entries.describing import described
 from dialex.lexicon.entries.listed import key_of, with_listed
@@ -19,64 +19,79 @@ from dialex.lexicon.inferring.uses import Uses
 from dialex.lexicon.settings import Said, Settings
 from dialex.progress import Progress
 from dialex.text.sounds import Sounds
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import Entry, Key, Pair
 from dialex.workspace.unpaired import Unpaired
 
 
 class Widened(NamedTuple):
     entries: list[Entry]
     sounds: Sounds
+    splits: Sequence[Splits]
     words: Sequence[tuple[str, int, str]] = ()
     """Of the untranslated text: each with its count, and what it is taken for."""
 
 
-def known_from(linked: Candidates, listed: Sequence[Pair]) -> Known:
-    partners: dict[str, dict[str, int]] = defaultdict(dict)
-    standard, readings = Counter(word for row in listed for word in key_of(row)[1].split()), {}
-    standard.update(linked.rivals.seen.corpus.standard.by_word(linked.rivals.seen.corpus.uses[1]))
-    sure = [
-        (entry.key, entry.witnesses)
-        for entry in linked.entries
-        if entry.score >= Settings.threshold and entry.looks_alike and entry.kind != "paraphrase"
-    ]
-    for (word, partner), witnesses in chain(((e.key, e.witnesses) for e in linked.entries), linked.unchanged.items()):
+def _known(linked: Candidates, listed: Sequence[Pair]) -> Known:
+    corpus, partners = linked.rivals.seen.corpus, defaultdict[str, dict[str, int]](dict)
+    standard = Counter(word for row in listed for word in key_of(row)[1].split())
+    standard.update(corpus.standard.by_word(corpus.uses[1]))
+    for (word, partner), witnesses in ({e.key: e.witnesses for e in linked.entries} | linked.unchanged).items():
         partners[word][partner] = witnesses
-    for (word, partner), _ in sorted([*sure, *linked.unchanged.items()], key=lambda found: found[1]):
-        readings[word] = partner
-    readings |= dict(map(key_of, reversed(listed)))
-    return Known({d: s for d, s in readings.items() if " " not in d + s}, dict(partners), standard)
+    sure = {e.key: e.witnesses for e in linked.entries if _is_sure(e) and e.looks_alike and e.kind != "paraphrase"}
+    sure |= linked.unchanged
+    readings = dict(sorted(sure, key=sure.__getitem__)) | dict(map(key_of, reversed(listed)))
+    return Known({d: s for d, s in readings.items() if " " not in d + s}, dict(partners), standard, corpus.standard)
 
 
-def evidence_in(text: Text, unpaired: Unpaired, linked: Candidates, jobs: int, progress: Progress) -> Evidence:
-    known, standard = known_from(linked, unpaired.listed), linked.sides[1].language
-    return evidence_for(Uses(unpaired.sentences, text), known, unpaired.pages, standard, jobs, progress)
+def _is_sure(entry: Entry) -> bool:
+    """By the default threshold, so that the scores do not depend on the one that cuts them."""
+    return entry.score >= Settings.threshold
+
+
+def evidence_in(
+    linked: Candidates, unpaired: Unpaired, rows: Sequence[Row], jobs: int, progress: Progress
+) -> tuple[Evidence | None, Splits]:
+    """With the dialect's splits. `rows` have the tokens of the unpaired sentences, which may hold no word."""
+    corpus, standard = linked.rivals.seen.corpus, linked.sides[1].language
+    splits, stem_of = with_clitics_of(rows, corpus, standard) if rows else (corpus.splits[0], None)
+    (text,) = texts_of([[row.dialect for row in rows]], [splits])
+    if not text.are_words.any():
+        return None, splits
+    uses, known = Uses(unpaired.sentences, text), _known(linked, unpaired.listed)
+    return evidence_for(uses, known, unpaired.pages, standard, stem_of, jobs, progress), splits
+
+
+def _with_inferred(linked: Iterable[Entry], inferred: Iterable[Entry], held: Container[Key]) -> list[Entry]:
+    """A link that is too weak for an entry gives way, unless people have spoken of it."""
+    found = {entry.key: entry for entry in linked}
+    for entry in inferred:
+        weak = found.get(entry.key)
+        if not weak or (_is_sure(entry) and not _is_sure(weak) and entry.key not in held):
+            found[entry.key] = entry
+    return list(found.values())
 
 
 def widened(
-    linked: Candidates, text: Text, unpaired: Unpaired, settings: Settings, said: Said, jobs: int, progress: Progress
+    linked: Candidates,
+    unpaired: Unpaired,
+    rows: Sequence[Row],
+    settings: Settings,
+    said: Said,
+    jobs: int,
+    progress: Progress,
 ) -> Widened:
-    """`text` is that of the unpaired sentences. The linked entries stay as they are, but for the listed ones."""
-    sides, entries, sounds, attested, words = linked.sides, linked.entries, linked.sounds, {}, []
-    taught = [*map(key_of, unpaired.listed), *(entry.key for entry in entries if entry.score >= Settings.threshold)]
-    if text.are_words.any():
-        evidence = evidence_in(text, unpaired, linked, jobs, progress)
-        odds = evidence.log_odds(shipped_network())
+    """The linked entries stay as they are, but for the listed ones."""
+    (evidence, splits), listed = evidence_in(linked, unpaired, rows, jobs, progress), unpaired.listed
+    sides, entries, attested, words = linked.sides, linked.entries, {}, []
+    taught = [*map(key_of, listed), *(entry.key for entry in entries if _is_sure(entry))]
+    if evidence:
+        readings = readings_of(evidence.guesses, evidence.log_odds(shipped_network()))
         progress("Making entries", 0, None)
-        sides = sides[0].of_text(text), sides[1]
-        inferred = Inferred(evidence, readings_of(evidence.guesses, odds), sides)
+        inferred = Inferred(evidence, readings, sides := (sides[0].of_text(evidence.uses.text), sides[1]))
         sounds, words = Sounds.learn([*taught, *inferred.sure_keys()]), list(inferred.words())
-        found = {entry.key: entry for entry in entries}
-        for entry in inferred.entries(sounds, settings, said.held):
-            weak = found.get(entry.key)
-            if not weak or (weak.score < min(entry.score, Settings.threshold) and entry.key not in said.held):
-                found[entry.key] = entry
-        entries, numbers = list(found.values()), evidence.uses.numbers
-        unlinked = sorted({key_of(row)[0] for row in unpaired.listed} & numbers.keys())
-        attested = dict(
-            zip(unlinked, inferred.attested(np.array([numbers[w] for w in unlinked], np.int64)), strict=True)
-        )
-    elif unpaired.listed:
-        sounds = Sounds.learn(taught)
-    return Widened(
-        with_listed(entries, unpaired.listed, attested, partial(described, sides=sides, sounds=sounds)), sounds, words
-    )
+        entries = _with_inferred(entries, inferred.entries(sounds, settings, said.held), said.held)
+        attested = inferred.attested({key_of(row)[0] for row in listed})
+    else:
+        sounds = Sounds.learn(taught) if listed else linked.sounds
+    entries = with_listed(entries, listed, attested, partial(described, sides=sides, sounds=sounds))
+    return Widened(entries, sounds, (splits, linked.rivals.seen.corpus.splits[1]), words)

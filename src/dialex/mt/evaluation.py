@@ -75,7 +75,7 @@ def _held_out(chosen: Chosen, choice: Choice, trained: Set[str], progress: Progr
             steps["normalize"] = held_out_normalizer(training, chosen, choice, progress)
         if choice.glossary:
             steps["glossary"] = Glossary(training, int(dataset.into_dialect), choice.examples)
-            warn(f"The glossary was learnt afresh from {len(training.pairs):,} pairs, none of which is evaluated.")
+            warn(f"The glossary was learnt afresh from {training}, none of which is evaluated.")
     dataset = unseen(dataset, trained) if trained else dataset
     if (left := len(dataset.segments)) < (total := len(chosen.dataset.segments)):
         warn(

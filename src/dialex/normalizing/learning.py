@@ -1,15 +1,17 @@
 """Make a normaliser from a workspace's lexicon, or from any sentence pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.errors import InputError, warn
+from dialex.lexicon.querying.attestations import Concordance
+from dialex.lexicon.querying.untranslated import TextWord, text_words
 from dialex.normalizing.choosing import shipped_weights
 from dialex.normalizing.examples import Example, is_in_order, readings_in
 from dialex.normalizing.given import given_words
-from dialex.normalizing.model import Material, model_of, respellings
+from dialex.normalizing.model import Material, Unlinked, model_of, respellings
 from dialex.normalizing.normalizer import Built, Entries, Known
 from dialex.normalizing.tuning import held_out, measured, tuned
 from dialex.normalizing.vocabulary import general_for
@@ -21,12 +23,13 @@ from dialex.text.standard import standard_of
 from dialex.text.tokens import is_word
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import REJECTED
-from dialex.workspace.records import Entry
+from dialex.workspace.records import LISTED, Entry, counts_in
 
 if TYPE_CHECKING:
     from dialex.lexicon.learning import Lexicon
 
 _TURNED_DOWN = ("rejected", "judged wrong")
+_MOST_SIGHTINGS = 1
 _WORD_FOR_WORD = 0.95  # The share of pairs whose links are all in order.
 
 
@@ -60,6 +63,23 @@ def _telling(kept: Iterable[Entry], rejected: Iterable[Entry]) -> list[Entry]:
     return [*kept, *(entry for entry in rejected if entry.status in _TURNED_DOWN or entry.is_whim)]
 
 
+def _is_given(entry: Entry) -> bool:
+    return entry.status in ("accepted", "added") or entry.evidence == LISTED
+
+
+def _unlinked(entries: Iterable[Entry], in_text: Mapping[str, TextWord], order: int) -> list[Unlinked]:
+    """A word that stays as it is teaches as much as one that changes."""
+    found = [
+        Unlinked((word, word), min(known.uses, _MOST_SIGHTINGS)) for word, known in in_text.items() if known.taken_for
+    ]
+    for entry in entries:
+        if not entry.has_links and entry.status not in _TURNED_DOWN and " " not in entry.dialect + entry.standard:
+            times = min(entry.count, _MOST_SIGHTINGS) if order > 0 else entry.count
+            word, reading = entry.key[::order]
+            found.append(Unlinked((word, reading), times * (not _is_given(entry)), counts_in(entry.varieties)))
+    return found
+
+
 def lesson_of(
     linked: Iterable[Linked],
     entries: Sequence[Entry],
@@ -67,6 +87,7 @@ def lesson_of(
     page_counts: Counter[str],
     vocabulary: Sequence[Path],
     aim: Aim,
+    in_text: Mapping[str, TextWord],
 ) -> Lesson:
     """`entries` are the lexicon's, and those that speak against a link. `page_counts` are of the side to be written."""
     order = -1 if aim.reverse else 1
@@ -83,7 +104,7 @@ def lesson_of(
             barred.append((word, reading))
         elif not entry.is_whim:
             spelt = (entry.dialect, entry.standard)[::order][1]
-            known[word][reading] = Known(spelt, entry.score, entry.count, entry.status in ("accepted", "added"))
+            known[word][reading] = Known(spelt, entry.score, entry.count, _is_given(entry), entry.evidence)
     examples = []
     for tokens, links, variety in sentences:
         read, target = tokens[::order]
@@ -92,18 +113,21 @@ def lesson_of(
         pattern = " ".join(word_key(t) for t in tokens[1] if is_word(t) and (t not in tokens[0] or t.islower()))
         if read and target:
             examples.append(Example(*readings_in((read, target), turned, verdicts), target, variety, pattern))
-    if not examples:
-        raise InputError("There are no sentence pairs to learn from. Run `dialex align` on some.")
+    unlinked = _unlinked(entries, in_text, order)
+    if not examples and not unlinked:
+        raise InputError("There are no sentence pairs or entries to learn from. Run `dialex align` on some text.")
     counts, text = given_words(vocabulary)
     in_pairs = Counter(token for example in examples for token in example.target if is_word(token))
     code = UNKNOWN if aim.reverse else _language_of(standard, in_pairs + counts)
-    material = Material(examples, text, counts + page_counts, aim.variety)
+    uses = Counter({word: found.uses for word, found in in_text.items()})
+    counts += page_counts + (uses if aim.reverse and not page_counts else Counter())
+    material = Material(examples, text, counts, aim.variety, unlinked, {} if aim.reverse else uses)
     return Lesson(material, dict(known), barred, code)
 
 
 def built_from(lesson: Lesson, progress: Progress = silent) -> Built:
     progress("Preparing the vocabulary", 0, None)
-    general, steps, prior = general_for(lesson.language), respellings(lesson.material.examples), shipped_weights()
+    general, steps, prior = general_for(lesson.language), respellings(lesson.material), shipped_weights()
     cases = held_out(lesson.material, steps, general, prior.choice, progress)
     progress("Building the model", 0, None)
     model = model_of(lesson.material, steps, general)
@@ -111,18 +135,17 @@ def built_from(lesson: Lesson, progress: Progress = silent) -> Built:
 
 
 def workspace_lesson(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim) -> Lesson:
-    from dialex.lexicon.querying.attestations import Concordance
-
     pairs = workspace.pairs(workspace.step("align")["bitext"])
-    varieties = sorted({pair.variety for pair in pairs} - {""})
+    entries = _telling(workspace.entries(), workspace.entries(REJECTED))
+    unpaired = {variety for entry in entries if not entry.has_links for variety in counts_in(entry.varieties)}
+    varieties = sorted({pair.variety for pair in pairs} - {""} | unpaired)
     if aim.variety and aim.variety not in varieties:
         listed = f"It has {', '.join(varieties[:12])}{' and more' * (len(varieties) > 12)}." if varieties else ""
         raise InputError(f"{workspace.path} has no variety {aim.variety!r}. {listed or 'Leave out --variety.'}")
     found = Concordance(workspace).sentences(pairs)
     linked = (Linked(sentence.tokens, sentence.links, pair.variety) for pair, sentence in found)
-    entries = _telling(workspace.entries(), workspace.entries(REJECTED))
     counts = workspace.frequencies("dialect" if aim.reverse else "standard")
-    return lesson_of(linked, entries, workspace.standard, counts, vocabulary, aim)
+    return lesson_of(linked, entries, workspace.standard, counts, vocabulary, aim, text_words(workspace))
 
 
 def lexicon_lesson(
@@ -130,4 +153,8 @@ def lexicon_lesson(
 ) -> Lesson:
     rows = zip(lexicon.rows, lexicon.links, strict=True)
     linked = (Linked((row.dialect, row.standard), links, row.variety) for row, links in rows)
-    return lesson_of(linked, _telling(lexicon.entries, lexicon.rejected), standard, page_counts, vocabulary, Aim())
+    entries, words = (
+        _telling(lexicon.entries, lexicon.rejected),
+        {w: TextWord(n, label) for w, n, label in lexicon.words},
+    )
+    return lesson_of(linked, entries, standard, page_counts, vocabulary, Aim(), words)

@@ -1,7 +1,7 @@
 """All that rewriting a text needs, and how it is counted from examples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +13,24 @@ from dialex.normalizing.readings import Seen, levels_of
 from dialex.normalizing.speller import Speller, speller_of
 from dialex.normalizing.vocabulary import CAPITAL, SMALL, Vocabulary, facts_of, vocabulary_of
 from dialex.text.compiled import Integers, strings
-from dialex.text.normal import counts_by_key, word_form, word_key
+from dialex.text.normal import counts_by_key, digest, word_form, word_key
 from dialex.text.tokens import is_word
 
 LONGEST_WORD = 40
 _RESPELT = 0.35  # From this likeness, a pair teaches the speller.
-_ENOUGH_FOR_A_VARIETY = 300
+_ENOUGH_FOR_A_VARIETY, _ENOUGH_FOR_THE_SPELLER = 300, 10_000
 _MOST_TOKENS = 500_000  # Of each kind of sentence, for the neighbours' counts.
 
 Pair = tuple[str, str]
+
+
+class Unlinked(NamedTuple):
+    """A reading that no sentence pair shows."""
+
+    pair: Pair
+    sightings: int
+    """What it counts for, if the pairs lack its word. With 0, it only teaches the speller."""
+    varieties: Container[str] = ()
 
 
 class Material(NamedTuple):
@@ -32,6 +41,9 @@ class Material(NamedTuple):
     """More of its words, as written."""
     variety: str = ""
     """Whose spellings come first."""
+    unlinked: Sequence[Unlinked] = ()
+    uses: Mapping[str, int] = {}
+    """Of the words of untranslated text in the language that is read."""
 
 
 class Model(NamedTuple):
@@ -63,8 +75,23 @@ def _seen(pairs: Counter[Pair]) -> Seen:
     return dict(seen)
 
 
-def respellings(examples: Iterable[Example]) -> dict[Pair, list[Step]]:
-    short = (pair for pair in _labelled(examples) if max(map(len, pair)) <= LONGEST_WORD)
+def _with_unlinked(pairs: Counter[Pair], unlinked: Iterable[Unlinked]) -> Counter[Pair]:
+    linked = {word for word, _ in pairs}
+    return pairs + Counter({one.pair: one.sightings for one in unlinked if one.pair[0] not in linked})
+
+
+def _teaching(material: Material) -> list[Pair]:
+    """Where the pairs show enough, guesses would only blur what they teach."""
+    room = max(_ENOUGH_FOR_THE_SPELLER - len(_labelled(material.examples)), 0)
+    inferred = [one.pair for one in material.unlinked if one.sightings]
+    return [one.pair for one in material.unlinked if not one.sightings] + sorted(
+        inferred, key=lambda pair: digest("", *pair)
+    )[:room]
+
+
+def respellings(material: Material) -> dict[Pair, list[Step]]:
+    known = dict.fromkeys([*_labelled(material.examples), *_teaching(material)])
+    short = (pair for pair in known if max(map(len, pair)) <= LONGEST_WORD)
     pairs = [pair for pair in short if likeness(*pair) >= _RESPELT]
     return dict(zip(pairs, steps_of(pairs), strict=True))
 
@@ -114,7 +141,9 @@ def model_of(material: Material, steps: Mapping[Pair, list[Step]], general: Voca
     labelled = (zip(map(word_key, example.written), example.readings, strict=True) for example in examples)
     company = company_of(_marked(text, general, own), _marked(labelled, general, own))
     uses = Counter(word for example in examples for written in example.written for word in word_key(written).split())
-    speller = speller_of([steps[pair] for pair in taught if pair in steps])
-    seen = _seen(pairs)
-    levels = levels_of(_seen(in_variety) if material.variety else seen, seen)
+    uses.update(material.uses)
+    speller = speller_of([steps[pair] for pair in dict.fromkeys([*taught, *_teaching(material)]) if pair in steps])
+    seen = _seen(_with_unlinked(pairs, material.unlinked))
+    of_variety = (one for one in material.unlinked if material.variety in one.varieties)
+    levels = levels_of(_seen(_with_unlinked(in_variety, of_variety)) if material.variety else seen, seen)
     return Model(levels, _joined(examples, pairs), dict(uses), speller, own, company)

@@ -43,6 +43,7 @@ class Known(NamedTuple):
     times: int
     is_given: bool
     """By a person."""
+    evidence: str
 
 
 Entries = Mapping[str, Mapping[str, Known]]
@@ -135,7 +136,7 @@ class Normalizer:
         """The log-odds that a word is from a line in dialect."""
         facts = word.facts[0]
         share = max(math.exp(facts[_GENERAL]), math.exp(facts[_OWN]) - 3e-6)
-        uses = self._model.uses.get(word.readings[0], 0)
+        uses = self._model.uses.get(word.readings[0], word.readings[0] in self._entries)
         if uses or share > 1e-7:
             odds = (uses + _KEPT) / (self._total * share + 1) if share > 1e-7 else 30 * uses
         else:

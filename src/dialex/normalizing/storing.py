@@ -22,11 +22,11 @@ from dialex.normalizing.speller import Speller
 from dialex.normalizing.vocabulary import Vocabulary
 from dialex.progress import Progress
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import ALIGNMENTS, FREQUENCIES, LEXICON, NORMALIZERS, REJECTED, TOKENS
+from dialex.workspace.names import ALIGNMENTS, FREQUENCIES, LEXICON, NORMALIZERS, REJECTED, TEXT_WORDS, TOKENS
 
 
 def _origin(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim) -> str:
-    names = workspace.step("align")["bitext"], TOKENS, ALIGNMENTS, LEXICON, REJECTED, *FREQUENCIES.values()
+    names = workspace.step("align")["bitext"], TOKENS, ALIGNMENTS, LEXICON, REJECTED, TEXT_WORDS, *FREQUENCIES.values()
     given = [crc32(read_text(path).encode(errors="surrogatepass")) for path in vocabulary]
     return repr((aim, workspace.codes, list(map(workspace.checksum, names)), given, code_version()))
 

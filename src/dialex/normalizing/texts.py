@@ -13,6 +13,7 @@ from dialex.normalizing.normalizer import LEAST_CONFIDENCE, Built, Change, Norma
 from dialex.normalizing.storing import kept_in
 from dialex.progress import Progress, silent, tracked
 from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.records import LINKED
 
 LONGEST_LINE = 1_000_000
 
@@ -26,7 +27,8 @@ class Normalized:
 
 def _reason(change: Change) -> tuple[str, str]:
     if entry := change.entry:
-        return "lexicon", f"in the lexicon with the score {entry.score:.2f} and the count {entry.times}"
+        how = "in the lexicon" if entry.evidence == LINKED else f"{entry.evidence} in the lexicon,"
+        return "lexicon", f"{how} with the score {entry.score:.2f} and the count {entry.times}"
     if change.sightings:
         return "bitext", f"linked so in the bitext, with the count {change.sightings}"
     return "sounds", ", ".join(
@@ -98,7 +100,7 @@ def normalize(
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> Normalized:
-    """With what the workspace's pairs show. Case, punctuation and spacing stay, and no line depends on another."""
+    """By the workspace's lexicon. Case, punctuation and spacing stay, and no line depends on another."""
     lines = lines.split("\n") if isinstance(lines, str) else list(lines)
     normalizer = load_normalizer(
         workspace,

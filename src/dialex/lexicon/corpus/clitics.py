@@ -5,7 +5,7 @@ nothing marks it, a clitic shows by joining the commonest words of every kind, w
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, permutations, product
 from statistics import median
 from typing import NamedTuple
@@ -18,13 +18,16 @@ from dialex.lexicon.corpus.bitext import Corpus
 from dialex.lexicon.corpus.rows import Row
 from dialex.lexicon.corpus.splits import Splits
 from dialex.text.languages import Language
-from dialex.text.normal import counts_by_key, word_form, word_key
+from dialex.text.normal import counts_by_key, remembered, word_form, word_key
 from dialex.text.similarity import outline
 from dialex.text.standard import standard_of
 from dialex.text.tokens import is_word
 
 Parts = dict[str, tuple[str, ...]]
 """Written words, each with the words that it is made of."""
+Stemmer = Callable[[str], str] | None
+"""Gives a key without its unmarked clitics. None where there are none."""
+_Cutter = Callable[[str], tuple[str, ...]]
 _Sentences = tuple[Sequence[str], Sequence[str]]
 _Clitic = tuple[str, bool]
 """With whether it stands before its stem."""
@@ -123,12 +126,13 @@ def _shown_by_translations(sentences: Iterable[_Sentences], clitics: Iterable[st
     return set(+votes)
 
 
-def _unmarked(tokens: Counter[str], sentences: Iterable[_Sentences], standard: Language) -> Parts:
+def _unmarked(tokens: Counter[str], sentences: Iterable[_Sentences], standard: Language) -> _Cutter | None:
+    """What cuts any key into its parts, if the text has such clitics."""
     letters, counts = str.maketrans(standard.same_letters), Counter[str]()
     for token, count in tokens.items():
         counts[word_key(token).translate(letters)] += count
     if not (clitics := _unmarked_clitics(counts)):
-        return {}
+        return None
     at_large, total = defaultdict[str, float](float), counts.total()
     for word, share in standard_of(standard).common.items():
         at_large[word.translate(letters)] += share * total
@@ -161,11 +165,11 @@ def _unmarked(tokens: Counter[str], sentences: Iterable[_Sentences], standard: L
                 return clitic, *further
         return (word,)
 
-    return {token: found for token in tokens if len(found := parts(word_key(token))) > 1}
+    return parts
 
 
-def _parts(words: Counter[str], marked: set[_Clitic], sentences: Iterable[_Sentences], standard: Language) -> Parts:
-    parts = _unmarked(words, sentences, standard)
+def _parts(words: Counter[str], marked: set[_Clitic], cut: _Cutter | None) -> Parts:
+    parts = {token: found for token in words if len(found := cut(word_key(token))) > 1} if cut else {}
     return parts | {token: found for token in words if len(found := _marked_parts(token, marked)) > 1}
 
 
@@ -182,7 +186,7 @@ def clitics_in(rows: Sequence[Row], standard: Language) -> tuple[Splits, Splits]
     sides = [Counter(chain.from_iterable(pair[side] for pair in sentences)) for side in (0, 1)]
     words = Counter({token: count for token, count in (sides[0] + sides[1]).items() if is_word(token)})
     clitics = _marked_clitics(chain(sentences, (pair[::-1] for pair in sentences)), words)
-    parts = _parts(words, clitics, sentences, standard)
+    parts = _parts(words, clitics, _unmarked(words, sentences, standard))
     return _splits(sides[0], parts), _splits(sides[1], parts)
 
 
@@ -198,21 +202,16 @@ def _marked_in_text(words: Counter[str], standard: Language) -> set[_Clitic]:
     return _elected(votes, _CLEAR_MAJORITY)
 
 
-def with_clitics_of(text: Sequence[Row], corpus: Corpus, standard: Language) -> tuple[Splits, Splits]:
-    """The corpus's splits, and those of the words that only the untranslated `text` has."""
-    sentences = [(row.dialect, row.standard) for row in corpus.rows if not row.flaw]
-    paired = {word_key(token) for dialect, _ in sentences for token in dialect}
-    tokens = Counter(chain.from_iterable(row.dialect for row in text))
-    words = Counter({token: count for token, count in tokens.items() if is_word(token)})
-    known = [parts for parts in corpus.splits[0].parts.values() if len(parts) == 2]
-    clitics = _marked_in_text(words, standard) | {
-        (word_key(cut.clitic), cut.is_before)
-        for parts in known
-        for cut in _marked_cuts("".join(parts))
-        if cut.clitic in parts
-    }
-    new = _splits(
-        Counter({t: n for t, n in words.items() if word_key(t) not in paired}),
-        _parts(words, clitics, sentences, standard),
+def with_clitics_of(text: Sequence[Row], corpus: Corpus, standard: Language) -> tuple[Splits, Stemmer]:
+    """The splits of the corpus's dialect side, and those of the words that only the untranslated `text` has."""
+    sentences, known = [(row.dialect, row.standard) for row in corpus.rows if not row.flaw], corpus.splits[0].parts
+    paired, tokens = (
+        Counter(chain.from_iterable(d for d, _ in sentences)),
+        Counter(chain.from_iterable(r.dialect for r in text)),
     )
-    return Splits({**corpus.splits[0].parts, **new.parts}), corpus.splits[1]
+    words = Counter({token: count for token, count in (tokens + paired).items() if is_word(token)})
+    shown = (cut for parts in known.values() for cut in _marked_cuts("".join(parts)) if cut.clitic in parts)
+    marked = _marked_in_text(words, standard) | {(word_key(cut.clitic), cut.is_before) for cut in shown}
+    cut, decided = _unmarked(words, sentences, standard), set(map(word_key, paired))
+    new = _splits(Counter({t: n for t, n in words.items() if word_key(t) not in decided}), _parts(words, marked, cut))
+    return Splits({**known, **new.parts}), cut and remembered(lambda key: cut(key)[-1])

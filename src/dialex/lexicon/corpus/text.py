@@ -54,6 +54,11 @@ class Text:
     def of(self, sentence: int) -> slice:
         return slice(self.starts[sentence], self.starts[sentence + 1])
 
+    def neighbours(self, tokens: Column, step: int) -> Column:
+        """The tokens so many steps from these, or -1 past the end of a sentence."""
+        starts, ends = self.starts[self.sentences[tokens]], self.starts[self.sentences[tokens] + 1]
+        return np.where((tokens + step >= starts) & (tokens + step < ends), tokens + step, -1)
+
     def spelling(self, tokens: slice | Column) -> list[str]:
         return [self.spellings[number] for number in self.spelt[tokens].tolist()]
 

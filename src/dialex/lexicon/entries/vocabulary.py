@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialex.grouping import grouped
+from dialex.lexicon.corpus.clitics import Stemmer
 from dialex.lexicon.corpus.columns import Column
 from dialex.lexicon.spelling.model import SpellingModel
 from dialex.lexicon.spelling.proposing import Effort, Tree
@@ -38,13 +39,14 @@ class Facts(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, language: Language, uses: Mapping[str, float]) -> None:
-        """`uses` has the words of the text."""
+    def __init__(self, language: Language, uses: Mapping[str, float], stem_of: Stemmer = None) -> None:
+        """`uses` has the words of the text. With `stem_of`, a word that has clitics counts as its stem."""
         self.standard, self._in_use = standard_of(language), standard_of(language).in_use()
         words, shares, standings, cases, families, self._forms = self._in_use[:6]
         self._numbers, own = dict(zip(words.split(), range(len(shares)), strict=True)), list(uses)
         self._by_folded = grouped(own, str.casefold)
-        new = [word for word in own if word not in self._numbers]
+        self._stems = {w: stem for w in self._numbers if (stem := stem_of(w)) != w} if stem_of else {}
+        new = [word for word in dict.fromkeys([*own, *self._stems.values()]) if word not in self._numbers]
         self._numbers.update(zip(new, range(len(shares), len(shares) + len(new)), strict=True))
         self._words, self.lemmas = list(self._numbers), self.standard.lemma_keys
         # Each column ends with the row of an unknown word.
@@ -55,6 +57,9 @@ class Vocabulary:
         self._uses = np.zeros(len(self.standings))
         self._uses[self.places(own)] = list(uses.values())
         at_large = np.r_[shares, np.zeros(len(new) + 1)] * np.where(self.standings, 1, _UNLISTED)
+        wholes, stems = self.places([*self._stems]), self.places([*self._stems.values()])
+        np.add.at(at_large, stems, at_large[wholes])
+        np.maximum.at(self.standings, stems, np.minimum(self.standings[wholes], LISTED))
         self._shares = np.maximum(at_large + self._uses / max(self._uses.sum(), _ENOUGH_TEXT), _RAREST)
         self.log_shares = np.log(self._shares)
         self._own_forms = defaultdict(list)
@@ -108,10 +113,10 @@ class Vocabulary:
         return first, [form for form in dict.fromkeys(found) if self.is_in_orthography_of(last, form)]
 
     @cached_property
-    def are_outdated(self) -> Column:
-        """The text decides between `Fuß` and `Fuss`, or else today's orthography does."""
+    def are_barred(self) -> Column:
+        """Words that are no reading. The text decides between `Fuß` and `Fuss`, or else today's orthography does."""
         found = np.zeros(len(self.cases), bool)
-        found[self.places([*self._in_use.outdated])] = True
+        found[self.places([*self._in_use.outdated, *self._stems])] = True
         found[[n for n, word in enumerate(self._words) if word.casefold() in self._by_folded]] = True
         found[self._uses > 0], found[-1] = False, False
         return found
@@ -128,7 +133,7 @@ class Vocabulary:
 
     def searched_by(self, model: SpellingModel) -> "Search":
         joined = [first for first, count in self._in_use.firsts.items() if count > 1 and first not in self._numbers]
-        words = sorted([*compress(self._words, ~self.are_outdated), *joined])
+        words = sorted([*compress(self._words, ~self.are_barred), *joined])
         places, as_first = self.places(words), self._as_part(words, self._in_use.firsts) + self.compounding
         return Search(model, self, words, places, as_first, model.tree_of(words, self.log_shares[places], as_first))
 

@@ -1,6 +1,6 @@
 """Inferred entries, and what the other words of the text are taken for."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterator, Set
 from typing import Any
 
 import numpy as np
@@ -14,88 +14,100 @@ from dialex.lexicon.inferring.reading import Evidence, Readings
 from dialex.lexicon.settings import Settings
 from dialex.text.normal import lower, word_form
 from dialex.text.sounds import Sounds
-from dialex.text.standard import CAPITAL, LISTED, SMALL
+from dialex.text.standard import CAPITAL, SMALL
 from dialex.workspace.records import DECIMALS, INFERRED, Entry, Key
 
-FLOOR = 0.02
-"""A word whose best guess has a lower score is no candidate."""
-
+_SURE = 0.8
 _ONE_FORM = 0.6  # Of its lemma's chance, what a form needs to count as the very one.
 _FOREIGN = 1.5  # Nats by which a word is commoner abroad.
 
 
 class Inferred:
     def __init__(self, evidence: Evidence, readings: Readings, sides: tuple[Side, Side]) -> None:
-        self._uses, self._known, _, self._guesses = evidence
-        self._readings, self.sides, guesses = readings, sides, evidence.guesses
-        self._as_itself = readings.chances[guesses.is_itself]
-        self._as_other = highest(guesses.dialect[readings.best], readings.scores[readings.best], len(guesses.written))
-        is_read = np.array([word in self._known.partners for word in guesses.written]) | (self._as_other > 0.5)
-        self._examples = self._uses.examples(np.where(is_read, 1, 0.7 * self._as_itself))
+        self._uses, self._known, _, self._guesses = uses, known, _, guesses = evidence
+        self._readings, self._sides, (chances, scores, best) = readings, sides, readings
+        as_itself, as_other = (
+            chances[guesses.is_itself],
+            highest(guesses.dialect[best], scores[best], len(uses.written)),
+        )
+        self._is_itself = as_itself > np.maximum(as_other, 1 - np.bincount(guesses.dialect, chances))
+        is_read = np.array([word in known.partners for word in uses.written]) | (as_other > 0.5)
+        self._examples = uses.examples(np.where(is_read, 1, 0.7 * as_itself))
         self._conventions = Conventions(sides[1].language, guesses.model.respelt_letters())
 
     def sure_keys(self) -> list[Key]:
         best = self._readings.best
-        return list(map(self._guesses.key, best[self._readings.scores[best] > 0.8].tolist()))
+        return list(map(self._guesses.key, best[self._readings.scores[best] > _SURE].tolist()))
 
-    def attested(self, words: Column) -> list[dict[str, Any]]:
+    def _attested(self, words: Column) -> list[dict[str, Any]]:
         """An entry's counts and example for each of these words."""
         rows = self._uses.text.sentences[self._examples[words]].tolist()
-        return [
-            fields | {"example": self._uses.sentences[row].id}
-            for fields, row in zip(self._uses.attested(words), rows, strict=True)
-        ]
+        counted = zip(self._uses.attested(words), rows, strict=True)
+        return [fields | {"example": self._uses.sentences[row].id} for fields, row in counted]
 
-    def _written(self, row: int) -> Key:
-        """Each side in its natural case. The dictionary knows that of most standard words."""
-        guesses, word = self._guesses, self._guesses.dialect[row]
-        token = self._uses.text.spellings[self._uses.text.spelt[self._examples[word]]]
-        inside, key = self.sides[0].attested(token), guesses.words[guesses.standard[row]]
-        case, there = guesses.vocabulary.cases[guesses.heads[row]], self.sides[1].attested(key)
-        has_capital = case == CAPITAL or (case != SMALL and (inside or there or [" "])[0][0].isupper())
-        if case == SMALL and inside and not any(form[0].islower() for form in inside):
-            has_capital = True  # A verb as a noun, or a compound whose last part is one.
-        written = word_form(token) if has_capital else lower(token[0]) + word_form(token)[1:]
+    def attested(self, words: Set[str]) -> dict[str, dict[str, Any]]:
+        """The same for those of these keys that the text has."""
+        found = sorted(self._uses.numbers.keys() & words)
+        return dict(zip(found, self._attested(np.array([self._uses.numbers[w] for w in found], np.int64)), strict=True))
+
+    def _written(self, token: str, key: str, case: int) -> Key:
+        """Each side in its natural case. `case` is the dictionary's, but a verb may be used as a noun."""
+        inside, there = self._sides[0].attested(token), self._sides[1].attested(key)
+        capitals = [form[0].isupper() for form in inside or there]
+        has_capital = case == CAPITAL or (bool(capitals) and (all(capitals) if case == SMALL else capitals[0]))
+        written = word_form(token if has_capital else lower(token[0]) + token[1:])
         dialect = next((form for form in inside if form[0].isupper() == has_capital), (inside or [written])[0])
         agreeing = (form for form in there if form[0].isupper() == has_capital)
         return dialect, next(agreeing, in_case_of("", key, has_capital))
 
-    def entries(self, sounds: Sounds, settings: Settings, held: Container[Key]) -> list[Entry]:
-        """One for each word that links and lists leave open. Those that people spoke of stay beside it."""
-        guesses, (chances, scores, best) = self._guesses, self._readings
-        scores, is_open = (
-            np.where(guesses.is_itself, chances, scores),
-            [w not in self._known.readings for w in guesses.written],
-        )
-        is_wanted = guesses.is_itself & (chances >= settings.threshold) & settings.keep_identical
-        is_wanted[best] = scores[best] >= FLOOR
-        is_wanted &= np.array(is_open, bool)[guesses.dialect]
+    def _rows(self, settings: Settings, held: Container[Key]) -> Column:
+        """The best guess for each word that links and lists leave open, and the guesses that people spoke of."""
+        guesses = self._guesses
+        is_wanted = guesses.is_itself & self._is_itself[guesses.dialect] & settings.keep_identical
+        is_wanted[self._readings.best] = True
+        is_wanted &= np.array([word not in self._known.readings for word in guesses.written])[guesses.dialect]
         if held:
-            is_wanted |= [guesses.key(row) in held for row in range(len(scores))]
-        rows, entries = np.flatnonzero(is_wanted), []
-        for row, fields in zip(rows.tolist(), self.attested(guesses.dialect[rows]), strict=True):
-            dialect, standard = self._written(row)
-            is_name = self.sides[1].is_name(standard)
-            kind = kind_of(
-                self._conventions.explain(*guesses.key(row)), is_name, True, chances[row] < _ONE_FORM * scores[row]
-            )
-            score = round(float(scores[row]), DECIMALS)
-            entries.append(
-                described(dialect, standard, self.sides, sounds, score=score, kind=kind, evidence=INFERRED, **fields)
-            )
-        return entries
+            is_wanted |= [guesses.key(row) in held for row in range(len(is_wanted))]
+        return np.flatnonzero(is_wanted)
 
-    def words(self) -> Iterable[tuple[str, int, str]]:
+    def entries(self, sounds: Sounds, settings: Settings, held: Container[Key]) -> Iterator[Entry]:
+        guesses, rows = self._guesses, self._rows(settings, held)
+        words, chances = guesses.dialect[rows], self._readings.chances[rows]
+        scores = np.where(guesses.is_itself[rows], chances, self._readings.scores[rows])
+        columns = (
+            rows,
+            scores.round(DECIMALS),
+            chances < _ONE_FORM * scores,
+            guesses.vocabulary.cases[guesses.heads[rows]],
+        )
+        tokens = self._uses.text.spelling(self._examples[words])
+        for token, fields, row, score, is_form, case in zip(
+            tokens, self._attested(words), *(column.tolist() for column in columns), strict=True
+        ):
+            pair = self._written(token, (key := guesses.key(row))[1], case)
+            kind = kind_of(self._conventions.explain(*key), self._sides[1].is_name(pair[1]), True, is_form)
+            yield described(*pair, self._sides, sounds, score=score, kind=kind, evidence=INFERRED, **fields)
+
+    def _taken_for(self, word: str, is_foreign: bool, has_capital: bool, is_in_use: bool) -> str:
+        """For a word that stands for itself. Empty if nothing shows that it is more than a word of the dialect."""
+        standard = self._sides[1]
+        if has_capital and standard.is_name(word.capitalize()):
+            return "name"
+        is_standard = is_in_use or standard.standard.is_known(word)
+        return "foreign" if is_foreign else "standard" if is_standard else "name" * has_capital
+
+    def words(self) -> Iterator[tuple[str, int, str]]:
         """Each with its count, and what it is taken for if that is no word of the dialect."""
         uses, guesses = self._uses, self._guesses
-        heads, is_name = guesses.heads[guesses.is_itself], 2 * uses.capitals > uses.inside
-        is_listed, is_foreign = guesses.vocabulary.standings[heads] >= LISTED, foreignness(guesses) > _FOREIGN
-        for number in np.argsort(-uses.counts, kind="stable").tolist():
-            word, label = uses.written[number], ""
-            is_itself = self._as_itself[number] > max(
-                self._as_other[number], 1 - self._as_itself[number] - self._as_other[number]
-            )
-            if self._known.readings.get(word, word if is_itself else "") == word:
-                named = is_name[number] and self.sides[1].is_name(word.capitalize())
-                label = "name" if named else "foreign" if is_foreign[number] and not is_listed[number] else "standard"
-            yield word, int(uses.counts[number]), label
+        facts = uses.in_other_script | (foreignness(guesses) > _FOREIGN), uses.capitalised > 0
+        rows = zip(
+            uses.written,
+            uses.counts.tolist(),
+            self._is_itself,
+            *facts,
+            guesses.is_known[guesses.is_itself],
+            strict=True,
+        )
+        for word, count, is_itself, *signs in sorted(rows, key=lambda row: -row[1]):
+            stays = self._known.readings[word] == word if word in self._known.readings else is_itself
+            yield word, count, self._taken_for(word, *map(bool, signs)) if stays else ""

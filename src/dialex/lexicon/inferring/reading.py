@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from dialex.lexicon.corpus.clitics import Stemmer
 from dialex.lexicon.corpus.columns import Column, best_rows, distinct, totals
+from dialex.lexicon.corpus.text import Text
 from dialex.lexicon.entries.clues import Clues
 from dialex.lexicon.entries.vocabulary import Vocabulary
-from dialex.lexicon.inferring.clues import clues_of, overuse
+from dialex.lexicon.inferring.clues import clues_of
 from dialex.lexicon.inferring.guesses import Guesses, guesses_of
 from dialex.lexicon.inferring.network import Network
 from dialex.lexicon.inferring.uses import Uses
@@ -18,7 +21,6 @@ from dialex.text.languages import Language
 from dialex.workspace.unpaired import Page
 
 _TRANSLATED_OTHERWISE = -0.8  # The log chance that a translator has no form of a word's look-alike.
-_TOPICAL = 1.5  # Nats by which a text may well use a word oftener than the language at large does.
 _MOST_OF_THE_TEXT = 200_000
 _LINKED = 1.5  # Log-odds from a link that was too weak for an entry of its own.
 
@@ -32,6 +34,7 @@ class Known(NamedTuple):
     """All that each is linked to or listed with, and in how many patterns."""
     standard: Counter[str]
     """The words of their standard sides."""
+    translations: Text
 
 
 class Evidence(NamedTuple):
@@ -40,20 +43,16 @@ class Evidence(NamedTuple):
     pages: Sequence[Page]
     guesses: Guesses
 
-    def first_odds(self) -> Column:
-        """By spelling and frequency alone. A frequent word is no spelling of a rare one."""
-        return np.asarray(self.guesses.worth - np.maximum(overuse(self.uses, self.guesses) - _TOPICAL, 0))
-
     def clues(self) -> Clues:
         guesses, readings = self.guesses, self.known.readings
         numbers = {word: number for number, word in enumerate(guesses.words)}
         is_known = np.array([word in readings for word in guesses.written], bool)[guesses.dialect]
         said = np.array([numbers.get(readings.get(word, ""), -1) for word in guesses.written])[guesses.dialect]
-        chances = np.where(is_known, said == guesses.standard, guesses.chances(self.first_odds()))
-        return clues_of(self.uses, guesses, chances, self.pages)
+        chances = np.where(is_known, said == guesses.standard, guesses.chances(guesses.first_odds))
+        return clues_of(self.uses, guesses, chances, self.known.translations, self.pages)
 
     def log_odds(self, network: Network) -> Column:
-        return np.asarray(self.first_odds() + network.log_odds(self.clues()) + self.by_links())
+        return np.asarray(self.guesses.first_odds + network.log_odds(self.clues()) + self.by_links())
 
     def by_links(self) -> Column:
         """Log-odds. A word that translators always rendered as something else is seldom its look-alike."""
@@ -69,11 +68,13 @@ class Evidence(NamedTuple):
 
 
 def evidence_for(
-    uses: Uses, known: Known, pages: Sequence[Page], standard: Language, jobs: int, progress: Progress
+    uses: Uses, known: Known, pages: Sequence[Page], standard: Language, stem_of: Stemmer, jobs: int, progress: Progress
 ) -> Evidence:
-    on_pages = Counter(word for page in pages for word in page.words.split())
-    vocabulary = Vocabulary(standard, dict((known.standard + on_pages).most_common(_MOST_OF_THE_TEXT)))
-    return Evidence(uses, known, pages, guesses_of(uses.written, known.readings, vocabulary, jobs, progress))
+    if stem_of:
+        pages = [page._replace(words=" ".join(dict.fromkeys(map(stem_of, page.words.split())))) for page in pages]
+    on_pages = Counter(chain.from_iterable(page.words.split() for page in pages))
+    vocabulary = Vocabulary(standard, dict((known.standard + on_pages).most_common(_MOST_OF_THE_TEXT)), stem_of)
+    return Evidence(uses, known, pages, guesses_of(uses, known.readings, vocabulary, jobs, progress))
 
 
 class Readings(NamedTuple):

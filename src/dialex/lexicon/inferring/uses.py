@@ -9,10 +9,12 @@ from dialex.lexicon.corpus.columns import Column, best_rows, members, numbered, 
 from dialex.lexicon.corpus.text import Text
 from dialex.lexicon.entries.casing import inside_sentences
 from dialex.lexicon.entries.evidence import cells_of
+from dialex.text.normal import letter_script
 from dialex.text.sentences import ends_sentence
 from dialex.workspace.records import Pair
 
-_SAMPLED = 24
+_SAMPLED = 100
+_OWN_SCRIPT = 0.1  # Of the running words.
 _GOOD_LENGTH = 10  # Tokens of an example.
 
 
@@ -32,10 +34,17 @@ class Uses:
         self.weights = self._summed(self._weights[text.sentences])
         """The counts, where the sentences of one pattern share a weight of 1."""
         inside = inside_sentences(text)
-        self.inside, self.capitals = self._summed(inside), self._summed(inside & text.capitals)
+        self.capitalised = self._summed(inside * (2 * text.capitals - 1)) / (self._summed(inside) + 0.3)
+        """From -1 to 1, by its uses inside sentences."""
 
     def _summed(self, by_token: Column) -> Column:
         return np.bincount(self.by_token[self._tokens], by_token[self._tokens], len(self.written)).astype(float)
+
+    @cached_property
+    def in_other_script(self) -> Column:
+        """By word, whether it is in a script that the text only quotes in."""
+        scripts = numbered([next(filter(None, map(letter_script, word)), "") for word in self.written])[1]
+        return np.asarray(totals(scripts, self.weights) < _OWN_SCRIPT * self.weights.sum())
 
     @cached_property
     def sample(self) -> Column:
@@ -44,13 +53,6 @@ class Uses:
         tokens = self._tokens[np.lexsort((lots, self.by_token[self._tokens]))]
         words = self.by_token[tokens]
         return np.asarray(tokens[np.arange(len(words)) - np.searchsorted(words, words) < _SAMPLED])
-
-    def neighbours(self, step: int) -> Column:
-        """Of the sample's tokens. -1 past the end of a sentence."""
-        places = np.clip(self.sample + step, 0, len(self.by_token) - 1)
-        return np.where(
-            (self.text.sentences[places] == self.text.sentences[self.sample]) & (places != self.sample), places, -1
-        )
 
     def examples(self, is_read: Column) -> Column:
         """For each word, its token in a sentence that is whole and short, and has words that can be read."""

@@ -137,17 +137,14 @@ class SpellingModel:
         rows = np.where(at >= 0, len(_PLACES) * self._size + at, self._plain_rows(around))
         return Meant(rows.astype(np.int32), np.flatnonzero(letters == EDGE))
 
-    def log_ratios(self, dialect: Written, standard: Meant, d: Column, s: Column, *, whole: bool = False) -> Floats:
-        """For each `dialect[d]` and `standard[s]`: how much likelier the first is as a spelling of the second.
-
-        With `whole`, no beginning or ending may be another altogether.
-        """
+    def log_ratios(self, dialect: Written, standard: Meant, d: Column, s: Column) -> Floats:
+        """For each `dialect[d]` and `standard[s]`: how much likelier the first is as a spelling of the second."""
 
         def part(some: slice) -> Floats:
             found = edit_paths.ratios(dialect, d[some].astype(np.int32), standard, s[some].astype(np.int32), chances)
             return np.log(np.maximum(found, np.exp(UNRELATED))).astype(np.float32)
 
-        chances = self._chances._replace(start=_free_part(0, 1), end=_free_part(0, 1)) if whole else self._chances
+        chances = self._chances
         return np.concatenate(in_threads(part, len(d), _PAIRS_A_PART, self._jobs))
 
     def of_pairs(self, dialect: Sequence[str], standard: Sequence[str]) -> Floats:

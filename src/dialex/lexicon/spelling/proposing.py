@@ -64,9 +64,9 @@ class _Ways(NamedTuple):
 @compiled
 def tree_of(letters: Codes, rows: Codes, log_shares: Floats, as_first: Floats) -> Tree:
     edges, size = np.flatnonzero(letters == EDGE), len(letters) + 1
-    tree = Tree(np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32), np.full(size, -1, np.int32),
-                np.full(size, -np.inf, np.float32), np.full(size, -np.inf, np.float32),
-                np.full(size, -np.inf, np.float32))  # fmt: skip
+    (labels, own_rows, children), words = np.zeros((3, size), np.int32), np.full(size, -1, np.int32)
+    own, firsts, best = np.full((3, size), -np.inf, np.float32)
+    tree = Tree(labels, own_rows, children, words, own, firsts, best)
     going, nodes = np.arange(len(log_shares)), np.zeros(len(log_shares), np.int32)
     count, depth, parents = 1, 0, np.zeros(size, np.int32)
     while len(going):
@@ -90,8 +90,8 @@ def tree_of(letters: Codes, rows: Codes, log_shares: Floats, as_first: Floats) -
     tree.children[0] = 1
     for node in range(count):
         tree.children[node + 1] += tree.children[node]
-    return Tree(tree.letters[:count].copy(), tree.rows[:count].copy(), tree.children[: count + 1].copy(), tree.words[:count].copy(),
-                tree.own[:count].copy(), tree.as_first[:count].copy(), tree.best[:count].copy())  # fmt: skip
+    ends = children[: count + 1]
+    return Tree(labels[:count], own_rows[:count], ends, words[:count], own[:count], firsts[:count], best[:count])
 
 
 @compiled

@@ -1,7 +1,7 @@
 """Keep what is evaluated apart from what was learnt from."""
 
 import math
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from itertools import chain
 
 from dialex.errors import InputError
@@ -9,8 +9,10 @@ from dialex.formats.segments import Dataset, Segment, lot
 from dialex.text.normal import digest, sentence_key
 from dialex.text.patterns import pattern
 from dialex.text.tokens import words
+from dialex.workspace.unpaired import Unpaired
 
 TEST_SHARE = 0.2
+_SHARED_RUN = 4  # Words.
 
 
 def text_mark(text: str) -> str:
@@ -49,6 +51,32 @@ def training_part(pool: list[Segment], dataset: Dataset, share: float, seed: int
     texts = {text for segment in dataset.segments for text in segment[:2] if text}
     held_out = drawn((segment.unit for segment in pool if not texts.isdisjoint(segment[:2])), share, seed)
     return [segment for segment in pool if segment.unit not in held_out]
+
+
+def _runs(text: str, sizes: Iterable[int]) -> set[tuple[str, ...]]:
+    keys = tuple(map(sentence_key, words(text)))
+    return {keys[start : start + size] for size in sizes for start in range(len(keys) - size + 1)}
+
+
+def apart_from(scored: Sequence[Segment], unpaired: Unpaired) -> Unpaired:
+    """Without those pages, and any sentence that has a run of words from one that is scored, however it is cut."""
+    pages, texts = {s.page for s in scored if s.page}, {text for s in scored for text in (*s[:3], *s.others) if text}
+    parts = set().union(*(_runs(text, range(1, _SHARED_RUN + 1)) for text in texts))
+    wholes = set().union(*(_runs(text, [min(len(words(text)), _SHARED_RUN)]) for text in texts)) - {()}
+
+    def is_apart(text: str) -> bool:
+        own = _runs(text, [min(len(words(text)), _SHARED_RUN)])
+        return own.isdisjoint(parts) and wholes.isdisjoint(_runs(text, range(1, _SHARED_RUN)))
+
+    return Unpaired(
+        [row for row in unpaired.sentences if row.dialect_title not in pages and is_apart(row.dialect)],
+        [page for page in unpaired.pages if page.title not in pages],
+        [
+            row
+            for row in unpaired.listed
+            if " " not in row.dialect or _runs(row.dialect, [_SHARED_RUN]).isdisjoint(parts)
+        ],
+    )
 
 
 def is_seen(segment: Segment, known: Set[str]) -> bool:

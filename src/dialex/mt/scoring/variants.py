@@ -15,13 +15,14 @@ from dialex.mt.systems.learning import distinct_pairs, languages_of
 from dialex.progress import Progress
 from dialex.text.normal import digest, word_key
 from dialex.text.tokens import words
-from dialex.workspace.records import Entry
+from dialex.workspace.records import INFERRED, Entry
 
 
 def attested(chosen: Chosen, progress: Progress) -> tuple[list[Entry], str]:
     """The lexicon of the data's dialect, and where it is from."""
     if (workspace := chosen.own_workspace) and workspace.has("align") and workspace.step("align"):
-        return workspace.entries(), "workspace"
+        # What was inferred may be from the very sentences that are scored, and nobody has seen it translated.
+        return [entry for entry in workspace.entries() if entry.evidence != INFERRED], "workspace"
     warn("There is no lexicon of this dialect, so spelling variants are learnt from the data's own pairs. See -w.")
     pairs = distinct_pairs([*as_given(chosen.dataset).segments, *chosen.dataset.training])
     return lexicon_of(pairs, languages_of(chosen, None), None, progress).entries, "data"

@@ -25,7 +25,7 @@ class Glossary:
             if entry.key[0] != entry.key[1] and not entry.is_whim:
                 self._entries[tuple(entry.key[side].split())].append((entry.dialect, entry.standard))
         self._longest = max(map(len, self._entries), default=0)
-        self._nearest = _Nearest(training.pairs, side, examples) if examples else None
+        self._nearest = _Nearest(training.pairs, side, examples) if examples and training.pairs else None
         self._hints = cache(self._look_up)
 
     def _look_up(self, text: str) -> tuple[Pairs, Pairs]:

@@ -1,6 +1,6 @@
-"""The pairs that a normaliser or a glossary may learn from, so that it has seen nothing that is evaluated."""
+"""What a normaliser or a glossary may learn from, so that it has seen nothing that is evaluated."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dialex.errors import InputError
@@ -9,13 +9,15 @@ from dialex.lexicon.learning import Lexicon, lexicon_of
 from dialex.mt.data.choosing import Choice, Chosen
 from dialex.mt.data.direction import as_given
 from dialex.mt.data.mined import dataset_of
-from dialex.mt.data.splitting import training_part
+from dialex.mt.data.splitting import apart_from, marks, training_part, unseen
 from dialex.progress import Progress
 from dialex.text.codes import tag_of
 from dialex.text.languages import UNKNOWN, Language, language
+from dialex.workspace.attribution import lexicon_sources
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import BITEXT, REJECTED
 from dialex.workspace.records import Pair
+from dialex.workspace.unpaired import Unpaired, unpaired_in
 
 
 class Training(NamedTuple):
@@ -28,6 +30,15 @@ class Training(NamedTuple):
     workspace: Workspace | None
     """If they are its pairs."""
     lexicon: Lexicon
+    unpaired: Unpaired = Unpaired()
+
+    def __str__(self) -> str:
+        sizes = {
+            "pairs": self.pairs,
+            "untranslated sentences": self.unpaired.sentences,
+            "listed pairs": self.unpaired.listed,
+        }
+        return " and ".join(f"{len(rows):,} {name}" for name, rows in sizes.items() if rows)
 
 
 def distinct_pairs(segments: Iterable[Segment]) -> list[Pair]:
@@ -44,6 +55,14 @@ def pairs_of(workspace: Workspace) -> list[Segment]:
     return dataset_of(pairs, workspace).segments
 
 
+def _unpaired(workspace: Workspace, scored: Sequence[Segment]) -> Unpaired:
+    """What `align` would use, less all that is scored."""
+    record = workspace.manifest["steps"].get("align", {"bitext": BITEXT, "settings": {}})
+    settings, pairs = record["settings"], workspace.pairs(record["bitext"])
+    sources = [] if settings.get("paper") else lexicon_sources(workspace)
+    return apart_from(scored, unpaired_in(workspace, sources, pairs, settings.get("infer", True)))
+
+
 def training_of(chosen: Chosen, choice: Choice, progress: Progress) -> Training:
     """A data set's own training split; else part of the workspace's pairs, or else of the data's."""
     flag, dataset = "--normalize" if choice.normalize else "--glossary", as_given(chosen.dataset)
@@ -55,9 +74,12 @@ def training_of(chosen: Chosen, choice: Choice, progress: Progress) -> Training:
         raise InputError(f"{flag} learns one language at a time. Name its folder, or choose it with --variety.")
     pool = pairs_of(workspace) if workspace else [s for s in dataset.training or dataset.segments if s.standard]
     segments = pool if dataset.training else training_part(pool, dataset, choice.test_share, choice.seed)
-    if not segments:
-        raise InputError(f"{flag} needs pairs of dialect and standard to learn from, besides those it is tested on.")
+    unpaired = _unpaired(workspace, unseen(dataset, marks(segments)).segments) if workspace else Unpaired()
+    if not (segments or unpaired.sentences or unpaired.listed):
+        raise InputError(f"{flag} needs pairs or dialect text to learn from, besides what it is tested on.")
     entries = [*workspace.entries(), *workspace.entries(REJECTED)] if workspace and workspace.has("align") else []
     pairs, languages = distinct_pairs(segments), languages_of(chosen, workspace)
-    lexicon = lexicon_of(pairs, languages, {entry.key: entry.status for entry in entries if entry.status}, progress)
-    return Training(segments, pairs, pool, languages, workspace, lexicon)
+    lexicon = lexicon_of(
+        pairs, languages, {entry.key: entry.status for entry in entries if entry.status}, progress, unpaired
+    )
+    return Training(segments, pairs, pool, languages, workspace, lexicon, unpaired)

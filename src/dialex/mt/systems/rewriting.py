@@ -25,6 +25,6 @@ def held_out_normalizer(training: Training, chosen: Chosen, choice: Choice, prog
         counts = workspace.frequencies("standard") - Counter(word_form(w) for text in tested for w in words(text))
     lesson = lexicon_lesson(training.lexicon, training.languages[1], counts, as_paths(choice.vocabulary))
     normalizer = Normalizer(built_from(lesson, progress), False)
-    warn(f"The normaliser was learnt afresh from {len(training.pairs):,} pairs, none of which is evaluated.")
+    warn(f"The normaliser was learnt afresh from {training}, none of which is evaluated.")
     rewrite = cache(lambda text: clean(normalizer(text)))
     return lambda request: request._replace(text=rewrite(request.text))
