@@ -1,12 +1,14 @@
 """Whole commands on real text, each beside its peers in the same run.
 
-    python benchmarks/speed.py [align] [package] [arabic] [unlinked] [models] [wiki] [paper] [lookup] [--eflomal PATH]
+    python benchmarks/speed.py [align] [text] [package] [arabic] [unlinked] [models] [wiki] [paper] [lookup]
+        [--eflomal PATH]
 
 Peers that would take hours are timed on two parts of different size, so that their start-up is counted once.
 Each command runs once on a little input first, so that prepared dictionaries and compiled code are at hand.
 """
 
 import argparse
+import json
 import os
 import random
 import re
@@ -14,12 +16,14 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 import dialex
 from common import DATA, DIALECTS, Timed, bitext, gold_wiki, judged_sentences, timed
+from dialex.formats.reading import read_lines
 from dialex.formats.tables import write_tsv
 from dialex.neural.loading import MBERT
 
@@ -93,6 +97,37 @@ def tenfold(pairs: Sequence[Sequence[str]]) -> list[list[str]]:
     ]
 
 
+def grown(lines: Sequence[str], size: int) -> Iterator[str]:
+    """So many words, in copies that respell rare ones. The vocabulary grows as the size to the power of 0.75."""
+    lots, counts = random.Random(0), Counter(word for line in lines for word in line.split())
+
+    def respelt(word: str, copy: int) -> str:
+        if not copy or counts[word] > 1 or len(word) < 5 or lots.random() > copy**-0.25:
+            return word
+        place = lots.randrange(1, len(word) - 1)
+        return word[:place] + lots.choice("aeiouhnrdg") + word[place + lots.randrange(2) :]
+
+    for number in range(round(size / counts.total() * len(lines))):
+        copy, line = divmod(number, len(lines))
+        yield " ".join(respelt(word, copy) for word in lines[line].split())
+
+
+def text() -> None:
+    """No real Bavarian text of these sizes is at hand. The Arabic is real."""
+
+    def read(lines: Iterable[str], *codes: str) -> Timed:
+        Path("text.txt").write_text("".join(line + "\n" for line in lines), "utf-8")
+        return run("align", "--dialect-text", "text.txt", "--languages", *codes)
+
+    bavarian = (DATA / "related/unpaired/bar_de.txt").read_text("utf-8").splitlines()
+    arabic = [json.loads(page)["dialect_text"] for page in read_lines(DATA / "related/wikis/arz_ar.large.jsonl.gz")]
+    for name, lines, codes in ("Bavarian", bavarian, ("bar", "de")), ("Arabic", arabic, ("arz", "ar")):
+        read(lines[:20], *codes)
+        show(f"{name} text", read(lines, *codes))
+    for millions in 1, 10:
+        show(f"Bavarian, grown to {millions} million words", read(grown(bavarian, millions * 10**6), "bar", "de"))
+
+
 def package() -> None:
     from awesome_reference import package_links, save_for_package
 
@@ -159,7 +194,7 @@ def lookup() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (align, package, arabic, unlinked, models, wiki, paper, lookup)}
+    tasks = {task.__name__: task for task in (align, text, package, arabic, unlinked, models, wiki, paper, lookup)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tasks", nargs="+", choices=tasks)
     parser.add_argument("--eflomal", type=lambda path: Path(path).absolute(), help="the path of eflomal-align")

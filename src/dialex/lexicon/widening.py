@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from dialex.errors import warn
 from dialex.lexicon.corpus.bitext import texts_of
 from dialex.lexicon.corpus.clitics import with_clitics_of
 from dialex.lexicon.corpus.rows import Row
@@ -19,6 +20,7 @@ from dialex.lexicon.inferring.uses import Uses
 from dialex.lexicon.settings import Said, Settings
 from dialex.progress import Progress
 from dialex.text.sounds import Sounds
+from dialex.text.standard import standard_of
 from dialex.workspace.records import Entry, Key, Pair
 from dialex.workspace.unpaired import Unpaired
 
@@ -58,6 +60,9 @@ def evidence_in(
     if not text.are_words.any():
         return None, splits
     uses, known = Uses(unpaired.sentences, text), _known(linked, unpaired.listed)
+    if not (known.standard or unpaired.pages or standard_of(standard).in_use().shares):
+        warn(f"dialex knows no words of {standard.name}, so it can't read the text. Add sentence pairs or a word list.")
+        return None, splits
     return evidence_for(uses, known, unpaired.pages, standard, stem_of, jobs, progress), splits
 
 

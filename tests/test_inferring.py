@@ -1,0 +1,206 @@
+"""Entries from text with no translation. The Bavarian is model-written."""
+
+from pathlib import Path
+
+import pytest
+
+import dialex
+from conftest import read_tsv
+from dialex.formats.segments import Segment
+from dialex.lexicon.entries.vocabulary import Vocabulary
+from dialex.lexicon.learning import lexicon_of
+from dialex.mt.data.splitting import apart_from
+from dialex.mt.systems import learning
+from dialex.text.languages import language
+from dialex.workspace.records import Pair
+from dialex.workspace.unpaired import Page, Unpaired
+
+STORIES = """\
+Da Buagamoasta hod gestan de neie Bruckn üwa'n Boch eröffnet.
+De Kinda spuin am Nochmittog im Goatn hinta da Kiach.
+Im Somma foahn mia oft mitn Radl zum Wossafoi.
+Mei Schwesta oabat seit drei Joahr im Kronknhaus.
+Da Herr Wimschneider hod am Mittwoch Gebuatstog.
+Im Winta is de Stroßn zwischn de Dörfa oft gspeat.
+De Feiaweah hod an Wossaschodn im Kella gmeldt.
+Da Lehra vazöht a Gschicht vom oidn Kini.
+Am Sunndog gibt's bei da Großmuatta an Schweinsbrodn.
+De Landschoft is im Herbst bsondas schee.
+Auf da Wiesn steht a Scheickl mit ana rodn Fohna.
+Da Nochbar hod sei Weakzeig in da Weakstott vagessn.
+Des Liad hoaßt "where the river flows" und is recht bekonnt.
+De Regierung hod de Vawoitung vom Landkreis vaändat.
+Nochm Essn trinkt da Voda a Glasl Wossa.
+De Eisnbohn foaht jedn Tog noch Regnsbuag.
+Da Wimschneider und sei Bruada hom an Gloifl troffa.
+De Gmoa hod a Bibliothek und a Museum.
+Sie hod d'Kiach gsehng und d'Stroßn und d'Gmoa.
+Des hod a g'macht und g'sagt, wos a g'hört hod.
+Auf Russisch hoaßt des вода.
+""".splitlines()
+PAIRS = [
+    ("Da Voda trinkt a Wossa.", "Der Vater trinkt ein Wasser."),
+    ("De Kiach is oid.", "Die Kirche ist alt."),
+    ("Da Goatn is groß.", "Der Garten ist groß."),
+    ("De Kinda hom koa Wossa.", "Die Kinder haben kein Wasser."),
+]
+LANGUAGES = language("bar"), language("de")
+
+
+def aligned(folder="w", **flags):
+    return dialex.align(folder, **{"dialect_text": STORIES, "languages": ("bar", "de"), "method": "spelling"} | flags)
+
+
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory, _prepared):
+    with pytest.MonkeyPatch.context() as patch:
+        (cache := tmp_path_factory.mktemp("cache")).joinpath("prepared").symlink_to(_prepared)
+        patch.setenv("DIALEX_CACHE", str(cache))
+        return aligned(tmp_path_factory.mktemp("alone") / "w", method=None)
+
+
+def readings(entries):
+    return {entry.dialect: entry.standard for entry in entries}
+
+
+def test_text_alone_gives_entries_with_no_model(alone):
+    expected = {"Landschoft": "Landschaft", "Schwesta": "Schwester", "zwischn": "zwischen", "vagessn": "vergessen"}
+    assert expected.items() <= readings(alone.entries).items()
+    assert {(entry.evidence, entry.probability) for entry in alone.entries} == {("inferred", 0)}
+    assert not alone.record["models"]
+
+
+def test_a_compound_that_no_list_has_is_read_by_its_parts():
+    text = [*STORIES, "De Landschoftsvawoitung hod an Bericht gschriem."]
+    assert not Vocabulary(LANGUAGES[1], {}).facts(["landschaftsverwaltung"]).is_known[0]
+    assert readings(aligned(dialect_text=text).entries)["Landschoftsvawoitung"] == "Landschaftsverwaltung"
+
+
+def test_names_quotations_standard_words_and_the_dialects_own_get_no_look_alike(alone):
+    expected = {"wimschneider": "name", "where": "foreign", "вода": "foreign", "bibliothek": "standard"}
+    expected |= {"regierung": "standard", "schwesta": ""}
+    taken_for = {row["word"]: row["taken_for"] for row in read_tsv(alone.workspace.path / "text-words.tsv")}
+    assert {word: taken_for[word] for word in expected} == expected
+    kept = {entry.key[0] for entry in alone.entries}
+    assert kept & {*expected, "gloifl", "scheickl"} == {"schwesta"}
+
+
+def test_an_entry_counts_its_uses_and_quotes_one(alone):
+    (entry,) = (entry for entry in alone.entries if entry.dialect == "hod")
+    examples = {row["id"]: row["dialect"] for row in read_tsv(alone.workspace.path / "text-examples.tsv")}
+    assert (entry.standard, entry.count) == ("hat", sum(line.replace(".", "").split().count("hod") for line in STORIES))
+    assert examples[entry.example] in STORIES
+    assert " hod" in examples[entry.example]
+
+
+def test_an_article_is_cut_off_and_a_prefix_is_not(alone):
+    cut = alone.workspace.read_json("clitics.json")["dialect"]
+    assert cut["d'kiach"] == ["d'", "Kiach"]
+    assert "g'macht" not in cut
+    assert readings(alone.entries)["g'macht"] == "gemacht"
+
+
+def test_text_leaves_the_linked_entries_and_their_analysis_as_they_were():
+    linked, whole = aligned("a", bitext=PAIRS, dialect_text=None), aligned("b", bitext=PAIRS)
+    own = [entry._replace(group="") for entry in whole.entries if entry.evidence == "linked"]
+    assert own == [entry._replace(group="") for entry in linked.entries]
+    assert len(whole.entries) > 3 * len(own) > 0
+    for part in "quartiles", "edit_distance", "correspondences":
+        assert whole.record["analysis"][part] == linked.record["analysis"][part]
+    with pytest.warns(dialex.DialexWarning, match="--no-infer"):
+        assert aligned("c", bitext=PAIRS, infer=False).entries == linked.entries
+
+
+def test_scores_depend_on_neither_the_threshold_nor_the_cores(alone):
+    strict = aligned(threshold=0.9, jobs=1).entries
+    assert [entry[:3] for entry in strict] == [entry[:3] for entry in alone.entries if entry.score >= 0.9]
+    assert 0 < len(strict) < len(alone.entries)
+
+
+def scores(sentences, pages=(), listed=()):
+    unpaired = Unpaired([Pair.of(text, "", "Page") for text in sentences], pages, [Pair.of(*pair) for pair in listed])
+    lexicon = lexicon_of([], LANGUAGES, unpaired=unpaired)
+    return {entry.key[0]: (entry.key[1], entry.score) for entry in [*lexicon.rejected, *lexicon.entries]}
+
+
+@pytest.mark.parametrize("word", ["wand", "wind"])
+def test_the_linked_page_tells_which_word_to_expect(word):
+    assert scores([*STORIES, "Do is a Wönd."], [Page("", "Page", f"da ein ist {word}")])["wönd"][0] == word
+
+
+def test_a_word_list_teaches_a_spelling_that_the_text_could_not():
+    words = "Schule Schiff Tisch Fisch Schaf Busch Schnee Tasche Schuh Flasche Schrank Kirsche Schwein Frosch Schloss"
+    listed = [(word.lower().replace("sch", "x").capitalize(), word) for word in words.split()]
+    text = ["Des is de Waxmaxine."]
+    assert scores(text)["waxmaxine"][0] != "waschmaschine"
+    assert scores(text, listed=listed)["waxmaxine"][0] == "waschmaschine"
+
+
+def test_a_correction_of_an_inferred_entry_outlasts_more_text():
+    aligned()
+    Path("w/corrections.tsv").write_text("action\tdialect\tstandard\nreject\tSchwesta\tSchwester\n", "utf-8")
+    again = aligned(dialect_text=["De Schwesta is do."], name="more", add=True)
+    assert "Schwesta" not in readings(again.entries)
+
+
+@pytest.mark.parametrize("text", [["1 2 3", "a"], ["Servus"], ["hod " * 3000]])
+def test_hardly_any_text_is_no_error(text, recwarn):
+    assert len(aligned(dialect_text=text).entries) <= 1
+
+
+def test_a_standard_with_no_known_words_is_named_as_the_cause():
+    with pytest.warns(dialex.DialexWarning, match="knows no words of"):
+        assert not aligned(languages=("bar", "qu")).entries
+
+
+def test_todays_orthography_is_proposed_unless_the_text_has_the_other():
+    def barred(uses):
+        vocabulary, words = Vocabulary(LANGUAGES[1], uses), ["straße", "strasse", "fluss", "fluß", "dass", "daß"]
+        return [
+            word for word, place in zip(words, vocabulary.places(words), strict=True) if vocabulary.are_barred[place]
+        ]
+
+    assert barred({}) == ["strasse", "fluß", "daß"]
+    assert barred({"strasse": 2}) == ["straße", "fluß", "daß"]
+
+
+def test_words_with_vowel_signs_are_in_the_vocabulary():
+    assert Vocabulary(language("hi"), {}).facts(["शिक्षक", "पानी"]).is_known.all()
+
+
+def test_normalize_and_glosses_need_no_pairs(alone):
+    done = dialex.normalize("Mei Schwesta hod de Landschoft vagessn.", alone.workspace)
+    assert done.lines[0].split()[1:3] + done.lines[0].split()[4:] == ["Schwester", "hat", "Landschaft", "vergessen."]
+    assert all("inferred" in change["why"] for change in done.changes if change["dialect"] == "Schwesta")
+    standard = "Die Regierung hat die Verwaltung verändert."
+    assert dialex.normalize(standard, alone.workspace).lines == [standard]
+    glosses = dialex.lookup("Schwesta hod", alone.workspace).gloss
+    assert [gloss.readings[0].standard for gloss in glosses] == ["Schwester", "hat"]
+
+
+def test_normalize_follows_a_word_list_alone():
+    dialex.align("w", dictionary=[("Gloifl", "Rüpel"), ("Kiach", "Kirche")], languages=("bar", "de"))
+    assert dialex.normalize("Gloifl in Kiach", "w").lines == ["Rüpel in Kirche"]
+
+
+def test_scored_sentences_are_kept_out_of_the_text_however_it_is_cut():
+    scored = [Segment("De Kiach is oid. Da Goatn is recht groß.", "x"), Segment("Griaß di!", page="Gruß")]
+    leaking = ["de kiach is oid", "Und da Goatn is recht groß, gell?", "Is oid.", "Griaß di, Sepp!"]
+    apart = ["De Kiach is schee und da Goatn aa.", "Pfiat di!"]
+    rows = [Pair.of(text, "") for text in (*leaking, *apart)] + [Pair.of("Wos anders.", "", "Gruß")]
+    left = apart_from(scored, Unpaired(rows, [Page("", "Gruß", "grüß dich"), Page("", "Dorf", "dorf")]))
+    assert ([row.dialect for row in left.sentences], [page.title for page in left.pages]) == (apart, ["Dorf"])
+
+
+def test_evaluate_learns_from_the_text_but_not_from_what_it_scores(cli, monkeypatch):
+    aligned()
+    learnt, lexicon_of = [], learning.lexicon_of
+    monkeypatch.setattr(learning, "lexicon_of", lambda *given: learnt.append(lexicon_of(*given)) or learnt[-1])
+    tested = [STORIES[3], STORIES[9], "Da Voda hod's vagessn."]
+    Path("d.txt").write_text("\n".join(tested), "utf-8")
+    Path("s.txt").write_text("Meine Schwester arbeitet.\nDie Landschaft ist schön.\nDer Vater vergaß es.", "utf-8")
+    flags = "--standard s.txt -w w --command cat --to de --metric chrf --normalize"
+    result = cli.json("evaluate", "d.txt", *flags.split())
+    known = {word for word, *_ in learnt[0].words}
+    assert known & {"schwesta", "landschoft", "vagessn"} == {"vagessn"}
+    assert any(f"from {len(STORIES) - 2} untranslated sentences" in note for note in result["warnings"])
