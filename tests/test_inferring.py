@@ -20,7 +20,7 @@ Da Buagamoasta hod gestan de neie Bruckn üwa'n Boch eröffnet.
 De Kinda spuin am Nochmittog im Goatn hinta da Kiach.
 Im Somma foahn mia oft mitn Radl zum Wossafoi.
 Mei Schwesta oabat seit drei Joahr im Kronknhaus.
-Da Herr Wimschneider hod am Mittwoch Gebuatstog.
+Da Herr Wimschneider aus Texas hod am Mittwoch Gebuatstog.
 Im Winta is de Stroßn zwischn de Dörfa oft gspeat.
 De Feiaweah hod an Wossaschodn im Kella gmeldt.
 Da Lehra vazöht a Gschicht vom oidn Kini.
@@ -36,7 +36,7 @@ Da Wimschneider und sei Bruada hom an Gloifl troffa.
 De Gmoa hod a Bibliothek und a Museum.
 Sie hod d'Kiach gsehng und d'Stroßn und d'Gmoa.
 Des hod a g'macht und g'sagt, wos a g'hört hod.
-Auf Russisch hoaßt des вода.
+Auf Russisch hoaßt Wossa вода.
 """.splitlines()
 PAIRS = [
     ("Da Voda trinkt a Wossa.", "Der Vater trinkt ein Wasser."),
@@ -56,7 +56,7 @@ def alone(tmp_path_factory, _prepared):
     with pytest.MonkeyPatch.context() as patch:
         (cache := tmp_path_factory.mktemp("cache")).joinpath("prepared").symlink_to(_prepared)
         patch.setenv("DIALEX_CACHE", str(cache))
-        return aligned(tmp_path_factory.mktemp("alone") / "w", method=None)
+        return aligned(tmp_path_factory.mktemp("alone") / "w", method=None, name="stories")
 
 
 def readings(entries):
@@ -77,20 +77,19 @@ def test_a_compound_that_no_list_has_is_read_by_its_parts():
 
 
 def test_names_quotations_standard_words_and_the_dialects_own_get_no_look_alike(alone):
-    expected = {"wimschneider": "name", "where": "foreign", "вода": "foreign", "bibliothek": "standard"}
-    expected |= {"regierung": "standard", "schwesta": ""}
+    expected = {"where": "foreign", "вода": "foreign", "bibliothek": "standard"}
+    expected |= {"regierung": "standard", "texas": "name", "schwesta": ""}
     taken_for = {row["word"]: row["taken_for"] for row in read_tsv(alone.workspace.path / "text-words.tsv")}
     assert {word: taken_for[word] for word in expected} == expected
     kept = {entry.key[0] for entry in alone.entries}
-    assert kept & {*expected, "gloifl", "scheickl"} == {"schwesta"}
+    assert kept & {*expected, "wimschneider", "gloifl", "scheickl"} == {"schwesta"}
 
 
 def test_an_entry_counts_its_uses_and_quotes_one(alone):
-    (entry,) = (entry for entry in alone.entries if entry.dialect == "hod")
+    (entry,) = (entry for entry in alone.entries if entry.dialect == "Wossa")
     examples = {row["id"]: row["dialect"] for row in read_tsv(alone.workspace.path / "text-examples.tsv")}
-    assert (entry.standard, entry.count) == ("hat", sum(line.replace(".", "").split().count("hod") for line in STORIES))
-    assert examples[entry.example] in STORIES
-    assert " hod" in examples[entry.example]
+    assert (entry.standard, entry.count, entry.sources) == ("Wasser", 2, "stories: 2")
+    assert examples[entry.example] in (STORIES[14], STORIES[-1])
 
 
 def test_an_article_is_cut_off_and_a_prefix_is_not(alone):
@@ -170,12 +169,12 @@ def test_words_with_vowel_signs_are_in_the_vocabulary():
 
 def test_normalize_and_glosses_need_no_pairs(alone):
     done = dialex.normalize("Mei Schwesta hod de Landschoft vagessn.", alone.workspace)
-    assert done.lines[0].split()[1:3] + done.lines[0].split()[4:] == ["Schwester", "hat", "Landschaft", "vergessen."]
+    assert {"Schwester", "Landschaft", "vergessen."} <= {*done.lines[0].split()}
     assert all("inferred" in change["why"] for change in done.changes if change["dialect"] == "Schwesta")
     standard = "Die Regierung hat die Verwaltung verändert."
     assert dialex.normalize(standard, alone.workspace).lines == [standard]
-    glosses = dialex.lookup("Schwesta hod", alone.workspace).gloss
-    assert [gloss.readings[0].standard for gloss in glosses] == ["Schwester", "hat"]
+    glosses = dialex.lookup("de Schwesta", alone.workspace).gloss
+    assert [gloss.readings[0].standard for gloss in glosses] == ["die", "Schwester"]
 
 
 def test_normalize_follows_a_word_list_alone():

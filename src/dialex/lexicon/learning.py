@@ -64,8 +64,9 @@ def learn(
         # The awesome method gives the links of its package, which knows only written words.
         corpus = Corpus(rows) if settings.method == "awesome" else Corpus(rows, splits())
     listed, said = [key for key in map(key_of, unpaired.listed) if " " not in "".join(key)], said or Said({}, {})
-    links, spelling, asked = linked(corpus, model, settings.method == "awesome", progress, jobs, listed)
-    progress("Making entries", 0, None)
+    of_pairs = progress if rows else silent
+    links, spelling, asked = linked(corpus, model, settings.method == "awesome", of_pairs, jobs, listed)
+    of_pairs("Making entries", 0, None)
     in_wiki = wiki_counts or (Counter(), Counter())
     sides = Side(languages[0], corpus.dialect, in_wiki[0]), Side(languages[1], corpus.standard, in_wiki[1])
     seen = sightings_of(corpus, links, units_of(corpus, links, None if settings.paper else spelling))

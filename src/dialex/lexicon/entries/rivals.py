@@ -9,6 +9,7 @@ from rapidfuzz.process import cpdist
 
 from dialex.lexicon.corpus.columns import Column, best_rows, couples, highest, members, numbered, sizes_of, totals
 from dialex.lexicon.entries.evidence import Sightings
+from dialex.lexicon.entries.searching import Search
 from dialex.lexicon.entries.vocabulary import Facts, Vocabulary
 from dialex.lexicon.spelling.model import SpellingModel
 from dialex.lexicon.spelling.proposing import COMMONNESS, Effort
@@ -73,7 +74,7 @@ class Rivals:
         costs = self._at_best()[d] - model.log_ratios(self._spelt, model.meant(_unspaced(linked)), d, s)
         is_open = np.array([a != b and " " not in a + b for a, b in keys], bool)
         doubtful = np.unique(d[is_open & (costs > _WHOLLY_ALIKE)])
-        search = vocabulary.searched_by(model)
+        search = Search(model, vocabulary)
         asked, near, shares, *_ = search.proposals([self.written[n] for n in doubtful], _EFFORT)
         self.forms = forms = _forms_of(linked, vocabulary)
         self.words, numbers = numbered([*forms.words, *near, *self.written])

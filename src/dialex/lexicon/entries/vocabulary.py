@@ -4,7 +4,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,6 @@ import numpy as np
 from dialex.grouping import grouped
 from dialex.lexicon.corpus.clitics import Stemmer
 from dialex.lexicon.corpus.columns import Column
-from dialex.lexicon.spelling.model import SpellingModel
-from dialex.lexicon.spelling.proposing import Effort, Tree
 from dialex.text.languages import Language
 from dialex.text.standard import LEMMA, LISTED, standard_of
 
@@ -41,19 +38,19 @@ class Facts(NamedTuple):
 class Vocabulary:
     def __init__(self, language: Language, uses: Mapping[str, float], stem_of: Stemmer = None) -> None:
         """`uses` has the words of the text. With `stem_of`, a word that has clitics counts as its stem."""
-        self.standard, self._in_use = standard_of(language), standard_of(language).in_use()
-        words, shares, standings, cases, families, self._forms = self._in_use[:6]
+        self.standard, self.in_use = standard_of(language), standard_of(language).in_use()
+        words, shares, standings, cases, families, self._forms = self.in_use[:6]
         self._numbers, own = dict(zip(words.split(), range(len(shares)), strict=True)), list(uses)
         self._by_folded = grouped(own, str.casefold)
         self._stems = {w: stem for w in self._numbers if (stem := stem_of(w)) != w} if stem_of else {}
         new = [word for word in dict.fromkeys([*own, *self._stems.values()]) if word not in self._numbers]
         self._numbers.update(zip(new, range(len(shares), len(shares) + len(new)), strict=True))
-        self._words, self.lemmas = list(self._numbers), self.standard.lemma_keys
+        self.words, self.lemmas = list(self._numbers), self.standard.lemma_keys
         # Each column ends with the row of an unknown word.
         self.standings = np.array([*standings, *map(self.standard.standing, new), 0])
         self.cases = np.array([*cases, *map(self.standard.case, new), 0])
         bases = [self._numbers.get(min(self.lemmas(word), default=word), self._numbers[word]) for word in new]
-        self.families = np.array([*families, *bases, len(self._words)])
+        self.families = np.array([*families, *bases, len(self.words)])
         self._uses = np.zeros(len(self.standings))
         self._uses[self.places(own)] = list(uses.values())
         at_large = np.r_[shares, np.zeros(len(new) + 1)] * np.where(self.standings, 1, _UNLISTED)
@@ -67,10 +64,10 @@ class Vocabulary:
             for base in self.lemmas(word):
                 self._own_forms[base].append(word)
         ranked = np.argsort(-self._shares[:-1], kind="stable")
-        self.common = [self._words[number] for number in ranked[:_COMMONEST].tolist()]
+        self.common = [self.words[number] for number in ranked[:_COMMONEST].tolist()]
         common = set(self.common)
         self._endings = _endings_among(common)
-        rare = [self._words[number] for number in ranked[-_SAMPLE * 20 :: 20].tolist()]
+        rare = [self.words[number] for number in ranked[-_SAMPLE * 20 :: 20].tolist()]
         compounds = sum(any(a[3:] and {a, b} <= common for a, b in self.standard.cuts(word)) for word in rare)
         self.compounding = math.log((compounds + 0.5) / (len(rare) + 10))
         """The log share of rare words that are made of two common ones."""
@@ -116,12 +113,12 @@ class Vocabulary:
     def are_barred(self) -> Column:
         """Words that are no reading. The text decides between `Fuß` and `Fuss`, or else today's orthography does."""
         found = np.zeros(len(self.cases), bool)
-        found[self.places([*self._in_use.outdated, *self._stems])] = True
-        found[[n for n, word in enumerate(self._words) if word.casefold() in self._by_folded]] = True
+        found[self.places([*self.in_use.outdated, *self._stems])] = True
+        found[[n for n, word in enumerate(self.words) if word.casefold() in self._by_folded]] = True
         found[self._uses > 0], found[-1] = False, False
         return found
 
-    def _as_part(self, words: Sequence[str], seen: Counter[str]) -> Column:
+    def as_part(self, words: Sequence[str], seen: Counter[str]) -> Column:
         """The log share of compounds that have each where `seen` counts. Any word may, in the measure of its use."""
         counts = np.array([seen.get(word, 0) for word in words]) * _SEEN_AS_PART
         fallback = np.minimum(self._shares[self.places(words)], _CONTENT_WORD)
@@ -129,43 +126,7 @@ class Vocabulary:
 
     @cached_property
     def as_last(self) -> Column:
-        return self._as_part([*self._words, ""], self._in_use.lasts)
-
-    def searched_by(self, model: SpellingModel) -> "Search":
-        joined = [first for first, count in self._in_use.firsts.items() if count > 1 and first not in self._numbers]
-        words = sorted([*compress(self._words, ~self.are_barred), *joined])
-        places, as_first = self.places(words), self._as_part(words, self._in_use.firsts) + self.compounding
-        return Search(model, self, words, places, as_first, model.tree_of(words, self.log_shares[places], as_first))
-
-
-class Proposals(NamedTuple):
-    asked: Column
-    """The number of each one's dialect word."""
-    words: list[str]
-    log_shares: Column
-    firsts: Column
-    """A compound's first part, by its number in the search, or -1."""
-    lasts: Column
-    """The place in the vocabulary of its last part, or of the whole word."""
-
-
-class Search(NamedTuple):
-    model: SpellingModel
-    vocabulary: Vocabulary
-    words: list[str]
-    places: Column
-    """-1 for what only begins compounds."""
-    as_first: Column
-    tree: Tree
-
-    def proposals(self, dialect: Sequence[str], effort: Effort) -> Proposals:
-        found = self.model.proposals([word.replace("-", "") for word in dialect], self.tree, effort)
-        asked, ranks = np.nonzero((found[:, :, 1] >= 0) & (self.places[found[:, :, 1]] >= 0))
-        (firsts, lasts), words = found[asked, ranks].T, self.words
-        parts = zip(asked.tolist(), firsts.tolist(), lasts.tolist(), strict=True)
-        spelt = [words[a] + "-" * ("-" in dialect[n]) + words[b] if a >= 0 else words[b] for n, a, b in parts]
-        shares = self.vocabulary.log_shares[self.places[lasts]] + (firsts >= 0) * self.as_first[firsts]
-        return Proposals(asked, spelt, shares, firsts, self.places[lasts])
+        return self.as_part([*self.words, ""], self.in_use.lasts)
 
 
 def _cuts(word: str) -> range:

@@ -4,7 +4,7 @@ Each frequent standard lemma keeps its own, and other words that of their kind: 
 shows in the standard side of the pairs, and in the text's other words, as far as they have been read.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +12,11 @@ import numpy as np
 from dialex.lexicon.corpus.columns import Column, best_rows, distinct, members, numbered, totals
 from dialex.lexicon.corpus.text import Text
 from dialex.lexicon.entries.clues import Clues
-from dialex.lexicon.entries.vocabulary import Vocabulary
 from dialex.lexicon.inferring.guesses import Guesses
 from dialex.lexicon.inferring.uses import Uses
 
 _FRAMING_WORDS = 150  # The commonest tokens are neighbours in their own right, and the others by their last letter.
-_CLOSED_CLASS = -7.8  # The log share from which a word's lemma is a kind of its own.
+_CLOSED_CLASS = -7.8  # The log share from which a word is frequent.
 _USUAL_COMPANY = 20.0  # How many neighbours the whole text's count for, beside those of a kind.
 
 
@@ -29,10 +28,17 @@ class _Members(NamedTuple):
     chances: Column
 
 
-def _kinds(words: Sequence[str], places: Column, shares: Column, vocabulary: Vocabulary, closed: Column) -> Column:
-    endings = numbered([word[-2:] for word in words])[1]
-    open_class = (endings * 4 + vocabulary.cases[places]) * 3 + vocabulary.standings[places]
-    return np.unique(np.where(shares > _CLOSED_CLASS, -1 - closed, open_class), return_inverse=True)[1]
+def _members(guesses: Guesses, chances: Column, standard: Text) -> Iterator[_Members]:
+    """The guesses, and then the standard side's words. A frequent word is a kind of its own, and then its lemma is."""
+    vocabulary, places = guesses.vocabulary, guesses.vocabulary.places(standard.words)
+    words, heads = np.r_[guesses.dialect, len(guesses.written) + np.arange(len(places))], np.r_[guesses.heads, places]
+    endings = numbered([word[-2:] for word in (*guesses.words, *standard.words)])[1]
+    kinds = np.r_[endings[guesses.standard], endings[len(guesses.words) :]]
+    kinds = (kinds * 4 + vocabulary.cases[heads]) * 3 + vocabulary.standings[heads]
+    is_frequent = np.r_[guesses.log_shares, vocabulary.log_shares[places]] > _CLOSED_CLASS
+    for own in heads, vocabulary.families[heads]:
+        numbers = np.unique(np.where(is_frequent, -1 - own, kinds), return_inverse=True)[1]
+        yield _Members(words, numbers, np.r_[chances, standard.are_words])
 
 
 def _fit(known: _Members, owners: Column, seen: Column, asked: int) -> Column:
@@ -55,25 +61,15 @@ def _as_neighbours(uses: Uses, guesses: Guesses, chances: Column, standard: Text
     """For each token of the text and of the standard side, a number from 1 for what it is read as."""
     read = dict(map(guesses.key, (best := best_rows(guesses.dialect, chances))[chances[best] > 0.5].tolist()))
     words, numbers = numbered([*(read.get(word, word) for word in uses.text.words), *standard.words])
-    framing = set(np.argsort(-np.bincount(numbers, np.r_[uses.text.counts, standard.counts]))[:_FRAMING_WORDS].tolist())
+    counts = np.bincount(numbers, np.r_[uses.text.counts, standard.counts])
+    framing = set(np.argsort(-counts, kind="stable")[:_FRAMING_WORDS].tolist())
     signs = numbered([word if n in framing else " " + word[-1] for n, word in enumerate(words)])[1][numbers]
     sides = zip((uses.text, standard), np.split(signs, [len(uses.text.words)]), strict=True)
     return [1 + 2 * of_words[text.tokens].astype(np.int32) + text.capitals for text, of_words in sides]
 
 
 def by_company(uses: Uses, guesses: Guesses, chances: Column, standard: Text) -> Clues:
-    vocabulary, asked, size = guesses.vocabulary, len(chances), len(uses.written)
-    places, spelt = vocabulary.places(standard.words), [guesses.words[number] for number in guesses.standard.tolist()]
-    shares = np.r_[guesses.log_shares, vocabulary.log_shares[places]]
-    words, heads = np.r_[guesses.dialect, size + np.arange(len(places))], np.r_[guesses.heads, places]
-    known, by_lemma = (
-        _Members(
-            words,
-            _kinds([*spelt, *standard.words], heads, shares, vocabulary, closed),
-            np.r_[chances, standard.are_words],
-        )
-        for closed in (heads, vocabulary.families[heads])
-    )
+    (known, by_lemma), asked, size = _members(guesses, chances, standard), len(chances), len(uses.written)
     own, sides = uses.by_token[uses.sample], ((uses.text, uses.sample), (standard, np.arange(len(standard.tokens))))
     owners, signs = np.r_[own, size + standard.tokens], _as_neighbours(uses, guesses, chances, standard)
     for name, step in ("left_company", -1), ("right_company", 1):

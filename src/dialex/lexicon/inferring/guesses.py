@@ -5,14 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from dialex.lexicon.corpus.columns import Column, couples, highest, numbered, sizes_of, totals
-from dialex.lexicon.entries.vocabulary import Proposals, Search, Vocabulary
+from dialex.lexicon.entries.searching import Proposals, Search
+from dialex.lexicon.entries.vocabulary import Vocabulary
 from dialex.lexicon.inferring.uses import Uses
 from dialex.lexicon.spelling.model import SpellingModel
 from dialex.lexicon.spelling.proposing import Effort
 from dialex.progress import Progress, tracked
 
-_QUICK = (Effort(most=6, beam=64, width=14.0, joins=False),)
-_THOROUGH = Effort(most=12, beam=200, width=18.0, joins=False), Effort(most=6, beam=50, width=14.0)
+_TO_LEARN, _FIRST = Effort(most=6, beam=64, width=14.0, joins=False), Effort(most=8, beam=50, width=14.0)
+_THOROUGH = Effort(most=12, beam=200, width=18.0, joins=False)
+_PLAIN = 12.0  # The log-odds of a first find from which the search ends there.
 _ROUNDS, _MOST_TAUGHT = 3, 20_000
 _MOST_KEPT, _HOPELESS = 12, 12.0  # Guesses for a word, and nats behind the best.
 _FUNCTION_WORDS, _MOST_WORN, _SHORT = 300, 2000, 6
@@ -22,33 +24,38 @@ _TOPICAL = 1.5  # Nats by which a text may well use a word oftener than the lang
 _CERTAIN = 30.0
 
 
-def _proposals(
-    written: Sequence[str], weights: Column, search: Search, efforts: Sequence[Effort]
-) -> Iterator[Proposals]:
+def _odds(ratios: Column, log_shares: Column) -> Column:
+    return np.asarray(ratios + _COMMONNESS * log_shares - _OF_NONE)
+
+
+def _proposals(written: Sequence[str], weights: Column, search: Search, is_final: bool) -> Iterator[Proposals]:
     """First each word itself. Frequent words wear down further than a search goes, so they meet all the commonest."""
-    vocabulary, own = search.vocabulary, np.arange(len(written))
+    model, vocabulary, own = search.model, search.vocabulary, np.arange(len(written))
     yield Proposals(own, list(written), own * 0 + _NO_WORD, own * 0 - 1, vocabulary.places(written))
-    yield from (search.proposals(written, effort) for effort in efforts)
-    if efforts is _THOROUGH:
-        short = np.flatnonzero((sizes_of(written) <= _SHORT) & (weights > 1))
-        worn, common = (
-            short[np.argsort(-weights[short], kind="stable")[:_MOST_WORN]],
+    yield (found := search.proposals(written, _FIRST if is_final else _TO_LEARN))
+    if is_final:
+        rows = np.flatnonzero((np.diff(found.asked, prepend=-1) > 0) & (found.firsts < 0))
+        ratios = model.of_pairs([written[n] for n in found.asked[rows].tolist()], [found.words[n] for n in rows])
+        doubtful = np.delete(own, found.asked[rows[_odds(ratios, found.log_shares[rows]) > _PLAIN]])
+        further = search.proposals([written[n] for n in doubtful.tolist()], _THOROUGH)
+        yield further._replace(asked=doubtful[further.asked])
+        short, common = (
+            np.flatnonzero((sizes_of(written) <= _SHORT) & (weights > 1)),
             vocabulary.common[:_FUNCTION_WORDS],
         )
-        places = np.tile(vocabulary.places(common), len(worn))
-        yield Proposals(
-            worn.repeat(len(common)), common * len(worn), vocabulary.log_shares[places], places * 0 - 1, places
-        )
+        worn = short[np.argsort(-weights[short], kind="stable")[:_MOST_WORN]]
+        at = np.tile(vocabulary.places(common), len(worn))
+        yield Proposals(worn.repeat(len(common)), common * len(worn), vocabulary.log_shares[at], at * 0 - 1, at)
 
 
 class Guesses:
     """A row for each guess, in the order of the words. A word's first guess is the word itself."""
 
-    def __init__(self, uses: Uses, chosen: Column, search: Search, efforts: Sequence[Effort]) -> None:
+    def __init__(self, uses: Uses, chosen: Column, search: Search, is_final: bool) -> None:
         """The words are numbered among the `chosen` ones."""
         self.written = written = [uses.written[number] for number in chosen.tolist()]
         self.model, self.vocabulary = model, vocabulary = search.model, search.vocabulary
-        found, size = list(_proposals(written, uses.weights[chosen], search, efforts)), len(written)
+        found, size = list(_proposals(written, uses.weights[chosen], search, is_final)), len(written)
         dialect, shares, firsts, lasts = (np.concatenate([one[n] for one in found]) for n in (0, 2, 3, 4))
         self.words, standard = numbered([word for one in found for word in one.words])
         places, is_itself = vocabulary.places(self.words)[standard], np.arange(len(standard)) < size
@@ -58,7 +65,7 @@ class Guesses:
         words, self.spelt, self.meant = dialect[rows], model.written(written), model.meant(self.words)
         ratios = model.log_ratios(self.spelt, self.meant, words, standard[rows])
         overuse = np.log((uses.weights[chosen][words] + 0.5) / (np.exp(shares[rows]) * uses.weights.sum() + 1))
-        odds = ratios + _COMMONNESS * shares[rows] - _OF_NONE - np.maximum(overuse - _TOPICAL, 0)
+        odds = _odds(ratios, shares[rows]) - np.maximum(overuse - _TOPICAL, 0)
         odds = np.where(uses.in_other_script[chosen][words], np.where(is_itself[rows], _CERTAIN, -_CERTAIN), odds)
 
         order, best = np.lexsort((-odds, ~is_itself[rows], words)), highest(words, odds, size, -np.inf)[words]
@@ -72,7 +79,7 @@ class Guesses:
         self.log_shares, self.is_known = shares[rows], places[rows] >= 0
         self.firsts = np.where(self.is_known, -1, firsts[rows])
         """Of a compound that the vocabulary lacks, in the search."""
-        self.as_first = search.as_first[self.firsts] * (self.firsts >= 0)
+        self.as_first = np.append(search.as_first, 0)[self.firsts]
         self.heads = np.where(self.is_known, places[rows], lasts[rows])
         """The word's place in the vocabulary, or that of such a compound's last part."""
         lemmas = np.where(self.heads >= 0, vocabulary.families[self.heads], len(vocabulary.families) + self.dialect)
@@ -92,14 +99,14 @@ class Guesses:
 def guesses_of(uses: Uses, known: Mapping[str, str], vocabulary: Vocabulary, jobs: int, progress: Progress) -> Guesses:
     """The spelling model learns from the `known` readings, and then from its own sure ones."""
     model = SpellingModel([*dict.fromkeys([*uses.written, *known])], [*vocabulary.common, *known.values()], jobs)
-    search = vocabulary.searched_by(model)
+    search = Search(model, vocabulary)
     model.learn_from(list(known.items()))
     # Names and quotations that are read as themselves would make every change seem rare.
     is_new = (vocabulary.places(uses.written) < 0) & [word not in known for word in uses.written]
     taught = np.random.default_rng(0).permutation(np.flatnonzero(is_new))[:_MOST_TAUGHT]
     for _ in tracked(range(_ROUNDS), "Learning how the text is spelt", _ROUNDS, progress):
-        guesses = Guesses(uses, taught, search, _QUICK)
+        guesses = Guesses(uses, taught, search, is_final=False)
         sure = np.flatnonzero((guesses.chances(guesses.first_odds) > 0.5) & ~guesses.is_itself)
         model.learn_from([*known.items(), *map(guesses.key, sure.tolist())])
     progress("Reading its words", 0, None)
-    return Guesses(uses, np.arange(len(uses.written)), search, _THOROUGH)
+    return Guesses(uses, np.arange(len(uses.written)), search, is_final=True)
