@@ -15,29 +15,7 @@ from dialex.text.languages import language
 from dialex.workspace.records import Pair
 from dialex.workspace.unpaired import Page, Unpaired
 
-STORIES = """\
-Da Buagamoasta hod gestan de neie Bruckn üwa'n Boch eröffnet.
-De Kinda spuin am Nochmittog im Goatn hinta da Kiach.
-Im Somma foahn mia oft mitn Radl zum Wossafoi.
-Mei Schwesta oabat seit drei Joahr im Kronknhaus.
-Da Herr Wimschneider aus Texas hod am Mittwoch Gebuatstog.
-Im Winta is de Stroßn zwischn de Dörfa oft gspeat.
-De Feiaweah hod an Wossaschodn im Kella gmeldt.
-Da Lehra vazöht a Gschicht vom oidn Kini.
-Am Sunndog gibt's bei da Großmuatta an Schweinsbrodn.
-De Landschoft is im Herbst bsondas schee.
-Auf da Wiesn steht a Scheickl mit ana rodn Fohna.
-Da Nochbar hod sei Weakzeig in da Weakstott vagessn.
-Des Liad hoaßt "where the river flows" und is recht bekonnt.
-De Regierung hod de Vawoitung vom Landkreis vaändat.
-Nochm Essn trinkt da Voda a Glasl Wossa.
-De Eisnbohn foaht jedn Tog noch Regnsbuag.
-Da Wimschneider und sei Bruada hom an Gloifl troffa.
-De Gmoa hod a Bibliothek und a Museum.
-Sie hod d'Kiach gsehng und d'Stroßn und d'Gmoa.
-Des hod a g'macht und g'sagt, wos a g'hört hod.
-Auf Russisch hoaßt Wossa вода.
-""".splitlines()
+STORIES = [*(Path(__file__).parents[1] / "data/stories.txt").read_text("utf-8").splitlines(), "Wossa hoaßt aa вода."]
 PAIRS = [
     ("Da Voda trinkt a Wossa.", "Der Vater trinkt ein Wasser."),
     ("De Kiach is oid.", "Die Kirche ist alt."),
