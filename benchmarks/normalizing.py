@@ -1,10 +1,11 @@
 """`normalize` against people's standard text, what it does to standard German, and its speed.
 
-    python benchmarks/normalizing.py [judged] [respelt] [swiss]
+    python benchmarks/normalizing.py [judged] [respelt] [swiss] [text]
 
 judged: five folds, by pattern. Each fold's grade-5 pairs are normalised with what the other folds' grades 4-5 teach.
 respelt: transcribed speech, with people's word-for-word respelling.
 swiss: xSID, with a workspace of three Swiss German sources from other domains.
+text: what untranslated text adds to a few pairs, or to none. It does not hold the test sentences.
 """
 
 import sys
@@ -12,8 +13,9 @@ import tempfile
 import time
 import warnings
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import sacrebleu
 from rapidfuzz.distance import Levenshtein
@@ -68,6 +70,35 @@ def show_speed(name: str, normalize: Callable[[str], str], texts: Sequence[str])
     return found
 
 
+def error_rate(found: Iterable[str], test: Sequence[tuple[str, str]]) -> float:
+    wanted = [gold.lower().split() for _, gold in test]
+    return sum(map(Levenshtein.distance, (line.lower().split() for line in found), wanted)) / sum(map(len, wanted))
+
+
+def with_text(folder: Path) -> None:
+    def normalizers(pairs: list[tuple[str, str]], text: list[str], codes: tuple[str, str]) -> Iterator[tuple[str, Any]]:
+        for further in [None] * bool(pairs) + [text]:
+            dialex.align(
+                folder / codes[0], bitext=pairs or None, dialect_text=further, languages=codes, method="spelling"
+            )
+            yield (
+                f"{codes[0]}, {len(pairs)} pairs{' and text' * bool(further)}",
+                dialex.load_normalizer(folder / codes[0]),
+            )
+
+    for name in ("als_de", "sl-x-gos_sl"):
+        (pairs, codes), (test, _) = respelt(name, "train"), respelt(name, "test")
+        print(f"{name}: word error rate {error_rate((said for said, _ in test), test):.2%} untouched")
+        for size in 0, 200, 2000:
+            for label, normalizer in normalizers(pairs[:size], [said for said, _ in pairs[size:]], codes):
+                print(f"{label}: {error_rate((normalizer(said) for said, _ in test), test):.2%}", flush=True)
+    spoken = lines("xsid/de-ba.txt")
+    for pairs in [], bitext("bar")[0]:
+        for label, normalizer in normalizers(pairs, lines("related/unpaired/bar_de.txt"), ("bar", "de")):
+            show(f"xsid, {label}", spoken, list(map(normalizer, spoken)), lines("xsid/de.txt"))
+            show_german(label, normalizer)
+
+
 def respelt_speech(folder: Path) -> None:
     for name in ("als_de", "sl-x-gos_sl"):
         (pairs, codes), (test, _) = respelt(name, "train"), respelt(name, "test")
@@ -75,9 +106,7 @@ def respelt_speech(folder: Path) -> None:
         start, normalizer = time.perf_counter(), dialex.load_normalizer(workspace)
         print(f"{name}: built in {time.perf_counter() - start:.0f} s; {normalizer.held_out}")
         found = show_speed(name, normalizer, [said for said, _ in test])
-        wanted = [gold.lower().split() for _, gold in test]
-        errors = sum(map(Levenshtein.distance, (line.lower().split() for line in found), wanted))
-        print(f"{name}: word error rate {errors / sum(map(len, wanted)):.2%}")
+        print(f"{name}: word error rate {error_rate(found, test):.2%}")
         (one := folder / "one.txt").write_text(test[0][0], "utf-8")
         seconds = min(timed("normalize", one, "-w", workspace.path).seconds for _ in range(3))
         print(f"{name}: one line takes {seconds:.1f} s")
@@ -113,7 +142,7 @@ def judged(_: Path) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    tasks = {"judged": judged, "respelt": respelt_speech, "swiss": swiss}
+    tasks = {"judged": judged, "respelt": respelt_speech, "swiss": swiss, "text": with_text}
     with tempfile.TemporaryDirectory() as scratch:
         for task in sys.argv[1:] or tasks:
             tasks[task](Path(scratch))
