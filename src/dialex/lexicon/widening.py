@@ -19,10 +19,14 @@ from dialex.lexicon.inferring.reading import Evidence, Known, evidence_for, read
 from dialex.lexicon.inferring.uses import Uses
 from dialex.lexicon.settings import Said, Settings
 from dialex.progress import Progress
+from dialex.text.languages import Language
+from dialex.text.normal import script_of
 from dialex.text.sounds import Sounds
 from dialex.text.standard import standard_of
 from dialex.workspace.records import Entry, Key, Pair
 from dialex.workspace.unpaired import Unpaired
+
+_TELLING_TEXT, _STANDARD_TEXT = 200, 0.96  # Running words, and the share of them that stand for themselves.
 
 
 class Widened(NamedTuple):
@@ -66,6 +70,22 @@ def evidence_in(
     return evidence_for(uses, known, unpaired.pages, standard, stem_of, jobs, progress), splits
 
 
+def _warn_of_misfit(words: Sequence[tuple[str, int, str]], evidence: Evidence, standard: Language) -> None:
+    total, unchanged = sum(count for _, count, _ in words), sum(count for _, count, label in words if label)
+    if total >= _TELLING_TEXT and unchanged >= _STANDARD_TEXT * total:
+        warn(
+            f"{unchanged / total:.0%} of the untranslated text reads as plain {standard.name}. Check that it is dialect."
+        )
+    own, theirs = (
+        script_of("".join(side[:100])) for side in ([w for w, *_ in words], evidence.guesses.vocabulary.common)
+    )
+    if own != theirs and not evidence.known.partners and not evidence.known.readings:
+        warn(
+            f"The text is in another script than {standard.name}, so only like sounds lead to its entries. Check "
+            "--languages, and add sentence pairs or a word list."
+        )
+
+
 def _with_inferred(linked: Iterable[Entry], inferred: Iterable[Entry], held: Container[Key]) -> list[Entry]:
     """A link that is too weak for an entry gives way, unless people have spoken of it."""
     found = {entry.key: entry for entry in linked}
@@ -94,6 +114,7 @@ def widened(
         progress("Making entries", 0, None)
         inferred = Inferred(evidence, readings, sides := (sides[0].of_text(evidence.uses.text), sides[1]))
         sounds, words = Sounds.learn([*taught, *inferred.sure_keys()]), list(inferred.words())
+        _warn_of_misfit(words, evidence, sides[1].language)
         entries = _with_inferred(entries, inferred.entries(sounds, settings, said.held), said.held)
         attested = inferred.attested({key_of(row)[0] for row in listed})
     else:

@@ -25,7 +25,7 @@ _FUNCTION_WORDS, _MOST_IN_USE = 150, 200_000
 _SHORTEST_FIRST_PART, _SHORTEST_LAST_PART, _LONGEST_WORD = 3, 4, 40
 _EVIDENT = 0.8
 _STRAY_FORMS = 4  # A spelling that is so many times rarer in the dictionary than its twin is a slip.
-_ONLY_IN_DICTIONARY = 5e-8  # The share of running text of a word that a short frequency list lacks.
+ONLY_IN_DICTIONARY = 5e-8  # The share of running text of a word that the frequency list lacks.
 
 
 class InUse(NamedTuple):
@@ -214,7 +214,7 @@ class Standard:
             parts = self._compound_parts(shares)
             if (room := _MOST_IN_USE - len(listed)) > _MOST_IN_USE / 10:
                 ranked = sorted(filter(is_word, self.lemmas), key=lambda form: (self.lemmas[form] != form, len(form)))
-                shares = dict.fromkeys(map(word_key.__wrapped__, ranked[:room]), _ONLY_IN_DICTIONARY) | shares
+                shares = dict.fromkeys(map(word_key.__wrapped__, ranked[:room]), ONLY_IN_DICTIONARY) | shares
             words, forms = sorted(filter(None, shares)), defaultdict(list)
             for word in sorted(words, key=shares.__getitem__, reverse=True):
                 for base in self.lemma_keys(word):

@@ -10,9 +10,10 @@ import numpy as np
 
 from dialex.grouping import grouped
 from dialex.lexicon.corpus.clitics import Stemmer
-from dialex.lexicon.corpus.columns import Column
+from dialex.lexicon.corpus.columns import Column, numbered, totals
 from dialex.text.languages import Language
-from dialex.text.standard import LEMMA, LISTED, standard_of
+from dialex.text.normal import letter_script
+from dialex.text.standard import LEMMA, LISTED, ONLY_IN_DICTIONARY, standard_of
 
 _RAREST = 3e-9  # The share of running text of a word that has no frequency.
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 3
@@ -22,6 +23,7 @@ _PRODUCTIVE = 0.006  # An ending that makes this share of the standard's words f
 _ENOUGH_TEXT = 50_000  # Running words, from which the text's own counts weigh as much as those at large.
 _UNLISTED = 0.1  # Frequency lists have dialect and foreign words too.
 _MOST_FORMS = 30
+_OWN_SCRIPT = 0.05  # Of the running words.
 _SEEN_AS_PART, _CONTENT_WORD = 0.7, 3e-5
 
 
@@ -36,14 +38,20 @@ class Facts(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, language: Language, uses: Mapping[str, float], stem_of: Stemmer = None) -> None:
-        """`uses` has the words of the text. With `stem_of`, a word that has clitics counts as its stem."""
+    def __init__(
+        self, language: Language, uses: Mapping[str, float], stem_of: Stemmer = None, asked: Sequence[str] = ()
+    ) -> None:
+        """`uses` has the words of the text. Of `asked`, those that the dictionary has are words too, however rare.
+
+        With `stem_of`, a word that has clitics counts as its stem.
+        """
         self.standard, self.in_use = standard_of(language), standard_of(language).in_use()
         words, shares, standings, cases, families, self._forms = self.in_use[:6]
         self._numbers, own = dict(zip(words.split(), range(len(shares)), strict=True)), list(uses)
         self._by_folded = grouped(own, str.casefold)
         self._stems = {w: stem for w in self._numbers if (stem := stem_of(w)) != w} if stem_of else {}
-        new = [word for word in dict.fromkeys([*own, *self._stems.values()]) if word not in self._numbers]
+        rare = [word for word in asked if word not in self._numbers and self.standard.lemma_keys(word)]
+        new = [word for word in dict.fromkeys([*own, *self._stems.values(), *rare]) if word not in self._numbers]
         self._numbers.update(zip(new, range(len(shares), len(shares) + len(new)), strict=True))
         self.words, self.lemmas = list(self._numbers), self.standard.lemma_keys
         # Each column ends with the row of an unknown word.
@@ -54,6 +62,7 @@ class Vocabulary:
         self._uses = np.zeros(len(self.standings))
         self._uses[self.places(own)] = list(uses.values())
         at_large = np.r_[shares, np.zeros(len(new) + 1)] * np.where(self.standings, 1, _UNLISTED)
+        at_large[self.places(rare)] = ONLY_IN_DICTIONARY
         wholes, stems = self.places([*self._stems]), self.places([*self._stems.values()])
         np.add.at(at_large, stems, at_large[wholes])
         np.maximum.at(self.standings, stems, np.minimum(self.standings[wholes], LISTED))
@@ -67,9 +76,9 @@ class Vocabulary:
         self.common = [self.words[number] for number in ranked[:_COMMONEST].tolist()]
         common = set(self.common)
         self._endings = _endings_among(common)
-        rare = [self.words[number] for number in ranked[-_SAMPLE * 20 :: 20].tolist()]
-        compounds = sum(any(a[3:] and {a, b} <= common for a, b in self.standard.cuts(word)) for word in rare)
-        self.compounding = math.log((compounds + 0.5) / (len(rare) + 10))
+        rarest = [self.words[number] for number in ranked[-_SAMPLE * 20 :: 20].tolist()]
+        compounds = sum(any(a[3:] and {a, b} <= common for a, b in self.standard.cuts(word)) for word in rarest)
+        self.compounding = math.log((compounds + 0.5) / (len(rarest) + 10))
         """The log share of rare words that are made of two common ones."""
 
     def places(self, words: Sequence[str]) -> Column:
@@ -111,11 +120,14 @@ class Vocabulary:
 
     @cached_property
     def are_barred(self) -> Column:
-        """Words that are no reading. The text decides between `Fuß` and `Fuss`, or else today's orthography does."""
+        """No readings: words in a foreign script, and of `Fuß` and `Fuss` the one that the text or today's use lacks."""
         found = np.zeros(len(self.cases), bool)
         found[self.places([*self.in_use.outdated, *self._stems])] = True
         found[[n for n, word in enumerate(self.words) if word.casefold() in self._by_folded]] = True
-        found[self._uses > 0], found[-1] = False, False
+        found[self._uses > 0] = False
+        scripts = numbered([*(letter_script(word[0]) for word in self.words), ""])[1]
+        found |= totals(scripts, self._shares) < _OWN_SCRIPT * self._shares.sum()
+        found[-1] = False
         return found
 
     def as_part(self, words: Sequence[str], seen: Counter[str]) -> Column:

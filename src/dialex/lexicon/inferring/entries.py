@@ -53,6 +53,8 @@ class Inferred:
     def _written(self, token: str, key: str, case: int) -> Key:
         """Each side in its natural case. `case` is the dictionary's, but a verb may be used as a noun."""
         inside, there = self._sides[0].attested(token), self._sides[1].attested(key)
+        if len(token) > 1 and token.isupper() and not (there and there[0].isupper()):
+            token, inside = token[0] + lower(token[1:]), [form for form in inside if not form.isupper()]
         capitals = [form[0].isupper() for form in inside or there]
         has_capital = case == CAPITAL or (bool(capitals) and (all(capitals) if case == SMALL else capitals[0]))
         written = word_form(token if has_capital else lower(token[0]) + token[1:])

@@ -58,9 +58,9 @@ class Guesses:
         found, size = list(_proposals(written, uses.weights[chosen], search, is_final)), len(written)
         dialect, shares, firsts, lasts = (np.concatenate([one[n] for one in found]) for n in (0, 2, 3, 4))
         self.words, standard = numbered([word for one in found for word in one.words])
-        places, is_itself = vocabulary.places(self.words)[standard], np.arange(len(standard)) < size
+        places, is_itself = vocabulary.places(self.words)[standard], standard == dialect
         shares = np.where(places >= 0, vocabulary.log_shares[places], shares + _COINED)
-        rows = np.lexsort((-shares, ~is_itself, keys := couples(dialect, standard)))
+        rows = np.lexsort((-shares, keys := couples(dialect, standard)))
         rows = rows[(np.diff(keys[rows], prepend=-1) > 0) & (is_itself | ~vocabulary.are_barred[places])[rows]]
         words, self.spelt, self.meant = dialect[rows], model.written(written), model.meant(self.words)
         ratios = model.log_ratios(self.spelt, self.meant, words, standard[rows])

@@ -18,10 +18,12 @@ from dialex.lexicon.inferring.network import Network
 from dialex.lexicon.inferring.uses import Uses
 from dialex.progress import Progress
 from dialex.text.languages import Language
+from dialex.text.standard import LISTED
 from dialex.workspace.unpaired import Page
 
 _TRANSLATED_OTHERWISE = -0.8  # The log chance that a translator has no form of a word's look-alike.
 _MOST_OF_THE_TEXT = 200_000
+_OWN_FORM = -3.0
 _LINKED = 1.5  # Log-odds from a link that was too weak for an entry of its own.
 
 
@@ -52,9 +54,16 @@ class Evidence(NamedTuple):
         return clues_of(self.uses, guesses, chances, self.known.translations, self.pages)
 
     def log_odds(self, network: Network) -> Column:
-        return np.asarray(self.guesses.first_odds + network.log_odds(self.clues()) + self.by_links())
+        return np.asarray(self.guesses.first_odds + network.log_odds(self.clues()) + self._by_links() + self._by_form())
 
-    def by_links(self) -> Column:
+    def _by_form(self) -> Column:
+        """A standard word is hardly a spelling of its other forms, though the links that taught the network join them."""
+        guesses, own = self.guesses, np.flatnonzero(self.guesses.is_itself)[self.guesses.dialect]
+        is_standard = guesses.vocabulary.standings[guesses.heads[own]] >= LISTED
+        is_standard &= guesses.vocabulary.standard.has_dictionary
+        return np.asarray(_OWN_FORM * (is_standard & ~guesses.is_itself & (guesses.families == guesses.families[own])))
+
+    def _by_links(self) -> Column:
         """Log-odds. A word that translators always rendered as something else is seldom its look-alike."""
         guesses, family = self.guesses, self.guesses.vocabulary.family
         odds = np.zeros(len(guesses.dialect))
@@ -73,7 +82,9 @@ def evidence_for(
     if stem_of:
         pages = [page._replace(words=" ".join(dict.fromkeys(map(stem_of, page.words.split())))) for page in pages]
     on_pages = Counter(chain.from_iterable(page.words.split() for page in pages))
-    vocabulary = Vocabulary(standard, dict((known.standard + on_pages).most_common(_MOST_OF_THE_TEXT)), stem_of)
+    vocabulary = Vocabulary(
+        standard, dict((known.standard + on_pages).most_common(_MOST_OF_THE_TEXT)), stem_of, uses.written
+    )
     return Evidence(uses, known, pages, guesses_of(uses, known.readings, vocabulary, jobs, progress))
 
 

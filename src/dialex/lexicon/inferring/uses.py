@@ -33,7 +33,7 @@ class Uses:
         self.counts = self._summed(self._repeats[text.sentences]).astype(np.int64)
         self.weights = self._summed(self._weights[text.sentences])
         """The counts, where the sentences of one pattern share a weight of 1."""
-        inside = inside_sentences(text)
+        inside = inside_sentences(text) & ~np.array([one.dialect.isupper() for one in sentences])[text.sentences]
         self.capitalised = self._summed(inside * (2 * text.capitals - 1)) / (self._summed(inside) + 0.3)
         """From -1 to 1, by its uses inside sentences."""
 
