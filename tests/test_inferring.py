@@ -155,9 +155,41 @@ def test_normalize_and_glosses_need_no_pairs(alone):
     assert [gloss.readings[0].standard for gloss in glosses] == ["die", "Schwester"]
 
 
-def test_normalize_follows_a_word_list_alone():
-    dialex.align("w", dictionary=[("Gloifl", "Rüpel"), ("Kiach", "Kirche")], languages=("bar", "de"))
-    assert dialex.normalize("Gloifl in Kiach", "w").lines == ["Rüpel in Kirche"]
+@pytest.mark.parametrize(
+    ("listed", "line", "expected"),
+    [
+        ([("Bua", "Junge"), ("Oa", "Ei")], "Der Bua hat das Oa nicht.", "Der Junge hat das Ei nicht."),
+        ([("Griaß di God", "Hallo")], "Griaß di God, Sepp!", "Hallo, Sepp!"),
+    ],
+)
+def test_normalize_follows_a_word_list_alone(listed, line, expected):
+    dialex.align("w", dictionary=listed, languages=("bar", "de"))
+    assert dialex.normalize(line, "w", lexicon_only=True).lines == [expected]
+
+
+def test_a_persons_reading_beats_an_inferred_one_in_normalize():
+    aligned()
+    Path("w/corrections.tsv").write_text("action\tdialect\tstandard\nadd\tLandschoft\tGegend\n", "utf-8")
+    assert dialex.normalize("De Landschoft is schee.", "w").lines[0].split()[1] == "Gegend"
+
+
+def test_standard_words_are_no_spellings_of_their_other_forms():
+    line = "Sie unternahmen zwei Fernsehinterviews mit dem Gruppenverband über die spiegelverkehrten Bilder."
+    kept = readings(aligned(dialect_text=[*STORIES, line]).entries)
+    assert not kept.keys() & line.split()
+
+
+def test_text_in_the_standard_or_in_another_script_gets_a_note():
+    german = [f"Am {day}. Tag ging der Lehrer mit den Kindern in die Schule." for day in range(1, 30)]
+    with pytest.warns(dialex.DialexWarning, match="reads as plain German"):
+        aligned("a", dialect_text=german)
+    with pytest.warns(dialex.DialexWarning, match="another script than German"):
+        aligned("b", dialect_text=["Гэта вельмі стары горад."])
+
+
+def test_capitals_throughout_are_no_part_of_a_word():
+    found = readings(aligned(dialect_text=[line.upper() for line in STORIES]).entries)
+    assert {"zwischn": "zwischen", "Landschoft": "Landschaft"}.items() <= found.items()
 
 
 def test_scored_sentences_are_kept_out_of_the_text_however_it_is_cut():
@@ -165,7 +197,9 @@ def test_scored_sentences_are_kept_out_of_the_text_however_it_is_cut():
     leaking = ["de kiach is oid", "Und da Goatn is recht groß, gell?", "Is oid.", "Griaß di, Sepp!"]
     apart = ["De Kiach is schee und da Goatn aa.", "Pfiat di!"]
     rows = [Pair.of(text, "") for text in (*leaking, *apart)] + [Pair.of("Wos anders.", "", "Gruß")]
-    left = apart_from(scored, Unpaired(rows, [Page("", "Gruß", "grüß dich"), Page("", "Dorf", "dorf")]))
+    listed = [Pair.of("griaß di", "hallo"), Pair.of("Kiach", "Kirche")]
+    left = apart_from(scored, Unpaired(rows, [Page("", "Gruß", "grüß dich"), Page("", "Dorf", "dorf")], listed))
+    assert left.listed == listed[1:]
     assert ([row.dialect for row in left.sentences], [page.title for page in left.pages]) == (apart, ["Dorf"])
 
 

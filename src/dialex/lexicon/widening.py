@@ -73,9 +73,7 @@ def evidence_in(
 def _warn_of_misfit(words: Sequence[tuple[str, int, str]], evidence: Evidence, standard: Language) -> None:
     total, unchanged = sum(count for _, count, _ in words), sum(count for _, count, label in words if label)
     if total >= _TELLING_TEXT and unchanged >= _STANDARD_TEXT * total:
-        warn(
-            f"{unchanged / total:.0%} of the untranslated text reads as plain {standard.name}. Check that it is dialect."
-        )
+        warn(f"{unchanged / total:.0%} of the untranslated text reads as plain {standard.name}. Is it dialect?")
     own, theirs = (
         script_of("".join(side[:100])) for side in ([w for w, *_ in words], evidence.guesses.vocabulary.common)
     )

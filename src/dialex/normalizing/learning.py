@@ -114,7 +114,7 @@ def lesson_of(
         if read and target:
             examples.append(Example(*readings_in((read, target), turned, verdicts), target, variety, pattern))
     unlinked = _unlinked(entries, in_text, order)
-    if not examples and not unlinked:
+    if not (examples or unlinked or known):
         raise InputError("There are no sentence pairs or entries to learn from. Run `dialex align` on some text.")
     counts, text = given_words(vocabulary)
     in_pairs = Counter(token for example in examples for token in example.target if is_word(token))

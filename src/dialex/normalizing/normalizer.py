@@ -15,6 +15,7 @@ from dialex.normalizing.readings import Reader, Word
 from dialex.normalizing.vocabulary import FACTS, general_for
 from dialex.text.normal import word_key
 from dialex.text.tokens import words
+from dialex.workspace.records import INFERRED
 
 LEAST_CONFIDENCE = 0.25
 
@@ -94,8 +95,10 @@ class Normalizer:
         self._weights, self._entries, self._reverse = built.weights, built.entries, reverse
         self._reader = Reader(model.levels, model.speller, general_for(built.language), model.own, set(built.barred))
         self._seen, self._trust = model.levels[1], built.weights.confidence.tolist()
-        self._joined, self._total = set(model.joined), sum(model.uses.values())
-        self._leading = {run.split()[0] for run in model.joined}
+        given = (run for run, found in built.entries.items() if " " in run and any(e.is_given for e in found.values()))
+        self._joined, self._total = {*model.joined, *given}, sum(model.uses.values())
+        self._leading = {run.split()[0] for run in self._joined}
+        self._sizes = sorted({len(_TOKEN.findall(run)) for run in self._joined}, reverse=True)
         self._parts = lru_cache(maxsize=1 << 16)(self._parts_of)
 
     def _parts_of(self, text: str) -> list[_Token]:
@@ -124,7 +127,7 @@ class Normalizer:
             is_word = token["word"] and (not may_be_unit or word_key(token[0]) in self._seen)
             parts = self._parts(token[0]) if is_word else [_Token(0, token[0], False)]
             tokens += [_Token(token.start() + part.start, *part[1:]) for part in parts]
-            for size in (3, 2):
+            for size in self._sizes:
                 if len(tokens) >= size and word_key((first := tokens[-size]).text) in self._leading:
                     run = line[first.start : token.end()]
                     if word_key(run) in self._joined:
@@ -149,7 +152,8 @@ class Normalizer:
         chance, reading = rated[0]
         seen = self._seen.get(key, {})
         # The model can't know of an entry that a person added.
-        if reading not in entries and (added := [r for r, e in entries.items() if e.is_given and r not in seen]):
+        is_attested = reading in entries and entries[reading].evidence != INFERRED
+        if not is_attested and (added := [r for r, e in entries.items() if e.is_given and r not in seen]):
             reading, confidence = added[0], 1.0
         elif reading != key:
             signs = signs_of(word, word.readings.index(reading), chance, likeness(key, reading))
@@ -175,14 +179,14 @@ class Normalizer:
                     yield token, word, chances[start:end]
 
     def changes(self, line: str, threshold: float = LEAST_CONFIDENCE) -> list[Change]:
-        """A line that is evidently standard is not normalised."""
+        """A line that is evidently standard is not normalised. Only dialect text can tell, and a word list has none."""
         evidence, changes = 0.0, []
         for token, word, chances in self._read(self._tokens(line)):
             evidence += self._evidence(token, word, chances[0])
             may_change = chances[0] < 0.5 or word.readings[0] in self._entries
             if may_change and (change := self._change(token, word, chances)) and change.confidence >= threshold:
                 changes.append(change)
-        return changes if evidence > -_PRESUMED or self._reverse else []
+        return changes if evidence > -_PRESUMED or self._reverse or not self._total else []
 
     def __call__(self, line: str) -> str:
         return rewritten(line, self.changes(line))

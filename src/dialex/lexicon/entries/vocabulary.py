@@ -120,7 +120,7 @@ class Vocabulary:
 
     @cached_property
     def are_barred(self) -> Column:
-        """No readings: words in a foreign script, and of `Fuß` and `Fuss` the one that the text or today's use lacks."""
+        """No readings: words in another script, and of `Fuß` and `Fuss` the one that the text, or today, lacks."""
         found = np.zeros(len(self.cases), bool)
         found[self.places([*self.in_use.outdated, *self._stems])] = True
         found[[n for n, word in enumerate(self.words) if word.casefold() in self._by_folded]] = True

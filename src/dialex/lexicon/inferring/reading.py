@@ -57,7 +57,7 @@ class Evidence(NamedTuple):
         return np.asarray(self.guesses.first_odds + network.log_odds(self.clues()) + self._by_links() + self._by_form())
 
     def _by_form(self) -> Column:
-        """A standard word is hardly a spelling of its other forms, though the links that taught the network join them."""
+        """A standard word is hardly a spelling of its other forms, though the network has seen them linked."""
         guesses, own = self.guesses, np.flatnonzero(self.guesses.is_itself)[self.guesses.dialect]
         is_standard = guesses.vocabulary.standings[guesses.heads[own]] >= LISTED
         is_standard &= guesses.vocabulary.standard.has_dictionary

@@ -58,24 +58,23 @@ def _runs(text: str, sizes: Iterable[int]) -> set[tuple[str, ...]]:
     return {keys[start : start + size] for size in sizes for start in range(len(keys) - size + 1)}
 
 
+def _longest_runs(text: str) -> set[tuple[str, ...]]:
+    return _runs(text, [min(len(words(text)), _SHARED_RUN)]) - {()}
+
+
 def apart_from(scored: Sequence[Segment], unpaired: Unpaired) -> Unpaired:
     """Without those pages, and any sentence that has a run of words from one that is scored, however it is cut."""
     pages, texts = {s.page for s in scored if s.page}, {text for s in scored for text in (*s[:3], *s.others) if text}
     parts = set().union(*(_runs(text, range(1, _SHARED_RUN + 1)) for text in texts))
-    wholes = set().union(*(_runs(text, [min(len(words(text)), _SHARED_RUN)]) for text in texts)) - {()}
+    wholes = set().union(*map(_longest_runs, texts))
 
     def is_apart(text: str) -> bool:
-        own = _runs(text, [min(len(words(text)), _SHARED_RUN)])
-        return own.isdisjoint(parts) and wholes.isdisjoint(_runs(text, range(1, _SHARED_RUN)))
+        return _longest_runs(text).isdisjoint(parts) and wholes.isdisjoint(_runs(text, range(1, _SHARED_RUN)))
 
     return Unpaired(
         [row for row in unpaired.sentences if row.dialect_title not in pages and is_apart(row.dialect)],
         [page for page in unpaired.pages if page.title not in pages],
-        [
-            row
-            for row in unpaired.listed
-            if " " not in row.dialect or _runs(row.dialect, [_SHARED_RUN]).isdisjoint(parts)
-        ],
+        [row for row in unpaired.listed if _longest_runs(row.dialect).isdisjoint(wholes)],
     )
 
 
