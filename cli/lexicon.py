@@ -93,7 +93,12 @@ def show_aligned(aligned: "Aligned") -> None:
     read = [f"{counts['pairs']:,} pairs"] * bool(counts["pairs"])
     if counts.get("sentences"):
         read.append(f"{counts['sentences']:,} untranslated sentences ({counts['running_words']:,} running words)")
-    read += ["word lists"] * bool(counts.get("listed"))
+    if counts.get("listed"):
+        from dialex.workspace.attribution import lexicon_sources
+        from dialex.workspace.manifest import LIST_KIND
+
+        has_lists = any(source["kind"] == LIST_KIND for source in lexicon_sources(aligned.workspace))
+        read.append("word lists" if has_lists and not aligned.record["settings"]["paper"] else "corrections")
     print(f"Kept {counts['entries']:,} entries from {' and '.join(read) or '0 pairs'}, in {path}")
     if counts.get("sentences") or counts.get("listed"):
         print("By evidence: " + ", ".join(f"{counts.get(name, 0):,} {name}" for name in _EVIDENCE))

@@ -170,7 +170,7 @@ def test_a_sheet_of_unknown_words_adds_listed_entries_with_examples(cli, mixed):
     assert [counts[name] for name in ("linked", "inferred", "listed")] == [4, 2, 5]
     write_table("unknown.tsv", [header, ("Gfrörli", "", 1, "", "", ""), ("de", "", 2, "", "", "")])
     assert words(cli.json("correct", "unknown.tsv")["removed"]) == [("Gfrörli", "Frostbeule")]
-    assert not (mixed / "added-examples.tsv").exists()
+    assert [row["dialect"] for row in read_tsv(mixed / "added-examples.tsv")] == ["De Wääld isch grüen, seit de Ueli."]
 
 
 def test_compare_gives_each_evidence_its_own_figures(mixed):

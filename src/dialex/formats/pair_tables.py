@@ -17,6 +17,7 @@ from dialex.text.languages import UNKNOWN, is_standard_of, language
 from dialex.text.normal import one_line
 
 _BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
+_BETWEEN_SIDES = tuple(map(re.compile, (r" = |(?<=\w)=(?=\w)", r" [-–—] ", r": ")))
 SIDES = {"dialect": 0, "dialekt": 0, "mundart": 0, "standard": 1, "standardsprache": 1, "hochsprache": 1}
 _OTHER_HEADINGS = frozenset(
     {"source", "target", "src", "tgt", "trg", "word", "wort", "translation", "übersetzung", "lemma", "text", "sentence"}
@@ -108,11 +109,32 @@ def _is_reversed(first: str, second: str, codes: tuple[str, str] | None, path: P
     return is_reversed
 
 
+def _with_tabs(lines: list[str], details: Set[str], path: Path) -> list[str]:
+    """In a word list of lines such as `a - b`, `a = b` or `a: b`, commas stand between words, and not columns."""
+    filled = [line for line in lines if line.strip()]
+    if not filled or any("\t" in line.strip() or "|||" in line for line in filled):
+        return lines
+    if _is_header(re.split(r"[;,]", filled[0].replace('"', "")), details):
+        return lines
+    for mark in _BETWEEN_SIDES:
+        firsts = (sides[0] for line in filled if len(sides := mark.split(line)) > 1)
+        if 2 * sum(not re.search(r'^"|[;,]\S', first) for first in firsts) <= len(filled):
+            continue
+        for number, line in enumerate(lines, 1):
+            if line.strip() and len(mark.split(line)) != 2:
+                raise InputError(
+                    f"{path}, line {number}: expected two sides with one mark between them, as in the other lines, "
+                    f"found {line[:60]!r}. Mend it, or use a table with the columns `dialect` and `standard`."
+                )
+        return ["\t".join(mark.split(line.strip())) for line in lines]
+    return lines
+
+
 def _read(path: Path, details: Set[str]) -> PairTable:
     is_header = partial(_is_header, details=details)
     if is_workbook(path):
         return _table(read_grid(path, is_header), path, details)
-    lines = read_lines(path)
+    lines = _with_tabs(read_lines(path), details, path) if details else read_lines(path)
     if all(re.fullmatch(r"\s*(?:[^\s;,|]+ [^\s;,|]+)?\s*", line) for line in lines):  # A MUSE dictionary.
         lines = ["\t".join(line.split()) for line in lines]
     if _are_bar_lines(lines):

@@ -110,6 +110,18 @@ def _has_unknown_header(rows: Sequence[Row], column: int) -> bool:
     return is_short and len(words(rows[0].cell(column))) < 3 and _lengths(rows[1:], [column])[column] >= _PROSE
 
 
+def _check_one_of_prose(rows: Sequence[Row], path: Path) -> None:
+    """With no header, a tab may stand inside a text as well as before its translation."""
+    sample = rows[:_SAMPLE]
+    columns = range(max((len(row.cells) for row in sample), default=0))
+    cells = ([row.cell(column)[:500] for row in sample if row.cell(column)] for column in columns)
+    if sum(fmean([sum(map(str.isalpha, words(cell))) for cell in own] or [0]) >= _PROSE for own in cells) > 1:
+        raise InputError(
+            f"{path} has no header, and prose in several columns. If it is plain text, replace its tabs with spaces. "
+            "If it is a table, add a header, and call the dialect's column `text`."
+        )
+
+
 def _table(rows: list[Row], dialect: str, path: Path) -> PairTable:
     start = _header_position(rows)
     header, body = (rows[start].cells, rows[start + 1 :]) if start is not None else ([], rows)
@@ -140,5 +152,8 @@ def read_text_table(path: Path, dialect: str) -> PairTable:
     lines = without_wrapping(read_lines(path))
     mark = next((mark for mark in "\t;,|" if _is_separator(mark, lines, path)), None)
     if mark or unpacked_name(path).suffix.lower() in _TABLES:
-        return _table(rows_of(lines, mark or "\t", path), dialect, path)
+        rows = rows_of(lines, mark or "\t", path)
+        if mark == "\t" and _header_position(rows) is None:
+            _check_one_of_prose(rows, path)
+        return _table(rows, dialect, path)
     return PairTable(["dialect", "standard"], [[line, ""] for line in lines if line.strip()], (0, 1))

@@ -1,6 +1,6 @@
 """`align`: from pairs, text and word lists to a workspace's word links and lexicon."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from dialex.errors import InputError, warn
@@ -150,6 +150,8 @@ def align(
             )
         earlier = target.settings("align")
         is_carried = joins or (CARRIED in earlier and not given)
+        if is_carried and bitext is None and not paper:
+            settings, model, layer = _with_aligner_of(earlier, settings, method, model, layer)
         chosen = _with_held(asdict(settings), earlier, threshold is not None, is_carried)
         chosen["infer"] = bool(not is_carried or earlier.get("infer", True) if infer is None else infer)
         if settings.method != "spelling":
@@ -160,6 +162,18 @@ def align(
             collection.tell_what_went()
         remove_shards(target.path, "align")
         return Aligned(target, target.entries(), target.step("align"))
+
+
+def _with_aligner_of(
+    earlier: dict[str, Any], settings: Settings, method: Method | None, model: str | None, layer: int | None
+) -> tuple[Settings, str | None, int | None]:
+    """The earlier method, model and layer, but for those that are named, so that the links stay as they are."""
+    needs_model = model is not None or layer is not None
+    if earlier and not (method or earlier.get("paper") or (needs_model and earlier["method"] == "spelling")):
+        settings = replace(settings, method=earlier["method"])
+    if model not in (None, earlier.get("model")):
+        return settings, model, layer
+    return settings, earlier.get("model"), earlier.get("layer") if layer is None else layer
 
 
 def _with_held(new: dict[str, Any], earlier: dict[str, Any], has_threshold: bool, is_carried: bool) -> dict[str, Any]:

@@ -124,6 +124,7 @@ def _changes(
     old: Entry | None,
     by_key: Mapping[tuple[str, str], Entry],
     make: Callable[[str, str], Entry],
+    is_kept: Callable[[Entry], bool],
 ) -> list[Entry]:
     action, kind = correction.action, correction.new_kind
     if old and action in ("accept", "reject", "classify"):
@@ -131,15 +132,17 @@ def _changes(
         return [old._replace(status=status, kind=kind or old.kind)]
     written = old[:2] if old and old.key != correction.key else correction[1:3]
     dialect, standard = correction.new_dialect or written[0], correction.replacement or written[1]
-    if known := by_key.get((word_key(dialect), word_key(standard))):
-        evidence = LISTED if known.evidence == INFERRED else known.evidence  # A person has now named the pair.
-        new = known._replace(dialect=dialect, standard=standard, evidence=evidence)
+    known = by_key.get((word_key(dialect), word_key(standard)))
+    if known and (known.evidence != INFERRED or is_kept(known)):  # A weak guess tells nothing of the pair.
+        new = known._replace(dialect=dialect, standard=standard)
+        if known.evidence == INFERRED:  # A person has now named the pair.
+            new = new._replace(evidence=LISTED, score=1.0)
         if standard != known.standard:  # Another case may make another word of it.
             described = make(dialect, standard)
             new = new._replace(lemma=described.lemma, is_name=described.is_name, kind=described.kind)
     else:
         new = make(dialect, standard)._replace(evidence=LISTED)
-        new = _in_place_of(old, new) if old else new
+        new = _in_place_of(old, new) if old and old is not known else new
     return [*([old._replace(status="rejected")] if old else []), new._replace(status="accepted", kind=kind or new.kind)]
 
 
@@ -151,7 +154,7 @@ def corrected(
 ) -> tuple[list[Entry], Counter[str]]:
     """The entries with their `status` set, in the order of the corrections, so that a later line wins.
 
-    Scores stay as the evidence gave them. `make` describes a pair that `align` did not propose.
+    Links keep their scores. `make` describes a pair that `align` did not propose.
     """
     by_key = {entry.key: entry for entry in entries}
     proposed, applied = set(by_key), Counter[str]()
@@ -165,7 +168,11 @@ def corrected(
         if not targets and (action == "add" or (action == "replace" and not has_wildcard(dialect + standard))):
             targets = [None]
         for old in targets:
-            by_key.update((entry.key, entry) for entry in _changes(correction, old, by_key, make))
+            for entry in _changes(correction, old, by_key, make, is_kept):
+                if entry.evidence == LISTED and by_key.get(entry.key, entry).evidence == INFERRED:
+                    del by_key[entry.key]  # It stands as if `align` had not guessed it.
+                    proposed.remove(entry.key)
+                by_key[entry.key] = entry
             applied[action] += 1
     return [
         entry if key in proposed else entry._replace(status="added")

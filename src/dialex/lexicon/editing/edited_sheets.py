@@ -10,6 +10,7 @@ from zlib import crc32
 from dialex.errors import InputError, some, warn
 from dialex.formats.spreadsheets import FORMULA_START, is_damaged
 from dialex.formats.tables import header_name, is_workbook, read_columns
+from dialex.formats.word_lists import words_of_row
 from dialex.lexicon.editing.corrections import Correction
 from dialex.lexicon.selecting import has_wildcard
 from dialex.text.normal import digest, nfc, one_line, word_form, word_key, xml_safe
@@ -119,10 +120,18 @@ def _row(line: int, cells: Mapping[str, str], path: Path) -> SheetRow:
     )
 
 
+def _rows(line: int, cells: Mapping[str, str], path: Path) -> list[SheetRow]:
+    """The sheet of unknown words is filled in as a word list is, so a cell may have several."""
+    if "guess" not in cells or cells.get("score"):
+        return [_row(line, cells, path)]
+    answers = words_of_row(cells["dialect"], one_line(cells["standard"].replace("\n", "; "))).standard
+    return [_row(line, {**cells, "standard": answer}, path) for answer in answers or [""]]
+
+
 def read_sheet(path: Path) -> Sheet:
     if (table := read_columns(path, ["dialect", "standard"], sorted(_OURS), with_others=True)) is None:
         raise InputError(f"{path} has no columns `dialect` and `standard`. Edit a file from `dialex export xlsx`.")
-    rows = [row for line, cells in table if (row := _row(line, cells, path)).dialect]
+    rows = [row for line, cells in table for row in _rows(line, cells, path) if row.dialect]
     rows, unanswered = [row for row in rows if row.standard], [row for row in rows if not row.standard]
     if not is_workbook(path) or (tab := read_columns(path, HELD_COLUMNS[: len(_HELD)], HELD_COLUMNS)) is None:
         return Sheet(rows, unanswered=unanswered)

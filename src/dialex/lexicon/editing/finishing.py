@@ -55,8 +55,13 @@ def _stored_sides(workspace: Workspace) -> tuple[Side, Side]:
     )
 
 
-def _with_text(workspace: Workspace, entries: Sequence[Entry]) -> tuple[list[Entry], list[Pair]]:
-    """What corrections added takes its count and an example from the untranslated text. Also gives those examples."""
+def _with_text(
+    workspace: Workspace, entries: Sequence[Entry], is_kept: Callable[[Entry], bool]
+) -> tuple[list[Entry], list[Pair]]:
+    """What corrections added takes its count and an example from the untranslated text. Also gives those examples.
+
+    A word's uses go to one reading only.
+    """
 
     def is_bare(entry: Entry) -> bool:
         return entry.status == "added" and not entry.example
@@ -66,12 +71,18 @@ def _with_text(workspace: Workspace, entries: Sequence[Entry]) -> tuple[list[Ent
     for word, row in text.uses({entry.key[0] for entry in entries if is_bare(entry)}):
         uses[word].append(row)
 
+    taken = {e.key[0] for e in entries if e.key[0] in uses and e.example and not e.has_links and is_kept(e)}
+
     def attested(entry: Entry) -> Entry:
         if not is_bare(entry) or not (example := best_example(own := uses[entry.key[0]])):
             return entry
+        entry = entry._replace(frequency=max(entry.frequency, len(own)))
+        if entry.key[0] in taken:
+            return entry
+        taken.add(entry.key[0])
         quoted[example.id] = example
         counted = entry if entry.count else with_uses(entry, own)
-        return counted._replace(example=example.id, frequency=max(entry.frequency, len(own)))
+        return counted._replace(example=example.id)
 
     return list(map(attested, entries)), list(quoted.values())
 
@@ -101,7 +112,7 @@ def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
         return status not in REASONS if status else entry.score >= settings.threshold
 
     entries, applied = corrected(workspace.entries(PROPOSED), stored_corrections(workspace), added, is_kept)
-    entries, examples = _with_text(workspace, entries)
+    entries, examples = _with_text(workspace, entries, is_kept)
     lexicon, rejected = cut(list(map(judged, entries)), settings)
     if not lexicon:
         cause = "no entry reached the threshold" if entries else _why_empty(record["counts"])

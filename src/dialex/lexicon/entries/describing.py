@@ -1,5 +1,6 @@
 """Lexicon entries: their fields, quartiles and spelling groups."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,15 +12,21 @@ from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.kinds import conventions_of, kind_of
 from dialex.text.similarity import edit_distance, outline, skeleton
 from dialex.text.sounds import Sounds
-from dialex.workspace.records import DECIMALS, Entry
+from dialex.workspace.records import DECIMALS, LISTED, Entry
 
 _LOOK_ALIKE = 0.6  # Similarity after sound correspondences.
+_PROPER_NOUN = re.compile(r"name|naam|namn|navn|\bprop|onym|собств|\b(ne|nnps?|np|pn|n\.? ?pr)\b", re.IGNORECASE)
 
 
 def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sounds, **fields: Any) -> Entry:
-    """An entry with these fields, and those that follow from its two words alone."""
+    """An entry with these fields, and those that follow from its two words alone.
+
+    A part of speech tells whether it is a name. Lists are mostly of common words, so there a noun's capital does not.
+    """
     words = dialect.replace(" ", ""), standard.replace(" ", "")
-    similarity, is_name = sounds.similarity(*words), sides[1].is_name(standard)
+    similarity, pos = sounds.similarity(*words), fields.get("pos")
+    seems_name = bool(_PROPER_NOUN.search(pos)) if pos else sides[1].is_name(standard)
+    is_name = seems_name and bool(pos or fields.get("evidence") != LISTED or not sides[1].language.capital_nouns)
     base = standard if " " in standard else sides[1].standard.lemma(standard) or standard
     looks_alike = similarity >= _LOOK_ALIKE or are_spellings_of_one_word(*words)
     if "kind" not in fields:
@@ -29,7 +36,7 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
         standard,
         edit_distance=round(edit_distance(dialect, standard), DECIMALS),
         frequency=sides[0].frequency(dialect),
-        lemma=standard if is_name and standard != base + "s" else base,
+        lemma=standard if seems_name and standard != base + "s" else base,
         is_name=is_name,
         similarity=round(similarity, DECIMALS),
         looks_alike=looks_alike,

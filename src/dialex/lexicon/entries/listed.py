@@ -15,12 +15,15 @@ def key_of(row: Pair) -> Key:
     return word_key(row.dialect), word_key(row.standard)
 
 
+def _detail(rows: Sequence[Pair], name: str) -> str:
+    return "; ".join(dict.fromkeys(filter(None, (dict(row.extra).get(name) for row in rows))))
+
+
 def _with_rows(entry: Entry, rows: Sequence[Pair]) -> Entry:
     fields: dict[str, Any] = {"count": entry.count + len(rows), "score": 1.0, "evidence": LISTED}
     for cell, name in ("varieties", "variety"), ("sources", "source"):
         fields[cell] = counts_cell(counts_in(getattr(entry, cell)) + Counter(getattr(row, name) for row in rows))
-    for name in DETAILS:
-        fields[name] = "; ".join(dict.fromkeys(filter(None, (dict(row.extra).get(name) for row in rows))))
+    fields |= {name: _detail(rows, name) for name in DETAILS}
     return entry._replace(**fields)
 
 
@@ -33,8 +36,11 @@ def with_listed(
     """A list's spelling holds. `attested` has words' uses in the text, which go to the first reading of each."""
     found, unused = {entry.key: entry for entry in entries}, dict(attested)
     for key, rows in grouped(listed, key_of).items():
-        plain = described(word_form(rows[0].dialect), word_form(rows[0].standard), **unused.pop(key[0], {}))
+        fields = {**unused.pop(key[0], {}), "evidence": LISTED, "pos": _detail(rows, "pos")}
+        plain = described(word_form(rows[0].dialect), word_form(rows[0].standard), **fields)
         if (known := found.get(key)) and known.probability:
+            if plain.pos and plain.is_name != known.is_name:
+                known = known._replace(is_name=plain.is_name, lemma=plain.lemma, kind=plain.kind)
             kind = plain.kind if known.kind in _DOUBTFUL_KINDS else known.kind
             plain = known._replace(dialect=plain.dialect, standard=plain.standard, kind=kind)
         found[key] = _with_rows(plain, rows)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 
-from dialex.errors import InputError
-from dialex.formats.word_lists import detail_named, read_word_list, words_in
+from dialex.errors import InputError, warn
+from dialex.formats.word_lists import detail_named, has_meanings, read_word_list, words_of_row
 from dialex.lexicon.sourcing.checking import unswapped
 from dialex.lexicon.sourcing.given import Given, records_of, standard_in
 from dialex.text.normal import nfc
@@ -28,14 +28,18 @@ def _details(cells: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
 def read_listed(path: Path, codes: tuple[str, str] | None) -> Given:
     table, pairs, dropped = read_word_list(path, codes), list[Pair](), Counter[str]()
     table.gaps = ()
-    rows = unswapped(records_of(table), table.lines, f"{path}", standard_in(codes or table.languages))[0]
+    standard, split = standard_in(codes or table.languages), list[str]()
+    rows = unswapped(records_of(table), table.lines, f"{path}", standard)[0]
     for line, row in zip(table.lines, rows, strict=True):
-        sides = words_in(nfc(row.dialect)), words_in(nfc(row.standard))
+        *sides, labels = words_of_row(nfc(row.dialect), nfc(row.standard), standard, has_meanings(table))
         if max(map(len, sides)) > _MOST_IN_A_CELL:
             raise InputError(f"{path}, line {line}: a cell has over {_MOST_IN_A_CELL} words. Put them in several rows.")
         dropped["empty side"] += not all(sides)
-        details = _details(row.extra)
+        split += [f"line {line}: {' | '.join(words)}" for words in sides if len(words) > 1 and all(sides)]
+        details = _details([*row.extra, *[("note", ", ".join(labels))] * bool(labels)])
         pairs += [Pair.of(*words)._replace(variety=row.variety, extra=details) for words in product(*sides)]
     if not pairs:
         raise InputError(f"{path} holds no pair with both a dialect and a standard side, so nothing changed.")
+    if split:
+        warn(f"Split {len(split):,} of the cells of {path} into several words, as in {split[0][:100]}")
     return Given(attestations(pairs), [path], path, table.languages, kind=LIST_KIND, dropped=+dropped)

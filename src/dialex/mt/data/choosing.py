@@ -176,6 +176,10 @@ def _standard_words(segments: Iterable[Segment | Pair]) -> Counter[str]:
     return Counter(word for segment in islice(segments, _SAMPLE) for word in words(segment.standard))
 
 
+def _standard_words_of(workspace: Workspace) -> Counter[str]:
+    return _standard_words(workspace.pairs()) if workspace.file(BITEXT).exists() else Counter()
+
+
 def _with_target_if_evident(dataset: Dataset, to: str) -> Dataset:
     """Into the standard itself the twin is the gold, so it matters whether unnamed data is in that language."""
     target, counts = typed_tag(to), _standard_words(dataset.segments)
@@ -194,8 +198,7 @@ def _fits(workspace: Workspace, dataset: Dataset) -> bool:
     """By the standard's code, or where the data has none, by its words."""
     if codes := {variety.language for variety in dataset.varieties} - {""}:
         return tag_of(workspace.standard.tag) in codes
-    own = _standard_words(dataset.segments)
-    known = _standard_words(workspace.pairs()) if workspace.file(BITEXT).exists() else Counter()
+    own, known = _standard_words(dataset.segments), _standard_words_of(workspace)
     return sum(count for word, count in own.items() if word in known) > _FAMILIAR * own.total()
 
 
@@ -204,7 +207,8 @@ def _workspace_beside(dataset: Dataset, named: Where) -> Workspace | None:
     if named is not None:
         found = Workspace.find(named)
         is_unnamed = not any(variety.language for variety in dataset.varieties)
-        if is_unnamed and _standard_words(dataset.segments) and not _fits(found, dataset):
+        is_comparable = is_unnamed and _standard_words(dataset.segments) and _standard_words_of(found)
+        if is_comparable and not _fits(found, dataset):
             warn(
                 f"The data's standard side shares few words with that of {found.path}, yet is taken to be in its "
                 "language. If it is not, leave out -w, and give --source-lang."
