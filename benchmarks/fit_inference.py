@@ -8,7 +8,6 @@ in labels/inferred.tsv add what links can't show. The four dialects with people'
 """
 
 import argparse
-import json
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,8 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.special import logit
 
-from common import DATA, INFERRED_LABELS, bitext, is_for_fitting, real_text, respelt
+from common import DATA, INFERRED_LABELS, bitext, is_for_fitting, logistic_fit, real_text, respelt
 from dialex.lexicon.corpus.rows import tokenised_rows
 from dialex.lexicon.inferring.network import Network
 from dialex.lexicon.inferring.reading import Evidence
@@ -139,7 +139,7 @@ def as_text(pairs: Sequence[Pair], with_pages: bool) -> Unpaired:
     return Unpaired(sentences, [Page("", title, " ".join(sorted(found))) for title, found in pages.items()])
 
 
-def lessons() -> Iterator[Lesson]:
+def lessons(real: dict[str, Evidence]) -> Iterator[Lesson]:
     """Each bitext is read twice: with no pairs at all, and with some pairs and linked pages."""
     spoken = (("spoken", respelt(name, "train")) for name in SPOKEN)
     for name, (texts, codes) in [*((name, bitext(name)) for name in (*TRANSLATED, "als")), *spoken]:
@@ -150,12 +150,27 @@ def lessons() -> Iterator[Lesson]:
             evidence = read_as_text(pairs[:seeds], as_text(pairs[seeds:], seeds > 0 and name in TRANSLATED), languages)
             yield lesson_of(evidence, by_links(evidence, partners))
             yield lesson_of(evidence, by_labels(name, evidence), LABEL_WEIGHT / 2)
-    for name in "alsatian", "arabic":
-        with tempfile.TemporaryDirectory() as scratch:
-            found = real_text(name, Path(scratch), infer=False)
-            unpaired = unpaired_in(found, found.sources, found.pairs(), with_text=True)
-            evidence = read_as_text(found.pairs(), unpaired, (found.dialect, found.standard))
-        yield lesson_of(evidence, by_labels(name, evidence), LABEL_WEIGHT)
+    yield from (lesson_of(evidence, by_labels(name, evidence), LABEL_WEIGHT) for name, evidence in real.items())
+
+
+def read_real(name: str) -> Evidence:
+    with tempfile.TemporaryDirectory() as scratch:
+        found = real_text(name, Path(scratch), infer=False)
+        unpaired = unpaired_in(found, found.sources, found.pairs(), with_text=True)
+        return read_as_text(found.pairs(), unpaired, (found.dialect, found.standard))
+
+
+def calibrated(network: Network, real: dict[str, Evidence]) -> Network:
+    """To the labels of real text alone. Another form of the right lemma counts as right."""
+    rows = []
+    for name, evidence in real.items():
+        readings = evidence.readings(network)
+        for row, key in enumerate(map(evidence.guesses.key, range(len(readings.chances)))):
+            if (label := INFERRED_LABELS.get((name, *key))) and is_for_fitting(key[0]):
+                rows.append((logit(np.clip(readings.of_lemma[row], 1e-3, 1 - 1e-3)), label != "no"))
+    odds, right = np.array(rows).T
+    shift, (slope,) = logistic_fit(odds[:, None], right, 0.0)
+    return network._replace(calibration=[slope, shift])
 
 
 def fitted(lessons: Sequence[Lesson]) -> Network:
@@ -187,16 +202,17 @@ def fitted(lessons: Sequence[Lesson]) -> Network:
     optimiser.step(loss)
     slopes, intercepts, hidden = (parameter.detach().double().numpy() for parameter in parameters)
     clues = dict(zip(names, (slopes / spread).T.round(4).tolist(), strict=True))
-    return Network(clues, (intercepts - slopes / spread @ mean).round(4).tolist(), hidden[0].round(4).tolist())
+    return Network(clues, (intercepts - slopes / spread @ mean).round(4).tolist(), hidden[0].round(4).tolist(), [1, 0])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--write", action="store_true", help="replace the weights that dialex ships")
-    write, network = parser.parse_args().write, fitted(list(lessons()))
-    clues = ",\n".join(f'  "{name}": {weights}' for name, weights in network.clues.items())
-    rest = json.dumps(network.intercepts), json.dumps(network.hidden)
-    text = f'{{\n "clues": {{\n{clues}\n }},\n "intercepts": {rest[0]},\n "hidden": {rest[1]}\n}}\n'
+    write, real = parser.parse_args().write, {name: read_real(name) for name in ("alsatian", "arabic")}
+    clues, *rest = (network := calibrated(fitted(list(lessons(real))), real))
+    lines = ",\n".join(f'  "{name}": {weights}' for name, weights in clues.items())
+    others = ",\n".join(f' "{name}": {values}' for name, values in zip(network._fields[1:], rest, strict=True))
+    text = f'{{\n "clues": {{\n{lines}\n }},\n{others}\n}}\n'
     if write:
         (Path(__file__).parents[1] / "src/dialex/lexicon/inferring/weights.json").write_text(text, encoding="utf-8")
     print(text)

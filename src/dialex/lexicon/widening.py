@@ -15,7 +15,7 @@ from dialex.lexicon.entries.describing import described
 from dialex.lexicon.entries.listed import key_of, with_listed
 from dialex.lexicon.inferring.entries import Inferred
 from dialex.lexicon.inferring.network import shipped_network
-from dialex.lexicon.inferring.reading import Evidence, Known, evidence_for, readings_of
+from dialex.lexicon.inferring.reading import Evidence, Known, evidence_for
 from dialex.lexicon.inferring.uses import Uses
 from dialex.lexicon.settings import Said, Settings
 from dialex.progress import Progress
@@ -108,7 +108,7 @@ def widened(
     sides, entries, attested, words = linked.sides, linked.entries, {}, []
     taught = [*map(key_of, listed), *(entry.key for entry in entries if _is_sure(entry))]
     if evidence:
-        readings = readings_of(evidence.guesses, evidence.log_odds(shipped_network()))
+        readings = evidence.readings(shipped_network())
         progress("Making entries", 0, None)
         inferred = Inferred(evidence, readings, sides := (sides[0].of_text(evidence.uses.text), sides[1]))
         sounds, words = Sounds.learn([*taught, *inferred.sure_keys()]), list(inferred.words())

@@ -25,7 +25,7 @@ _FOREIGN = 1.5  # Nats by which a word is commoner abroad.
 class Inferred:
     def __init__(self, evidence: Evidence, readings: Readings, sides: tuple[Side, Side]) -> None:
         self._uses, self._known, _, self._guesses = uses, known, _, guesses = evidence
-        self._readings, self._sides, (chances, scores, best) = readings, sides, readings
+        self._readings, self._sides, (chances, _, scores, best) = readings, sides, readings
         as_itself, as_other = (
             chances[guesses.is_itself],
             highest(guesses.dialect[best], scores[best], len(uses.written)),
@@ -79,7 +79,7 @@ class Inferred:
         columns = (
             rows,
             scores.round(DECIMALS),
-            chances < _ONE_FORM * scores,
+            chances < _ONE_FORM * self._readings.of_lemma[rows],
             guesses.vocabulary.cases[guesses.heads[rows]],
         )
         tokens = self._uses.text.spelling(self._examples[words])

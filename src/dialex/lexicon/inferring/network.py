@@ -23,6 +23,12 @@ class Network(NamedTuple):
     """Each one's weights: straight to the odds, and then to each hidden unit."""
     intercepts: list[float]
     hidden: list[float]
+    calibration: list[float]
+    """A slope and a shift for the log-odds of a lemma, since links bear out fewer guesses than are right."""
+
+    def calibrated(self, chances: Column) -> Column:
+        odds = (chances / np.maximum(1 - chances, 1e-9)) ** self.calibration[0] * np.exp(self.calibration[1])
+        return np.asarray(odds / (1 + odds))
 
     def log_odds(self, clues: Iterable[tuple[str, Column]]) -> Column:
         columns = {name: column.astype(np.float32) for name, column in clues}

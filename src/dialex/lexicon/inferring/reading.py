@@ -23,7 +23,7 @@ from dialex.workspace.unpaired import Page
 
 _TRANSLATED_OTHERWISE = -0.8  # The log chance that a translator has no form of a word's look-alike.
 _MOST_OF_THE_TEXT = 200_000
-_OWN_FORM = -3.0
+_OWN_FORM = 0.1  # What such a guess keeps of its chance. The rest goes to the word itself.
 _LINKED = 1.5  # Log-odds from a link that was too weak for an entry of its own.
 
 
@@ -37,6 +37,18 @@ class Known(NamedTuple):
     standard: Counter[str]
     """The words of their standard sides."""
     translations: Text
+
+
+class Readings(NamedTuple):
+    """By guess, but for `best`."""
+
+    chances: Column
+    of_lemma: Column
+    """The chance that the word is this guess or another form of it, and not just itself."""
+    scores: Column
+    """The same, calibrated."""
+    best: Column
+    """For each word that has another guess than itself, the likeliest form of the likeliest lemma."""
 
 
 class Evidence(NamedTuple):
@@ -53,15 +65,22 @@ class Evidence(NamedTuple):
         chances = np.where(is_known, said == guesses.standard, guesses.chances(guesses.first_odds))
         return clues_of(self.uses, guesses, chances, self.known.translations, self.pages)
 
-    def log_odds(self, network: Network) -> Column:
-        return np.asarray(self.guesses.first_odds + network.log_odds(self.clues()) + self._by_links() + self._by_form())
+    def readings(self, network: Network) -> Readings:
+        guesses = self.guesses
+        chances = guesses.chances(guesses.first_odds + network.log_odds(self.clues()) + self._by_links())
+        scores = totals(distinct(guesses.dialect, guesses.families)[2], chances * ~guesses.is_itself)
+        rows = np.flatnonzero(~guesses.is_itself)
+        best = rows[best_rows(guesses.dialect[rows], (scores + chances / 100)[rows])]
+        kept = np.where(self._are_own_forms(), _OWN_FORM, 1)
+        as_itself = guesses.is_itself * totals(guesses.dialect, chances * (1 - kept))
+        return Readings(chances * kept + as_itself, scores * kept, network.calibrated(scores * kept), best)
 
-    def _by_form(self) -> Column:
+    def _are_own_forms(self) -> Column:
         """A standard word is hardly a spelling of its other forms, though the network has seen them linked."""
         guesses, own = self.guesses, np.flatnonzero(self.guesses.is_itself)[self.guesses.dialect]
         is_standard = guesses.vocabulary.standings[guesses.heads[own]] >= LISTED
         is_standard &= guesses.vocabulary.standard.has_dictionary
-        return np.asarray(_OWN_FORM * (is_standard & ~guesses.is_itself & (guesses.families == guesses.families[own])))
+        return np.asarray(is_standard & ~guesses.is_itself & (guesses.families == guesses.families[own]))
 
     def _by_links(self) -> Column:
         """Log-odds. A word that translators always rendered as something else is seldom its look-alike."""
@@ -86,20 +105,3 @@ def evidence_for(
         standard, dict((known.standard + on_pages).most_common(_MOST_OF_THE_TEXT)), stem_of, uses.written
     )
     return Evidence(uses, known, pages, guesses_of(uses, known.readings, vocabulary, jobs, progress))
-
-
-class Readings(NamedTuple):
-    """By guess, but for `best`."""
-
-    chances: Column
-    scores: Column
-    """The chance that the word is this guess or another form of it, and not just itself."""
-    best: Column
-    """For each word that has another guess than itself, the likeliest form of the likeliest lemma."""
-
-
-def readings_of(guesses: Guesses, log_odds: Column) -> Readings:
-    chances = guesses.chances(log_odds)
-    scores = totals(distinct(guesses.dialect, guesses.families)[2], chances * ~guesses.is_itself)
-    rows = np.flatnonzero(~guesses.is_itself)
-    return Readings(chances, scores, rows[best_rows(guesses.dialect[rows], (scores + chances / 100)[rows])])
