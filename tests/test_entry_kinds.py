@@ -197,7 +197,7 @@ def test_verdicts_move_the_scores_of_like_entries_that_nobody_judged(workspace):
 
     before = dialex.align(workspace, method="spelling", threshold=0).entries
     unlike = {entry.key for entry in before if not entry.looks_alike}
-    (sheet,) = dialex.export_sheets("words", "sheet.csv", workspace, size=120).sheets
+    (sheet,) = dialex.export_sheets("words", "sheet.csv", workspace, size=120, evidence="linked").sheets
     judged = set()
 
     def answer(row):

@@ -35,7 +35,7 @@ class Work:
 
     def __init__(self, seed):
         self.rng, self.numbers, self.names = random.Random(seed), count(), {"sample": "sample"}
-        self.rows, self.no_rows, self.varieties = {}, set(), {}
+        self.rows, self.no_rows, self.taken_out, self.varieties = {}, set(), set(), {}
         self.entries, self.no_entries, self.kinds, self.touched = set(), set(), {}, set()
         for file, pairs in FILES.items():
             write_table(file, [("dialect", "standard"), *pairs])
@@ -55,6 +55,7 @@ class Work:
             old, origin = words(row), self.names.get(row["source"], "")
             if action in ("mend", "delete"):
                 self.no_rows.add(old)
+                self.taken_out.add(old)
                 self.rows.pop(old, None)
             if action == "delete":
                 rows.remove(row)
@@ -200,7 +201,9 @@ class Work:
         text = "".join(path.read_text("utf-8") for path in files)
         # Only words that were made up here, and sentences that no mend begins with, are sure to stand nowhere else.
         gone = [dialect for dialect, standard in self.no_entries if standard == "Wort"]
-        gone += [row[0] for row in self.no_rows if not any(other[0].startswith(row[0]) for other in self.rows)]
+        # A pair that was judged wrong still has a dialect sentence, which an inferred entry may quote.
+        rows = self.no_rows & self.taken_out
+        gone += [row[0] for row in rows if not any(other[0].startswith(row[0]) for other in self.rows)]
         assert [one for one in gone if f">{one}<" in text or f'"{one}"' in text] == []
 
 

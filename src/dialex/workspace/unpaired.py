@@ -31,12 +31,12 @@ def _rows(workspace: Workspace, sources: Iterable[Source], file: str) -> Iterato
 
 
 def _with_unmended(workspace: Workspace, pairs: Sequence[Pair]) -> list[Pair]:
-    """The pairs, and those that people mended also as they were mined."""
+    """The pairs, and as they were mined those that people mended or deleted."""
     if not workspace.file(ROW_EDITS).exists():
         return list(pairs)
     present = {(pair.source, pair.id) for pair in pairs}
     changes = (change for _, rows in edited_rows(workspace) for change in zip(rows.before, rows.after, strict=False))
-    return [*pairs, *(old for old, new in changes if new and new != old and (new.source, new.id) in present)]
+    return [*pairs, *(old for old, new in changes if not new or (new != old and (new.source, new.id) in present))]
 
 
 def _without(rows: Sequence[Pair], pairs: Sequence[Pair]) -> Iterator[Pair]:

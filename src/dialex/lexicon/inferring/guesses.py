@@ -16,6 +16,7 @@ _TO_LEARN, _FIRST = Effort(most=6, beam=64, width=14.0, joins=False), Effort(mos
 _THOROUGH = Effort(most=12, beam=200, width=18.0, joins=False)
 _PLAIN = 12.0  # The log-odds of a first find from which the search ends there.
 _ROUNDS, _MOST_TAUGHT = 3, 20_000
+_CAUTION = 4  # A model that learns from its own guesses would soon take its errors for rules.
 _MOST_KEPT, _HOPELESS = 12, 12.0  # Guesses for a word, and nats behind the best.
 _FUNCTION_WORDS, _MOST_WORN, _SHORT = 300, 2000, 6
 # What a guess's log share counts for, beside its spelling, and the log shares of a compound, of no word, and of none.
@@ -98,7 +99,8 @@ class Guesses:
 
 def guesses_of(uses: Uses, known: Mapping[str, str], vocabulary: Vocabulary, jobs: int, progress: Progress) -> Guesses:
     """The spelling model learns from the `known` readings, and then from its own sure ones."""
-    model = SpellingModel([*dict.fromkeys([*uses.written, *known])], [*vocabulary.common, *known.values()], jobs)
+    sides = [*dict.fromkeys([*uses.written, *known])], [*vocabulary.common, *known.values()]
+    model = SpellingModel(*sides, jobs, caution=_CAUTION)
     search = Search(model, vocabulary)
     model.learn_from(list(known.items()))
     # Names and quotations that are read as themselves would make every change seem rare.

@@ -7,6 +7,7 @@ Against that stands the chance of the dialect word as any string. All paths thro
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from anyascii import anyascii
@@ -29,7 +30,7 @@ _LONGEST = 40  # Words are cut there.
 _MOST_LETTERS, _MOST_CONTEXTS = 1000, 3000
 _KEPT, _DROPPED, _TO_KINDRED, _TO_ANY = 0.68, 0.12, 0.14, 0.06
 _INSERTED, _DOUBLED, _UNDOUBLED = 0.06, 0.03, 0.3
-_PRIOR_LETTERS = 40.0  # How many letters the more general figure counts for, beside those of a context.
+_PRIOR_LETTERS = 10.0  # How many letters the more general figure counts for, beside those of a context.
 _OTHER_BEGINNING, _OTHER_ENDING = 0.04, 0.12
 _OTHER_CONTEXT = 0.4  # The search knows only the likeliest letter after each.
 _MOST_TAUGHT, _STEPS = 20_000, 3
@@ -67,17 +68,26 @@ def _unlearnt(letters: Sequence[str], shares: Column) -> Column:
     return np.asarray(table / table.sum(1, keepdims=True))
 
 
-def _smoothed(counts: Column, general: Column) -> Column:
+def _smoothed(counts: Column, general: Column, prior: float) -> Column:
     """What was seen once teaches nothing, or a wrong link would be its own witness."""
-    again, totals = np.maximum(counts - 1, 0), counts.sum(1, keepdims=True) + _PRIOR_LETTERS
+    again, totals = np.maximum(counts - 1, 0), counts.sum(1, keepdims=True) + prior
     return np.asarray((again + (totals - again.sum(1, keepdims=True)) * general) / totals)
 
 
 class SpellingModel:
     def __init__(
-        self, dialect: Sequence[str], standard: Sequence[str], jobs: int = 1, listed: Sequence[Key] = ()
+        self,
+        dialect: Sequence[str],
+        standard: Sequence[str],
+        jobs: int = 1,
+        listed: Sequence[Key] = (),
+        caution: float = 1,
     ) -> None:
-        """From the two sides' distinct words. It learns from the `listed` pairs now, and again with any others."""
+        """From the two sides' distinct words. It learns from the `listed` pairs now, and again with any others.
+
+        With a `caution` of 2, it takes twice as many cases to learn a rule.
+        """
+        self._smoothed = partial(_smoothed, prior=caution * _PRIOR_LETTERS)
         if listed:
             dialect, standard = (
                 [*dict.fromkeys([*side, *more])]
@@ -203,9 +213,10 @@ class SpellingModel:
     def _maximise(self, by_row: Column, inserted: Column, after: Column) -> None:
         cells = self._general[:, None] * self._size + np.arange(self._size)
         plain = np.bincount(cells.ravel(), by_row.ravel()).reshape(-1, self._size)
-        self._anywhere = _smoothed(plain.reshape(-1, self._size, self._size)[:_DOUBLE].sum(0), self._unlearnt)
+        self._anywhere = self._smoothed(plain.reshape(-1, self._size, self._size)[:_DOUBLE].sum(0), self._unlearnt)
         doubles = (1 - _UNDOUBLED) * self._anywhere + _UNDOUBLED * (np.arange(self._size) == EDGE)
-        becomes = _smoothed(by_row, _smoothed(plain, np.r_[self._anywhere, self._anywhere, doubles])[self._general])
+        by_letter = self._smoothed(plain, np.r_[self._anywhere, self._anywhere, doubles])
+        becomes = self._smoothed(by_row, by_letter[self._general])
         again, letters = np.maximum(inserted - 1, 0), after.sum() + 100
         doubled = np.eye(self._size) * (again.trace() + 100 * _DOUBLED) / letters
         general = _INSERTED / 3 * self._shares + (again.sum(0) - again.diagonal()) / letters
