@@ -80,7 +80,7 @@ def test_just_the_sentences_of_the_pairs_are_left_out():
     header, *rows = [list(row) for row in read_tsv("bar-de/bitext.tsv")[:1]] + read_tsv("bar-de/bitext.tsv")
     mended = [[cell.replace("Woaznmehl", "Woazmehl") for cell in row.values()] for row in rows]
     write_table("bar-de/bitext.tsv", [header, *mended[:-1]])
-    assert [row.dialect for row in left_over()] == [part, DIALECT["Isar"]]
+    assert [row.dialect for row in left_over()] == [part]  # Neither the mended row comes back, nor the deleted one.
 
 
 def test_two_texts_keep_their_sentences_and_only_a_short_one_its_words(monkeypatch):
