@@ -21,7 +21,13 @@ def entry(dialect, standard, kind="sound", lemma=None, **fields):
 
 
 def stated(
-    entries, pairs=(("d Chatz", "die Katze"),), clitics=None, rejected=(), folder="als-de", languages=("als", "de")
+    entries,
+    pairs=(("d Chatz", "die Katze"),),
+    clitics=None,
+    rejected=(),
+    folder="als-de",
+    languages=("als", "de"),
+    same=(),
 ):
     """A pair is a tuple or a dict. Its nth words are linked, unless its `links` say otherwise."""
     rows = [p if isinstance(p, dict) else dict(zip(("dialect", "standard", "variety"), p, strict=False)) for p in pairs]
@@ -30,6 +36,7 @@ def stated(
     links = [row.get("links") or " ".join(f"{n}-{n}" for n in range(len(row["dialect"].split()))) for row in rows]
     stated = [entry._replace(status="", group="") for entry in (*entries, *rejected) if entry.status != "added"]
     files = {"lexicon-candidates.tsv": tsv(Entry._fields, stated), "clitics.json": as_json(clitics or {})}
+    files["same-candidates.tsv"] = tsv(Entry._fields, same)
     files["alignments.txt"] = lambda file: file.writelines(line + "\n" for line in links)
     lines = [(ACTIONS[e.status], e.dialect, e.standard, "", "", e.kind) for e in entries if e.status in ACTIONS]
     with workspace.locked():

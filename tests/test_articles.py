@@ -16,8 +16,8 @@ def forms_of(lemma, pairs, **fields):
 @pytest.fixture
 def lexicon():
     entries = [
-        *forms_of("sein", "isch=ist wär=wäre gsi=gewesen sii=sein", count=9),
-        *forms_of("sein", "sini=seine sim=seinem sis=sein"),
+        *forms_of("sein", "isch=ist wär=wäre gsi=gewesen sii=sein", count=9, witnesses=9, pos="AUX"),
+        *forms_of("sein", "sini=seine sim=seinem sis=sein", pos="DET"),
         *forms_of("mein", "mini=meine mim=meinem"),
         *forms_of("dein", "dini=deine dim=deinem"),
         *forms_of("rot", "roti=rote rootem=rotem"),

@@ -59,7 +59,7 @@ class Tables:
 
     def __init__(self, selection: Selection, shapes: Sequence[Mapping[str, Any]] = ()) -> None:
         self._selection, self._workspace = selection, selection.workspace
-        self.both = BothWays(selection.entries, selection.pairs.values())
+        self.both = BothWays(selection.entries)
         # In the order of the standard articles, so that one article's entries share a page.
         self.numbers = {
             entry: number
@@ -118,7 +118,7 @@ class Tables:
                 entry.quartile,
                 *map(int, (entry.is_name, entry.looks_alike, is_checked(entry))),
                 ranks[entry],
-                [self.both.homes[by][entry] for by in OTHER],
+                [[self.both.homes[by][entry]] for by in OTHER],
                 self._places(counts_in(entry.varieties)),
                 self._examples[entry.example] if entry.example in self._selection.examples else -1,
                 self._marks.get(entry, 0),

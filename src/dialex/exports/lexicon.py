@@ -23,7 +23,7 @@ def _in_order(made: list[Article]) -> list[Entry]:
 
 def muse(path: Path, selection: Selection) -> Output:
     """Two words a line, so an underscore joins the parts of a multiword side."""
-    entries = _in_order(articles(selection.entries, pairs=selection.pairs.values()))
+    entries = _in_order(articles(selection.entries))
     content = lines(" ".join(side.replace(" ", "_") for side in (entry.dialect, entry.standard)) for entry in entries)
     notes = selection.notes
     if inferred := sum(entry.evidence == INFERRED for entry in entries):
@@ -38,7 +38,7 @@ def muse(path: Path, selection: Selection) -> Output:
 
 def xlsx(path: Path, selection: Selection, by: By) -> Output:
     """By kind. A hidden tab has the rows as they were, so that `correct` can tell what was edited."""
-    workspace, made = selection.workspace, articles(selection.entries, by, selection.pairs.values())
+    workspace, made = selection.workspace, articles(selection.entries, by)
     entries, stated = _in_order(made), publication_of(workspace)
     widths = {"lemma": 22, "standard": 22, "dialect": 22, "group": 22, "is_name": 9, "score": 8, "count": 8}
     widths |= {"frequency": 11, "quartile": 9, "varieties": 30, "dialect_example": 60, "standard_example": 60}

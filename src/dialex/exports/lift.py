@@ -105,7 +105,7 @@ def lift(path: Path, selection: Selection) -> Output:
     """An entry for each dialect word, which is what FieldWorks calls the vernacular, with a reversal for each sense."""
     root = Element("lift", version="0.13", producer=f"dialex {__version__}")
     _header(root, selection)
-    both, tags = BothWays(selection.entries, selection.pairs.values()), tags_of(selection.workspace)
+    both, tags = BothWays(selection.entries), tags_of(selection.workspace)
     for article in both.articles["dialect"]:
         _entry(root, article, both.senses(article, "dialect"), selection, tags)
     return Output({path: xml(root)}, len(selection.entries), selection.dropped)

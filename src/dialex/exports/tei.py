@@ -124,7 +124,7 @@ def _sense(element: Element, article: Article, sense: Sense, selection: Selectio
 def tei(path: Path, selection: Selection, by: By) -> Output:
     root, workspace = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0"), selection.workspace
     _header(root, selection, by)
-    body, both = child(child(root, "text"), "body"), BothWays(selection.entries, selection.pairs.values())
+    body, both = child(child(root, "text"), "body"), BothWays(selection.entries)
     for number, article in enumerate(both.articles[by], 1):
         entry = child(body, "entry", xml_id=f"e{number}", xml_lang=getattr(workspace, by).tag, type="mainEntry")
         if article.homograph:

@@ -28,6 +28,7 @@ from dialex.workspace.names import (
     EXAMPLES,
     FREQUENCIES,
     PROPOSED,
+    SAME_PROPOSED,
     SOUNDS,
     SPLITS,
     TEXT_WORDS,
@@ -130,7 +131,7 @@ def _counts(learning: Learning, left_out: dict[str, int], of_sources: dict[str, 
         "dropped": {
             "pairs": dict((flaws + Counter(left_out)).most_common()),
             "links": dict(+Counter({"number or punctuation": learning.candidates.rivals.seen.other_units})),
-            "entries": {IDENTICAL: learning.candidates.identical},
+            "entries": {IDENTICAL: sum(entry.has_links for entry in learning.whole.same)},
             **of_sources,
         },
     }
@@ -140,6 +141,7 @@ def _files(linked: Sequence[tuple[Row, _Links]], learning: Learning) -> dict[str
     tokens = ((row.id, " ".join(row.dialect), " ".join(row.standard)) for row, _ in linked)
     return {
         PROPOSED: tsv(Entry._fields, learning.whole.entries),
+        SAME_PROPOSED: tsv(Entry._fields, learning.whole.same),
         TOKENS: tsv(["id", "dialect", "standard"], tokens),
         ALIGNMENTS: _link_lines([links for _, links in linked]),
         SOUNDS: as_json(learning.whole.sounds.to_json()),
@@ -150,7 +152,7 @@ def _files(linked: Sequence[tuple[Row, _Links]], learning: Learning) -> dict[str
 def _text_files(learning: Learning, sentences: Sequence[Pair]) -> dict[str, Writer | None]:
     if not sentences:
         return dict.fromkeys((EXAMPLES, TEXT_WORDS))
-    quoted = {entry.example for entry in learning.whole.entries}
+    quoted = {entry.example for entry in (*learning.whole.entries, *learning.whole.same)}
     return {
         EXAMPLES: tsv(*pair_table([sentence for sentence in sentences if sentence.id in quoted])),
         TEXT_WORDS: tsv(["word", "count", "taken_for"], learning.whole.words),

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dialex.errors import warn
+from dialex.grouping import grouped
 from dialex.lexicon.corpus.bitext import texts_of
 from dialex.lexicon.corpus.clitics import with_clitics_of
 from dialex.lexicon.corpus.rows import Row
@@ -23,7 +24,7 @@ from dialex.text.languages import Language
 from dialex.text.normal import script_of
 from dialex.text.sounds import Sounds
 from dialex.text.standard import standard_of
-from dialex.workspace.records import Entry, Key, Pair
+from dialex.workspace.records import LISTED, Entry, Key, Pair
 from dialex.workspace.unpaired import Unpaired
 
 _TELLING_TEXT, _STANDARD_TEXT = 200, 0.96  # Running words, and the share of them that stand for themselves.
@@ -31,6 +32,8 @@ _TELLING_TEXT, _STANDARD_TEXT = 200, 0.96  # Running words, and the share of the
 
 class Widened(NamedTuple):
     entries: list[Entry]
+    same: list[Entry]
+    """The readings that are the same as in the standard, unless they are among the entries."""
     sounds: Sounds
     splits: Sequence[Splits]
     words: Sequence[tuple[str, int, str]] = ()
@@ -105,17 +108,18 @@ def widened(
 ) -> Widened:
     """The linked entries stay as they are, but for the listed ones."""
     (evidence, splits), listed = evidence_in(linked, unpaired, rows, jobs, progress), unpaired.listed
-    sides, entries, attested, words = linked.sides, linked.entries, {}, []
-    taught = [*map(key_of, listed), *(entry.key for entry in entries if _is_sure(entry))]
+    sides, entries, attested, words = linked.sides, [*linked.entries, *linked.same], {}, []
+    taught = [*map(key_of, listed), *(entry.key for entry in linked.entries if _is_sure(entry))]
     if evidence:
         readings = evidence.readings(shipped_network())
         progress("Making entries", 0, None)
         inferred = Inferred(evidence, readings, sides := (sides[0].of_text(evidence.uses.text), sides[1]))
         sounds, words = Sounds.learn([*taught, *inferred.sure_keys()]), list(inferred.words())
         _warn_of_misfit(words, evidence, sides[1].language)
-        entries = _with_inferred(entries, inferred.entries(sounds, settings, said.held), said.held)
+        entries = _with_inferred(entries, inferred.entries(sounds, said.held), said.held)
         attested = inferred.attested({key_of(row)[0] for row in listed})
     else:
         sounds = Sounds.learn(taught) if listed else linked.sounds
     entries = with_listed(entries, listed, attested, partial(described, sides=sides, sounds=sounds))
-    return Widened(entries, sounds, (splits, linked.rivals.seen.corpus.splits[1]), words)
+    apart = grouped(entries, lambda entry: entry.is_same and entry.evidence != LISTED and not settings.keep_identical)
+    return Widened(apart[False], apart[True], sounds, (splits, linked.rivals.seen.corpus.splits[1]), words)

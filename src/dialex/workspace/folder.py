@@ -16,7 +16,17 @@ from dialex.formats.writing import Writer, as_json, checksum_if_any
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import digest
 from dialex.workspace.manifest import AlignRecord, MineRecord, Source, blank_manifest, read_manifest, table_of
-from dialex.workspace.names import BITEXT, DERIVED, FREQUENCIES, LEXICON, MANIFEST, TOKENS, UNPAIRED_FILES, WORD_LIST
+from dialex.workspace.names import (
+    BITEXT,
+    DERIVED,
+    FREQUENCIES,
+    LEXICON,
+    MANIFEST,
+    SAME,
+    TOKENS,
+    UNPAIRED_FILES,
+    WORD_LIST,
+)
 from dialex.workspace.records import Entry, Pair, frame_of, frame_of_pairs
 from dialex.workspace.storing.locks import locked
 from dialex.workspace.storing.logs import read_log
@@ -249,6 +259,10 @@ class Workspace:
 
     def entries(self, name: str = LEXICON) -> list[Entry]:
         return self.table(name).entries()
+
+    def same_entries(self, name: str = SAME) -> list[Entry]:
+        """The readings that are the same as in the standard. Articles have them, but the lexicon does not."""
+        return self.entries(name) if self.file(name).exists() else []
 
     def aligned_pairs(self) -> dict[str, Pair]:
         """The sentence pairs behind the lexicon, by id. Of several attestations, the first."""

@@ -108,13 +108,23 @@ class Entry(NamedTuple):
     """The other standard forms that its links lead to, as keys between semicolons."""
     evidence: str = LINKED
     pos: str = ""
+    """A code of Universal Dependencies from the tagger, or a person's own label."""
     gender: str = ""
     definition: str = ""
     note: str = ""
+    label: str = ""
+    """Of an inflected form, such as `plural`. Empty for the citation form, and where no tagger tells."""
+    headword: str = ""
+    article: str = ""
+    """The id of its dialect word's article."""
 
     @property
     def key(self) -> Key:
         return word_key(self.dialect), word_key(self.standard)
+
+    @property
+    def is_same(self) -> bool:
+        return word_key(self.dialect) == word_key(self.standard)
 
     @property
     def has_links(self) -> bool:

@@ -1,16 +1,26 @@
-"""What word lists say of an article's entries."""
+"""What the tagger, word lists and editors say of an article's entries."""
 
+from collections import Counter
 from collections.abc import Sequence
 
+from dialex.text.word_classes import name_of
 from dialex.workspace.records import DETAILS, Entry
 
 GRAMMAR = ("pos", "gender")
 
 
+def grammar_of(entries: Sequence[Entry]) -> tuple[str, str]:
+    """The part of speech and the gender that most of them have."""
+    said = (Counter(filter(None, (getattr(entry, name) for entry in entries))) for name in GRAMMAR)
+    pos, gender = (max(counts, key=counts.__getitem__, default="") for counts in said)
+    return pos, gender
+
+
 def details_of(entries: Sequence[Entry]) -> dict[str, str]:
-    """Those of `DETAILS` that any has. Spellings of a word mostly repeat them, and each text stands once."""
-    said = {name: dict.fromkeys(filter(None, (getattr(entry, name) for entry in entries))) for name in DETAILS}
-    return {name: "; ".join(texts) for name, texts in said.items() if texts}
+    """Those of `DETAILS` that any has, for readers. Spellings of a word repeat them, and each text stands once."""
+    said = {name: "; ".join(dict.fromkeys(filter(None, (getattr(e, name) for e in entries)))) for name in DETAILS}
+    pos, said["gender"] = grammar_of(entries)
+    return {name: text for name, text in (said | {"pos": name_of(pos)}).items() if text}
 
 
 def detail_line(entries: Sequence[Entry]) -> str:

@@ -8,13 +8,14 @@ from typing import Any
 
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.writing import Writer, tsv
+from dialex.lexicon.articles.headwords import standard_word, with_headwords
 from dialex.lexicon.corpus.bitext import stored_corpus
 from dialex.lexicon.corpus.splits import stored_splits
 from dialex.lexicon.editing.corrections import corrected, stage_corrections, stored_corrections
 from dialex.lexicon.editing.edited_sheets import SheetRow, edits, read_sheet
 from dialex.lexicon.entries.analysis import analyse
 from dialex.lexicon.entries.casing import Side
-from dialex.lexicon.entries.describing import described
+from dialex.lexicon.entries.describing import described, with_groups
 from dialex.lexicon.learning import cut
 from dialex.lexicon.querying.untranslated import Untranslated, best_example, with_uses
 from dialex.lexicon.selecting import evidence_counts
@@ -22,7 +23,17 @@ from dialex.lexicon.settings import Settings
 from dialex.text.sounds import Sounds
 from dialex.workspace.deriving.ancestry import FEW, versions
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import ADDED_EXAMPLES, CORRECTIONS, LEXICON, PROPOSED, REJECTED, SOUNDS, unedited
+from dialex.workspace.names import (
+    ADDED_EXAMPLES,
+    CORRECTIONS,
+    LEXICON,
+    PROPOSED,
+    REJECTED,
+    SAME,
+    SAME_PROPOSED,
+    SOUNDS,
+    unedited,
+)
 from dialex.workspace.records import EVIDENCE, Entry, Pair, pair_table
 from dialex.workspace.settings import with_threshold
 from dialex.workspace.verdicts import item_id, settled
@@ -87,6 +98,14 @@ def _with_text(
     return list(map(attested, entries)), list(quoted.values())
 
 
+def _with_articles(lexicon: list[Entry], same: list[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:
+    """Also gives those of the `same` readings that share a standard word with an entry."""
+    words, keys = set(map(standard_word, lexicon)), {entry.key for entry in lexicon}
+    same = [e for e in same if e.score >= settings.threshold and standard_word(e) in words and e.key not in keys]
+    headed = with_headwords(with_groups([*lexicon, *same]))
+    return headed[: len(lexicon)], headed[len(lexicon) :]
+
+
 def _why_empty(counts: Mapping[str, int]) -> str:
     causes = ["no two different words were linked"] * bool(counts["pairs"] or not counts.get("sentences"))
     return ", and ".join(
@@ -114,6 +133,7 @@ def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
     entries, applied = corrected(workspace.entries(PROPOSED), stored_corrections(workspace), added, is_kept)
     entries, examples = _with_text(workspace, entries, is_kept)
     lexicon, rejected = cut(list(map(judged, entries)), settings)
+    lexicon, same = _with_articles(lexicon, workspace.same_entries(SAME_PROPOSED), settings)
     if not lexicon:
         cause = "no entry reached the threshold" if entries else _why_empty(record["counts"])
         warn(f"The lexicon is empty: {cause}.")
@@ -131,6 +151,7 @@ def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
         "analysis": analyse(lexicon, settings.quartile_by == "standard"),
     }
     files = {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected)}
+    files |= {SAME: tsv(Entry._fields, same)} if same else {}
     files |= {ADDED_EXAMPLES: tsv(*pair_table(examples))} if examples else {}
     return files, {"steps": workspace.manifest["steps"] | {"align": record}}
 

@@ -34,14 +34,14 @@ def sounds_of(seen: Sightings) -> Sounds:
     return sounds
 
 
-def _written(evidence: Evidence, chosen: list[int], sides: tuple[Side, Side]) -> list[Key]:
+def _written(evidence: Evidence, sides: tuple[Side, Side]) -> list[Key]:
     """From each entry's example."""
     seen, found = evidence.seen, []
     spellings = [
-        [text.spelling(tokens) for tokens in spans[evidence.examples[chosen]].T]
+        [text.spelling(tokens) for tokens in spans[evidence.examples].T]
         for text, spans in zip(seen.corpus.sides, seen.units[:2], strict=True)
     ]
-    for entry, *words in zip(chosen, *spellings[0], *spellings[1], strict=True):
+    for entry, *words in zip(range(len(evidence.keys)), *spellings[0], *spellings[1], strict=True):
         key, linked = evidence.keys[entry], seen.keys[evidence.leading[entry]]
         dialect, standard = ([*map(word_form, words[2 * n : 2 * n + 1 + (" " in key[n])])] for n in (0, 1))
         if key != linked:
@@ -80,46 +80,47 @@ class Candidates:
         evidence = Evidence(seen, meanings)
         twins, keys = Twins(*(column[evidence.leading] for column in twins)), evidence.keys
 
-        chosen = [n for n, key in enumerate(keys) if settings.keep_identical or key[0] != key[1]]
         self.unchanged = {key: n for key, n in zip(keys, evidence.witnesses.tolist(), strict=True) if key[0] == key[1]}
         """The words that are linked to themselves, with their witnesses."""
-        self.identical = len(keys) - len(chosen)
-        written, is_name = _written(evidence, chosen, sides), np.zeros(len(keys), bool)
-        is_name[chosen] = [sides[1].is_name(standard) for _, standard in written]
+        written = _written(evidence, sides)
+        is_name = np.array([sides[1].is_name(standard) for _, standard in written], bool)
         usage = usage_of(evidence, twins, is_name, rivals.vocabulary.family)
         marks = is_name, twins.likeness >= COGNATE_FROM, *_doubts(evidence, twins, weights.by_exactness(usage))
-        self.usage = {name: column[chosen] for name, column in usage.items()}
-        scores = scores_of(self._log_odds(written, weights, said))
-        probabilities = [round(probability, DECIMALS) for probability in evidence.probability[chosen].tolist()]
+        is_entry = np.array([settings.keep_identical or key[0] != key[1] for key in keys], bool)
+        self.usage = {name: column[is_entry] for name, column in usage.items()}
+        scores = scores_of(self._taught(list(compress(written, is_entry)), weights, said).by_usage(usage))
+        probabilities = [round(probability, DECIMALS) for probability in evidence.probability.tolist()]
         varieties, sources = (
             evidence.cells([getattr(row, name) for row in corpus.rows]) for name in ("variety", "source")
         )
         columns = {
             "score": probabilities if settings.paper else scores,
-            "count": evidence.count[chosen].tolist(),
+            "count": evidence.count.tolist(),
             "probability": probabilities,
-            "example": [corpus.rows[row].id for row in seen.rows[evidence.examples[chosen]].tolist()],
-            "varieties": [varieties[n] for n in chosen],
-            "sources": [sources[n] for n in chosen],
-            "witnesses": evidence.witnesses[chosen].tolist(),
-            "cooccurrences": evidence.together[chosen].tolist(),
+            "example": [corpus.rows[row].id for row in seen.rows[evidence.examples].tolist()],
+            "varieties": varieties,
+            "sources": sources,
+            "witnesses": evidence.witnesses.tolist(),
+            "cooccurrences": evidence.together.tolist(),
             "kind": [
-                kind_of(conventions.explain(*keys[n]), *row)
-                for n, row in zip(chosen, np.transpose(marks)[chosen].tolist(), strict=True)
+                kind_of(conventions.explain(*key), *row)
+                for key, row in zip(keys, np.transpose(marks).tolist(), strict=True)
             ],
-            "translated_as": ["; ".join(evidence.other_forms[n]) for n in chosen],
+            "translated_as": list(map("; ".join, evidence.other_forms)),
         }
-        words = [keys[n] for n in chosen] if settings.paper else written
-        self.entries: list[Entry] = [
+        words = keys if settings.paper else written
+        entries = [
             described(pair[0], pair[1], sides, self.sounds, **dict(zip(columns, row, strict=True)))
             for pair, *row in zip(words, *columns.values(), strict=True)
         ]
+        self.entries: list[Entry] = list(compress(entries, is_entry))
+        self.same: list[Entry] = list(compress(entries, ~is_entry))
 
-    def _log_odds(self, written: list[Key], weights: WordWeights, said: Said) -> Column:
+    def _taught(self, written: list[Key], weights: WordWeights, said: Said) -> WordWeights:
         items = [item_id("words", *pair) for pair in written] if said.verdicts else []
         judged = [n for n, item in enumerate(items) if item in said.verdicts]
         self.judgements_used = len(judged)
         if judged:
             usage = {name: column[judged] for name, column in self.usage.items()}
             weights = weights.taught(usage, [said.verdicts[items[n]] for n in judged])
-        return weights.by_usage(self.usage)
+        return weights

@@ -1,6 +1,5 @@
 """Lexicon entries: their fields, quartiles and spelling groups."""
 
-import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,10 +11,10 @@ from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.kinds import conventions_of, kind_of
 from dialex.text.similarity import edit_distance, outline, skeleton
 from dialex.text.sounds import Sounds
+from dialex.text.word_classes import word_class
 from dialex.workspace.records import DECIMALS, LISTED, Entry
 
 _LOOK_ALIKE = 0.6  # Similarity after sound correspondences.
-_PROPER_NOUN = re.compile(r"name|naam|namn|navn|\bprop|onym|собств|\b(ne|nnps?|np|pn|n\.? ?pr)\b", re.IGNORECASE)
 
 
 def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sounds, **fields: Any) -> Entry:
@@ -25,7 +24,7 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
     """
     words = dialect.replace(" ", ""), standard.replace(" ", "")
     similarity, pos = sounds.similarity(*words), fields.get("pos")
-    seems_name = bool(_PROPER_NOUN.search(pos)) if pos else sides[1].is_name(standard)
+    seems_name = word_class(pos) == "PROPN" if pos else sides[1].is_name(standard)
     is_name = seems_name and bool(pos or fields.get("evidence") != LISTED or not sides[1].language.capital_nouns)
     base = standard if " " in standard else sides[1].standard.lemma(standard) or standard
     looks_alike = similarity >= _LOOK_ALIKE or are_spellings_of_one_word(*words)

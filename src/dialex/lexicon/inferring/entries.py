@@ -11,7 +11,6 @@ from dialex.lexicon.entries.describing import described
 from dialex.lexicon.entries.kinds import Conventions, kind_of
 from dialex.lexicon.inferring.clues import foreignness
 from dialex.lexicon.inferring.reading import Evidence, Readings
-from dialex.lexicon.settings import Settings
 from dialex.text.normal import lower, word_form
 from dialex.text.sounds import Sounds
 from dialex.text.standard import CAPITAL, SMALL
@@ -33,6 +32,7 @@ class Inferred:
         self._is_itself = as_itself > np.maximum(as_other, 1 - np.bincount(guesses.dialect, chances))
         is_read = np.array([word in known.partners for word in uses.written]) | (as_other > 0.5)
         self._examples = uses.examples(np.where(is_read, 1, 0.7 * as_itself))
+        self._is_standard = guesses.is_known[guesses.is_itself]
         self._conventions = Conventions(sides[1].language, guesses.model.respelt_letters())
 
     def sure_keys(self) -> list[Key]:
@@ -62,18 +62,18 @@ class Inferred:
         agreeing = (form for form in there if form[0].isupper() == has_capital)
         return dialect, next(agreeing, in_case_of("", key, has_capital))
 
-    def _rows(self, settings: Settings, held: Container[Key]) -> Column:
+    def _rows(self, held: Container[Key]) -> Column:
         """The best guess for each word that links and lists leave open, and the guesses that people spoke of."""
         guesses = self._guesses
-        is_wanted = guesses.is_itself & self._is_itself[guesses.dialect] & settings.keep_identical
+        is_wanted = guesses.is_itself & self._is_itself[guesses.dialect] & self._is_standard[guesses.dialect]
         is_wanted[self._readings.best] = True
         is_wanted &= np.array([word not in self._known.readings for word in guesses.written])[guesses.dialect]
         if held:
             is_wanted |= [guesses.key(row) in held for row in range(len(is_wanted))]
         return np.flatnonzero(is_wanted)
 
-    def entries(self, sounds: Sounds, settings: Settings, held: Container[Key]) -> Iterator[Entry]:
-        guesses, rows = self._guesses, self._rows(settings, held)
+    def entries(self, sounds: Sounds, held: Container[Key]) -> Iterator[Entry]:
+        guesses, rows = self._guesses, self._rows(held)
         words, chances = guesses.dialect[rows], self._readings.chances[rows]
         scores = np.where(guesses.is_itself[rows], chances, self._readings.scores[rows])
         columns = (

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.formats.in_memory import File
+from dialex.lexicon.articles.headwords import headed_within
 from dialex.lexicon.entries.describing import with_groups
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.narrowing import Rows, narrowed
@@ -150,7 +151,7 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
         passed = list(filter(passes, chosen.entries))
         chosen.entries, chosen.dropped[reason] = passed, len(chosen.entries) - len(passed)
     if str(filters):  # A group is named after one of its spellings, which must be among these.
-        chosen.entries = with_groups(chosen.entries)
+        chosen.entries = headed_within(with_groups(chosen.entries), stored)
     if stored and not chosen.entries:
         warn(f"No entry passes {filters}.")
     return chosen

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from dialex.cache import prepared
 from dialex.formats.writing import checksum_if_any
-from dialex.lexicon.articles.homographs import homographs
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.places import placed
 from dialex.lexicon.querying.untranslated import TextWord, text_examples, text_words
@@ -38,7 +37,7 @@ class Tables(NamedTuple):
     entries: Packed
     by_key: Packed
     by_outline: Packed
-    by_lemma: Packed
+    by_article: Packed
     uses: Packed
     text_words: Packed
     examples: Packed
@@ -54,25 +53,21 @@ def _packed(table: Mapping[str, Any]) -> Packed:
 
 def _tables(workspace: Workspace, bitext: str) -> Tables:
     pairs, entries = workspace.pairs(bitext), workspace.entries()
-    by_key, by_outline, by_lemma = defaultdict(list), defaultdict(list), defaultdict(list)
+    by_key, by_outline, by_article = defaultdict(list), defaultdict(list), defaultdict(list)
     for number, entry in enumerate(entries):
-        by_lemma[entry.lemma].append(entry)
+        by_article[entry.article].append(number)
         for key in (keys := {*entry.key, word_key(entry.lemma)}):
             by_key[key].append(number)
         for rough in set(map(outline, keys - {""})):
             by_outline[rough].append(number)
-    first, numbers = {pair.id: pair for pair in reversed(pairs)}, {id(entry): n for n, entry in enumerate(entries)}
-    words = {
-        lemma: [[numbers[id(entry)] for entry in word] for word in homographs(lemma, by_lemma, first.values())]
-        for lemma in by_lemma
-    }
+    first = {pair.id: pair for pair in reversed(pairs)}
     counts = Concordance(workspace).word_counts()
     uses = {key: [side[key] for side in counts] for key in counts[0].keys() | counts[1].keys()}
     quoted = text_examples(workspace)
     quotable = {pair.id: pair for pair in reversed(quoted)} | first
     examples = {entry.example: quotable[entry.example] for entry in entries if entry.example in quotable}
     rows = {str(number): entry for number, entry in enumerate(entries)}
-    tables: Iterable[Mapping[str, Any]] = rows, by_key, by_outline, words, uses, text_words(workspace), examples
+    tables: Iterable[Mapping[str, Any]] = rows, by_key, by_outline, by_article, uses, text_words(workspace), examples
     kinds = Counter(entry.kind for entry in entries)
     return Tables._make(
         [*map(_packed, tables), "\n".join(sorted(by_outline)), placed([*pairs, *quoted], entries), kinds]
@@ -109,8 +104,8 @@ class Index:
     def with_outline(self, rough: str) -> list[Entry]:
         return self._entries(self._tables.by_outline, [rough])
 
-    def homographs(self, lemma: str) -> list[list[Entry]]:
-        return [list(map(self._entry, word)) for word in json.loads(self._tables.by_lemma.get(lemma, "[]"))]
+    def in_articles(self, *ids: str) -> list[Entry]:
+        return self._entries(self._tables.by_article, ids)
 
     def uses(self, key: str) -> Uses:
         return Uses(*json.loads(self._tables.uses.get(key, "[]")))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
-from dialex.lexicon.articles.grouping import Article, By, articles_of, check_side
+from dialex.lexicon.articles.grouping import Article, By, articles, check_side
 from dialex.lexicon.querying.attestations import Attestation, Concordance, Span, bracketed, occurrences
 from dialex.lexicon.querying.glossing import Gloss, gloss, tokens_of
 from dialex.lexicon.querying.index import Index
@@ -82,12 +82,14 @@ def _matching(
 
 def _articles(matches: Sequence[Entry], index: Index, by: By, wanted: Wanted) -> list[Article]:
     """Those that hold a match, in the matches' order."""
-    rank, lemmas = {entry: n for n, entry in enumerate(matches)}, {entry.lemma for entry in matches}
-    if by == "dialect":  # So that a homograph has the number that it has in an export.
-        heads = {entry.key[0] for base in lemmas for word in index.homographs(base) for entry in word}
-        lemmas = {entry.lemma for entry in index.with_words(*heads) if entry.key[0] in heads}
-    words = (word for base in sorted(lemmas) for word in index.homographs(base))
-    made = articles_of(map(wanted.among, words), by)
+    rank = {entry: n for n, entry in enumerate(matches)}
+    # With all that share a headword, so that a homograph has the number that it has in an export.
+    if by == "dialect":
+        near = index.with_words(*{word_key(entry.headword) for entry in matches})
+        near = index.in_articles(*{entry.article for entry in (*matches, *near)})
+    else:
+        near = index.with_words(*{word_key(entry.lemma) for entry in matches})
+    made = articles(wanted.among(near), by)
     shown = (a._replace(groups=sorted(a.groups, key=lambda g: min(map(kind_rank, g)))) for a in made)
     firsts = [(min(rank.get(entry, len(rank)) for entry in article.entries), article) for article in shown]
     return [article for first, article in sorted(firsts, key=lambda row: row[0]) if first < len(rank)]

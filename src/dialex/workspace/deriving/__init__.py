@@ -21,6 +21,7 @@ from dialex.workspace.names import (
     PAIRED_FILES,
     PROPOSED,
     ROW_EDITS,
+    SAME_PROPOSED,
     previous,
     source_keys,
     unedited,
@@ -64,7 +65,7 @@ def _stamp(workspace: Workspace, part: str) -> str:
     aligned = workspace.manifest["steps"].get("align", {})
     if part == "lexicon":
         facts: object = aligned, threshold_in(workspace.settings("align")), workspace.codes
-        names = [PROPOSED, CORRECTIONS]
+        names = [PROPOSED, SAME_PROPOSED, CORRECTIONS]
     else:
         facts = workspace.sources, aligned.get("bitext") == GIVEN, workspace.settings("mine")
         names = [ROW_EDITS, *(f"{source['folder']}/{name}" for source in workspace.sources for name in PAIRED_FILES)]
