@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.formats.in_memory import File
-from dialex.lexicon.articles.headwords import headed_within
+from dialex.lexicon.articles.headwords import headed_within, standard_word
 from dialex.lexicon.entries.describing import with_groups
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.narrowing import Rows, narrowed
@@ -64,6 +64,12 @@ class Selection:
     text: Untranslated
     sources: list[Source]
     dropped: dict[str, int]
+    same: list[Entry] = field(default_factory=list)
+    """The readings that are the same as in the standard, of the entries' standard words. They count as no entries."""
+
+    @property
+    def in_articles(self) -> list[Entry]:
+        return [*self.entries, *self.same]
 
     @property
     def notes(self) -> list[str]:
@@ -83,7 +89,7 @@ class Selection:
     @cached_property
     def examples(self) -> dict[str, Pair]:
         """By id, those that the entries quote. An untranslated one has no standard side."""
-        quoted = {entry.example for entry in self.entries}
+        quoted = {entry.example for entry in self.in_articles}
         return {pair.id: pair for pair in reversed([*self.attested, *self.sentences]) if pair.id in quoted}
 
 
@@ -139,19 +145,25 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
     sentences = text.sentences if filters.narrows else text_examples(workspace)
     places = Places(placed(chain(pairs, sentences), stored), groups, level)
     chosen = Selection(workspace, filters, stored, pairs, sentences, places, corpus, text, sources, {})
+    whole = [*stored, *(same := workspace.same_entries())]
     if filters.narrows:
         rows = Rows(pairs, sentences, listed_pairs(workspace, known))
         part = _of_varieties(filters.varieties, list(chain(*rows)), places) if filters.varieties else chain(*rows)
         names = {source["name"] for source in sources}
         inside = {row for row in part if row.source in names or not filters.sources}
         chosen.attested, chosen.sentences = ([row for row in own if row in inside] for own in rows[:2])
-        chosen.entries = list(narrowed(stored, rows, inside, corpus, text, text_words(workspace)))
+        shares = list(narrowed(whole, rows, inside, corpus, text, text_words(workspace)))
+        chosen.entries, same = shares[: len(stored)], shares[len(stored) :]
     filters.wanted.check(Counter(entry.kind for entry in stored))
     for reason, passes in _tests(filters).items():
         passed = list(filter(passes, chosen.entries))
         chosen.entries, chosen.dropped[reason] = passed, len(chosen.entries) - len(passed)
+        same = list(filter(passes, same))
+    words = set(map(standard_word, chosen.entries))
+    chosen.same = [entry for entry in same if standard_word(entry) in words]
     if str(filters):  # A group is named after one of its spellings, which must be among these.
-        chosen.entries = headed_within(with_groups(chosen.entries), stored)
+        headed, count = headed_within(with_groups(chosen.in_articles), whole), len(chosen.entries)
+        chosen.entries, chosen.same = headed[:count], headed[count:]
     if stored and not chosen.entries:
         warn(f"No entry passes {filters}.")
     return chosen
