@@ -156,7 +156,7 @@ def lessons(real: dict[str, Evidence]) -> Iterator[Lesson]:
 def read_real(name: str) -> Evidence:
     with tempfile.TemporaryDirectory() as scratch:
         found = real_text(name, Path(scratch), infer=False)
-        unpaired = unpaired_in(found, found.sources, found.pairs(), with_text=True)
+        unpaired = unpaired_in(found, found.sources, found.pairs(), {})
         return read_as_text(found.pairs(), unpaired, (found.dialect, found.standard))
 
 

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from dialex.lexicon.pipeline import Aligned
 
 _SHOWN = 8
-_EVIDENCE = ("linked", "inferred", "listed")
 _CHANGES = ("removed", "added", "changed")
 _CHANGES_SHOWN = 20
 
@@ -101,7 +100,9 @@ def show_aligned(aligned: "Aligned") -> None:
         read.append("word lists" if has_lists and not aligned.record["settings"]["paper"] else "corrections")
     print(f"Kept {counts['entries']:,} entries from {' and '.join(read) or '0 pairs'}, in {path}")
     if counts.get("sentences") or counts.get("listed"):
-        print("By evidence: " + ", ".join(f"{counts.get(name, 0):,} {name}" for name in _EVIDENCE))
+        from dialex.workspace.records import EVIDENCE
+
+        print("By evidence: " + ", ".join(f"{counts.get(name, 0):,} {name}" for name in EVIDENCE))
     if "asked_of_model" in counts:
         print(f"The model saw {counts['asked_of_model']:,} of the pairs.")
     if "judgements_used" in counts:

@@ -17,6 +17,7 @@ Haus Haus. Haus, (Haus) "Haus" „Haus“. z. B. z.B. ca. Dr. Str. Hauptstr. 3. 
 in's d'Leit 's Lieb' Nord- Nord-Süd - – % 5% & (in) Lehrer(innen) :) : ( ) ; xD Art. Art 5 III. A. a. do. usw., ja?!
 ja... www.x.de a@b.de ISBN 3-86543-100-3 10 000 1/2 § Jh.) (ca. größer. Straße: MfG. e.V. " ' , . ! ? « » [ ] •
 20-jährige 1980er 70er- km² km². Waters‘ ‚so‘ d´Team 8) 1990) 2. Mai
+is,und hod,de,wo da"Gmoa"is ja,www.x.de so,ca. Nord-,Süd ax,Dr.
 """
 
 

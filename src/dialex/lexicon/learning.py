@@ -17,7 +17,6 @@ from dialex.lexicon.settings import Said, Settings
 from dialex.parallel.workers import meanwhile
 from dialex.progress import Progress, silent
 from dialex.text.languages import Language
-from dialex.text.tokens import is_word
 from dialex.workspace.records import Entry, Pair
 from dialex.workspace.unpaired import Unpaired
 
@@ -79,13 +78,8 @@ def learn(
     whole = widened(found, unpaired, unpaired_rows, settings, said, jobs, progress)
     if unpaired_rows:
         counts |= {"sentences": sum(one.repeats for one in unpaired.sentences)}
-        counts |= {"running_words": sum(count for _, count, _ in whole.words) or _running_words(unpaired_rows)}
+        counts |= {"running_words": sum(count for _, count, _ in whole.words)}
     return Learning(corpus, corpus.written_links(links), found, whole, counts)
-
-
-def _running_words(rows: Sequence[Row]) -> int:
-    """Of a text that could not be read."""
-    return sum(is_word(token) for row in rows for token in row.dialect)
 
 
 def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:

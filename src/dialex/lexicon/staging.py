@@ -77,7 +77,7 @@ def stage_alignment(
     aligner = None if settings.method == "spelling" or not pairs else AwesomeAligner(*model, progress)
     settings = settings if aligner else replace(settings, method="spelling")
     used = used_sources(target, sources, chosen)
-    unpaired = unpaired_in(target, () if settings.paper else used, pairs, settings.infer)
+    unpaired = unpaired_in(target, used, pairs, chosen)
     if not standard_of(target.standard).has_dictionary:
         name, known = target.standard.name, target.standard.code != UNKNOWN
         warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)

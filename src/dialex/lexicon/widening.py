@@ -24,6 +24,7 @@ from dialex.text.languages import Language
 from dialex.text.normal import script_of
 from dialex.text.sounds import Sounds
 from dialex.text.standard import standard_of
+from dialex.text.tokens import is_word
 from dialex.workspace.records import LISTED, Entry, Key, Pair
 from dialex.workspace.unpaired import Unpaired
 
@@ -36,7 +37,7 @@ class Widened(NamedTuple):
     """The readings that are the same as in the standard, unless they are among the entries."""
     sounds: Sounds
     splits: Sequence[Splits]
-    words: Sequence[tuple[str, int, str]] = ()
+    words: Sequence[tuple[str, int, str]]
     """Of the untranslated text: each with its count, and what it is taken for."""
 
 
@@ -66,8 +67,8 @@ def evidence_in(
     (text,) = texts_of([[row.dialect for row in rows]], [splits])
     if not text.are_words.any():
         return None, splits
-    uses, known = Uses(unpaired.sentences, text), _known(linked, unpaired.listed)
-    if not (known.standard or unpaired.pages or standard_of(standard).in_use().shares):
+    uses, known = Uses(unpaired.sentences, text, [row.merit for row in rows]), _known(linked, unpaired.listed)
+    if not (known.standard or unpaired.pages or standard_of(standard).has_words):
         warn(f"dialex knows no words of {standard.name}, so it can't read the text. Add sentence pairs or a word list.")
         return None, splits
     return evidence_for(uses, known, unpaired.pages, standard, stem_of, jobs, progress), splits
@@ -120,6 +121,10 @@ def widened(
         attested = inferred.attested({key_of(row)[0] for row in listed})
     else:
         sounds = Sounds.learn(taught) if listed else linked.sounds
+        counts = Counter(
+            key for row in rows for token in row.dialect if is_word(token) for key in splits.keys_in(token)
+        )
+        words = [(word, count, "") for word, count in counts.most_common()]
     entries = with_listed(entries, listed, attested, partial(described, sides=sides, sounds=sounds))
     apart = grouped(entries, lambda entry: entry.is_same and entry.evidence != LISTED and not settings.keep_identical)
     return Widened(apart[False], apart[True], sounds, (splits, linked.rivals.seen.corpus.splits[1]), words)

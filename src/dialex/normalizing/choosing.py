@@ -12,9 +12,10 @@ import numpy as np
 
 from dialex.normalizing import context, readings
 from dialex.normalizing.readings import Reader, Word
-from dialex.normalizing.vocabulary import CAPITAL, CASES, FACTS, SMALL
+from dialex.normalizing.vocabulary import CASES, FACTS
 from dialex.text.compiled import Floats, Integers, compiled
 from dialex.text.normal import word_key
+from dialex.text.standard import CAPITAL, SMALL
 
 _OF_CASE = (
     "capital_on_small",

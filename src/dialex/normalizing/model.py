@@ -11,9 +11,10 @@ from dialex.normalizing.examples import Example, are_words, likeness
 from dialex.normalizing.letters import Step, steps_of
 from dialex.normalizing.readings import Seen, levels_of
 from dialex.normalizing.speller import Speller, speller_of
-from dialex.normalizing.vocabulary import CAPITAL, SMALL, Vocabulary, facts_of, vocabulary_of
+from dialex.normalizing.vocabulary import Vocabulary, facts_of, vocabulary_of
 from dialex.text.compiled import Integers, strings
 from dialex.text.normal import counts_by_key, digest, word_form, word_key
+from dialex.text.standard import CAPITAL, SMALL
 from dialex.text.tokens import is_word
 
 LONGEST_WORD = 40

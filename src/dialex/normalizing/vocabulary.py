@@ -15,11 +15,11 @@ from dialex.normalizing.tables import SEED, Table, mixed, table_of, value
 from dialex.text import languages
 from dialex.text.compiled import Codes, Floats, Integers, Strings, compiled, strings
 from dialex.text.normal import in_bulk, word_key
-from dialex.text.standard import standard_of
+from dialex.text.standard import CAPITAL, SMALL, standard_of
 
 WHOLE, CASE = -2, -3
 """After a word's letters, these make the keys of its share of running text, and of how it is written."""
-SMALL, CAPITAL, CASES = 1, 2, 4
+CASES = (SMALL | CAPITAL) + 1
 """How a word is written is a sum of the first two, and of `CASES` times a number for its inflection."""
 SHORTEST_PART = 3
 COMPOUND = 0.1

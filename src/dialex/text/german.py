@@ -9,8 +9,10 @@ import regex
 
 _LETTERS = r"[\p{Latin}&&\p{L}]+"
 _CLOSERS = r"[)\"“”»«,!?%]"
+_EMOTICON = regex.compile(r"[Xx]'?D|oO|emojiQ|8\)|(?i:\(inn?\))")  # And the gendered ending.
+_RUN_TOGETHER = regex.compile(r'(?<=\p{Ll}{2}[,"])(?=\p{L}{2})')
 _PLAIN = regex.compile(
-    r"(?V1)(?!.*(?:[Xx]'?D|oO|emojiQ|8\)|(?i:\(inn?\))))"  # Emoticons, and the gendered ending.
+    rf"(?V1)(?!.*(?:{_EMOTICON.pattern}))"
     r"(?P<before>[(\"„“»«]*)"
     rf"(?P<core>{_LETTERS}(?:['’]{_LETTERS}|(?:-{_LETTERS})*(?:-(?=,?$))?)"
     r"|[0-9]{1,3}\.(?![0-9.])|[12][0-9]{3}|[0-9]{1,9}(?:[.,][0-9]{1,9})?(?!\.)|[-–—%&](?!\.))"
@@ -58,6 +60,8 @@ def _plain(chunk: str) -> tuple[str, ...]:
     """The tokens of what stands between two spaces. Empty where it takes SoMaJo to tell."""
     if chunk.isascii() and chunk.isalpha():
         return (chunk,)
+    if (parts := _RUN_TOGETHER.split(chunk))[1:] and not _EMOTICON.search(chunk) and all(map(_plain, parts)):
+        return tuple(chain.from_iterable(map(_plain, parts)))
     if not (match := _PLAIN.fullmatch(chunk)) or (match["after"][:1] == "." and _may_be_abbreviation(match["core"])):
         return ()
     return (*match["before"], match["core"], *_MARKS.findall(match["after"]))

@@ -12,6 +12,7 @@ import regex
 
 # Invisible and meaningless in every script. The joiners U+200C and U+200D are not: Persian and Kurdish spell with them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]")
+_MODIFIERS = "\u02b0"  # The Latin letters before them need no normalising.
 _TATWEEL = "\u0640"  # It only stretches an Arabic word.
 # Vowel points, which Arabic, Hebrew and Syriac writers put in or leave out at will.
 _POINTS = regex.compile(r"(?V1)[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]--[\u0300-\u036f\u0653-\u0655]]")
@@ -84,10 +85,11 @@ def lower(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 19)
 def word_key(token: str) -> str:
     """What makes two tokens the same word."""
-    return lower(token) if token.isascii() and token.isalnum() else _POINTS.sub("", lower(word_form(token)))
+    is_plain = token.isalnum() and (token.isascii() or max(token) < _MODIFIERS)
+    return lower(token) if is_plain else _POINTS.sub("", lower(word_form(token)))
 
 
 def counts_by_key(counts: Counter[str]) -> Counter[str]:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from dialex.text.similarity import outline
 
 LONGEST_CHANGE = 4
-_MOST_REMEMBERED = 200_000
+_MOST_REMEMBERED, _MOST_TAUGHT = 200_000, 30_000
 _RANDOM_EDIT = 7.0  # Surprise, in nats, of an edit that follows no rule. It costs 1.
 
 
@@ -47,7 +47,8 @@ class Sounds:
         """Learn from (dialect, standard) words that mean the same. Each distinct pair counts once."""
         seen: Counter[Change] = Counter()
         chances: Counter[str] = Counter()
-        for dialect, standard in {(outline(d), outline(s)) for d, s in word_pairs}:
+        pairs = sorted(set(word_pairs))
+        for dialect, standard in {(outline(d), outline(s)) for d, s in pairs[:: len(pairs) // _MOST_TAUGHT + 1]}:
             if Levenshtein.normalized_similarity(dialect, standard) < 0.4:
                 continue
             seen.update({change for change in changes(dialect, standard) if _size(change) <= LONGEST_CHANGE})

@@ -17,7 +17,7 @@ from dialex.text.tokens import is_word
 if TYPE_CHECKING:
     from simplemma import Lemmatizer
 
-LISTED, LEMMA = 1, 2
+IN_DICTIONARY, LEMMA = 1, 2
 SMALL, CAPITAL = 1, 2
 
 _LISTED_AS = {"sr": "sh", "hr": "sh", "bs": "sh", "tl": "fil"}
@@ -104,9 +104,9 @@ class Standard:
         return frozenset(word_key(base) for form in (key, key.capitalize()) if (base := self.lemmas.get(form)))
 
     def standing(self, key: str) -> int:
-        """0, `LISTED` or `LEMMA`. With no dictionary, every word counts as listed."""
+        """0, `IN_DICTIONARY` or `LEMMA`. With no dictionary, every word counts as listed."""
         bases = self.lemma_keys(key)
-        return LEMMA if key in bases else LISTED * (bool(bases) or not self.has_dictionary)
+        return LEMMA if key in bases else IN_DICTIONARY * (bool(bases) or not self.has_dictionary)
 
     def case(self, key: str) -> int:
         """`SMALL`, `CAPITAL`, their sum or 0, by its lemmas. The dictionary also has words that begin a sentence."""
@@ -162,6 +162,10 @@ class Standard:
     def common(self) -> Mapping[str, float]:
         """The frequencies down to one in a million."""
         return prepared(f"frequencies-{self._listed_as}", None, lambda: self.frequencies("small"))
+
+    @property
+    def has_words(self) -> bool:
+        return self.has_dictionary or bool(self.common)
 
     @property
     def function_words(self) -> frozenset[str]:

@@ -15,7 +15,15 @@ from dialex.formats.arguments import check_types
 from dialex.formats.writing import Writer, as_json, checksum_if_any
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import digest
-from dialex.workspace.manifest import AlignRecord, MineRecord, Source, blank_manifest, read_manifest, table_of
+from dialex.workspace.manifest import (
+    AlignRecord,
+    MineRecord,
+    Source,
+    blank_manifest,
+    read_manifest,
+    table_of,
+    unpaired_files,
+)
 from dialex.workspace.names import (
     BITEXT,
     DERIVED,
@@ -24,7 +32,6 @@ from dialex.workspace.names import (
     MANIFEST,
     SAME,
     TOKENS,
-    UNPAIRED_FILES,
     WORD_LIST,
 )
 from dialex.workspace.records import Entry, Pair, frame_of, frame_of_pairs
@@ -235,8 +242,7 @@ class Workspace:
 
     def unpaired_stamp(self, table: str, settings: Mapping[str, Any]) -> str:
         """Of the text and the word lists that `align` would use. Text is too long to be read for that each time."""
-        files = () if settings.get("paper") else UNPAIRED_FILES if settings.get("infer", True) else (WORD_LIST,)
-        marks = []
+        files, marks = unpaired_files(settings), []
         for source, file in product((source for source in self.sources if table_of(source) == table), files):
             if (path := self.file(name := f"{source['folder']}/{file}")).exists():
                 known = self.checksum(name) if file == WORD_LIST else self.manifest["written"].get(name)

@@ -9,7 +9,7 @@ from typing import Any, NotRequired, TypedDict
 from dialex.errors import WorkspaceError
 from dialex.text.languages import UNKNOWN
 from dialex.text.normal import digest
-from dialex.workspace.names import BITEXT, GIVEN, PAIRS, SOURCES, TEXT, WORD_LIST
+from dialex.workspace.names import BITEXT, GIVEN, PAIRS, SOURCES, TEXT, UNPAIRED_FILES, WORD_LIST
 
 FORMAT = 3
 _EARLIER_KEYS = {2: ("sources", "replaced", "written")}
@@ -141,3 +141,8 @@ def read_manifest(path: Path) -> dict[str, Any]:
     if newer:
         raise WorkspaceError(f"{path} has format {manifest['format']}, from a newer dialex. Upgrade dialex to open it.")
     return manifest
+
+
+def unpaired_files(settings: Mapping[str, Any]) -> tuple[str, ...]:
+    """Those of a source, beside its pairs, that `align` uses under these settings."""
+    return () if settings.get("paper") else UNPAIRED_FILES if settings.get("infer", True) else (WORD_LIST,)

@@ -1,14 +1,14 @@
 """What sources hold beside sentence pairs: dialect text with no translation, and people's word lists."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, product
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dialex.grouping import grouped
 from dialex.workspace.deriving.bitext import edited_rows
 from dialex.workspace.folder import Workspace
-from dialex.workspace.manifest import Source, table_of
+from dialex.workspace.manifest import Source, table_of, unpaired_files
 from dialex.workspace.names import BITEXT, PAGE_WORDS, ROW_EDITS, TEXT, WORD_LIST
 from dialex.workspace.records import Pair
 
@@ -79,8 +79,11 @@ class Unpaired(NamedTuple):
     listed: Sequence[Pair] = ()
 
 
-def unpaired_in(workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair], with_text: bool) -> Unpaired:
-    read = sources if with_text else ()
+def unpaired_in(
+    workspace: Workspace, sources: Sequence[Source], pairs: Iterable[Pair], settings: Mapping[str, Any]
+) -> Unpaired:
+    """What `align` uses under these settings."""
+    texts, lists = (sources if file in unpaired_files(settings) else () for file in (TEXT, WORD_LIST))
     return Unpaired(
-        untranslated(workspace, read, pairs), list(linked_pages(workspace, read)), listed_pairs(workspace, sources)
+        untranslated(workspace, texts, pairs), list(linked_pages(workspace, texts)), listed_pairs(workspace, lists)
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from dialex.parallel.shards import Passes
 from dialex.progress import batched
+from dialex.text.examples import example_merit
 from dialex.text.languages import Language
 from dialex.text.tokens import tokenize
 from dialex.workspace.records import Pair
@@ -28,6 +29,8 @@ class Row(NamedTuple):
     dialect: tuple[str, ...]
     standard: tuple[str, ...]
     source: str = ""
+    merit: float = 0.0
+    """As an example."""
 
     @property
     def flaw(self) -> str:
@@ -70,5 +73,6 @@ def tokenised_rows(
         done = (_tokenised(shard, languages, paper) for shard in shards)
     sides = ([tuple(map(sys.intern, side)) for side in pair] for shard in done for pair in shard)
     return [
-        Row(pair.id, pair.pattern, pair.variety, d, s, pair.source) for pair, (d, s) in zip(pairs, sides, strict=True)
+        Row(pair.id, pair.pattern, pair.variety, d, s, pair.source, example_merit(pair.dialect))
+        for pair, (d, s) in zip(pairs, sides, strict=True)
     ]

@@ -92,10 +92,10 @@ class Evidence:
         is_own = np.array([key == meaning for key, meaning in zip(seen.keys, meanings, strict=True)], bool)
         self.leading = best_rows(of_linked, np.where(is_own, np.inf, np.bincount(seen.pairs)))
         """Among the linked keys: its own, or else the commonest."""
-        lengths = np.diff(seen.corpus.dialect.starts)[seen.rows]
-        merit = seen.units.probabilities + seen.closeness - abs(lengths - 12) / 50
+        merits = np.array([row.merit for row in seen.corpus.rows])
+        merit = seen.units.probabilities + seen.closeness / 2 + merits[seen.rows]
         self.examples = best_rows(entries, np.where(self.leading[entries] == seen.pairs, merit, -np.inf))
-        """The unit that is sure of its link, closely translated, and in about a dozen words."""
+        """The unit that is sure of its link, closely translated, and in a short and whole sentence."""
 
     def cells(self, by_row: Sequence[str]) -> list[str]:
         """Each entry's links by their rows' variety or source."""

@@ -12,8 +12,8 @@ from dialex.grouping import grouped
 from dialex.lexicon.corpus.clitics import Stemmer
 from dialex.lexicon.corpus.columns import Column, numbered, totals
 from dialex.text.languages import Language
-from dialex.text.normal import letter_script
-from dialex.text.standard import LEMMA, LISTED, ONLY_IN_DICTIONARY, standard_of
+from dialex.text.normal import letter_script, script_of
+from dialex.text.standard import IN_DICTIONARY, LEMMA, ONLY_IN_DICTIONARY, standard_of
 
 _RAREST = 3e-9  # The share of running text of a word that has no frequency.
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 3
@@ -23,7 +23,7 @@ _PRODUCTIVE = 0.006  # An ending that makes this share of the standard's words f
 _ENOUGH_TEXT = 50_000  # Running words, from which the text's own counts weigh as much as those at large.
 _UNLISTED = 0.1  # Frequency lists have dialect and foreign words too.
 _MOST_FORMS = 30
-_OWN_SCRIPT = 0.05  # Of the running words.
+_OWN_SCRIPT = 0.1  # Of the running words.
 _SEEN_AS_PART, _CONTENT_WORD = 0.7, 3e-5
 
 
@@ -65,7 +65,7 @@ class Vocabulary:
         at_large[self.places(rare)] = ONLY_IN_DICTIONARY
         wholes, stems = self.places([*self._stems]), self.places([*self._stems.values()])
         np.add.at(at_large, stems, at_large[wholes])
-        np.maximum.at(self.standings, stems, np.minimum(self.standings[wholes], LISTED))
+        np.maximum.at(self.standings, stems, np.minimum(self.standings[wholes], IN_DICTIONARY))
         self._shares = np.maximum(at_large + self._uses / max(self._uses.sum(), _ENOUGH_TEXT), _RAREST)
         self.log_shares = np.log(self._shares)
         self._own_forms = defaultdict(list)
@@ -86,7 +86,7 @@ class Vocabulary:
 
     def facts(self, words: Sequence[str]) -> Facts:
         standings = self.standings[at := self.places(words)]
-        return Facts(self.log_shares[at], at >= 0, standings >= LISTED, standings == LEMMA, self._uses[at] > 0)
+        return Facts(self.log_shares[at], at >= 0, standings >= IN_DICTIONARY, standings == LEMMA, self._uses[at] > 0)
 
     def family(self, word: str) -> str:
         """The same for most forms of a word."""
@@ -125,8 +125,7 @@ class Vocabulary:
         found[self.places([*self.in_use.outdated, *self._stems])] = True
         found[[n for n, word in enumerate(self.words) if word.casefold() in self._by_folded]] = True
         found[self._uses > 0] = False
-        scripts = numbered([*(letter_script(word[0]) for word in self.words), ""])[1]
-        found |= totals(scripts, self._shares) < _OWN_SCRIPT * self._shares.sum()
+        found[:-1] |= in_other_script(self.words, self._shares[:-1])
         found[-1] = False
         return found
 
@@ -139,6 +138,12 @@ class Vocabulary:
     @cached_property
     def as_last(self) -> Column:
         return self.as_part([*self.words, ""], self.in_use.lasts)
+
+
+def in_other_script(words: Sequence[str], uses: Column) -> Column:
+    """Whether each is in a script that is only quoted in."""
+    scripts = numbered([letter_script(word[0]) or script_of(word) for word in words])[1]
+    return np.asarray(totals(scripts, uses) < _OWN_SCRIPT * uses.sum())
 
 
 def _cuts(word: str) -> range:

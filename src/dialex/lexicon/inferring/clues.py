@@ -20,7 +20,7 @@ from dialex.lexicon.inferring.company import by_company
 from dialex.lexicon.inferring.guesses import Guesses
 from dialex.lexicon.inferring.uses import Uses
 from dialex.text.languages import language
-from dialex.text.standard import CAPITAL, LEMMA, LISTED, SMALL, standard_of
+from dialex.text.standard import CAPITAL, IN_DICTIONARY, LEMMA, SMALL, standard_of
 from dialex.workspace.unpaired import Page
 
 _OF_THE_PAGE = 0.3  # The share of a page's words that are drawn from the linked one.
@@ -43,7 +43,7 @@ def _of_words(uses: Uses, guesses: Guesses, chances: Column) -> Clues:
     yield "hyphenated", np.array(["-" in word for word in uses.written])
     yield "strangeness", np.add.reduceat(np.log(guesses.spelt.surprise[1:]), guesses.spelt.edges[:-1]) / (lengths + 1)
     yield "standard_too", guesses.is_known[own] * (guesses.log_shares[own] + 20)
-    yield "listed_too", vocabulary.standings[heads] >= LISTED
+    yield "listed_too", vocabulary.standings[heads] >= IN_DICTIONARY
     yield "listed_with_capital", vocabulary.cases[heads] == CAPITAL
     foreign = foreignness(guesses)
     yield "foreign", foreign
@@ -90,12 +90,12 @@ def _by_vocabulary(uses: Uses, guesses: Guesses, chances: Column) -> Clues:
     yield "lemma_common", np.log(totals(vocabulary.families, np.exp(vocabulary.log_shares)))[heads]
     yield "as_first", guesses.as_first
     yield "as_last", is_coined * vocabulary.as_last[heads]
-    yield "listed", vocabulary.standings[heads] >= LISTED
+    yield "listed", vocabulary.standings[heads] >= IN_DICTIONARY
     yield "lemma", vocabulary.standings[heads] == LEMMA
     yield "case", (case := (cases == CAPITAL) * 1.0 - (cases == SMALL))
     yield "same_case", case * uses.capitalised[dialect]
     yield "own_lemma", ~guesses.is_itself & (guesses.families == guesses.families[guesses.is_itself][dialect])
-    is_listed = (vocabulary.standings[heads] >= LISTED) & guesses.is_known
+    is_listed = (vocabulary.standings[heads] >= IN_DICTIONARY) & guesses.is_known
     yield "listed_as_it_is", is_listed[guesses.is_itself][dialect] * np.where(guesses.is_itself, 1, -1)
     expected, claimed = np.exp(shares) * uses.weights.sum(), chances * uses.weights[dialect]
     yield "overused", guesses.overuse

@@ -105,7 +105,7 @@ def guesses_of(uses: Uses, known: Mapping[str, str], vocabulary: Vocabulary, job
     model.learn_from(list(known.items()))
     # Names and quotations that are read as themselves would make every change seem rare.
     is_new = (vocabulary.places(uses.written) < 0) & [word not in known for word in uses.written]
-    taught = np.random.default_rng(0).permutation(np.flatnonzero(is_new))[:_MOST_TAUGHT]
+    taught = np.sort(np.random.default_rng(0).permutation(np.flatnonzero(is_new))[:_MOST_TAUGHT])
     for _ in tracked(range(_ROUNDS), "Learning how the text is spelt", _ROUNDS, progress):
         guesses = Guesses(uses, taught, search, is_final=False)
         sure = np.flatnonzero((guesses.chances(guesses.first_odds) > 0.5) & ~guesses.is_itself)

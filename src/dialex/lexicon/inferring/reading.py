@@ -18,7 +18,7 @@ from dialex.lexicon.inferring.network import Network
 from dialex.lexicon.inferring.uses import Uses
 from dialex.progress import Progress
 from dialex.text.languages import Language
-from dialex.text.standard import LISTED
+from dialex.text.standard import IN_DICTIONARY
 from dialex.workspace.unpaired import Page
 
 _TRANSLATED_OTHERWISE = -0.8  # The log chance that a translator has no form of a word's look-alike.
@@ -33,7 +33,7 @@ class Known(NamedTuple):
     readings: Mapping[str, str]
     """The standard word that each is a spelling of. That may be the word itself."""
     partners: Mapping[str, Mapping[str, int]]
-    """All that each is linked to or listed with, and in how many patterns."""
+    """All that each is linked to, and in how many patterns."""
     standard: Counter[str]
     """The words of their standard sides."""
     translations: Text
@@ -78,7 +78,7 @@ class Evidence(NamedTuple):
     def _are_own_forms(self) -> Column:
         """A standard word is hardly a spelling of its other forms, though the network has seen them linked."""
         guesses, own = self.guesses, np.flatnonzero(self.guesses.is_itself)[self.guesses.dialect]
-        is_standard = guesses.vocabulary.standings[guesses.heads[own]] >= LISTED
+        is_standard = guesses.vocabulary.standings[guesses.heads[own]] >= IN_DICTIONARY
         is_standard &= guesses.vocabulary.standard.has_dictionary
         return np.asarray(is_standard & ~guesses.is_itself & (guesses.families == guesses.families[own]))
 

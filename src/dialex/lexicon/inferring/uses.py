@@ -9,20 +9,18 @@ from dialex.lexicon.corpus.columns import Column, best_rows, members, numbered, 
 from dialex.lexicon.corpus.text import Text
 from dialex.lexicon.entries.casing import inside_sentences
 from dialex.lexicon.entries.evidence import cells_of
-from dialex.text.normal import letter_script
-from dialex.text.sentences import ends_sentence
+from dialex.lexicon.entries.vocabulary import in_other_script
 from dialex.workspace.records import Pair
 
 _SAMPLED = 100
-_OWN_SCRIPT = 0.1  # Of the running words.
-_GOOD_LENGTH = 10  # Tokens of an example.
 
 
 class Uses:
     """The words are numbered as in `written`, which has no numbers or marks."""
 
-    def __init__(self, sentences: Sequence[Pair], text: Text) -> None:
+    def __init__(self, sentences: Sequence[Pair], text: Text, merits: Sequence[float]) -> None:
         self.sentences, self.text, self.written = sentences, text, text.proper_words
+        self._merits = np.array(merits)
         self.numbers = {word: number for number, word in enumerate(self.written)}
         self.by_token = np.where(text.are_words, np.cumsum(text.are_words) - 1, -1).astype(np.int32)[text.tokens]
         """-1 for a number or a mark."""
@@ -43,8 +41,7 @@ class Uses:
     @cached_property
     def in_other_script(self) -> Column:
         """By word, whether it is in a script that the text only quotes in."""
-        scripts = numbered([next(filter(None, map(letter_script, word)), "") for word in self.written])[1]
-        return np.asarray(totals(scripts, self.weights) < _OWN_SCRIPT * self.weights.sum())
+        return in_other_script(self.written, self.weights)
 
     @cached_property
     def sample(self) -> Column:
@@ -58,13 +55,13 @@ class Uses:
         """For each word, its token in a sentence that is whole and short, and has words that can be read."""
         text, sizes = self.text, np.diff(self.text.starts)
         read = np.bincount(text.sentences, np.append(is_read, 0.5)[self.by_token], len(sizes)) / np.maximum(sizes, 1)
-        is_whole = np.array([ends_sentence(one.dialect) and not one.dialect[:1].islower() for one in self.sentences])
-        merit = 2 * read + is_whole - np.abs(np.log(np.maximum(sizes, 1) / _GOOD_LENGTH))
+        merit = read + self._merits
         return np.asarray(self.sample[best_rows(self.by_token[self.sample], merit[text.sentences[self.sample]])])
 
     def attested(self, words: Column) -> list[dict[str, object]]:
         """An entry's counts for each of these words."""
-        order = self._tokens[np.argsort(self.by_token[self._tokens], kind="stable")]
+        tokens = np.flatnonzero(np.isin(self.by_token, words, kind="table"))
+        order = tokens[np.argsort(self.by_token[tokens], kind="stable")]
         owners, places = members(self.by_token[order], words)
         rows = self.text.sentences[order[places]]
         cells = (

@@ -6,7 +6,7 @@ from typing import Any
 
 from dialex.errors import some, warn
 from dialex.workspace.folder import Workspace
-from dialex.workspace.manifest import LIST_KIND, TEXT_KIND, Source
+from dialex.workspace.manifest import LIST_KIND, ROWS_OF_KIND, TEXT_KIND, Source, unpaired_files
 from dialex.workspace.names import TEXT
 
 _ROWS = {TEXT_KIND: "text", LIST_KIND: "word_lists"}
@@ -25,7 +25,7 @@ def _tell_of_lacking_text(workspace: Workspace, sources: Sequence[Source]) -> No
 
 
 def used_sources(workspace: Workspace, sources: Sequence[Source], settings: Mapping[str, Any]) -> list[Source]:
-    idle = _ROWS if settings["paper"] else () if settings.get("infer", True) else (TEXT_KIND,)
+    idle = [kind for kind in _ROWS if ROWS_OF_KIND[kind] not in unpaired_files(settings)]
     if names := [source["name"] for source in sources if source["kind"] in idle]:
         cause = "--paper learns only from sentence pairs" if settings["paper"] else "--no-infer reads no text"
         warn(f"{cause}, so these sources are stored, but not used: {some(names)}")

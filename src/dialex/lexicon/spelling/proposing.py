@@ -166,20 +166,34 @@ def _keep_best(ways: _Ways, beam: int, end: int, cut: int) -> int:
 
 @compiled
 def nearest(letters: Codes, tree: Tree, costs: Costs, effort: Effort) -> Codes:
+    """A word takes over the beams of the last as far as the two begin alike, so words in order take half the time."""
     edges, slots = np.flatnonzero(letters == EDGE), np.zeros(_SLOTS, np.int32)
     found = np.full((len(edges) - 1, effort.most, 2), -1, np.int32)
     ways = _Ways(
         np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.int32), np.zeros(_ROOM, np.float32), np.zeros(_STEPS, np.int32)
     )
+    longest, known = np.diff(edges).max() + 1 if len(found) else 1, 0
+    steps, counts = np.zeros(longest, np.int32), np.ones(longest, np.int32)
+    nodes_at, firsts_at = np.zeros((longest, effort.beam), np.int32), np.full((longest, effort.beam), -1, np.int32)
+    scores_at = np.zeros((longest, effort.beam), np.float32)
     for word in range(len(found)):
-        start, stop, count, end = edges[word], edges[word + 1], 1, 0
-        ways.nodes[0], ways.firsts[0], ways.scores[0] = 0, -1, 0
-        for place in range(start, stop):
-            may_join = effort.joins and start + _FIRST_PART <= place < stop - _LAST_PART
-            end, cut = _onward(ways, count, slots, tree, costs, letters[: place + 1], may_join, effort)
-            count = _keep_best(ways, effort.beam, end, cut)
+        start, size, end = edges[word], edges[word + 1] - edges[word], 0
+        for depth in range(size):
+            may_join = effort.joins and _FIRST_PART <= depth < size - _LAST_PART
+            step = 2 * letters[start + depth] + may_join
+            if depth < min(known, size - 1) and steps[depth] == step:
+                continue
+            steps[depth], known, count, end = step, depth, counts[depth], 0
             if not count:
                 break
+            for n in range(count):
+                ways.nodes[n], ways.firsts[n] = nodes_at[depth, n], firsts_at[depth, n]
+                ways.scores[n] = scores_at[depth, n]
+            end, cut = _onward(ways, count, slots, tree, costs, letters[: start + depth + 1], may_join, effort)
+            known, counts[depth + 1] = depth + 1, _keep_best(ways, effort.beam, end, cut)
+            for n in range(counts[known]):
+                nodes_at[known, n], firsts_at[known, n] = ways.nodes[n], ways.firsts[n]
+                scores_at[known, n] = ways.scores[n]
         nodes = ways.nodes[effort.beam : end]
         scores = ways.scores[effort.beam : end] + tree.own[nodes] - tree.best[nodes]
         ended = np.flatnonzero(scores > -np.inf)

@@ -58,9 +58,8 @@ def pairs_of(workspace: Workspace) -> list[Segment]:
 def _unpaired(workspace: Workspace, scored: Sequence[Segment]) -> Unpaired:
     """What `align` would use, less all that is scored."""
     record = workspace.manifest["steps"].get("align", {"bitext": BITEXT, "settings": {}})
-    settings, pairs = record["settings"], workspace.pairs(record["bitext"])
-    sources = [] if settings.get("paper") else lexicon_sources(workspace)
-    return apart_from(scored, unpaired_in(workspace, sources, pairs, settings.get("infer", True)))
+    pairs = workspace.pairs(record["bitext"])
+    return apart_from(scored, unpaired_in(workspace, lexicon_sources(workspace), pairs, record["settings"]))
 
 
 def training_of(chosen: Chosen, choice: Choice, progress: Progress) -> Training:
