@@ -11,13 +11,13 @@ from .options import By, Encoding, Evidence, Groups, Kinds, Level, WorkspaceFold
 from .output import Call, print_table
 
 if TYPE_CHECKING:
-    from dialex.lexicon.articles.grouping import Article
     from dialex.lexicon.querying.glossing import Gloss
     from dialex.lexicon.querying.lookup import Found
     from dialex.workspace.records import Entry
 
 _MOST_MATCHES = 100
 _MOST_READINGS = 4
+_MOST_NEAR = 2
 _MOST_REGIONS = 8
 _WORDS_A_REGION = 10
 _TAKEN_FOR = {
@@ -25,7 +25,6 @@ _TAKEN_FOR = {
     "name": "taken for a name",
     "foreign": "taken for a foreign word",
 }
-_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def lookup(
@@ -44,17 +43,13 @@ def lookup(
     call.flags["word"] = query = " ".join(word)
     found = dialex.lookup(**call.flags)
     call.end_if_json(_record(query, found) if call.as_json else {})
-    show_found(query, found, by, has_examples=not concordance)
+    show_found(query, found, has_examples=not concordance)
     if concordance:
         _show_concordance(found)
 
 
 def _record(query: str, found: "Found") -> dict[str, Any]:
-    from dialex.workspace.attribution import page_url
-    from dialex.workspace.records import Pair
-
-    def cited(pair: Pair) -> dict[str, Any]:
-        return pair.columns() | {"url": page_url(found.workspace, pair, "dialect")}
+    from .articles import article_record, cited
 
     def brief(entries: Sequence["Entry"]) -> list[dict[str, Any]]:
         return [
@@ -62,26 +57,20 @@ def _record(query: str, found: "Found") -> dict[str, Any]:
             for e in entries
         ]
 
-    def example(entry: "Entry") -> dict[str, Any] | None:
-        marked = {"marked": found.marked[entry]} if entry in found.marked else {}
-        return cited(found.examples[entry.example]) | marked if entry.example in found.examples else None
-
-    articles = [
-        {"lemma": a.lemma, "is_name": a.is_name, "headword": a.headword, "homograph": a.homograph}
-        | {"entries": [e._asdict() | {"example": example(e), "regions": found.regions[e]} for e in a.entries]}
-        for a in found.articles
-    ]
     return {
         "word": query,
         "exact": found.exact,
-        "articles": articles,
+        "how": found.how,
+        "articles": [article_record(article, found) for article in found.articles],
         "unchanged": found.unchanged,
+        "in_pairs": found.in_pairs,
         "in_text": {"count": found.in_text.uses, "taken_for": found.in_text.taken_for},
         "mode": found.mode,
         "matches": brief(found.matches),
+        "containing": brief(found.containing),
         "of_other_kinds": found.of_other_kinds,
         "gloss": [g._asdict() | {"readings": brief(g.readings), "near": brief(g.near)} for g in found.gloss],
-        "concordance": [a._asdict() | {"pair": cited(a.pair), "marked": a.marked} for a in found.attestations],
+        "concordance": [a._asdict() | {"pair": cited(a.pair, found), "marked": a.marked} for a in found.attestations],
     }
 
 
@@ -91,92 +80,86 @@ def _where(entry: "Entry", found: "Found") -> str:
     return "; ".join(named if rest < 2 else [*named[:_MOST_REGIONS], f"{rest} more"])
 
 
-def _show_entries(entries: Sequence["Entry"], found: "Found", by: str, title: str) -> None:
-    """A standard form stands once, before all its spellings."""
+def _show_entries(entries: Sequence["Entry"], found: "Found", title: str) -> None:
     from dialex.lexicon.selecting import evidence_counts
 
-    order, rows, is_mixed = -1 if by == "standard" else 1, [], bool(evidence_counts(entries))
-    for n, entry in enumerate(entries):
-        is_repeated = by == "standard" and n and entries[n - 1].standard == entry.standard
-        sides = [entry.dialect, "" if is_repeated else entry.standard][::order]
-        rows.append([*sides, entry.kind, *[entry.evidence] * is_mixed, entry.score, entry.count, _where(entry, found)])
-    header = [*["Dialect", "Standard"][::order], "Kind", *["Evidence"] * is_mixed, "Score", "Count", "Where"]
-    print_table(header, rows, title)
+    is_mixed = bool(evidence_counts(entries))
+    rows = [[*e[:2], e.kind, *[e.evidence] * is_mixed, e.score, e.count, _where(e, found)] for e in entries]
+    print_table(["Dialect", "Standard", "Kind", *["Evidence"] * is_mixed, "Score", "Count", "Where"], rows, title)
 
 
-def _show_example(entry: "Entry", found: "Found") -> None:
-    from dialex.workspace.attribution import licence_of, page_url, source_of
-
-    pair = found.examples[entry.example]
-    lines = [pair.dialect, pair.standard]
-    if entry in found.marked:
-        licence = licence_of(source_of(found.workspace, pair))
-        lines = [found.marked[entry], f"Untranslated, from {pair.source}" + f" ({licence})" * bool(licence)]
-    page = " ".join(filter(None, [pair.dialect_title, page_url(found.workspace, pair, "dialect")]))
-    print("\n  " + "\n  ".join(lines + [f"Page: {page}"] * bool(page)))
-
-
-def _show_article(article: "Article", found: "Found", by: str, has_examples: bool) -> None:
-    from dialex.grouping import grouped
-    from dialex.lexicon.articles.details import detail_line
-
-    title = article.headword + str(article.homograph or "").translate(_SUPERSCRIPT) + " (name)" * article.is_name
-    if by == "dialect":
-        title += ": " + ", ".join(dict.fromkeys(entry.lemma for entry in article.entries))
-    _show_entries(article.entries, found, by, title)
-    for line, entries in grouped(article.entries, lambda entry: detail_line([entry])).items():
-        if line:
-            print(f"\n  {', '.join(dict.fromkeys(entry.dialect for entry in entries))} – {line}")
-    ranked = sorted(found.matches, key=lambda entry: entry.evidence == "inferred")
-    quoting = (entry for entry in ranked if entry in article.entries and entry.example in found.examples)
-    for first, *_ in list(grouped(quoting, lambda entry: entry.example).values())[: 2 * has_examples]:
-        _show_example(first, found)
+def _pairs(entries: Sequence["Entry"]) -> str:
+    return ", ".join(f"{entry.dialect} ({entry.standard})" for entry in entries)
 
 
 def _readings(gloss: "Gloss") -> str:
-    from dialex.workspace.records import INFERRED, LINKED
+    from .articles import counted
 
     other = "standard" if gloss.side == "dialect" else "dialect"
-    readings = [(getattr(entry, other), entry.count, entry.evidence) for entry in gloss.readings]
-    readings += [("the same", gloss.unchanged, LINKED)] * bool(gloss.unchanged)
-    if not readings:
+    named = [counted("the same" if entry.is_same else getattr(entry, other), entry) for entry in gloss.readings]
+    is_same = any(entry.is_same for entry in gloss.readings)
+    if gloss.unchanged and not is_same:
+        commoner = sum(entry.evidence != "inferred" and entry.count >= gloss.unchanged for entry in gloss.readings)
+        named.insert(commoner, f"the same ({gloss.unchanged:,})")
+    if not named:
         lack = f"no entry, but in the text ({gloss.frequency:,})" if gloss.frequency else "no entry"
-        lack = f"{_TAKEN_FOR[gloss.taken_for]} ({gloss.frequency:,})" if gloss.taken_for else lack
-        return lack + "".join(f"; near {e.dialect} ({e.standard})" for e in gloss.near[:2])
-    named = [
-        f"{word} ({count:,}{f', {evidence}' * (evidence != LINKED)})"
-        for word, count, evidence in sorted(readings, key=lambda one: (one[2] == INFERRED, -one[1]))
-    ]
+        lack = f"no entry; {_TAKEN_FOR[gloss.taken_for]} ({gloss.frequency:,})" if gloss.taken_for else lack
+        return lack + f"; near {_pairs(gloss.near[:_MOST_NEAR])}" * bool(gloss.near)
     shown = ", ".join(named[:_MOST_READINGS] + ["..."] * (len(named) > _MOST_READINGS))
-    return shown + f"; in untranslated text {_TAKEN_FOR.get(gloss.taken_for)}" * bool(
-        gloss.taken_for and not gloss.unchanged
-    )
+    is_told = not gloss.taken_for or gloss.unchanged or is_same
+    return shown if is_told else f"{shown}; in untranslated text {_TAKEN_FOR[gloss.taken_for]}"
 
 
-def show_found(word: str, found: "Found", by: str = "standard", has_examples: bool = True) -> None:
+def _lack(found: "Found") -> str:
+    """Comes before anything that might pass for the word's own article."""
+    from dialex.text.normal import word_key
+
+    lack = f"{found.word} has no entry."
+    if found.how == "inflected":
+        lack += f" As a standard word, it is a form of {found.matches[0].lemma}."
+    if same := found.unchanged.get(word_key(found.word)):
+        lack += f" It is spelt the same in both languages ({same:,})."
+    elif found.in_pairs:
+        lack += f" Uses in the sentence pairs: {found.in_pairs:,}. --concordance lists them."
+    is_unlike = not (found.matches or found.containing or same or found.in_text.taken_for)
+    return lack + " Nothing is spelt like it." * is_unlike
+
+
+def _show_word(found: "Found", has_examples: bool) -> None:
+    from dialex.text.normal import word_key
+
+    from .articles import show_article
+
+    if found.how == "inflected" or not (found.exact or found.of_other_kinds):
+        print(_lack(found))
+    if (in_text := found.in_text).uses and (in_text.taken_for or found.how != "exact"):
+        how = f", {_TAKEN_FOR[in_text.taken_for]}" if in_text.taken_for else ""
+        print(f"Uses of {found.word} in the untranslated text: {in_text.uses:,}{how}. --concordance lists them.")
+    if found.exact:
+        for article in found.articles:
+            show_article(article, found, has_examples)
+        own = [entry for entry in found.matches if word_key(found.word) in entry.key]
+        _show_entries(own or found.matches, found, "")
+
+
+def show_found(query: str, found: "Found", has_examples: bool = True) -> None:
     if found.gloss:
         rows = [(g.word if g.word == g.written else f"{g.word} (in {g.written})", _readings(g)) for g in found.gloss]
         print_table(["Dialect", "Standard"][:: 1 if found.gloss[0].side == "dialect" else -1], rows)
-    if found.exact and found.mode == "word":
-        for article in found.articles:
-            _show_article(article, found, by, has_examples)
-    elif found.matches:
-        title = f"Matches of {word}: {len(found.matches):,}" if found.exact else f"{word} is not in the lexicon. Near:"
+    if found.mode == "word":
+        _show_word(found, has_examples)
+    elif found.mode == "pattern" and found.matches:
+        title = f"Matches of {query}: {len(found.matches):,}"
         title += f". These are the first {_MOST_MATCHES}, and --json lists all." * (len(found.matches) > _MOST_MATCHES)
-        _show_entries(found.matches[:_MOST_MATCHES], found, "dialect", title)
-    elif not found.gloss and not found.of_other_kinds:
-        print(
-            f"{word} is not in the lexicon."
-            + " Nothing is spelt like it." * (not found.unchanged and not found.in_text.taken_for)
-        )
+        _show_entries(found.matches[:_MOST_MATCHES], found, title)
+    elif found.mode == "pattern" and not found.of_other_kinds:
+        print(f"No entry matches {query}.")
+    if found.how == "near":
+        _show_entries(found.matches, found, "Near spellings, which may be other words:")
+    if found.containing:
+        print(f"\nOther words with these letters: {_pairs(found.containing)}")
     if found.of_other_kinds:
         print(f"\nMatches that --kind or --evidence leaves out: {found.of_other_kinds:,}")
-    if (in_text := found.in_text).uses and (in_text.taken_for or not found.exact):
-        how = f", {_TAKEN_FOR[in_text.taken_for]}" if in_text.taken_for else ""
-        print(f"\nUses of {word} in the untranslated text: {in_text.uses:,}{how}. --concordance lists them.")
-    if found.unchanged:
-        counts = ", ".join(f"{form} ({count:,})" for form, count in found.unchanged.items())
-        print(f"\nSpelt the same on both sides: {counts}. Such words are entries only after align --keep-identical.")
 
 
 def _show_concordance(found: "Found") -> None:

@@ -134,4 +134,24 @@ def cats():
         entry("isch", "ist", lemma="sein", varieties="Bern: 1", example=ids[0]),
         entry("isch", "isst", lemma="essen", count=0, status="added"),
     ]
-    return stated(entries, [dict(zip(columns, row, strict=True)) for row in rows])
+    same = [entry(word, word, "spelling", varieties="Chur: 1", example=ids[7]) for word in ("Katze", "da")]
+    return stated(entries, [dict(zip(columns, row, strict=True)) for row in rows], same=same)
+
+
+def tagged():
+    """Articles with grammar: a plural that heads one, a verb with two senses, and a noun that is mostly the same."""
+    rows = [
+        {"dialect": "Mir wänd hei choo.", "standard": "Wir wollen heim kommen.", "page": "63"},
+        {"dialect": "Er chunnt es Johr spöter.", "standard": "Er kommt ein Jahr später.", "page": "Vom Warte"},
+        {"dialect": "Das Jahr hät vill Müüs.", "standard": "Dieses Jahr hat viele Mäuse.", "page": "7"},
+    ]
+    ids = [pair_id(row["dialect"], row["standard"]) for row in rows]
+    verb, year = {"lemma": "kommen", "pos": "VERB"}, {"pos": "NOUN", "gender": "n"}
+    entries = [
+        entry("choo", "kommen", count=3, example=ids[0], definition="sich nähern", note="auch kurz", **verb),
+        entry("chunnt", "kommt", count=9, label="finite", example=ids[1], **verb),
+        entry("choo", "werden", "word", pos="VERB"),
+        entry("Johr", "Jahr", example=ids[1], **year),
+        entry("Müüs", "Mäuse", lemma="Maus", pos="NOUN", gender="f", label="plural", example=ids[2]),
+    ]
+    return stated(entries, rows, same=[entry("Jahr", "Jahr", "spelling", count=5, example=ids[2], **year)])

@@ -11,10 +11,12 @@ MARKUP = "</script><script>document.title='x'</script> <!-- <img src=x> &amp; {{
 _TYPED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ة": "ه", "أ": "ا", "ى": "ي", "'": "’"})
 
 
-def random_queries(entries, count, seed):
-    rng = random.Random(seed)
-    words = sorted({word for e in entries for word in (e.dialect, e.standard, e.lemma)})
-    letters, odd = sorted(set("".join(words))), [word for word in words if word != word.translate(_TYPED)]
+def random_queries(workspace, count, seed):
+    """Words as people type them, patterns, unseen words, and sentences of both languages."""
+    rng, entries = random.Random(seed), [*workspace.entries(), *workspace.same_entries()]
+    sentences = [text for pair in workspace.aligned_pairs().values() for text in (pair.dialect, pair.standard)]
+    words = sorted({word for e in entries for word in (e.dialect, e.standard, e.lemma, e.headword)})
+    letters, odd = sorted(set("".join(words))), [word for word in words if word != word.translate(_TYPED)] or words
 
     def spliced(new, length):
         at = rng.randrange(len(word := rng.choice(words)))
@@ -30,6 +32,11 @@ def random_queries(entries, count, seed):
         lambda: spliced("", 1),
         lambda: spliced(rng.choice(["*", "?", "*?", "[", ".", "\u064e"]), rng.randrange(4)),
         lambda: " ".join(rng.choices(words, k=2)) + rng.choice(["", "?"]),
+        lambda: rng.choice(["{}?", "„{}“", "{},", "({})!", "{} ?", "'{}'", "{}؟", "{} 3"]).format(rng.choice(words)),
+        lambda: rng.choice(words)[rng.randrange(2) : rng.randint(2, 5)],
+        lambda: "".join(rng.choices(letters, k=rng.randint(1, 9))),
+        lambda: "".join(rng.choice(words) + rng.choice("   ,-'’?") for _ in range(rng.randint(2, 5))),
+        lambda: " ".join(rng.choice([w, w, w, w.upper(), spliced("", 1)]) for w in rng.choice(sentences).split()[:12]),
     ]
     return [rng.choice(makers)() for _ in range(count)]
 

@@ -16,7 +16,8 @@ from conftest import contents
 from dialex.dictionary.tables import LAYOUTS
 from dialex.formats.writing import checksum
 from dialex.text.normal import pair_id
-from lexicons import cats, entry, squares, stated
+from dialex.text.word_classes import NAMES
+from lexicons import cats, entry, squares, stated, tagged
 from pages import DESKTOP, LOOKS, MARKUP, PHONE, drawn, faults, texts, uri
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
@@ -41,6 +42,11 @@ def headwords(page):
     return texts(page, ".article > header a")
 
 
+def glossed(page):
+    rows = zip(texts(page, ".by-word tbody th > span"), texts(page, ".by-word td"), strict=True)
+    return [f"{word}: {readings}".replace("\xa0", " ") for word, readings in rows]
+
+
 def search(page, query):
     page.fill("#search", query)
     return drawn(page)
@@ -49,16 +55,19 @@ def search(page, query):
 def test_a_standard_word_has_its_dialect_words_spellings_forms_examples_and_map(site, visit):
     page = search(visit(), "katze")
     assert (headwords(page), texts(page, ".meaning a")) == (["Katze"], ["Chatz", "Büsi"])
-    assert texts(page, ".senses .forms > div") == ["KatzeChatz✓2Chaz1", "KatzenChatze1", "KatzeBüsi1"]
-    assert texts(page, "section .forms > div") == ["KatzeKatze1"]
-    assert texts(page, ".example")[0] == "d Chatz isch dadie Katze ist daBern · survey"
+    assert texts(page, ".senses .forms > div") == [
+        "KatzeChatz✓2Chaz1Katze1as in the standard",
+        "KatzenChatze1",
+        "KatzeBüsi1",
+    ]
+    assert texts(page, ".example")[-1] == "es Büsieine KatzeSource: survey, Uster"
     assert texts(page, ".atlas li") == ["Chatz West", "Büsi East", "Chaz South", "no record "]
     colours = page.eval_on_selector_all(".atlas path", "all => all.map(path => getComputedStyle(path).fill)")
     assert len(set(colours)) == 4
-    page.click("text=More examples (2)")
+    page.click("text=More examples")
     page.click("text=All places (4)")
     page.wait_for_selector("details .example")
-    assert len(texts(page, ".example")) == 4
+    assert len(texts(page, ".example")) == 5
     assert "BernChatz 1 Chatze 1" in texts(page, ".places > div")
 
 
@@ -88,29 +97,92 @@ def test_near_words_beginnings_patterns_and_sentences(site, visit):
     assert texts(search(page, "Schtross"), "#found .lines b") == ["Stross"]
     assert texts(search(page, "ch"), ".lines b") == ["Chatz", "isch1", "isch2"]
     assert texts(search(page, "?üs*"), ".lines b") == ["Büsi"]
-    assert texts(search(page, "Büsi, da Xyz?"), ".lines b") == ["Büsi", "da", "Xyz"]
-    assert "same spelling" in search(page, "da").inner_text(".note")
-    assert search(page, "qqq").inner_text(".note") == "qqq is not in the dictionary."
+    assert glossed(search(page, "Büsi, da Xyz?")) == ["Büsi: Katze 1", "da: as in the standard 1", "Xyz: No entry."]
+    assert (
+        search(page, "da").inner_text(".note") == "da has no entry. The texts spell it the same in both languages (1)."
+    )
+    assert search(page, "qqq").inner_text(".note") == "qqq has no entry."
+    assert search(page, "q*").inner_text(".note") == "No entry matches q*."
+    assert headwords(search(page, "Büsi?")) == ["Büsi"]
+
+
+def test_a_gloss_has_the_readings_and_not_their_headwords(visit):
+    dialex.export("html", "site", tagged(), language="en")
+    page = search(visit(), "Müüs chunnt Jahr")
+    assert glossed(page) == ["Müüs: Mäuse 1", "chunnt: kommt 9", "Jahr: as in the standard 5"]
+    page.click(".by-word >> text=kommt")
+    assert headwords(drawn(page)) == ["choo"]
+
+
+def test_a_word_with_no_entry_opens_no_others_article(visit):
+    stated([entry("chas", "kannst", lemma="können"), entry("Velowäg", "Radweg", "word")])
+    dialex.export("html", "site", language="en")
+    for query, heading in (("Chäs", "Near spellings"), ("Velo", "Other words with these letters")):
+        page = search(visit(), query)
+        assert texts(page, "main :is(.note, h2, .article)")[0] == f"{query} has no entry."
+        assert (headwords(page), texts(page, "main h2")[0][: len(heading)]) == ([], heading)
+    page = search(page, "Velowaeg")
+    assert (page.inner_text(".note"), headwords(page)) == ("Velowaeg has no entry.", ["Velowäg"])
+
+
+def test_an_article_has_its_grammar_in_the_readers_language(visit):
+    dialex.export("html", "site", tagged())
+    page = visit("#dialect=Müüs")
+    assert texts(page, ".grammar, .lacking, .forms dt") == [
+        "Subst., f.",
+        "Die Grundform ist in den Texten nicht belegt.",
+        "Mäuse Plural",
+    ]
+    page = visit("#dialect=choo")
+    assert texts(page, ".meaning a, .definition, .remark") == ["kommen", "sich nähern", "Anm.: auch kurz", "werden"]
+    assert set(texts(page, "figcaption")) == {"Quelle: survey, S. 63", "Quelle: survey, Vom Warte"}
+    assert [text.replace("\xa0", " ") for text in texts(visit("#print=dialect"), ".book p")] == [
+        "choo Verb 1. kommen: sich nähern (Anm.: auch kurz) (finit chunnt = kommt) 2. werden",
+        "Jahr Subst., n. Jahr (Johr)",
+        "Müüs* Subst., f. Maus (Plural Müüs = Mäuse)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("stated_as", "label"),
+    [
+        ({"rename": "als_de"}, "Textsammlung"),
+        ({"rename": "Berner_Gschichte"}, "Berner Gschichte"),
+        (
+            {"citation": "Muster and Meier (2021). Gschichte us em Oberland. Bern: Eigeverlag."},
+            "Muster and Meier (2021)",
+        ),
+    ],
+)
+def test_a_source_is_named_for_readers(visit, stated_as, label):
+    dialex.sources(tagged(), "survey", align=False, **stated_as)
+    dialex.export("html", "site")
+    assert texts(visit("#dialect=Müüs"), "figcaption") == [f"Quelle: {label}, S. 7"]
+    assert texts(visit("#about"), ".source") == [label]
 
 
 def test_a_word_with_a_clitic_and_an_entry_of_two_words_are_found_in_a_sentence(visit):
     entries = [entry("d'", "die"), entry("Chatz", "Katze"), entry("go poschte", "einkaufen", "word")]
     stated(entries, [("d'Chatz", "Katze")], clitics={"dialect": {"d'chatz": ["d'", "Chatz"]}})
     dialex.export("html", "site")
-    assert texts(search(visit(), "D’Chatz"), "h2 + .lines b")[:2] == ["d'", "Chatz"]
-    assert texts(search(visit(), "d'Chatz go poschte!"), ".lines b") == ["d'", "Chatz", "go poschte"]
+    assert texts(search(visit(), "D’Chatz"), ".by-word tbody th > span") == ["d'", "chatz"]
+    assert texts(search(visit(), "d'Chatz go poschte!"), ".by-word tbody th > span") == ["d'", "chatz", "go poschte"]
 
 
 def test_each_article_has_an_address_and_back_returns_to_the_search(site, visit):
     page = search(visit(), "katze")
     page.click(".meaning >> text=Büsi")
-    assert (drawn(page).title(), page.url.partition("#")[2]) == ("Büsi · Chatzebuech", "dialect=B%C3%BCsi")
+    own = dialex.lookup("Büsi", by="dialect").articles[0].id
+    assert (drawn(page).title(), page.url.partition("#")[2]) == ("Büsi · Chatzebuech", f"dialect=B%C3%BCsi&id={own}")
     assert page.evaluate("document.activeElement.textContent") == "Büsi"
     page.reload()
     assert headwords(drawn(page)) == ["Büsi"]
     page.go_back()
     assert (headwords(drawn(page)), page.input_value("#search")) == (["Katze"], "katze")
     assert headwords(visit("#dialect=Chaz")) == ["Chatz"]  # As if it had been the headword of an earlier edition.
+    for address in (f"#id={own}", f"#dialect=Chatz&id={own}", "#dialect=Büsi&id=a0"):
+        assert headwords(visit(address)) == ["Büsi"]
+    assert visit("#id=a0").inner_text(".note") == "This article is no longer in the dictionary."
     assert texts(visit("#browse=constructor&dialect=&n=%"), "main h1") == ["Chatzebuech"]
 
 
@@ -145,7 +217,7 @@ def test_print_has_two_columns_and_no_controls(site, visit):
     page = visit("#print=dialect")
     page.check("text=With examples")
     assert texts(drawn(page), ".book strong") == ["Büsi", "Chatz", "de", "grüen", "isch1", "isch2", "Stross"]
-    assert texts(page, ".book p")[1].startswith("Chatz Katze✓ (Chaz; Chatze = Katzen) [South, West] ◊\xa0d Chatz isch")
+    assert texts(page, ".book p")[1].startswith("Chatz Katze✓ (Chaz, Katze; Chatze = Katzen) [South, West] ◊\xa0")
     page.emulate_media(media="print", color_scheme="dark")
     lefts = page.eval_on_selector_all(".book p", "all => all.map(p => p.getClientRects()[0].left)")
     assert len(set(lefts)) == 2
@@ -156,7 +228,8 @@ def test_print_has_two_columns_and_no_controls(site, visit):
 
 @pytest.mark.parametrize(("size", "scheme"), LOOKS)
 def test_every_view_is_accessible(site, visit, size, scheme):
-    for address in ("", "#q=katze", "#q=Schtross", "#dialect=isch", "#browse=standard", "#print=dialect", "#about"):
+    searches = (f"#q={query}" for query in ("katze", "Schtross", "buesi", "de Chatz isch grüüen"))
+    for address in ("", *searches, "#dialect=isch", "#browse=standard", "#print=dialect", "#about"):
         assert faults(visit(address), size, scheme) == [], address
 
 
@@ -165,7 +238,11 @@ def test_arabic_runs_from_the_right_and_speaks_arabic(visit):
     entries = [entry("أوضة", "غرفة", "word", example=pair_id(*pairs[0])), entry("بدي", "أريد", "word")]
     dialex.export("html", "site", stated(entries, pairs, folder="apc-ar", languages=("apc", "ar")))
     page = search(visit(), "اوضَه")
-    assert (headwords(page), texts(page, "mark"), texts(page, ".article h3")) == (["أوضة"], ["أوضة", "غرفة"], ["أمثلة"])
+    assert (headwords(page), texts(page, "mark"), texts(page, "figcaption")) == (
+        ["أوضة"],
+        ["أوضة", "غرفة"],
+        ["المصدر: survey"],
+    )
     assert page.locator(".article > header a").bounding_box()["x"] > page.viewport_size["width"] / 2
     assert faults(page, PHONE, "dark") == faults(page, DESKTOP, "light") == []
 
@@ -214,7 +291,7 @@ def test_beginnings_are_shown_while_the_word_list_is_on_its_way(hosted, monkeypa
     page.fill("#search", "chat")
     page.wait_for_selector("main[aria-busy] .lines b:text-is('Chatz')")
     held[0].continue_()
-    assert "eines dieser Wörter" in drawn(page).inner_text(".note")
+    assert drawn(page).inner_text(".note") == "chat hat keinen Eintrag."
 
 
 def test_a_missing_file_is_reported_and_not_taken_for_a_missing_word(site, visit):
@@ -284,3 +361,4 @@ def test_every_language_has_all_the_wording():
 
     english, *others = tomllib.loads(files("dialex.dictionary").joinpath("wording.toml").read_text("utf-8")).values()
     assert [shape(words) for words in others] == [shape(english)] * 2
+    assert set(NAMES.values()) <= others[0]["terms"].keys() == others[1]["terms"].keys()

@@ -34,9 +34,9 @@ def exported(**filters):
 
 def test_lookup_marks_an_inferred_entry_and_its_word_in_the_example(cli, mixed):
     shown = cli("lookup", "Wald").stdout
-    assert "inferred" in shown and "Im [Wääld] isch e Chatz.\n  Untranslated, from stories (CC0)" in shown
+    assert "inferred" in shown and "Im [Wääld] isch e Chatz.\n       Untranslated, from stories (CC0)" in shown
     assert "Evidence" not in cli("lookup", "Haus").stdout
-    assert "Anke – noun, m: Fett <aus> Milch" in cli("lookup", "Butter").stdout
+    assert "Butter  noun, m\n   = Anke\n     Fett <aus> Milch" in cli("lookup", "Butter").stdout
     assert [one.word for one in dialex.lookup("Ueli isch uf de Stör").gloss] == ["Ueli", "isch", "uf de Stör"]
 
 
@@ -245,20 +245,20 @@ def test_the_dictionary_marks_each_evidence(page, mixed):
     assert (texts(page, ".example p"), texts(page, ".example mark")) == (["Im Wääld isch e Chatz."], ["Wääld"])
     assert not faults(page, *LOOKS[1])
     page.goto(uri("site/index.html") + "#dialect=Anke")
-    assert texts(drawn(page), ".details") == ["noun, m: Fett <aus> Milch"]
+    assert texts(drawn(page), ".grammar, .definition") == ["noun, m.", "Fett <aus> Milch"]
     page.goto(uri("site/index.html") + "#print=dialect&examples=on")
     assert texts(drawn(page), ".book p")[-1].replace("\u00a0", " ") == (
-        "Wääld Wald° [East] ◊ Im Wääld isch e Chatz. (East · stories · untranslated)"
+        "Wääld Wald° [East] ◊ Im Wääld isch e Chatz. (stories, East, untranslated)"
     )
 
 
 def test_the_pages_gloss_says_what_lookups_does(page, mixed):
     dialex.export("html", "site", language="en")
     page.goto(uri("site/index.html") + "#q=Ueli Gfrörli uf de Stör im Wääld")
-    assert texts(drawn(page), ".lines .plain") == [
-        "Ueli seems to be a name. Uses in the texts: 1.",
-        "Gfrörli is not in the dictionary. Uses in the texts: 1.",
-        "im seems to be the same as in the standard. Uses in the texts: 2.",
+    assert texts(drawn(page), ".by-word .told") == [
+        "No entry. It seems to be a name. Uses in the texts: 1.",
+        "No entry. Uses in the texts: 1.",
+        "No entry. It seems to be the same as in the standard. Uses in the texts: 2.",
     ]
     dialex.export("html", "part", sources="survey")
     assert not any("ueli" in file.read_text().lower() for file in Path("part").rglob("*.*"))

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -5,7 +7,7 @@ import pytest
 import dialex
 from conftest import write_table
 from dialex.lexicon.querying import index
-from lexicons import entry, stated, words
+from lexicons import entry, stated, tagged, words
 
 
 @pytest.mark.parametrize(("word", "exact"), [("joar", True), ("Jahr", True), ("Jahres", True), ("Jooahr", False)])
@@ -31,7 +33,7 @@ def test_lookup_counts_what_is_spelt_the_same_on_both_sides(cli):
     dialex.align(bitext=write_table("p.tsv", rows), languages=("als", "de"), method="spelling")
     assert [cli.json("lookup", word)["unchanged"] for word in ("un", "und", "Katz")] == [{"und": 2}, {"und": 2}, {}]
     assert cli.json("lookup", "Hund")["articles"] == []
-    assert "Spelt the same on both sides: hund (3)" in cli("lookup", "Hund").stdout
+    assert cli("lookup", "Hund").stdout == "Hund has no entry. It is spelt the same in both languages (3).\n"
 
 
 @pytest.fixture
@@ -56,7 +58,8 @@ def survey():
         ("dOma", "die Oma", "Uster", "East", "0-0 0-1"),
     ]
     clitics = {"dialect": {f"d{stem}": ["d", stem] for stem in ("chatz", "sunne", "oma")}}
-    return stated(entries, [dict(zip(columns, row, strict=True)) for row in rows], clitics)
+    same = [entry(word, word, "spelling") for word in ("da", "Oma")]
+    return stated(entries, [dict(zip(columns, row, strict=True)) for row in rows], clitics, same=same)
 
 
 def test_other_words_come_first_and_places_roll_up(cli, survey):
@@ -105,6 +108,78 @@ def test_a_standard_sentence_is_glossed_in_the_dialect(cli, survey):
         ("die", "standard", ["d"]),
         ("Katze", "standard", ["Chatz", "Büsi"]),
     ]
+
+
+def test_a_dialect_sentence_is_not_taken_for_standard_by_the_words_that_both_share():
+    entries = [entry("i", "ich"), entry("vilicht", "vielleicht"), entry("ha", "habe", count=3), entry("nüt", "nichts")]
+    pairs = [(f"ich ha vielleicht {n}", f"ich habe vielleicht {n}") for n in range(3)]
+    stated(entries, pairs, same=[entry(word, word, "spelling", count=3) for word in ("ich", "vielleicht")])
+    dialect, standard = (dialex.lookup(f"Vielleicht {verb} ich").gloss for verb in ("ha", "habe"))
+    assert [(g.side, g.unchanged) for g in dialect] == [("dialect", 3), ("dialect", 0), ("dialect", 3)]
+    assert [(g.side, [e.dialect for e in g.readings]) for g in standard[1:]] == [
+        ("standard", ["ha"]),
+        ("standard", ["ich", "i"]),
+    ]
+
+
+@pytest.mark.parametrize("query", ["Büsi?", "„Büsi“", "Büsi,", "(Büsi)!", "'Büsi'", "Büsi ?", "Büsi؟", "gibt es?"])
+def test_punctuation_around_a_word_does_not_hide_it(survey, query):
+    found = dialex.lookup(query)
+    assert (found.mode, found.how, len(found.matches)) == ("word", "exact", 1)
+    assert found.word in found.matches[0]
+
+
+def test_a_question_mark_that_may_be_a_wildcard_gets_both_answers(survey):
+    found = dialex.lookup("Chatz?")
+    assert (words(found.gloss[0].readings), words(found.matches)) == ([("Chatz", "Katze")], [("Chatze", "Katzen")])
+
+
+def test_a_sentence_is_cut_into_the_words_that_the_texts_have():
+    stated([entry("l'", "die"), entry("Lieb'", "Liebe"), entry("'s", "es"), entry("E-Mäil", "E-Mail")])
+    glosses = dialex.lookup("l’E-Mäil, d'Lieb' wo's 12 Chäs-Chüechli,gäll").gloss
+    assert [g.word for g in glosses] == ["l'", "E-Mäil", "d", "Lieb'", "wo", "'s", "Chäs-Chüechli", "gäll"]
+
+
+def test_a_word_with_no_entry_is_said_to_have_none_before_all_else(cli):
+    stated([entry("chas", "kannst", lemma="können"), entry("Velowäg", "Radweg", "word"), entry("tropisch", "heiß")])
+    near, inside, inflected = (cli("lookup", word).stdout for word in ("Chäs", "Velo", "Radwege"))
+    assert near.startswith("Chäs has no entry.\n\nNear spellings, which may be other words:\n") and "chas " in near
+    assert inside == "Velo has no entry.\n\nOther words with these letters: Velowäg (Radweg)\n"
+    assert inflected.startswith("Radwege has no entry. As a standard word, it is a form of Radweg.\n")
+    assert [cli.json("lookup", word)["how"] for word in ("Chäs", "Velo", "Radwege")] == ["near", "none", "inflected"]
+    assert [words(dialex.lookup(word).containing) for word in ("öppis", "opis")] == [[], [("tropisch", "heiß")]]
+
+
+def test_an_article_reads_as_in_a_dictionary(cli):
+    tagged()
+    lines = [line.strip() for line in cli("lookup", "chunnt", "--by", "dialect").stdout.strip().splitlines()]
+    assert lines[:6] == [
+        "choo  verb",
+        "1. kommen",
+        "sich nähern",
+        "Note: auch kurz",
+        "kommen: choo (3)",
+        "kommt, finite: chunnt (9)",
+    ]
+    assert {"◊ Mir wänd hei choo.", "From survey, page 63", "2. werden"} <= set(lines)
+    assert "Jahr: Jahr (5, as in the standard), Johr (1)" in cli("lookup", "Jahr").stdout
+    assert "Maus  noun, f\n   = Müüs  (the texts have only inflected forms)" in cli("lookup", "Maus").stdout
+
+
+def test_the_json_has_the_articles_senses(cli):
+    tagged()
+    (article,) = cli.json("lookup", "Mäuse", "--by", "dialect")["articles"]
+    (sense,), stored = article["senses"], dialex.Workspace("als-de").entries()
+    assert article["id"] in [e.article for e in stored if e.dialect == "Müüs"]
+    assert [article[key] for key in ("headword", "pos", "gender", "lacks_citation_form")] == ["Müüs", "NOUN", "f", True]
+    assert (sense["headword"], sense["forms"][0]["label"]) == ("Maus", "plural")
+    assert [example["dialect"] for example in sense["examples"]] == ["Das Jahr hät vill Müüs."]
+
+
+def test_lookup_loads_neither_numpy_nor_a_tokenizer(survey):
+    script = "import dialex, sys; [dialex.lookup(q) for q in ('Chatz', 'Isch dChatz da?')]; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"numpy", "somajo"} & set(loaded)
 
 
 def test_the_concordance_has_every_attestation(cli, survey):

@@ -1,24 +1,36 @@
 """The pages' search is written in JavaScript, and `lookup` in Python. Each is the other's check."""
 
 import random
+from collections import Counter
 
 import pytest
 
 import dialex
+from dialex.lexicon.querying import index
+from dialex.lexicon.querying.near import MOST_CONTAINING
 from dialex.text.normal import word_key
 from dialex.text.similarity import outline
 from dialex.text.sounds import Sounds
-from lexicons import entry, stated
+from lexicons import entry, stated, with_text
 from pages import random_queries, uri
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
-_IN_THE_PAGE = """async (queries) => Promise.all(queries.map(async (query) => {
-  const { how, hits } = await Search.lookup(query);
-  const named = ({ article }) => [article.headword, article.homograph];
+_IN_THE_PAGE = """async ([queries, most]) => Promise.all(queries.map(async (query) => {
+  const { mode, word, how, hits, glosses } = await Search.lookup(query);
+  const pairs = (entries) => entries.map((entry) => [entry.dialect, entry.standard]);
+  const entries = (some) => some.map((hit) => hit.entry);
+  const named = ({ article }) => [article.address, article.headword, article.homograph];
   const heads = async (side) => (await Search.articlesOf(hits, side)).map(named);
-  const pairs = hits.map(({ entry }) => [entry.dialect, entry.standard]);
-  return [how, pairs, await heads("standard"), await heads("dialect")];
+  const gloss = await Promise.all(glosses.map(async (one) => [
+    Spelling.key(one.word), Spelling.key(one.written), one.side, pairs(one.readings), one.unchanged, one.frequency,
+    one.takenFor, one.isUnseen ? pairs(entries(await Search.near(Spelling.key(one.word)))) : []]));
+  const isLacking = mode === "word" && (how === "near" || how === "none");
+  const groups = isLacking ? await Search.containing(word) : [];
+  const others = new Set(entries((await Promise.all(groups.map((words) => Search.hitsOf(words)))).flat()));
+  const containing = pairs([...others].filter((entry) => !entries(hits).includes(entry)).slice(0, most));
+  const answer = { mode, word: Spelling.key(word), how, matches: pairs(entries(hits)), gloss, containing };
+  return [answer, await heads("standard"), await heads("dialect")];
 }))"""
 ARABIC = [
     ("المدرسه دى كبيره قوى", "هذه المدرسة كبيرة جدًا"),
@@ -28,37 +40,67 @@ ARABIC = [
 ]
 
 
-def compared(page, folder, queries):
-    """Asserts that both agree, and returns how each query was answered."""
+def answer_of(found):
+    def pairs(entries):
+        return [[e.dialect, e.standard] for e in entries]
+
+    gloss = [
+        [*map(word_key, g[:2]), g.side, pairs(g.readings), g.unchanged, g.frequency, g.taken_for, pairs(g.near)]
+        for g in found.gloss
+    ]
+    told = {"mode": found.mode, "word": word_key(found.word), "how": found.how, "gloss": gloss}
+    return told | {"matches": pairs(found.matches), "containing": pairs(found.containing)}
+
+
+def compared(page, folder, count, seed, more=()):
+    """Asserts that both agree, and counts the ways in which the queries were answered."""
     dialex.export("html", "site", folder)
     page.goto(uri("site/index.html"))
-    workspace, ways = dialex.Workspace(folder), []
+    workspace, ways = dialex.Workspace(folder), Counter()
+    queries = [*random_queries(workspace, count, seed), *more]
     in_text = {word_key(token) for _, _, standard in workspace.token_rows() for token in standard}
-    for query, (how, matches, *heads) in zip(queries, page.evaluate(_IN_THE_PAGE, queries), strict=True):
-        found, key = dialex.lookup(query, folder), word_key(query.strip())
-        spelt = {word_key(word) for e in found.matches for word in (e.dialect, e.standard, e.lemma)}
-        if found.exact and found.mode == "word" and key not in spelt | in_text:
-            ways.append("needs the lemmatiser")
+    answers = page.evaluate(_IN_THE_PAGE, [queries, MOST_CONTAINING])
+    for n, (query, (answer, *heads)) in enumerate(zip(queries, answers, strict=True)):
+        found = dialex.lookup(query, folder)
+        if found.how == "inflected" and word_key(found.word) not in in_text:
+            ways["needs the lemmatiser"] += 1
             continue
-        ways.append(how)
-        assert matches == [[e.dialect, e.standard] for e in found.matches], query
-        assert found.exact == (how in ("exact", "pattern") and bool(matches)), query
-        assert heads[0] == [[a.headword, a.homograph] for a in found.articles], query
-        if matches and len(ways) % 4 == 0:
+        ways.update([found.how, found.mode, *{g.side for g in found.gloss}, *["containing"] * bool(found.containing)])
+        assert answer == answer_of(found), query
+        assert heads[0] == [[a.id, a.headword, a.homograph] for a in found.articles], query
+        if found.matches and n % 4 == 0:
             by_dialect = dialex.lookup(query, folder, by="dialect").articles
-            assert heads[1] == [[a.headword, a.homograph] for a in by_dialect], query
+            assert heads[1] == [[a.id, a.headword, a.homograph] for a in by_dialect], query
     return ways
 
 
+@pytest.fixture(autouse=True)
+def _kept_index(monkeypatch):
+    monkeypatch.setattr(index, "_WORTH_KEEPING", 0)
+
+
 def test_bavarian(page, workspace):
-    ways = compared(page, workspace, random_queries(dialex.Workspace(workspace).entries(), 250, seed=1))
-    assert all(ways.count(how) >= 10 for how in ("exact", "retyped", "near", "pattern", "none"))
-    assert ways.count("needs the lemmatiser") < 15
+    ways = compared(page, workspace, 400, seed=1)
+    expected = "exact", "near", "none", "pattern", "sentence", "dialect", "standard", "containing"
+    assert all(ways[way] >= 8 for way in expected), ways
+    assert ways["needs the lemmatiser"] < 20
 
 
 def test_arabic(page):
-    aligned = dialex.align("arz-ar", bitext=ARABIC, languages=("arz", "ar"), method="spelling", threshold=0)
-    assert {"exact", "retyped", "near"} <= set(compared(page, "arz-ar", random_queries(aligned.entries, 100, seed=2)))
+    dialex.align("arz-ar", bitext=ARABIC, languages=("arz", "ar"), method="spelling", threshold=0)
+    assert {"exact", "near", "dialect", "standard"} <= set(compared(page, "arz-ar", 150, seed=2))
+
+
+def test_untranslated_text_and_a_word_list(page):
+    sentences = "Ueli Gfrörli uf de Stör im Wääld.", "im Garten", "Ueli?", "außer Haus, Butter", "Brot"
+    assert compared(page, with_text(), 60, seed=3, more=sentences)["sentence"] > 5
+
+
+def test_a_script_without_spaces(page):
+    entries = [entry("佢哋", "他們"), entry("食", "吃"), entry("食飯", "吃飯"), entry("喺", "在"), entry("屋企", "家")]
+    folder = stated(entries, [("佢哋喺屋企食飯。", "他們在家吃飯。")], folder="yue-zh", languages=("yue", "zh"))
+    assert [g.word for g in dialex.lookup("佢哋喺學校食飯？", folder).gloss] == ["佢哋", "喺", "學校", "食飯"]
+    compared(page, folder, 40, seed=4, more=["佢哋喺學校食飯？", "他們在家"])
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("fuer", "für"), ("Oel", "Öl"), ("GROSS", "groß"), ("guet", "guet")])

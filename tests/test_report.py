@@ -30,6 +30,8 @@ def column(page, number):
 def test_figures_and_search(page, workspace):
     page.goto(dialex.write_report().resolve().as_uri())
     assert "97pairs kept" in page.locator("#mining .figure").all_text_contents()
+    assert not page.locator("#mining table:visible, #analysis table:visible").count()
+    page.click("text=Commonest sound correspondences")
     assert "ei → oa" in page.locator("#analysis").inner_text()
     page.fill("#search", "ERDAPFE")
     assert column(page, 2) == ["Kartoffel", "Kartoffeln"]
@@ -78,13 +80,29 @@ def test_a_retyped_word_comes_first_with_its_whole_article(visit, query, dialect
 
 
 def test_the_table_begins_with_what_lookup_finds(visit, workspace):
-    page, entries = visit(), dialex.Workspace(workspace).entries()
-    for query in random_queries(entries, 40, seed=4):
+    page, stored = visit(), dialex.Workspace(workspace)
+    same = {entry[:2] for entry in stored.same_entries()}
+    for query in random_queries(stored, 40, seed=4):
         page.fill("#search", query)
         found, listed = dialex.lookup(query), list(zip(column(page, 3), column(page, 2), strict=True))
-        expected = found.matches if found.mode == "pattern" else [e for a in found.articles for e in a.entries]
-        assert listed[: len(found.matches[:1])] == [e[:2] for e in found.matches[:1]], query
-        assert len(listed) == 100 or {e[:2] for e in expected} == set(listed[: len(set(expected))]), query
+        if found.how != "inflected":  # The page has no lemmatiser.
+            is_whole = found.exact and found.mode == "word"
+            shown = [e for a in found.articles for e in a.entries] if is_whole else found.matches
+            expected = {e[:2] for e in shown} - same
+            assert len(listed) == 100 or expected <= set(listed), query
+            assert not is_whole or expected == set(listed[: len(expected)]), query
+            assert found.matches[:1] == [] or found.matches[0][:2] in (*same, *listed[:1]), query
+
+
+def test_it_says_that_a_word_has_no_entry_and_marks_what_it_lists_instead(visit):
+    stated([entry("chas", "kannst"), entry("Chäschüechli", "Käsekuchen"), entry("gää", "geben")])
+    page = visit("?q=Chäs")
+    assert (page.inner_text("#remarks"), column(page, 3)) == ("Chäs has no entry.", ["chas", "Chäschüechli"])
+    assert texts(page, ".hit") == ["near spelling", "has these letters"]
+    page.fill("#search", "Chäschüechli gää?")
+    assert (texts(page, ".by-word td a"), column(page, 3)) == (["Käsekuchen", "geben"], ["Chäschüechli", "gää"])
+    page.click(".by-word >> text=geben")
+    assert texts(page, "dialog[open] h2") == ["gää"]
 
 
 def test_a_heading_sorts_and_a_correspondence_lists_its_words(visit, workspace):
@@ -94,6 +112,7 @@ def test_a_heading_sorts_and_a_correspondence_lists_its_words(visit, workspace):
         page.press(".entries th >> text=Count", "Enter")
         assert list(map(int, texts(page, "#entries td:nth-child(6)"))) == expected[:100]
         assert texts(page, f"[aria-sort={order}]") == ["Count"]
+    page.click("text=Commonest sound correspondences")
     stated_count = page.inner_text(".sounds tr:has(a:has-text('ei → oa')) .n")
     page.click(".sounds >> text=ei → oa")
     pairs = list(zip(column(page, 2), column(page, 3), strict=True))
@@ -124,6 +143,7 @@ def test_entries_with_no_look_alike_are_counted_one_way(visit):
     stated([entry("Büsi", "Katze", "word"), entry("Züri", "Turicum", "name", is_name=True, looks_alike=False)])
     page = visit()
     assert "1with no look-alike, names aside" in texts(page, "#analysis .figure")
+    page.click("text=Words with no look-alike")
     page.click("text=All 1 in the lexicon")
     assert (column(page, 3), page.inner_text("#found")) == (["Büsi"], "1 of 2 entries")
 
@@ -163,6 +183,7 @@ def test_it_is_accessible(cli, visit, workspace, size, scheme):
     verdicts = [(row["dialect"], row["standard"], 1 + 4 * bool(n % 3)) for n, row in enumerate(rows)]
     cli("annotate", "import", write_table("A.tsv", [("dialect", "standard", "label"), *verdicts]))
     page = visit("?q=Jahr")
+    page.eval_on_selector_all("details", "all => all.forEach((one) => (one.open = true))")
     assert faults(page, size, scheme) == []
     page.click("#entries a")
     assert faults(page, size, scheme) == []

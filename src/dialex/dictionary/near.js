@@ -74,15 +74,16 @@ const Near = (() => {
     return Math.max(0, 1 - total / Math.max(d.length, s.length));
   }
 
-  function likeness(word, outline) {
+  function likeness(word, outline, isPlain) {
     const [typed, listed] = [word, outline].map(Spelling.asMeant);
-    if (typed === listed) return rules.retyped;
+    if (typed === listed) return isPlain ? rules.retyped : 1;
     return Math.max(similarity(word, outline), rules.readAlike * (Spelling.asRead(typed) === Spelling.asRead(listed)));
   }
 
   // The near outlines, each with its likeness.
-  function of(word, outlines) {
-    const all = shortlist(word, outlines).map((outline) => [outline, likeness(word, outline)]);
+  function of(key, outlines) {
+    const word = Spelling.outline(key), isPlain = Spelling.isPlain(key);
+    const all = shortlist(word, outlines).map((outline) => [outline, likeness(word, outline, isPlain)]);
     const lowest = Math.max(rules.nearFrom, Math.max(...all.map((found) => found[1])) - rules.behindTheBest);
     return all.filter((found) => found[1] >= lowest);
   }

@@ -1,40 +1,6 @@
 // `dialex lookup` in a page. A hit is an entry, with the sides on which it matched.
 const Search = (() => {
-  const hasEntries = (word) => word.dialect.length + word.standard.length > 0;
-  let everything = null;
-
-  // Only a pattern, an unseen word and the words that hold a query need the whole list.
-  async function allWords() {
-    const words = everything ? [] : await Store.patiently("words");
-    if (everything) return everything;
-    const listed = words.filter(hasEntries), byOutline = new Map();
-    for (const word of listed) {
-      const outline = word.outline || word.key, others = byOutline.get(outline);
-      if (others) others.push(word);
-      else byOutline.set(outline, [word]);
-    }
-    const outlines = [...byOutline.keys()];
-    return (everything = { listed, byOutline, outlines, meant: Spelling.asMeant(outlines.join(" \n")).split(" \n") });
-  }
-
-  async function pageFor(key, table = "words") {
-    const firsts = FACTS.firstKeys[table];
-    return firsts.length ? Store.page(table, Math.max(firsts.findLastIndex((first) => first <= key), 0)) : [];
-  }
-
-  // What the untranslated text has of a word with no entry.
-  const inText = async (key) => (await pageFor(key, "others")).find((word) => word.key === key);
-
-  // What one page of the list tells, while the others are on their way.
-  async function beginning(query) {
-    const key = Spelling.key(query), words = everything ? [] : await pageFor(key);
-    return words.filter((word) => hasEntries(word) && word.key.startsWith(key));
-  }
-
-  async function wordFor(key) {
-    const word = (await pageFor(key)).find((word) => word.key === key);
-    return word?.inflects.length ? { ...word, standard: word.inflects } : word;
-  }
+  const ONLY_A_PATTERN = new RegExp(FACTS.glossing.onlyAPattern, "u");
 
   // The best first: by `merit` of the word, and then as `lookup` ranks entries.
   async function hitsOf(words, merit = () => 0) {
@@ -52,46 +18,58 @@ const Search = (() => {
   }
 
   async function near(key) {
-    const { byOutline, outlines } = await allWords(), likeness = new Map(Near.of(Spelling.outline(key), outlines));
+    const { byOutline, outlines } = await Words.all(), likeness = new Map(Near.of(key, outlines));
     const words = [...likeness.keys()].flatMap((outline) => byOutline.get(outline));
     const hits = await hitsOf(words, (word) => likeness.get(word.outline || word.key));
-    return hits[0]?.merit === FACTS.spelling.retyped
-      ? { how: "retyped", hits } : { how: hits.length ? "near" : "none", hits: hits.slice(0, FACTS.spelling.mostNear) };
+    return hits[0]?.merit === FACTS.spelling.retyped ? hits : hits.slice(0, FACTS.spelling.mostNear);
   }
 
-  // `how` is exact, pattern, retyped, near, unchanged or none.
+  const having = async (text) => hitsOf([await Words.listed(Spelling.key(text))].filter(Boolean));
+
+  async function matching(query) {
+    const key = Spelling.key(query), hasWildcard = /[*?]/.test(key), exact = await having(query);
+    if (exact.length) return ["word", query, exact, []];
+    const pattern = Spelling.pattern(key), hits = hasWildcard ? await hitsOf((await Words.all()).words.filter((word) => pattern.test(word.key))) : [];
+    if (ONLY_A_PATTERN.test(key)) return ["pattern", query, hits, []];
+    const glosses = await Gloss.of(query);
+    if (hits.length || (hasWildcard && !glosses.length))
+      return ["pattern", query, hits, glosses.some((one) => one.readings.length || one.unchanged) ? glosses : []];
+    if (glosses.length > 1) return ["sentence", query, [], glosses];
+    const word = glosses[0]?.word ?? query;
+    return ["word", word, await having(word), []];
+  }
+
+  // `mode`, `word` and `how` are those of `Found`.
   async function lookup(query) {
-    const key = Spelling.key(query), words = key.split(" ");
-    if (/[*?]/.test(key)) {
-      const pattern = Spelling.pattern(key), hits = await hitsOf((await allWords()).listed.filter((word) => pattern.test(word.key)));
-      // A question mark that ends several words is punctuation, and so is one that a space follows.
-      const isSentence = words.length > 1 && !/[*?]/.test(key.replaceAll("? ", "").replace(/[?!"'”“»«)]+$/, ""));
-      if (hits.length || !isSentence) return { how: "pattern", hits };
-    }
-    const word = await wordFor(key);
-    if (word && (word.unchanged || !word.parts.length)) return { how: hasEntries(word) ? "exact" : "unchanged", hits: await hitsOf([word]), isUnchanged: word.unchanged > 0 };
-    return key && words.length <= 2 && !(await inText(key))?.takenFor ? near(key) : { how: "none", hits: [] };
+    const [mode, word, hits, glosses] = await matching(query.trim()), found = { mode, word, hits, glosses, how: hits.length ? "exact" : "none" };
+    if (hits.length || mode === "pattern") return found;
+    const key = Spelling.key(word), usage = await Words.usage(key);
+    if (mode === "word" && usage.inflects) return { ...found, usage, how: "inflected", hits: await hitsOf([{ dialect: [], standard: usage.inflects }]) };
+    const alike = key && key.split(" ").length <= 2 && !usage.same && !usage.takenFor ? await near(key) : [];
+    return { ...found, usage, how: alike.length ? "near" : "none", hits: alike };
   }
 
-  // The words that begin with the query's letters, and then those that have them inside. Short ones come first.
-  async function holding(query) {
-    const wanted = Spelling.asMeant(Spelling.outline(Spelling.key(query))), ranks = [];
+  // The words that begin with these letters, and then those that have them inside, in groups. Short ones come first.
+  async function containing(word) {
+    const key = Spelling.key(word), isPlain = Spelling.isPlain(key), wanted = isPlain ? Spelling.asMeant(Spelling.outline(key)) : key, ranks = [];
     if (!wanted) return [];
-    const { byOutline, outlines, meant } = await allWords();
-    meant.forEach((text, n) => {
+    const { words, byOutline, outlines, meant } = await Words.all();
+    (isPlain ? meant : words.map((one) => one.key)).forEach((text, n) => {
       const at = text.indexOf(wanted);
-      if (at >= 0) (ranks[(at ? 1000 : 0) + text.length] ??= []).push(...byOutline.get(outlines[n]));
+      if (at >= 0) (ranks[(at ? 1000 : 0) + [...text].length] ??= []).push(isPlain ? byOutline.get(outlines[n]) : [words[n]]);
     });
     return ranks.flat();
   }
 
-  // Each hit's articles, once each: by default those of the side on which it matched.
+  // Each hit's articles, once each: by default those of the side on which it matched. A word that is the same on
+  // both would show nearly the same article twice, and the standard's has all of it.
   async function articlesOf(hits, only = null) {
     const wanted = new Map();
     for (const { entry, sides } of hits)
-      for (const side of only ? [only] : sides)
-        for (const id of entry.homes[SIDES.indexOf(side)])
-          if (!wanted.has(side + id)) wanted.set(side + id, { side, id, entry });
+      for (const side of only ? [only] : entry.isSame ? sides.slice(-1) : sides) {
+        const id = entry.homes[SIDES.indexOf(side)];
+        if (!wanted.has(side + id)) wanted.set(side + id, { side, id, entry });
+      }
     const all = [...wanted.values()];
     await Promise.all(SIDES.map(async (side) => {
       const own = all.filter((one) => one.side === side);
@@ -100,13 +78,17 @@ const Search = (() => {
     return all;
   }
 
-  // The articles at an address. A homograph's number may be left out.
-  async function headed(side, headword, homograph) {
-    const word = await wordFor(Spelling.key(headword)), hits = word ? await hitsOf([word]) : [];
-    const found = (await articlesOf(hits, side)).filter((one) => one.article.headword === headword).sort((a, b) => a.id - b.id);
-    const numbered = found.filter((one) => one.article.homograph === homograph);
-    return numbered.length ? numbered : found;
+  // The articles at an address. Its id decides. Without a known one, the headword does, which may since have become
+  // a mere spelling or form.
+  async function addressed(state) {
+    const known = state.get("id") && (await Store.row("addresses", state.get("id"))), side = SIDES.find((name) => state.get(name));
+    if (known) return [{ side: SIDES[known.side], id: known.position, article: (await Store.rows(SIDES[known.side], [known.position]))[0] }];
+    if (!side) return [];
+    const headword = state.get(side), hits = (await having(headword)).filter((hit) => hit.sides.includes(side));
+    const found = await articlesOf(hits, side), headed = found.filter((one) => one.article.headword === headword).sort((a, b) => a.id - b.id);
+    const numbered = headed.filter((one) => one.article.homograph === parseInt(state.get("n")));
+    return [numbered, headed, found].find((some) => some.length) ?? [];
   }
 
-  return { lookup, beginning, holding, wordFor, inText, hitsOf, articlesOf, headed };
+  return { lookup, near, containing, hitsOf, articlesOf, addressed };
 })();

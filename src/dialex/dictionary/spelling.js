@@ -7,13 +7,14 @@ const Spelling = (() => {
   const folded = new Map(Object.entries(rules.folded));
   const single = (text) => text.replace(/(.)\1+/gu, "$1");
 
-  const key = (text) =>
+  const form = (text) =>
     text.split(/[\s\0\x1c-\x1f\x85]+/).filter(Boolean).join(" ")
       .replace(UNWRITTEN, "").normalize("NFC").replace(UNWRITTEN, "")
-      .replace(APOSTROPHES, "'").replaceAll("İ", "i").toLowerCase();
+      .replace(APOSTROPHES, "'");
+  const key = (text) => form(text).replaceAll("İ", "i").toLowerCase();
 
-  const outline = (key) =>
-    single([...key].map((letter) => folded.get(letter) ?? letter).join("").normalize("NFKD").replace(ACCENTS, ""));
+  const fold = (key) => [...key].map((letter) => folded.get(letter) ?? letter).join("").normalize("NFKD").replace(ACCENTS, "");
+  const outline = (key) => single(fold(key)), isPlain = (key) => fold(key) === key.replaceAll("'", "");
 
   function respelling(table) {
     const spellings = new RegExp(Object.keys(table).sort((a, b) => b.length - a.length).map(escaped).join("|") || "(?!)", "gu");
@@ -23,5 +24,5 @@ const Spelling = (() => {
   const pattern = (key) =>
     new RegExp(`^${[...key.replace(/\*+/g, "*")].map((sign) => (sign === "*" ? ".*" : sign === "?" ? "." : escaped(sign))).join("")}$`, "u");
 
-  return { key, outline, asMeant: respelling(rules.habits), asRead: respelling(rules.sameSounds), pattern };
+  return { form, key, outline, isPlain, asMeant: respelling(rules.habits), asRead: respelling(rules.sameSounds), pattern };
 })();

@@ -1,4 +1,4 @@
-"""What spelling.js and near.js need in order to compare words as `lookup` does."""
+"""What spelling.js, near.js and gloss.js need in order to cut and compare words as `lookup` does."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from dialex.lexicon.querying import near
+from dialex.lexicon.querying import glossing, near
 from dialex.text.normal import fold, letter_script, word_key
 from dialex.text.sounds import LONGEST_CHANGE
 from dialex.workspace.folder import Workspace
@@ -51,4 +51,14 @@ def spelling_rules(outlines: Iterable[str], workspace: Workspace, sounds: dict[s
         "shortlistFrom": near.SHORTLIST_FROM,
         "retyped": near.RETYPED,
         "readAlike": near.READ_ALIKE,
+    }
+
+
+def glossing_rules() -> dict[str, Any]:
+    return {
+        "piece": glossing.PIECE,
+        "unknownWord": glossing.UNKNOWN_WORD,
+        "onlyAPattern": glossing.ONLY_A_PATTERN,
+        "mostPieces": glossing.MOST_PIECES,
+        "longestPhrase": glossing.LONGEST_PHRASE,
     }

@@ -40,6 +40,14 @@ const Store = (() => {
     return ids.map((id) => loaded[Math.floor(id / size)][id % size]);
   }
 
+  // Of a table that is sorted by `key`.
+  async function pageFor(table, key) {
+    const firsts = FACTS.firstKeys[table];
+    return firsts.length ? page(table, Math.max(firsts.findLastIndex((first) => first <= key), 0)) : [];
+  }
+
+  const row = async (table, key) => (await pageFor(table, key)).find((one) => one.key === key);
+
   const range = (table, start = 0, end = FACTS.tables[table].count) =>
     rows(table, Array.from({ length: end - start }, (_, n) => start + n));
 
@@ -52,5 +60,5 @@ const Store = (() => {
     return range(table);
   }
 
-  return { page, rows, range, patiently };
+  return { page, pageFor, row, rows, range, patiently };
 })();

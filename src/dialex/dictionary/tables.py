@@ -1,22 +1,23 @@
 """The dictionary as tables, cut into pages that store.js reads one at a time."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from dialex.dictionary.origins import source_label
 from dialex.dictionary.quoting import marks, quoted
-from dialex.dictionary.spelling import spelling_rules
-from dialex.dictionary.word_list import other_words, word_list
+from dialex.dictionary.spelling import glossing_rules, spelling_rules
+from dialex.dictionary.word_list import keyed_rows, usage_rows, word_rows
 from dialex.errors import DialexError, warn
-from dialex.lexicon.articles.details import detail_line
+from dialex.lexicon.articles.details import details_of
 from dialex.lexicon.articles.grouping import Article, By
-from dialex.lexicon.articles.senses import OTHER, BothWays
+from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
 from dialex.lexicon.querying.filtering import Selection, is_checked
-from dialex.lexicon.querying.glossing import LONGEST_PHRASE
+from dialex.lexicon.querying.forms import forms_of
 from dialex.lexicon.querying.untranslated import text_words
-from dialex.lexicon.selecting import kind_rank, match_order
+from dialex.lexicon.querying.words import Usage, usage_table, word_table
+from dialex.lexicon.selecting import kind_rank, match_order, reading_order
 from dialex.text.normal import word_key
+from dialex.text.word_classes import name_of
 from dialex.workspace.attribution import page_url
 from dialex.workspace.names import SOUNDS
 from dialex.workspace.records import EVIDENCE, INFERRED, KINDS, counts_in
@@ -28,14 +29,19 @@ class Layout(NamedTuple):
     fields: str
 
 
-_ARTICLES = Layout(500, "headword homograph isName checked senses unchanged")
+_HEADING = "address headword homograph pos gender isName lacksCitationForm"
+_SENSE = f"{_HEADING} forms quoting form isInferred definition note"
+_USAGE = "lean dialect standard same inText takenFor dialectParts standardParts"
+_ARTICLES = Layout(500, f"{_HEADING} checked senses")
+_KEYED = "words", "usage", "addresses"
 LAYOUTS = {
-    "words": Layout(5000, "key dialect standard inflects unchanged parts outline"),
-    "others": Layout(5000, "key uses takenFor parts"),
+    "words": Layout(5000, "key dialect standard outline"),
+    "usage": Layout(3000, f"key {_USAGE} inflects"),
+    "addresses": Layout(2000, "key side position"),
     "entries": Layout(
         500,
-        "dialect standard lemma kind score count quartile isName looksAlike isChecked rank homes places example marks "
-        "evidence",
+        "dialect standard lemma label kind score count quartile isName looksAlike isChecked isSame isInLexicon rank "
+        "readingRank homes places example marks evidence",
     ),
     "dialect": _ARTICLES,
     "standard": _ARTICLES,
@@ -54,33 +60,36 @@ class _Numbering(dict[Any, int]):
         return self[key]
 
 
+def _heading(article: Article) -> tuple[object, ...]:
+    flags = map(int, (article.is_name, article.lacks_citation_form))
+    return article.id, article.headword, article.homograph, name_of(article.pos), article.gender, *flags
+
+
 class Tables:
     """Rows are bare lists that name one another by position, and each example is there once."""
 
-    def __init__(self, selection: Selection, shapes: Sequence[Mapping[str, Any]] = ()) -> None:
+    def __init__(self, selection: Selection, words: dict[str, Any], shapes: Sequence[Mapping[str, Any]] = ()) -> None:
         self._selection, self._workspace = selection, selection.workspace
-        self.both = BothWays(selection.entries)
+        self.both, self._lexicon = BothWays(selection.in_articles), set(selection.entries)
         # In the order of the standard articles, so that one article's entries share a page.
         self.numbers = {
             entry: number
             for number, entry in enumerate(dict.fromkeys(e for a in self.both.articles["standard"] for e in a.entries))
         }
         self._varieties, self._examples, origins = _Numbering(), _Numbering(), _Numbering()
+        self.rows: dict[str, Sequence[Any]] = {"words": word_rows(listed := word_table(list(self.numbers)))}
         try:
-            self._marks = dict(marks(selection.entries, selection.examples, selection.corpus, selection.text))
-            self._unchanged = self._spelt_the_same()
-            self._sounds = self._workspace.read_json(SOUNDS)
-            written = [selection.corpus.tokens(side, selection.pairs) for side in (0, 1)]
+            self._marks = dict(marks(selection.in_articles, selection.examples, selection.corpus, selection.text))
+            self._sounds, self.rows["usage"] = self._workspace.read_json(SOUNDS), self._usage(listed)
         except DialexError as error:
             warn(f"No word is marked in the examples, and the search forgives less. {error}")
-            self._marks, self._unchanged, self._sounds, written = {}, {}, {}, [{}, {}]
-        self.rows: dict[str, Sequence[Any]] = {
-            "entries": list(self._entries()),
-            "words": word_list(self.numbers, self._unchanged, written, self._workspace.standard),
-        }
-        # The words of the whole text would give away a source that is left out.
-        in_text = {} if selection.filters.narrows else text_words(self._workspace)
-        self.rows["others"] = other_words(self.rows["words"], in_text, selection.corpus.splits[0])
+            self._marks, self._sounds, self.rows["usage"] = {}, {}, []
+        self.rows["entries"] = list(self._entries())
+        self.rows["addresses"] = keyed_rows(
+            (article.id, side, position)
+            for side, by in enumerate(OTHER)
+            for position, article in enumerate(self.both.articles[by])
+        )
         self.rows |= {by: [self._article(article, by) for article in self.both.articles[by]] for by in OTHER}
         self.rows["examples"] = [
             (
@@ -90,64 +99,56 @@ class Tables:
             )
             for pair in map(selection.examples.__getitem__, self._examples)
         ]
-        self.rows["origins"] = list(origins)
+        labels = {source["name"]: source_label(self._workspace, source, words) for source in selection.sources}
+        self.rows["origins"] = [(labels.get(source, source), *rest) for source, *rest in origins]
         self.rows["shapes"] = [(shape["region"], shape["label"], shape["path"]) for shape in shapes]
 
-    def _spelt_the_same(self) -> dict[str, Counter[str]]:
-        """By word and variety. These make no entries, but a reader must not take a rare spelling for the usual one."""
-        found: dict[str, Counter[str]] = defaultdict(Counter)
-        if not self._workspace.settings("align")["keep_identical"]:
-            for pair in self._selection.attested:
-                for key, count in self._selection.corpus.on_both_sides(pair.id).items():
-                    found[key][pair.variety.replace(";", ",")] += count * pair.repeats
-        return {key: counts for key, counts in found.items() if any(map(str.isalpha, key))}
-
-    def _places(self, counts: Counter[str]) -> list[tuple[int, int]]:
-        return [(self._varieties[name], count) for name, count in counts.items() if name]
+    def _usage(self, listed: Container[str]) -> list[Sequence[Any]]:
+        """The words of the whole text would give away a source that is left out."""
+        selection, entries = self._selection, list(self.numbers)
+        in_text, only = ({}, selection.pairs) if selection.filters.narrows else (text_words(self._workspace), None)
+        usage = usage_table(self._workspace, entries, selection.corpus, in_text, only)
+        unlisted = (token for token in selection.corpus.tokens(1, selection.pairs) if word_key(token) not in listed)
+        return usage_rows(usage, entries, unlisted, self._workspace.standard)
 
     def _entries(self) -> Iterator[tuple[object, ...]]:
-        ranks = {entry: rank for rank, entry in enumerate(sorted(self.numbers, key=match_order))}
+        orders = match_order, lambda entry: (reading_order(entry), entry.key)
+        ranks = [{entry: rank for rank, entry in enumerate(sorted(self.numbers, key=order))} for order in orders]
         for entry in self.numbers:
             yield (
                 entry.dialect,
                 entry.standard,
                 "" if entry.lemma == entry.standard else entry.lemma,
+                entry.label,
                 kind_rank(entry),
                 round(entry.score, 2),
                 entry.count,
                 entry.quartile,
-                *map(int, (entry.is_name, entry.looks_alike, is_checked(entry))),
-                ranks[entry],
-                [[self.both.homes[by][entry]] for by in OTHER],
-                self._places(counts_in(entry.varieties)),
+                *map(int, (entry.is_name, entry.looks_alike, is_checked(entry), entry.is_same, entry in self._lexicon)),
+                *(rank[entry] for rank in ranks),
+                [self.both.homes[by][entry] for by in OTHER],
+                [(self._varieties[name], count) for name, count in counts_in(entry.varieties).items() if name],
                 self._examples[entry.example] if entry.example in self._selection.examples else -1,
                 self._marks.get(entry, 0),
                 EVIDENCE.index(entry.evidence),
             )
 
-    def _article(self, article: Article, by: By) -> tuple[object, ...]:
-        senses = [
-            (
-                counterpart.headword,
-                counterpart.homograph,
-                [[self.numbers[entry] for entry in group] for group in groups],
-                "" if (first := groups[0][0]).standard == first.lemma else first.standard,
-                int(all(entry.evidence == INFERRED for group in groups for entry in group)),
-                detail_line(list(chain(*groups))),
-            )
-            for counterpart, groups in self.both.senses(article, by)
-        ]
-        forms = {word_key(entry.standard): entry.standard for entry in article.entries if by == "standard"}
-        same = [(form, counts) for key, form in forms.items() if (counts := self._unchanged.get(key))]
-        checked = list(map(is_checked, article.entries))
+    def _sense(self, sense: Sense) -> tuple[object, ...]:
+        entries = sense.entries
+        said = details_of(entries)
         return (
-            article.headword,
-            article.homograph,
-            int(article.is_name),
-            any(checked) + all(checked),
-            senses,
-            [(form, counts.total(), self._places(counts)) for form, counts in same],
+            *_heading(sense.counterpart),
+            [[self.numbers[entry] for entry in form] for form in forms_of(sense)],
+            [self.numbers[entry] for entry in sense.quoting(self._selection.examples)],
+            "" if entries[0].standard == entries[0].lemma else entries[0].standard,
+            int(all(entry.evidence == INFERRED for entry in entries)),
+            *(said.get(name, "") for name in ("definition", "note")),
         )
+
+    def _article(self, article: Article, by: By) -> tuple[object, ...]:
+        checked = [is_checked(entry) for entry in article.entries if entry in self._lexicon]
+        senses = list(map(self._sense, self.both.senses(article, by)))
+        return *_heading(article), any(checked) * (1 + all(checked)), senses
 
     def pages(self) -> Iterator[tuple[str, Sequence[Any]]]:
         for name, rows in self.rows.items():
@@ -165,12 +166,12 @@ class Tables:
                 name: {"size": size, "fields": fields.split(), "count": len(self.rows.get(name, ()))}
                 for name, (size, fields) in LAYOUTS.items()
             },
-            "firstKeys": {
-                name: [row[0] for row in self.rows[name][:: LAYOUTS[name].size]] for name in ("words", "others")
-            },
+            "firstKeys": {name: [row[0] for row in self.rows[name][:: LAYOUTS[name].size]] for name in _KEYED},
+            "senseFields": _SENSE.split(),
+            "unseen": dict(zip(_USAGE.split(), Usage(), strict=True)),
             "spelling": spelling_rules(outlines, self._workspace, self._sounds),
             "kinds": KINDS,
             "evidence": EVIDENCE,
-            "longestPhrase": LONGEST_PHRASE,
+            "glossing": glossing_rules(),
             "places": [(name, self._selection.places.around(name)) for name in self._varieties],
         }

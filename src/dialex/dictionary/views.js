@@ -2,7 +2,7 @@
 const Views = (() => {
   const MOST_WHOLE = 4, FIRST_LINES = 8, LINES = 30, BROWSED = 200, PRINTED_AT_ONCE = 10000;
   const address = (state) => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
-  const link = (side, headword, homograph) => address({ [side]: headword, n: homograph });
+  const link = (side, of) => address({ [side]: of.headword, id: of.address });
   const copyOf = (id) => byId(id).content.cloneNode(true);
   const heading = (text, className) => make("h1", { tabindex: "-1", class: className }, text);
   const lines = (found) => make("ul", { class: "lines" }, found.map(({ side, article, entry }) => Articles.line(side, article, link, entry)));
@@ -13,8 +13,8 @@ const Views = (() => {
     FACTS.letters[side].map(([letter]) => make("a", { href: address({ browse: side, letter }), "aria-current": letter === current && "true" }, letter)));
 
   function home() {
-    const cards = FACTS.featured.map(([headword, homograph, meaning, isInferred]) => make("li", null,
-      make("a", { href: link("dialect", headword, homograph) }, Articles.headword("b", "dialect", headword, homograph), " ", make("span", null, written("span", "standard", meaning), isInferred && Articles.ring()))));
+    const cards = FACTS.featured.map((one) => make("li", null, make("a", { href: link("dialect", one) }, Articles.headword("b", "dialect", one), " ",
+      make("span", null, written("span", "standard", one.meaning), one.isInferred && Articles.ring()))));
     return { content: [make("div", { class: "imprint" }, copyOf("imprint")),
       cards.length > 0 && [make("h2", null, WORDS.some_words), make("ul", { class: "cards" }, cards)],
       BOTH.map((side) => [make("h2", null, direction(side)), letters(side)])] };
@@ -43,14 +43,14 @@ const Views = (() => {
         page < pages ? to(all[at], page + 1) : at + 1 < all.length && to(all[at + 1], 1))] };
   }
 
-  // An address from an earlier edition may name a word that now stands under another spelling.
-  async function article(side, state) {
-    const headword = state.get(side), found = await Search.headed(side, headword, parseInt(state.get("n")) || 0);
-    if (!found.length) return results(headword, state);
+  async function article(state) {
+    const found = await Search.addressed(state), named = SIDES.map((side) => state.get(side)).find(Boolean);
+    if (!found.length) return named ? results(named, state) : { content: [heading(WORDS.gone, "unseen"), make("p", { class: "note" }, WORDS.gone)] };
+    const { side, article: { headword } } = found[0];
     const beside = async (id) => {
       if (id < 0 || id >= FACTS.tables[side].count) return null;
-      const [{ headword, homograph }] = await Store.rows(side, [id]);
-      return [link(side, headword, homograph), Articles.headword("span", side, headword, homograph)];
+      const [other] = await Store.rows(side, [id]);
+      return [link(side, other), Articles.headword("span", side, other)];
     };
     const [before, after, ...shown] = await Promise.all([beside(found[0].id - 1), beside(found.at(-1).id + 1),
       ...found.map((one) => Articles.whole(side, one.article, link, 1))]);
@@ -78,65 +78,35 @@ const Views = (() => {
     return list.children.length > 0 && [list, more];
   }
 
-  const hitsOfEach = async (words) => (await Promise.all(words.map((word) => Search.hitsOf([word])))).flat();
-
-  // The words of a sentence as the entries have them: several that have an entry together, and clitics apart.
-  async function wordsIn(query) {
-    const tokens = query.split(/\s+/).map((token) => token.replace(/^(?:(?!['’])\p{P})+|(?:(?!['’])\p{P})+$/gu, "")).filter(Boolean), words = [];
-    while (tokens.length) {
-      let length = Math.min(FACTS.longestPhrase, tokens.length);
-      while (length > 1 && !(await Search.wordFor(Spelling.key(tokens.slice(0, length).join(" "))))) length--;
-      const text = tokens.splice(0, length).join(" ");
-      const key = Spelling.key(text), parts = ((await Search.wordFor(key)) ?? (await Search.inText(key)))?.parts;
-      words.push(...(parts?.length ? parts : [text]));
-    }
-    return words;
-  }
-
-  // What the untranslated text tells of a word with no entry, if anything.
-  async function asInText(text) {
-    const { uses, takenFor } = (await Search.inText(Spelling.key(text))) ?? {};
-    return uses > 0 && (WORDS.taken_for[takenFor] ?? WORDS.unread).replace("{count}", number(uses));
-  }
-
-  async function wordByWord(texts) {
-    const rows = await Promise.all(texts.map(async (text) => {
-      const word = await Search.wordFor(Spelling.key(text)), found = word ? await Search.articlesOf(await Search.hitsOf([word])) : [];
-      const told = await asInText(text), remark = word?.unchanged ? WORDS.same : told || WORDS.nothing;
-      return [(told || !found.length) && make("li", { class: "plain" }, filled(remark, make("b", { dir: "auto" }, text))), [...lines(found).children]];
-    }));
-    return [make("h2", null, WORDS.by_word), make("ul", { class: "lines" }, rows)];
-  }
+  const hitsOfEach = async (groups) => (await Promise.all(groups.map((words) => Search.hitsOf(words)))).flat();
 
   async function results(query, state) {
-    const { how, hits, isUnchanged } = await Search.lookup(query), isWhole = how === "exact" || how === "retyped";
-    const view = { title: query, content: [heading(query, "unseen")] };
-    const note = (text) => make("p", { class: "note" }, filled(text, make("b", { dir: "auto" }, query)));
-    if (how === "pattern") {
-      view.content.push((await growing(hits, (some) => some, state)) || note(WORDS.nothing));
-      return { ...view, status: filled(WORDS.found, number(hits.length)).join("") };
+    const answer = await Search.lookup(query), { mode, how, word, hits } = answer;
+    const view = { title: query, content: [heading(query, "unseen"), await Remarks.of(answer, link)] };
+    const status = (count) => filled(WORDS.found, number(count)).join("");
+    if (mode === "pattern") {
+      view.content.push(hits.length > 0 && make("h2", null, filled(WORDS.matching, make("bdi", null, word))), await growing(hits, (some) => some, state));
+      return { ...view, status: status(hits.length) };
     }
+    // Of near spellings, only the word that was typed without its accents is likely enough to be shown whole.
+    const isWhole = how !== "near" || hits[0].merit === FACTS.spelling.retyped;
     const found = await Search.articlesOf(hits), matched = new Set(hits.map((hit) => hit.entry.id)), whole = found.slice(0, isWhole ? MOST_WHOLE : 0);
-    const texts = isWhole ? [] : await wordsIn(query), isSentence = texts.length > 1 || (!isWhole && /\S\s+\S/.test(query));
     const seen = new Set(found.map(({ side, id }) => side + id));
-    const also = async () => {
-      const list = await growing(await Search.holding(query), hitsOfEach, state, seen);
+    const later = async () => {
+      const list = await growing(await Search.containing(word), hitsOfEach, state, seen);
       return list && [make("h2", null, WORDS.also), list];
     };
-    // While a word is half typed, its endings are likelier than "not in the dictionary".
-    const others = !isWhole && (await also()), isListed = (one) => one.article.unchanged.some(([form]) => Spelling.key(form) === Spelling.key(query));
-    const told = !isWhole && !isUnchanged && (await asInText(query));
-    const remark = isUnchanged ? !whole.some(isListed) && WORDS.same : { near: WORDS.near, none: !others && !isSentence && !told && WORDS.nothing }[how];
-    view.content.push(isSentence && (await wordByWord(texts)), make("div", { id: "found" }, told && note(told), remark && note(remark),
-      await Promise.all(whole.map((one) => Articles.whole(one.side, one.article, link, 2, matched))),
-      found.length > whole.length && lines(found.slice(whole.length))), others);
-    return { ...view, status: filled(WORDS.found, number(seen.size)).join(""), later: isWhole && also };
+    view.content.push(make("div", { id: "found" }, how === "near" && make("h2", null, WORDS.near_spellings),
+      await Promise.all(whole.map((one) => Articles.whole(one.side, one.article, link, how === "near" ? 3 : 2, matched))),
+      found.length > whole.length && lines(found.slice(whole.length))));
+    const isLacking = mode === "word" && how !== "exact";
+    return { ...view, status: isLacking ? filled(WORDS.nothing, word).join("") : status(found.length || answer.glosses.length), later: mode === "word" && later };
   }
 
   // For a search that has to wait for the whole word list.
   async function meanwhile(state) {
-    const query = state.get("q")?.trim(), words = query ? (await Search.beginning(query)).slice(0, FIRST_LINES) : [];
-    return words.length > 0 && [make("h2", null, WORDS.also), lines(await Search.articlesOf(await hitsOfEach(words)))];
+    const query = state.get("q")?.trim(), words = query ? (await Words.beginning(Spelling.key(query))).slice(0, FIRST_LINES) : [];
+    return words.length > 0 && [make("h2", null, WORDS.also), lines(await Search.articlesOf(await hitsOfEach(words.map((word) => [word]))))];
   }
 
   async function print(side, state) {
@@ -155,14 +125,13 @@ const Views = (() => {
     });
     form.addEventListener("submit", (event) => { event.preventDefault(); window.print(); });
     const chosen = all.filter(([name]) => name === letter);
-    return { content: [form, make("div", { class: "imprint" }, copyOf("imprint"), make("p", null, `${direction(side)}. ${WORDS.method}`)),
+    return { content: [form, make("div", { class: "imprint" }, copyOf("imprint"), make("p", null, `${direction(side)}. ${WORDS.method} ${FACTS.hasInflectedHeadwords ? WORDS.star : ""}`)),
       await Book.of(side, chosen.length ? chosen : all, hasExamples), make("div", { class: "credits" }, copyOf("credits"))] };
   }
 
   function of(state) {
-    const headed = SIDES.find((side) => state.get(side));
     if (state.get("q")?.trim()) return results(state.get("q"), state);
-    if (headed) return article(headed, state);
+    if (["id", ...SIDES].some((name) => state.get(name))) return article(state);
     if (SIDES.includes(state.get("browse"))) return browse(state.get("browse"), state);
     if (SIDES.includes(state.get("print"))) return print(state.get("print"), state);
     return state.has("about") ? about() : home();

@@ -1,11 +1,10 @@
-"""Every word that a reader may look up, with its entries."""
+"""The tables of words, as a page needs them: sorted as a browser compares texts, and with no lemmatiser to ask."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
-from dialex.lexicon.corpus.splits import Splits
-from dialex.lexicon.querying.untranslated import TextWord
+from dialex.grouping import grouped
+from dialex.lexicon.querying.words import Usage, Word
 from dialex.text.languages import Language
 from dialex.text.normal import word_key
 from dialex.text.similarity import outline
@@ -13,68 +12,29 @@ from dialex.text.standard import standard_of
 from dialex.workspace.records import Entry
 
 
-class Word(NamedTuple):
-    key: str
-    dialect: list[int]
-    standard: list[int]
-    """Or the lemma."""
-    inflects: list[int]
-    """For a standard word with no entry: the entries of its lemma."""
-    unchanged: int
-    """1 if some pair has it on both sides."""
-    parts: Sequence[str]
-    """For a word with no entry: its stem and clitics."""
-    outline: str
-    """Empty if it is the key."""
+def keyed_rows(rows: Iterable[Sequence[Any]]) -> list[Sequence[Any]]:
+    return sorted(rows, key=lambda row: row[0].encode("utf-16-be"))
 
 
-def _as_a_browser_sorts(keys: Iterable[str]) -> list[str]:
-    return sorted(keys, key=lambda key: key.encode("utf-16-be"))
+def word_rows(words: Mapping[str, Word]) -> list[Sequence[Any]]:
+    """The outline is empty if it is the key."""
+    return keyed_rows((key, *word, "" if (bare := outline(key)) == key else bare) for key, word in words.items())
 
 
-def other_words(
-    listed: Iterable[Word], in_text: Mapping[str, TextWord], splits: Splits
-) -> list[tuple[str, int, str, Sequence[str]]]:
-    """The untranslated text's words that have no entry, with their uses or their parts. Only a gloss reads these."""
-    keys = (in_text.keys() | splits.parts.keys()) - {word.key for word in listed if word.dialect} if in_text else ()
-    return [
-        (key, *in_text.get(key, TextWord()), splits.keys_in(key) if key in splits.parts else ())
-        for key in _as_a_browser_sorts(keys)
-    ]
+def _trimmed(row: Sequence[Any]) -> Sequence[Any]:
+    return row[: max((n for n, cell in enumerate(row) if cell), default=0) + 1]
 
 
-def word_list(
-    numbers: Mapping[Entry, int],
-    unchanged: Collection[str],
-    tokens: Sequence[Mapping[str, Sequence[str]]],
-    standard: Language,
-) -> list[Word]:
-    """In the order in which a browser compares texts.
+def _inflected(entries: Sequence[Entry], tokens: Iterable[str], standard: Language) -> Iterator[tuple[str, list[int]]]:
+    of_lemma = grouped(range(len(entries)), lambda number: entries[number].lemma)
+    for token in sorted(tokens):  # Lower case comes last, and so outweighs the capital that opens a sentence.
+        if (base := standard_of(standard).lemma(token)) and base in of_lemma:
+            yield word_key(token), of_lemma[base]
 
-    A page can neither lemmatise nor split off clitics, so each side's `tokens` and their parts stand in.
-    """
-    dialect, other, of_lemma = (defaultdict[str, list[int]](list) for _ in range(3))
-    for entry, number in numbers.items():
-        dialect[word_key(entry.dialect)].append(number)
-        of_lemma[entry.lemma].append(number)
-        for key in {word_key(entry.standard), word_key(entry.lemma)} - {""}:
-            other[key].append(number)
-    listed, inflects = dialect.keys() | other.keys(), dict[str, list[int]]()
-    split = {word_key(token): parts for side in tokens[::-1] for token, parts in side.items() if len(parts) > 1}
-    split = {key: parts for key, parts in split.items() if key not in listed}
-    known = listed | split.keys()
-    for token in sorted(tokens[1]):  # Lower case comes last, and so outweighs the capital that opens a sentence.
-        if (key := word_key(token)) not in known and (base := standard_of(standard).lemma(token)) and base in of_lemma:
-            inflects[key] = of_lemma[base]
-    return [
-        Word(
-            key,
-            dialect.get(key, []),
-            other.get(key, []),
-            inflects.get(key, []),
-            int(key in unchanged),
-            split.get(key, []),
-            "" if (bare := outline(key)) == key else bare,
-        )
-        for key in _as_a_browser_sorts({*known, *inflects, *unchanged})
-    ]
+
+def usage_rows(
+    usage: Mapping[str, Usage], entries: Sequence[Entry], unlisted: Iterable[str], standard: Language
+) -> list[Sequence[Any]]:
+    """Each of the `unlisted` standard tokens also has the entries of its lemma."""
+    inflects = dict(_inflected(entries, unlisted, standard))
+    return keyed_rows(_trimmed((key, *own, inflects.get(key))) for key, own in usage.items())

@@ -12,6 +12,7 @@ from typing import Any
 
 from dialex import __version__
 from dialex.dictionary.alphabet import alphabet
+from dialex.dictionary.origins import source_label
 from dialex.dictionary.tables import Tables
 from dialex.dictionary.wording import method, sides, wording
 from dialex.errors import InputError, warn
@@ -79,18 +80,28 @@ def _map(path: Path, selection: Selection) -> dict[str, Any]:
     return read_map(path, (("region", selection.places.around(name)) for name in varieties), varieties)
 
 
-def _featured(articles: list[Article]) -> list[tuple[str, int, str, bool]]:
+def _featured(articles: list[Article]) -> list[dict[str, Any]]:
     """For the first page: the dialect's own words, and above all those that are surely right."""
 
     def merit(article: Article) -> tuple[object, ...]:
         first = article.groups[0][0]
         is_sure = is_checked(first) or first.evidence == LISTED or (first.score >= _SURE and first.count > 1)
         is_short = min(len(first.dialect), len(first.standard)) < 4
-        return first.is_name, not is_sure, is_short, kind_rank(first), -sum(e.count for e in article.entries)
+        return (
+            first.is_name or first.is_same,
+            not is_sure,
+            is_short,
+            kind_rank(first),
+            -sum(e.count for e in article.entries),
+        )
 
     best = {article.lemma: article for article in reversed(nsmallest(4 * _FEATURED, articles, merit))}
     shown = ((article, article.groups[0][0]) for article in sorted(best.values(), key=merit)[:_FEATURED])
-    return [(a.headword, a.homograph, first.standard, first.evidence == INFERRED) for a, first in shown]
+    return [
+        {"address": a.id, "headword": a.headword, "homograph": a.homograph}
+        | {"meaning": first.standard, "isInferred": first.evidence == INFERRED}
+        for a, first in shown
+    ]
 
 
 def html(path: Path, selection: Selection, by: By, map_file: Path | None, language: str | None) -> Output:
@@ -100,7 +111,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
     workspace, folder = selection.workspace, _SiteFolder(path)
     words, publication = wording(workspace, language), publication_of(workspace)
     drawn = _map(map_file, selection) if map_file else None
-    tables = Tables(selection, drawn["shapes"] if drawn else ())
+    tables = Tables(selection, words, drawn["shapes"] if drawn else ())
     pages = {
         name: f"document.currentScript.rows={json.dumps(rows, ensure_ascii=False, separators=(',', ':'))}\n"
         for name, rows in tables.pages()
@@ -116,6 +127,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
         "first": by,
         "letters": {side: alphabet(tables.both.articles[side]) for side in OTHER},
         "featured": _featured(tables.both.articles["dialect"]),
+        "hasInflectedHeadwords": any(article.lacks_citation_form for article in tables.both.articles["dialect"]),
         "map": drawn and {"level": int(drawn["level"] == "region"), "width": drawn["width"], "height": drawn["height"]},
     }
     context = {
@@ -125,7 +137,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
         "entries": format_decimal(len(selection.entries), locale=words["code"]),
         "checked": format_decimal(sum(map(is_checked, selection.entries)), locale=words["code"]),
         "evidence": {name: format_decimal(n, locale=words["code"]) for name, n in selection.evidence.items()},
-        "sources": [credit(workspace, source) for source in selection.sources],
+        "sources": [(source_label(workspace, one, words), credit(workspace, one)) for one in selection.sources],
         "filters": str(selection.filters),
         "dialex": __version__,
     }

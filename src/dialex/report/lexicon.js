@@ -12,9 +12,9 @@
     name: (entry) => entry.isName, checked: (entry) => entry.isChecked,
     multiword: (entry) => (entry.dialect + entry.standard).includes(" "),
   };
-  const current = () => new URLSearchParams(location.search), NO_ARTICLE = { dialect: "", standard: "", n: "" };
+  const current = () => new URLSearchParams(location.search), NO_ARTICLE = { dialect: "", standard: "", n: "", id: "" };
   const dialog = byId("article");
-  let matches = [], listed = null, latest = 0;
+  let matches = [], hitRemarks = new Map(), listed = null, latest = 0;
 
   function address(changes, anchor = location.hash) {
     const state = current();
@@ -23,18 +23,18 @@
   }
 
   // Links hold only what they change, since the rest of the state may have moved on since they were drawn.
-  const link = (side, headword, homograph) => `?${new URLSearchParams({ [side]: headword, ...(homograph && { n: homograph }) })}#lexicon`;
+  const link = (side, of) => `?${new URLSearchParams({ [side]: of.headword, id: of.address })}#lexicon`;
 
-  async function rows(entries, before) {
-    const [examples, articles] = await Promise.all([Articles.examplesOf(entries), Store.rows("standard", entries.map((entry) => entry.homes[1][0]))]);
+  async function rows(entries, remarks, before) {
+    const [examples, articles] = await Promise.all([Articles.examplesOf(entries), Store.rows("standard", entries.map((entry) => entry.homes[1]))]);
     return entries.map((entry, n) => {
-      const { headword, homograph } = articles[n], example = examples.get(entry), continues = (entries[n - 1] ?? before)?.homes[1][0] === entry.homes[1][0];
+      const article = articles[n], example = examples.get(entry), continues = (entries[n - 1] ?? before)?.homes[1] === entry.homes[1];
       const cell = (side, ...content) => make("td", { class: FACTS.sides[side].dir }, content);
       return make("tr", { class: continues && "continued", "data-entry": entry.id },
-        cell("standard", make("a", { href: link("standard", headword, homograph) }, Articles.headword("b", "standard", headword, homograph)),
-          entry.isName > 0 && make("span", { class: "quiet" }, " name")),
+        cell("standard", make("a", { href: link("standard", article) }, Articles.headword("b", "standard", article)),
+          Articles.grammar(article) && make("i", { class: "quiet" }, ` ${Articles.grammar(article)}`)),
         cell("standard", written("span", "standard", entry.standard)),
-        cell("dialect", written("b", "dialect", entry.dialect), Articles.signs(entry), regions(entry)),
+        cell("dialect", written("b", "dialect", entry.dialect), Articles.signs(entry), remarks.has(entry.id) && [" ", make("span", { class: "hit" }, remarks.get(entry.id))], regions(entry)),
         make("td", null, FACTS.kinds[entry.kind], Articles.evidenceOf(entry) !== "linked" && [" ", make("i", { class: "quiet" }, Articles.evidenceOf(entry))]),
         make("td", { class: "n", "data-label": "score" }, entry.score.toFixed(2)),
         make("td", { class: "n", "data-label": "count" }, number(entry.count)),
@@ -51,33 +51,36 @@
   }
 
   // As `lookup` has them: each match with its whole article. Then come the other words that hold the query.
+  // The entries that are not the word's own have a remark.
   async function searched(query, all) {
-    const { how, hits } = await Search.lookup(query), matched = hits.map((hit) => hit.entry.id);
-    if (how === "pattern") return [matched.map((id) => all[id]), ""];
-    const whole = (await Search.articlesOf(hits, "standard")).flatMap(({ article }) => {
-      const own = article.senses.flatMap((sense) => sense[2].flat());
+    const answer = await Search.lookup(query), { mode, how, hits } = answer, remarks = new Map(), matched = hits.map((hit) => hit.entry.id);
+    const articles = mode === "pattern" ? [] : (await Search.articlesOf(hits, "standard")).map((one) => one.article);
+    const whole = how === "near" && hits[0].merit !== FACTS.spelling.retyped ? [] : (await Articles.sensesOf(articles)).flatMap((senses) => {
+      const own = senses.flatMap((sense) => sense.forms.flat()).map((entry) => entry.id);
       return [...matched.filter((id) => own.includes(id)), ...own];
     });
-    const ids = new Set(whole);
-    for (const word of await Search.holding(query)) for (const side of SIDES) for (const id of word[side]) ids.add(id);
-    const remarks = { near: "is not in the lexicon. The nearest spellings come first.", unchanged: "is spelt the same on both sides, which makes no entry." };
-    return [[...ids].map((id) => all[id]), remarks[how] ? [". ", make("bdi", null, query), ` ${remarks[how]}`] : ""];
+    const ids = new Set([...whole, ...matched, ...answer.glosses.flatMap((one) => one.readings.map((entry) => entry.id))]);
+    if (how === "near") for (const id of [...whole, ...matched]) remarks.set(id, matched.includes(id) ? "near spelling" : "article of a near spelling");
+    for (const word of mode === "word" ? (await Search.containing(answer.word)).flat() : [])
+      for (const id of SIDES.flatMap((side) => word[side])) if (!ids.has(id) && ids.add(id)) remarks.set(id, "has these letters");
+    return [[...ids].map((id) => all[id]), remarks, await Remarks.of(answer, link)];
   }
 
   async function list(state, own) {
     const all = await Store.range("entries"), query = (state.get("q") ?? "").trim(), sort = state.get("sort") ?? "";
     const [kind, evidence, trait, quartile, sound] = ["kind", "evidence", "trait", "quartile", "sound"].map((id) => byId(id).value);
     const showing = sound && new Set((await Store.page("sounds", 0)).find((one) => one.change === sound).entries);
-    const [found, remark] = query ? await searched(query, all) : [all.sort(ORDERS.kind), ""];
-    const chosen = found.filter((entry) => (!kind || FACTS.kinds[entry.kind] === kind) && (!trait || TRAITS[trait](entry))
+    const [found, remarks, said] = query ? await searched(query, all) : [all.sort(ORDERS.kind), new Map(), []];
+    const chosen = found.filter((entry) => entry.isInLexicon && (!kind || FACTS.kinds[entry.kind] === kind) && (!trait || TRAITS[trait](entry))
       && (!evidence || Articles.evidenceOf(entry) === evidence) && (!quartile || entry.quartile === +quartile) && (!showing || showing.has(entry.id)));
     const column = sort.replace(/^-/, ""), sign = column === sort ? 1 : -1;
     if (Object.hasOwn(ORDERS, column)) chosen.sort((a, b) => sign * ORDERS[column](a, b));
-    const drawn = await rows(chosen.slice(0, Math.max(parseInt(state.get("shown")) || 0, PAGE)));
+    const drawn = await rows(chosen.slice(0, Math.max(parseInt(state.get("shown")) || 0, PAGE)), remarks);
     if (own !== latest) return false;
-    matches = chosen;
+    [matches, hitRemarks] = [chosen, remarks];
     byId("entries").replaceChildren(...drawn);
-    byId("found").replaceChildren(make("span", null, `${number(matches.length)} of ${number(all.length)} entries`, remark));
+    byId("found").textContent = `${number(matches.length)} of ${number(all.filter((entry) => entry.isInLexicon).length)} entries`;
+    byId("remarks").replaceChildren(make("div", null, said));
     byId("more").hidden = drawn.length === matches.length;
     for (const { dataset, parentNode } of document.querySelectorAll("[data-order]")) {
       parentNode.removeAttribute("aria-sort");
@@ -87,7 +90,7 @@
   }
 
   async function draw() {
-    const own = ++latest, state = current(), side = SIDES.find((name) => state.get(name));
+    const own = ++latest, state = current();
     for (const [name, id] of Object.entries(FILTERS)) {
       const control = byId(id), value = state.get(name) ?? "";
       if (control.value !== value) control.value = value;
@@ -95,8 +98,7 @@
     }
     const asked = JSON.stringify([...Object.keys(FILTERS), "sort"].map((name) => state.get(name)));
     if (asked !== listed && (await list(state, own))) listed = asked;
-    const found = side ? await Search.headed(side, state.get(side), parseInt(state.get("n")) || 0) : [];
-    const articles = await Promise.all(found.map(({ article }) => Articles.whole(side, article, link, 2)));
+    const articles = await Promise.all((await Search.addressed(state)).map(({ side, article }) => Articles.whole(side, article, link, 2)));
     if (own !== latest) return;
     dialog.lastElementChild.replaceChildren(...articles);
     if (!articles.length) return dialog.close();
@@ -116,7 +118,7 @@
     button.addEventListener("click", () => go("replaceState", { sort: current().get("sort") === order ? `-${order}` : order, shown: "" }, "#lexicon"));
   }
   byId("more").addEventListener("click", async () => {
-    const table = byId("entries"), start = table.rows.length, added = await rows(matches.slice(start, start + PAGE), matches[start - 1]);
+    const table = byId("entries"), start = table.rows.length, added = await rows(matches.slice(start, start + PAGE), hitRemarks, matches[start - 1]);
     table.append(...added);
     added[0].querySelector("a").focus();
     byId("more").hidden = table.rows.length === matches.length;

@@ -12,17 +12,20 @@ from dialex.workspace.folder import Workspace
 
 
 def lexicon_sections(workspace: Workspace, quartile_by: str | None, wanted: Wanted) -> dict[str, Any]:
-    record, selection = workspace.step("align"), select(workspace, Filters())
+    record, selection = workspace.step("align"), select(workspace, Filters(wanted))
     entries, by_standard = selection.entries, (quartile_by or record["settings"]["quartile_by"]) == "standard"
     if quartile_by:
-        bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in entries if e.has_links)
+        linked = (entry for entry in workspace.entries() if entry.has_links)
+        bounds = quartile_bounds(entry.standard_frequency if by_standard else entry.frequency for entry in linked)
         entries = with_quartiles(entries, bounds, by_standard)
-    selection.entries = entries = list(dict.fromkeys(wanted.in_lexicon(entries)))
-    tables, showing, words = Tables(selection), correspondences(entries), wording(workspace, "en")
+    selection.entries = entries = list(dict.fromkeys(entries))
+    words, showing = wording(workspace, "en"), correspondences(entries)
+    tables = Tables(selection, words)
     tables.rows["sounds"] = [(" → ".join(change), [tables.numbers[e] for e in own]) for change, own in showing.items()]
     return {
         "align": record,
         "wanted": wanted,
+        "entries": len(entries),
         "kinds": kind_counts(entries),
         "evidence": selection.evidence,
         "analysed": sum(entry.has_links for entry in entries),

@@ -146,23 +146,13 @@ class Concordance:
         """The written words of these pairs, each with the keys of its parts."""
         return {token: self._keys[side][token] for key in ids if key in self._texts for token in self._texts[key][side]}
 
-    def _keys_in(self, pair_id: str) -> list[list[str]]:
-        sides = zip(self._texts.get(pair_id, ((), ())), self._keys, strict=True)
-        return [[key for token in text for key in parts[token]] for text, parts in sides]
-
-    def word_counts(self) -> tuple[Counter[str], Counter[str], Counter[str]]:
-        """In the distinct pairs: on each side, and on both sides of one."""
-        dialect, standard, both = Counter[str](), Counter[str](), Counter[str]()
-        for said, meant in map(self._keys_in, self._texts):
-            dialect.update(said)
-            standard.update(meant)
-            if not set(said).isdisjoint(meant):
-                both.update(Counter(said) & Counter(meant))
-        return dialect, standard, both
-
-    def on_both_sides(self, pair_id: str) -> Counter[str]:
-        said, meant = self._keys_in(pair_id)
-        return Counter(said) & Counter(meant)
+    def word_counts(self, only: Iterable[str] | None = None) -> list[Counter[str]]:
+        """On each side of the distinct pairs, or of those with these ids."""
+        texts = self._texts.values() if only is None else [self._texts[key] for key in only if key in self._texts]
+        return [
+            Counter(key for text in texts for token in text[side] for key in parts[token])
+            for side, parts in enumerate(self._keys)
+        ]
 
     def sentences(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Sentence]]:
         """Pairs that have one text share an id, so the nth pair with an id takes the nth row that has it."""

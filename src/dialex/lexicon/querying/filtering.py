@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
@@ -15,6 +15,7 @@ from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.narrowing import Rows, narrowed
 from dialex.lexicon.querying.places import Places, placed
 from dialex.lexicon.querying.untranslated import Untranslated, text_examples, text_words
+from dialex.lexicon.querying.words import same_readings
 from dialex.lexicon.selecting import Wanted, evidence_counts
 from dialex.text.normal import place_key
 from dialex.workspace.attribution import lexicon_sources
@@ -152,7 +153,8 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
         names = {source["name"] for source in sources}
         inside = {row for row in part if row.source in names or not filters.sources}
         chosen.attested, chosen.sentences = ([row for row in own if row in inside] for own in rows[:2])
-        shares = list(narrowed(whole, rows, inside, corpus, text, text_words(workspace)))
+        rivals = [*whole, *same_readings(workspace)]
+        shares = list(islice(narrowed(rivals, rows, inside, corpus, text, text_words(workspace)), len(whole)))
         chosen.entries, same = shares[: len(stored)], shares[len(stored) :]
     filters.wanted.check(Counter(entry.kind for entry in stored))
     for reason, passes in _tests(filters).items():

@@ -1,23 +1,26 @@
-"""A sentence of either language, word by word."""
+"""A sentence of either language, word by word. dictionary/gloss.js does the same in a page."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import regex
+
 from dialex.lexicon.articles.grouping import By
-from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.querying.index import Index
 from dialex.lexicon.querying.near import Neighbours
-from dialex.lexicon.querying.untranslated import TextWord
 from dialex.lexicon.selecting import reading_order
-from dialex.text.normal import word_key
-from dialex.text.tokens import is_word, tokenize
-from dialex.workspace.folder import Workspace
+from dialex.text.normal import word_form, word_key
 from dialex.workspace.records import Entry
 
 LONGEST_PHRASE = 6
-_SIDES: tuple[By, By] = "dialect", "standard"
+MOST_PIECES = 12
+_UNSPACED = "".join(rf"\p{{Script={name}}}" for name in ("Han", "Hira", "Kana", "Thai", "Laoo", "Khmr", "Mymr"))
+_LETTER = r"[\p{L}\p{M}\p{N}\p{Cf}]"
+# A browser reads these patterns too.
+PIECE = rf"[{_UNSPACED}]\p{{M}}*|(?:(?![{_UNSPACED}]){_LETTER})+|\S"
+UNKNOWN_WORD = rf"{_LETTER}+(?:['-]{_LETTER}+)*|\S"
+ONLY_A_PATTERN = r"\*|\?[\p{L}\p{N}]|^\?"
+"""Any other question mark may be punctuation."""
 
 
 class Gloss(NamedTuple):
@@ -29,7 +32,7 @@ class Gloss(NamedTuple):
     readings: list[Entry]
     """The commonest first, and inferred ones last."""
     unchanged: int = 0
-    """How often it stands on both sides of a pair."""
+    """How often it is linked to the same word in the standard."""
     frequency: int = 0
     """In the distinct pairs and the untranslated text, for a word with neither."""
     near: Sequence[Entry] = ()
@@ -38,54 +41,49 @@ class Gloss(NamedTuple):
     """In the untranslated text: `standard`, `name` or `foreign`."""
 
 
-def tokens_of(text: str, workspace: Workspace) -> list[str]:
-    """As `align` has them. SoMaJo would leave a plain word whole, and takes longer to load than a query to run."""
-    is_plain = text.replace("*", "").replace("?", "").isalpha()
-    return tokenize(
-        text, replace(workspace.dialect, tokenizer="general") if is_plain else workspace.dialect, workspace.standard
-    )
+def _tokens(chunk: str, index: Index) -> Iterator[str]:
+    """The longest words that the texts have. So they are cut as `align` cut them, whichever tokenizer it used."""
+    pieces, unknown = regex.findall(PIECE, chunk), ""
+    while pieces:
+        lengths = range(min(len(pieces), MOST_PIECES), 0, -1)
+        if length := next((n for n in lengths if index.has_usage(word_key("".join(pieces[:n])))), 0):
+            yield from [*regex.findall(UNKNOWN_WORD, unknown), "".join(pieces[:length])]
+        unknown = "" if length else unknown + pieces[0]
+        del pieces[: length or 1]
+    yield from regex.findall(UNKNOWN_WORD, unknown)
 
 
-def _phrases(tokens: Sequence[str], start: int) -> Iterator[str]:
-    """The longest first."""
-    return (" ".join(tokens[start:end]) for end in range(min(start + LONGEST_PHRASE, len(tokens)), start, -1))
+def _readings(word: str, side: By, index: Index) -> list[Entry]:
+    """A lemma does not stand for its inflected forms here."""
+    found = index.on_side(key := word_key(word), side)
+    own = (entry for entry in found if side == "dialect" or entry.key[1] == key)
+    return sorted(own, key=lambda entry: (reading_order(entry), entry.key))
 
 
-def _glosses(tokens: Sequence[str], side: By, readings: Mapping[str, list[Entry]], splits: Splits) -> Iterator[Gloss]:
-    position = 0
-    while position < len(tokens):
-        written = next((text for text in _phrases(tokens, position) if word_key(text) in readings), tokens[position])
-        position += len(written.split())
-        if " " in written or is_word(written):
-            parts = splits.keys_in(written)
-            for word in parts if len(parts) > 1 else [written]:
-                yield Gloss(word, written, side, readings.get(word_key(word), []))
+def _words(tokens: list[str], side: By, index: Index) -> Iterator[tuple[str, str]]:
+    """Each as entries have it and as it is written: several that have an entry together, and clitics apart."""
+    while tokens:
+        lengths = range(min(len(tokens), LONGEST_PHRASE), 0, -1)
+        length = next((n for n in lengths if _readings(" ".join(tokens[:n]), side, index)), 0)
+        written = " ".join(tokens[: length or 1])
+        del tokens[: length or 1]
+        parts = () if length else getattr(index.usage(word_key(written)), f"{side}_parts")
+        if any(map(str.isalpha, written)):
+            yield from ((word, written) for word in parts or [written])
 
 
-def gloss(tokens: Sequence[str], index: Index, splits: Sequence[Splits], neighbours: Neighbours) -> list[Gloss]:
-    """The sentence is taken for the language in which the lexicon knows more of it. Only words are glossed."""
-    readings: tuple[dict[str, list[Entry]], ...] = defaultdict(list), defaultdict(list)
-    phrases = (text for start in range(len(tokens)) for text in _phrases(tokens, start))
-    keys = {*map(word_key, phrases), *(key for side in splits for token in tokens for key in side.keys_in(token))}
-    for entry in sorted(index.with_words(*keys), key=reading_order):
-        for of_side, key in zip(readings, entry.key, strict=True):
-            of_side[key].append(entry)
-    both = [list(_glosses(tokens, *one)) for one in zip(_SIDES, readings, splits, strict=True)]
+def gloss(text: str, index: Index, neighbours: Neighbours) -> list[Gloss]:
+    """The sentence is taken for the language in whose texts its words are commoner. Only words are glossed."""
+    tokens = [token for chunk in word_form(text).split() for token in _tokens(chunk, index)]
+    lean = sum(index.usage(word_key(token)).lean for token in tokens if any(map(str.isalpha, token)))
+    side: By = "dialect" if lean >= 0 else "standard"
 
-    def known(side: int) -> tuple[int, int]:
-        """A standard word that the dialect's text has too decides only where no other word does."""
-        read = [one.word for one in both[side] if one.readings]
-        telling = (word for word in read if not (side and index.in_text(word_key(word)).taken_for))
-        return sum(map(len, telling)), sum(map(len, read))
+    def glossed(word: str, written: str) -> Gloss:
+        usage, readings = index.usage(key := word_key(word)), _readings(word, side, index)
+        in_text, taken_for = (usage.in_text, usage.taken_for) if side == "dialect" else (0, "")
+        if readings or usage.same:
+            return Gloss(word, written, side, readings, usage.same, taken_for=taken_for)
+        near = () if taken_for else neighbours.of(key)
+        return Gloss(word, written, side, [], 0, getattr(usage, side) + in_text, near, taken_for)
 
-    side = max((0, 1), key=known)
-
-    def counted(one: Gloss) -> Gloss:
-        uses = index.uses(key := word_key(one.word))
-        in_text = index.in_text(key) if one.side == "dialect" else TextWord()
-        one = one._replace(taken_for=in_text.taken_for)
-        if not one.readings and not uses.on_both_sides:
-            return one._replace(frequency=uses[side] + in_text.uses, near=() if one.taken_for else neighbours.of(key))
-        return one._replace(unchanged=uses.on_both_sides * all(entry.key != (key, key) for entry in one.readings))
-
-    return list(map(counted, both[side]))
+    return [glossed(*one) for one in _words(tokens, side, index)]

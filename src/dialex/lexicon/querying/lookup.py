@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Literal
+
+import regex
 
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File
-from dialex.lexicon.articles.grouping import Article, By, articles, check_side
+from dialex.lexicon.articles.grouping import Article, By, check_side
+from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
 from dialex.lexicon.querying.attestations import Attestation, Concordance, Span, bracketed, occurrences
-from dialex.lexicon.querying.glossing import Gloss, gloss, tokens_of
+from dialex.lexicon.querying.glossing import ONLY_A_PATTERN, Gloss, gloss
 from dialex.lexicon.querying.index import Index
 from dialex.lexicon.querying.near import Neighbours
 from dialex.lexicon.querying.places import Places
@@ -16,7 +20,6 @@ from dialex.lexicon.querying.untranslated import TextWord, Untranslated
 from dialex.lexicon.selecting import Wanted, first_readings, has_wildcard, kind_rank, match_order, matcher
 from dialex.text.normal import one_line, word_key
 from dialex.text.standard import standard_of
-from dialex.text.tokens import is_word
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import INFERRED, Entry, Pair, by_linked_key, frame_of
 
@@ -24,20 +27,27 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Mode = Literal["word", "pattern", "sentence"]
+How = Literal["exact", "inflected", "near", "none"]
 
 
 @dataclass(frozen=True)
 class Found:
     workspace: Workspace
-    exact: bool
-    """False if the word is not in the lexicon, and these are its nearest spellings."""
+    word: str
+    """The query, or its one word without the punctuation around it."""
+    how: How
+    """Whether the matches have it, have the lemma of which it is a standard form, or are only spelt nearly like it."""
     articles: list[Article]
     matches: list[Entry]
     """The entries that matched. Their articles also hold the other spellings and forms."""
+    containing: list[Entry]
+    """For a word with no entry: the first others that have its letters."""
+    senses: dict[str, list[Sense]]
+    """By the id of their article."""
     examples: dict[str, Pair]
     """By id. An untranslated sentence has no standard side."""
     unchanged: dict[str, int]
-    """How often the word, and the articles' standard forms, stand on both sides of a pair. The lexicon omits that."""
+    """How often the word, and the articles' standard forms, are linked to the same word in the other language."""
     mode: Mode
     """What the query was taken for."""
     gloss: list[Gloss]
@@ -46,10 +56,17 @@ class Found:
     """The count of each entry of the articles, by region."""
     of_other_kinds: int
     """The matches that `kinds` or `evidence` left out."""
+    in_pairs: int
+    """How often the distinct pairs have the word, on the side that has it most."""
     in_text: TextWord
     """What the untranslated text has of the query."""
     marked: dict[Entry, str]
     """The untranslated examples, with the entry's word in square brackets."""
+
+    @property
+    def exact(self) -> bool:
+        """False if the word is not in the lexicon, and any matches are its nearest spellings."""
+        return self.how in ("exact", "inflected")
 
     @property
     def entries(self) -> "pd.DataFrame":
@@ -62,37 +79,43 @@ class Found:
         return frame_of(rows, columns)
 
 
-def _matching(
-    query: str, tokens: Sequence[str], index: Index, found: Workspace, corpus: Concordance
-) -> tuple[Mode, list[Entry]]:
-    key = word_key(query)
-    if matches := index.with_words(*filter(matcher(key), index.words()) if has_wildcard(key) else [key]):
-        return "pattern" if has_wildcard(key) else "word", matches
-    # A question mark that ends several words is punctuation, and so is one that a space follows.
-    if "*" in key or "?" in key.replace("? ", "").rstrip("?!\"'”“»«)"):
-        return "pattern", []
-    parts = (sum(len(splits.keys_in(token)) for token in tokens if is_word(token)) for splits in corpus.splits)
-    if " " in key or max(parts) > 1:
-        return "sentence", []
-    if has_wildcard(key):
-        return "pattern", []
-    base = standard_of(found.standard).lemma(query)
-    return "word", [entry for entry in index.with_words(word_key(base)) if entry.lemma == base] if base else []
+def _matching(query: str, index: Index, neighbours: Neighbours) -> tuple[Mode, str, list[Entry], list[Gloss]]:
+    """What the query is taken for, the query without stray punctuation, the entries that have it, and its gloss."""
+    if matches := index.with_words(key := word_key(query)):
+        return "word", query, matches, []
+    matches = index.with_words(*filter(matcher(key), index.words())) if has_wildcard(key) else []
+    if regex.search(ONLY_A_PATTERN, key):
+        return "pattern", query, matches, []
+    glosses = gloss(query, index, neighbours)
+    if matches or (has_wildcard(key) and not glosses):  # `wo?` may be meant either way, and gets both answers.
+        return "pattern", query, matches, glosses if any(one.readings or one.unchanged for one in glosses) else []
+    if len(glosses) > 1:
+        return "sentence", query, [], glosses
+    word = glosses[0].word if glosses else query
+    return "word", word, index.with_words(word_key(word)), []
 
 
-def _articles(matches: Sequence[Entry], index: Index, by: By, wanted: Wanted) -> list[Article]:
-    """Those that hold a match, in the matches' order."""
-    rank = {entry: n for n, entry in enumerate(matches)}
-    # With all that share a headword, so that a homograph has the number that it has in an export.
-    if by == "dialect":
-        near = index.with_words(*{word_key(entry.headword) for entry in matches})
-        near = index.in_articles(*{entry.article for entry in (*matches, *near)})
-    else:
-        near = index.with_words(*{word_key(entry.lemma) for entry in matches})
-    made = articles(wanted.among(near), by)
-    shown = (a._replace(groups=sorted(a.groups, key=lambda g: min(map(kind_rank, g)))) for a in made)
-    firsts = [(min(rank.get(entry, len(rank)) for entry in article.entries), article) for article in shown]
-    return [article for first, article in sorted(firsts, key=lambda row: row[0]) if first < len(rank)]
+def _of_lemma(word: str, index: Index, found: Workspace) -> list[Entry]:
+    base = standard_of(found.standard).lemma(word)
+    return [entry for entry in index.with_words(word_key(base)) if entry.lemma == base] if base else []
+
+
+def _whole(entries: Sequence[Entry], index: Index, by: By) -> list[Entry]:
+    """Their articles, with all that share a headword, so that a homograph has the number that it has in an export."""
+    headwords = {word_key(entry.headword if by == "dialect" else entry.lemma) for entry in entries}
+    near = [*index.with_words(*headwords), *entries]
+    return index.in_articles(*{entry.article for entry in near}) if by == "dialect" else near
+
+
+def _articles(
+    matches: Sequence[Entry], index: Index, by: By, wanted: Wanted
+) -> tuple[list[Article], dict[str, list[Sense]]]:
+    """Those that hold a match, in the matches' order, and their senses."""
+    own = _whole(matches, index, by)
+    both = BothWays(wanted.among(dict.fromkeys([*own, *_whole(own, index, OTHER[by])])))
+    made = [both.articles[by][home] for home in dict.fromkeys(map(both.homes[by].__getitem__, matches))]
+    shown = [a._replace(groups=sorted(a.groups, key=lambda g: min(map(kind_rank, g)))) for a in made]
+    return shown, {article.id: both.senses(article, by) for article in made}
 
 
 def _widest(spots: Iterable[Sequence[Span]]) -> list[tuple[Span, Span]]:
@@ -125,7 +148,7 @@ def _in_text(
     """Nothing is linked there, so a match counts if it was inferred from its word, or is that word's first reading."""
     first = first_readings(index.with_words(*(entry.key[0] for entry in matches)))
     words = {entry.key[0] for entry in matches if entry.evidence == INFERRED}
-    words |= {key for e in matches if first[key := e.key[0]] == e and not index.in_text(key).taken_for}
+    words |= {key for e in matches if first[key := e.key[0]] == e and not index.usage(key).taken_for}
     patterns = [(matcher(phrase), len(phrase.split())) for phrase in phrases]
     wanted = [*patterns, *((words.__contains__, length) for length in {len(word.split()) for word in words})]
     for pair in text.perhaps_with({*words, *phrases}):
@@ -160,39 +183,45 @@ def lookup(
     check_side(by)
     found, query, wanted = Workspace.find(workspace), one_line(word), Wanted.of(kinds, evidence)
     index = Index(found, bitext := found.step("align")["bitext"], encoding)
-    places, key, tokens = Places(index.placed, groups, level), word_key(query), tokens_of(query, found)
+    places, neighbours = Places(index.placed, groups, level), Neighbours(found, index, wanted)
     wanted.check(index.kinds)
-    corpus, neighbours = Concordance(found), Neighbours(found, index, wanted)
-    mode, all_matches = _matching(query, tokens, index, found, corpus)
+    mode, query, all_matches, glosses = _matching(query, index, neighbours)
+    is_lacking, usage = not all_matches and mode != "pattern", index.usage(key := word_key(query))
+    if is_lacking and mode == "word":
+        all_matches = _of_lemma(query, index, found)
     matches = sorted(wanted.among(all_matches), key=match_order)
-    glosses = gloss(tokens, index, corpus.splits, neighbours) if mode == "sentence" else []
-    reached = {*all_matches, *(entry for one in glosses for entry in one.readings)}
-    sought = () if wanted else query.split() if mode == "pattern" else tokens
+    how: How = "none" if not matches else "inflected" if is_lacking else "exact"
+    reached = {*filter(index.is_in_lexicon, chain(all_matches, *(one.readings for one in glosses)))}
+    corpus = Concordance(found)
     text, attestations = Untranslated(found, corpus.splits[0]), list[Attestation]()
     if concordance:
+        sought = () if wanted else query.split() if mode == "pattern" else text.query_tokens(query)
         phrases = sorted({" ".join(key for t in sought for key in side.keys_in(t)) for side in corpus.splits} - {""})
         attestations += _attested(phrases, matches, corpus, found.pairs(bitext), places)
         attestations += _in_text(phrases, matches, index, text, places)
-    exact, counts_unchanged = bool(matches), mode != "pattern" and not found.settings("align")["keep_identical"]
-    is_unseen = not all_matches and not (counts_unchanged and index.uses(key).on_both_sides)
-    if key and is_unseen and not index.in_text(key).taken_for and mode != "pattern" and len(key.split()) <= 2:
-        matches = neighbours.of(key)
-    shown = _articles(matches, index, by, wanted)
+    is_unseen = is_lacking and not all_matches and not usage.same and not usage.taken_for
+    if is_unseen and 0 < len(key.split()) <= 2 and (matches := neighbours.of(key)):
+        how = "near"
+    shown, senses = _articles(matches, index, by, wanted)
     inside = [entry for article in shown for entry in article.entries]
-    counted = sorted({key, *(entry.key[1] for entry in inside if exact)}) if counts_unchanged else []
+    counted = [] if mode == "pattern" else sorted({key, *(entry.key[1] for entry in inside if how != "near")})
     examples = {entry.example: pair for entry in inside if (pair := index.example(entry.example))}
     return Found(
-        found,
-        exact,
-        shown,
-        matches,
-        examples,
-        {word: count for word in counted if (count := index.uses(word).on_both_sides)},
-        mode,
-        [one._replace(readings=wanted.among(one.readings)) for one in glosses],
-        sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)),
-        {entry: places.rolled_up(entry) for entry in inside},
-        len(reached) - len(wanted.among(reached)),
-        index.in_text(key),
-        dict(_marked(inside, examples, text)),
+        workspace=found,
+        word=query,
+        how=how,
+        articles=shown,
+        matches=matches,
+        containing=neighbours.containing(key, matches) if is_lacking and mode == "word" and not all_matches else [],
+        senses=senses,
+        examples=examples,
+        unchanged={word: count for word in counted if (count := index.usage(word).same)},
+        mode=mode,
+        gloss=[one._replace(readings=wanted.among(one.readings)) for one in glosses],
+        attestations=sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)),
+        regions={entry: places.rolled_up(entry) for entry in inside},
+        of_other_kinds=len(reached) - len(wanted.among(reached)),
+        in_pairs=max(usage.dialect, usage.standard),
+        in_text=TextWord(usage.in_text, usage.taken_for),
+        marked=dict(_marked(inside, examples, text)),
     )

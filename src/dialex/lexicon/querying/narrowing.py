@@ -91,7 +91,10 @@ def narrowed(
     text: Untranslated,
     words: Mapping[str, TextWord],
 ) -> Iterator[Entry]:
-    """A linked entry with no link in the part still belongs to it where it is the first reading of its text's word."""
+    """A linked entry with no link in the part still belongs to it where it is the first reading of its text's word.
+
+    So `entries` must include the readings that are the same as in the standard.
+    """
     paired, written, listed = (_origins(part, chosen) for part in rows)
     origin, lists = (
         paired | written | listed,
@@ -110,13 +113,12 @@ def narrowed(
     for word, row in text.uses(first if sentences else (), sentences):
         uses[word].append(row)
     quotable = {row.id for row in (*rows.pairs, *sentences) if row in chosen}
-    unchanged = corpus.word_counts()[2] if sentences else Counter()
     for entry in entries:
         word, links = entry.key[0], linked.get(entry.key, [])
         used, own = uses.get(word, []), lists.get(entry.key, [])
         counted = {LINKED: links, INFERRED: used, LISTED: [*own, *(links or used)]}[entry.evidence]
         part = shares[entry.evidence].of(entry, [(origin[row], row.repeats) for row in counted])
-        is_usual = first[word] == entry and unchanged[word] <= entry.count and not words.get(word, TextWord()).taken_for
+        is_usual = first[word] == entry and not words.get(word, TextWord()).taken_for
         if entry.evidence == LINKED and not part.count and is_usual:
             part = with_uses(part, used)
         examples = (key for key in (entry.example, *(pair.id for pair in links)) if key in quotable)

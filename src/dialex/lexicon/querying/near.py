@@ -1,5 +1,6 @@
-"""The entries that are spelt nearly like an unseen word. dictionary/near.js does the same in a page."""
+"""The entries that are spelt nearly like an unseen word, or have its letters. A page does the same in near.js."""
 
+from collections.abc import Callable, Container
 from functools import cached_property
 from itertools import islice
 
@@ -22,7 +23,8 @@ SHORTLIST = 100
 SHORTLIST_FROM = 0.5
 READ_ALIKE = 0.9
 RETYPED = 2.0
-"""The likeness of a word that is only typed in another way. It leaves all others behind."""
+"""The likeness of a word that is only typed without its accents. It leaves all others behind."""
+MOST_CONTAINING = 10
 
 
 def typing_habits(workspace: Workspace) -> dict[str, str]:
@@ -38,6 +40,11 @@ def same_sounds(workspace: Workspace) -> dict[str, str]:
     """Spellings that are read alike, such as `scht` and `st`. Who writes by ear may choose either."""
     spellings = workspace.dialect.same_sounds | workspace.standard.same_sounds
     return {fold(spelling): fold(sound) for spelling, sound in sorted(spellings.items())}
+
+
+def _is_plain(key: str) -> bool:
+    """Who types no accent may have none to type. Who types one means it."""
+    return fold(key) == key.replace("'", "")
 
 
 class Neighbours:
@@ -57,25 +64,45 @@ class Neighbours:
     def _entries(self, form: str) -> list[Entry]:
         return self._wanted.among(self._index.with_outline(form))
 
-    def _likeness(self, word: str, form: str) -> float:
+    def _likeness(self, word: str, form: str, is_plain: bool) -> float:
         typed, listed = self._as_meant(word), self._as_meant(form)
         if typed == listed:
-            return RETYPED
+            return RETYPED if is_plain else 1.0
         return max(self._sounds.similarity(word, form), READ_ALIKE * (self._as_read(typed) == self._as_read(listed)))
 
-    def _likenesses(self, word: str) -> dict[str, float]:
+    def _likenesses(self, key: str) -> dict[str, float]:
+        word, is_plain = outline(key), _is_plain(key)
         close = extract(
             word, self._outlines, scorer=Indel.normalized_similarity, limit=None, score_cutoff=SHORTLIST_FROM
         )
         ranked = (form for _, form in sorted((-score, form) for form, score, _ in close))
-        return {form: self._likeness(word, form) for form in islice(filter(self._entries, ranked), SHORTLIST)}
+        shortlist = islice(filter(self._entries, ranked), SHORTLIST)
+        return {form: self._likeness(word, form, is_plain) for form in shortlist}
 
     def of(self, key: str) -> list[Entry]:
         """The nearest first. The word may be a dialect spelling of either side."""
         likeness = dict[Entry, float]()
-        for form, alike in self._likenesses(outline(key)).items():
+        for form, alike in self._likenesses(key).items():
             for entry in self._entries(form):
                 likeness[entry] = max(likeness.get(entry, 0.0), alike)
         best = max(likeness.values(), default=0.0)
         near = (entry for entry in likeness if likeness[entry] >= max(NEAR_FROM, best - BEHIND_THE_BEST))
         return sorted(near, key=lambda e: (-likeness[e], match_order(e)))[: None if best == RETYPED else MOST_NEAR]
+
+    def containing(self, key: str, but: Container[Entry]) -> list[Entry]:
+        """Words that begin with its letters, and then those that have them inside. Short ones come first."""
+        entries_of: Callable[[str], list[Entry]]
+        if _is_plain(key):
+            wanted, names, entries_of = self._as_meant(outline(key)), self._outlines, self._index.with_outline
+            texts = self._as_meant(" \n".join(names)).split(" \n")
+        else:
+            wanted, entries_of = key, self._index.with_words
+            names = texts = list(self._index.words())
+        having = ((text, name) for text, name in zip(texts, names, strict=False) if wanted and wanted in text)
+        found: dict[Entry, None] = {}
+        for *_, name in sorted((not text.startswith(wanted), len(text), name) for text, name in having):
+            own = sorted(self._wanted.among(entries_of(name)), key=match_order)
+            found |= dict.fromkeys(entry for entry in own if entry not in but)
+            if len(found) >= MOST_CONTAINING:
+                break
+        return list(found)[:MOST_CONTAINING]

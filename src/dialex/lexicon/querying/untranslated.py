@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.querying.attestations import Sentence, Span, parts_of
+from dialex.text.examples import example_merit
 from dialex.text.normal import word_key
 from dialex.text.tokens import tokenize
 from dialex.workspace.attribution import lexicon_sources
@@ -18,7 +19,6 @@ from dialex.workspace.records import Entry, Pair, counts_cell
 from dialex.workspace.storing.tables import number_in
 from dialex.workspace.unpaired import untranslated
 
-_HANDY_LENGTH = 80
 _MOST_SOUGHT = 500  # To look for more words in each sentence takes longer than to tokenise it.
 
 
@@ -50,8 +50,7 @@ def with_uses(entry: Entry, uses: Sequence[Pair]) -> Entry:
 
 
 def best_example(uses: Iterable[Pair]) -> Pair | None:
-    """A sentence that is long enough to tell, and short enough to read."""
-    return min(uses, key=lambda row: abs(len(row.dialect) - _HANDY_LENGTH), default=None)
+    return max(uses, key=lambda row: example_merit(row.dialect), default=None)
 
 
 class Untranslated:
@@ -73,6 +72,10 @@ class Untranslated:
 
     def _sentence(self, tokens: Sequence[str]) -> Sentence:
         return Sentence((tuple(tokens), ()), (parts_of(tokens, self._keys_in), ()), ())
+
+    def query_tokens(self, query: str) -> list[str]:
+        """As `align` has them. SoMaJo would leave a plain word whole, and takes longer to load than a query to run."""
+        return tokenize(query, *(self._general if query.isalpha() else self._languages))
 
     def tokenised(self, pair: Pair) -> Sentence:
         return self._sentence(tokenize(pair.dialect, *self._languages))
