@@ -62,7 +62,7 @@ def test_a_dialect_headword_has_its_spellings_forms_and_senses(lexicon):
 def test_two_standard_words_that_fall_together_are_homographs(cli):
     stated([entry("Mer", "Meer"), entry("Mer", "Mär", count=2), entry("Zal", "Zahl"), entry("Zal", "Anzahl")])
     assert [(a.lemma, a.homograph) for a in dialex.lookup("Mer", by="dialect").articles] == [("Mär", 1), ("Meer", 2)]
-    assert "Mer²: Meer" in cli("lookup", "Meer", "--by", "dialect").stdout
+    assert "Mer²\n   = Meer" in cli("lookup", "Meer", "--by", "dialect").stdout
     assert [article.homograph for article in dialex.lookup("Zal", by="dialect").articles] == [0]
 
 

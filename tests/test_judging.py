@@ -246,7 +246,7 @@ def test_the_report_shows_the_judgements(page, judged, judged_words):
     assert "59right" in page.locator("#judged-sentences .figure").all_text_contents()
     assert page.locator("#judged-sentences .spread").count() == 2
     assert page.locator("#judging .chart").get_by_text("F1").count() == 2
-    assert "quartile 4" in page.inner_text("#judged-words")
+    assert "quartile 4" in page.text_content("#judged-words")
 
 
 def test_simulated_judge(shared, tmp_path):
