@@ -61,11 +61,11 @@ def test_a_long_lexicon_is_drawn_a_page_at_a_time(page, workspace):
     entries = (Entry(f"d{n}x", f"s{n}", 0.9, lemma=f"s{n}") for n in range(5000))
     write_whole(workspace / "lexicon-candidates.tsv", tsv(Entry._fields, entries))
     page.goto(dialex.write_report().resolve().as_uri())
-    assert page.locator("#entries tr").count() == 100
+    assert page.locator("#entries tr").count() == 20
     page.press("#more", "Enter")
-    assert page.evaluate("document.activeElement.closest('tr').sectionRowIndex") == 100
+    assert page.evaluate("document.activeElement.closest('tr').sectionRowIndex") == 20
     page.reload()
-    assert page.locator("#entries tr").count() == 200
+    assert page.locator("#entries tr").count() == 120
     page.fill("#search", "d4999x")
     assert column(page, 2)[0] == "s4999"
 

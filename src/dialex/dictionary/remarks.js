@@ -24,10 +24,10 @@ const Remarks = (() => {
     const shown = [...named.slice(0, MOST_READINGS), readings.length + (unchanged > 0 && !isSame) > MOST_READINGS && "…"].filter(Boolean);
     const told = [!named.length && WORDS.no_entry, inTexts(takenFor, frequency) || (!unchanged && !isSame && WORDS.taken_for[takenFor]),
       near.length > 0 && [`${WORDS.near}: `, joined(await Promise.all(near.map((entry) =>
-        linked(entry, written("span", "dialect", entry.dialect), " (", written("span", "standard", entry.standard), ")"))), commaOf(side))]].filter(Boolean);
+        linked(entry, written("span", "dialect", entry.dialect), " (", written("span", "standard", entry.standard), ")"))), WORDS.comma)]].filter(Boolean);
     return make("tr", null,
       make("th", { scope: "row" }, written("span", side, word), word !== whole && make("small", null, " ", written("span", side, `(${whole})`))),
-      make("td", null, joined(shown, commaOf(other)), told.length > 0 && make("div", { class: "told" }, joined(told, " "))));
+      make("td", null, joined(shown, WORDS.comma), told.length > 0 && make("div", { class: "told" }, joined(told, " "))));
   }
 
   async function gloss(glosses, link) {

@@ -1,6 +1,6 @@
 // The lexicon's table. The address holds its state, so that Back, a reload and a copied link all show the same.
 (() => {
-  const PAGE = 100, FILTERS = { q: "search", kind: "kind", evidence: "evidence", trait: "trait", quartile: "quartile", sound: "sound" };
+  const GLIMPSE = 20, PAGE = 100, FILTERS = { q: "search", kind: "kind", evidence: "evidence", trait: "trait", quartile: "quartile", sound: "sound" };
   const lemmaOf = (entry) => entry.lemma || entry.standard, collator = new Intl.Collator();
   const byWord = (word) => (a, b) => collator.compare(word(a), word(b));
   const ORDERS = {
@@ -75,7 +75,8 @@
       && (!evidence || Articles.evidenceOf(entry) === evidence) && (!quartile || entry.quartile === +quartile) && (!showing || showing.has(entry.id)));
     const column = sort.replace(/^-/, ""), sign = column === sort ? 1 : -1;
     if (Object.hasOwn(ORDERS, column)) chosen.sort((a, b) => sign * ORDERS[column](a, b));
-    const drawn = await rows(chosen.slice(0, Math.max(parseInt(state.get("shown")) || 0, PAGE)), remarks);
+    const isAsked = [...Object.keys(FILTERS), "sort"].some((name) => state.get(name));
+    const drawn = await rows(chosen.slice(0, Math.max(parseInt(state.get("shown")) || 0, isAsked ? PAGE : GLIMPSE)), remarks);
     if (own !== latest) return false;
     [matches, hitRemarks] = [chosen, remarks];
     byId("entries").replaceChildren(...drawn);
