@@ -135,11 +135,11 @@ def test_an_article_has_its_grammar_in_the_readers_language(visit):
     ]
     page = visit("#dialect=choo")
     assert texts(page, ".meaning a, .definition, .remark") == ["kommen", "sich nähern", "Anm.: auch kurz", "werden"]
-    assert set(texts(page, "figcaption")) == {"Quelle: survey, S. 63", "Quelle: survey, Vom Warte"}
+    assert set(texts(page, "figcaption")) == {"Quelle: survey, S.\xa063", "Quelle: survey, Vom Warte"}
     assert [text.replace("\xa0", " ") for text in texts(visit("#print=dialect"), ".book p")] == [
         "choo Verb 1. kommen: sich nähern (Anm.: auch kurz) (finit chunnt = kommt) 2. werden",
         "Jahr Subst., n. Jahr (Johr)",
-        "Müüs* Subst., f. Maus (Plural Müüs = Mäuse)",
+        "Müüs Subst., f., nur flektiert belegt Maus (Plural Müüs = Mäuse)",
     ]
 
 
@@ -157,7 +157,7 @@ def test_an_article_has_its_grammar_in_the_readers_language(visit):
 def test_a_source_is_named_for_readers(visit, stated_as, label):
     dialex.sources(tagged(), "survey", align=False, **stated_as)
     dialex.export("html", "site")
-    assert texts(visit("#dialect=Müüs"), "figcaption") == [f"Quelle: {label}, S. 7"]
+    assert texts(visit("#dialect=Müüs"), "figcaption") == [f"Quelle: {label}, S.\xa07"]
     assert texts(visit("#about"), ".source") == [label]
 
 
@@ -211,6 +211,13 @@ def test_a_to_z_reaches_every_article_of_a_lexicon_in_many_files(visit, monkeypa
     page.keyboard.press("Enter")
     page.wait_for_url("**shown=60")
     assert page.evaluate("document.activeElement.querySelector('b').textContent") == texts(page, ".lines b")[30]
+
+
+def test_the_book_cuts_a_long_example_down_to_its_word(visit):
+    pair = [" ".join([*"abcdefghij", word, *"klmnopqrst"]) for word in ("Chatz", "Katze")]
+    dialex.export("html", "site", stated([entry("Chatz", "Katze", example=pair_id(*pair))], [pair]))
+    assert texts(visit("#print=dialect&examples=on"), ".book i") == ["…\xa0e f g h i j Chatz k l m n o p\xa0…"]
+    assert texts(visit("#dialect=Chatz"), ".example p") == pair
 
 
 def test_print_has_two_columns_and_no_controls(site, visit):

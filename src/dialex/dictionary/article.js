@@ -14,11 +14,15 @@ const Articles = (() => {
   // A sense repeats no grammar of its article.
   const ownGrammar = (sense, article) => grammar(sense) !== grammar(article) && grammar(sense);
 
-  function sentence(tag, side, text, marks) {
+  // On paper, a long sentence is cut down to the words around the marked one.
+  const LONG = /(\S+\s+){16}/, FAR_BEFORE = /^.*\S\s+(?=(\S+\s+){6}\S*$)/s, FAR_AFTER = /(?<=^\S*(\s+\S+){6})\s+\S.*$/s;
+
+  function sentence(tag, side, text, marks, mayBeCut = false) {
     if (!text) return null;
     const letters = [...text], [start, end = 0] = marks ? marks.slice(2 * SIDES.indexOf(side)) : [0, 0];
-    const part = (...ends) => letters.slice(...ends).join("");
-    return written(tag, side, part(0, start), end > start && make("mark", null, part(start, end)), part(end));
+    const part = (...ends) => letters.slice(...ends).join(""), isCut = mayBeCut && end > start && LONG.test(text);
+    return written(tag, side, isCut ? part(0, start).replace(FAR_BEFORE, "…\u00a0") : part(0, start),
+      end > start && make("mark", null, part(start, end)), isCut ? part(end).replace(FAR_AFTER, "\u00a0…") : part(end));
   }
 
   // By entry: its sentence with any translation, and where they are from.

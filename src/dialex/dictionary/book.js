@@ -5,17 +5,17 @@ const Book = (() => {
   function paragraph(side, article, senses, examples) {
     const other = otherSide(side), comma = commaOf(side);
     const label = (text) => text && [" ", make("i", { class: "label" }, text)];
-    const heading = (tag, own, of, grammar) => [Articles.headword(tag, own, of), of.lacksCitationForm > 0 && make("span", { title: WORDS.lacks_citation_form }, "*"), label(grammar)];
+    const heading = (tag, own, of, grammar) => [Articles.headword(tag, own, of), label([grammar, of.lacksCitationForm > 0 && WORDS.only_inflected].filter(Boolean).join(WORDS.comma))];
     const sense = (one, n) => {
       const [own, dialect] = side === "dialect" ? [one.headword, article.headword] : [article.headword, one.headword], entries = one.forms.flat();
       const isHead = (entry) => entry.dialect === dialect && entry.standard === own && !entry.label;
       const forms = one.forms.map((form) => form.filter((entry) => !isHead(entry))).filter((form) => form.length).map((form) => [
         form[0].label && [make("i", { class: "label" }, Articles.term(form[0].label)), " "],
         joined(form.map((entry) => [written("span", "dialect", entry.dialect), Articles.signs(entry)]), comma),
-        form[0].standard !== own && [" = ", written("span", "standard", form[0].standard)]]);
+        form[0].standard !== own && !form.every((entry) => entry.isSame) && [" = ", written("span", "standard", form[0].standard)]]);
       const regions = [...new Set(entries.flatMap((entry) => entry.places.map(([place]) => FACTS.places[place][1])))].sort();
-      const quoted = (example) => [" ◊\u00a0", Articles.sentence("i", "dialect", example.dialect, example.marks), example.standard && " – ",
-        Articles.sentence("span", "standard", example.standard, example.marks), make("small", null, " (", Articles.origin(example), ")")];
+      const quoted = (example) => [" ◊\u00a0", Articles.sentence("i", "dialect", example.dialect, example.marks, true), example.standard && " – ",
+        Articles.sentence("span", "standard", example.standard, example.marks, true), make("small", null, " (", Articles.origin(example), ")")];
       return [" ", senses.length > 1 && make("b", null, `${number(n + 1)}.\u00a0`), heading("span", other, one, Articles.ownGrammar(one, article)),
         entries.filter(isHead).map(Articles.signs), entries.some((entry) => Articles.evidenceOf(entry) === "listed") && make("small", null, " ", WORDS.listed),
         one.definition && [": ", make("bdi", null, one.definition)], one.note && make("small", null, ` (${WORDS.note}: `, make("bdi", null, one.note), ")"),

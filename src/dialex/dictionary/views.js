@@ -125,7 +125,7 @@ const Views = (() => {
     });
     form.addEventListener("submit", (event) => { event.preventDefault(); window.print(); });
     const chosen = all.filter(([name]) => name === letter);
-    return { content: [form, make("div", { class: "imprint" }, copyOf("imprint"), make("p", null, `${direction(side)}. ${WORDS.method} ${FACTS.hasInflectedHeadwords ? WORDS.star : ""}`)),
+    return { content: [form, make("div", { class: "imprint" }, copyOf("imprint"), make("p", null, `${direction(side)}. ${WORDS.method}`)),
       await Book.of(side, chosen.length ? chosen : all, hasExamples), make("div", { class: "credits" }, copyOf("credits"))] };
   }
 

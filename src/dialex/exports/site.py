@@ -127,7 +127,6 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
         "first": by,
         "letters": {side: alphabet(tables.both.articles[side]) for side in OTHER},
         "featured": _featured(tables.both.articles["dialect"]),
-        "hasInflectedHeadwords": any(article.lacks_citation_form for article in tables.both.articles["dialect"]),
         "map": drawn and {"level": int(drawn["level"] == "region"), "width": drawn["width"], "height": drawn["height"]},
     }
     context = {
