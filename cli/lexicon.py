@@ -195,7 +195,10 @@ def correct(
     result["passed_over"] = done.passed_over
     result["taken_back"] = [edit._asdict() for edit in done.taken_back]
     for change in _CHANGES:
-        result[change] = [{"dialect": e.dialect, "standard": e.standard, "kind": e.kind} for e in getattr(done, change)]
+        result[change] = [
+            {column: getattr(e, column) for column in ("dialect", "standard", "kind", *done.changes.get(e.key, ()))}
+            for e in getattr(done, change)
+        ]
     call.end_if_json(result)
     if sheet:
         kept = f", which {'would go' if dry_run else 'are now'} in {done.workspace.path / 'corrections.tsv'}"
@@ -205,7 +208,9 @@ def correct(
     for change in _CHANGES:
         if entries := getattr(done, change):
             title = f"{change.capitalize()}: {len(entries):,}" + ". --json lists all." * (len(entries) > _CHANGES_SHOWN)
-            print_table(["Dialect", "Standard", "Kind"], [(*e[:2], e.kind) for e in entries[:_CHANGES_SHOWN]], title)
+            rows = [[*e[:2], e.kind, e.headword, ", ".join(done.changes.get(e.key, ()))] for e in entries]
+            header = ["Dialect", "Standard", "Kind", "Headword", *["New"] * (change == "changed")]
+            print_table(header, [row[: len(header)] for row in rows[:_CHANGES_SHOWN]], title)
     if not (done.removed or done.added or done.changed):
         print("No entry came, went or changed.")
     size = f"{len(done.entries):,} entries"

@@ -63,10 +63,15 @@ def describe(
 def export(
     call: Call,
     format: Annotated[
-        Literal["moses", "tmx", "jsonl", "fast-align", "dataset", "muse", "xlsx", "tei", "lift", "html"],
-        argument("Bitext: moses, tmx, jsonl, fast-align or dataset. Lexicon: html, lift, tei, xlsx or muse.", "FORMAT"),
+        Literal["moses", "tmx", "jsonl", "fast-align", "dataset", "muse", "xlsx", "tei", "lift", "html", "stardict"],
+        argument(
+            "Bitext: moses, tmx, jsonl, fast-align or dataset. Lexicon: html, lift, tei, xlsx, stardict or muse.",
+            "FORMAT",
+        ),
     ],
-    path: Annotated[Path, flag("--output -o PATH", "The file; for moses, a stem; for html and dataset, a folder.")],
+    path: Annotated[
+        Path, flag("--output -o PATH", "The file; for moses, a stem; for html, stardict and dataset, a folder.")
+    ],
     kinds: Kinds = None,
     evidence: Evidence = None,
     min_score: Annotated[float | None, flag("--min-score X", "Only entries with this score or more.")] = None,
@@ -79,7 +84,7 @@ def export(
         bool | None, flag("--checked/--unchecked", "Only entries that a person has checked, or has not.")
     ] = None,
     by: Annotated[
-        Side | None, flag("--by", "Whose words head the articles. Default: standard; for html, dialect.")
+        Side | None, flag("--by", "Whose words head the articles. Default: standard; for html and stardict, dialect.")
     ] = None,
     groups: Groups = None,
     level: Level = None,

@@ -87,7 +87,7 @@ def test_a_list_that_is_left_out_takes_its_details_along():
     listed = [{"dialect": "Chatz", "standard": "Katze", "definition": "Haustier"}]
     dialex.align(stated([]), dictionary=listed, name="list", add=True, method="spelling")
     assert exported(sources="list").definition["Chatz"] == "Haustier"
-    assert "Chatz" in (table := exported(sources="survey")).index and "definition" not in table
+    assert exported(sources="survey").definition["Chatz"] == ""
 
 
 def test_a_format_with_no_marks_says_how_many_pairs_are_inferred(cli, mixed):
@@ -99,7 +99,7 @@ def test_a_format_with_no_marks_says_how_many_pairs_are_inferred(cli, mixed):
 
 def test_exports_of_linked_entries_alone_say_nothing_of_evidence():
     dialex.export("lift", "out.lift", stated([entry("Chatz", "Katze")]))
-    assert "evidence" not in Path("out.lift").read_text() and not {"evidence", "pos"} & set(exported())
+    assert "evidence" not in Path("out.lift").read_text() and "evidence" not in exported()
 
 
 def test_lift_and_tei_have_the_evidence_the_details_and_no_empty_translation(mixed):
@@ -144,9 +144,9 @@ def test_entries_of_each_evidence_can_be_corrected_in_a_filtered_sheet(cli, mixe
     edit_workbook("out.xlsx", edit)
     result = cli.json("correct", "out.xlsx")
     assert set(words(result["removed"])) == {("Wääld", "Wald"), ("Anke", "Butter"), ("grüen", "grün")}
-    assert ", note." in result["warnings"][0]
     now = {entry.standard: entry for entry in dialex.Workspace(mixed).entries()}
     assert (now["Forst"].evidence, now["Forst"].count, now["Fett"].pos) == ("listed", 2, "noun")
+    assert (now["außer Haus"].note, result["warnings"]) == ("neu", [])
 
 
 def test_a_complete_table_rejects_only_within_its_evidence(mixed):

@@ -90,8 +90,8 @@ def test_a_mend_whose_row_a_new_version_lacks_is_named(cli, small):
         ("bitext.tsv", {"standard": "Der Hund ist gro?"}, "line 3, standard"),
         ("bitext.tsv", {"standard": "Der Hund ist groÃŸ"}, "line 3, standard"),
         ("bitext.tsv", {"dialect": "#NAME?"}, "line 3, dialect"),
-        ("lexicon.tsv", {"lemma": "anders"}, "line 3, lemma"),
-        ("lexicon.tsv", {"note": "alt"}, "line 3, note"),
+        ("lexicon.tsv", {"varieties": "anders"}, "line 3, varieties"),
+        ("lexicon.tsv", {"comment": "alt"}, "line 3, comment"),
         ("lexicon-rejected.tsv", {}, "takes no edits"),
     ],
 )
@@ -348,8 +348,8 @@ def test_a_list_that_is_filled_anew_keeps_the_earlier_pairs(cli, small):
 
 def test_correct_names_each_edit_that_it_can_not_take(cli, small):
     cli("export", "xlsx", "-o", "out.xlsx")
-    cells = [{"dialect_example": "Anders"}, {"count": 7}, {"note": "alt"}, {"kind": None}, {"checked": True}]
+    cells = [{"page": "Anders"}, {"count": 7}, {"comment": "alt"}, {"kind": None}, {"checked": True}]
     edit_workbook("out.xlsx", lambda rows: tuple(map(dict.update, rows, cells)))
     result = cli.json("correct", "out.xlsx")
-    assert "line 2, dialect example; line 3, count; line 4, note; line 5, kind." in result["warnings"][0]
+    assert "line 2, page; line 3, count; line 4, comment; line 5, kind." in result["warnings"][0]
     assert [edit["action"] for edit in result["edits"]] == ["accept"]

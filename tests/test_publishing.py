@@ -38,7 +38,7 @@ def all_text(format, *flags, cli):
     cli("export", format, "-o", path := "out/it" + ".xlsx" * (format == "xlsx"), *flags)
     if format == "xlsx":
         return "".join(tab.to_csv() for tab in pd.read_excel(path, sheet_name=None, engine="calamine").values())
-    return b"".join(contents("out").values()).decode()
+    return b"".join(contents("out").values()).decode(errors="replace")
 
 
 def test_a_description_is_kept_changed_in_part_and_cited(cli):
@@ -141,7 +141,8 @@ def test_the_places_of_a_canton_add_up(shared):
     for row in read_tsv("ch/lexicon.tsv"):
         for place, _, count in (part.partition(": ") for part in row["varieties"].split("; ")):
             expected[row["dialect"], row["standard"]] += int(count) * place.endswith(",VS")
-    assert {(row["dialect"], row["standard"]): row["count"] for row in sheet(varieties="VS")} == +expected
+    rows = (row for row in sheet(varieties="VS") if "same" not in row["remark"])
+    assert {(row["dialect"], row["standard"]): row["count"] for row in rows} == +expected
 
 
 @pytest.mark.slow
@@ -168,7 +169,7 @@ def test_lift_has_dialect_entries_with_variants_senses_and_stable_ids(cli):
     assert found("out.lift", f"{cat}/variant/form/text/text()") == ["Chaz", "Chatze"]
     assert found("out.lift", f"{cat}/sense/gloss[@lang='de']/text/text()") == ["Katze"]
     assert found("out.lift", f"{cat}/sense/field[@type='checked']//text/text()") == ["yes"]
-    assert found("out.lift", f"{cat}/sense/example[1]//text/text()") == ["d Chatz isch da", "die Katze ist da"]
+    assert found("out.lift", f"{cat}/sense/example[form/text='e Chaz']/translation//text/text()") == ["eine Katze"]
     assert found("out.lift", "//entry[lexical-unit/form/text='isch']/@order") == ["1", "2"]
     cli("export", "lift", "-o", "part.lift", "--variety", "Thun")
     assert found("part.lift", "//entry/@guid") == found("out.lift", f"{cat}/@guid")

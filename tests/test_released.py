@@ -58,12 +58,15 @@ def test_the_manuals_program_runs(capsys):
 
 
 def test_a_stored_workspace_is_read_whole_and_left_as_it_was(cli, stored):
+    def score_of(row):
+        """An entry that was added, or mended and not yet read, has that of a person's."""
+        return 1 if row.get("status") == "added" or row["dialect"] == "Johr" else float(row["score"] or 0)
+
     before, workspace = contents(stored), dialex.Workspace(stored)
     for frame, name in ((workspace.bitext, "bitext.tsv"), (workspace.lexicon, "lexicon.tsv")):
-        rows = [(row["dialect"], row["standard"], float(row["score"] or 0)) for row in read_tsv(stored / name)]
+        rows = [(row["dialect"], row["standard"], score_of(row)) for row in read_tsv(stored / name)]
         shown = frame[["dialect", "standard", "score"]].fillna(0).itertuples(index=False, name=None)
-        # The entry that was mended and not yet read has the score of a person's.
-        assert sorted(shown) == sorted((*row[:2], 1) if row[0] == "Johr" else row for row in rows)
+        assert sorted(shown) == sorted(rows)
     stale = ["align", "evaluate"] if workspace.has("evaluate") else []  # Its bitext was edited last of all.
     for flags in ([], ["--words"]):
         assert cli.json("calibrate", *flags)["stale"] == stale

@@ -53,6 +53,13 @@ def noting_warnings() -> Iterator[None]:
         _noting.reset(token)
 
 
+@contextmanager
+def unheard() -> Iterator[None]:
+    """For work on a version that the user never gets, whose warnings would mislead."""
+    with noting_warnings(), warnings.catch_warnings(action="ignore", category=DialexWarning):
+        yield
+
+
 def noted_warnings() -> list[str]:
     return list(_noting.get() or ())
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError
-from dialex.exports import bitext, lexicon, lift, site, tei
+from dialex.exports import bitext, lexicon, lift, site, stardict, tei
 from dialex.exports.output import Output
 from dialex.formats.arguments import listed, public
 from dialex.formats.in_memory import File, is_path
@@ -19,7 +19,7 @@ from dialex.workspace.outputs import check_output, write_outputs
 from dialex.workspace.publication import publication_of, warn_of_other_licences
 
 _OF_BITEXT = {"moses": bitext.moses, "tmx": bitext.tmx, "jsonl": bitext.jsonl, "fast-align": bitext.fast_align}
-OF_LEXICON = ("html", "lift", "tei", "xlsx", "muse")
+OF_LEXICON = ("html", "lift", "tei", "xlsx", "muse", "stardict")
 FORMATS = (*_OF_BITEXT, "dataset", *OF_LEXICON)
 
 
@@ -56,6 +56,8 @@ def _of_lexicon(
 ) -> Output:
     if format == "html":
         return site.html(path, selection, by or "dialect", map_file, language)
+    if format == "stardict":
+        return stardict.stardict(path, selection, by or "dialect")
     if format in ("tei", "xlsx"):
         return (tei.tei if format == "tei" else lexicon.xlsx)(path, selection, by or "standard")
     return (lift.lift if format == "lift" else lexicon.muse)(path, selection)
@@ -85,12 +87,12 @@ def export(
     seed: int | None = None,
     encoding: str | None = None,
 ) -> Exported:
-    """Write one of `FORMATS` to `path`. That is two files' stem for `moses`, a folder for `html` and `dataset`."""
+    """Write one of `FORMATS` to `path`. That is a stem for `moses`, a folder for `html`, `dataset` and `stardict`."""
     filters = Filters(Wanted.of(kinds, evidence), min_score, min_count, listed(varieties), listed(sources), checked)
     check_side(by or "standard")
     with_regions = OF_LEXICON if filters.varieties else ["html", "--variety"]
     options: dict[str, tuple[object, Sequence[str]]] = {
-        f"--by {by}": (by, ["html", "tei", "xlsx", "muse" if by == "standard" else "lift"]),
+        f"--by {by}": (by, ["html", "tei", "xlsx", "stardict", "muse" if by == "standard" else "lift"]),
         "--groups": (groups, with_regions),
         "--level": (level, with_regions),
         "--map": (map, ["html"]),
@@ -102,7 +104,7 @@ def export(
         raise InputError("--judged-only, --dev-share, --test-share and --seed are for the format dataset.")
     _check(format, path := Path(path), filters, options)
     found, inputs = Workspace.find(workspace), [Path(str(given)) for given in (groups, map) if is_path(given)]
-    if format not in ("html", "dataset", "moses"):
+    if format not in ("html", "dataset", "moses", "stardict"):
         check_output(path, inputs, found)
     selection = select(found, filters, groups, level) if format in OF_LEXICON else None
     warn_of_other_licences(publication_of(found), selection.sources if selection else bitext_sources(found))

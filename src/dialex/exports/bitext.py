@@ -5,12 +5,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from dialex import __version__
-from dialex.exports.output import Output, attribution_beside, child, lines, tags_of, xml
+from dialex.exports.output import Output, attribution_beside, child, lines, xml
 from dialex.lexicon.corpus.rows import tokenised_rows
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import bitext_sources, credit, licence_of, page_url, source_of
 from dialex.workspace.folder import Workspace
-from dialex.workspace.publication import publication_of
+from dialex.workspace.publication import publication_of, tags_of
 from dialex.workspace.records import Pair
 
 _SIDES = ("dialect", "standard")

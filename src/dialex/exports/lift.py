@@ -1,22 +1,28 @@
 """LIFT 0.13, which FieldWorks and WeSay import."""
 
-import uuid
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from dialex import __version__
-from dialex.exports.output import Output, child, tags_of, xml
-from dialex.lexicon.articles.details import details_of
+from dialex.exports.ids import Ids
+from dialex.exports.output import Output, child, xml
+from dialex.grouping import grouped
+from dialex.lexicon.articles.details import NO_CITATION_FORM, details_of
 from dialex.lexicon.articles.grouping import Article
 from dialex.lexicon.articles.senses import BothWays, Sense
 from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.text.normal import word_key
+from dialex.text.word_classes import NAMES
 from dialex.workspace.attribution import credit, page_url
 from dialex.workspace.publication import publication_of
-from dialex.workspace.records import Entry
+from dialex.workspace.records import Entry, counts_cell, counts_in
 
 _FIELDS = {
     "standard-form": "The standard form that this spelling stands for",
+    "form-label": "Which inflected form it is",
+    "same-as-standard": "The dialect writes this word as the standard does",
     "kind": "How the dialect word relates to the standard one",
     "score": "dialex's confidence in the pair, from 0 to 1",
     "count": "How often the texts link the two words",
@@ -28,7 +34,6 @@ _WITH_EVIDENCE = {
     "varieties": "That count by variety",
     "evidence": "listed in a person's word list, linked in sentence pairs, or inferred from untranslated text",
 }
-_NAMESPACE = uuid.uuid5(uuid.NAMESPACE_URL, "dialex:lift")
 
 
 def _text(parent: Element, tag: str, text: str) -> Element:
@@ -36,9 +41,24 @@ def _text(parent: Element, tag: str, text: str) -> Element:
     return parent
 
 
-def _evidence(parent: Element, entry: Entry, is_mixed: bool) -> None:
-    values = {"kind": entry.kind, "score": str(entry.score), "count": str(entry.count), "varieties": entry.varieties}
-    values |= {"checked": "yes" if is_checked(entry) else "no", "evidence": entry.evidence * is_mixed}
+def _joined(entries: Sequence[Entry], column: str) -> str:
+    return "; ".join(dict.fromkeys(filter(None, (getattr(entry, column) for entry in entries))))
+
+
+def _spelling(parent: Element, entries: Sequence[Entry], selection: Selection, tag: str, lemma: str = "") -> None:
+    """What the entries with one spelling say. LIFT allows one field of each type."""
+    if (forms := _joined(entries, "standard")) != lemma:
+        _text(child(parent, "field", type="standard-form"), tag, forms)
+    values = {
+        "form-label": _joined(entries, "label"),
+        "same-as-standard": "yes" * any(entry.is_same for entry in entries),
+        "kind": _joined(entries, "kind"),
+        "score": str(max(entry.score for entry in entries)),
+        "count": str(sum(entry.count for entry in entries)),
+        "varieties": counts_cell(sum((counts_in(entry.varieties) for entry in entries), Counter())),
+        "checked": "yes" if all(map(is_checked, entries)) else "no",
+        "evidence": _joined(entries, "evidence") * bool(selection.evidence),
+    }
     for name, value in values.items():
         if value:
             _text(child(parent, "field", type=name), "en", value)
@@ -54,8 +74,7 @@ def _header(root: Element, selection: Selection) -> None:
 
 
 def _examples(parent: Element, sense: Sense, selection: Selection, tags: Mapping[str, str]) -> None:
-    """One for each standard form."""
-    for pair in filter(None, map(selection.examples.get, dict.fromkeys(group[0].example for group in sense.groups))):
+    for pair in (selection.examples[entry.example] for entry in sense.quoting(selection.examples)):
         source = ", ".join(filter(None, [pair.source, pair.dialect_title, pair.variety]))
         example = _text(child(parent, "example", source=source or None), tags["dialect"], pair.dialect)
         if pair.standard:
@@ -67,7 +86,8 @@ def _examples(parent: Element, sense: Sense, selection: Selection, tags: Mapping
 def _details(parent: Element, sense: Sense, tags: Mapping[str, str]) -> None:
     """A list does not tell the language of its definitions, which is mostly the standard."""
     said = details_of(sense.entries)
-    pos = said.get("pos") or "Proper Noun" * all(one.is_name for one in sense.entries)
+    is_name = said["pos"] == NAMES["PROPN"] if "pos" in said else all(one.is_name for one in sense.entries)
+    pos = "Proper Noun" if is_name else said.get("pos")
     holder = child(parent, "grammatical-info", value=pos) if pos else parent
     if "gender" in said:
         child(holder, "trait", name="gender", value=said["gender"])
@@ -76,36 +96,41 @@ def _details(parent: Element, sense: Sense, tags: Mapping[str, str]) -> None:
             _text(child(parent, name), tags["standard"], said[name])
 
 
-def _entry(root: Element, article: Article, senses: list[Sense], selection: Selection, tags: Mapping[str, str]) -> None:
-    # The same in every export, so that importing a new edition updates the entries and does not double them.
-    reading = [article.lemma, str(article.homograph)] if article.homograph else []
-    guid = uuid.uuid5(_NAMESPACE, "\t".join([*tags.values(), article.headword, *reading]))
-    entry = child(root, "entry", id=f"{article.headword}{article.homograph or ''}_{guid}", guid=str(guid))
-    if article.homograph:
-        entry.set("order", str(article.homograph))
+def _morph_type(parent: Element, word: str) -> None:
+    """Without it, FieldWorks imports a form with no type."""
+    child(parent, "trait", name="morph-type", value="phrase" if " " in word else "stem")
+
+
+def _entry(root: Element, article: Article, senses: list[Sense], selection: Selection, ids: Ids) -> None:
+    # The ids last, so that importing a new edition updates the entries and does not double them.
+    entry = child(root, "entry", id=ids.of(article), guid=ids.guid(article), order=str(article.homograph or "") or None)
+    tags, head = ids.tags, word_key(article.headword)
     _text(child(entry, "lexical-unit"), tags["dialect"], article.headword)
-    child(entry, "trait", name="morph-type", value="phrase" if " " in article.headword else "stem")
+    _morph_type(entry, article.headword)
+    if article.lacks_citation_form:
+        _text(child(entry, "note"), "en", NO_CITATION_FORM)
+    for key, own in grouped((one for sense in senses for one in sense.entries), lambda one: one.key[0]).items():
+        if key != head:
+            _morph_type(variant := _text(child(entry, "variant"), tags["dialect"], own[0].dialect), key)
+            _spelling(variant, own, selection, tags["standard"])
     for order, sense in enumerate(senses):
-        lemma, homograph = sense.counterpart.headword, sense.counterpart.homograph
-        own = child(entry, "sense", id=str(uuid.uuid5(guid, f"{lemma}\t{homograph}")), order=str(order))
-        _details(own, sense, tags)
-        child(child(own, "gloss", lang=tags["standard"]), "text", lemma)
-        _text(child(own, "reversal", type=tags["standard"]), tags["standard"], lemma)
-        _examples(own, sense, selection, tags)
-        for one in sense.entries:
-            if one[:2] == (article.headword, lemma):
-                _evidence(own, one, bool(selection.evidence))
-            else:
-                variant = _text(child(entry, "variant"), tags["dialect"], one.dialect)
-                _text(child(variant, "field", type="standard-form"), tags["standard"], one.standard)
-                _evidence(variant, one, bool(selection.evidence))
+        lemma, element = (
+            sense.counterpart.headword,
+            child(entry, "sense", id=ids.guid(article, sense), order=str(order)),
+        )
+        _details(element, sense, tags)
+        child(child(element, "gloss", lang=tags["standard"]), "text", lemma)
+        _text(child(element, "reversal", type=tags["standard"]), tags["standard"], lemma)
+        _examples(element, sense, selection, tags)
+        if own := [one for one in sense.entries if one.key[0] == head]:
+            _spelling(element, own, selection, tags["standard"], lemma)
 
 
 def lift(path: Path, selection: Selection) -> Output:
     """An entry for each dialect word, which is what FieldWorks calls the vernacular, with a reversal for each sense."""
     root = Element("lift", version="0.13", producer=f"dialex {__version__}")
     _header(root, selection)
-    both, tags = BothWays(selection.entries), tags_of(selection.workspace)
+    both, ids = BothWays(selection.in_articles), Ids(selection.workspace, "lift")
     for article in both.articles["dialect"]:
-        _entry(root, article, both.senses(article, "dialect"), selection, tags)
+        _entry(root, article, both.senses(article, "dialect"), selection, ids)
     return Output({path: xml(root)}, len(selection.entries), selection.dropped)

@@ -6,7 +6,6 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from dialex.formats.writing import Writer
-from dialex.text.languages import UNKNOWN
 from dialex.text.normal import xml_safe
 from dialex.workspace.attribution import with_pages
 from dialex.workspace.folder import Workspace
@@ -36,12 +35,6 @@ def attribution_beside(
 ) -> dict[Path, Writer]:
     text = with_pages(workspace, sources, pairs, [*publication_of(workspace).lines, *notes])
     return {path.with_name(f"{path.name}.attribution.txt"): lines([text.rstrip()])}
-
-
-def tags_of(workspace: Workspace) -> dict[str, str]:
-    """By side. Readers tell the sides apart by their tags, so unknown languages need two."""
-    is_known = workspace.dialect.code != UNKNOWN
-    return {side: getattr(workspace, side).tag if is_known else f"und-x-{side}" for side in ("dialect", "standard")}
 
 
 def child(parent: Element, tag: str, text: str = "", /, **attributes: str | None) -> Element:

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from dialex.exports.ids import Ids
 from dialex.exports.output import Output, child, xml
-from dialex.lexicon.articles.details import GRAMMAR, details_of
+from dialex.lexicon.articles.details import NO_CITATION_FORM, SAME_AS_STANDARD, details_of, grammar_of
 from dialex.lexicon.articles.grouping import Article, By
+from dialex.lexicon.articles.headwords import is_citation_form
 from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
 from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.text.word_classes import name_of, word_class
 from dialex.workspace.attribution import credit, licence_url, page_url
 from dialex.workspace.folder import Workspace
 from dialex.workspace.publication import Publication, publication_of
@@ -57,18 +60,32 @@ def _evidence(parent: Element, entry: Entry, selection: Selection) -> None:
     for variety, count in counts_in(entry.varieties).items():
         child(parent, "usg", variety, type="geographic", n=str(count))
     notes = {"score": str(entry.score), "count": str(entry.count), "kind": entry.kind}
-    notes["evidence"] = entry.evidence * bool(selection.evidence)
+    notes |= {"evidence": entry.evidence * bool(selection.evidence), "sameAsStandard": SAME_AS_STANDARD * entry.is_same}
     for name, text in (notes | {"checked": entry.status * is_checked(entry)}).items():
         if text:
             child(parent, "note", text, type=name)
 
 
+def _grammar(parent: Element, pos: str = "", gender: str = "", label: str = "") -> None:
+    if said := {name: text for name, text in {"pos": pos, "gender": gender, "inflectionType": label}.items() if text}:
+        group = child(parent, "gramGrp")
+        for name, text in said.items():
+            code = word_class(text) if name == "pos" else ""
+            child(group, "gram", name_of(text) if name == "pos" else text, type=name, norm=code or None)
+
+
+def _grammar_of(entries: Sequence[Entry]) -> tuple[str, str]:
+    pos, gender = grammar_of(entries)
+    return pos or "PROPN" * all(entry.is_name for entry in entries), gender
+
+
 def _form(parent: Element, group: Sequence[Entry], selection: Selection, is_main: bool = False) -> None:
     """The commonest spelling for one standard form, with the others as its variants."""
     first, *others = group
-    kind = "variant" if first.standard == first.lemma else "inflected"
+    kind = "variant" if is_citation_form(first) else "inflected"
     form = child(parent, "form", type=None if is_main else kind)
     child(form, "orth", first.dialect)
+    _grammar(form, label=first.label)
     _evidence(form, first, selection)
     child(form, "note", first.standard, type="standardForm", xml_lang=selection.workspace.standard.tag)
     for other in others:
@@ -78,7 +95,7 @@ def _form(parent: Element, group: Sequence[Entry], selection: Selection, is_main
 
 def _is_head(entry: Entry, article: Article) -> bool:
     """A dialect headword is no variant of itself, so this entry's evidence goes with its sense."""
-    return (entry.dialect, entry.standard) == (article.headword, entry.lemma)
+    return entry.dialect == article.headword and is_citation_form(entry)
 
 
 def _example(sense: Element, pair: Pair, workspace: Workspace, by: By) -> None:
@@ -103,43 +120,61 @@ def _sense(element: Element, article: Article, sense: Sense, selection: Selectio
         child(element, "def", said["definition"])
     equivalent = child(element, "cit", type="translationEquivalent", xml_lang=getattr(workspace, OTHER[by]).tag)
     if by == "standard":
-        for position, group in enumerate(sense.groups):
-            _form(equivalent, group, selection, is_main=not position)
-        child(equivalent, "note", sense.groups[0][0].standard, type="standardForm", xml_lang=workspace.standard.tag)
+        headword = sense.counterpart.headword
+        groups = [sorted(group, key=lambda entry: entry.dialect != headword) for group in sense.groups]
+        groups.sort(key=lambda group: group[0].dialect != headword)
+        if all(group[0].dialect != headword for group in groups):
+            child(child(equivalent, "form"), "orth", headword)
+        for position, group in enumerate(groups):
+            _form(equivalent, group, selection, is_main=not position and group[0].dialect == headword)
+        child(equivalent, "note", groups[0][0].standard, type="standardForm", xml_lang=workspace.standard.tag)
+        if sense.counterpart.lacks_citation_form:
+            child(equivalent, "note", NO_CITATION_FORM, type="citationForm", xml_lang="en")
     else:
         child(child(equivalent, "form"), "orth", sense.counterpart.headword)
         for entry in sense.entries:
             if _is_head(entry, article):
                 _evidence(element, entry, selection)
-    if grammar := [name for name in GRAMMAR if name in said]:  # It is the dialect word's.
-        grouped = child(equivalent if by == "standard" else element, "gramGrp")
-        for name in grammar:
-            child(grouped, "gram", said[name], type=name)
+    _grammar(equivalent if by == "standard" else element, *_grammar_of(sense.entries))  # It is the dialect word's.
     if "note" in said:
         child(element, "note", said["note"])
-    for pair in filter(None, map(selection.examples.get, dict.fromkeys(group[0].example for group in sense.groups))):
+    for pair in (selection.examples[entry.example] for entry in sense.quoting(selection.examples)):
         _example(element, pair, workspace, by)
 
 
-def tei(path: Path, selection: Selection, by: By) -> Output:
-    root, workspace = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0"), selection.workspace
-    _header(root, selection, by)
-    body, both = child(child(root, "text"), "body"), BothWays(selection.entries)
-    for number, article in enumerate(both.articles[by], 1):
-        entry = child(body, "entry", xml_id=f"e{number}", xml_lang=getattr(workspace, by).tag, type="mainEntry")
-        if article.homograph:
-            entry.attrib |= {"type": "homonymicEntry", "n": str(article.homograph)}
-        child(child(entry, "form", type="lemma"), "orth", article.headword)
-        if article.is_name:
-            child(child(entry, "gramGrp"), "gram", "proper noun", type="pos", norm="PROPN")
-        senses = both.senses(article, by)
-        for group in (group for sense in senses if by == "dialect" for group in sense.groups):
+def _entry(body: Element, article: Article, senses: list[Sense], selection: Selection, by: By, ids: Ids) -> None:
+    entry = child(
+        body, "entry", xml_id=ids.of(article), xml_lang=getattr(selection.workspace, by).tag, type="mainEntry"
+    )
+    if article.homograph:
+        entry.attrib |= {"type": "homonymicEntry", "n": str(article.homograph)}
+    child(child(entry, "form", type="lemma"), "orth", article.headword)
+    # A gender may be the dialect word's alone.
+    _grammar(entry, article.pos or "PROPN" * article.is_name, article.gender * (by == "dialect"))
+    if by == "dialect":
+        for group in (group for sense in senses for group in sense.groups):
             if others := [one for one in group if not _is_head(one, article)]:
                 _form(entry, others, selection)
-        for form in dict.fromkeys(e.standard for e in article.entries if by == "standard" and e.standard != e.lemma):
-            child(child(entry, "form", type="inflected"), "orth", form)
-        for place, sense in enumerate(senses, 1):
-            _sense(child(entry, "sense", xml_id=f"e{number}.{place}"), article, sense, selection, by)
+    else:
+        for form, label in {e.standard: e.label for e in article.entries if e.standard != e.lemma}.items():
+            child(inflected := child(entry, "form", type="inflected"), "orth", form)
+            _grammar(inflected, label=label)
+    if article.lacks_citation_form:
+        child(entry, "note", NO_CITATION_FORM, type="citationForm", xml_lang="en")
+    for sense in senses:
+        _sense(child(entry, "sense", xml_id=ids.of(article, sense)), article, sense, selection, by)
+
+
+def tei(path: Path, selection: Selection, by: By) -> Output:
+    root = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0")
+    _header(root, selection, by)
+    body, both, ids = (
+        child(child(root, "text"), "body"),
+        BothWays(selection.in_articles),
+        Ids(selection.workspace, "tei"),
+    )
+    for article in both.articles[by]:
+        _entry(body, article, both.senses(article, by), selection, by, ids)
     if not len(body):
         child(body, "p", "No entries.")
     return Output({path: xml(root)}, len(selection.entries), selection.dropped)

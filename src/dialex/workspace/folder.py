@@ -159,6 +159,10 @@ class Workspace:
         self._done -= DERIVED.keys()
 
     def stage_step(self, step: str, record: Mapping[str, Any] | None, files: Mapping[str, Writer | None]) -> None:
+        if step == "align":
+            from dialex.workspace.deriving import keep_ids
+
+            keep_ids(self)
         steps = self.manifest["steps"] | {step: record and {**record, "dialex": __version__}}
         self.stage(files, steps={name: known for name, known in steps.items() if known})
 
@@ -266,9 +270,13 @@ class Workspace:
     def entries(self, name: str = LEXICON) -> list[Entry]:
         return self.table(name).entries()
 
+    def shown_entries(self) -> list[Entry]:
+        """Without those of hidden articles, which count in every figure, but which no reader gets to see."""
+        return [entry for entry in self.entries() if not entry.hidden]
+
     def same_entries(self, name: str = SAME) -> list[Entry]:
         """The readings that are the same as in the standard. Articles have them, but the lexicon does not."""
-        return self.entries(name) if self.file(name).exists() else []
+        return [e for e in self.entries(name) if e.status != "rejected"] if self.file(name).exists() else []
 
     def aligned_pairs(self) -> dict[str, Pair]:
         """The sentence pairs behind the lexicon, by id. Of several attestations, the first."""

@@ -15,11 +15,21 @@ from dialex.formats.spreadsheets import FORMULA_START, as_table
 from dialex.formats.writing import Writer, check_writable, checksum, checksum_of, keep_copy, put, rendered, writing_to
 from dialex.workspace.folder import Where, is_workspace, workspaces_here
 from dialex.workspace.manifest import read_manifest
-from dialex.workspace.names import LOGS, MADE_FILES, MANIFEST, NORMALIZERS, SET_ASIDE, SOURCES, STATE
+from dialex.workspace.names import (
+    IDS,
+    LOGS,
+    MADE_FILES,
+    MANIFEST,
+    NORMALIZERS,
+    PUBLISHED_IDS,
+    SET_ASIDE,
+    SOURCES,
+    STATE,
+)
 from dialex.workspace.naming import places_of
 from dialex.workspace.storing.locks import LOCK
 
-_OWN = {MANIFEST, LOCK, STATE, SOURCES, SET_ASIDE, NORMALIZERS, *LOGS, *MADE_FILES}
+_OWN = {MANIFEST, LOCK, STATE, SOURCES, SET_ASIDE, NORMALIZERS, IDS, PUBLISHED_IDS, *LOGS, *MADE_FILES}
 _OF_RUNS = re.compile(r"run-.*\.json|evaluation(-[a-z]+)?\.(json|tsv|tex|md)")
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS written (checksum, place, PRIMARY KEY (checksum, place)) WITHOUT ROWID;

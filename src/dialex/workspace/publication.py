@@ -125,6 +125,12 @@ def warn_of_other_licences(publication: Publication, sources: Sequence[Source]) 
             )
 
 
+def tags_of(workspace: Workspace) -> dict[str, str]:
+    """By side. Readers tell the sides apart by their tags, so unknown languages need two."""
+    is_known = workspace.dialect.code != UNKNOWN
+    return {side: getattr(workspace, side).tag if is_known else f"und-x-{side}" for side in ("dialect", "standard")}
+
+
 @public
 def describe(
     workspace: Where = None,

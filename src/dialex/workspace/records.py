@@ -23,7 +23,10 @@ EVIDENCE = LISTED, LINKED, INFERRED = "listed", "linked", "inferred"
 """What an entry rests on, the strongest first: a person's word, links in sentence pairs, or untranslated text."""
 
 DETAILS = ("pos", "gender", "definition", "note")
-"""What a word list may say of an entry."""
+"""What a word list or an editor may say of an entry."""
+
+OWN_EXAMPLE, NO_EXAMPLE = "own-", "none"
+"""An entry's `example` begins with the first if a person gave it, and is the second if they removed it."""
 
 LEFT_OUT = "left_out"
 """A further column of a source's rows. A row with a reason in it reaches no bitext."""
@@ -117,6 +120,8 @@ class Entry(NamedTuple):
     headword: str = ""
     article: str = ""
     """The id of its dialect word's article."""
+    standard_article: str = ""
+    hidden: bool = False
 
     @property
     def key(self) -> Key:

@@ -7,6 +7,8 @@ from dialex.text.word_classes import name_of
 from dialex.workspace.records import DETAILS, Entry
 
 GRAMMAR = ("pos", "gender")
+NO_CITATION_FORM = "The texts do not have the citation form, so an inflected form is the headword."
+SAME_AS_STANDARD = "the same as in the standard"
 
 
 def grammar_of(entries: Sequence[Entry]) -> tuple[str, str]:

@@ -8,9 +8,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from dialex.errors import InputError
 from dialex.grouping import grouped
 from dialex.lexicon.articles.details import grammar_of
-from dialex.lexicon.articles.headwords import StandardWord, is_citation_form, standard_word, support
-from dialex.lexicon.selecting import kind_rank
-from dialex.text.normal import digest, fold
+from dialex.lexicon.articles.headwords import is_citation_form, standard_word, support
+from dialex.text.normal import fold
 from dialex.workspace.records import Entry
 
 By: TypeAlias = Literal["dialect", "standard"]
@@ -59,16 +58,16 @@ def _dialect_article(article: str, entries: Sequence[Entry]) -> Article:
     return Article(senses[0][0].lemma, groups, headword, 0, article, *grammar_of(senses[0]), is_inflected)
 
 
-def _standard_article(word: StandardWord, entries: Sequence[Entry]) -> Article:
-    return Article(word.lemma, groups_of(entries), word.lemma, 0, digest("s", *word), *grammar_of(entries))
+def _standard_article(article: str, entries: Sequence[Entry]) -> Article:
+    return Article(entries[0].lemma, groups_of(entries), entries[0].lemma, 0, article, *grammar_of(entries))
 
 
 def articles(entries: Iterable[Entry], by: By = "standard") -> list[Article]:
-    """In alphabetical order, accents aside. `entries` have their headwords, and may be any part of a lexicon."""
+    """In alphabetical order, accents aside. `entries` have their ids, and may be any part of a lexicon."""
     if by == "dialect":
         made = [_dialect_article(*one) for one in grouped(entries, lambda entry: entry.article).items()]
     else:
-        made = [_standard_article(*one) for one in grouped(entries, standard_word).items()]
+        made = [_standard_article(*one) for one in grouped(entries, lambda entry: entry.standard_article).items()]
     made.sort(key=lambda a: (fold(a.headword), a.headword, -support(a.entries), a.lemma, a.pos))
     sharing, seen = Counter(article.headword for article in made), Counter[str]()
     for position, article in enumerate(made):
@@ -76,8 +75,3 @@ def articles(entries: Iterable[Entry], by: By = "standard") -> list[Article]:
             seen[article.headword] += 1
             made[position] = article._replace(homograph=seen[article.headword])
     return made
-
-
-def listed(made: Iterable[Article]) -> list[tuple[Entry, Article]]:
-    """Each entry with its article: by kind, and then in the articles' order."""
-    return sorted(((entry, article) for article in made for entry in article.entries), key=lambda r: kind_rank(r[0]))

@@ -12,6 +12,7 @@ from dialex.formats.in_memory import File, as_text_paths
 from dialex.lexicon.corpus.rows import MOST_CHARACTERS
 from dialex.lexicon.covering.standings import READ, STANDINGS, UNKNOWN, Reader
 from dialex.lexicon.covering.unknown import UnknownWords
+from dialex.lexicon.editing.sheets import UNKNOWN_WORD_COLUMNS
 from dialex.lexicon.sourcing.given import distinct
 from dialex.lexicon.sourcing.texts import read_dialect_text
 from dialex.progress import Progress, silent, tracked
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 UNITS = ("running_words", "types")
-_SHEET = ("dialect", "standard", "count", "example", "guess", "source")
 
 Uses: TypeAlias = Counter[tuple[str, str]]
 """By key and standing."""
@@ -130,7 +130,7 @@ def coverage(
     ]
     words = unknown.commonest(top, found)
     if output is not None:
-        rows = ([word["word"], "", *(word[column] or "" for column in _SHEET[2:])] for word in words)
-        write_table(Path(output), _SHEET, rows, paths, found)
+        rows = ([word["word"], "", *(word[column] or "" for column in UNKNOWN_WORD_COLUMNS[2:])] for word in words)
+        write_table(Path(output), UNKNOWN_WORD_COLUMNS, rows, paths, found)
     total = _figures(part for own in uses.values() for part in own.values())
     return Coverage(found, total, sources, words, dict(dropped))

@@ -1,22 +1,32 @@
 """`correct`: take the edits of a sheet into `corrections.tsv`, and apply that with no new alignment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dialex.errors import InputError, some, warn
+from dialex.errors import InputError, some, unheard, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_table, lasting_name
-from dialex.lexicon.editing.corrections import Correction, read_corrections, stage_corrections, stored_corrections
-from dialex.lexicon.editing.edited_sheets import Sheet, SheetRow, edits, named, read_sheet, reconstructed
+from dialex.lexicon.editing.corrections import (
+    OF_ARTICLES,
+    Correction,
+    read_corrections,
+    stage_corrections,
+    stored_corrections,
+)
+from dialex.lexicon.editing.edited_sheets import edits, reconstructed
+from dialex.lexicon.editing.examples import quotable
+from dialex.lexicon.editing.finishing import finished
+from dialex.lexicon.editing.sheets import Sheet, SheetRow, named, read_sheet
 from dialex.workspace.deriving.migration import lexicon_as_written, lexicon_behind
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.names import CORRECTIONS, LEXICON, PROPOSED
+from dialex.workspace.names import CORRECTIONS, LEXICON, PROPOSED, SAME, SAME_PROPOSED
 from dialex.workspace.naming import relative_way
 from dialex.workspace.outputs import edits_were_read
-from dialex.workspace.records import Entry, frame_of
+from dialex.workspace.records import DETAILS, Entry, Key, frame_of
 from dialex.workspace.storing.tables import Table
 
 if TYPE_CHECKING:
@@ -36,22 +46,57 @@ class Corrected:
     added: list[Entry]
     removed: list[Entry]
     changed: list[Entry]
-    """Those with another kind or case than before."""
+    """Those with another kind or case than before, or whose article says something else of them."""
     passed_over: int = 0
     """The sheet's rows that have a dialect word, but no standard one and no score."""
+
+    changes: dict[Key, list[str]] = field(default_factory=dict)
+    """The columns that differ in each of `changed`."""
 
     @property
     def lexicon(self) -> "pd.DataFrame":
         return frame_of(self.entries, Entry._fields)
 
 
-def _with_held(found: Workspace, path: Path, sheet: Sheet, own: Sequence[Correction], complete: bool) -> Sheet:
+_TOLD = ("dialect", "standard", "kind", "lemma", *DETAILS, "example", "headword", "article", "hidden")
+
+
+def _without(found: Workspace, lines: Iterable[Correction]) -> dict[Key, Entry]:
+    """The articles' entries, if there were not these corrections."""
+    if not (left_out := set(lines)):
+        return {entry.key: entry for entry in (*found.entries(), *found.same_entries())}
+    with unheard():
+        made = finished(found, [line for line in stored_corrections(found) if line not in left_out])
+    return {entry.key: entry for entry in (*made.lexicon, *made.same) if entry.status != "rejected"}
+
+
+def _as_copied(found: Workspace, held: Sequence[SheetRow], before: Mapping[Key, Entry]) -> list[SheetRow]:
+    """A plain table's rows as it may have had them: `before` its own edits, or before anyone edited an article."""
+    unedited = _without(found, (one for one in stored_corrections(found) if one.action in ("classify", *OF_ARTICLES)))
+
+    def version(row: SheetRow, entries: Mapping[Key, Entry]) -> SheetRow:
+        return row._replace(cells=SheetRow.of(entries[row.key]).cells) if row.key in entries else row
+
+    return [*(version(row, before) for row in held), *(version(row, unedited) for row in held if row.key in unedited)]
+
+
+def _with_held(
+    found: Workspace,
+    path: Path,
+    sheet: Sheet,
+    own: Sequence[Correction],
+    before: Callable[[], Mapping[Key, Entry]],
+    complete: bool,
+) -> Sheet:
     """With the rows that it had before it was edited. `own` are the lines from its earlier readings."""
     candidates, lexicon = found.entries(PROPOSED), found.entries()
+    if same := {row.key for row in (*sheet.rows, *(sheet.held or ())) if row.key[0] == row.key[1]}:
+        candidates += [entry for entry in found.same_entries(SAME_PROPOSED) if entry.key in same]
+        lexicon += [entry for entry in found.same_entries() if entry.key in same]
     if sheet.held is None and (behind := lexicon_behind(found, path)).exists():
         return sheet._replace(held=read_sheet(behind).rows)
     if sheet.held is None:
-        edited = {line.key for line in own if line.action != "add"}
+        edited = {line.key for line in own if line.action not in ("add", *OF_ARTICLES)}
         as_it_was = {entry.key: entry for entry in (*lexicon, *(one for one in candidates if one.key in edited))}
         rows, held, doubted = reconstructed(path, sheet.rows, list(as_it_was.values()), candidates, complete)
         if doubted := [row for row in doubted if row.key not in edited and row.key not in {one.result for one in own}]:
@@ -60,7 +105,7 @@ def _with_held(found: Workspace, path: Path, sheet: Sheet, own: Sequence[Correct
                 f"{path} lacks {len(doubted):,} entries that it may never have held ({named(doubted)}). "
                 f"They stay. {why}"
             )
-        return sheet._replace(rows=rows, held=held)
+        return sheet._replace(rows=rows, held=_as_copied(found, held, before()) if held else [])
     if sheet.held and {row.key for row in sheet.held}.isdisjoint(entry.key for entry in (*candidates, *lexicon)):
         raise InputError(f"{path} shares no entry with {found.path}. Name the workspace that it is from with -w.")
     return sheet
@@ -92,8 +137,9 @@ def _read_back(found: Workspace, path: Path, complete: bool) -> tuple[Sheet, lis
     place = lasting_name(path).as_posix() if lasting_name(path) != path else relative_way(path, found.path)
     name, recorded = f"{place} {sheet.edition}".strip(), stored_corrections(found)
     own, tells = [line for line in recorded if line.sheet == name], sheet.held is not None
-    sheet = _with_held(found, path, sheet, own, complete)
-    if (made := edits(path, sheet.rows, sheet.held or [])).refused:
+    before = cache(lambda: _without(found, own))
+    sheet = _with_held(found, path, sheet, own, before, complete)
+    if (made := edits(path, sheet.rows, sheet.held or [], before, cache(lambda: quotable(found)))).refused:
         warn(made.refusal(path))
     gone, known = _no_longer_made(path, sheet, own, made.corrections, tells), {line.content for line in own}
     new = [line._replace(sheet=name) for line in made.corrections if line.content not in known]
@@ -102,8 +148,9 @@ def _read_back(found: Workspace, path: Path, complete: bool) -> tuple[Sheet, lis
     adopted = {nameless[line.content].line: {"sheet": name} for line in new if tells and line.content in nameless}
     new = [line for line in new if not (tells and line.content in nameless)]
     # Where two sheets replace one entry, the later one's words stand alone.
-    last = {line.key: line for line in recorded if line.action != "classify" and line not in gone}
-    rivals = (last[line.key] for line in new if line.key in last and line.action != "classify")
+    of_words = ("accept", "reject", "replace", "add")
+    last = {line.key: line for line in recorded if line.action in of_words and line not in gone}
+    rivals = (last[line.key] for line in new if line.key in last and line.action in of_words)
     wanted = {row.key for row in sheet.rows}
     stale = [
         Correction("reject", *r.words, sheet=name) for r in rivals if r.action == "replace" and r.result not in wanted
@@ -115,6 +162,8 @@ def _read_back(found: Workspace, path: Path, complete: bool) -> tuple[Sheet, lis
         )
     stage_corrections(found, [*stale, *new], adopted | dict.fromkeys(line.line for line in gone))
     found_anew = {line.result for line in made.corrections if line.action == "replace" and not line.new_kind}
+    if any(line.action == "pos" for line in made.corrections):  # That tells which are names.
+        found_anew |= {e.key for e in found.entries() if e.is_name} ^ {r.key for r in sheet.rows if r.kind == "name"}
     return sheet._replace(rows=[row._replace(kind="") if row.key in found_anew else row for row in sheet.rows]), gone
 
 
@@ -132,6 +181,12 @@ def _tell_what_differs(path: Path, rows: Sequence[SheetRow], lexicon: Sequence[E
             f"{len(other):,} rows of {path} have another kind in the lexicon ({named(other)}), from another sheet, a "
             f"correction or a later `align`. To set one, classify it in {CORRECTIONS}."
         )
+
+
+def _changes(old: Entry, new: Entry) -> list[str]:
+    """A lexicon of an earlier format has no articles to compare."""
+    columns = () if old == new else _TOLD if old.article else _TOLD[:3]
+    return [column for column in columns if getattr(old, column) != getattr(new, column)]
 
 
 def _is_file(path: Path, other: Path) -> bool:
@@ -162,24 +217,34 @@ def correct(
     table = None if table and _is_file(table, found.path / LEXICON) else table  # Every command takes its edits.
     with nullcontext() if dry_run else found.locked():
         recorded, written = read_corrections(found.store.file(CORRECTIONS)), lexicon_as_written(found.path)
-        before = {entry.key: entry for entry in (Table(written).entries() if written.exists() else ())}
+        files = filter(Path.exists, (written, found.path / SAME))
+        before = {e.key: e for file in files for e in Table(file).entries() if e.status != "rejected"}
         found.step("align")
         read, taken_back = _read_back(found, table, complete) if table else (Sheet([]), [])
         found.save()
         entries, lines, applied = found.entries(), stored_corrections(found), found.step("align")["corrections"]
+        same = found.same_entries()
     if table:
-        _tell_what_differs(table, read.rows, entries)
+        _tell_what_differs(table, read.rows, [*entries, *same])
     if table and not dry_run:
         edits_were_read(table)
-    after, kept = {entry.key: entry for entry in entries}, len(recorded) - len(taken_back)
+    after, kept = {entry.key: entry for entry in (*entries, *same)}, len(recorded) - len(taken_back)
+    # A same reading comes and goes with its standard word, which is no news.
+    told = {line.key for line in (*lines, *taken_back)}
+    came, went = (
+        [e for key, e in one.items() if key not in other and (not e.is_same or e.status == "added" or key in told)]
+        for one, other in ((after, before), (before, after))
+    )
+    changes = {key: columns for key in after if key in before and (columns := _changes(before[key], after[key]))}
     return Corrected(
         Workspace(found.path),
         lines[kept:],
         taken_back,
         applied,
         entries,
-        [entry for key, entry in after.items() if key not in before],
-        [entry for key, entry in before.items() if key not in after],
-        [e for key, e in after.items() if key in before and (*before[key][:2], before[key].kind) != (*e[:2], e.kind)],
+        came,
+        went,
+        [after[key] for key in changes],
         len(read.unanswered),
+        changes,
     )

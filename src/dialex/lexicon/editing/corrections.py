@@ -1,20 +1,26 @@
 """The user's `corrections.tsv`: reading it, adding lines to it, and what its lines do to the entries."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.lexicon.selecting import has_wildcard, matcher
-from dialex.text.normal import word_form, word_key
+from dialex.text.normal import nfc, word_form, word_key
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CORRECTIONS
-from dialex.workspace.records import DETAILS, INFERRED, KINDS, LINKED, LISTED, Entry
+from dialex.workspace.records import DETAILS, INFERRED, KINDS, LINKED, LISTED, Entry, Key
 from dialex.workspace.storing.logs import read_log
 
 _REQUIRED = 3
-_ACTIONS = ("accept", "reject", "replace", "add", "classify")
+MOVES = ("move", "merge")
+OF_SENSES = ("pos", "gender", "definition", "note", "example")
+OF_ARTICLES = (*MOVES, "headword", "hide", "show", "lemma", *OF_SENSES)
+"""The actions that leave the entries' words as they are. `replacement` has the new value."""
+
+_ACTIONS = ("accept", "reject", "replace", "add", "classify", *OF_ARTICLES)
+_PROSE = ("definition", "note", "example")
 _SUPPORT = ("count", "probability", "example", "varieties", "sources", "witnesses", "cooccurrences")
 
 
@@ -29,6 +35,8 @@ class Correction(NamedTuple):
     new_kind: str = ""
     sheet: str = ""
     """The edited sheet that it came from."""
+    translation: str = ""
+    """Of an example."""
     line: int = 0
 
     @property
@@ -37,11 +45,13 @@ class Correction(NamedTuple):
 
     @property
     def content(self) -> tuple[str, ...]:
-        return self[:6]
+        return *self[:6], self.translation
 
     @property
     def words(self) -> tuple[str, str]:
         """Those of the entry that it leads to."""
+        if self.action != "replace":
+            return self.dialect, self.standard
         return self.new_dialect or self.dialect, self.replacement or self.standard
 
     @property
@@ -56,16 +66,26 @@ _COLUMNS = Correction._fields[:-1]
 
 
 def _flaw(correction: Correction) -> str:
-    action, dialect, standard, replacement, new_dialect, kind = correction.content
+    action, dialect, standard, replacement, new_dialect, kind, translation = correction.content
     if action not in _ACTIONS:
         return f"{action!r} is no action. Use {', '.join(_ACTIONS)}."
     if not dialect or not standard:
         return "fill in both the dialect and the standard word."
-    if (action == "replace") != bool(replacement or new_dialect):
+    if action == "replace" and not (replacement or new_dialect):
         return (
-            "`replace`, and no other action, needs the right standard word in the column `replacement`, or the right "
-            "dialect word in `new_dialect`."
+            "`replace` needs the right standard word in the column `replacement`, or the right dialect word in "
+            "`new_dialect`."
         )
+    if action in (*MOVES, "lemma") and not replacement:
+        return f"`{action}` needs the {'lemma' if action == 'lemma' else 'other article'} in the column `replacement`."
+    surplus = {
+        "replacement": replacement and action in ("accept", "reject", "add", "classify", "hide", "show"),
+        "new_dialect": new_dialect and action != "replace",
+        "new_kind": kind and action in OF_ARTICLES,
+        "translation": translation and not replacement,
+    }
+    if column := next(filter(surplus.get, surplus), ""):
+        return f"this `{action}` takes nothing in the column `{column}`. Empty that cell, or choose another action."
     if kind not in KINDS and (kind or action == "classify"):
         return f"the column `new_kind` takes one of {', '.join(KINDS)}, not {kind!r}."
     return ""
@@ -74,8 +94,11 @@ def _flaw(correction: Correction) -> str:
 def read_corrections(path: Path) -> list[Correction]:
     corrections = []
     for line, row in read_log(path, _COLUMNS, _REQUIRED).records(_COLUMNS):
-        action, d, s, new_s, new_d, kind = (word_form(row.get(column, "")) for column in _COLUMNS[:-1])
-        corrections.append(Correction(action.lower(), d, s, new_s, new_d, kind.lower(), row.get("sheet", ""), line))
+        action, d, s, value, new_d, kind = (word_form(row.get(column, "")) for column in _COLUMNS[:6])
+        action, sheet = action.lower(), row.get("sheet", "")
+        value = nfc(row.get("replacement", "")) if action in _PROSE else value
+        translation = nfc(row.get("translation", "")) if action == "example" else ""  # Else it is a person's remark.
+        corrections.append(Correction(action, d, s, value, new_d, kind.lower(), sheet, translation, line))
         if flaw := _flaw(corrections[-1]):
             raise InputError(f"{path}, line {line}: {flaw}")
     return corrections
@@ -95,15 +118,17 @@ def stage_corrections(
     workspace.stage_lines(CORRECTIONS, _COLUMNS, [one[:-1] for one in added], amended, _REQUIRED, followers)
 
 
-def _targets(
-    correction: Correction, by_key: Mapping[tuple[str, str], Entry], is_kept: Callable[[Entry], bool]
-) -> list[Entry]:
+def matching(named: Key, keys: Collection[Key]) -> list[Key]:
+    if named in keys or not has_wildcard("".join(named)):
+        return [named] * (named in keys)
+    dialect, standard = map(matcher, named)
+    return [key for key in keys if dialect(key[0]) and standard(key[1])]
+
+
+def _targets(correction: Correction, by_key: Mapping[Key, Entry], is_kept: Callable[[Entry], bool]) -> list[Entry]:
     if correction.key in by_key:
         return [by_key[correction.key]]
-    if correction.action == "add" or not has_wildcard("".join(correction.key)):
-        return []
-    dialect, standard = map(matcher, correction.key)
-    matches = [entry for key, entry in by_key.items() if dialect(key[0]) and standard(key[1])]
+    matches = [] if correction.action == "add" else [by_key[key] for key in matching(correction.key, by_key)]
     # A replacement is kept whatever its score, so a pattern must not make one for each rejected candidate.
     return list(filter(is_kept, matches)) if correction.action == "replace" else matches
 
@@ -151,14 +176,14 @@ def corrected(
     corrections: Sequence[Correction],
     make: Callable[[str, str], Entry],
     is_kept: Callable[[Entry], bool],
-) -> tuple[list[Entry], Counter[str]]:
-    """The entries with their `status` set, in the order of the corrections, so that a later line wins.
+) -> tuple[list[Entry], Counter[str], dict[Key, Key]]:
+    """The entries with their `status` set, so that a later line wins. Also gives which one has replaced which.
 
     Links keep their scores. `make` describes a pair that `align` did not propose.
     """
     by_key = {entry.key: entry for entry in entries}
-    proposed, applied = set(by_key), Counter[str]()
-    for correction in corrections:
+    proposed, applied, successors = set(by_key), Counter[str](), dict[Key, Key]()
+    for correction in (line for line in corrections if line.action not in OF_ARTICLES):
         action, dialect, standard, replacement, new_dialect, *_, line = correction
         targets: Sequence[Entry | None] = _targets(correction, by_key, is_kept)
         if has_wildcard(dialect + standard if action == "add" else replacement + new_dialect):
@@ -173,9 +198,15 @@ def corrected(
                     del by_key[entry.key]  # It stands as if `align` had not guessed it.
                     proposed.remove(entry.key)
                 by_key[entry.key] = entry
+            if action == "replace":
+                successors[old.key if old else correction.key] = entry.key
             applied[action] += 1
-    return [
-        entry if key in proposed else entry._replace(status="added")
-        for key, entry in by_key.items()
-        if key in proposed or entry.status != "rejected"
-    ], applied
+    return (
+        [
+            entry if key in proposed else entry._replace(status="added")
+            for key, entry in by_key.items()
+            if key in proposed or entry.status != "rejected"
+        ],
+        applied,
+        successors,
+    )

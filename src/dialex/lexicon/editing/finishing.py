@@ -1,23 +1,27 @@
 """The lexicon: the aligner's candidates, with the corrections, cut by the threshold and the verdicts."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.writing import Writer, tsv
-from dialex.lexicon.articles.headwords import standard_word, with_headwords
+from dialex.grouping import grouped
+from dialex.lexicon.articles.headwords import standard_word
+from dialex.lexicon.articles.ids import Places, places_table, stored_places
 from dialex.lexicon.corpus.bitext import stored_corpus
-from dialex.lexicon.corpus.splits import stored_splits
-from dialex.lexicon.editing.corrections import corrected, stage_corrections, stored_corrections
-from dialex.lexicon.editing.edited_sheets import SheetRow, edits, read_sheet
+from dialex.lexicon.editing.article_edits import after_replacements, edited_articles
+from dialex.lexicon.editing.corrections import OF_ARTICLES, Correction, corrected, stage_corrections, stored_corrections
+from dialex.lexicon.editing.edited_sheets import edits
+from dialex.lexicon.editing.examples import credited, quotable, with_text
+from dialex.lexicon.editing.released import for_articles as for_articles
+from dialex.lexicon.editing.sheets import SheetRow, read_sheet
 from dialex.lexicon.entries.analysis import analyse
 from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.describing import described, with_groups
 from dialex.lexicon.learning import cut
-from dialex.lexicon.querying.untranslated import Untranslated, best_example, with_uses
 from dialex.lexicon.selecting import evidence_counts
 from dialex.lexicon.settings import Settings
 from dialex.text.sounds import Sounds
@@ -26,6 +30,7 @@ from dialex.workspace.folder import Workspace
 from dialex.workspace.names import (
     ADDED_EXAMPLES,
     CORRECTIONS,
+    IDS,
     LEXICON,
     PROPOSED,
     REJECTED,
@@ -34,8 +39,9 @@ from dialex.workspace.names import (
     SOUNDS,
     unedited,
 )
-from dialex.workspace.records import EVIDENCE, Entry, Pair, pair_table
+from dialex.workspace.records import EVIDENCE, Entry, Key, Pair, pair_table
 from dialex.workspace.settings import with_threshold
+from dialex.workspace.storing.tables import Table
 from dialex.workspace.verdicts import item_id, settled
 
 IDENTICAL = "the same on both sides"
@@ -66,44 +72,62 @@ def _stored_sides(workspace: Workspace) -> tuple[Side, Side]:
     )
 
 
-def _with_text(
-    workspace: Workspace, entries: Sequence[Entry], is_kept: Callable[[Entry], bool]
-) -> tuple[list[Entry], list[Pair]]:
-    """What corrections added takes its count and an example from the untranslated text. Also gives those examples.
-
-    A word's uses go to one reading only.
-    """
-
-    def is_bare(entry: Entry) -> bool:
-        return entry.status == "added" and not entry.example
-
-    uses, quoted = defaultdict[str, list[Pair]](list), dict[str, Pair]()
-    text = Untranslated(workspace, stored_splits(workspace)[0])
-    for word, row in text.uses({entry.key[0] for entry in entries if is_bare(entry)}):
-        uses[word].append(row)
-
-    taken = {e.key[0] for e in entries if e.key[0] in uses and e.example and not e.has_links and is_kept(e)}
-
-    def attested(entry: Entry) -> Entry:
-        if not is_bare(entry) or not (example := best_example(own := uses[entry.key[0]])):
-            return entry
-        entry = entry._replace(frequency=max(entry.frequency, len(own)))
-        if entry.key[0] in taken:
-            return entry
-        taken.add(entry.key[0])
-        quoted[example.id] = example
-        counted = entry if entry.count else with_uses(entry, own)
-        return counted._replace(example=example.id)
-
-    return list(map(attested, entries)), list(quoted.values())
+def _in_articles(entries: Mapping[Key, Entry], same: Container[Key], named: Container[Key]) -> dict[Key, Entry]:
+    """Of the `same` readings, only those that share a standard word with an entry, or that a correction names."""
+    words = {standard_word(entry) for key, entry in entries.items() if key not in same}
+    return {key: entry for key, entry in entries.items() if key in named or standard_word(entry) in words}
 
 
-def _with_articles(lexicon: list[Entry], same: list[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:
-    """Also gives those of the `same` readings that share a standard word with an entry."""
-    words, keys = set(map(standard_word, lexicon)), {entry.key for entry in lexicon}
-    same = [e for e in same if e.score >= settings.threshold and standard_word(e) in words and e.key not in keys]
-    headed = with_headwords(with_groups([*lexicon, *same]))
-    return headed[: len(lexicon)], headed[len(lexicon) :]
+class Finished(NamedTuple):
+    lexicon: list[Entry]
+    same: list[Entry]
+    rejected: list[Entry]
+    examples: list[Pair]
+    places: Places
+    applied: Counter[str]
+
+
+def _settings(workspace: Workspace) -> dict[str, Any]:
+    return dict(with_threshold(workspace.manifest["steps"]["align"]["settings"], workspace.settings("align")))
+
+
+def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
+    """The lexicon with these corrections."""
+    settings, judged = settings_in(_settings(workspace)), _with_verdicts(workspace)
+    learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
+
+    def added(dialect: str, standard: str) -> Entry:
+        return described(dialect, standard, *learnt(), score=1.0)
+
+    def is_kept(entry: Entry) -> bool:
+        status = judged(entry).status
+        return status not in REASONS if status else entry.score >= settings.threshold
+
+    proposed = workspace.entries(PROPOSED)
+    # A pair that a person puts in is an entry, though its sides are the same.
+    put_in = {line.result for line in lines if line.action in ("add", "replace")}
+    put_in |= {entry.key for entry in proposed if entry.is_same}
+    same = {entry.key: entry for entry in workspace.same_entries(SAME_PROPOSED) if entry.key not in put_in}
+    entries, applied, successors = corrected([*proposed, *same.values()], lines, added, is_kept)
+    apart = grouped(map(judged, entries), lambda entry: entry.key in same)
+    entries, examples = with_text(workspace, apart[False], is_kept)
+    # An edit must not be lost to a lower score. It is no verdict, so the entry passes the cut and gets no status.
+    named = {line.key for line in lines if line.action in OF_ARTICLES}
+    spared = {e.key for e in (*entries, *apart[True]) if named and e.key in named and not (e.status or is_kept(e))}
+    lexicon, rejected = cut(
+        [e._replace(status="accepted") if spared and e.key in spared else e for e in entries], settings
+    )
+    readings = [entry for entry in apart[True] if is_kept(entry) or entry.key in spared]
+    whole = {entry.key: entry for entry in (with_groups([*lexicon, *readings]) if readings else lexicon)}
+    whole |= {key: whole[key]._replace(status="") for key in spared}
+    lines, places = after_replacements(lines, stored_places(workspace), successors, whole)
+    edited = edited_articles(whole, lines, places, lambda entries: _in_articles(entries, same, named))
+    lexicon = [entry for key, entry in edited.entries.items() if key not in same]
+    shown = {entry.standard_article for entry in lexicon if not entry.hidden}
+    readings = [e for key, e in edited.entries.items() if key in same and e.standard_article in shown and not e.hidden]
+    readings += [entry for entry in apart[True] if entry.status == "rejected"]  # So that no gloss offers them.
+    examples += credited(workspace, edited.examples)
+    return Finished(lexicon, readings, rejected, examples, edited.places, applied + edited.applied)
 
 
 def _why_empty(counts: Mapping[str, int]) -> str:
@@ -119,23 +143,10 @@ def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
         return {}, {}
     if not workspace.file(PROPOSED).exists():
         raise WorkspaceError(f"{workspace.path} has lost its {PROPOSED}. Restore it, or run `dialex align` again.")
-    stored, judged = with_threshold(record["settings"], workspace.settings("align")), _with_verdicts(workspace)
-    settings = settings_in(stored)
-    learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
-
-    def added(dialect: str, standard: str) -> Entry:
-        return described(dialect, standard, *learnt(), score=1.0)
-
-    def is_kept(entry: Entry) -> bool:
-        status = judged(entry).status
-        return status not in REASONS if status else entry.score >= settings.threshold
-
-    entries, applied = corrected(workspace.entries(PROPOSED), stored_corrections(workspace), added, is_kept)
-    entries, examples = _with_text(workspace, entries, is_kept)
-    lexicon, rejected = cut(list(map(judged, entries)), settings)
-    lexicon, same = _with_articles(lexicon, workspace.same_entries(SAME_PROPOSED), settings)
+    stored = _settings(workspace)
+    lexicon, same, rejected, examples, places, applied = finished(workspace, stored_corrections(workspace))
     if not lexicon:
-        cause = "no entry reached the threshold" if entries else _why_empty(record["counts"])
+        cause = "no entry reached the threshold" if rejected else _why_empty(record["counts"])
         warn(f"The lexicon is empty: {cause}.")
     dropped = Counter(REASONS[entry.status] for entry in rejected)
     dropped[IDENTICAL] = record["dropped"]["entries"].get(IDENTICAL, 0)
@@ -148,9 +159,9 @@ def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
         "corrections": dict(applied),
         "counts": counts,
         "dropped": record["dropped"] | {"entries": dict((+dropped).most_common())},
-        "analysis": analyse(lexicon, settings.quartile_by == "standard"),
+        "analysis": analyse(lexicon, settings_in(stored).quartile_by == "standard"),
     }
-    files = {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected)}
+    files = {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected), IDS: places_table(places)}
     files |= {SAME: tsv(Entry._fields, same)} if same else {}
     files |= {ADDED_EXAMPLES: tsv(*pair_table(examples))} if examples else {}
     return files, {"steps": workspace.manifest["steps"] | {"align": record}}
@@ -172,7 +183,12 @@ def take_edits(workspace: Workspace, name: str) -> str:
 
     if not (both := versions(workspace, name, lambda file: read_sheet(file).rows, marks, foreignness)):
         return ""
-    if (found := edits(path, both[1], both[0])).refused:
+
+    def as_written() -> dict[Key, Entry]:
+        files = (workspace.store.file(own) for own in (unedited(name), SAME))
+        return {entry.key: entry for file in files if file.exists() for entry in Table(file).entries()}
+
+    if (found := edits(path, both[1], both[0], as_written, cache(lambda: quotable(workspace)))).refused:
         warn(f"{found.refusal(path)} {workspace.store.set_aside(name)}")
     stage_corrections(workspace, found.corrections, followers=[unedited(name)])
     return f"Your edits of {path} ({len(found.corrections):,}) are now in {CORRECTIONS}." * bool(found.corrections)

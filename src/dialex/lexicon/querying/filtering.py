@@ -1,10 +1,10 @@
 """The part of a lexicon that is to be exported, with the sentences and the sources that it rests on."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
@@ -22,7 +22,7 @@ from dialex.workspace.attribution import lexicon_sources
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
 from dialex.workspace.naming import named
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import NO_EXAMPLE, OWN_EXAMPLE, Entry, Pair
 from dialex.workspace.unpaired import listed_pairs
 
 _MOST_NAMED = 30
@@ -122,11 +122,18 @@ def _of_varieties(names: Sequence[str], pairs: Sequence[Pair], places: Places) -
     return [pair for pair in pairs if pair.variety in wanted or places.region_of(pair) in wanted]
 
 
+def _own_examples(workspace: Workspace, chosen: Iterable[Pair]) -> list[Pair]:
+    """Those that editors gave, unless they took them from another source or variety."""
+    origins = {("", ""), *((row.source, row.variety) for row in chosen)}
+    return [p for p in text_examples(workspace) if p.id.startswith(OWN_EXAMPLE) and (p.source, p.variety) in origins]
+
+
 def _tests(filters: Filters) -> dict[str, Callable[[Entry], bool]]:
     """What an entry must pass, by the reason for which it is dropped."""
     checked = filters.checked
     kinds, evidence = Wanted(kinds=filters.wanted.kinds), Wanted(evidence=filters.wanted.evidence)
     return {
+        "hidden": lambda entry: not entry.hidden,
         "of another kind": lambda entry: kinds.admits(entry.kind, entry.evidence),
         "of other evidence": lambda entry: evidence.admits(entry.kind, entry.evidence),
         "of another variety or source": lambda entry: entry.count > 0 or not filters.narrows,
@@ -153,8 +160,12 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
         names = {source["name"] for source in sources}
         inside = {row for row in part if row.source in names or not filters.sources}
         chosen.attested, chosen.sentences = ([row for row in own if row in inside] for own in rows[:2])
-        rivals = [*whole, *same_readings(workspace)]
-        shares = list(islice(narrowed(rivals, rows, inside, corpus, text, text_words(workspace)), len(whole)))
+        own = _own_examples(workspace, inside)
+        chosen.sentences, stays = [*chosen.sentences, *own], {NO_EXAMPLE, *(pair.id for pair in own)}
+        parts = narrowed([*whole, *same_readings(workspace)], rows, inside, corpus, text, text_words(workspace))
+        shares = [
+            p._replace(example=e.example) if e.example in stays else p for e, p in zip(whole, parts, strict=False)
+        ]
         chosen.entries, same = shares[: len(stored)], shares[len(stored) :]
     filters.wanted.check(Counter(entry.kind for entry in stored))
     for reason, passes in _tests(filters).items():
@@ -167,5 +178,5 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
         headed, count = headed_within(with_groups(chosen.in_articles), whole), len(chosen.entries)
         chosen.entries, chosen.same = headed[:count], headed[count:]
     if stored and not chosen.entries:
-        warn(f"No entry passes {filters}.")
+        warn(f"No entry passes {filters}." if str(filters) else "All articles are hidden.")
     return chosen

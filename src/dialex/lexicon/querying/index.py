@@ -48,7 +48,7 @@ def _packed(table: Mapping[str, Any]) -> Packed:
 
 
 def _tables(workspace: Workspace, bitext: str) -> Tables:
-    pairs, lexicon = workspace.pairs(bitext), workspace.entries()
+    pairs, lexicon = workspace.pairs(bitext), workspace.shown_entries()
     entries = [*lexicon, *workspace.same_entries()]
     words, by_outline = word_table(entries), defaultdict[str, list[int]](list)
     for key, word in words.items():

@@ -74,12 +74,11 @@ class _Shares:
         return _with_share(entry, chain(sure, seen, rest))
 
 
-def _with_details(entry: Entry, rows: Sequence[Pair], chosen: Container[Pair]) -> Entry:
-    """A list that is left out, perhaps since it may not be published, takes its definitions along."""
-    own = [dict(row.extra) for row in rows if row in chosen]
-    if len(own) == len(rows) and rows:
-        return entry
-    said: dict[str, Any] = {name: "; ".join(dict.fromkeys(row[name] for row in own if name in row)) for name in DETAILS}
+def _with_details(entry: Entry, own: Sequence[Pair], withheld: Container[tuple[str, str]]) -> Entry:
+    """A list that is left out, perhaps since it may not be published, takes its definitions along. An editor's stay."""
+    rows = [dict(row.extra) for row in own]
+    names = (name for name in DETAILS if any((name, part) in withheld for part in getattr(entry, name).split("; ")))
+    said: dict[str, Any] = {name: "; ".join(dict.fromkeys(row[name] for row in rows if name in row)) for name in names}
     return entry._replace(**said)
 
 
@@ -112,6 +111,8 @@ def narrowed(
     first, sentences = first_readings(entries), [row for row in rows.sentences if row in chosen]
     for word, row in text.uses(first if sentences else (), sentences):
         uses[word].append(row)
+    left_out = (row for row in rows.listed if row not in chosen)
+    withheld = {(name, part) for row in left_out for name, cell in row.extra for part in cell.split("; ")}
     quotable = {row.id for row in (*rows.pairs, *sentences) if row in chosen}
     for entry in entries:
         word, links = entry.key[0], linked.get(entry.key, [])
@@ -124,4 +125,4 @@ def narrowed(
         examples = (key for key in (entry.example, *(pair.id for pair in links)) if key in quotable)
         quoted = best_example(used) if entry.evidence != LINKED or is_usual else None
         part = part._replace(example=next(examples, quoted.id if quoted else ""))
-        yield _with_details(part, own, chosen) if entry.evidence == LISTED else part
+        yield _with_details(part, [row for row in own if row in chosen], withheld) if entry.evidence == LISTED else part

@@ -146,7 +146,7 @@ def regions(
         raise InputError("--alpha must lie between 0 and 1, such as 0.05.")
     found = Workspace.find(workspace)
     pairs = [pair for pair in found.pairs(found.step("align")["bitext"]) if pair.dialect and pair.standard]
-    entries, places = Wanted.of(kinds, evidence).in_lexicon(found.entries()), Places(pairs, groups, level)
+    entries, places = Wanted.of(kinds, evidence).in_lexicon(found.shown_entries()), Places(pairs, groups, level)
     if found.file(TEXT_WORDS).exists() or any(entry.evidence == LISTED and entry.varieties for entry in entries):
         if not pairs:
             raise InputError(

@@ -12,7 +12,7 @@ from dialex.lexicon.querying.untranslated import TextWord
 from dialex.text.normal import word_key
 from dialex.text.tokens import is_word
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import SAME_PROPOSED
+from dialex.workspace.names import SAME, SAME_PROPOSED
 from dialex.workspace.records import INFERRED, Entry
 
 
@@ -63,7 +63,10 @@ class Usage(NamedTuple):
 def same_readings(workspace: Workspace) -> list[Entry]:
     """All that are the same as in the standard, also of words that are never spelt otherwise and so have no article."""
     threshold = workspace.step("align")["settings"]["threshold"]
-    return [entry for entry in workspace.same_entries(SAME_PROPOSED) if entry.score >= threshold]
+    rejected = (
+        {e.key for e in workspace.entries(SAME) if e.status == "rejected"} if workspace.file(SAME).exists() else ()
+    )
+    return [e for e in workspace.same_entries(SAME_PROPOSED) if e.score >= threshold and e.key not in rejected]
 
 
 def usage_table(

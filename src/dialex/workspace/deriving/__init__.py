@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from dialex.errors import warn
+from dialex.errors import DialexError, unheard, warn
 from dialex.formats.writing import Writer, as_json, checksum_if_any, copy_of
 from dialex.text.normal import digest
 from dialex.workspace.deriving import bitext, row_edits
@@ -15,6 +16,7 @@ from dialex.workspace.names import (
     DERIVED,
     EDITABLE,
     GIVEN,
+    IDS,
     JUDGEMENTS,
     LEXICON,
     LOGS,
@@ -43,8 +45,7 @@ def take_edits(workspace: Workspace) -> None:
     if workspace.manifest["format"] < FORMAT:
         from dialex.workspace.deriving.migration import migrate
 
-        if migrate(workspace):
-            workspace.manifest["derived"] = {"lexicon": _stamp(workspace, "lexicon")}
+        migrate(workspace, _lexicon_editing().for_articles)
         workspace.write_draft()
     for name in EDITABLE:
         path, copy = store.file(name), unedited(name)
@@ -65,7 +66,7 @@ def _stamp(workspace: Workspace, part: str) -> str:
     aligned = workspace.manifest["steps"].get("align", {})
     if part == "lexicon":
         facts: object = aligned, threshold_in(workspace.settings("align")), workspace.codes
-        names = [PROPOSED, SAME_PROPOSED, CORRECTIONS]
+        names = [PROPOSED, SAME_PROPOSED, CORRECTIONS, IDS]
     else:
         facts = workspace.sources, aligned.get("bitext") == GIVEN, workspace.settings("mine")
         names = [ROW_EDITS, *(f"{source['folder']}/{name}" for source in workspace.sources for name in PAIRED_FILES)]
@@ -105,6 +106,20 @@ def _stage(workspace: Workspace, name: str, writer: Writer | None) -> None:
     workspace.manifest["written"] = {own: checksum for own, checksum in sorted(sums.items()) if checksum}
 
 
+def _stage_ids(workspace: Workspace, files: Mapping[str, Writer]) -> None:
+    """They are an original, but one that deriving adds to."""
+    if IDS in files:
+        workspace.manifest["written"][IDS] = workspace.checksum(IDS)
+        _stage(workspace, IDS, files[IDS])
+
+
+def keep_ids(workspace: Workspace) -> None:
+    """Before the candidates change. A reader's export may have given out ids that only the present ones give."""
+    if workspace.manifest["derived"].get("lexicon") != _stamp(workspace, "lexicon"):
+        with suppress(DialexError), unheard():
+            _stage_ids(workspace, _lexicon_editing().derived(workspace)[0])
+
+
 def derive(workspace: Workspace, part: str) -> None:
     """Stages the files of the bitext or the lexicon, unless they are up to date."""
     manifest = workspace.manifest
@@ -117,6 +132,7 @@ def derive(workspace: Workspace, part: str) -> None:
     files, changes = (bitext.derived if part == "bitext" else _lexicon_editing().derived)(workspace)
     for name in DERIVED[part]:
         _stage(workspace, name, files.get(name))
+    _stage_ids(workspace, files)
     manifest |= changes
     stamp = _stamp(workspace, part) * all(workspace.checksum(name) == known for name, known in read.items())
     manifest["derived"] = dict(sorted((manifest["derived"] | {part: stamp}).items()))

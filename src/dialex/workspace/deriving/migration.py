@@ -1,12 +1,12 @@
 """From formats 1 and 2, in which the bitext and the lexicon were their own originals."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from dialex.errors import warn
+from dialex.errors import DialexError, warn
 from dialex.formats.writing import TEMPORARY, Writer, checksum, checksum_if_any, checksum_of, copy_of, rendered, tsv
 from dialex.text.languages import language
 from dialex.workspace.deriving import row_edits
@@ -33,10 +33,11 @@ from dialex.workspace.names import (
 )
 from dialex.workspace.records import Entry, Pair, pair_table
 from dialex.workspace.storing.tables import Table
-from dialex.workspace.verdicts import item_id, settled, stored_rows
+from dialex.workspace.verdicts import settled, stored_rows
 
 _UNEDITED, _UNCORRECTED = "lexicon-unedited.tsv", "lexicon-uncorrected.tsv"
-_VERDICTS = {"": None, "judged right": True, "judged wrong": False}
+
+ForArticles: TypeAlias = Callable[[Workspace, list[Entry], list[Pair]], dict[str, Writer]]
 
 
 def lexicon_behind(workspace: Workspace, copy: Path) -> Path:
@@ -82,7 +83,7 @@ def _unrenamed(folder: Path) -> tuple[list[Path], dict[str, Path]]:
 
 
 class _Migration:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, for_articles: ForArticles) -> None:
         self.workspace, self.folder, self.manifest = workspace, workspace.path, workspace.manifest
         self.leftovers, self.unrenamed = _unrenamed(self.folder)
         self.before = dict(self.manifest.get("written", {}))
@@ -90,7 +91,7 @@ class _Migration:
             self.manifest |= read_manifest(self.unrenamed.pop(MANIFEST))
         self.written = dict(self.manifest.get("written", {}))
         self.files: dict[str, Writer | None] = {}
-        self.is_lexicon_current, self.notes = False, list[str]()
+        self.for_articles, self.notes = for_articles, list[str]()
 
     def table(self, name: str) -> Table:
         path = self.unrenamed.get(name, self.folder / name)
@@ -162,17 +163,20 @@ class _Migration:
             if read.get(name) == checksum(path):
                 read[name] = anew
 
+    def as_exported(self, unedited_entries: list[Entry]) -> tuple[list[Entry], list[Pair]]:
+        """Exports read the two tables as they were, edited or not."""
+        name = self.manifest["steps"]["align"]["bitext"]
+        pairs = self.pairs(name, [source for source in self.workspace.sources if table_of(source) == name])
+        with suppress(DialexError):
+            return self.table(LEXICON).entries() if self.table(LEXICON).path.exists() else unedited_entries, pairs
+        return unedited_entries, pairs
+
     def lexicon(self) -> None:
         record, has_copy = self.manifest["steps"]["align"], self.table(_UNEDITED).is_as_written
-        applied = record.get("read", {}).pop(CORRECTIONS, None)
+        record.get("read", {}).pop(CORRECTIONS, None)
         present = _UNEDITED if has_copy else LEXICON, REJECTED, _UNCORRECTED
         entries, *others = (self.table(name).entries() if self.table(name).path.exists() else [] for name in present)
-        right = settled(self.workspace, "words")
-        self.is_lexicon_current = applied == self.workspace.checksum(CORRECTIONS) and all(
-            right.get(item_id("words", *entry[:2])) == _VERDICTS[entry.status]
-            for entry in (*entries, *others[0])
-            if entry.status in _VERDICTS
-        )
+        self.files |= self.for_articles(self.workspace, *self.as_exported(entries))
         # With no copy to compare with, only a typed row shows as an edit.
         entries = [entry for entry in entries if entry.status or entry.score >= record["settings"]["threshold"]]
         if not has_copy and (self.folder / LEXICON).exists() and self.workspace.store.is_writer:
@@ -216,9 +220,8 @@ class _Migration:
             self.workspace.store.stage(path.relative_to(self.folder).as_posix(), None, checksum(path))
 
 
-def migrate(workspace: Workspace) -> bool:
-    """Stages the originals that format 3 has. True if the lexicon has all verdicts and corrections, and so may stay."""
-    (migration := _Migration(workspace)).run()
+def migrate(workspace: Workspace, for_articles: ForArticles) -> None:
+    """Stages the originals that format 3 has."""
+    (migration := _Migration(workspace, for_articles)).run()
     for note in migration.notes if workspace.store.is_writer else ():
         warn(note)
-    return migration.is_lexicon_current

@@ -106,6 +106,13 @@ class Table(NamedTuple):
         for line, row in rows:
             yield line, {column: one_line(cell) for column, cell in row.items()}
 
+    def columns(self, names: Sequence[str]) -> Sequence[Sequence[str]]:
+        """The rows, with just these cells."""
+        header, *written = self._as_written()
+        if header == list(names):
+            return written
+        return [[row[name] for name in names] for _, row in self.records(names)]
+
     def pair_records(self) -> Iterator[tuple[int, dict[str, str]]]:
         return self.records(["dialect", "standard"], PAIR_COLUMNS, with_others=True)
 

@@ -1,0 +1,66 @@
+"""The examples of entries that people have added or edited."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from dialex.lexicon.corpus.splits import stored_splits
+from dialex.lexicon.querying.untranslated import Untranslated, best_example, with_uses
+from dialex.text.normal import nfc
+from dialex.workspace.folder import Workspace
+from dialex.workspace.names import (
+    ADDED_EXAMPLES,
+    EXAMPLES,
+)
+from dialex.workspace.records import Entry, Pair
+from dialex.workspace.storing.tables import Table
+
+
+def with_text(
+    workspace: Workspace, entries: Sequence[Entry], is_kept: Callable[[Entry], bool]
+) -> tuple[list[Entry], list[Pair]]:
+    """What corrections added takes its count and an example from the untranslated text. Also gives those examples.
+
+    A word's uses go to one reading only.
+    """
+
+    def is_bare(entry: Entry) -> bool:
+        return entry.status == "added" and not entry.example
+
+    uses, quoted = defaultdict[str, list[Pair]](list), dict[str, Pair]()
+    text = Untranslated(workspace, stored_splits(workspace)[0])
+    for word, row in text.uses({entry.key[0] for entry in entries if is_bare(entry)}):
+        uses[word].append(row)
+
+    taken = {e.key[0] for e in entries if e.key[0] in uses and e.example and not e.has_links and is_kept(e)}
+
+    def attested(entry: Entry) -> Entry:
+        if not is_bare(entry) or not (example := best_example(own := uses[entry.key[0]])):
+            return entry
+        entry = entry._replace(frequency=max(entry.frequency, len(own)))
+        if entry.key[0] in taken:
+            return entry
+        taken.add(entry.key[0])
+        quoted[example.id] = example
+        counted = entry if entry.count else with_uses(entry, own)
+        return counted._replace(example=example.id)
+
+    return list(map(attested, entries)), list(quoted.values())
+
+
+def quotable(workspace: Workspace) -> dict[str, Pair]:
+    """By id, the sentences that entries may quote, as they were last written. This derives nothing."""
+    names = workspace.manifest["steps"]["align"]["bitext"], EXAMPLES, ADDED_EXAMPLES
+    files = (file for file in map(workspace.store.file, names) if file.exists())
+    return {pair.id: pair for file in files for pair in reversed(Table(file).pairs())}
+
+
+def credited(workspace: Workspace, own: Sequence[Pair]) -> list[Pair]:
+    """A person's example that has a side of a source's sentence is still owed to that source."""
+    tables = (EXAMPLES, workspace.manifest["steps"]["align"]["bitext"]) if own else ()
+    rows = (pair for name in tables if workspace.file(name).exists() for pair in reversed(workspace.pairs(name)))
+    sides = {side for pair in own for side in pair[1:3] if side}
+    known = {side: row for row in rows for side in map(nfc, row[1:3]) if side in sides}
+    origins = (known.get(pair.dialect) or known.get(pair.standard) or pair for pair in own)
+    return [
+        origin._replace(id=p.id, dialect=p.dialect, standard=p.standard) for p, origin in zip(own, origins, strict=True)
+    ]
