@@ -6,11 +6,13 @@ import shutil
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 
 import dialex
 import interface
 from conftest import contents, read_tsv, write_table
+from dialex.lexicon.editing.corrections import OF_ARTICLES
 from dialex.sample import sample_dumps
 from people import edit_table, edit_workbook, row_with
 
@@ -161,8 +163,11 @@ def test_the_workbooks_that_were_out_come_back(cli, stored):
     workbook.save("words.xlsx")
     assert cli.json("annotate", "import", "words.xlsx")["sheets"][0]["new"] == 10
     assert cli.json("correct", "lexicon.xlsx")["edits"] == []
-    edit_workbook("lexicon.xlsx", lambda rows: row_with(rows, "Deandl").update(dialect="Dirndl"))
+    pd.read_excel("lexicon.xlsx", engine="calamine").to_csv("saved.csv", index=False)
+    assert {edit["action"] for edit in cli.json("correct", "saved.csv", "--dry-run")["edits"]}.isdisjoint(OF_ARTICLES)
+    edit_workbook("lexicon.xlsx", lambda rows: row_with(rows, "Deandl").update(dialect="Dirndl", gender="n"))
     cli("correct", "lexicon.xlsx")
+    assert row_with(read_tsv(stored / "lexicon.tsv"), "Dirndl")["gender"] == "n"
     kept = {(row["dialect"], row["standard"]) for row in read_tsv(stored / "lexicon.tsv")}
     assert [dialect for dialect, standard in kept if standard == "Mädchen"] == ["Dirndl"]
     assert kept.isdisjoint(row[1:3] for row in sheet.values)

@@ -1,29 +1,28 @@
 """`correct`: take the edits of a sheet into `corrections.tsv`, and apply that with no new alignment."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dialex.errors import InputError, some, unheard, warn
+from dialex.errors import InputError, some, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_table, lasting_name
 from dialex.lexicon.editing.corrections import (
-    OF_ARTICLES,
     Correction,
     read_corrections,
     stage_corrections,
     stored_corrections,
 )
-from dialex.lexicon.editing.edited_sheets import edits, reconstructed
+from dialex.lexicon.editing.edited_sheets import edits
 from dialex.lexicon.editing.examples import quotable
-from dialex.lexicon.editing.finishing import finished
+from dialex.lexicon.editing.holding import lexicon_without, with_held
 from dialex.lexicon.editing.sheets import Sheet, SheetRow, named, read_sheet
-from dialex.workspace.deriving.migration import lexicon_as_written, lexicon_behind
+from dialex.workspace.deriving.migration import lexicon_as_written
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.names import CORRECTIONS, LEXICON, PROPOSED, SAME, SAME_PROPOSED
+from dialex.workspace.names import CORRECTIONS, LEXICON, SAME
 from dialex.workspace.naming import relative_way
 from dialex.workspace.outputs import edits_were_read
 from dialex.workspace.records import DETAILS, Entry, Key, frame_of
@@ -61,56 +60,6 @@ class Corrected:
 _TOLD = ("dialect", "standard", "kind", "lemma", *DETAILS, "example", "headword", "article", "hidden")
 
 
-def _without(found: Workspace, lines: Iterable[Correction]) -> dict[Key, Entry]:
-    """The articles' entries, if there were not these corrections."""
-    if not (left_out := set(lines)):
-        return {entry.key: entry for entry in (*found.entries(), *found.same_entries())}
-    with unheard():
-        made = finished(found, [line for line in stored_corrections(found) if line not in left_out])
-    return {entry.key: entry for entry in (*made.lexicon, *made.same) if entry.status != "rejected"}
-
-
-def _as_copied(found: Workspace, held: Sequence[SheetRow], before: Mapping[Key, Entry]) -> list[SheetRow]:
-    """A plain table's rows as it may have had them: `before` its own edits, or before anyone edited an article."""
-    unedited = _without(found, (one for one in stored_corrections(found) if one.action in ("classify", *OF_ARTICLES)))
-
-    def version(row: SheetRow, entries: Mapping[Key, Entry]) -> SheetRow:
-        return row._replace(cells=SheetRow.of(entries[row.key]).cells) if row.key in entries else row
-
-    return [*(version(row, before) for row in held), *(version(row, unedited) for row in held if row.key in unedited)]
-
-
-def _with_held(
-    found: Workspace,
-    path: Path,
-    sheet: Sheet,
-    own: Sequence[Correction],
-    before: Callable[[], Mapping[Key, Entry]],
-    complete: bool,
-) -> Sheet:
-    """With the rows that it had before it was edited. `own` are the lines from its earlier readings."""
-    candidates, lexicon = found.entries(PROPOSED), found.entries()
-    if same := {row.key for row in (*sheet.rows, *(sheet.held or ())) if row.key[0] == row.key[1]}:
-        candidates += [entry for entry in found.same_entries(SAME_PROPOSED) if entry.key in same]
-        lexicon += [entry for entry in found.same_entries() if entry.key in same]
-    if sheet.held is None and (behind := lexicon_behind(found, path)).exists():
-        return sheet._replace(held=read_sheet(behind).rows)
-    if sheet.held is None:
-        edited = {line.key for line in own if line.action not in ("add", *OF_ARTICLES)}
-        as_it_was = {entry.key: entry for entry in (*lexicon, *(one for one in candidates if one.key in edited))}
-        rows, held, doubted = reconstructed(path, sheet.rows, list(as_it_was.values()), candidates, complete)
-        if doubted := [row for row in doubted if row.key not in edited and row.key not in {one.result for one in own}]:
-            why = "It has none of their kind or evidence." if complete else "If you deleted them, add --complete."
-            warn(
-                f"{path} lacks {len(doubted):,} entries that it may never have held ({named(doubted)}). "
-                f"They stay. {why}"
-            )
-        return sheet._replace(rows=rows, held=_as_copied(found, held, before()) if held else [])
-    if sheet.held and {row.key for row in sheet.held}.isdisjoint(entry.key for entry in (*candidates, *lexicon)):
-        raise InputError(f"{path} shares no entry with {found.path}. Name the workspace that it is from with -w.")
-    return sheet
-
-
 def _no_longer_made(
     path: Path, sheet: Sheet, own: Sequence[Correction], made: Sequence[Correction], is_whole: bool
 ) -> list[Correction]:
@@ -137,8 +86,8 @@ def _read_back(found: Workspace, path: Path, complete: bool) -> tuple[Sheet, lis
     place = lasting_name(path).as_posix() if lasting_name(path) != path else relative_way(path, found.path)
     name, recorded = f"{place} {sheet.edition}".strip(), stored_corrections(found)
     own, tells = [line for line in recorded if line.sheet == name], sheet.held is not None
-    before = cache(lambda: _without(found, own))
-    sheet = _with_held(found, path, sheet, own, before, complete)
+    before = cache(lambda: lexicon_without(found, own))
+    sheet = with_held(found, path, sheet, own, before, complete)
     if (made := edits(path, sheet.rows, sheet.held or [], before, cache(lambda: quotable(found)))).refused:
         warn(made.refusal(path))
     gone, known = _no_longer_made(path, sheet, own, made.corrections, tells), {line.content for line in own}
@@ -171,7 +120,7 @@ def _tell_what_differs(path: Path, rows: Sequence[SheetRow], lexicon: Sequence[E
     """A row that is as it was exported is no edit, so it undoes nothing that was done elsewhere."""
     kinds = {entry.key: entry.kind for entry in lexicon}
     rows = [row for row in rows if dict(row.cells).get("status", "").lower() != "rejected"]
-    if absent := [row for row in rows if row.key not in kinds]:
+    if absent := [row for row in rows if row.key not in kinds and row.key[0] != row.key[1]]:
         warn(
             f"{len(absent):,} rows of {path} are not in the lexicon ({named(absent)}): another sheet, a correction, a "
             f"verdict or a later `align` took them out. To have one back, accept or add it in {CORRECTIONS}."

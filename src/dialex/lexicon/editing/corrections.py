@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
+from dialex.lexicon.articles.details import GRAMMAR
 from dialex.lexicon.selecting import has_wildcard, matcher
 from dialex.text.normal import nfc, word_form, word_key
 from dialex.workspace.folder import Workspace
@@ -140,7 +141,9 @@ def _in_place_of(old: Entry, new: Entry) -> Entry:
         kept: Sequence[str] = (*_SUPPORT, "evidence")
     else:
         kept = (*_SUPPORT, *DETAILS) if stays[0] or (stays[1] and old.evidence == LISTED) else ()
-    new = new._replace(**{field: getattr(old, field) for field in kept})
+    # The grammar of a new standard word is its own, unless a list gave it.
+    is_tagged = new.pos and old.evidence != LISTED
+    new = new._replace(**{field: getattr(old, field) for field in kept if not (is_tagged and field in GRAMMAR)})
     return new if stays[0] or old.evidence == LINKED else new._replace(example="")
 
 
@@ -165,6 +168,7 @@ def _changes(
         if standard != known.standard:  # Another case may make another word of it.
             described = make(dialect, standard)
             new = new._replace(lemma=described.lemma, is_name=described.is_name, kind=described.kind)
+            new = new._replace(pos=described.pos, gender=described.gender) if described.pos else new
     else:
         new = make(dialect, standard)._replace(evidence=LISTED)
         new = _in_place_of(old, new) if old and old is not known else new

@@ -16,6 +16,7 @@ from dialex.lexicon.editing.article_edits import after_replacements, edited_arti
 from dialex.lexicon.editing.corrections import OF_ARTICLES, Correction, corrected, stage_corrections, stored_corrections
 from dialex.lexicon.editing.edited_sheets import edits
 from dialex.lexicon.editing.examples import credited, quotable, with_text
+from dialex.lexicon.editing.grammar import by_standard_form, tagged_like
 from dialex.lexicon.editing.released import for_articles as for_articles
 from dialex.lexicon.editing.sheets import SheetRow, read_sheet
 from dialex.lexicon.entries.analysis import analyse
@@ -96,18 +97,20 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
     settings, judged = settings_in(_settings(workspace)), _with_verdicts(workspace)
     learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
 
+    proposed, proposed_same = workspace.entries(PROPOSED), workspace.same_entries(SAME_PROPOSED)
+    tagged = cache(lambda: by_standard_form([*proposed, *proposed_same]))
+
     def added(dialect: str, standard: str) -> Entry:
-        return described(dialect, standard, *learnt(), score=1.0)
+        return tagged_like(described(dialect, standard, *learnt(), score=1.0), tagged())
 
     def is_kept(entry: Entry) -> bool:
         status = judged(entry).status
         return status not in REASONS if status else entry.score >= settings.threshold
 
-    proposed = workspace.entries(PROPOSED)
     # A pair that a person puts in is an entry, though its sides are the same.
     put_in = {line.result for line in lines if line.action in ("add", "replace")}
     put_in |= {entry.key for entry in proposed if entry.is_same}
-    same = {entry.key: entry for entry in workspace.same_entries(SAME_PROPOSED) if entry.key not in put_in}
+    same = {entry.key: entry for entry in proposed_same if entry.key not in put_in}
     entries, applied, successors = corrected([*proposed, *same.values()], lines, added, is_kept)
     apart = grouped(map(judged, entries), lambda entry: entry.key in same)
     entries, examples = with_text(workspace, apart[False], is_kept)

@@ -1,10 +1,26 @@
 """What follows for an entry from a person's lemma, part of speech or kind."""
 
+from collections.abc import Iterable, Mapping
+
 from dialex.text.normal import word_key
 from dialex.text.word_classes import word_class
 from dialex.workspace.records import Entry
 
 _NOUNS = {"NOUN", "PROPN", ""}
+
+
+def by_standard_form(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """For each form and lemma, the best attested entry that has a part of speech."""
+    ranked = sorted((entry for entry in entries if entry.pos), key=lambda entry: (entry.count, entry.score))
+    return {e.lemma: e._replace(label="") for e in ranked} | {entry.standard: entry for entry in ranked}
+
+
+def tagged_like(new: Entry, known: Mapping[str, Entry]) -> Entry:
+    """No tagger has seen a pair that a person adds. With no part of speech, it would make a homograph of its word."""
+    if not (like := known.get(new.standard) or known.get(new.lemma)):
+        return new
+    label = like.label if new.standard in known else ""
+    return with_pos(new, like.pos)._replace(lemma=like.lemma, gender=like.gender, label=label)
 
 
 def with_lemma(entry: Entry, lemma: str) -> Entry:

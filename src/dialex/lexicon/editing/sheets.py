@@ -1,6 +1,6 @@
 """The rows of an exported spreadsheet or of `lexicon.tsv`, and which of their cells a person has changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from dialex.formats.spreadsheets import FORMULA_START
 from dialex.formats.tables import is_workbook, read_columns
 from dialex.formats.word_lists import words_of_row
 from dialex.text.normal import digest, nfc, one_line, word_form, word_key, xml_safe
+from dialex.text.word_classes import name_of
 from dialex.workspace.records import DECIMALS, DETAILS, KINDS, Entry, Key
 from dialex.workspace.storing.tables import TRUTH
 
@@ -41,6 +42,10 @@ def _plain(value: object) -> str:
     with suppress(ValueError):
         return f"{float(TRUTH.get(text.lower(), text.replace(',', '.'))):.{DECIMALS}f}"
     return text
+
+
+_MEANINGS: dict[str, Callable[[str], object]] = {"pos": name_of, "hidden": truth_of}
+"""An export writes these otherwise than lexicon.tsv does."""
 
 
 def _mark(text: str) -> str:
@@ -81,10 +86,14 @@ class SheetRow(NamedTuple):
 
         def is_changed(column: str, cell: str) -> bool:
             if column in cells:
-                return cell != cells[column] and _plain(cell) != _plain(cells[column])
+                meant = _MEANINGS.get(column, _plain)
+                return cell != cells[column] and meant(cell) != meant(cells[column])
             if mark := marks.get(_mark(column)):
                 return mark != _mark(_plain(cell))
-            return bool(cell) and (not old or column not in _OURS or column in _NOT_ALWAYS_THERE)
+            if not old or column not in _OURS or column in _NOT_ALWAYS_THERE:
+                return bool(cell)
+            # lexicon.tsv never had the column. A workbook of format 2 had, and does not tell with what.
+            return bool(cell) and column in EDITABLE and "example" in cells
 
         return {
             column: cell for column, cell in self.cells if column not in _READ_BACK[:3] and is_changed(column, cell)
