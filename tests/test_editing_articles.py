@@ -262,9 +262,9 @@ def test_an_export_saved_as_a_plain_table_gives_only_its_edits(filters):
     check_edits()
 
 
-@pytest.mark.filterwarnings("ignore:The dictionary quotes")
 def test_a_hidden_article_is_in_no_output_until_it_is_shown_again(cli, folder):
     edited(Hütte={"hidden": "yes", "dialect_example": None, "standard_example": None}, Joor={"hidden": 1})
+    cli("sources", "survey", "--licence", "CC0")
     for format in set(OF_LEXICON) - {"xlsx"}:
         assert dialex.export(format, f"all/{format}").dropped == {"hidden": 2}
     dialex.write_report(path="all/report.html")
