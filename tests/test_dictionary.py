@@ -17,6 +17,7 @@ from dialex.dictionary.tables import LAYOUTS
 from dialex.formats.writing import checksum
 from dialex.text.normal import pair_id
 from dialex.text.word_classes import NAMES
+from editors import edited, houses, now
 from lexicons import cats, entry, squares, stated, tagged
 from pages import DESKTOP, LOOKS, MARKUP, PHONE, drawn, faults, texts, uri
 
@@ -186,6 +187,38 @@ def test_each_article_has_an_address_and_back_returns_to_the_search(site, visit)
     assert texts(visit("#browse=constructor&dialect=&n=%"), "main h1") == ["Chatzebuech"]
 
 
+def test_a_link_outlasts_a_new_headword_and_a_merge_and_the_new_headword_is_found(visit):
+    houses()
+    before = now("article")
+    edited(Huus={"headword": "Hûs"}, bliibed={"headword": "bliibe"}, Hütte={"headword": "Hüttli"})
+    edited(Hütte={"article": before["Huus"]})
+    dialex.export("html", "site")
+    for address in (f"#dialect=Huus&id={before['Huus']}", f"#id={before['Hütte']}", "#dialect=Huus", "#q=hûs"):
+        assert headwords(visit(address)) == ["Hûs"], address
+    assert glossed(search(visit(), "bliibe Joor")) == ["bliibe: bleiben 1", "Joor: Jahr 1"]
+    found = dialex.lookup("Bliibe", by="dialect")
+    assert (found.how, [article.headword for article in found.articles]) == ("exact", ["bliibe"])
+
+
+def test_a_hidden_article_is_found_nowhere(visit):
+    houses()
+    own = now("article")["Hütte"]
+    edited(Hütte={"hidden": True})
+    dialex.export("html", "site")
+    assert not any(headwords(visit(address)) for address in (f"#id={own}", "#dialect=Hütte", "#q=Hütte"))
+    assert [dialex.lookup(query).matches for query in ("Hütte", "Hütt*", "Hüttee")] == [[], [], []]
+
+
+@pytest.mark.slow
+def test_an_address_of_the_last_release_opens_its_article_whatever_heads_it_now(visit):
+    shutil.copytree(Path(__file__).with_name("released") / "26202c3/bar-de", "bar-de")
+    with open("bar-de/corrections.tsv", "a") as file:
+        file.write("headword\tJoa\tJahr\tGaudi\nheadword\tGaudi\tSpaß\tJoa\n")
+    dialex.export("html", "site")
+    assert [texts(visit(f"#dialect={word}"), ".meaning a") for word in ("Joa", "Gaudi")] == [["Jahr"], ["Spaß"]]
+    assert headwords(visit("#dialect=Joa")) == ["Gaudi"]
+
+
 def test_the_linked_one_of_two_equal_words_is_marked(site, visit):
     assert visit("#dialect=de").inner_html(".example p") == "de Maa vo <mark>de</mark> Frau"
 
@@ -206,7 +239,7 @@ def test_a_to_z_reaches_every_article_of_a_lexicon_in_many_files(visit, monkeypa
     page.goto("about:blank")
     page.on("request", lambda request: requests.append(request.url.rpartition("/")[2].partition("-")[0]))
     assert headwords(visit("#dialect=z129")) == ["z129"]
-    assert sorted(requests) == ["dialect", "entries", "index.html", "words"]
+    assert sorted(requests) == ["addresses", "dialect", "entries", "index.html", "words"]
     search(page, "b*").focus("button")
     page.keyboard.press("Enter")
     page.wait_for_url("**shown=60")

@@ -78,10 +78,11 @@ const Search = (() => {
     return all;
   }
 
-  // The articles at an address. Its id decides. Without a known one, the headword does, which may since have become
-  // a mere spelling or form.
+  // The articles at an address. Its id decides, or what it was when it was published. Or else the headword does, which
+  // may since have become a mere spelling or form.
   async function addressed(state) {
-    const known = state.get("id") && (await Store.row("addresses", state.get("id"))), side = SIDES.find((name) => state.get(name));
+    const side = SIDES.find((name) => state.get(name)), published = side && `${side}=${state.get(side)}${state.has("n") ? `&n=${state.get("n")}` : ""}`;
+    const address = state.get("id") || published, known = address && (await Store.row("addresses", address));
     if (known) return [{ side: SIDES[known.side], id: known.position, article: (await Store.rows(SIDES[known.side], [known.position]))[0] }];
     if (!side) return [];
     const headword = state.get(side), hits = (await having(headword)).filter((hit) => hit.sides.includes(side));

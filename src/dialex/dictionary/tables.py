@@ -3,6 +3,7 @@
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from dialex.dictionary.addresses import addresses
 from dialex.dictionary.origins import source_label
 from dialex.dictionary.quoting import marks, quoted
 from dialex.dictionary.spelling import glossing_rules, spelling_rules
@@ -85,11 +86,7 @@ class Tables:
             warn(f"No word is marked in the examples, and the search forgives less. {error}")
             self._marks, self._sounds, self.rows["usage"] = {}, {}, []
         self.rows["entries"] = list(self._entries())
-        self.rows["addresses"] = keyed_rows(
-            (article.id, side, position)
-            for side, by in enumerate(OTHER)
-            for position, article in enumerate(self.both.articles[by])
-        )
+        self.rows["addresses"] = keyed_rows(addresses(self._workspace, self.both))
         self.rows |= {by: [self._article(article, by) for article in self.both.articles[by]] for by in OTHER}
         self.rows["examples"] = [
             (

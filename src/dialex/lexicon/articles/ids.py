@@ -17,7 +17,7 @@ PREFIXES = "d", "s"
 """Of the articles of the dialect and of the standard."""
 
 GUIDS = uuid.uuid5(uuid.NAMESPACE_URL, "dialex:lift")
-PUBLISHED_COLUMNS = "id", "tei", "lift"
+PUBLISHED_COLUMNS = "id", "tei", "lift", "page"
 
 is_article_id = re.compile(f"{PREFIXES[0]}[0-9a-f]{{15}}").fullmatch
 

@@ -141,10 +141,11 @@ def _ids(workspace: Workspace, entries: Sequence[Entry], pairs: Collection[Pair]
     for side, articles in enumerate(sides):
         for position, (article, number, own) in enumerate(zip(articles, numbers[side], ids[side], strict=True)):
             guid = uuid.uuid5(GUIDS, "\t".join([*tags, article.headword, *[article.lemma, str(number)] * bool(number)]))
-            rows.append((own, f"e{position + 1}", "" if side else f"{article.headword}{number or ''}_{guid}"))
+            page = f"{'standard' if side else 'dialect'}={article.headword}" + f"&n={number}" * bool(number)
+            rows.append((own, f"e{position + 1}", "" if side else f"{article.headword}{number or ''}_{guid}", page))
             for place, home in enumerate(_senses(article, homes[1 - side]), 1):
                 in_lift = "" if side else str(uuid.uuid5(guid, f"{sides[1][home].lemma}\t{numbers[1][home]}"))
-                rows.append((f"{own}.{ids[1 - side][home]}", f"e{position + 1}.{place}", in_lift))
+                rows.append((f"{own}.{ids[1 - side][home]}", f"e{position + 1}.{place}", in_lift, ""))
     places: Places = {e.key: Place(ids[0][homes[0][e][0]], ids[1][homes[1][e][0]]) for e in entries if homes[0][e]}
     return {IDS: places_table(places), PUBLISHED_IDS: tsv(PUBLISHED_COLUMNS, rows)}
 
