@@ -5,6 +5,7 @@ from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import dialex
+from dialex.errors import InputError
 
 from . import options
 from .options import SOURCE, Encoding, WorkspaceFolder, argument, flag
@@ -51,12 +52,17 @@ def align(
     infer: Annotated[
         bool | None, flag("--infer/--no-infer", "Make entries from untranslated text. Default: yes.")
     ] = None,
+    tagger: Annotated[str | None, flag("--tagger NAME", "A spaCy pipeline for the standard, or its folder.")] = None,
+    no_tagger: Annotated[bool, flag("--no-tagger", "Leave out parts of speech, genders and labels.")] = False,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Make a lexicon of sentence pairs, untranslated text and word lists."""
-    aligned = dialex.align(**call.flags, progress=call.progress)
+    if tagger and no_tagger:
+        raise InputError("--tagger and --no-tagger don't go together. Leave out one of the two.")
+    flags: dict[str, Any] = {name: value for name, value in call.flags.items() if name != "no_tagger"}
+    aligned = dialex.align(**flags | ({"tagger": False} if no_tagger else {}), progress=call.progress)
     call.end_if_json({"workspace": str(aligned.workspace.path), **aligned.record})
     show_aligned(aligned)
     show_analysis(aligned.record["analysis"])
@@ -70,10 +76,12 @@ def align_again(workspace: Path) -> str:
     """The command with the settings that made the workspace's lexicon."""
     from dialex.lexicon.aligning.awesome import LAYER
     from dialex.neural.loading import MBERT
+    from dialex.tagging.taggers import BUILT_IN, NONE
     from dialex.workspace.folder import Workspace
 
     record = Workspace(workspace).manifest["steps"]["align"]
     settings, aligner = record["settings"], record["models"].get("aligner", {"name": MBERT, "layer": LAYER})
+    tagger = settings.get("tagger", BUILT_IN)
     flags = {
         "--paper" if settings["paper"] else f"--method {settings['method']}": True,
         f"--threshold {settings['threshold']}": True,
@@ -81,6 +89,7 @@ def align_again(workspace: Path) -> str:
         f"--layer {aligner['layer']}": aligner["layer"] != LAYER,
         "--keep-identical": settings["keep_identical"],
         "--no-infer": not settings.get("infer", True),
+        "--no-tagger" if tagger == NONE else f"--tagger {quote(tagger)}": tagger != BUILT_IN,
         "--quartile-by standard": settings["quartile_by"] == "standard",
     }
     return " ".join(["align", *(flag for flag, is_used in flags.items() if is_used)])

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _LIBRARIES = (
     *("anyascii", "babel", "icu4py", "mwparserfromhell", "numba", "numpy", "opencc", "py3langid", "rapidfuzz"),
-    *("regex", "sacremoses", "scipy", "simplemma", "somajo", "transformers", "wordfreq"),
+    *("regex", "HanTa", "pymorphy3", "sacremoses", "scipy", "simplemma", "somajo", "transformers", "wordfreq"),
 )
 
 
@@ -43,7 +43,7 @@ def _library_versions() -> list[str]:
     specs = filter(None, map(find_spec, _LIBRARIES))
     homes = {Path(package).parent for spec in specs for package in spec.submodule_search_locations or ()}
     records = {path.name.lower() for home in homes for path in home.glob("*-info")}
-    return sorted(record for record in records if record.partition("-")[0] in _LIBRARIES)
+    return sorted(record for record in records if record.partition("-")[0] in map(str.lower, _LIBRARIES))
 
 
 @cache

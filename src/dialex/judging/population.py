@@ -74,7 +74,8 @@ def evidence_in(stratum: str) -> str:
 
 def _word(entry: Entry, evidence: str) -> Item:
     stratum = f"quartile {entry.quartile}" if evidence == LINKED else evidence
-    return Item(item_id("words", *entry[:2]), *entry[:3], stratum, "", None, entry.example, entry.kind, evidence)
+    pair, standing = entry[:2], entry._replace(evidence=evidence).standing
+    return Item(item_id("words", *pair), *pair, standing, stratum, "", None, entry.example, entry.kind, evidence)
 
 
 def _words(workspace: Workspace) -> list[Item]:

@@ -87,7 +87,7 @@ def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list
 
     def is_kept(entry: Entry) -> bool:
         return entry.status in ("accepted", "added", "judged right") or (
-            not entry.status and entry.score >= settings.threshold
+            not entry.status and entry.standing >= settings.threshold
         )
 
     by_standard = settings.quartile_by == "standard"

@@ -1,6 +1,7 @@
 """`align`: from pairs, text and word lists to a workspace's word links and lexicon."""
 
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from dialex.errors import InputError, warn
@@ -17,6 +18,7 @@ from dialex.lexicon.staging import stage_alignment
 from dialex.neural.loading import MBERT
 from dialex.parallel.shards import remove_shards
 from dialex.progress import Progress, silent
+from dialex.tagging.taggers import BUILT_IN, setting_for
 from dialex.text.languages import language
 from dialex.workspace.folder import Where, Workspace, known_codes
 from dialex.workspace.manifest import AlignRecord, has_pairs
@@ -110,6 +112,7 @@ def align(
     keep_identical: bool = False,
     quartile_by: Literal["dialect", "standard"] = "dialect",
     infer: bool | None = None,
+    tagger: str | Path | bool | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     add: bool = False,
@@ -154,6 +157,8 @@ def align(
             settings, model, layer = _with_aligner_of(earlier, settings, method, model, layer)
         chosen = _with_held(asdict(settings), earlier, threshold is not None, is_carried)
         chosen["infer"] = bool(not is_carried or earlier.get("infer", True) if infer is None else infer)
+        carried = earlier.get("tagger", BUILT_IN) if is_carried else BUILT_IN
+        chosen["tagger"] = carried if tagger is None else setting_for(tagger)
         if settings.method != "spelling":
             chosen |= {"model": model or MBERT, "layer": LAYER if layer is None else layer}
         stage_alignment(target, table, chosen, bitext is not None and not add, (jobs, cluster, progress))

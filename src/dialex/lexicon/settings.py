@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
+from dialex.tagging.taggers import BUILT_IN
 from dialex.workspace.records import Key
 
 Method: TypeAlias = Literal["hybrid", "spelling", "awesome"]
@@ -17,6 +18,7 @@ class Settings:
     keep_identical: bool = False
     quartile_by: Literal["dialect", "standard"] = "dialect"
     infer: bool = True
+    tagger: str = BUILT_IN
 
 
 class Said(NamedTuple):

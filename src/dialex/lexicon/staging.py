@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import IO, Any, NamedTuple
+from itertools import chain
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from dialex.errors import warn
 from dialex.formats.writing import Writer, as_json, tsv
@@ -15,10 +16,13 @@ from dialex.lexicon.learning import Learning, learn
 from dialex.lexicon.settings import Said
 from dialex.lexicon.sourcing import adding
 from dialex.lexicon.sourcing.unused import dropped_rows, used_sources
+from dialex.lexicon.tagging.carrying import votes_in, with_tags
+from dialex.lexicon.tagging.contexts import of_links, of_uses
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
-from dialex.parallel.shards import passes_in
+from dialex.parallel.shards import Passes, passes_in
 from dialex.progress import Progress
-from dialex.text.languages import UNKNOWN
+from dialex.tagging.taggers import tagger_of
+from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import word_key
 from dialex.text.standard import standard_of
 from dialex.workspace.deriving.bitext import input_ids
@@ -37,6 +41,9 @@ from dialex.workspace.names import (
 from dialex.workspace.records import Entry, Pair, by_linked_key, pair_table
 from dialex.workspace.unpaired import unpaired_in
 from dialex.workspace.verdicts import latest, settled, stored_answers
+
+if TYPE_CHECKING:
+    from dialex.lexicon.widening import Widened
 
 _Links = list[tuple[int, int]]
 _UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in --languages bar de."
@@ -63,6 +70,19 @@ def _said_in(workspace: Workspace) -> Said:
     return Said(settled(workspace, "words"), held)
 
 
+def _tagged(learning: Learning, text: Sequence[Row], standard: Language, setting: str, passes: Passes) -> "Widened":
+    if not (tagger := tagger_of(standard, setting)):
+        return learning.whole
+    whole, entries = learning.whole, [*learning.whole.entries, *learning.whole.same]
+    contexts = chain(
+        of_links(entries, learning.corpus.rows, learning.links, whole.splits), of_uses(entries, text, whole.splits[0])
+    )
+    tagged = with_tags(
+        entries, votes_in(contexts, standard, setting, passes.workers, passes.progress), standard, tagger
+    )
+    return whole._replace(entries=tagged[: len(whole.entries)], same=tagged[len(whole.entries) :])
+
+
 def stage_alignment(
     target: Workspace,
     table: str,
@@ -81,6 +101,7 @@ def stage_alignment(
     if not standard_of(target.standard).has_dictionary:
         name, known = target.standard.name, target.standard.code != UNKNOWN
         warn(f"There is no dictionary for {name}, so each word is its own lemma." if known else _UNNAMED)
+    tagger = None if settings.paper else tagger_of(target.standard, settings.tagger)
     sides, tokenised = (target.dialect, target.standard), [s["name"] for s in sources if s["tokenised"]]
     record = {
         "settings": {name: value for name, value in chosen.items() if name not in ("model", "layer")},
@@ -105,6 +126,8 @@ def stage_alignment(
         repeated = [row for row, pair in zip(rows, pairs, strict=True) for _ in range(pair.repeats - 1)]
         jobs = passes.workers.jobs
         learning = learn([*rows, *repeated], sides, settings, aligner, words, progress, said, jobs, unpaired, text)
+        if tagger:
+            learning = learning._replace(whole=_tagged(learning, text, target.standard, settings.tagger, passes))
     learning.counts.update(+aligner.counts if aligner else {})
     taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
     if "threshold_from" in chosen and learning.counts.get("judgements_used") != taught:

@@ -1,7 +1,7 @@
 """Widen a lexicon of linked entries by word lists and untranslated text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from dialex.text.normal import script_of
 from dialex.text.sounds import Sounds
 from dialex.text.standard import standard_of
 from dialex.text.tokens import is_word
-from dialex.workspace.records import LISTED, Entry, Key, Pair
+from dialex.workspace.records import DECIMALS, LISTED, Entry, Key, Pair
 from dialex.workspace.unpaired import Unpaired
 
 _TELLING_TEXT, _STANDARD_TEXT = 200, 0.96  # Running words, and the share of them that stand for themselves.
@@ -55,7 +55,7 @@ def _known(linked: Candidates, listed: Sequence[Pair]) -> Known:
 
 def _is_sure(entry: Entry) -> bool:
     """By the default threshold, so that the scores do not depend on the one that cuts them."""
-    return entry.score >= Settings.threshold
+    return entry.standing >= Settings.threshold
 
 
 def evidence_in(
@@ -88,6 +88,17 @@ def _warn_of_misfit(words: Sequence[tuple[str, int, str]], evidence: Evidence, s
         )
 
 
+def _with_uses(linked: Sequence[Entry], uses: Uses) -> Iterator[Entry]:
+    """A word's uses in the text support its sure readings, in the measure of their links."""
+    links = defaultdict[str, float](lambda: 1)
+    for entry in linked:
+        links[entry.key[0]] += entry.support
+    for entry in linked:
+        number = uses.numbers.get(word := entry.key[0]) if _is_sure(entry) else None
+        gain = 0 if number is None else float(uses.weights[number]) / links[word]
+        yield entry._replace(support=round(entry.support * (1 + gain), DECIMALS)) if gain else entry
+
+
 def _with_inferred(linked: Iterable[Entry], inferred: Iterable[Entry], held: Container[Key]) -> list[Entry]:
     """A link that is too weak for an entry gives way, unless people have spoken of it."""
     found = {entry.key: entry for entry in linked}
@@ -117,7 +128,7 @@ def widened(
         inferred = Inferred(evidence, readings, sides := (sides[0].of_text(evidence.uses.text), sides[1]))
         sounds, words = Sounds.learn([*taught, *inferred.sure_keys()]), list(inferred.words())
         _warn_of_misfit(words, evidence, sides[1].language)
-        entries = _with_inferred(entries, inferred.entries(sounds, said.held), said.held)
+        entries = _with_inferred(_with_uses(entries, evidence.uses), inferred.entries(sounds, said.held), said.held)
         attested = inferred.attested({key_of(row)[0] for row in listed})
     else:
         sounds = Sounds.learn(taught) if listed else linked.sounds

@@ -71,7 +71,8 @@ class Standard:
             from simplemma.strategies import DefaultDictionaryFactory
 
             whole = DefaultDictionaryFactory().get_dictionary(self.language.tag)
-            return Packed(zip(keys := list(whole), map(whole.__getitem__, keys), strict=True))
+            # The Dutch dictionary marks the parts of a lemma, as in `op_richten`.
+            return Packed((form, whole[form] if "_" in form else whole[form].replace("_", "")) for form in whole)
 
         return prepared(f"dictionary-{self.language.tag}", None, unpacked) if self.has_dictionary else Packed(())
 
@@ -107,6 +108,21 @@ class Standard:
         """0, `IN_DICTIONARY` or `LEMMA`. With no dictionary, every word counts as listed."""
         bases = self.lemma_keys(key)
         return LEMMA if key in bases else IN_DICTIONARY * (bool(bases) or not self.has_dictionary)
+
+    def is_lemma(self, word: str) -> bool:
+        """In this very case."""
+        return bool(self.lemmas.get(word) == word)
+
+    @cached_property
+    def _outdated_words(self) -> frozenset[str]:
+        return prepared(f"outdated-{self.language.tag}", None, lambda: self.in_use().outdated)
+
+    def current(self, lemma: str) -> str:
+        """In today's orthography: the dictionary and older taggers have `Fluß`."""
+        if (small := lemma.lower()) == lemma.casefold():
+            return lemma
+        is_outdated = not self._outdated_words.isdisjoint([small, *(last for _, last in self.cuts(small))])
+        return "".join(c.casefold() if c.islower() else c for c in lemma) if is_outdated else lemma
 
     def case(self, key: str) -> int:
         """`SMALL`, `CAPITAL`, their sum or 0, by its lemmas. The dictionary also has words that begin a sentence."""

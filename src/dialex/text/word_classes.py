@@ -24,6 +24,7 @@ NAMES = {
     "X": "other",
 }
 GENDERS = {"m": "masculine", "f": "feminine", "n": "neuter", "c": "common"}
+_FAMILIES = {"AUX": "VERB", "PROPN": "NOUN", "DET": "PRON", "NUM": "ADJ", "ADV": "ADJ", "PART": "ADJ", "SCONJ": "CCONJ"}
 
 # As dictionaries abbreviate the Latin terms, and as tag sets do. The first that matches holds.
 _SAID = {
@@ -50,6 +51,11 @@ def word_class(pos: str) -> str:
     if not pos or pos in NAMES:
         return pos
     return next((code for code, said in _SAID.items() if re.search(said, pos, re.IGNORECASE)), "")
+
+
+def family_of(code: str) -> str:
+    """One word may serve as any class of a family, and taggers mistake them for one another."""
+    return _FAMILIES.get(code, code)
 
 
 def name_of(pos: str) -> str:

@@ -115,6 +115,8 @@ class Entry(NamedTuple):
     gender: str = ""
     definition: str = ""
     note: str = ""
+    support: float = 0.0
+    """Its uses, as far as they are independent of one another."""
     label: str = ""
     """Of an inflected form, such as `plural`. Empty for the citation form, and where no tagger tells."""
     headword: str = ""
@@ -134,6 +136,11 @@ class Entry(NamedTuple):
     @property
     def has_links(self) -> bool:
         return self.evidence == LINKED or self.probability > 0
+
+    @property
+    def standing(self) -> float:
+        """The highest threshold that keeps it. A wrong guess is worse than none, so a guess needs twice the odds."""
+        return round(self.score / (2 - self.score), DECIMALS) if self.evidence == INFERRED else self.score
 
     @property
     def is_whim(self) -> bool:

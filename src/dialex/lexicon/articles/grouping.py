@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from dialex.errors import InputError
 from dialex.grouping import grouped
 from dialex.lexicon.articles.details import grammar_of
-from dialex.lexicon.articles.headwords import is_citation_form, standard_word, support
+from dialex.lexicon.articles.headwords import claim, is_citation_form, standard_word, support
 from dialex.text.normal import fold
 from dialex.workspace.records import Entry
 
@@ -19,7 +19,7 @@ class Article(NamedTuple):
     lemma: str
     """The standard one. Of a dialect word, that of its first sense."""
     groups: list[list[Entry]]
-    """Each holds the spellings of one dialect word for one standard form, the commonest first."""
+    """Each holds the spellings of one dialect word for one standard form, the best attested first."""
     headword: str
     homograph: int = 0
     """1, 2, ... where several articles have this headword, the best attested first."""
@@ -45,7 +45,7 @@ def check_side(by: str) -> None:
 
 def groups_of(entries: Iterable[Entry]) -> list[list[Entry]]:
     """The citation form first, and then the best attested."""
-    ranked = sorted(entries, key=lambda e: (-e.count, -e.frequency, e.dialect, e.standard))
+    ranked = sorted(entries, key=lambda entry: (claim(entry), entry.standard))
     groups = grouped(ranked, lambda entry: (entry.standard, entry.group or entry.dialect)).values()
     return sorted(groups, key=lambda group: (not is_citation_form(group[0]), -support(group)))
 

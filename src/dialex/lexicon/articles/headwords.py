@@ -1,5 +1,6 @@
 """Which entries are one word of the dialect, and which of its forms heads it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import chain
@@ -9,46 +10,70 @@ from rapidfuzz.distance import Indel
 
 from dialex.grouping import grouped
 from dialex.text.normal import digest, fold, word_key
-from dialex.text.similarity import outline
-from dialex.text.word_classes import word_class
+from dialex.text.similarity import outline, skeleton
+from dialex.text.word_classes import family_of, word_class
 from dialex.workspace.records import Entry
 
 _ONE_STEM = 0.6
 _SHORTEST_STEM = 3
+_SHORT, _FREQUENT = 6, 2  # Letters, and independent uses.
+_IN_DOUBT = 0.3  # What a use counts for if its form or word may be another.
+_ATTESTED = 0.1  # The support of more than copied words.
 
 
 class StandardWord(NamedTuple):
     lemma: str
-    word_class: str
+    family: str
 
 
 def standard_word(entry: Entry) -> StandardWord:
-    return StandardWord(entry.lemma, word_class(entry.pos))
+    return StandardWord(entry.lemma, family_of(word_class(entry.pos)))
 
 
 def support(entries: Iterable[Entry]) -> float:
     """How much independent evidence they have."""
-    return sum(entry.witnesses or 1 + entry.count / (entry.count + 1) for entry in entries)
+    return sum(entry.support or entry.count for entry in entries)
 
 
 def is_citation_form(entry: Entry) -> bool:
     return not entry.label and word_key(entry.standard) == word_key(entry.lemma)
 
 
+def claim(entry: Entry) -> tuple[float, bool, float, str]:
+    """Among spellings, the first is the best attested. Where they are even, one that is the dialect's own."""
+    sureness = _IN_DOUBT if entry.kind in ("form", "paraphrase") and not entry.status else 1
+    return -round(support([entry]) * sureness, 1), entry.is_same, -entry.score, entry.dialect
+
+
 def headword_of(entries: Sequence[Entry]) -> str:
     """The citation form in its commonest spelling, or else the commonest form."""
-    return min(entries, key=lambda e: (not is_citation_form(e), -e.count, -e.frequency, e.dialect)).dialect
+    return min(entries, key=lambda e: (not is_citation_form(e), e.key[1] != word_key(e.lemma), claim(e))).dialect
+
+
+def same_beside(entries: Sequence[Entry], same: Iterable[Entry]) -> list[Entry]:
+    """Of the readings that are the same as in the standard, those that the entries' articles would lack."""
+    words, spellings = set(map(standard_word, entries)), {entry.key[0] for entry in entries}
+    attested = (entry for entry in same if support([entry]) >= _ATTESTED)
+    return [entry for entry in attested if standard_word(entry) in words or entry.key[0] in spellings]
 
 
 def _are_forms_of_one_word(a: Entry, b: Entry) -> bool:
-    """If they are spelt alike, or each is the standard's own form, changed in sound. Spellings are grouped already."""
-    alike = Indel.normalized_similarity(outline(a.dialect), outline(b.dialect)) >= _ONE_STEM
-    return a.standard != b.standard and (alike or (a.looks_alike and b.looks_alike))
+    """If they are spelt alike, or each is the standard's own form, changed in sound. Spellings are grouped already.
+
+    Short and frequent verbs are irregular, so their first sound must do: `gönd` is a form of `gaa`.
+    """
+    if a.standard == b.standard:
+        return False
+    if (a.looks_alike and b.looks_alike) or Indel.normalized_similarity(*map(outline, (a[0], b[0]))) >= _ONE_STEM:
+        return True
+    is_worn = standard_word(a).family == "VERB" and max(len(a.dialect), len(b.dialect)) <= _SHORT
+    is_worn &= support([a, b]) >= _FREQUENT
+    return is_worn and not is_citation_form(a) and skeleton(a.dialect)[:1] == skeleton(b.dialect)[:1]
 
 
 def _dialect_words(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     words: list[list[list[Entry]]] = []
-    groups = grouped(sorted(entries, key=lambda e: -e.count), lambda e: (e.standard, e.group or e.dialect)).values()
+    groups = grouped(sorted(entries, key=claim), lambda e: (e.standard, e.group or e.dialect)).values()
     for group in sorted(groups, key=lambda g: (not is_citation_form(g[0]), -support(g))):
         for word in words:
             if any(_are_forms_of_one_word(group[0], old[0]) for old in word):
@@ -62,19 +87,40 @@ def _dialect_words(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
 def _are_homographs(a: Entry, b: Entry) -> bool:
     """Of two readings of one headword. Each must be a standard word, changed in sound, and those share no stem.
 
-    A reading that is only a translation may as well be another sense of the same word.
+    A reading that is only a translation may as well be another sense of the same word, unless only one is a noun.
     """
+    if "paraphrase" not in (a.kind, b.kind) and a.pos and b.pos:
+        if a.is_name != b.is_name or {standard_word(a).family, standard_word(b).family} > {"NOUN"}:
+            return True
     x, y = fold(a.lemma), fold(b.lemma)
     shared = SequenceMatcher(None, x, y, autojunk=False).find_longest_match().size
     is_one_stem = shared >= max(_SHORTEST_STEM, min(_SHORTEST_STEM + 1, len(x), len(y)))
     return a.lemma == b.lemma or (not is_one_stem and a.looks_alike and b.looks_alike)
 
 
+def _by_headword(senses: Iterable[list[Entry]]) -> dict[str, list[list[Entry]]]:
+    """A sense with no citation form goes to the word that has its form: `sind` for *wurden* is still a form of `sii`.
+
+    `senses` has the best attested first.
+    """
+    found, homes = defaultdict[str, list[list[Entry]]](list), dict[str, tuple[str, Entry]]()
+    for sense in senses:
+        headword = headword_of(sense)
+        if headword in homes and not any(is_citation_form(e) and e.kind != "paraphrase" for e in sense):
+            home, form = homes[headword]
+            own = next(entry for entry in sense if entry.dialect == headword)
+            headword = headword if _are_homographs(form, own) or _are_homographs(found[home][0][0], own) else home
+        found[headword].append(sense)
+        for entry in sense:
+            homes.setdefault(entry.dialect, (headword, entry))
+    return found
+
+
 def with_headwords(entries: Sequence[Entry]) -> list[Entry]:
     """In their order, each with its article's headword, and with an `article` that only tells the articles apart."""
     senses = [word for own in grouped(entries, standard_word).values() for word in _dialect_words(own)]
     found: dict[tuple[str, str], tuple[str, str]] = {}
-    for headword, alike in grouped(sorted(senses, key=lambda s: (-support(s), s[0].lemma)), headword_of).items():
+    for headword, alike in _by_headword(sorted(senses, key=lambda s: (-support(s), s[0].lemma))).items():
         words: list[list[Entry]] = []
         for sense in alike:
             if home := next((known for known in words if not _are_homographs(known[0], sense[0])), None):

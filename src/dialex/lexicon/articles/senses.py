@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from dialex.grouping import grouped
 from dialex.lexicon.articles.grouping import Article, By, articles
 from dialex.lexicon.articles.headwords import support
-from dialex.workspace.records import Entry, Pair
+from dialex.text.examples import example_merit
+from dialex.workspace.records import OWN_EXAMPLE, Entry, Pair
 
 OTHER: dict[By, By] = {"dialect": "standard", "standard": "dialect"}
+_OF_A_DOUBT, _GOOD = 0.25, -0.6  # In the measure of `example_merit`.
 
 
 class Sense(NamedTuple):
@@ -23,9 +26,22 @@ class Sense(NamedTuple):
         return list(chain(*self.groups))
 
     def quoting(self, sentences: Mapping[str, Pair]) -> list[Entry]:
-        """The one or two entries whose examples it shows."""
-        ranked = sorted((e for e in self.entries if e.example in sentences), key=lambda e: len(sentences[e.example][1]))
-        return [first for first, *_ in grouped(ranked, lambda entry: entry.example).values()][:2]
+        """The entries whose examples it shows: people's own, or else the best, and a second if that is as good."""
+
+        def merit(entry: Entry) -> float:
+            pair = sentences[entry.example]
+            words = pair.dialect.split()
+            copied = len(set(words).intersection(pair.standard.split())) / max(len(words), 1)
+            doubts = entry.kind in ("form", "paraphrase"), entry.is_same, 1 - entry.score, copied, not pair.standard
+            return example_merit(pair.dialect) - _OF_A_DOUBT * sum(doubts)
+
+        quoting = [entry for entry in self.entries if entry.example in sentences]
+        own = [entry for entry in quoting if entry.example.startswith(OWN_EXAMPLE)]
+        best = [
+            first
+            for first, *_ in grouped(own or sorted(quoting, key=merit, reverse=True), attrgetter("example")).values()
+        ]
+        return best[:2] if own else best[:1] + [entry for entry in best[1:2] if merit(entry) > _GOOD]
 
 
 class BothWays:

@@ -22,7 +22,7 @@ OF_ARTICLES = (*MOVES, "headword", "hide", "show", "lemma", *OF_SENSES)
 
 _ACTIONS = ("accept", "reject", "replace", "add", "classify", *OF_ARTICLES)
 _PROSE = ("definition", "note", "example")
-_SUPPORT = ("count", "probability", "example", "varieties", "sources", "witnesses", "cooccurrences")
+_SUPPORT = ("count", "probability", "example", "varieties", "sources", "witnesses", "cooccurrences", "support")
 
 
 class Correction(NamedTuple):

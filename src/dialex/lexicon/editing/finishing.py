@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.writing import Writer, tsv
 from dialex.grouping import grouped
-from dialex.lexicon.articles.headwords import standard_word
+from dialex.lexicon.articles.headwords import same_beside
 from dialex.lexicon.articles.ids import Places, places_table, stored_places
 from dialex.lexicon.corpus.bitext import stored_corpus
 from dialex.lexicon.editing.article_edits import after_replacements, edited_articles
@@ -74,9 +74,10 @@ def _stored_sides(workspace: Workspace) -> tuple[Side, Side]:
 
 
 def _in_articles(entries: Mapping[Key, Entry], same: Container[Key], named: Container[Key]) -> dict[Key, Entry]:
-    """Of the `same` readings, only those that share a standard word with an entry, or that a correction names."""
-    words = {standard_word(entry) for key, entry in entries.items() if key not in same}
-    return {key: entry for key, entry in entries.items() if key in named or standard_word(entry) in words}
+    """Of the `same` readings, only those that belong beside an entry, or that a correction names."""
+    apart = grouped(entries.values(), lambda entry: entry.key in same)
+    beside = {entry.key for entry in same_beside(apart[False], apart[True])}
+    return {key: entry for key, entry in entries.items() if key not in same or key in named or key in beside}
 
 
 class Finished(NamedTuple):
@@ -105,7 +106,7 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
 
     def is_kept(entry: Entry) -> bool:
         status = judged(entry).status
-        return status not in REASONS if status else entry.score >= settings.threshold
+        return status not in REASONS if status else entry.standing >= settings.threshold
 
     # A pair that a person puts in is an entry, though its sides are the same.
     put_in = {line.result for line in lines if line.action in ("add", "replace")}
@@ -126,8 +127,8 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
     lines, places = after_replacements(lines, stored_places(workspace), successors, whole)
     edited = edited_articles(whole, lines, places, lambda entries: _in_articles(entries, same, named))
     lexicon = [entry for key, entry in edited.entries.items() if key not in same]
-    shown = {entry.standard_article for entry in lexicon if not entry.hidden}
-    readings = [e for key, e in edited.entries.items() if key in same and e.standard_article in shown and not e.hidden]
+    readings = [entry for key, entry in edited.entries.items() if key in same and not entry.hidden]
+    readings = same_beside([entry for entry in lexicon if not entry.hidden], readings)
     readings += [entry for entry in apart[True] if entry.status == "rejected"]  # So that no gloss offers them.
     examples += credited(workspace, edited.examples)
     return Finished(lexicon, readings, rejected, examples, edited.places, applied + edited.applied)

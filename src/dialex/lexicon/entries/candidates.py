@@ -85,7 +85,9 @@ class Candidates:
         written = _written(evidence, sides)
         is_name = np.array([sides[1].is_name(standard) for _, standard in written], bool)
         usage = usage_of(evidence, twins, is_name, rivals.vocabulary.family)
-        marks = is_name, twins.likeness >= COGNATE_FROM, *_doubts(evidence, twins, weights.by_exactness(usage))
+        is_form, is_other = _doubts(evidence, twins, weights.by_exactness(usage))
+        is_other &= is_name | [not sides[1].has_only_as_name(key[0]) for key in keys]  # `Chile` is a church.
+        marks = is_name, twins.likeness >= COGNATE_FROM, is_form, is_other
         is_entry = np.array([settings.keep_identical or key[0] != key[1] for key in keys], bool)
         self.usage = {name: column[is_entry] for name, column in usage.items()}
         scores = scores_of(self._taught(list(compress(written, is_entry)), weights, said).by_usage(usage))
@@ -101,6 +103,7 @@ class Candidates:
             "varieties": varieties,
             "sources": sources,
             "witnesses": evidence.witnesses.tolist(),
+            "support": evidence.support.round(DECIMALS).tolist(),
             "cooccurrences": evidence.together.tolist(),
             "kind": [
                 kind_of(conventions.explain(*key), *row)

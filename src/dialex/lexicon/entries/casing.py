@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 from rapidfuzz.distance import Prefix
@@ -11,11 +10,9 @@ from dialex.lexicon.corpus.columns import Column
 from dialex.lexicon.corpus.text import Text
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import counts_by_key, lower, word_form, word_key
-from dialex.text.standard import standard_of
+from dialex.text.standard import CAPITAL, standard_of
 
 _OPENS = frozenset([".", "!", "?", ":", '"', "„", "“", "«", "»", "‚"])
-_ASKED, _NOUNS_ASKED = 40, 40  # The words that stand before the most capitalised ones, and of those for each.
-_FEWEST_NOUNS, _MOSTLY_COMMON = 3, 0.75
 _AS_FOR_NOUNS = 0.2  # Of the words inside sentences.
 
 
@@ -61,19 +58,6 @@ class Side:
         return [word] if base else []
 
     @cached_property
-    def _with_article(self) -> set[str]:
-        """An article is a word that stands before many capitalised words, and seldom before a name."""
-        text, following, after_article = self._text, defaultdict[str, Counter[str]](Counter), Counter[str]()
-        capitals = np.flatnonzero(text.capitals & (text.positions > 0) & self.language.capital_nouns)
-        for before, word in zip(text.keys(capitals - 1), words := text.spelling(capitals), strict=True):
-            following[before][word] += 1
-        for before in sorted(following, key=lambda word: (-len(following[word]), word))[:_ASKED]:
-            common = [not self.standard.may_be_name(word) for word in islice(following[before], _NOUNS_ASKED)]
-            if before.isalpha() and len(common) >= _FEWEST_NOUNS and sum(common) >= _MOSTLY_COMMON * len(common):
-                after_article.update(following[before])
-        return {word for word, uses in Counter(words).items() if 3 * after_article[word] >= uses}
-
-    @cached_property
     def _capitals_tell(self) -> bool:
         """Not where nouns may have them too, and no dictionary knows the nouns."""
         if self.language.code != UNKNOWN:
@@ -82,10 +66,11 @@ class Side:
         return bool(inside.sum() < _AS_FOR_NOUNS * len(inside))
 
     def is_name(self, word: str) -> bool:
-        """In its natural case. A dictionary takes each noun without a plural for a name, but articles tell better."""
-        if " " in word or not self._capitals_tell or not self.standard.may_be_name(word):
-            return False
-        return not (word in self._with_article and self.standard.lemma(word))
+        """A guess from its natural case, for where no tagger tells."""
+        return " " not in word and self._capitals_tell and self.standard.may_be_name(word)
+
+    def has_only_as_name(self, key: str) -> bool:
+        return self.standard.case(key) == CAPITAL and self.is_name(key.capitalize())
 
 
 def in_case_of(model: str, key: str, has_capital: bool) -> str:

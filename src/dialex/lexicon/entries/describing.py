@@ -23,10 +23,10 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
     A part of speech tells whether it is a name. Lists are mostly of common words, so there a noun's capital does not.
     """
     words = dialect.replace(" ", ""), standard.replace(" ", "")
-    similarity, pos = sounds.similarity(*words), fields.get("pos")
+    similarity, pos, words_of = sounds.similarity(*words), fields.get("pos"), sides[1].standard
     seems_name = word_class(pos) == "PROPN" if pos else sides[1].is_name(standard)
     is_name = seems_name and bool(pos or fields.get("evidence") != LISTED or not sides[1].language.capital_nouns)
-    base = standard if " " in standard else sides[1].standard.lemma(standard) or standard
+    base = standard if " " in standard else words_of.current(words_of.lemma(standard) or standard)
     looks_alike = similarity >= _LOOK_ALIKE or are_spellings_of_one_word(*words)
     if "kind" not in fields:
         fields["kind"] = kind_of(conventions_of(sides[1].language).explain(dialect, standard), is_name, looks_alike)

@@ -7,11 +7,12 @@ import numpy as np
 
 from dialex.lexicon.aligning.multiwords import Units
 from dialex.lexicon.corpus.bitext import Corpus, Links
-from dialex.lexicon.corpus.columns import Column, best_rows, distinct, highest, numbered
+from dialex.lexicon.corpus.columns import Column, best_rows, distinct, highest, numbered, totals
 from dialex.lexicon.corpus.text import Text
 from dialex.workspace.records import Key, counts_cell
 
 _OUT_OF_STEP, _BREAKS_BY_CHANCE = 0.09, 100  # Unlinked neighbours for each link; and more, as short texts prove little.
+_OF_A_COPY = 0.01  # Of a use: it tells next to nothing of the dialect.
 
 
 def joined(key: Key) -> Key:
@@ -39,6 +40,14 @@ class Sightings(NamedTuple):
     def witnesses(self, groups: Column) -> Column:
         """Distinct patterns, so that one stub frame is one witness. `groups` has each unit's."""
         return np.bincount(distinct(groups, self.corpus.patterns[self.rows])[0])
+
+    @property
+    def are_copied(self) -> Column:
+        """By unit, whether it is one of three unchanged words in a row: a title, a quotation, a prompt's own words."""
+        tokens, is_same = self.units.dialect[:, 0], np.zeros(len(self.corpus.dialect.tokens) + 2, bool)
+        is_same[tokens] = np.array([a == b for a, b in self.keys], bool)[self.pairs]
+        begins = is_same & np.roll(is_same, -1) & np.roll(is_same, -2)
+        return np.asarray(begins[tokens] | begins[tokens - 1] | begins[tokens - 2])
 
     @property
     def are_respelt(self) -> Column:
@@ -84,6 +93,11 @@ class Evidence:
         self.count, self.witnesses = np.bincount(entries), seen.witnesses(entries)
         self.together, self.dialect_spread, self.standard_spread = seen.corpus.meetings(seen.keys, of_linked)
         self.probability = np.bincount(entries, seen.units.probabilities) / self.count
+        translations = numbered([row.standard for row in seen.corpus.rows])[1]
+        shares = np.minimum(seen.corpus.weights, 1 / totals(translations, np.ones(len(translations))))
+        is_copied = seen.are_copied
+        self.support = np.bincount(entries, shares[seen.rows] * np.where(is_copied, _OF_A_COPY, 1))
+        """The rows of one pattern share a vote, and so do the many answers to one prompt."""
         self.linked_neighbours = highest(entries, seen.linked_neighbours, len(self.keys))
         self.case_differs = np.bincount(entries, seen.case_differs) == self.count
         self.other_forms: list[list[str]] = [[] for _ in self.keys]
@@ -93,6 +107,7 @@ class Evidence:
         self.leading = best_rows(of_linked, np.where(is_own, np.inf, np.bincount(seen.pairs)))
         """Among the linked keys: its own, or else the commonest."""
         merits = np.array([row.merit for row in seen.corpus.rows])
+        merits -= np.bincount(seen.rows, is_copied, len(merits)) / np.maximum(np.diff(seen.corpus.dialect.starts), 1)
         merit = seen.units.probabilities + seen.closeness / 2 + merits[seen.rows]
         self.examples = best_rows(entries, np.where(self.leading[entries] == seen.pairs, merit, -np.inf))
         """The unit that is sure of its link, closely translated, and in a short and whole sentence."""

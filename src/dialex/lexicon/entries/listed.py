@@ -6,9 +6,10 @@ from typing import Any
 
 from dialex.grouping import grouped
 from dialex.text.normal import word_form, word_key
-from dialex.workspace.records import DETAILS, LISTED, Entry, Key, Pair, counts_cell, counts_in
+from dialex.workspace.records import DECIMALS, DETAILS, LISTED, Entry, Key, Pair, counts_cell, counts_in
 
 _DOUBTFUL_KINDS = "form", "paraphrase"
+_A_PERSONS_WORD = 3  # Uses.
 
 
 def key_of(row: Pair) -> Key:
@@ -21,6 +22,7 @@ def _detail(rows: Sequence[Pair], name: str) -> str:
 
 def _with_rows(entry: Entry, rows: Sequence[Pair]) -> Entry:
     fields: dict[str, Any] = {"count": entry.count + len(rows), "score": 1.0, "evidence": LISTED}
+    fields["support"] = round(entry.support + _A_PERSONS_WORD * len(rows), DECIMALS)
     for cell, name in ("varieties", "variety"), ("sources", "source"):
         fields[cell] = counts_cell(counts_in(getattr(entry, cell)) + Counter(getattr(row, name) for row in rows))
     fields |= {name: _detail(rows, name) for name in DETAILS}

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dialex.lexicon.corpus.columns import Column, best_rows, highest, totals
+from dialex.lexicon.corpus.columns import Column, best_rows, highest, numbered, totals
 from dialex.lexicon.entries.clues import clues_of
+from dialex.lexicon.entries.kinds import COGNATE_FROM
 from dialex.lexicon.entries.rivals import Relation, Rivals
 from dialex.lexicon.entries.weights import weighed
 from dialex.workspace.records import Key
 
 _AS_WELL_SPELT, _FAR_RARER = 0.5, 5.0  # Nats.
-_STEM = 4  # Letters.
+_PLAIN, _LIKELY = 4.5, 0.2  # The nats that a plain spelling may cost, and the chance that it needs.
+_STEM, _LONG = 4, 12  # Letters.
 _COMMON = -9.0  # A log share of running text.
 
 
@@ -50,6 +52,20 @@ def _has_one_stem(linked: str, rival: str, is_listed: bool) -> bool:
     return shared.size >= _STEM and (is_listed or shared.a == shared.b == 0)
 
 
+def _are_freely_translated(rivals: Rivals, chances: Column) -> Column:
+    """A word that is plainly spelt as one standard word is that word, though one translator chose another for it."""
+    pairs, seen, is_same = rivals.pairs, rivals.seen, rivals.relations == Relation.SAME
+    families = numbered([(word, rivals.vocabulary.family(linked)) for word, linked in seen.keys])[1]
+    is_open = (seen.witnesses(families[seen.pairs])[families] == 1) & (rivals.ratios[is_same] < COGNATE_FROM)
+    is_plain = (rivals.costs < _PLAIN) & (rivals.written_lengths[rivals.dialect] >= _STEM)
+    is_word = rivals.facts.is_listed[rivals.standard] | (~rivals.is_itself & (rivals.lengths[rivals.standard] >= _LONG))
+    is_plain &= is_word & (chances > _LIKELY)
+    # A false friend is mostly a word that the dialect uses where the standard prefers another.
+    rarer = rivals.facts.log_shares[rivals.linked] - rivals.facts.log_shares[rivals.standard]
+    is_plain &= rarer < np.where(rivals.is_itself, 0, 1.5)
+    return np.asarray((rivals.relations >= Relation.AKIN) & is_plain & (is_open & ~seen.are_respelt)[pairs])
+
+
 def _winners(rivals: Rivals, chances: Column, held: Mapping[Key, Key]) -> Column:
     pairs, words, is_listed = rivals.pairs, rivals.words, rivals.facts.is_listed
     same, _, _, form, akin, _ = (rivals.relations == relation for relation in Relation)
@@ -59,8 +75,12 @@ def _winners(rivals: Rivals, chances: Column, held: Mapping[Key, Key]) -> Column
         linked, rival = words[rivals.linked[row]], words[rivals.standard[row]]
         has_one_stem = _has_one_stem(linked, rival, is_listed[rivals.linked[row]])
         may_win[row] = has_one_stem and rivals.vocabulary.is_in_orthography_of(linked, rival)
+    may_win |= _are_freely_translated(rivals, chances)
     for row in np.flatnonzero(np.array([key in held for key in rivals.seen.keys], bool)[pairs]).tolist():
-        may_win[row] = (form[row] or akin[row]) and words[rivals.standard[row]] == held[rivals.seen.keys[pairs[row]]][1]
+        may_win[row] = (
+            rivals.relations[row] >= Relation.FORM
+            and words[rivals.standard[row]] == held[rivals.seen.keys[pairs[row]]][1]
+        )
     return best_rows(pairs, np.where(may_win, 1 + chances, same))
 
 
@@ -73,7 +93,7 @@ def twins_of(rivals: Rivals, weights: Mapping[str, float], held: Mapping[Key, Ke
     winners = _winners(rivals, chances, held)
     # Forms that are spelt worse are further readings of the word, and no doubt about this one.
     is_doubt = unknown | ((same | form | akin) & (ratios > ratios[winners][pairs] - _AS_WELL_SPELT))
-    is_doubt[winners] = False
+    is_doubt[winners] = other[winners] = False
     other_form, other_word = (np.bincount(pairs, chances * rows).astype(float) for rows in (is_doubt, other))
     other_form = other_form / (other_form + chances[winners] + other_word + 1e-12)
     words = rivals.standard[winners].tolist()

@@ -10,7 +10,7 @@ from dialex.lexicon.corpus.text import Text
 from dialex.lexicon.entries.casing import inside_sentences
 from dialex.lexicon.entries.evidence import cells_of
 from dialex.lexicon.entries.vocabulary import in_other_script
-from dialex.workspace.records import Pair
+from dialex.workspace.records import DECIMALS, Pair
 
 _SAMPLED = 100
 
@@ -68,7 +68,8 @@ class Uses:
             cells_of(owners, rows, [getattr(one, name) for one in self.sentences], len(words), self._repeats[rows])
             for name in ("variety", "source")
         )
+        counts = self.counts[words].tolist(), self.weights[words].round(DECIMALS).tolist()
         return [
-            {"count": count, "varieties": varieties, "sources": sources}
-            for count, varieties, sources in zip(self.counts[words].tolist(), *cells, strict=True)
+            {"count": count, "support": support, "varieties": varieties, "sources": sources}
+            for count, support, varieties, sources in zip(*counts, *cells, strict=True)
         ]

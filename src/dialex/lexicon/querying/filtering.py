@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.formats.in_memory import File
-from dialex.lexicon.articles.headwords import headed_within, standard_word
+from dialex.lexicon.articles.headwords import headed_within, same_beside
 from dialex.lexicon.entries.describing import with_groups
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.narrowing import Rows, narrowed
@@ -66,7 +66,7 @@ class Selection:
     sources: list[Source]
     dropped: dict[str, int]
     same: list[Entry] = field(default_factory=list)
-    """The readings that are the same as in the standard, of the entries' standard words. They count as no entries."""
+    """The readings that are the same as in the standard, beside the entries. They count as no entries."""
 
     @property
     def in_articles(self) -> list[Entry]:
@@ -172,8 +172,7 @@ def select(workspace: Workspace, filters: Filters, groups: File | None = None, l
         passed = list(filter(passes, chosen.entries))
         chosen.entries, chosen.dropped[reason] = passed, len(chosen.entries) - len(passed)
         same = list(filter(passes, same))
-    words = set(map(standard_word, chosen.entries))
-    chosen.same = [entry for entry in same if standard_word(entry) in words]
+    chosen.same = same_beside(chosen.entries, same)
     if str(filters):  # A group is named after one of its spellings, which must be among these.
         headed, count = headed_within(with_groups(chosen.in_articles), whole), len(chosen.entries)
         chosen.entries, chosen.same = headed[:count], headed[count:]

@@ -11,6 +11,7 @@ from dialex.lexicon.querying.untranslated import TextWord, Untranslated, best_ex
 from dialex.lexicon.selecting import first_readings
 from dialex.text.normal import word_key
 from dialex.workspace.records import (
+    DECIMALS,
     DETAILS,
     INFERRED,
     LINKED,
@@ -122,6 +123,7 @@ def narrowed(
         is_usual = first[word] == entry and not words.get(word, TextWord()).taken_for
         if entry.evidence == LINKED and not part.count and is_usual:
             part = with_uses(part, used)
+        part = part._replace(support=round(entry.support * part.count / max(entry.count, 1), DECIMALS))
         examples = (key for key in (entry.example, *(pair.id for pair in links)) if key in quotable)
         quoted = best_example(used) if entry.evidence != LINKED or is_usual else None
         part = part._replace(example=next(examples, quoted.id if quoted else ""))

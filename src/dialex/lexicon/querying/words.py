@@ -66,7 +66,7 @@ def same_readings(workspace: Workspace) -> list[Entry]:
     rejected = (
         {e.key for e in workspace.entries(SAME) if e.status == "rejected"} if workspace.file(SAME).exists() else ()
     )
-    return [e for e in workspace.same_entries(SAME_PROPOSED) if e.score >= threshold and e.key not in rejected]
+    return [e for e in workspace.same_entries(SAME_PROPOSED) if e.standing >= threshold and e.key not in rejected]
 
 
 def usage_table(

@@ -1,0 +1,1 @@
+"""Carry the standard side's tags over to entries and to dialect text."""

@@ -1,0 +1,162 @@
+"""Give entries the lemma, part of speech, gender and label that their standard words have in context."""
+
+import pickle
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from rapidfuzz.distance import Indel
+
+from dialex.lexicon.entries.kinds import conventions_of, kind_of
+from dialex.lexicon.tagging.contexts import Context
+from dialex.parallel.workers import Workers
+from dialex.progress import Progress, batched, tracked
+from dialex.tagging.taggers import tagger_of
+from dialex.tagging.tags import Tag, Tagger, Token
+from dialex.text.languages import Language
+from dialex.text.normal import lower, word_key
+from dialex.text.similarity import outline
+from dialex.text.standard import standard_of
+from dialex.text.word_classes import family_of, word_class
+from dialex.workspace.records import LISTED, Entry, Key
+
+_CONTEXTS_A_SHARD = 400
+_OF_THE_WORD = 0.9  # The vote of a standard word's other uses.
+_USUAL, _RARE = 0.8, 0.15  # An ending's share of infinitives: beside the mean where they may be such, and of all verbs.
+_MORE_THAN_A_PARTICLE = 3  # Letters.
+
+_Votes = Mapping[Key, Counter[Tag]]
+
+
+def _tagged(contexts: Sequence[Context], language: Language, setting: str) -> list[tuple[Key, Tag]]:
+    tagger = tagger_of(language, setting)
+    tags = tagger.tagged([context.tokens for context in contexts]) if tagger else []
+    return [(key, own[place]) for context, own in zip(contexts, tags, strict=False) for place, key in context.entries]
+
+
+def votes_in(
+    contexts: Iterable[Context], language: Language, setting: str, workers: Workers, progress: Progress
+) -> _Votes:
+    shards = list(map(pickle.dumps, batched(contexts, _CONTEXTS_A_SHARD)))
+    votes = defaultdict[Key, Counter[Tag]](Counter)
+    done = workers.map((_tagged, (language, setting)), enumerate(shards), len(shards))
+    for _, result in tracked(done, "Tagging", len(shards), progress):
+        for key, tag in pickle.loads(result):
+            votes[key][tag] += 1
+    return votes
+
+
+def _likeliest_word(votes: Mapping[Tag, float]) -> tuple[str, str]:
+    """A tagger seldom means a foreign word by calling one so."""
+    totals = defaultdict[tuple[str, str], float](float)
+    for tag, count in votes.items():
+        totals[tag.lemma, family_of(tag.pos)] += count / (10 if tag.pos == "X" else 1)
+    return max(totals, key=totals.__getitem__)
+
+
+def _as_meant(dialect: str, tag: Tag) -> Tag:
+    """A verb may be in one piece in the dialect, and be linked to either piece of the standard's."""
+    if not tag.whole:
+        return tag
+    if family_of(tag.pos) != "VERB":
+        is_whole = len(dialect) > len(tag.lemma) + _MORE_THAN_A_PARTICLE
+        return Tag(tag.whole, "VERB", label="inflected") if is_whole else tag._replace(whole="")
+    whole, part = (Indel.normalized_similarity(outline(dialect), outline(lemma)) for lemma in (tag.whole, tag.lemma))
+    return tag._replace(lemma=tag.whole if whole > part + 0.05 else tag.lemma, whole="")
+
+
+def _of_one_word(own: Mapping[Tag, int], others: Counter[Tag]) -> dict[Tag, float]:
+    """The votes for the likeliest lemma and class."""
+    if len(others) == 1 and others.keys() >= own.keys():
+        return {tag: own.get(tag) or _OF_THE_WORD for tag in others}
+    votes = {tag: own.get(tag, 0) + _OF_THE_WORD * others[tag] / others.total() for tag in {**own, **others}}
+    word = _likeliest_word(votes)
+    return {tag: count for tag, count in votes.items() if (tag.lemma, family_of(tag.pos)) == word}
+
+
+def _may_be_cited(entry: Entry, tag: Tag) -> bool:
+    return family_of(tag.pos) == "VERB" and word_key(entry.standard) == word_key(tag.lemma)
+
+
+def _chosen(entries: Sequence[Entry], votes: Sequence[Mapping[Tag, float]]) -> Iterator[Tag]:
+    """`bleiben` may be an infinitive or a finite form. The dialect's endings tell if `bliibed` can be the first."""
+    tags = [max(own, key=own.__getitem__) for own in votes]
+    shares = [sum(n for tag, n in own.items() if not tag.label) / sum(own.values()) for own in votes]
+    infinitives, alike, verbs = (defaultdict[str, float](float) for _ in range(3))
+    for entry, tag, share in zip(entries, tags, shares, strict=True):
+        ending, may_be = entry.key[0][-2:], _may_be_cited(entry, tag)
+        infinitives[ending] += share * may_be
+        alike[ending] += may_be
+        verbs[ending] += family_of(tag.pos) == "VERB"
+    mean = sum(infinitives.values()) / max(sum(alike.values()), 1)
+    for entry, tag in zip(entries, tags, strict=True):
+        if _may_be_cited(entry, tag):
+            found, ending = infinitives[entry.key[0][-2:]], entry.key[0][-2:]
+            is_usual = found >= max(_USUAL * mean * alike[ending], _RARE * verbs[ending], 0.5)
+            tag = tag._replace(label="" if is_usual or entry.evidence == LISTED else tag.label or "finite")
+        yield tag
+
+
+def _is_common_noun(entry: Entry, tag: Tag, language: Language) -> bool:
+    """Of what a tagger takes for a name. A dialect says its own word for a carpenter, and leaves Mr Carpenter alone."""
+    last, standard = tag.lemma.rpartition("-")[2], standard_of(language)
+    if last.islower():
+        return True
+    is_noun = language.capital_nouns and standard.is_lemma(last) and not standard.may_be_name(last)
+    return is_noun and not entry.is_same
+
+
+def _with_tag(entry: Entry, tag: Tag, language: Language) -> Entry:
+    """A person's part of speech holds. Another word than the standard's may have another gender."""
+    said = word_class(entry.pos)
+    if tag.pos in ("X", "PUNCT", "SYM") or (said and family_of(said) != family_of(tag.pos)):
+        return entry
+    pos = "NOUN" if tag.pos == "PROPN" and _is_common_noun(entry, tag, language) else tag.pos
+    is_name, kind = (said or pos) == "PROPN", entry.kind
+    if kind != "form" and is_name != entry.is_name:
+        kind = kind_of(conventions_of(language).explain(*entry.key), is_name, entry.looks_alike)
+    gender = entry.gender or tag.gender * (entry.looks_alike and not is_name)
+    return entry._replace(
+        lemma=tag.lemma, pos=entry.pos or pos, gender=gender, label=tag.label, is_name=is_name, kind=kind
+    )
+
+
+def _in_case_of_class(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """An adjective loses the capital that it had in a title. A noun gets one, where the dialect's nouns have them."""
+    nouns = Counter(entry.dialect[0].isupper() for entry in entries if entry.pos == "NOUN")
+    for entry in entries:
+        words = entry[:2]
+        if entry.evidence == LISTED or not entry.pos:
+            pass
+        elif family_of(entry.pos) != "NOUN" and entry.lemma.islower() and all(word[1:].islower() for word in words):
+            words = lower(entry.dialect), lower(entry.standard)
+        elif entry.pos == "NOUN" and entry.lemma[0].isupper() and nouns[True] > nouns[False]:
+            words = entry.dialect[0].title() + entry.dialect[1:], entry.standard[0].title() + entry.standard[1:]
+        is_new = words != entry[:2] and tuple(map(word_key, words)) == entry.key
+        yield entry._replace(dialect=words[0], standard=words[1]) if is_new else entry
+
+
+def _class_of_phrase(tags: Sequence[Tag]) -> str:
+    """`auf dem` is as `auf`, and `gibt es` as `gibt`; `ein Jahr` is as `Jahr`."""
+    leading = (tag.pos for tag in tags if tag.pos in ("ADP", "SCONJ", "VERB", "AUX"))
+    return next(leading, "" if tags[-1].pos == "X" else tags[-1].pos)
+
+
+def with_tags(entries: Sequence[Entry], votes: _Votes, language: Language, tagger: Tagger) -> list[Entry]:
+    """An entry with no votes takes those of its standard word's other entries, or else the tag of that word alone."""
+    words = [entry for entry in entries if " " not in entry.standard]
+    by_word, own = defaultdict[str, Counter[Tag]](Counter), [Counter[Tag]() for _ in words]
+    for entry, meant in zip(words, own, strict=True):
+        for tag, count in votes.get(entry.key, {}).items():
+            by_word[entry.standard][tag._replace(whole="") if tag.whole else tag] += count
+            meant[_as_meant(entry.dialect, tag)] += count
+    unseen = sorted({entry.standard for entry in entries} - by_word.keys())
+    alone = dict(zip(unseen, tagger.tagged([list(map(Token.of, one.split())) for one in unseen]), strict=True))
+    by_word |= {word: Counter(tags) for word, tags in alone.items()}
+    tags = _chosen(words, [_of_one_word(meant, by_word[e.standard]) for e, meant in zip(words, own, strict=True)])
+    tagged = _in_case_of_class([_with_tag(entry, tag, language) for entry, tag in zip(words, tags, strict=True)])
+    return [
+        entry._replace(pos=entry.pos or _class_of_phrase(alone[entry.standard]))
+        if " " in entry.standard
+        else next(tagged)
+        for entry in entries
+    ]

@@ -1,0 +1,82 @@
+"""The sentences in which each entry is tagged: a few of its translations, or of its uses, read word by word."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import accumulate, chain, product
+from typing import NamedTuple
+
+from dialex.lexicon.corpus.rows import Row
+from dialex.lexicon.corpus.splits import Splits
+from dialex.lexicon.selecting import first_readings
+from dialex.tagging.tags import Token
+from dialex.text.normal import word_form, word_key
+from dialex.text.tokens import is_word
+from dialex.workspace.records import Entry, Key, by_linked_key
+
+_ENOUGH_LINKS, _ENOUGH_USES = 12, 3
+_AROUND = 3  # Tokens on each side of a use. A tagger looks no further.
+_READ = 0.3  # The score from which a reading is a better neighbour than an unknown word.
+
+
+class Context(NamedTuple):
+    tokens: tuple[Token, ...]
+    entries: Sequence[tuple[int, Key]]
+    """Each with its place among the tokens."""
+
+
+def _parts(tokens: Sequence[str], splits: Splits) -> list[Sequence[str]]:
+    return list(map(splits.apart, tokens))
+
+
+def of_links(
+    entries: Sequence[Entry], rows: Sequence[Row], links: Sequence[Sequence[tuple[int, int]]], splits: Sequence[Splits]
+) -> Iterator[Context]:
+    """A linked word is put in the entry's own form. A sentence that many places translated is there once."""
+    standard_of, keys = {entry.key: entry.standard for entry in entries}, by_linked_key(entries)
+    times, seen, token = Counter[Key](), set[tuple[Key, tuple[str, ...]]](), cache(Token.of)
+    for row, linked in zip(rows, links, strict=False):
+        dialect, standard = _parts(row.dialect, splits[0]), _parts(row.standard, splits[1])
+        words, starts, found = list(chain(*standard)), [0, *accumulate(map(len, standard))], []
+        for i, j in linked:
+            for written, (place, word) in product(dialect[i], enumerate(standard[j], starts[j])):
+                key = keys.get((word_key(written), word_key(word)))
+                if key and times[key] < _ENOUGH_LINKS and (key, row.standard) not in seen:
+                    seen.add((key, row.standard))
+                    times[key] += 1
+                    words[place] = word if key[1] == word_key(word) else standard_of[key]
+                    found.append((place, key))
+        if found := [(place, key) for place, key in found if word_key(words[place]) == key[1]]:
+            yield Context(tuple(token(word_form(word) or word) for word in words), found)
+
+
+def _stretches(places: Sequence[int], size: int) -> Iterable[range]:
+    found: list[range] = []
+    for place in places:
+        start = found.pop().start if found and place - _AROUND <= found[-1].stop else max(place - _AROUND, 0)
+        found.append(range(start, min(place + _AROUND + 1, size)))
+    return found
+
+
+def of_uses(entries: Sequence[Entry], rows: Sequence[Row], splits: Splits) -> Iterator[Context]:
+    """For the entries with no links that are their word's first reading."""
+    first: Mapping[str, Entry] = first_readings(e for e in entries if e.score >= _READ and " " not in e.standard)
+    left = {word: _ENOUGH_USES for word, entry in first.items() if not entry.has_links}
+
+    @cache
+    def read(written: str) -> list[tuple[str, Token]]:
+        def token(part: str) -> Token:
+            entry = first.get(word_key(part))
+            return Token.of(entry.standard) if entry else Token(part) if is_word(part) else Token.of(part)
+
+        return [(word_key(part), token(part)) for part in splits.apart(written)]
+
+    for row in rows:
+        parts, places = [part for written in row.dialect for part in read(written)], []
+        for place, (word, _) in enumerate(parts):
+            if left.get(word):
+                left[word] -= 1
+                places.append(place)
+        for stretch in _stretches(places, len(parts)):
+            found = [(place - stretch.start, first[parts[place][0]].key) for place in places if place in stretch]
+            yield Context(tuple(parts[place][1] for place in stretch), found)

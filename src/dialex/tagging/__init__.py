@@ -1,0 +1,1 @@
+"""Lemma, part of speech and gender of a standard language's words, from taggers."""

@@ -1,0 +1,190 @@
+"""HanTa's models of German, Dutch and English.
+
+Its own search takes one word for each token. This one, on the same model, also chooses among a token's readings.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from heapq import nlargest
+from itertools import pairwise
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+from dialex.tagging.genders import german_gender
+from dialex.tagging.tag_sets import universal
+from dialex.tagging.tags import GENDER_OF_FEATURE, Tag, Token, in_case_of_word, label_of
+from dialex.text.languages import Language
+from dialex.text.normal import remembered
+from dialex.text.standard import standard_of
+from dialex.text.tokens import is_word
+from dialex.text.word_classes import family_of
+
+MODELS = {"de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz", "en": "morphmodel_en.pgz"}
+
+_Options: TypeAlias = list[tuple[int, float, str]]
+"""Tags, each with its log-odds for a token and with the reading that gives most of them."""
+
+_OPEN_CLASSES = "NOUN", "PROPN", "VERB", "ADJ", "ADV"
+_MOST_TAGS, _BEAM, _NEGLIGIBLE = 8, 8, 0.002
+_LIKELY_NAME = 2.0  # Nats for a word that the model never saw, and that has no plural in the dictionary.
+_LONGEST = 40  # Letters that the model is shown, since its time grows with their square.
+_QUOTES = str.maketrans(dict.fromkeys("„“”«»‚‘’‹›", '"') | dict.fromkeys("–—", "-") | {"…": "..."})
+_BEFORE_A_START = frozenset('.!?:"')
+
+
+class Hanover:
+    def __init__(self, language: Language) -> None:
+        from HanTa import HanoverTagger
+
+        self._model: Any = HanoverTagger.HanoverTagger(MODELS[language.tag])
+        self._start, self._end = (HanoverTagger.EMPTY, HanoverTagger.START), HanoverTagger.END
+        self._language, self._standard = language, standard_of(language)
+        self._classes = {tag: universal(self._model.int2tag[tag], language.tag) for tag in self._model.LP_wtag}
+        self._usual = {tag: math.exp(log) for tag, log in self._model.LP_wtag.items()}
+        self._noun = max((tag for tag in self._usual if self._classes[tag][0] == "NOUN"), key=self._usual.__getitem__)
+        self._chances, self._options = remembered(self._chances_of), remembered(self._options_of)
+        self._unknown, self._tag = list(map(self._of_unknown, (False, True))), remembered(self._tag_of)
+
+    def _shares(self, logs: Sequence[tuple[int, float]]) -> dict[int, float]:
+        top = max(log for _, log in logs)
+        weights = {tag: math.exp(log - top) for tag, log in nlargest(_MOST_TAGS, logs, itemgetter(1))}
+        return {tag: weight / sum(weights.values()) for tag, weight in weights.items() if weight > _NEGLIGIBLE}
+
+    def _of_unknown(self, has_capital: bool) -> dict[int, float]:
+        is_open = (tag for tag, (pos, _) in self._classes.items() if pos in _OPEN_CLASSES)
+        return self._shares([(t, self._model.LP_wtag[t] + self._model.LP_case_t[t][has_capital]) for t in is_open])
+
+    def _has_seen(self, word: str) -> bool:
+        return word.lower() in self._model.cache
+
+    def _may_be(self, word: str, pos: str) -> bool:
+        return any(family_of(self._classes[tag][0]) == family_of(pos) for tag in self._chances(word, False))
+
+    def _is_plain_noun(self, word: str) -> bool:
+        """The dictionary tells most rare nouns at once, where the model takes a millisecond and may see a name."""
+        if not (self._language.capital_nouns and word[0].isupper()) or self._has_seen(word):
+            return False
+        return (self._standard.lemma(word) or word)[0].isupper() and not self._standard.may_be_name(word)
+
+    def _chances_of(self, word: str, opens: bool) -> dict[int, float]:
+        if self._is_plain_noun(word):
+            return {self._noun: 1.0}
+        logs = [(self._model.tag2int[tag], log) for tag, log in self._model.tag_word(word[-_LONGEST:], 7, not opens)]
+        gain = _LIKELY_NAME * (not self._has_seen(word) and self._standard.may_be_name(word) and not opens)
+        known = [(tag, log + gain * (self._classes[tag][0] == "PROPN")) for tag, log in logs if tag in self._usual]
+        return self._shares(known) if known else self._unknown[word[0].isupper()]
+
+    def _options_of(self, token: Token, opens: bool) -> _Options:
+        parts = defaultdict[int, dict[str, float]](dict)
+        for word, share in token.readings:
+            for tag, chance in self._chances(word.translate(_QUOTES), opens and word[0].isupper()).items():
+                parts[tag][word] = share * chance
+        if (rest := 1 - sum(share for _, share in token.readings)) > _NEGLIGIBLE:
+            for tag, chance in self._unknown[token.written[0].isupper()].items():
+                parts[tag][""] = rest * chance
+        likeliest = nlargest(_MOST_TAGS, ((sum(own.values()), tag) for tag, own in parts.items()))
+        return [(t, math.log(p / self._usual[t]), max(parts[t], key=parts[t].__getitem__)) for p, t in likeliest if p]
+
+    def _best_path(self, options: Sequence[_Options]) -> list[tuple[int, str]]:
+        """By Viterbi's algorithm, with a beam."""
+        following = self._model.LP_trans_word
+        paths: dict[tuple[int, int], tuple[float, Any]] = {self._start: (0.0, None)}
+        for own in options:
+            earlier, paths = paths.items(), {}
+            for state, (score, path) in (
+                nlargest(_BEAM, earlier, lambda one: one[1][0]) if len(earlier) > _BEAM else earlier
+            ):
+                steps = following[state]
+                for tag, odds, word in own:
+                    reached, new = score + steps[tag] + odds, (state[1], tag)
+                    if new not in paths or reached > paths[new][0]:
+                        paths[new] = reached, (path, tag, word)
+        path, found = paths[max(paths, key=lambda state: paths[state][0] + following[state][self._end])][1], []
+        while path:
+            path, *chosen = path
+            found.append((chosen[0], chosen[1]))
+        return found[::-1]
+
+    def _analysed(self, word: str, tag: int) -> str:
+        """The model's lemma. It has only stems for words that always take an ending, such as `jed` and `erst`."""
+        name, (pos, _), listed = self._model.int2tag[tag], self._classes[tag], self._standard.lemma(word)
+        lemma = str(self._model.analyze(word, name)[0]) if len(word) <= _LONGEST else word
+        if self._language.tag != "de":
+            return lemma
+        if listed and (name == "PRF" and word != lemma or (listed == f"{lemma}er" and not self._has_seen(lemma))):
+            return listed
+        is_stem = pos == "ADJ" and all(self._classes[t][0] == "ADV" for t in self._chances(lemma, False))
+        return f"{lemma}e" if is_stem and word.lower().startswith(f"{lemma}e") else lemma
+
+    def _lemma(self, word: str, tag: int) -> str:
+        """The model makes up a lemma for a word that it never saw. There the dictionary's holds, if of that class."""
+        pos, standard = self._classes[tag][0], self._standard
+        if not is_word(word) or pos == "X":
+            return word
+        listed = standard.lemma(word)
+        if listed and tag == self._noun and self._is_plain_noun(word):
+            return listed
+        lemma = self._analysed(word, tag)
+        if pos == "PROPN" and not (listed and listed.islower() and not self._language.capital_nouns):
+            return word[:-1] if word[:-1].lower() == lemma.lower() and standard.lemmas.get(word[:-1]) else word
+        is_in_doubt = family_of(pos) == "PRON" or not self._has_seen(word)
+        if listed and is_in_doubt and not standard.is_lemma(lemma) and self._may_be(listed, pos):
+            return listed
+        if pos == "NOUN" and self._language.capital_nouns:
+            return in_case_of_word(lemma, word[0].upper() + word[1:])
+        if listed and listed.lower() == lemma.lower() and not self._language.capital_nouns:
+            return listed
+        return in_case_of_word(lemma, word) if any(map(str.isupper, word[1:])) else lemma.lower()
+
+    def _gender(self, lemma: str, tag: int) -> str:
+        """Adjectives as nouns have any gender, and infinitives the neuter. A Dutch plural shows none."""
+        if self._language.tag == "de":
+            by_tag = {"NN": german_gender(lemma), "NE": german_gender(lemma), "NNI": "n"}
+            return by_tag.get(self._model.int2tag[tag], "")
+        features = (feature for one in (tag, *self._chances(lemma, False)) for feature in self._classes[one][1])
+        return next(filter(None, map(GENDER_OF_FEATURE.get, features)), "")
+
+    def _tag_of(self, word: str, tag: int) -> Tag:
+        pos, features = self._classes[tag]
+        if not word:
+            return Tag("", pos)
+        found = Tag(self._standard.current(self._lemma(word, tag)), pos)
+        if family_of(pos) == "NOUN" and is_word(word):
+            found = found._replace(gender=self._gender(found.lemma, tag))
+            if self._model.int2tag[tag] == "NN":
+                features = ("Number=Plur",) * (not word.endswith("s"))
+        return found._replace(label=label_of(word, found, features))
+
+    def _with_finite_verbs(self, path: list[tuple[int, str]]) -> list[tuple[int, str]]:
+        """A subordinate clause has one at its end, where the model, which sees two words back, expects an infinitive."""
+        names, lacks_verb = [self._model.int2tag[tag] for tag, _ in path], False
+        for place, (name, following) in enumerate(pairwise([*names, ""])):
+            if lacks_verb and name.endswith("(INF)") and following.startswith(("$", "KON")):
+                path[place] = self._model.tag2int[name := name.replace("INF", "FIN")], path[place][1]
+            lacks_verb = name in ("KOUS", "PRELS") or (lacks_verb and not name.endswith(("(FIN)", "PTKZU", "$,", "$.")))
+        return path
+
+    def _with_particles(self, tags: list[Tag], path: Sequence[tuple[int, str]]) -> list[Tag]:
+        verb = None
+        for place, (tag, word) in enumerate(path):
+            pos, features = self._classes[tag]
+            if pos == "VERB" and not {"VerbForm=Fin", "Mood=Imp"}.isdisjoint(features):
+                verb = place
+            elif verb is not None and "PartType=Vbp" in features:
+                if word and self._standard.is_lemma(whole := word.lower() + tags[verb].lemma):
+                    tags[verb], tags[place] = (tags[n]._replace(whole=whole) for n in (verb, place))
+                verb = None
+        return tags
+
+    def _sentence(self, tokens: Sequence[Token]) -> list[Tag]:
+        opening = [len(tokens) > 1, *(token.written.translate(_QUOTES) in _BEFORE_A_START for token in tokens)]
+        options = list(map(self._options, tokens, opening))
+        if len(tokens) == 1:  # A word by itself is no sentence.
+            tag, _, word = max(options[0], key=lambda option: option[1] + math.log(self._usual[option[0]]))
+            return [self._tag(word, tag)]
+        path = self._with_finite_verbs(self._best_path(options))
+        return self._with_particles([self._tag(word, tag) for tag, word in path], path)
+
+    def tagged(self, sentences: Sequence[Sequence[Token]]) -> list[list[Tag]]:
+        return list(map(self._sentence, sentences))
