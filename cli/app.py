@@ -26,6 +26,7 @@ from . import (
     papers,
     results,
     sources,
+    tagging,
 )
 from .calling import as_command
 from .crediting import MisplacedError, in_library_order
@@ -93,6 +94,7 @@ for command in (
     looking_up.lookup,
     looking_up.regions,
     covering.coverage,
+    tagging.tag,
     lexicon.correct,
     lexicon.compare,
     judging.calibrate,

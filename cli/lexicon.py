@@ -52,7 +52,7 @@ def align(
     infer: Annotated[
         bool | None, flag("--infer/--no-infer", "Make entries from untranslated text. Default: yes.")
     ] = None,
-    tagger: Annotated[str | None, flag("--tagger NAME", "A spaCy pipeline for the standard, or its folder.")] = None,
+    tagger: options.Tagger = None,
     no_tagger: Annotated[bool, flag("--no-tagger", "Leave out parts of speech, genders and labels.")] = False,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -62,7 +62,8 @@ def align(
     if tagger and no_tagger:
         raise InputError("--tagger and --no-tagger don't go together. Leave out one of the two.")
     flags: dict[str, Any] = {name: value for name, value in call.flags.items() if name != "no_tagger"}
-    aligned = dialex.align(**flags | ({"tagger": False} if no_tagger else {}), progress=call.progress)
+    flags["tagger"] = False if no_tagger else tagger
+    aligned = dialex.align(**flags, progress=call.progress)
     call.end_if_json({"workspace": str(aligned.workspace.path), **aligned.record})
     show_aligned(aligned)
     show_analysis(aligned.record["analysis"])

@@ -31,6 +31,7 @@ Languages = Annotated[
 AlignerName = Annotated[str | None, flag("--model NAME", "The word aligner's name or folder. Default: mBERT.")]
 Jobs = Annotated[int | None, flag("--jobs -j N", "Processes. Default: all cores.")]
 Cluster = Annotated[str | None, flag("--cluster ADDRESS", "Work on this Dask scheduler.")]
+Tagger = Annotated[str | None, flag("--tagger NAME", "A spaCy pipeline for the standard, or its folder.")]
 Encoding = Annotated[str | None, flag("--encoding NAME", "Of files that are not UTF-8. Default: detected.")]
 MiningMethod = Literal["hybrid", "spelling", "encoder"]
 Side = Literal["dialect", "standard"]

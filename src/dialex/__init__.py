@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from dialex.lexicon.pipeline import align as align
     from dialex.lexicon.querying.lookup import lookup as lookup
     from dialex.lexicon.querying.regional import regions as regions
+    from dialex.lexicon.tagging.texts import tag as tag
     from dialex.mining.pipeline import mine as mine
     from dialex.mining.scoring import score_pairs as score_pairs
     from dialex.mt.adapting.adaptation import adapt as adapt
@@ -50,6 +51,7 @@ _HOMES = {
     "compare": "lexicon.comparing.comparison",
     "correct": "lexicon.editing.correcting",
     "coverage": "lexicon.covering.coverage",
+    "tag": "lexicon.tagging.texts",
     "describe": "workspace.publication",
     "regions": "lexicon.querying.regional",
     "export": "exports",

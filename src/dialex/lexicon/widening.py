@@ -88,13 +88,13 @@ def _warn_of_misfit(words: Sequence[tuple[str, int, str]], evidence: Evidence, s
         )
 
 
-def _with_uses(linked: Sequence[Entry], uses: Uses) -> Iterator[Entry]:
-    """A word's uses in the text support its sure readings, in the measure of their links."""
-    links = defaultdict[str, float](lambda: 1)
+def _with_uses(linked: Sequence[Entry], uses: Uses, inferred: Iterable[Entry]) -> Iterator[Entry]:
+    """A word's uses in the text support its sure readings, in the measure of their links, or else its look-alike."""
+    links, taken = defaultdict[str, float](lambda: 1), {entry.key[0] for entry in inferred if _is_sure(entry)}
     for entry in linked:
         links[entry.key[0]] += entry.support
     for entry in linked:
-        number = uses.numbers.get(word := entry.key[0]) if _is_sure(entry) else None
+        number = uses.numbers.get(word := entry.key[0]) if _is_sure(entry) and entry.key[0] not in taken else None
         gain = 0 if number is None else float(uses.weights[number]) / links[word]
         yield entry._replace(support=round(entry.support * (1 + gain), DECIMALS)) if gain else entry
 
@@ -128,7 +128,8 @@ def widened(
         inferred = Inferred(evidence, readings, sides := (sides[0].of_text(evidence.uses.text), sides[1]))
         sounds, words = Sounds.learn([*taught, *inferred.sure_keys()]), list(inferred.words())
         _warn_of_misfit(words, evidence, sides[1].language)
-        entries = _with_inferred(_with_uses(entries, evidence.uses), inferred.entries(sounds, said.held), said.held)
+        guessed = list(inferred.entries(sounds, said.held))
+        entries = _with_inferred(_with_uses(entries, evidence.uses, guessed), guessed, said.held)
         attested = inferred.attested({key_of(row)[0] for row in listed})
     else:
         sounds = Sounds.learn(taught) if listed else linked.sounds

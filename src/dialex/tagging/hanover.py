@@ -5,11 +5,12 @@ Its own search takes one word for each token. This one, on the same model, also 
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any, TypeAlias
+from unicodedata import category
 
 from dialex.tagging.genders import german_gender
 from dialex.tagging.tag_sets import universal
@@ -29,8 +30,19 @@ _OPEN_CLASSES = "NOUN", "PROPN", "VERB", "ADJ", "ADV"
 _MOST_TAGS, _BEAM, _NEGLIGIBLE = 8, 8, 0.002
 _LIKELY_NAME = 2.0  # Nats for a word that the model never saw, and that has no plural in the dictionary.
 _LONGEST = 40  # Letters that the model is shown, since its time grows with their square.
-_QUOTES = str.maketrans(dict.fromkeys("„“”«»‚‘’‹›", '"') | dict.fromkeys("–—", "-") | {"…": "..."})
-_BEFORE_A_START = frozenset('.!?:"')
+_OF_NO_READING = 0.1  # In running text, an unlikely reading is still likelier than a word that is in no list.
+
+
+def _as_known(word: str) -> str:
+    """The model knows only the plainest marks."""
+    if not all(category(mark).startswith("P") for mark in word) or word in ",%&§":
+        return word
+    return "." if word[-1] in ".!?:;" else "-" if category(word[0]) == "Pd" else '"'
+
+
+def _likeliest(readings: Mapping[str, float]) -> str:
+    """Any reading of the class says more than none."""
+    return max(readings, key=lambda word: readings[word] * (1 if word else _OF_NO_READING))
 
 
 class Hanover:
@@ -78,13 +90,13 @@ class Hanover:
     def _options_of(self, token: Token, opens: bool) -> _Options:
         parts = defaultdict[int, dict[str, float]](dict)
         for word, share in token.readings:
-            for tag, chance in self._chances(word.translate(_QUOTES), opens and word[0].isupper()).items():
+            for tag, chance in self._chances(_as_known(word), opens and word[0].isupper()).items():
                 parts[tag][word] = share * chance
         if (rest := 1 - sum(share for _, share in token.readings)) > _NEGLIGIBLE:
             for tag, chance in self._unknown[token.written[0].isupper()].items():
-                parts[tag][""] = rest * chance
+                parts[tag][""] = _OF_NO_READING * rest * chance
         likeliest = nlargest(_MOST_TAGS, ((sum(own.values()), tag) for tag, own in parts.items()))
-        return [(t, math.log(p / self._usual[t]), max(parts[t], key=parts[t].__getitem__)) for p, t in likeliest if p]
+        return [(t, math.log(p / self._usual[t]), _likeliest(parts[t])) for p, t in likeliest if p]
 
     def _best_path(self, options: Sequence[_Options]) -> list[tuple[int, str]]:
         """By Viterbi's algorithm, with a beam."""
@@ -112,9 +124,12 @@ class Hanover:
         lemma = str(self._model.analyze(word, name)[0]) if len(word) <= _LONGEST else word
         if self._language.tag != "de":
             return lemma
-        if listed and (name == "PRF" and word != lemma or (listed == f"{lemma}er" and not self._has_seen(lemma))):
-            return listed
-        is_stem = pos == "ADJ" and all(self._classes[t][0] == "ADV" for t in self._chances(lemma, False))
+        if pos != "ADJ":
+            is_stem = listed == f"{lemma}er" and not self._has_seen(lemma)
+            return listed if listed and (is_stem or (name == "PRF" and word != lemma)) else lemma
+        alone = {self._classes[one][0] for one in self._chances(lemma, False)}
+        is_rare = lemma.endswith(("t", "er")) and not self._has_seen(lemma) and "VERB" not in alone
+        is_stem = (alone == {"ADV"} or is_rare) and self._has_seen(f"{lemma}e")
         return f"{lemma}e" if is_stem and word.lower().startswith(f"{lemma}e") else lemma
 
     def _lemma(self, word: str, tag: int) -> str:
@@ -157,7 +172,7 @@ class Hanover:
         return found._replace(label=label_of(word, found, features))
 
     def _with_finite_verbs(self, path: list[tuple[int, str]]) -> list[tuple[int, str]]:
-        """A subordinate clause has one at its end, where the model, which sees two words back, expects an infinitive."""
+        """A subordinate clause has one at its end, where the model, seeing two words back, expects an infinitive."""
         names, lacks_verb = [self._model.int2tag[tag] for tag, _ in path], False
         for place, (name, following) in enumerate(pairwise([*names, ""])):
             if lacks_verb and name.endswith("(INF)") and following.startswith(("$", "KON")):
@@ -178,7 +193,7 @@ class Hanover:
         return tags
 
     def _sentence(self, tokens: Sequence[Token]) -> list[Tag]:
-        opening = [len(tokens) > 1, *(token.written.translate(_QUOTES) in _BEFORE_A_START for token in tokens)]
+        opening = [len(tokens) > 1, *(_as_known(token.written) in (".", '"') for token in tokens)]
         options = list(map(self._options, tokens, opening))
         if len(tokens) == 1:  # A word by itself is no sentence.
             tag, _, word = max(options[0], key=lambda option: option[1] + math.log(self._usual[option[0]]))

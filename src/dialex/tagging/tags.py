@@ -21,7 +21,12 @@ class Token(NamedTuple):
 
     @property
     def likeliest(self) -> str:
-        return self.readings[0][0] if self.readings else self.written
+        return self.readings[0][0] if self.is_read else self.written
+
+    @property
+    def is_read(self) -> bool:
+        """Whether a reading is likelier than none."""
+        return bool(self.readings) and self.readings[0][1] >= 1 - sum(chance for _, chance in self.readings)
 
 
 class Tag(NamedTuple):

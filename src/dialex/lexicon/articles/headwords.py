@@ -89,9 +89,9 @@ def _are_homographs(a: Entry, b: Entry) -> bool:
 
     A reading that is only a translation may as well be another sense of the same word, unless only one is a noun.
     """
-    if "paraphrase" not in (a.kind, b.kind) and a.pos and b.pos:
-        if a.is_name != b.is_name or {standard_word(a).family, standard_word(b).family} > {"NOUN"}:
-            return True
+    differ = a.is_name != b.is_name or {standard_word(a).family, standard_word(b).family} > {"NOUN"}
+    if differ and a.pos and b.pos and "paraphrase" not in (a.kind, b.kind):
+        return True
     x, y = fold(a.lemma), fold(b.lemma)
     shared = SequenceMatcher(None, x, y, autojunk=False).find_longest_match().size
     is_one_stem = shared >= max(_SHORTEST_STEM, min(_SHORTEST_STEM + 1, len(x), len(y)))

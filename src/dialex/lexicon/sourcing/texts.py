@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from dialex.errors import InputError
+from dialex.formats.pair_tables import PairTable
 from dialex.formats.text_tables import read_text_table
 from dialex.lexicon.sourcing.given import Given, records_of
 from dialex.text.languages import UNKNOWN, Language
@@ -30,7 +31,8 @@ def _sentences(paragraph: str, stops: Stops) -> Iterator[str]:
         yield from _PIECES.findall(sentence) if len(sentence) > _LONGEST_SENTENCE else [sentence]
 
 
-def read_dialect_text(path: Path, dialect: Language, standard: Language) -> Given:
+def sentences_in(path: Path, dialect: Language, standard: Language) -> tuple[PairTable, list[list[str]]]:
+    """The file's rows, and the sentences of each."""
     if UNKNOWN in (dialect.code, standard.code):
         raise InputError(
             f"The languages of {path} are unknown, and its words can be read only as words of a known standard. "
@@ -39,9 +41,12 @@ def read_dialect_text(path: Path, dialect: Language, standard: Language) -> Give
     table, counts = read_text_table(path, dialect.code), StopCounts()
     counts.count(paragraphs := [line for text, _ in table.pairs for line in _lines(text)])
     stops = Stops.of(dialect, standard, counts, Counter(chain.from_iterable(map(words, paragraphs))))
-    rows, dropped = list[list[str]](), Counter[str]()
-    for text, *others in table.rows:
-        sentences = [sentence for line in _lines(text) for sentence in _sentences(line, stops)]
+    return table, [[one for line in _lines(text) for one in _sentences(line, stops)] for text, *_ in table.rows]
+
+
+def read_dialect_text(path: Path, dialect: Language, standard: Language) -> Given:
+    (table, by_row), rows, dropped = sentences_in(path, dialect, standard), list[list[str]](), Counter[str]()
+    for (_, *others), sentences in zip(table.rows, by_row, strict=True):
         rows += (kept := [[sentence, *others] for sentence in sentences if any(map(str.isalpha, sentence))])
         dropped.update({"empty": not sentences, "no words": len(sentences) - len(kept)})
     if not rows:

@@ -1,0 +1,109 @@
+"""`tag`: parts of speech and standard lemmas for dialect text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from dialex.errors import InputError, warn
+from dialex.formats import conllu
+from dialex.formats.arguments import public
+from dialex.formats.in_memory import File, as_text_paths
+from dialex.formats.writing import as_text
+from dialex.lexicon.sourcing.texts import sentences_in
+from dialex.progress import Progress, silent, tracked
+from dialex.tagging.taggers import BUILT_IN, NONE, Lemmatiser, setting_for, tagger_of
+from dialex.tagging.tags import Tagger
+from dialex.text.normal import word_key
+from dialex.text.standard import standard_of
+from dialex.text.tokens import tokenize
+from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.outputs import check_output, write_output
+from dialex.workspace.records import frame_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LEMMA, UNSURE = "StandardLemma", "LemmaUnsure"
+_SURE = 0.5
+
+
+@dataclass(frozen=True)
+class Tagged:
+    conllu: str = field(repr=False)
+    words: list[dict[str, object]] = field(repr=False)
+    """Each with its `sentence` from 1, `id`, `form`, `upos`, `standard_lemma` and `is_unsure`."""
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        return frame_of([tuple(word.values()) for word in self.words], list(self.words[0]))
+
+
+class _Given(NamedTuple):
+    tokens: list[str]
+    sentence: conllu.Sentence | str
+
+
+def _given(path: Path, workspace: Workspace) -> Iterator[_Given]:
+    languages = workspace.dialect, workspace.standard
+    if conllu.is_conllu(path):
+        return (_Given([row[conllu.FORM] for row in one.words], one) for one in conllu.read_conllu(path))
+    texts = chain.from_iterable(sentences_in(path, *languages)[1])
+    return (_Given(tokens, text) for text in texts if (tokens := tokenize(text, *languages)))
+
+
+def _tagger(workspace: Workspace, given: str | Path | None) -> Tagger:
+    stored = workspace.step("align")["settings"].get("tagger", BUILT_IN)
+    setting = setting_for(given) if given else BUILT_IN if stored == NONE else stored
+    if tagger := tagger_of(workspace.standard, setting):
+        return tagger
+    warn(f"dialex has no tagger for {workspace.standard.name}, so UPOS stays empty. Name one with --tagger.")
+    return Lemmatiser(workspace.standard)
+
+
+@public
+def tag(
+    text: File,
+    workspace: Where = None,
+    *,
+    tagger: str | Path | None = None,
+    output: str | Path | None = None,
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Tagged:
+    """`text` is dialect text or CoNLL-U. Its words are read as standard ones, and those are tagged in context."""
+    from dialex.lexicon.tagging.readings import chance_of, readings_in, token_of
+
+    found, paths = Workspace.find(workspace), as_text_paths(text)
+    chosen, standard = _tagger(found, tagger), standard_of(found.standard)
+    if output is not None:
+        check_output(Path(output), paths, found)
+    given = [one for path in paths for one in _given(path, found)]
+    if not any(one.tokens for one in given):
+        raise InputError(f"{', '.join(map(str, paths)) or '`text`'} holds no words. It needs sentences, or CoNLL-U.")
+    chances, splits = readings_in([one.tokens for one in given], found, progress)
+    token = cache(partial(token_of, chances=chances, standard=standard))
+    sentences, words = list[conllu.Sentence](), list[dict[str, object]]()
+    for number, (tokens, sentence) in enumerate(tracked(given, "Tagging", len(given), progress), 1):
+        parts = list(map(splits.apart, tokens))
+        tags = iter(chosen.tagged([list(map(token, chain(*parts)))])[0] if tokens else ())
+        if isinstance(sentence, str):
+            sentence = conllu.sentence_of(number, sentence, list(zip(tokens, parts, strict=True)))
+            parts = [[part] for part in chain(*parts)]
+        sentences.append(sentence)
+        for row, own in zip(sentence.words, parts, strict=True):
+            # A word that the file has not cut from its clitics counts as its stem.
+            stem, (lemma, pos, *_) = max(((part, next(tags)) for part in own), key=lambda one: len(one[0]))
+            is_unsure = bool(lemma) and chance_of(lemma, token(stem), standard) < _SURE
+            if pos == "PROPN" and (is_unsure or not lemma):
+                lemma, is_unsure = stem, word_key(lemma) != word_key(stem)
+            row[conllu.UPOS] = pos or row[conllu.UPOS]
+            row[conllu.MISC] = conllu.with_attributes(row[conllu.MISC], {LEMMA: lemma, UNSURE: "Yes" * is_unsure})
+            place = {"sentence": number, "id": int(row[0]), "form": row[conllu.FORM]}
+            words.append(place | {"upos": pos, "standard_lemma": lemma, "is_unsure": is_unsure})
+    result = Tagged("".join(map(str, sentences)), words)
+    if output is not None:
+        write_output(Path(output), as_text(result.conllu), paths, found)
+    return result
