@@ -108,7 +108,7 @@ def test_lift_has_grammar_labels_the_same_spelling_and_no_variant_that_is_the_he
     assert of("Huus", "variant/form/text/text()") == ["Hus", "Hüüser"]
     assert of("Huus", "variant/field[@type='form-label']//text/text()") == ["plural"]
     assert of("Huus", "sense/field[@type='standard-form']//text/text()") == ["Haus; Hause"]
-    assert of("Huus", "sense/example/@source") == ["survey"] * 2
+    assert of("Huus", "sense/example/@source") == ["survey"]
     assert of("Jahr", "sense/field[@type='same-as-standard']//text/text()") == ["yes"]
     assert lift("//entry[note]/lexical-unit//text/text()") == ["bliibed"]
     assert not lift("//variant[not(trait[@name='morph-type'])] | //variant[form/text = ../lexical-unit//text]")

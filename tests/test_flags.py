@@ -12,7 +12,7 @@ from dialex.mt.data.choosing import Choice
 
 FUNCTIONS = {"report": "write_report", "annotate export": "export_sheets", "annotate import": "import_sheets"}
 FUNCTIONS |= {name: name for name in "adapt align correct coverage describe dialectness evaluate export figure".split()}
-FUNCTIONS |= {name: name for name in "lookup mine run runs sources table".split()}
+FUNCTIONS |= {name: name for name in "lookup mine run runs sources table tag".split()}
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -23,6 +23,8 @@ def test_the_library_knows_each_flag(name):
     known = {"as_json", *inspect.signature(getattr(dialex, FUNCTIONS[name])).parameters}
     if name in ("adapt", "evaluate"):
         known |= {"write_sources", "paths", *(field.name for field in dataclasses.fields(Choice))}
+    if name == "align":
+        known |= {"no_tagger"}  # As tagger=False.
     if name == "run":
         known |= {*inspect.signature(dialex.mine).parameters}
     assert {parameter.name for parameter in command.params} <= known

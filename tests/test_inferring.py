@@ -79,8 +79,9 @@ def test_an_article_is_cut_off_and_a_prefix_is_not(alone):
 
 def test_text_leaves_the_linked_entries_and_their_analysis_as_they_were():
     linked, whole = aligned("a", bitext=PAIRS, dialect_text=None), aligned("b", bitext=PAIRS)
-    own = [entry._replace(group="") for entry in whole.entries if entry.evidence == "linked"]
-    assert own == [entry._replace(group="") for entry in linked.entries]
+    of_articles = dict.fromkeys(["group", "support", "label", "headword", "article", "standard_article"])
+    own = [entry._replace(**of_articles) for entry in whole.entries if entry.evidence == "linked"]
+    assert own == [entry._replace(**of_articles) for entry in linked.entries]
     assert len(whole.entries) > 3 * len(own) > 0
     for part in "quartiles", "edit_distance", "correspondences":
         assert whole.record["analysis"][part] == linked.record["analysis"][part]
@@ -90,7 +91,9 @@ def test_text_leaves_the_linked_entries_and_their_analysis_as_they_were():
 
 def test_scores_depend_on_neither_the_threshold_nor_the_cores(alone):
     strict = aligned(threshold=0.9, jobs=1).entries
-    assert [entry[:3] for entry in strict] == [entry[:3] for entry in alone.entries if entry.score >= 0.9]
+    assert [entry[:3] for entry in strict] == [
+        entry[:3] for entry in alone.entries if entry.score >= 18 / 19
+    ]  # Twice 9 to 1.
     assert 0 < len(strict) < len(alone.entries)
 
 

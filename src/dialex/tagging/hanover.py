@@ -54,6 +54,9 @@ class Hanover:
         self._language, self._standard = language, standard_of(language)
         self._classes = {tag: universal(self._model.int2tag[tag], language.tag) for tag in self._model.LP_wtag}
         self._usual = {tag: math.exp(log) for tag, log in self._model.LP_wtag.items()}
+        self._alone = {
+            t: log - _LIKELY_NAME * (self._classes[t][0] == "PROPN") for t, log in self._model.LP_wtag.items()
+        }
         self._noun = max((tag for tag in self._usual if self._classes[tag][0] == "NOUN"), key=self._usual.__getitem__)
         self._chances, self._options = remembered(self._chances_of), remembered(self._options_of)
         self._unknown, self._tag = list(map(self._of_unknown, (False, True))), remembered(self._tag_of)
@@ -195,8 +198,8 @@ class Hanover:
     def _sentence(self, tokens: Sequence[Token]) -> list[Tag]:
         opening = [len(tokens) > 1, *(_as_known(token.written) in (".", '"') for token in tokens)]
         options = list(map(self._options, tokens, opening))
-        if len(tokens) == 1:  # A word by itself is no sentence.
-            tag, _, word = max(options[0], key=lambda option: option[1] + math.log(self._usual[option[0]]))
+        if len(tokens) == 1:  # A word by itself is no sentence, and word lists are mostly of common words.
+            tag, _, word = max(options[0], key=lambda option: option[1] + self._alone[option[0]])
             return [self._tag(word, tag)]
         path = self._with_finite_verbs(self._best_path(options))
         return self._with_particles([self._tag(word, tag) for tag, word in path], path)

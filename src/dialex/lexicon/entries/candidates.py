@@ -86,7 +86,7 @@ class Candidates:
         is_name = np.array([sides[1].is_name(standard) for _, standard in written], bool)
         usage = usage_of(evidence, twins, is_name, rivals.vocabulary.family)
         is_form, is_other = _doubts(evidence, twins, weights.by_exactness(usage))
-        is_other &= is_name | [not sides[1].has_only_as_name(key[0]) for key in keys]  # `Chile` is a church.
+        is_other &= is_name | ~np.array([sides[1].has_only_as_name(key[0]) for key in keys], bool)
         marks = is_name, twins.likeness >= COGNATE_FROM, is_form, is_other
         is_entry = np.array([settings.keep_identical or key[0] != key[1] for key in keys], bool)
         self.usage = {name: column[is_entry] for name, column in usage.items()}

@@ -70,6 +70,7 @@ class Side:
         return " " not in word and self._capitals_tell and self.standard.may_be_name(word)
 
     def has_only_as_name(self, key: str) -> bool:
+        """So the Swiss `Chile`, a church, is no standard word."""
         return self.standard.case(key) == CAPITAL and self.is_name(key.capitalize())
 
 

@@ -64,7 +64,7 @@ def _by_spelling(
     chances, found = evidence.readings(shipped_network()).chances, defaultdict[str, dict[str, float]](dict)
     for row in np.flatnonzero(chances > _NEGLIGIBLE).tolist():
         word, reading = evidence.guesses.key(row)
-        is_no_word = word == reading and not evidence.guesses.vocabulary.standard.is_known(word)
+        is_no_word = word == reading and not (word[1:] and evidence.guesses.vocabulary.standard.is_known(word))
         found[word][reading] = float(chances[row]) * (_INDIRECT if is_no_word else 1)
     return found, splits
 
