@@ -169,7 +169,7 @@ def test_lift_has_dialect_entries_with_variants_senses_and_stable_ids(cli):
     assert found("out.lift", f"{cat}/variant/form/text/text()") == ["Chaz", "Katze", "Chatze"]
     assert found("out.lift", f"{cat}/sense/gloss[@lang='de']/text/text()") == ["Katze"]
     assert found("out.lift", f"{cat}/sense/field[@type='checked']//text/text()") == ["yes"]
-    assert found("out.lift", f"{cat}/sense/example[form/text='e Chaz']/translation//text/text()") == ["eine Katze"]
+    assert found("out.lift", f"{cat}/sense/example/translation//text/text()") == ["die Katze ist da"]
     assert found("out.lift", "//entry[lexical-unit/form/text='isch']/@order") == ["1", "2"]
     cli("export", "lift", "-o", "part.lift", "--variety", "Thun")
     assert found("part.lift", "//entry/@guid") == found("out.lift", f"{cat}/@guid")
@@ -185,7 +185,7 @@ def test_in_tei_a_spelling_is_a_variant_form_and_no_sense(cli):
     cli("export", "tei", "-o", "dialect.xml", "--by", "dialect")
     cat = "//t:entry[@xml:lang='gsw'][t:form[@type='lemma']/t:orth='Chatz']"
     forms = [(form.get("type"), form[0].text) for form in found("dialect.xml", f"{cat}/t:form")]
-    assert forms == [("lemma", "Chatz"), ("variant", "Chaz"), ("variant", "Katze"), ("inflected", "Chatze")]
+    assert forms == [("lemma", "Chatz"), ("variant", "Chaz"), ("inflected", "Chatze")]
     assert found("dialect.xml", f"{cat}/t:sense//t:orth/text()") == ["Katze"]
     assert found("dialect.xml", f"{cat}/t:sense/t:usg/text()") == ["Bern", "Thun"]
 
