@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from dialex.grouping import grouped
 from dialex.lexicon.aligning.awesome import AwesomeAligner
 from dialex.lexicon.corpus.bitext import Corpus
 from dialex.lexicon.corpus.clitics import clitics_in
@@ -92,12 +93,11 @@ def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list
 
     by_standard = settings.quartile_by == "standard"
     # Samples are drawn by quartile, so the verdicts on them must move no entry to another.
-    unjudged = (e._replace(status="") if e.status.startswith("judged") else e for e in entries)
-    bounds = quartile_bounds(
-        e.standard_frequency if by_standard else e.frequency for e in unjudged if is_kept(e) and e.has_links
-    )
+    unjudged = (e._replace(status="") if e.status.startswith("judged") else e for e in entries if e.has_links)
+    bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in unjudged if is_kept(e))
     ranked = sorted(with_quartiles(entries, bounds, by_standard), key=lambda e: (e.key[0], -e.score, e.key[1]))
-    return with_groups([e for e in ranked if is_kept(e)]), [e._replace(group="") for e in ranked if not is_kept(e)]
+    kept, rejected = map(grouped(ranked, is_kept).__getitem__, (True, False))
+    return with_groups(kept), [e._replace(group="") if e.group else e for e in rejected]
 
 
 class Lexicon(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from dialex.errors import warn
 from dialex.formats.writing import Writer, as_json, tsv
@@ -17,7 +17,7 @@ from dialex.lexicon.settings import Said
 from dialex.lexicon.sourcing import adding
 from dialex.lexicon.sourcing.unused import dropped_rows, used_sources
 from dialex.lexicon.tagging.carrying import votes_in, with_tags
-from dialex.lexicon.tagging.contexts import of_links, of_uses
+from dialex.lexicon.tagging.contexts import of_links, of_uses, with_words_alone
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
 from dialex.parallel.shards import Passes, passes_in
 from dialex.progress import Progress
@@ -41,9 +41,6 @@ from dialex.workspace.names import (
 from dialex.workspace.records import Entry, Pair, by_linked_key, pair_table
 from dialex.workspace.unpaired import unpaired_in
 from dialex.workspace.verdicts import latest, settled, stored_answers
-
-if TYPE_CHECKING:
-    from dialex.lexicon.widening import Widened
 
 _Links = list[tuple[int, int]]
 _UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in --languages bar de."
@@ -70,17 +67,15 @@ def _said_in(workspace: Workspace) -> Said:
     return Said(settled(workspace, "words"), held)
 
 
-def _tagged(learning: Learning, text: Sequence[Row], standard: Language, setting: str, passes: Passes) -> "Widened":
-    if not (tagger := tagger_of(standard, setting)):
-        return learning.whole
+def _tagged(learning: Learning, text: Sequence[Row], standard: Language, tagger: str, passes: Passes) -> Learning:
     whole, entries = learning.whole, [*learning.whole.entries, *learning.whole.same]
     contexts = chain(
-        of_links(entries, learning.corpus.rows, learning.links, whole.splits), of_uses(entries, text, whole.splits[0])
+        of_links(entries, learning.corpus.rows, learning.links, whole.splits),
+        of_uses(entries, text, whole.splits[0], standard_of(standard).common),
     )
-    tagged = with_tags(
-        entries, votes_in(contexts, standard, setting, passes.workers, passes.progress), standard, tagger
-    )
-    return whole._replace(entries=tagged[: len(whole.entries)], same=tagged[len(whole.entries) :])
+    votes = votes_in(with_words_alone(contexts, entries), standard, tagger, passes.workers, passes.progress)
+    tagged, size = with_tags(entries, votes, standard), len(whole.entries)
+    return learning._replace(whole=whole._replace(entries=tagged[:size], same=tagged[size:]))
 
 
 def stage_alignment(
@@ -127,7 +122,7 @@ def stage_alignment(
         jobs = passes.workers.jobs
         learning = learn([*rows, *repeated], sides, settings, aligner, words, progress, said, jobs, unpaired, text)
         if tagger:
-            learning = learning._replace(whole=_tagged(learning, text, target.standard, settings.tagger, passes))
+            learning = _tagged(learning, text, target.standard, settings.tagger, passes)
     learning.counts.update(+aligner.counts if aligner else {})
     taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
     if "threshold_from" in chosen and learning.counts.get("judgements_used") != taught:

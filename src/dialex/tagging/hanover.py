@@ -141,13 +141,19 @@ class Hanover:
         if not is_word(word) or pos == "X":
             return word
         listed = standard.lemma(word)
-        if listed and tag == self._noun and self._is_plain_noun(word):
+        if tag == self._noun and self._is_plain_noun(word) and (found := listed or standard.lemma_of_compound(word)):
+            return found
+        if pos == "PROPN" and not (listed and listed.islower() and not self._language.capital_nouns):
+            is_inflected = (
+                word.endswith("s")
+                and standard.lemmas.get(word[:-1])
+                and self._analysed(word, tag).lower() == word[:-1].lower()
+            )
+            return word[:-1] if is_inflected else word
+        if listed and not self._has_seen(word) and self._may_be(listed, pos):
             return listed
         lemma = self._analysed(word, tag)
-        if pos == "PROPN" and not (listed and listed.islower() and not self._language.capital_nouns):
-            return word[:-1] if word[:-1].lower() == lemma.lower() and standard.lemmas.get(word[:-1]) else word
-        is_in_doubt = family_of(pos) == "PRON" or not self._has_seen(word)
-        if listed and is_in_doubt and not standard.is_lemma(lemma) and self._may_be(listed, pos):
+        if listed and family_of(pos) == "PRON" and not standard.is_lemma(lemma) and self._may_be(listed, pos):
             return listed
         if pos == "NOUN" and self._language.capital_nouns:
             return in_case_of_word(lemma, word[0].upper() + word[1:])

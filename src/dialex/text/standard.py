@@ -134,6 +134,13 @@ class Standard:
         for cut in range(_SHORTEST_FIRST_PART, min(len(word), _LONGEST_WORD) - _SHORTEST_LAST_PART + 1):
             yield word[:cut], word[cut:]
 
+    def lemma_of_compound(self, noun: str) -> str | None:
+        """For one that the dictionary lacks: that of its last part, behind the rest."""
+        for first, last in self.cuts(noun):
+            if (base := self.lemmas.get(last.capitalize())) and base[0].isupper():
+                return first + (base if first.endswith("-") else base.lower())
+        return None
+
     def _is_known(self, word: str) -> bool:
         """True for a word of the dictionary, or a compound of such words."""
         if (base := self.lemma(word)) and (self._listed(nfc(word)) or self._listed(base)):

@@ -148,6 +148,20 @@ class Entry(NamedTuple):
         return self.kind == "paraphrase" and self.witnesses == 1 and not self.status
 
 
+_PLACES = {name: place for place, name in enumerate(Entry._fields)}
+
+
+def _replaced(entry: Entry, **changes: object) -> Entry:
+    """A named tuple's own way asks for every field, and a run replaces millions of times."""
+    cells: list[object] = [*entry]
+    for name, value in changes.items():
+        cells[_PLACES[name]] = value
+    return tuple.__new__(Entry, cells)
+
+
+Entry._replace = _replaced  # type: ignore[method-assign,assignment]
+
+
 def by_linked_key(entries: Iterable[Entry]) -> dict[Key, Key]:
     """Each entry's key, by the words that its links join."""
     keyed = [(entry.key, entry.translated_as) for entry in entries]

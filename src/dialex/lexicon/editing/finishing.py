@@ -40,7 +40,7 @@ from dialex.workspace.names import (
     SOUNDS,
     unedited,
 )
-from dialex.workspace.records import EVIDENCE, Entry, Key, Pair, pair_table
+from dialex.workspace.records import EVIDENCE, INFERRED, Entry, Key, Pair, pair_table
 from dialex.workspace.settings import with_threshold
 from dialex.workspace.storing.tables import Table
 from dialex.workspace.verdicts import item_id, settled
@@ -108,12 +108,17 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
         status = judged(entry).status
         return status not in REASONS if status else entry.standing >= settings.threshold
 
+    def with_grammar(entry: Entry) -> Entry:
+        """The tagger is spared the hopeless guesses, but a verdict or a threshold may keep one."""
+        is_bare = not entry.pos and entry.evidence == INFERRED and is_kept(entry)
+        return tagged_like(entry, tagged()) if is_bare else entry
+
     # A pair that a person puts in is an entry, though its sides are the same.
     put_in = {line.result for line in lines if line.action in ("add", "replace")}
     put_in |= {entry.key for entry in proposed if entry.is_same}
     same = {entry.key: entry for entry in proposed_same if entry.key not in put_in}
     entries, applied, successors = corrected([*proposed, *same.values()], lines, added, is_kept)
-    apart = grouped(map(judged, entries), lambda entry: entry.key in same)
+    apart = grouped(map(with_grammar, map(judged, entries)), lambda entry: entry.key in same)
     entries, examples = with_text(workspace, apart[False], is_kept)
     # An edit must not be lost to a lower score. It is no verdict, so the entry passes the cut and gets no status.
     named = {line.key for line in lines if line.action in OF_ARTICLES}

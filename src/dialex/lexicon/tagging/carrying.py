@@ -11,7 +11,7 @@ from dialex.lexicon.tagging.contexts import Context
 from dialex.parallel.workers import Workers
 from dialex.progress import Progress, batched, tracked
 from dialex.tagging.taggers import tagger_of
-from dialex.tagging.tags import Tag, Tagger, Token
+from dialex.tagging.tags import Tag
 from dialex.text.languages import Language
 from dialex.text.normal import lower, word_key
 from dialex.text.similarity import outline
@@ -36,10 +36,9 @@ def _tagged(contexts: Sequence[Context], language: Language, setting: str) -> li
 def votes_in(
     contexts: Iterable[Context], language: Language, setting: str, workers: Workers, progress: Progress
 ) -> _Votes:
-    shards = list(map(pickle.dumps, batched(contexts, _CONTEXTS_A_SHARD)))
-    votes = defaultdict[Key, Counter[Tag]](Counter)
-    done = workers.map((_tagged, (language, setting)), enumerate(shards), len(shards))
-    for _, result in tracked(done, "Tagging", len(shards), progress):
+    batches, votes = list(batched(contexts, _CONTEXTS_A_SHARD)), defaultdict[Key, Counter[Tag]](Counter)
+    done = workers.map((_tagged, (language, setting)), enumerate(map(pickle.dumps, batches)), len(batches))
+    for _, result in tracked(done, "Tagging", len(batches), progress):
         for key, tag in pickle.loads(result):
             votes[key][tag] += 1
     return votes
@@ -53,7 +52,7 @@ def _likeliest_word(votes: Mapping[Tag, float]) -> tuple[str, str]:
     return max(totals, key=totals.__getitem__)
 
 
-def _as_meant(dialect: str, tag: Tag) -> Tag:
+def _with_particle(dialect: str, tag: Tag) -> Tag:
     """A verb may be in one piece in the dialect, and be linked to either piece of the standard's."""
     if not tag.whole:
         return tag
@@ -62,6 +61,12 @@ def _as_meant(dialect: str, tag: Tag) -> Tag:
         return Tag(tag.whole, "VERB", label="inflected") if is_whole else tag._replace(whole="")
     whole, part = (Indel.normalized_similarity(outline(dialect), outline(lemma)) for lemma in (tag.whole, tag.lemma))
     return tag._replace(lemma=tag.whole if whole > part + 0.05 else tag.lemma, whole="")
+
+
+def _as_meant(dialect: str, votes: Mapping[Tag, int]) -> Mapping[Tag, int]:
+    if not any(tag.whole for tag in votes):
+        return votes
+    return Counter(_with_particle(dialect, tag) for tag, count in votes.items() for _ in range(count))
 
 
 def _of_one_word(own: Mapping[Tag, int], others: Counter[Tag]) -> dict[Tag, float]:
@@ -141,22 +146,22 @@ def _class_of_phrase(tags: Sequence[Tag]) -> str:
     return next(leading, "" if tags[-1].pos == "X" else tags[-1].pos)
 
 
-def with_tags(entries: Sequence[Entry], votes: _Votes, language: Language, tagger: Tagger) -> list[Entry]:
+def with_tags(entries: Sequence[Entry], votes: _Votes, language: Language) -> list[Entry]:
     """An entry with no votes takes those of its standard word's other entries, or else the tag of that word alone."""
-    words = [entry for entry in entries if " " not in entry.standard]
-    by_word, own = defaultdict[str, Counter[Tag]](Counter), [Counter[Tag]() for _ in words]
-    for entry, meant in zip(words, own, strict=True):
-        for tag, count in votes.get(entry.key, {}).items():
+    by_word = defaultdict[str, Counter[Tag]](Counter, {word: tags for (d, word), tags in votes.items() if not d})
+    own = [votes.get(entry.key, {}) for entry in entries]
+    for entry, tags in zip(entries, own, strict=True):
+        for tag, count in tags.items():
             by_word[entry.standard][tag._replace(whole="") if tag.whole else tag] += count
-            meant[_as_meant(entry.dialect, tag)] += count
-    unseen = sorted({entry.standard for entry in entries} - by_word.keys())
-    alone = dict(zip(unseen, tagger.tagged([list(map(Token.of, one.split())) for one in unseen]), strict=True))
-    by_word |= {word: Counter(tags) for word, tags in alone.items()}
-    tags = _chosen(words, [_of_one_word(meant, by_word[e.standard]) for e, meant in zip(words, own, strict=True)])
-    tagged = _in_case_of_class([_with_tag(entry, tag, language) for entry, tag in zip(words, tags, strict=True)])
+    places = [n for n, entry in enumerate(entries) if entry.standard in by_word and " " not in entry.standard]
+    words, found = [entries[place] for place in places], list(entries)
+    meant = [_of_one_word(_as_meant(entries[n].dialect, own[n]), by_word[entries[n].standard]) for n in places]
+    tagged = [_with_tag(entry, tag, language) for entry, tag in zip(words, _chosen(words, meant), strict=True)]
+    for place, entry in zip(places, _in_case_of_class(tagged), strict=True):
+        found[place] = entry
     return [
-        entry._replace(pos=entry.pos or _class_of_phrase(alone[entry.standard]))
-        if " " in entry.standard
-        else next(tagged)
-        for entry in entries
+        entry._replace(pos=_class_of_phrase(list(by_word[entry.standard])))
+        if " " in entry.standard and not entry.pos and entry.standard in by_word
+        else entry
+        for entry in found
     ]

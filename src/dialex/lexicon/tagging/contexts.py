@@ -1,7 +1,7 @@
 """The sentences in which each entry is tagged: a few of its translations, or of its uses, read word by word."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, chain, product
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from dialex.text.normal import word_form, word_key
 from dialex.text.tokens import is_word
 from dialex.workspace.records import Entry, Key, by_linked_key
 
-_ENOUGH_LINKS, _ENOUGH_USES = 12, 3
+_ENOUGH_LINKS, _ENOUGH_USES, _OWN_TURNS = 12, 3, 5
 _AROUND = 3  # Tokens on each side of a use. A tagger looks no further.
 _READ = 0.3  # The score from which a reading is a better neighbour than an unknown word.
 
@@ -23,6 +23,13 @@ class Context(NamedTuple):
     tokens: tuple[Token, ...]
     entries: Sequence[tuple[int, Key]]
     """Each with its place among the tokens."""
+
+
+class _Word(NamedTuple):
+    turns: object
+    key: Key
+    token: Token
+    as_neighbour: Token
 
 
 def _parts(tokens: Sequence[str], splits: Splits) -> list[Sequence[str]]:
@@ -58,25 +65,44 @@ def _stretches(places: Sequence[int], size: int) -> Iterable[range]:
     return found
 
 
-def of_uses(entries: Sequence[Entry], rows: Sequence[Row], splits: Splits) -> Iterator[Context]:
-    """For the entries with no links that are their word's first reading."""
+def of_uses(entries: Sequence[Entry], rows: Sequence[Row], splits: Splits, common: Container[str]) -> Iterator[Context]:
+    """For the entries with no links that are their word's first reading.
+
+    A neighbour that is not `common` counts as an unknown word, since a tagger is slow on those and learns little.
+    """
     first: Mapping[str, Entry] = first_readings(e for e in entries if e.score >= _READ and " " not in e.standard)
-    left = {word: _ENOUGH_USES for word, entry in first.items() if not entry.has_links}
+    # The rare spellings of a standard word share their turns.
+    turns = {word: e.key if e.count >= _OWN_TURNS else e.standard for word, e in first.items() if not e.has_links}
+    left: dict[object, int] = dict.fromkeys(turns.values(), _ENOUGH_USES)
 
     @cache
-    def read(written: str) -> list[tuple[str, Token]]:
-        def token(part: str) -> Token:
-            entry = first.get(word_key(part))
-            return Token.of(entry.standard) if entry else Token(part) if is_word(part) else Token.of(part)
+    def read(written: str) -> list[_Word]:
+        def word(part: str) -> _Word:
+            entry = first.get(key := word_key(part))
+            token = Token.of(entry.standard) if entry else Token(part) if is_word(part) else Token.of(part)
+            is_rare = entry and entry.standard.casefold() not in common
+            return _Word(turns.get(key), entry.key if entry else ("", ""), token, Token(part) if is_rare else token)
 
-        return [(word_key(part), token(part)) for part in splits.apart(written)]
+        return list(map(word, splits.apart(written)))
 
     for row in rows:
-        parts, places = [part for written in row.dialect for part in read(written)], []
-        for place, (word, _) in enumerate(parts):
-            if left.get(word):
-                left[word] -= 1
+        words, places = [word for written in row.dialect for word in read(written)], []
+        for place, word in enumerate(words):
+            if left.get(word.turns):
+                left[word.turns] -= 1
                 places.append(place)
-        for stretch in _stretches(places, len(parts)):
-            found = [(place - stretch.start, first[parts[place][0]].key) for place in places if place in stretch]
-            yield Context(tuple(parts[place][1] for place in stretch), found)
+        for stretch in _stretches(places, len(words)):
+            tokens = tuple(words[n].token if n in places else words[n].as_neighbour for n in stretch)
+            yield Context(tokens, [(place - stretch.start, words[place].key) for place in places if place in stretch])
+
+
+def with_words_alone(contexts: Iterable[Context], entries: Sequence[Entry]) -> Iterator[Context]:
+    """Adds each standard side that no context has, but for hopeless guesses. Its key has no dialect side."""
+    seen = set[Key]()
+    for context in contexts:
+        seen.update(key for _, key in context.entries)
+        yield context
+    tagged = {entry.standard for entry in entries if entry.key in seen}
+    for side in sorted({entry.standard for entry in entries if entry.has_links or entry.score >= _READ} - tagged):
+        tokens = tuple(map(Token.of, side.split()))
+        yield Context(tokens, [(place, ("", side)) for place in range(len(tokens))])
