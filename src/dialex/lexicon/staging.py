@@ -101,6 +101,7 @@ def stage_alignment(
     record = {
         "settings": {name: value for name, value in chosen.items() if name not in ("model", "layer")},
         "models": {"aligner": describe(model.name) | {"layer": model.layer}} if aligner else {},
+        "tagger": tagger.name if tagger else None,
         "bitext": table,
         "tokenised": 0 < len(tokenised) == len(sources),
         "inputs": [known for source in sources if "mined" not in source for known in source["inputs"]],

@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
+from importlib.metadata import version
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -28,6 +29,7 @@ _Options: TypeAlias = list[tuple[int, float, str]]
 
 _OPEN_CLASSES = "NOUN", "PROPN", "VERB", "ADJ", "ADV"
 _MOST_TAGS, _BEAM, _NEGLIGIBLE = 8, 8, 0.002
+_POSSIBLE = 0.15
 _LIKELY_NAME = 2.0  # Nats for a word that the model never saw, and that has no plural in the dictionary.
 _LONGEST = 40  # Letters that the model is shown, since its time grows with their square.
 _OF_NO_READING = 0.1  # In running text, an unlikely reading is still likelier than a word that is in no list.
@@ -50,6 +52,7 @@ class Hanover:
         from HanTa import HanoverTagger
 
         self._model: Any = HanoverTagger.HanoverTagger(MODELS[language.tag])
+        self.name = f"HanTa {version('HanTa')}"
         self._start, self._end = (HanoverTagger.EMPTY, HanoverTagger.START), HanoverTagger.END
         self._language, self._standard = language, standard_of(language)
         self._classes = {tag: universal(self._model.int2tag[tag], language.tag) for tag in self._model.LP_wtag}
@@ -74,13 +77,17 @@ class Hanover:
         return word.lower() in self._model.cache
 
     def _may_be(self, word: str, pos: str) -> bool:
-        return any(family_of(self._classes[tag][0]) == family_of(pos) for tag in self._chances(word, False))
+        chances = self._chances(word, False).items()
+        return sum(chance for tag, chance in chances if family_of(self._classes[tag][0]) == family_of(pos)) > _POSSIBLE
 
     def _is_plain_noun(self, word: str) -> bool:
         """The dictionary tells most rare nouns at once, where the model takes a millisecond and may see a name."""
         if not (self._language.capital_nouns and word[0].isupper()) or self._has_seen(word):
             return False
-        return (self._standard.lemma(word) or word)[0].isupper() and not self._standard.may_be_name(word)
+        standard = self._standard
+        if standard.is_lemma(word) and not standard.has_plural(word):  # As `Neunkirchen`, though it ends in a noun.
+            return False
+        return (standard.lemma(word) or word)[0].isupper() and not standard.may_be_name(word)
 
     def _chances_of(self, word: str, opens: bool) -> dict[int, float]:
         if self._is_plain_noun(word):
@@ -150,10 +157,15 @@ class Hanover:
                 and self._analysed(word, tag).lower() == word[:-1].lower()
             )
             return word[:-1] if is_inflected else word
+        if listed and self._language.capital_nouns and listed[0].isupper() != (pos == "NOUN") and pos != "PRON":
+            listed = None
         if listed and not self._has_seen(word) and self._may_be(listed, pos):
             return listed
         lemma = self._analysed(word, tag)
-        if listed and family_of(pos) == "PRON" and not standard.is_lemma(lemma) and self._may_be(listed, pos):
+        is_in_doubt = (
+            not standard.is_lemma(lemma) if family_of(pos) == "PRON" else not standard.lemma_keys(lemma.lower())
+        )
+        if listed and is_in_doubt and self._may_be(listed, pos):
             return listed
         if pos == "NOUN" and self._language.capital_nouns:
             return in_case_of_word(lemma, word[0].upper() + word[1:])

@@ -1,6 +1,7 @@
 """pymorphy's analyses of Russian. It sees no context, and takes a word's commonest."""
 
 from collections.abc import Sequence
+from importlib.metadata import version
 
 from dialex.tagging.tags import Tag, Token, in_case_of_word, label_of
 from dialex.text.normal import remembered
@@ -26,6 +27,7 @@ class Russian:
     def __init__(self) -> None:
         from pymorphy3 import MorphAnalyzer
 
+        self.name = f"pymorphy3 {version('pymorphy3')}"
         self._analyses, self._tag = MorphAnalyzer().parse, remembered(self._tag_of)
 
     def _tag_of(self, word: str) -> Tag:

@@ -30,6 +30,7 @@ class Pipeline:
         ):
             raise InputError(f"The tagger {name} is for the language {own}, but the standard is {language.name}.")
         self._standard = standard_of(language)
+        self.name = "spaCy {lang}_{name} {version}".format_map(self._pipeline.meta)
 
     def _tag(self, token: Any) -> Tag:
         """Some pipelines give no lemmas."""

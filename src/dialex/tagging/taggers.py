@@ -18,6 +18,8 @@ BUILT_IN, NONE = "built-in", "none"
 class Lemmatiser:
     """For a language with no tagger."""
 
+    name = "simplemma"
+
     def __init__(self, language: Language) -> None:
         self._lemma = standard_of(language).lemma
 

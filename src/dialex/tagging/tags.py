@@ -40,6 +40,9 @@ class Tag(NamedTuple):
 
 
 class Tagger(Protocol):
+    name: str
+    """With its version, for the record."""
+
     def tagged(self, sentences: Sequence[Sequence[Token]]) -> list[list[Tag]]: ...
 
 

@@ -53,7 +53,7 @@ class Standard:
     def __init__(self, language: Language) -> None:
         self.language, self._listed_as = language, _LISTED_AS.get(language.tag, language.tag)
         self.lemma, self.lemma_keys = remembered(self._lemma), remembered(self._lemma_keys)
-        self.is_known, self._is_common = remembered(self._is_known), remembered(self._is_common_noun)
+        self.is_known, self.has_plural = remembered(self._is_known), remembered(self._has_plural)
 
     @cached_property
     def has_dictionary(self) -> bool:
@@ -159,12 +159,12 @@ class Standard:
         if not (self.language.capital_nouns and self.has_dictionary):
             return True
         word = word.rpartition("-")[2]
-        if self.lemma(word) and self._is_common(word):
+        if self.lemma(word) and self.has_plural(word):
             return False
         parts = ((first, last.title()) for first, last in self.cuts(word))
-        return not any(self._listed(last) and self._is_common(last) and self.is_known(first) for first, last in parts)
+        return not any(self._listed(last) and self.has_plural(last) and self.is_known(first) for first, last in parts)
 
-    def _is_common_noun(self, noun: str) -> bool:
+    def _has_plural(self, noun: str) -> bool:
         if len(noun) > 6 and self.lemmas.get(noun.lower()) == noun.lower():
             return True  # A verb that is used as a noun has no plural either.
         base, facts = self.lemma(noun) or noun, self.language

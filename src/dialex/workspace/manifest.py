@@ -69,6 +69,7 @@ class AlignRecord(Record):
     analysis: NotRequired[dict[str, Any]]
     sources: NotRequired[list[str]]
     """Their folders."""
+    tagger: NotRequired[str | None]
     unpaired: NotRequired[str]
     """A hash of their text and word lists."""
 
