@@ -17,7 +17,7 @@ from dialex.lexicon.settings import Said
 from dialex.lexicon.sourcing import adding
 from dialex.lexicon.sourcing.unused import dropped_rows, used_sources
 from dialex.lexicon.tagging.carrying import votes_in, with_tags
-from dialex.lexicon.tagging.contexts import of_links, of_uses, with_words_alone
+from dialex.lexicon.tagging.contexts import of_links, of_uses, with_words_alone, worth_tagging
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
 from dialex.parallel.shards import Passes, passes_in
 from dialex.progress import Progress
@@ -68,13 +68,15 @@ def _said_in(workspace: Workspace) -> Said:
 
 
 def _tagged(learning: Learning, text: Sequence[Row], standard: Language, tagger: str, passes: Passes) -> Learning:
-    whole, entries = learning.whole, [*learning.whole.entries, *learning.whole.same]
+    whole, common = learning.whole, standard_of(standard).common
+    entries, size = [*whole.entries, *whole.same], len(whole.entries)
+    wanted = [*whole.entries, *worth_tagging(whole.same, whole.entries)]
     contexts = chain(
-        of_links(entries, learning.corpus.rows, learning.links, whole.splits),
-        of_uses(entries, text, whole.splits[0], standard_of(standard).common),
+        of_links(wanted, learning.corpus.rows, learning.links, whole.splits, common),
+        of_uses(entries, wanted, text, whole.splits[0], common),
     )
-    votes = votes_in(with_words_alone(contexts, entries), standard, tagger, passes.workers, passes.progress)
-    tagged, size = with_tags(entries, votes, standard), len(whole.entries)
+    votes = votes_in(with_words_alone(contexts, wanted), standard, tagger, passes.workers, passes.progress)
+    tagged = with_tags(entries, votes, standard)
     return learning._replace(whole=whole._replace(entries=tagged[:size], same=tagged[size:]))
 
 

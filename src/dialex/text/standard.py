@@ -137,7 +137,8 @@ class Standard:
     def lemma_of_compound(self, noun: str) -> str | None:
         """For one that the dictionary lacks: that of its last part, behind the rest."""
         for first, last in self.cuts(noun):
-            if (base := self.lemmas.get(last.capitalize())) and base[0].isupper():
+            base: str = self.lemmas.get(last.capitalize(), "")
+            if base[:1].isupper():
                 return first + (base if first.endswith("-") else base.lower())
         return None
 

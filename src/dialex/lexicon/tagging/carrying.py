@@ -152,7 +152,7 @@ def _class_of_phrase(tags: Sequence[Tag]) -> str:
 def with_tags(entries: Sequence[Entry], votes: _Votes, language: Language) -> list[Entry]:
     """An entry with no votes takes those of its standard word's other entries, or else the tag of that word alone."""
     by_word = defaultdict[str, Counter[Tag]](Counter, {word: tags for (d, word), tags in votes.items() if not d})
-    own = [votes.get(entry.key, {}) for entry in entries]
+    own: list[Mapping[Tag, int]] = [votes.get(entry.key, {}) for entry in entries]
     for entry, tags in zip(entries, own, strict=True):
         for tag, count in tags.items():
             by_word[entry.standard][tag._replace(whole="") if tag.whole else tag] += count

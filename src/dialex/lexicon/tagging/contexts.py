@@ -32,16 +32,25 @@ class _Word(NamedTuple):
     as_neighbour: Token
 
 
+def _token(word: str, is_worth_reading: bool) -> Token:
+    """A rare neighbour counts as an unknown word, since a tagger is slow on it and learns little."""
+    return Token.of(word_form(word) or word) if is_worth_reading or not is_word(word) else Token(word)
+
+
 def _parts(tokens: Sequence[str], splits: Splits) -> list[Sequence[str]]:
     return list(map(splits.apart, tokens))
 
 
 def of_links(
-    entries: Sequence[Entry], rows: Sequence[Row], links: Sequence[Sequence[tuple[int, int]]], splits: Sequence[Splits]
+    entries: Sequence[Entry],
+    rows: Sequence[Row],
+    links: Sequence[Sequence[tuple[int, int]]],
+    splits: Sequence[Splits],
+    common: Container[str],
 ) -> Iterator[Context]:
     """A linked word is put in the entry's own form. A sentence that many places translated is there once."""
     standard_of, keys = {entry.key: entry.standard for entry in entries}, by_linked_key(entries)
-    times, seen, token = Counter[Key](), set[tuple[Key, tuple[str, ...]]](), cache(Token.of)
+    times, seen, token = Counter[Key](), set[tuple[Key, tuple[str, ...]]](), cache(_token)
     for row, linked in zip(rows, links, strict=False):
         dialect, standard = _parts(row.dialect, splits[0]), _parts(row.standard, splits[1])
         words, starts, found = list(chain(*standard)), [0, *accumulate(map(len, standard))], []
@@ -54,7 +63,8 @@ def of_links(
                     words[place] = word if key[1] == word_key(word) else standard_of[key]
                     found.append((place, key))
         if found := [(place, key) for place, key in found if word_key(words[place]) == key[1]]:
-            yield Context(tuple(token(word_form(word) or word) for word in words), found)
+            asked = {place for place, _ in found}
+            yield Context(tuple(token(w, n in asked or w.casefold() in common) for n, w in enumerate(words)), found)
 
 
 def _stretches(places: Sequence[int], size: int) -> Iterable[range]:
@@ -65,23 +75,23 @@ def _stretches(places: Sequence[int], size: int) -> Iterable[range]:
     return found
 
 
-def of_uses(entries: Sequence[Entry], rows: Sequence[Row], splits: Splits, common: Container[str]) -> Iterator[Context]:
-    """For the entries with no links that are their word's first reading.
-
-    A neighbour that is not `common` counts as an unknown word, since a tagger is slow on those and learns little.
-    """
+def of_uses(
+    entries: Sequence[Entry], wanted: Sequence[Entry], rows: Sequence[Row], splits: Splits, common: Container[str]
+) -> Iterator[Context]:
+    """For those `wanted` that have no links, and are their word's first reading."""
     first: Mapping[str, Entry] = first_readings(e for e in entries if e.score >= _READ and " " not in e.standard)
     # The rare spellings of a standard word share their turns.
-    turns = {word: e.key if e.count >= _OWN_TURNS else e.standard for word, e in first.items() if not e.has_links}
+    asked = (entry for entry in wanted if not entry.has_links and first.get(entry.key[0]) is entry)
+    turns = {entry.key[0]: entry.key if entry.count >= _OWN_TURNS else entry.standard for entry in asked}
     left: dict[object, int] = dict.fromkeys(turns.values(), _ENOUGH_USES)
 
     @cache
     def read(written: str) -> list[_Word]:
         def word(part: str) -> _Word:
-            entry = first.get(key := word_key(part))
-            token = Token.of(entry.standard) if entry else Token(part) if is_word(part) else Token.of(part)
-            is_rare = entry and entry.standard.casefold() not in common
-            return _Word(turns.get(key), entry.key if entry else ("", ""), token, Token(part) if is_rare else token)
+            if not (entry := first.get(key := word_key(part))):
+                return _Word(None, ("", ""), _token(part, False), _token(part, False))
+            as_neighbour = _token(entry.standard, entry.standard.casefold() in common)
+            return _Word(turns.get(key), entry.key, Token.of(entry.standard), as_neighbour)
 
         return list(map(word, splits.apart(written)))
 
@@ -106,3 +116,9 @@ def with_words_alone(contexts: Iterable[Context], entries: Sequence[Entry]) -> I
     for side in sorted({entry.standard for entry in entries if entry.has_links or entry.score >= _READ} - tagged):
         tokens = tuple(map(Token.of, side.split()))
         yield Context(tokens, [(place, ("", side)) for place in range(len(tokens))])
+
+
+def worth_tagging(same: Iterable[Entry], entries: Sequence[Entry]) -> list[Entry]:
+    """Of the readings that are the same as in the standard, those that may stand in the entries' articles."""
+    words = {word for entry in entries for word in (*entry.key, word_key(entry.lemma))}
+    return [entry for entry in same if entry.key[0] in words or word_key(entry.lemma) in words]
