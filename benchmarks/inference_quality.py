@@ -62,7 +62,7 @@ def drawn(workspace: Workspace) -> tuple[list[Entry], list[Entry]]:
     held_out = (entry for entry in entries if entry.evidence == INFERRED and not is_for_fitting(entry.key[0]))
     ranked = sorted(held_out, key=lambda entry: hashlib.blake2b(entry.key[0].encode()).digest())
     bands = ([entry for entry in ranked if low <= entry.score < high][:OF_A_BAND] for low, high in pairwise(BANDS))
-    return [entry for entry in ranked if entry.score >= 0.5][:SAMPLE], [entry for band in bands for entry in band]
+    return [entry for entry in ranked if entry.standing >= 0.5][:SAMPLE], [entry for band in bands for entry in band]
 
 
 def main() -> None:
