@@ -20,9 +20,10 @@ from dialex.lexicon.articles.grouping import Article
 from dialex.lexicon.articles.senses import BothWays
 from dialex.lexicon.querying.filtering import Filters, select
 from dialex.lexicon.querying.forms import forms_of
-from dialex.text.normal import digest
+from dialex.text.normal import digest, word_key
+from dialex.text.tokens import words
 
-SAMPLE = 60
+SAMPLE, SHORT = 60, 12
 RELATED = DATA / "related"
 SOURCES = {
     "als_de": {"bitext": [RELATED / "translations/als_de.tsv", DATA / "codet/Swiss_German"]},
@@ -53,19 +54,21 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             aligned = dialex.align(scratch, languages=tuple(name.split("_")), method="spelling", **sources)
             whole = select(aligned.workspace, Filters())
-            both, examples = BothWays(whole.in_articles), whole.examples
+            both, examples, sentences = BothWays(whole.in_articles), whole.examples, whole.text.sentences
         articles = both.articles["dialect"]
         drawn = sorted(articles, key=lambda one: hashlib.blake2b(one.headword.encode()).digest())[:SAMPLE]
         texts = {digest("a", text): text for text in (printed(article, both) for article in drawn)}
         unlabelled += [(name, key, text) for key, text in texts.items() if key not in LABELS]
         print(f"{name}: {dict(Counter(LABELS.get(key, 'unlabelled') for key in texts))} of {len(articles)} articles")
         print(f"  inflected only: {sum(article.lacks_citation_form for article in articles) / len(articles):.2f}")
-        shown, possible = [], []
+        short = (row.dialect for row in (*whole.attested, *sentences) if len(row.dialect.split()) <= SHORT)
+        in_short, shown, possible = {word_key(word) for text in short for word in words(text)}, [], []
         for sense in (sense for article in articles for sense in both.senses(article, "dialect")):
-            sizes = [len(examples[entry.example].dialect.split()) for entry in sense.quoting(examples)]
-            shown += sizes
-            possible += sizes * (sum(entry.count for entry in sense.entries) >= 10)
-        print(f"  words in the median example: {median(shown)}; of senses with ten uses or more: {median(possible)}")
+            shown += (sizes := [len(examples[entry.example].dialect.split()) for entry in sense.quoting(examples)])
+            possible += sizes * any(entry.key[0] in in_short for entry in sense.entries)
+        print(
+            f"  words in the median example: {median(shown)}; where a short sentence has the word: {median(possible)}"
+        )
     if options.unlabelled:
         with options.unlabelled.open("w", encoding="utf-8", newline="") as file:
             write_tsv(file, ["text", "article", "printed"], unlabelled)
