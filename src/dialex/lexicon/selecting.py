@@ -14,14 +14,14 @@ def kind_rank(entry: Entry) -> int:
     return KINDS.index(entry.kind) if entry.kind else len(KINDS)
 
 
-def match_order(entry: Entry) -> tuple[int, int, float, tuple[str, str]]:
+def match_order(entry: Entry) -> tuple[int, float, float, tuple[str, str]]:
     """Among the entries that a query matches equally well."""
-    return kind_rank(entry), -entry.count, -entry.score, entry.key
+    return kind_rank(entry), -(entry.support or entry.count), -entry.score, entry.key
 
 
-def reading_order(entry: Entry) -> tuple[bool, int, float]:
+def reading_order(entry: Entry) -> tuple[bool, float, float]:
     """Among a word's entries. An inferred one counts all uses of the word, and must not outweigh links by that."""
-    return entry.evidence == INFERRED, -entry.count, -entry.score
+    return entry.evidence == INFERRED, -(entry.support or entry.count), -entry.score
 
 
 def first_readings(entries: Iterable[Entry]) -> dict[str, Entry]:

@@ -165,6 +165,7 @@ class Hanover:
         is_in_doubt = (
             not standard.is_lemma(lemma) if family_of(pos) == "PRON" else not standard.lemma_keys(lemma.lower())
         )
+        is_in_doubt |= tag == self._noun and lemma == word and word.endswith("er")  # As `Kleider`.
         if listed and is_in_doubt and self._may_be(listed, pos):
             return listed
         if pos == "NOUN" and self._language.capital_nouns:

@@ -27,7 +27,9 @@ class StandardWord(NamedTuple):
 
 
 def standard_word(entry: Entry) -> StandardWord:
-    return StandardWord(entry.lemma, family_of(word_class(entry.pos)))
+    """A hyphen makes no other word."""
+    first, *rest = entry.lemma.split("-")
+    return StandardWord(first + "".join(rest).lower(), family_of(word_class(entry.pos)))
 
 
 def support(entries: Iterable[Entry]) -> float:

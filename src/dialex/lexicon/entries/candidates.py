@@ -35,10 +35,10 @@ def sounds_of(seen: Sightings) -> Sounds:
 
 
 def _written(evidence: Evidence, sides: tuple[Side, Side]) -> list[Key]:
-    """From each entry's example."""
+    """From the link that is each entry's model."""
     seen, found = evidence.seen, []
     spellings = [
-        [text.spelling(tokens) for tokens in spans[evidence.examples].T]
+        [text.spelling(tokens) for tokens in spans[evidence.models].T]
         for text, spans in zip(seen.corpus.sides, seen.units[:2], strict=True)
     ]
     for entry, *words in zip(range(len(evidence.keys)), *spellings[0], *spellings[1], strict=True):

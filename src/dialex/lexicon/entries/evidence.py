@@ -12,6 +12,7 @@ from dialex.lexicon.corpus.text import Text
 from dialex.workspace.records import Key, counts_cell
 
 _OUT_OF_STEP, _BREAKS_BY_CHANCE = 0.09, 100  # Unlinked neighbours for each link; and more, as short texts prove little.
+_OF_ITS_OWN_FORM = 0.6  # In the measure of `example_merit`, so less than being short.
 _OF_A_COPY = 0.01  # Of a use: it tells next to nothing of the dialect.
 
 
@@ -109,8 +110,11 @@ class Evidence:
         merits = np.array([row.merit for row in seen.corpus.rows])
         merits -= np.bincount(seen.rows, is_copied, len(merits)) / np.maximum(np.diff(seen.corpus.dialect.starts), 1)
         merit = seen.units.probabilities + seen.closeness / 2 + merits[seen.rows]
-        self.examples = best_rows(entries, np.where(self.leading[entries] == seen.pairs, merit, -np.inf))
+        is_leading = self.leading[entries] == seen.pairs
+        self.examples = best_rows(entries, merit + _OF_ITS_OWN_FORM * is_leading)
         """The unit that is sure of its link, closely translated, and in a short and whole sentence."""
+        self.models = best_rows(entries, np.where(is_leading, merit, -np.inf))
+        """The same among those of its leading key."""
 
     def cells(self, by_row: Sequence[str]) -> list[str]:
         """Each entry's links by their rows' variety or source."""

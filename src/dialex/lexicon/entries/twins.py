@@ -62,7 +62,7 @@ def _are_freely_translated(rivals: Rivals, chances: Column) -> Column:
     is_plain &= is_word & (chances > _LIKELY)
     # A false friend is mostly a word that the dialect uses where the standard prefers another.
     rarer = rivals.facts.log_shares[rivals.linked] - rivals.facts.log_shares[rivals.standard]
-    is_plain &= rarer < np.where(rivals.is_itself, 0, 1.5)
+    is_plain &= rarer < np.where(rivals.is_itself, 0, _FAR_RARER)
     return np.asarray((rivals.relations >= Relation.AKIN) & is_plain & (is_open & ~seen.are_respelt)[pairs])
 
 

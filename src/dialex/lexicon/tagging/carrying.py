@@ -23,7 +23,7 @@ _CONTEXTS_A_SHARD = 400
 _OF_THE_WORD = 0.9  # The vote of a standard word's other uses.
 _USUAL, _RARE = 0.8, 0.15  # An ending's share of infinitives: beside the mean where they may be such, and of all verbs.
 _DOUBT_OF_A_NAME = 3  # As a power of the score. Most names that only look like a known one are other names.
-_MORE_THAN_A_PARTICLE = 3  # Letters.
+_MORE_THAN_A_PARTICLE, _LONG_HEAD = 3, 5  # Letters. Names end in shorter nouns, such as `berg`.
 
 _Votes = Mapping[Key, Counter[Tag]]
 
@@ -107,7 +107,8 @@ def _is_common_noun(entry: Entry, tag: Tag, language: Language) -> bool:
     last, standard = tag.lemma.rpartition("-")[2], standard_of(language)
     if last.islower():
         return True
-    is_noun = language.capital_nouns and standard.is_lemma(last) and not standard.may_be_name(last)
+    heads = [last] if standard.lemma(last) else [head.title() for _, head in standard.cuts(last) if head[_LONG_HEAD:]]
+    is_noun = language.capital_nouns and any(standard.is_lemma(head) and standard.has_plural(head) for head in heads)
     return is_noun and not entry.is_same
 
 
@@ -116,6 +117,8 @@ def _with_tag(entry: Entry, tag: Tag, language: Language) -> Entry:
     said = word_class(entry.pos)
     if tag.pos in ("X", "PUNCT", "SYM") or (said and family_of(said) != family_of(tag.pos)):
         return entry
+    if tag.pos == "PROPN" and tag.lemma == f"{entry.dialect}s":  # No dictionary tells that `Corbyns` is inflected.
+        tag = tag._replace(lemma=entry.dialect, label="inflected")
     pos = "NOUN" if tag.pos == "PROPN" and _is_common_noun(entry, tag, language) else tag.pos
     is_name, kind = (said or pos) == "PROPN", entry.kind
     if kind != "form" and is_name != entry.is_name:
