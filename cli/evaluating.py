@@ -93,7 +93,9 @@ def evaluate(
     glossary: Annotated[bool, flag("--glossary", "Add each system with lexicon entries in its prompt.", CHAT)] = False,
     examples: Annotated[int, flag("--examples N", "With --glossary, the N nearest training pairs too.", CHAT)] = 0,
     temperature: Annotated[float | None, flag("--temperature X", "Default: 0.", CHAT)] = None,
-    max_tokens: Annotated[int | None, flag("--max-tokens N", "Of a reply. Default: 512.", CHAT)] = None,
+    max_tokens: Annotated[
+        int | None, flag("--max-tokens N", "Of a reply. Default: 512, or 8192 to think.", CHAT)
+    ] = None,
     chat_options: Annotated[
         list[str] | None, flag("--chat-option KEY=VALUE", "Sent to the server; null leaves a key out.", CHAT)
     ] = None,

@@ -174,7 +174,7 @@ def test_a_run_stopped_by_ctrl_c_keeps_the_replies_under_way(cli, server):
         ({"content": "I am", "finish_reason": "error"}, "broke off"),
     ],
 )
-def test_what_is_no_reply_is_an_error_and_is_not_kept(cli, server, data, failure, message):
+def test_what_is_no_reply_is_an_error_and_is_not_kept(cli, server, data, waits, failure, message):
     server.answer = lambda _: failure
     assert message in cli.error("evaluate", *data, *server.flags)
     server.answer = sentence_of

@@ -6,7 +6,7 @@ from typing import Any
 
 from dialex.errors import warn
 from dialex.grouping import grouped
-from dialex.mt.kept import Kept, is_outdated
+from dialex.mt.kept import Kept, is_outdated, warn_if_misread
 from dialex.mt.scoring.comparisons import corrected_anew
 from dialex.mt.scoring.intervals import PSEUDO, Index, Measured, Row
 from dialex.mt.scoring.summary import Summary
@@ -70,6 +70,8 @@ def _earlier(
         try:
             may_join = direction(run.record["settings"]) == direction(settings) and not is_outdated(run.record)
             outputs = _outputs(run, keys) if may_join else []
+            if outputs and warn_if_misread(run):
+                continue
         except (LookupError, TypeError, AttributeError):
             warn(f"{run.path} is damaged, and is left out. Restore it, or delete it.")
             continue

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, warn
+from dialex.mt.systems.replies import without_thoughts
 from dialex.text.normal import digest
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import EVALUATION
@@ -44,6 +45,23 @@ def is_outdated(record: Mapping[str, Any]) -> bool:
     """Whether its pairs were chosen by another rule than today's."""
     settings = record["settings"]
     return record["data"]["kind"] == "workspace" and not settings.get("judged_only") and settings.get("pairs") != PAIRS
+
+
+def warn_if_misread(run: Kept) -> bool:
+    """Whether it scored a chat model's thoughts, or what may have been a missing reply, as an earlier dialex did."""
+    earlier = {
+        system["name"] for system in run.record["systems"] if "chat" in system and "request_changes" not in system
+    }
+    for row in run.record.get("sentences", ()):
+        if row.get("faults") is not None and "refusals" not in row["faults"]:
+            is_missing = row["system"] in earlier and not row["translation"]
+            if is_missing or without_thoughts(row["translation"], f"{row['dialect']} {row['standard']}")[1]:
+                warn(
+                    f"The run {run.name} scored thoughts or missing replies of {row['system']}, and joins no "
+                    f"comparison. Evaluate it again with --run {run.name!r}."
+                )
+                return True
+    return False
 
 
 def file_name(name: str) -> str:

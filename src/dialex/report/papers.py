@@ -55,6 +55,8 @@ def _records(workspace: Where, runs: list[str], systems: list[str], metrics: lis
         raise WorkspaceError("There is no evaluation here. Run `dialex evaluate` first, or name its folder with -w.")
     chosen = [kept.called(name, shelf) for name in dict.fromkeys(runs)] or shelf[-1:]
     _check_pairs(chosen)
+    for run in chosen:
+        kept.warn_if_misread(run)
     left = {run.name for run in kept.kept_in([kept.ON_ITS_OWN])} | {run.name for run in shelf} | {None}
     records = [compared(run.record) for run in chosen]
     known = {

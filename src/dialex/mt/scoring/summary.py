@@ -109,7 +109,7 @@ def weaknesses(record: Mapping[str, Any]) -> Iterator[str]:
             yield f"{empty} pseudo-references for {name} are empty. Their sentences score 0 and stay in." + for_ter
         faults = system.get("faults", {})
         if found := [f"{faults[key]:,} {wording}" for key, wording in FAULTS.items() if faults.get(key)]:
-            trimmed = f", but for {faults['trimmed']:,} trimmed preambles" * bool(faults["trimmed"])
+            trimmed = f", but for {faults['trimmed']:,} trimmed preambles or thoughts" * bool(faults["trimmed"])
             remedies = " See --trim-preambles." * (faults["preambles"] > faults["trimmed"])
             remedies += " Raise --max-tokens." * bool(faults["cut_off"])
             yield (

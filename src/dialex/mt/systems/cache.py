@@ -44,6 +44,8 @@ class Job(NamedTuple):
     read: Callable[[Request, str], Reply] = lambda _, answer: Reply(answer)
     workers: int = 0
     """How many batches may run side by side, in threads. With 0 they run in the caller's, and Ctrl-C ends them."""
+    holds: Callable[[str, str], bool] = lambda text, answer: True
+    """Whether an answer from the cache may be used."""
 
 
 @contextmanager
@@ -138,7 +140,7 @@ def answers(job: Job, texts: Iterable[str], step: str, progress: Progress) -> tu
     lock = Lock()
     with _database() as database:
         query = "SELECT text, answer FROM answers WHERE system = ? AND text = ?"
-        found = dict(row for text in wanted for row in database.execute(query, [system, text]))
+        found = dict(row for text in wanted for row in database.execute(query, [system, text]) if job.holds(*row))
         cached, missing = len(found), list(batched([text for text in wanted if text not in found], job.batch_size))
 
         def work(batch: list[str]) -> None:

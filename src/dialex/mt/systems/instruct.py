@@ -2,14 +2,15 @@
 
 import json
 from functools import partial
+from itertools import chain, takewhile
 from typing import Any
 
 from dialex.errors import ModelError
 from dialex.mt.systems.cache import Job
 from dialex.mt.systems.external import System
 from dialex.mt.systems.huggingface import Model
-from dialex.mt.systems.prompts import Prompting
-from dialex.mt.systems.replies import Answer, checked
+from dialex.mt.systems.prompts import TOKENS_TO_THINK, Prompting
+from dialex.mt.systems.replies import THOUGHT_MARKS, Answer, checked
 
 _BATCH_SIZE = 8
 _STAND_IN = "\ue000"
@@ -23,12 +24,15 @@ class Instruct(System):
     def __init__(self, model: Model, prompting: Prompting, beams: int | None, batch_size: int | None) -> None:
         self.name, self._model, self._tokenizer, self._prompting = model.name, model, model.tokenizer, prompting
         self._decoding = prompting.decoding() | {"beams": beams or 1}
+        template = str(self._tokenizer.chat_template)
+        if prompting.max_tokens is None and any(mark in template for pair in THOUGHT_MARKS.items() for mark in pair):
+            self._decoding["max_tokens"] = TOKENS_TO_THINK
         # A sampled reply must not depend on the rest of its batch.
         self._batch_size = 1 if prompting.temperature else batch_size or _BATCH_SIZE
 
     def job(self, source: str, target: str) -> Job:
         self._prompting.check(source)
-        settings = ["instruct", self._model.described, self._decoding, self._model.content]
+        settings = ["instruct, with marked thoughts", self._model.described, self._decoding, self._model.content]
         read = partial(checked, trims=self._prompting.trim_preambles)
         return Job(settings, self._answers, self._batch_size, by_length=True, ask=self._prompting.messages, read=read)
 
@@ -73,13 +77,30 @@ class Instruct(System):
                 do_sample=bool(temperature),
                 temperature=temperature or None,
                 num_beams=self._decoding["beams"],
-                max_new_tokens=self._prompting.max_tokens,
+                max_new_tokens=self._decoding["max_tokens"],
                 eos_token_id=ends,
                 pad_token_id=padding,
             )
-        decode = partial(self._tokenizer.decode, skip_special_tokens=True)
-        replies = (ids[width:] for ids in outputs)
-        return [Answer(decode(ids), "cut_off" * set(ends).isdisjoint(ids)).stored() for ids in replies]
+        return [
+            self._read(messages, prompt, ids[width:], set(ends))
+            for messages, prompt, ids in zip(asked, prompts, outputs, strict=True)
+        ]
+
+    def _read(self, messages: str, prompt: list[int], ids: list[int], ends: set[int]) -> str:
+        """The marks of a thought may be control tokens, and its opening the prompt's end. The reply keeps them."""
+        marks = " ".join(chain(*THOUGHT_MARKS.items()))
+        controls = {n: token.content for n, token in self._tokenizer.added_tokens_decoder.items() if token.special}
+        said = list(takewhile(lambda n: n not in ends, ids))
+        text = self._tokenizer.decode([n for n in said if n not in controls or controls[n] in marks])
+        begun = self._tokenizer.decode(prompt).rstrip()
+        text = "".join(mark for mark in THOUGHT_MARKS if begun.endswith(mark)) + text
+        reply, thoughts = self._prompting.without_thoughts(text, messages)
+        if (is_cut := len(said) == len(ids)) and thoughts and not reply.strip():
+            raise ModelError(
+                f"{self.name} used up all {len(ids)} tokens with thinking, and gave no translation. Raise "
+                "--max-tokens. A model that thinks in circles needs a --temperature above 0."
+            )
+        return Answer(text, "cut_off" * is_cut).stored()
 
     def describe(self) -> dict[str, Any]:
         return {"model": self._model.described} | self._prompting.describe("model", self._model.title, self._decoding)

@@ -16,7 +16,7 @@ from dialex.mt.systems.chat import Chat, Endpoint
 from dialex.mt.systems.external import NO_LIMIT, Command, Function, Hypotheses, System, Translations
 from dialex.mt.systems.huggingface import NLLB, Model
 from dialex.mt.systems.instruct import Instruct
-from dialex.mt.systems.prompts import MAX_TOKENS, PROMPT, Prompting
+from dialex.mt.systems.prompts import PROMPT, Prompting
 from dialex.mt.systems.runs import Run, named_runs, with_bases
 from dialex.progress import Progress
 
@@ -89,8 +89,8 @@ class Lineup:
         prompting = Prompting(
             PROMPT if self.prompt is None else self.prompt,
             self.system_prompt,
-            self.temperature or 0,
-            self.max_tokens or MAX_TOKENS,
+            self.temperature,
+            self.max_tokens,
             seed,
             self.trim_preambles,
             self.chat_options,

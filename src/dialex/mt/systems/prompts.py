@@ -3,18 +3,20 @@
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from string import Formatter
 from typing import Any
 
 from dialex.errors import InputError, warn
 from dialex.formats.segments import UNMARKED
 from dialex.mt.data.direction import dialect_name
+from dialex.mt.systems import replies
 from dialex.mt.systems.requests import Request
 from dialex.text.codes import name_of
 
 PROMPT = "Translate this sentence from {source} into {target}. Reply with the translation only.\n\n{text}"
 PLACEHOLDERS = ("text", "source", "target", "dialect", "variety", "standard", "glossary", "examples")
-MAX_TOKENS = 512
+MAX_TOKENS, TOKENS_TO_THINK = 512, 8192
 
 _HINTS = {
     "glossary": "Glossary ({dialect} = {standard}):",
@@ -50,8 +52,9 @@ def _names(request: Request) -> dict[str, str]:
 class Prompting:
     prompt: str
     system_prompt: str | None
-    temperature: float
-    max_tokens: int
+    temperature: float | None
+    max_tokens: int | None
+    """These two are None unless the user set them, and only then may be changed to suit a model."""
     seed: int
     trim_preambles: bool
     options: Mapping[str, Any]
@@ -78,8 +81,13 @@ class Prompting:
         system = [{"role": "system", "content": self.system_prompt.format(**values)}] if self.system_prompt else []
         return json.dumps([*system, {"role": "user", "content": prompt}], ensure_ascii=False)
 
+    def without_thoughts(self, reply: str, messages: str) -> tuple[str, str]:
+        """For one who has the messages, and not the sentence. The templates may well name a thought's marks."""
+        templates, marks = self.prompt + (self.system_prompt or ""), chain(*replies.THOUGHT_MARKS.items())
+        return replies.without_thoughts(reply, " ".join(m for m in marks if messages.count(m) > templates.count(m)))
+
     def decoding(self) -> dict[str, Any]:
-        settings: dict[str, Any] = {"temperature": self.temperature, "max_tokens": self.max_tokens}
+        settings: dict[str, Any] = {"temperature": self.temperature or 0, "max_tokens": self.max_tokens or MAX_TOKENS}
         # Greedy decoding needs no seed, and some servers refuse one.
         return settings | ({"seed": self.seed} if self.temperature else {})
 

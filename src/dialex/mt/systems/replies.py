@@ -23,11 +23,20 @@ FAULTS = {
     "wrong_language": "in another language",
 }
 
+THOUGHT_MARKS = {
+    "<think>": "</think>",
+    "[THINK]": "[/THINK]",
+    "<thinking>": "</thinking>",
+    "<thought>": "</thought>",
+    "<seed:think>": "</seed:think>",
+    "◁think▷": "◁/think▷",
+    "<|channel|>analysis<|message|>": "<|channel|>final<|message|>",
+}
+
 _TRANSLATION = (
     r"translat|übersetz|tradu[ckzçit]|vertal|oversett|översätt|tłumacz|перев[ое]д|пер[ае]клад"
     r"|ترجم|अनुवाद|翻[译譯訳]|번역"
 )
-_THOUGHT = regex.compile(r"(?s)\s*(?:<think>.*?(?:</think>|$)|.*?</think>)\s*")
 _OPENING = regex.compile(r"\s*((?:[^\n:：]{0,80}\n+)??[^\n:：]{1,200})[:：](?!\d)[*_]*([ \t]*\n)?\s*")
 _ANNOUNCES = regex.compile(rf"(?i){_TRANSLATION}")
 _CHATS = regex.compile(r"(?i)\W*(?:sure|certainly|of course|okay|here(?: is|['’]s| you go)|hier ist|voici)\b")
@@ -56,25 +65,43 @@ class Answer(NamedTuple):
     """The fault that only the model's runner can tell."""
     model: str = ""
     """The one that a server says has answered."""
+    changes: Sequence[str] | None = None
+    """How the request was changed to suit the model. None from a dialex that did not yet look for thoughts."""
 
     def stored(self) -> str:
-        return json.dumps([part.encode(errors="replace").decode() for part in self], ensure_ascii=False)
+        return json.dumps(self, ensure_ascii=False).encode(errors="replace").decode()
 
     @classmethod
     def of(cls, stored: str) -> "Answer":
         return cls(*json.loads(stored))
 
 
+def without_thoughts(reply: str, source: str) -> tuple[str, str]:
+    """What the model says, and what it thought. A mark that the source has too is text.
+
+    A thought lacks its opening if the chat template wrote that, and its closing if it was cut off.
+    """
+    thoughts = ""
+    for opening, closing in THOUGHT_MARKS.items():
+        if opening in source or closing in source:
+            continue
+        if closing in reply and opening not in reply.partition(closing)[0]:
+            thought, _, reply = reply.partition(closing)
+            thoughts += thought + closing
+        pattern = regex.compile(rf"(?s){regex.escape(opening)}.*?(?:{regex.escape(closing)}|\Z)")
+        thoughts, reply = thoughts + "".join(pattern.findall(reply)), pattern.sub("", reply)
+    return reply, thoughts
+
+
 def _preamble(reply: str, source: str) -> int:
     """Its length. A colon that the source has too may belong to the translation."""
-    start = found.end() if (found := _THOUGHT.match(reply)) else 0
-    if found := _OPENING.match(reply, start):
+    if found := _OPENING.match(reply):
         opening, ends_line = found[1], found[2] is not None
-        is_new = sum(map(reply[start:].count, ":：")) > sum(map(source.count, ":："))
+        is_new = sum(map(reply.count, ":：")) > sum(map(source.count, ":："))
         is_label = len(opening) < 30 and language_named(opening.strip("*_# ").removeprefix("In "))
         if (is_new and (_ANNOUNCES.search(opening) or is_label)) or (ends_line and _CHATS.match(opening)):
             return found.end()
-    return found.end() if (found := _QUOTES_SOURCE.match(reply, start)) and '"' not in source else start
+    return found.end() if (found := _QUOTES_SOURCE.match(reply)) and '"' not in source else 0
 
 
 def _is_untranslated(text: str, request: Request) -> bool:
@@ -97,16 +124,18 @@ def is_off_target(text: str, request: Request) -> bool:
 
 
 def checked(request: Request, stored: str, trims: bool) -> Reply:
-    reply, ending, _ = Answer.of(stored)
+    answer = Answer.of(stored)
+    (reply, thoughts), ending = without_thoughts(answer.text, request.text), answer.ending
     cut = _preamble(reply, request.text)
     rest = reply[cut:].strip()
     is_refusal = ending == "refusals" or (bool(_REFUSAL.search(rest)) and not _ANNOUNCES.search(request.text))
-    found = {"preambles": cut > 0, "commentaries": "\n" in rest, "refusals": is_refusal, "cut_off": ending == "cut_off"}
+    found = {"preambles": bool(cut or thoughts), "commentaries": "\n" in rest, "refusals": is_refusal}
+    found["cut_off"] = ending == "cut_off"
     found["quoted"] = bool(_QUOTED.fullmatch(rest)) and not _QUOTED.fullmatch(request.text)
     line = rest.partition("\n")[0]
     found["wrong_language"] = not is_refusal and (_is_untranslated(line, request) or is_off_target(line, request))
     faults = tuple(fault for fault in FAULTS if found[fault])
-    return Reply(clean(rest), faults, clean(reply[:cut])) if trims else Reply(clean(reply), faults)
+    return Reply(clean(rest if trims else reply), faults, clean(thoughts + reply[:cut] * trims))
 
 
 def fault_counts(replies: Sequence[Reply]) -> dict[str, int]:
