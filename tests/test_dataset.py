@@ -10,6 +10,8 @@ from sklearn.metrics import cohen_kappa_score
 
 import dialex
 from conftest import contents, read_tsv
+from dialex.exports.hub import language_fields, licence_fields
+from dialex.text.languages import language
 from judges import write_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
@@ -113,3 +115,63 @@ def test_a_released_workspace_keeps_its_judged_pairs():
     exported = dialex.export("dataset", "set", judged_only=True)
     assert exported.records
     assert "judged right, but in none of the sources" not in exported.dropped
+
+
+@pytest.mark.parametrize(
+    ("codes", "bare", "full"),
+    [
+        (("nds-nl", "nl"), ["nds", "nl"], ["nds-NL"]),
+        (("be-x-old", "be"), ["be"], ["be-tarask"]),
+        (("roa-tara", "it"), ["nap", "it"], ["nap-x-tara"]),
+        (("simple", "en"), ["en"], ["en-simple"]),
+        (("als", "no"), ["gsw", "nb"], None),
+        (("de-ch", "de"), ["de"], ["de-CH"]),
+        (("de-walser1", "de"), ["de"], None),
+        (("qaa", "de"), ["de"], None),
+        (("walser", "de"), ["de"], None),
+        (("und", "und"), None, None),
+    ],
+)
+def test_the_cards_languages_are_bare_iso_codes(codes, bare, full):
+    fields = language_fields(language(code).tag for code in codes)
+    assert (fields.get("language"), fields.get("language_bcp47")) == (bare, full)
+
+
+@pytest.mark.parametrize(
+    ("stated", "known_as"),
+    [
+        ("CC-BY-SA 4.0", "cc-by-sa-4.0"),
+        ("cc by 3.0", "cc-by-3.0"),
+        ("CC BY-NC-ND 4.0 International", "cc-by-nc-nd-4.0"),
+        ("Creative Commons Attribution-ShareAlike 3.0 Unported License", "cc-by-sa-3.0"),
+        ("https://creativecommons.org/licenses/by-nc/4.0/deed.de", "cc-by-nc-4.0"),
+        ("https://creativecommons.org/publicdomain/zero/1.0/", "cc0-1.0"),
+        ("CC0", "cc0-1.0"),
+        ("Apache License, Version 2.0", "apache-2.0"),
+        ("GPLv3", "gpl-3.0"),
+        ("GPL-2.0-or-later", "gpl-2.0"),
+        ("ODbL 1.0", "odbl"),
+        ("The MIT Licence", "mit"),
+        ("CC BY-SA 2.0", "other"),
+        ("CC BY-SA 3.0 DE", "other"),
+        ("CC BY", "other"),
+        ("MIT, for research only", "other"),
+        ("仅供研究", "other"),
+        ("", "unknown"),
+    ],
+)
+def test_a_licence_gets_the_hubs_id_and_never_a_wrong_one(stated, known_as):
+    assert licence_fields([stated])["license"] == [known_as]
+
+
+def test_the_hubs_own_library_reads_the_header(cli):
+    from huggingface_hub import DatasetCard
+
+    words = {"huus": "huis", "waoter": "water", "skoele": "school", "kaarke": "kerk", "straote": "straat"}
+    pairs = [{"dialect": f"Ik zie {a}.", "standard": f"Ik zie {b}."} for a, b in words.items()]
+    dialex.align(bitext=pairs, languages=("nds-nl", "nl"), method="spelling")
+    cli("describe", "--title", "𐌲𐌿𐍄: Tweants", "--licence", "Ask first")
+    cli("export", "dataset", "-o", "set")
+    header = DatasetCard.load("set/README.md").data
+    assert (header.pretty_name, header.language, header.language_bcp47) == ("𐌲𐌿𐍄: Tweants", ["nds", "nl"], ["nds-NL"])
+    assert (header.license, header.license_details) == (["other", "unknown"], "Ask first")

@@ -13,7 +13,7 @@ import dialex
 from common import gold_wiki
 from conftest import read_tsv
 from dialex.wiki import client
-from wikimedia import Wikimedia, publish
+from wikimedia import Moved, Wikimedia, publish
 from wikis import DIALECT, STANDARD, pages_of
 
 MINE = "mine", "bar", "de", "--method", "spelling"
@@ -235,3 +235,21 @@ def test_a_real_status_file_lists_a_split_wikis_parts(shared):
     names = {*status["jobs"][PAGES]["files"], *status["jobs"][LINKS]["files"]}
     files = _finished_files(status, (PAGES, LINKS), re.match(r"\w+-\d+-", min(names))[0])
     assert len(files) == len(names) > 3
+
+
+@pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
+def test_an_api_that_has_moved_gets_the_same_form_and_no_password(cli, server, serving, status):
+    moved = serving(server.root)
+    server.faults = {"api.php": [Moved(status, f"{moved.url}/new/api.php")] * 9}
+    api = server.url.replace("//", "//anna:secret@") + "/w/api.php"
+    cli(*MINE, *server.flags, "--api", api)
+    assert [request.form for request in moved.requests] == [request.form for request in server.asked("api.php")] != []
+    assert all("Authorization" in request.headers for request in server.asked("api.php"))
+    assert not any("Authorization" in request.headers for request in moved.requests)
+    cli(*MINE, *server.flags, "--full-dump", "-w", "whole")
+    assert bitext() == bitext("whole")
+
+
+def test_redirects_in_a_circle_are_named(cli, server):
+    server.faults = {"api.php": [Moved(301, "/w/api.php")] * 200}
+    assert "redirects in a circle" in cli.error(*MINE, *server.flags)

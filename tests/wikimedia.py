@@ -22,6 +22,11 @@ class Request(NamedTuple):
     time: float
 
 
+class Moved(NamedTuple):
+    status: int
+    location: str
+
+
 def publish(root, database, date, pages, links=None, status="done"):
     (folder := root / database / date).mkdir(parents=True)
     write_multistream(folder / f"{database}-{date}-pages-articles-multistream.xml.bz2", pages)
@@ -107,6 +112,8 @@ class Handler(BaseHTTPRequestHandler):
         fault, page = waiting.pop(0), b"<html><body>Our servers are under maintenance.</body></html>"
         if fault == "hang up":
             return None
+        if isinstance(fault, Moved):
+            return self.send(fault.status, b"", Location=fault.location)
         if isinstance(fault, tuple):
             return self.send(fault[0], page, "text/html", **({"Retry_After": fault[1]} if fault[1:] else {}))
         if isinstance(fault, dict):

@@ -1,16 +1,17 @@
 """The data card of an exported data set: Hugging Face's header, the counts, the judges' agreement and the method."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import indent
 from typing import Any
 
 from dialex import __version__
+from dialex.exports.hub import language_fields, licence_fields
 from dialex.formats.markdown import table, text
 from dialex.formats.segments import UNMARKED
 from dialex.judging.summary import summarise
-from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import credit
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
@@ -40,24 +41,24 @@ _COLUMNS = {
     "standard_url": "That of the standard's",
     "pattern": "Equal for sentences that differ only in names and numbers",
 }
+_NOT_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _TYPES = {"grade": {"dtype": "float64"}, "score": {"dtype": "float64"}, "grades": {"sequence": "int64"}}
-_HUB_LICENCES = ("cc0-1.0", "cc-by-4.0", "cc-by-sa-3.0", "cc-by-sa-4.0", "cc-by-nc-4.0", "cc-by-nc-sa-4.0", "mit")
 
 
 def _header(workspace: Workspace, rows: Rows, title: str) -> str:
-    """YAML, whose values are written as JSON."""
-    licences = {"-".join(row["licence"].lower().split()) for own in rows.values() for row in own}
-    licences |= {"-".join(publication_of(workspace).licence.lower().split())} - {""}
+    """YAML, whose values are written as JSON. YAML has no surrogate pairs, so only what it can't hold is escaped."""
+    licences = {row["licence"] for own in rows.values() for row in own} | ({publication_of(workspace).licence} - {""})
     files = [{"split": name, "path": f"{name}.jsonl"} for name in rows if rows[name]]
     values = {
         "pretty_name": title,
-        "language": [side.tag for side in (workspace.dialect, workspace.standard) if side.code != UNKNOWN],
-        "license": sorted({name if name in _HUB_LICENCES else "other" if name else "unknown" for name in licences}),
+        **language_fields([workspace.dialect.tag, workspace.standard.tag]),
+        **licence_fields(licences),
         "task_categories": ["translation"],
         "configs": [{"config_name": "default", "data_files": files}],
         "dataset_info": {"features": [{"name": name, **_TYPES.get(name, {"dtype": "string"})} for name in _COLUMNS]},
     }
-    return "\n".join(["---", *(f"{key}: {json.dumps(value)}" for key, value in values.items()), "---"])
+    lines = "\n".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in values.items())
+    return f"---\n{_NOT_IN_YAML.sub(lambda found: json.dumps(found[0])[1:-1], lines)}\n---"
 
 
 def _counts(rows: Rows, column: str, blank: str) -> str:

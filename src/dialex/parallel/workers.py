@@ -12,7 +12,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Any, TypeAlias, TypeVar
@@ -46,19 +46,24 @@ def can_fork() -> bool:
     return sys.platform == "linux" and "torch" not in sys.modules and not multiprocessing.current_process().daemon
 
 
+def _end_with(parent: int) -> None:
+    """On Windows an orphan keeps its parent's id, so this looks at the parent itself."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(1)
+
+
 def _serve(parent: int, *inherited: Task) -> None:
     """Ctrl-C is the parent's business, and a worker must not outlive a parent that was killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
     _inherited[:] = inherited
     gc.freeze()  # Or the collector would touch, and so copy, all that is inherited.
     gc.set_threshold(100_000)  # Shards are many small objects with no cycles, not worth going through so often.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
 
 def _work(task: Task, shard: bytes) -> bytes:

@@ -25,6 +25,7 @@ WITHOUT_NETWORK = "To work offline, give dump files with --dumps DIR, or try `di
 
 _ATTEMPTS, _ATTEMPTS_TO_CONNECT = 8, 3
 _LONGEST_WAIT = 600
+_REDIRECTS = 10
 _TIMEOUT = 10, 60
 _REQUESTS_A_MINUTE = 180  # Wikimedia allows 200.
 _CONTACT = re.compile(r"\S+@\S+\.\w+|https?://\S+\.\S+")
@@ -92,17 +93,29 @@ def _wait_for_turn() -> None:
         last.touch()
 
 
+def _follow_alike(response: requests.Response, **_: Any) -> None:
+    """`requests` sends a POST's form again only after a 307 or 308. It never gives another host a password."""
+    if response.is_redirect:
+        response.status_code = 307
+        _wait_for_turn()
+
+
 class Client:
     def __init__(self, contact: str, progress: Progress) -> None:
         self._session, self._progress = requests.Session(), progress
         operator = quote(contact, safe=" @:/;,+=?&#%")
         self._session.headers["User-Agent"] = f"dialex/{__version__} ({operator}) requests/{requests.__version__}"
+        self._session.hooks["response"].append(_follow_alike)
+        self._session.max_redirects = _REDIRECTS
         self._answering: set[str] = set()
 
     def request(self, method: str, url: str, **options: Any) -> requests.Response:
         """One attempt. Statuses that mean 'later' raise `TransientError`."""
         _wait_for_turn()
-        response = self._session.request(method, url, timeout=_TIMEOUT, **options)
+        try:
+            response = self._session.request(method, url, timeout=_TIMEOUT, **options)
+        except requests.TooManyRedirects:
+            raise DownloadError(f"{url} redirects in a circle. Check --mirror and --api.") from None
         self._answering.add(urlsplit(url).netloc)
         if response.status_code in (408, 429) or response.status_code >= 500:
             response.close()

@@ -45,7 +45,13 @@ def output_lines(command: str | Sequence[str], lines: Sequence[str], timeout: fl
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(ProcessLookupError):
+    """The shell's children, too. Windows has no group of them."""
+    import psutil
+
+    with suppress(ProcessLookupError, psutil.Error):
         if hasattr(os, "killpg"):
-            os.killpg(process.pid, signal.SIGKILL)  # The shell's children, too.
-        process.kill()
+            os.killpg(process.pid, signal.SIGKILL)
+        for child in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    process.kill()
