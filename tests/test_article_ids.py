@@ -12,6 +12,8 @@ from lxml import etree
 
 import dialex
 from conftest import contents, write_table
+from dialex.dictionary.addresses import addresses
+from dialex.lexicon.articles.senses import OTHER, BothWays
 from editors import aligned_anew, article_of, fill_in, houses, now, typed
 from lexicons import entry, stated
 from pages import MARKUP
@@ -54,6 +56,24 @@ def test_ids_outlast_a_new_headword_lemma_form_and_threshold():
     assert keys(ids()) == keys(before)
     assert keys(ids(min_score=0.97)) < keys(before)
     assert all(re.fullmatch(r"[a-z][a-z0-9.]+", key) for by in ("dialect", "standard") for key in before[by])
+
+
+def test_a_lemma_keeps_its_id_when_it_gets_a_part_of_speech_and_another_form():
+    stated([entry("Gschänk", "Geschenke", lemma="Geschenk")])
+    before = keys(ids())
+    aligned_anew(entry("Gschänk", "Geschenk", pos="NOUN"))
+    assert before < keys(ids())
+
+
+def test_the_pages_lead_on_from_articles_that_an_alignment_has_joined_to_others():
+    houses()
+    aligned_anew(entry("Hüser", "Häuser", pos="NOUN"))
+    gone = now("article")["Hüser"], now("standard_article")["Hüser"]
+    for _ in range(2):
+        aligned_anew(entry("Hüser", "Häuser", lemma="Haus", pos="NOUN"))
+    both = BothWays((workspace := dialex.Workspace("als-de")).entries())
+    leads = {address: both.articles[[*OTHER][side]][n].headword for address, side, n in addresses(workspace, both)}
+    assert ([leads[old] for old in gone], gone[0] in now("article").values()) == (["Huus", "Haus"], False)
 
 
 def test_where_an_article_comes_apart_its_id_stays_with_the_headword():

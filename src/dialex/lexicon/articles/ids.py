@@ -32,6 +32,8 @@ class Place(NamedTuple):
     """The article to which it followed an entry that was moved before it came."""
     edited_as: str = ""
     """The lemma and the part of speech that edits gave it."""
+    formerly: str = ""
+    """The ids that it had before, between spaces. A link to an article that has joined another is led on by these."""
 
 
 Places: TypeAlias = dict[Key, Place]
@@ -95,8 +97,11 @@ def lasting_ids(
         taken, present = set(ids.values()), {key for part in parts for key in part}
         # An alignment may pair a word with another form, so that all its entries are new.
         left = {key[side]: old for key, old in sorted(known.items()) if old not in taken and key not in present}
+        free = set(known.values()) - taken
         for number, part in ((number, part) for number, part in enumerate(parts) if number not in ids):
-            chosen = next((old for key in part if (old := left.get(key[side])) and old not in taken), "")
+            untagged = new_id(side, seed(part[0])[0], "")  # A lemma's id from before it had a part of speech.
+            earlier = (untagged, *(left.get(key[side], "") for key in part))
+            chosen = next((old for old in earlier if old in free and old not in taken), "")
             if not chosen and (chosen := new_id(side, *seed(part[0]))) in taken:
                 chosen = next(other for n in count(2) if (other := new_id(side, chosen, str(n))) not in taken)
             ids[number] = chosen

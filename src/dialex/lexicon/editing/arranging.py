@@ -8,6 +8,8 @@ from dialex.lexicon.articles.headwords import headword_of, is_citation_form, sta
 from dialex.lexicon.articles.ids import Place, Places, lasting_ids
 from dialex.workspace.records import Entry, Key
 
+_NOWHERE = Place("", "")
+
 
 def closest(key: Key, others: Iterable[Key], entries: Mapping[Key, Entry]) -> Key:
     """The entry that a new spelling goes with."""
@@ -64,5 +66,7 @@ def arranged(
     for word, (headword, keys) in zip(ids, words, strict=True):
         for key in keys:
             headed[key] = headed[key]._replace(headword=headword, article=word, standard_article=homes[key])
-            places[key] = Place(word, homes[key], before[key].joined if key in before else "", edited_as.get(key, ""))
+            was = before.get(key, _NOWHERE)
+            formerly = " ".join(sorted({*was.formerly.split(), *was[:2]} - {word, homes[key], ""}))
+            places[key] = Place(word, homes[key], was.joined, edited_as.get(key, ""), formerly)
     return headed, places
