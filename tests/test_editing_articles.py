@@ -8,17 +8,20 @@ from warnings import catch_warnings
 
 import pandas as pd
 import pytest
+from lxml import etree
 
 import dialex
 from conftest import contents, read_tsv
 from dialex.exports import OF_LEXICON
+from dialex.text.normal import pair_id
 from editors import PAIRS, aligned_anew, article_of, edited, fill_in, having, houses, now, typed
-from lexicons import entry, words
+from lexicons import entry, stated, words
 from people import edit_workbook
 
 pytestmark = pytest.mark.filterwarnings("error::dialex.DialexWarning")
 
 HOUSE = {"Huus", "Hus", "Hüüser"}
+LONG = "Er seit, s Huus am See isch alt, und gaat hei", "Er sagt, das Haus am See ist alt, und geht heim"
 NEW_SPELLING = entry("Hous", "Haus", count=50, pos="NOUN", gender="n")
 EDITS = {
     "Hüüser": {"headword": "Hûs", "definition": "Wo <man> wohnt, d’Heimet", "note": "alt"},
@@ -35,14 +38,15 @@ def folder():
 
 
 def examples_of(word):
-    (article,) = (found := dialex.lookup(word, by="dialect")).articles
-    return {found.examples[e.example][1:3] for e in article.entries if e.example in found.examples}
+    dialex.export("lift", "examples.lift")
+    shown = etree.parse("examples.lift").xpath("//entry[.//form/text=$word]//example", word=word)
+    return {(example.findtext("form/text"), example.findtext("translation//text", "")) for example in shown}
 
 
 def check_edits(house=HOUSE):
     assert having("headword", "Hûs") == having("gender", "m") == having("note", "alt") == house
     assert having("definition", EDITS["Hüüser"]["definition"]) == house
-    assert examples_of("Huus") == {("Mis Hus!", "Mein Haus!")}
+    assert ("Mis Hus!", "Mein Haus!") in examples_of("Huus")
     assert (having("lemma", "wütend"), having("pos", "adjective"), article_of("wüetig")) == ({"wüetig"},) * 3
     assert (having("pos", "noun"), having("is_name", True), having("kind", "name")) == ({"Läbe", "Läbes"}, set(), set())
     assert having("hidden", True) == {"bliibed"}
@@ -57,7 +61,7 @@ def test_a_cell_speaks_for_its_sense_or_article_and_a_second_reading_changes_not
     with pytest.warns(match="now in corrections") if table.startswith("als") else nullcontext():
         done = dialex.correct(sheet)
     check_edits()
-    assert (len(done.edits), done.changes["läbe", "leben"]) == (9, ["kind", "pos"])
+    assert (len(done.edits), done.changes["läbe", "leben"]) == (9 if "." in table else 10, ["kind", "pos"])
     once = contents(folder)
     assert (dialex.correct(sheet).edits, contents(folder)) == ([], once)
 
@@ -85,7 +89,7 @@ def test_what_is_changed_back_or_deleted_is_undone(folder):
     shutil.copy("out.xlsx", "unedited.xlsx")
     dialex.correct(fill_in("out.xlsx", **EDITS, Hütte={"headword": "Joor", "article": now("article")["Joor"]}))
     shutil.copy("unedited.xlsx", "out.xlsx")
-    with pytest.warns(match="takes back 11"):
+    with pytest.warns(match="takes back 12"):
         dialex.correct("out.xlsx")
     assert (folder / "lexicon.tsv").read_bytes() == before
 
@@ -166,6 +170,7 @@ def test_a_new_row_may_say_all_of_its_article():
         ({"Hütte": {"article": "d0123456789abcde"}}, "no article has the id"),
         ({"Hus": {"definition": "A"}, "Huus": {"definition": "B"}}, "have one `definition`, but are given several"),
         ({"Hus": {"standard_example": "Ein Haus"}}, "the translation has no example"),
+        ({"Hus": {"article": "Hütte"}}, "also an article's headword"),
         ({"Hus": {"hidden": "perhaps"}}, "`hidden` takes yes"),
         ({"Hus": {"lemma": None}}, "the lemma is empty"),
         ({"Hus": {"note": "#NAME?"}}, "is damaged"),
@@ -178,17 +183,64 @@ def test_an_ambiguous_edit_is_named_and_changes_nothing(folder, cells, message):
     assert contents(folder) == before
 
 
-def test_an_example_is_removed_chosen_by_id_or_mended_with_its_credit(folder):
-    edited(Hüüser={"dialect_example": None, "standard_example": None})
-    assert examples_of("Huus") == {PAIRS[0]}
-    with pytest.warns(match="keeps the old translation"):
-        edited(sheet="next.xlsx", Hütte={"dialect_example": "E Hütte."})
+@pytest.mark.parametrize(
+    ("cells", "shown"),
+    [
+        ({}, [PAIRS[0]]),
+        ({"Huus": {"dialect_example": None}}, []),
+        ({"Huus": {"quoted": False}}, []),
+        ({"Hüüser": {"dialect_example": None, "standard_example": None}}, [PAIRS[0]]),
+        ({"Hüüser": {"quoted": "x"}}, PAIRS[:2]),
+        ({"Hüüser": {"quoted": True}, "Huus": {"quoted": None}}, [PAIRS[1]]),
+        ({"Hus": {"dialect_example": "Mis Hus!"}}, [PAIRS[0], ("Mis Hus!", "")]),
+        ({"Huus": {"dialect_example": "S Huus isch alt."}}, [("S Huus isch alt.", PAIRS[0][1])]),
+    ],
+)
+def test_a_sense_shows_the_examples_that_are_quoted_or_written_in_and_no_other_steps_in(cells, shown):
+    edited(**cells)
+    assert examples_of("Huus") == set(shown)
+    aligned_anew(NEW_SPELLING._replace(example=now("example")["Hütte"]) if cells else NEW_SPELLING)
+    assert examples_of("Huus") == set(shown)
+
+
+def test_an_example_that_is_removed_at_a_second_reading_takes_no_other_along():
+    edited(Hus={"dialect_example": "Mis Hus!"})
+    with pytest.warns(match="takes back 1"):
+        dialex.correct(fill_in("out.xlsx", Huus={"quoted": False}))
+    assert examples_of("Huus") == {("Mis Hus!", "")}
+
+
+def test_a_new_example_loses_the_old_translation_and_one_that_is_cut_keeps_its_source():
+    stated([entry("Huus", "Haus", example=pair_id(*LONG))], [LONG], folder="long")
+    dialex.export("xlsx", "out.xlsx", workspace="long")
+    with pytest.warns(match="old translation is left out"):
+        dialex.correct(fill_in("out.xlsx", Huus={"dialect_example": "S Huus am See isch alt."}), "long")
+    (row,) = read_tsv(Path("long/added-examples.tsv"))
+    assert (row["dialect"], row["standard"], row["source"]) == ("S Huus am See isch alt.", "", "survey")
+
+
+def test_an_example_is_chosen_by_id_or_mended_with_its_credit(folder):
+    edited(Hütte={"dialect_example": "E Hütte."})
     assert [(row["dialect"], row["source"]) for row in read_tsv(folder / "added-examples.tsv")] == [
         ("E Hütte.", "survey")
     ]
     with pytest.warns(match="now in corrections"):
         dialex.correct(fill_in(folder / "lexicon.tsv", Joor={"example": now("example")["Huus"]}))
     assert examples_of("Joor") == {PAIRS[0]}
+
+
+def test_a_pair_that_a_person_adds_is_tagged():
+    aligned_anew(gone=["wüetig"])
+    pairs = {"hässig": "wütend", "Müüs": "Mäuse", "Züri": "Zürich", "Bude": "Haus", "Hous": "Haus"}
+    typed(*(("add", *pair) for pair in pairs.items()))
+    said = {e.dialect: (e.lemma, e.pos, e.gender, e.label) for e in dialex.correct().entries if e.dialect in pairs}
+    assert said == {
+        "hässig": ("wütend", "ADJ", "", ""),
+        "Müüs": ("Maus", "NOUN", "f", "plural"),
+        "Züri": ("Zürich", "PROPN", "", ""),
+        "Bude": ("Haus", "NOUN", "", ""),
+        "Hous": ("Haus", "NOUN", "n", ""),
+    }
 
 
 def test_a_corrected_kind_tells_whether_the_word_is_a_name():
@@ -258,8 +310,16 @@ def test_an_export_saved_as_a_plain_table_gives_only_its_edits(filters):
     dialex.export("xlsx", "out.xlsx", **filters)
     pd.read_excel("out.xlsx", engine="calamine").to_csv("out.tsv", sep="\t", index=False)
     with catch_warnings(action="ignore"):
-        assert len(dialex.correct(fill_in("out.tsv", **EDITS)).edits) == 9
+        assert len(dialex.correct(fill_in("out.tsv", **EDITS)).edits) == 10
     check_edits()
+
+
+def test_a_plain_table_removes_an_example_and_names_a_changed_tick():
+    dialex.export("xlsx", "out.xlsx")
+    pd.read_excel("out.xlsx", engine="calamine").to_csv("out.tsv", sep="\t", index=False)
+    with pytest.warns(match=r"in 1 rows may be no edit, and is not taken \(Hütte"):
+        dialex.correct(fill_in("out.tsv", Huus={"dialect_example": ""}, Hütte={"quoted": "False"}))
+    assert (examples_of("Huus"), examples_of("Hütte")) == (set(), {PAIRS[2]})
 
 
 def test_a_hidden_article_is_in_no_output_until_it_is_shown_again(cli, folder):
@@ -289,5 +349,5 @@ def test_a_sorted_sheet_that_libreoffice_saved_gives_the_same_edits(tmp_path):
     edit_workbook(fill_in("out.xlsx", **EDITS), lambda rows: rows[::-1])
     command = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless", "--convert-to"]
     subprocess.run([*command, "xlsx", "--outdir", "saved", "out.xlsx"], check=True, capture_output=True, timeout=120)
-    assert len(dialex.correct("saved/out.xlsx").edits) == 9
+    assert len(dialex.correct("saved/out.xlsx").edits) == 10
     check_edits()

@@ -41,7 +41,7 @@ class Sense(NamedTuple):
             first
             for first, *_ in grouped(own or sorted(quoting, key=merit, reverse=True), attrgetter("example")).values()
         ]
-        return best[:2] if own else best[:1] + [entry for entry in best[1:2] if merit(entry) > _GOOD]
+        return best if own else best[:1] + [entry for entry in best[1:2] if merit(entry) > _GOOD]
 
 
 class BothWays:

@@ -5,15 +5,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from dialex.errors import InputError, some, warn
 from dialex.formats.spreadsheets import is_damaged
 from dialex.grouping import grouped
+from dialex.lexicon.articles.headwords import standard_word
 from dialex.lexicon.articles.ids import is_article_id, new_id
 from dialex.lexicon.editing.corrections import Correction
-from dialex.lexicon.editing.sheets import SheetRow, truth_of
-from dialex.text.normal import nfc, word_form
-from dialex.text.word_classes import word_class
-from dialex.workspace.records import DETAILS, NO_EXAMPLE, Entry, Key, Pair
+from dialex.lexicon.editing.sheets import OF_EXAMPLES, SheetRow, truth_of
+from dialex.text.normal import fold, nfc, word_form
+from dialex.workspace.records import DETAILS, NO_EXAMPLE, OWN_EXAMPLE, Entry, Key, Pair
+
+_MENDED = 0.8  # How like its old text an example must be to keep its translation.
 
 
 class Change(NamedTuple):
@@ -124,6 +128,12 @@ class ArticleEdits:
             if name is not None:
                 is_whole = len(changes) == len(own) and article in self._headwords
                 target = self._other(name, article, changes) or (article if is_whole else new_id(0, article, name))
+                if name and not is_article_id(name) and not is_whole and target in self._headwords:
+                    raise self._fault(
+                        changes,
+                        f"{name} is also an article's headword. To move the rows there, give its id, {target}. To give "
+                        "them an article of their own, empty the cell.",
+                    )
                 yield from self._sent(article, changes, target)
                 if len(named := grouped(changes, lambda change: self._typed(change, "headword")).keys() - {None}) > 1:
                     raise self._fault(changes, "these rows go to one article, but have different headwords. Give one.")
@@ -140,7 +150,7 @@ class ArticleEdits:
                     raise self._fault(
                         [change for own in named.values() for change in own],
                         f"the article {was} gets several headwords: {some(list(named))}. To rename it, give one. To "
-                        "split it, give the rows that leave a new name in the column `article`.",
+                        "split it, empty the column `article` in the rows that leave.",
                     )
                 target, is_renamed = article, True
             target = target or new_id(0, article, name)
@@ -156,7 +166,7 @@ class ArticleEdits:
 
     def _sense(self, change: Change) -> Hashable:
         known = self._entries.get(change.row.key, Entry(*change.row[:2], lemma=change.row.standard))
-        return self._article(change), change.cells.get("lemma") or known.lemma, word_class(known.pos)
+        return self._article(change), change.cells.get("lemma") or known.lemma, standard_word(known).family
 
     def _agreed(
         self, what: str, said: Callable[[Change], tuple[str, ...] | None], scope: Callable[[Change], Hashable]
@@ -168,32 +178,59 @@ class ArticleEdits:
                 raise self._fault(
                     [change for value in given for change in values[value]],
                     f"these rows have one {what}, but are given several: {some([value[0] for value in given])}. Give "
-                    "one, or part them with a new name in the column `article`.",
+                    "one, or part them: empty the column `article` in the rows that leave.",
                 )
             yield values[value := (given or list(values))[0]], value
 
-    def _example(self, change: Change) -> tuple[str, str] | None:
-        """`example` takes a sentence or the id of one."""
+    def _truth(self, change: Change, column: str, cell: str) -> bool:
+        if (truth := truth_of(cell)) is None:
+            raise self._fault([change], f"`{column}` takes yes, x or TRUE, and no, FALSE or nothing, but not {cell!r}.")
+        return truth
+
+    @cached_property
+    def _originals(self) -> dict[str, list[Pair]]:
+        """By translation."""
+        return grouped(self._sentences().values(), lambda pair: pair.standard)
+
+    def _example(self, change: Change) -> tuple[str, str]:
+        """What the row is to show, with its translation. `example` takes a sentence or the id of one."""
         cells, shown = change.cells, dict(change.row.cells)
-        if cells.keys().isdisjoint(("example", "dialect_example", "standard_example")):
-            return None
         text = cells.get("dialect_example", cells.get("example", shown.get("dialect_example") or shown.get("example")))
-        translation = shown.get("standard_example", "")
-        if text and "dialect_example" not in cells and (pair := self._sentences().get(text)):
-            text, translation = pair.dialect, cells.get("standard_example", pair.standard)
+        translation, is_written = shown.get("standard_example", ""), not cells.keys().isdisjoint(OF_EXAMPLES[:-1])
+        is_quoted = self._truth(change, "quoted", shown.get("quoted", ""))
         if not text or text == NO_EXAMPLE:
-            if cells.get("standard_example"):
+            if cells.get("standard_example") and "dialect_example" not in cells:
                 raise self._fault([change], "the translation has no example. Fill in `dialect_example` too.")
             return "", ""
-        if shown.get("standard_example") and "standard_example" not in cells:
-            warn(f"{self._path}, {_lines([change])}: the new example keeps the old translation. Check that it fits.")
+        if not (is_quoted or is_written or (text.startswith(OWN_EXAMPLE) and "quoted" not in shown)):
+            return "", ""
+        if "dialect_example" not in cells and (pair := self._sentences().get(text)):
+            text, translation = pair.dialect, cells.get("standard_example", pair.standard)
+        elif is_written and translation and "standard_example" not in cells:
+            likeness = (Indel.normalized_similarity(fold(text), fold(p.dialect)) for p in self._originals[translation])
+            if max(likeness, default=0) < _MENDED:
+                translation = ""
+                warn(f"{self._path}, {_lines([change])}: the example is new, so its old translation is left out.")
         return nfc(text), nfc(translation)
+
+    def _of_examples(self) -> Iterator[Correction]:
+        """A sense whose examples were touched shows those that were written in or are `quoted`, and no others."""
+
+        def is_touched(change: Change) -> bool:
+            return not change.cells.keys().isdisjoint(OF_EXAMPLES)
+
+        for changes in grouped(self._changes, self._sense).values():
+            examples = [(change, self._example(change)) for change in changes] if any(map(is_touched, changes)) else []
+            if removed := [change for change, (text, _) in examples if not text and is_touched(change) and change.old]:
+                yield _line("example", removed)
+            if removed or any(text and is_touched(change) for change, (text, _) in examples):
+                kept = grouped((one for one in examples if one[1][0]), lambda one: one[1])
+                yield from (_line("example", [change for change, _ in own], *said) for said, own in kept.items())
 
     def _hidden(self, change: Change) -> tuple[str] | None:
         if (cell := change.cells.get("hidden")) is None:
             return None
-        if (truth := truth_of(cell)) is None:
-            raise self._fault([change], f"`hidden` takes yes, x or TRUE, and no, FALSE or nothing, but not {cell!r}.")
+        truth = self._truth(change, "hidden", cell)
         return ("hide" * truth,) if truth or change.old else None
 
     def _of_cells(self) -> Iterator[Correction]:
@@ -208,8 +245,7 @@ class ArticleEdits:
         for column in DETAILS:
             for changes, value in self._agreed(f"`{column}`", cell(column), self._sense):
                 yield _line(column, changes, *value)
-        for changes, value in self._agreed("example of your own", self._example, self._sense):
-            yield from (_line("example", own, *value) for own in ([changes] if value[0] else zip(changes)))
+        yield from self._of_examples()
         for changes, (action,) in self._agreed("`hidden`", self._hidden, self._article):
             yield _line(action or "show", changes)
 

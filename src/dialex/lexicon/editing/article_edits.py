@@ -15,7 +15,7 @@ from dialex.text.normal import pair_id
 from dialex.workspace.names import CORRECTIONS
 from dialex.workspace.records import NO_EXAMPLE, OWN_EXAMPLE, Entry, Key, Pair
 
-_FIRST = (*MOVES, "lemma")
+_FIRST = (*MOVES, "lemma", "no example")
 
 
 def _in_order(lines: Sequence[Correction]) -> list[Correction]:
@@ -23,8 +23,9 @@ def _in_order(lines: Sequence[Correction]) -> list[Correction]:
     first = {line.sheet: line.line for line in reversed(lines) if line.sheet}
 
     def position(line: Correction) -> tuple[int, int]:
-        is_first = line.action in _FIRST
-        return (first.get(line.sheet, line.line), _FIRST.index(line.action)) if is_first else (line.line, len(_FIRST))
+        action = "no example" if line.action == "example" and not line.replacement else line.action
+        is_first = action in _FIRST
+        return (first.get(line.sheet, line.line), _FIRST.index(action)) if is_first else (line.line, len(_FIRST))
 
     return sorted(lines, key=position)
 
@@ -144,11 +145,12 @@ class _Articles:
 
     def _quote(self, line: Correction, key: Key) -> None:
         if not line.replacement:
-            quoting = [own for own in self._sense(key) if self.entries[own].example == self.entries[key].example]
-            return self._set(quoting, example=NO_EXAMPLE)
+            return self._set(self._sense(key), example=NO_EXAMPLE)
         own = Pair(OWN_EXAMPLE + pair_id(line.replacement, line.translation)[1:], line.replacement, line.translation)
         self.examples[own.id] = own
-        self._set(self._sense(key), example=own.id)
+        # Where another entry stands in for the line's, that one's own example stays.
+        free = (one for one in self._sense(key) if not self.entries[one].example.startswith(OWN_EXAMPLE))
+        self._set([key if key in matching(line.key, [key]) else next(free, key)], example=own.id)
 
     def _describe(self, line: Correction, key: Key) -> None:
         name, entry = line.action, self.entries[key]

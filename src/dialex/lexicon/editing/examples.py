@@ -1,18 +1,20 @@
 """The examples of entries that people have added or edited."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from dialex.lexicon.corpus.splits import stored_splits
 from dialex.lexicon.querying.untranslated import Untranslated, best_example, with_uses
 from dialex.text.normal import nfc
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import (
-    ADDED_EXAMPLES,
-    EXAMPLES,
-)
+from dialex.workspace.names import ADDED_EXAMPLES, EXAMPLES
 from dialex.workspace.records import Entry, Pair
 from dialex.workspace.storing.tables import Table
+
+_AT_A_CUT = ' .!?…"„“”«»。'
+_NO_CHANCE = 20  # Characters that two sentences do not share by chance.
 
 
 def with_text(
@@ -55,12 +57,17 @@ def quotable(workspace: Workspace) -> dict[str, Pair]:
 
 
 def credited(workspace: Workspace, own: Sequence[Pair]) -> list[Pair]:
-    """A person's example that has a side of a source's sentence is still owed to that source."""
-    tables = (EXAMPLES, workspace.manifest["steps"]["align"]["bitext"]) if own else ()
-    rows = (pair for name in tables if workspace.file(name).exists() for pair in reversed(workspace.pairs(name)))
-    sides = {side for pair in own for side in pair[1:3] if side}
-    known = {side: row for row in rows for side in map(nfc, row[1:3]) if side in sides}
-    origins = (known.get(pair.dialect) or known.get(pair.standard) or pair for pair in own)
-    return [
-        origin._replace(id=p.id, dialect=p.dialect, standard=p.standard) for p, origin in zip(own, origins, strict=True)
-    ]
+    """A person's example that has a side of a source's sentence, or is cut from one, is still owed to that source."""
+    tables = (workspace.manifest["steps"]["align"]["bitext"], EXAMPLES) if own else ()
+    rows = [pair for name in tables if workspace.file(name).exists() for pair in workspace.pairs(name)]
+    known = {side: row for row in reversed(rows) for side in map(nfc, row[1:3]) if side}
+    lines = [nfc(row.dialect).lower() + "\n" for row in rows]
+    text, ends = "".join(lines), list(accumulate(map(len, lines)))
+
+    def with_origin(pair: Pair) -> Pair:
+        origin, words = known.get(pair.dialect) or known.get(pair.standard), pair.dialect.lower().strip(_AT_A_CUT)
+        if not origin and len(words) >= _NO_CHANCE and (place := text.find(words)) >= 0:
+            origin = rows[bisect_right(ends, place)]
+        return (origin or pair)._replace(id=pair.id, dialect=pair.dialect, standard=pair.standard)
+
+    return list(map(with_origin, own))

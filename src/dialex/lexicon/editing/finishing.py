@@ -16,7 +16,7 @@ from dialex.lexicon.editing.article_edits import after_replacements, edited_arti
 from dialex.lexicon.editing.corrections import OF_ARTICLES, Correction, corrected, stage_corrections, stored_corrections
 from dialex.lexicon.editing.edited_sheets import edits
 from dialex.lexicon.editing.examples import credited, quotable, with_text
-from dialex.lexicon.editing.grammar import by_standard_form, tagged_like
+from dialex.lexicon.editing.grammar import Grammar
 from dialex.lexicon.editing.released import for_articles as for_articles
 from dialex.lexicon.editing.sheets import SheetRow, read_sheet
 from dialex.lexicon.entries.analysis import analyse
@@ -25,6 +25,7 @@ from dialex.lexicon.entries.describing import described, with_groups
 from dialex.lexicon.learning import cut
 from dialex.lexicon.selecting import evidence_counts
 from dialex.lexicon.settings import Settings
+from dialex.tagging.taggers import NONE
 from dialex.text.sounds import Sounds
 from dialex.workspace.deriving.ancestry import FEW, versions
 from dialex.workspace.folder import Workspace
@@ -99,10 +100,11 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
     learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
 
     proposed, proposed_same = workspace.entries(PROPOSED), workspace.same_entries(SAME_PROPOSED)
-    tagged = cache(lambda: by_standard_form([*proposed, *proposed_same]))
+    tagger = settings.tagger if workspace.manifest["steps"]["align"].get("tagger") else NONE
+    grammar = Grammar([*proposed, *proposed_same], workspace.standard, tagger)
 
     def added(dialect: str, standard: str) -> Entry:
-        return tagged_like(described(dialect, standard, *learnt(), score=1.0), tagged())
+        return grammar.tagged(described(dialect, standard, *learnt(), score=1.0))
 
     def is_kept(entry: Entry) -> bool:
         status = judged(entry).status
@@ -111,7 +113,7 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
     def with_grammar(entry: Entry) -> Entry:
         """The tagger is spared the hopeless guesses, but a verdict or a threshold may keep one."""
         is_bare = not entry.pos and entry.evidence == INFERRED and is_kept(entry)
-        return tagged_like(entry, tagged()) if is_bare else entry
+        return grammar.tagged(entry) if is_bare else entry
 
     # A pair that a person puts in is an entry, though its sides are the same.
     put_in = {line.result for line in lines if line.action in ("add", "replace")}

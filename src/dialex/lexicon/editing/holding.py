@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from dialex.errors import InputError, unheard, warn
+from dialex.lexicon.articles.senses import BothWays
 from dialex.lexicon.editing.corrections import (
     OF_ARTICLES,
     Correction,
@@ -12,11 +13,11 @@ from dialex.lexicon.editing.corrections import (
 from dialex.lexicon.editing.edited_sheets import reconstructed
 from dialex.lexicon.editing.examples import quotable
 from dialex.lexicon.editing.finishing import finished
-from dialex.lexicon.editing.sheets import Sheet, SheetRow, named, read_sheet
+from dialex.lexicon.editing.sheets import Sheet, SheetRow, named, read_sheet, truth_of
 from dialex.workspace.deriving.migration import lexicon_behind
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import PROPOSED, SAME_PROPOSED
-from dialex.workspace.records import Entry, Key
+from dialex.workspace.records import NO_EXAMPLE, Entry, Key
 
 
 def lexicon_without(found: Workspace, lines: Iterable[Correction]) -> dict[Key, Entry]:
@@ -40,21 +41,28 @@ def _as_copied(found: Workspace, held: Sequence[SheetRow], before: Mapping[Key, 
     return [*(version(row, before) for row in held), *(version(row, unedited) for row in held if row.key in unedited)]
 
 
-def _without_exported_cells(
+def _with_exported_cells_marked(
     found: Workspace, path: Path, rows: Sequence[SheetRow], before: Mapping[Key, Entry]
 ) -> list[SheetRow]:
     """In an export that was saved as a plain table, another headword or example may be that of a filter, or old."""
-    spellings, sentences = {row.dialect for row in rows}, {pair[1:3] for pair in quotable(found).values()}
+    spellings, by_id = {row.dialect for row in rows}, quotable(found)
+    sentences, both = {pair[1:3] for pair in by_id.values()}, BothWays(list(before.values()))
+    senses = (sense for article in both.articles["dialect"] for sense in both.senses(article, "dialect"))
+    quoted = {entry.key for sense in senses for entry in sense.quoting(by_id)}
     bare, doubted = [], []
     for row in rows:
-        cells = dict(row.cells)
+        cells, known = dict(row.cells), before.get(row.key) if row.evidence else None
         example, headword = (cells.get("dialect_example", ""), cells.get("standard_example", "")), cells.get("headword")
-        is_quote = example in sentences or bool(row.evidence and example[0] and cells.get("example_source"))
+        has_source = bool(row.evidence and cells.get("example_source"))
+        if has_source and cells.get("dialect_example") == "":
+            cells["dialect_example"] = NO_EXAMPLE
+        is_quote = example in sentences or (has_source and bool(example[0]))
         is_heading = bool(row.evidence) and (headword in spellings or headword == cells.get("lemma"))
-        is_new = is_heading and "article" in cells and row.key in before and headword != before[row.key].headword
-        doubted += [row] * (is_new or (is_quote and example not in sentences))
-        left_out = ("dialect_example", "standard_example") * is_quote + ("headword",) * is_heading
-        bare.append(row._replace(cells=tuple(cell for cell in row.cells if cell[0] not in left_out)))
+        is_new = known and is_heading and "article" in cells and headword != known.headword
+        is_toggled = known and "quoted" in cells and truth_of(cells["quoted"]) != (row.key in quoted)
+        doubted += [row] * bool(is_new or is_toggled or (is_quote and example not in sentences))
+        unedited = ("quoted", *("dialect_example", "standard_example") * is_quote, *("headword",) * is_heading)
+        bare.append(row._replace(cells=tuple(cells.items()), unedited=unedited))
     if doubted:
         warn(
             f"{path} does not tell what was exported, so the headword or example in {len(doubted):,} rows may be no "
@@ -89,7 +97,7 @@ def with_held(
                 f"They stay. {why}"
             )
         if rows and "homograph" in dict(rows[0].cells):
-            rows = _without_exported_cells(found, path, rows, before())
+            rows = _with_exported_cells_marked(found, path, rows, before())
         return sheet._replace(rows=rows, held=_as_copied(found, held, before()) if held else [])
     if sheet.held and {row.key for row in sheet.held}.isdisjoint(entry.key for entry in (*candidates, *lexicon)):
         raise InputError(f"{path} shares no entry with {found.path}. Name the workspace that it is from with -w.")

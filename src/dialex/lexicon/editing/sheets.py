@@ -20,14 +20,15 @@ _ALWAYS_HELD = 6
 HELD_COLUMNS = [f"exported_{field}" for field in (*_HELD, "cells", "after")]
 """Of an export's hidden tab, which tells what it held. `after` tells it from an equal export before a correction."""
 
-EDITABLE = ("headword", "article", "hidden", "lemma", *DETAILS, "example", "dialect_example", "standard_example")
+OF_EXAMPLES = ("example", "dialect_example", "standard_example", "quoted")
+EDITABLE = ("headword", "article", "hidden", "lemma", *DETAILS, *OF_EXAMPLES)
 """The columns that speak of a row's sense or article."""
 
 UNKNOWN_WORD_COLUMNS = ("dialect", "standard", "count", "example", "guess", "source")
 """Of the sheet of `coverage`."""
 
 _READ_BACK = ("dialect", "standard", "kind", "status", "checked")
-_OURS = {*Entry._fields, *EDITABLE, *_READ_BACK, "page", "url", "example_source", "homograph", "quoted", "remark"}
+_OURS = {*Entry._fields, *EDITABLE, *_READ_BACK, "page", "url", "example_source", "homograph", "remark"}
 _NOT_ALWAYS_THERE = ("evidence", "article", "hidden", "example", *DETAILS)
 _SHIFTING = ("group", "quartile", "status")  # Other corrections change these.
 
@@ -67,6 +68,8 @@ class SheetRow(NamedTuple):
     cells: tuple[tuple[str, str], ...] = ()
     marks: str = ""
     line: int = 0
+    unedited: tuple[str, ...] = ()
+    """Columns whose cells are no edit, whatever they hold."""
 
     @property
     def key(self) -> Key:
@@ -95,9 +98,8 @@ class SheetRow(NamedTuple):
             # lexicon.tsv never had the column. A workbook of format 2 had, and does not tell with what.
             return bool(cell) and column in EDITABLE and "example" in cells
 
-        return {
-            column: cell for column, cell in self.cells if column not in _READ_BACK[:3] and is_changed(column, cell)
-        }
+        passed = *_READ_BACK[:3], *self.unedited
+        return {column: cell for column, cell in self.cells if column not in passed and is_changed(column, cell)}
 
 
 class Sheet(NamedTuple):
