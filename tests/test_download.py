@@ -244,10 +244,11 @@ def test_an_api_that_has_moved_gets_the_same_form_and_no_password(cli, server, s
     api = server.url.replace("//", "//anna:secret@") + "/w/api.php"
     cli(*MINE, *server.flags, "--api", api)
     assert [request.form for request in moved.requests] == [request.form for request in server.asked("api.php")] != []
-    assert all("Authorization" in request.headers for request in server.asked("api.php"))
+    assert all(("Authorization" in request.headers) == ("api.php" in request.path) for request in server.requests)
     assert not any("Authorization" in request.headers for request in moved.requests)
-    cli(*MINE, *server.flags, "--full-dump", "-w", "whole")
-    assert bitext() == bitext("whole")
+    assert b"secret" not in Path("bar-de/manifest.json").read_bytes()
+    cli(*MINE, *moved.flags, "-w", "direct")
+    assert bitext() == bitext("direct")
 
 
 def test_redirects_in_a_circle_are_named(cli, server):

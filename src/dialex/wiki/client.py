@@ -108,12 +108,21 @@ class Client:
         self._session.hooks["response"].append(_follow_alike)
         self._session.max_redirects = _REDIRECTS
         self._answering: set[str] = set()
+        self._logins: dict[str, tuple[str, str]] = {}
+
+    def without_login(self, url: str) -> str:
+        """The address for messages and the manifest, which people share. Requests under it still get the password."""
+        plain = re.sub(r"^(https?://)[^/?#]*@", r"\1", url)
+        if plain != url:
+            self._logins[plain] = requests.utils.get_auth_from_url(url)
+        return plain
 
     def request(self, method: str, url: str, **options: Any) -> requests.Response:
         """One attempt. Statuses that mean 'later' raise `TransientError`."""
         _wait_for_turn()
+        above = max((start for start in self._logins if f"{url}/".startswith(f"{start}/")), default="")
         try:
-            response = self._session.request(method, url, timeout=_TIMEOUT, **options)
+            response = self._session.request(method, url, auth=self._logins.get(above), timeout=_TIMEOUT, **options)
         except requests.TooManyRedirects:
             raise DownloadError(f"{url} redirects in a circle. Check --mirror and --api.") from None
         self._answering.add(urlsplit(url).netloc)

@@ -90,6 +90,7 @@ def _downloaded(flags: Fetching, dialect: Language, standard: Language, progress
     mirror_url = checked_url(flags.mirror or MIRROR, "--mirror")
     api_url = checked_url(flags.api or f"https://{standard.host}/w/api.php", "--api")
     client = Client(operator_contact(flags.contact), progress)
+    mirror_url, api_url = map(client.without_login, (mirror_url, api_url))
     mirror = Mirror(mirror_url, client, progress)
     own = mirror.run(dialect, date, (PAGES, LINKS))
     runs = [own, mirror.run(standard, date, (PAGES,))] if flags.full_dump else [own]
