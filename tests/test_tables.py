@@ -5,10 +5,12 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from dialex.errors import InputError
+from dialex.errors import DialexWarning, InputError
 from dialex.formats.pair_tables import read_pairs
 from dialex.formats.reading import read_lines
+from dialex.formats.spreadsheets import as_table
 from dialex.formats.tables import read_columns
+from dialex.formats.writing import write_whole
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.errors.DialexWarning")
 
@@ -127,13 +129,38 @@ def test_excels_escape_for_a_line_break_is_no_text():
     assert read_pairs(workbook_of([["dialect", "standard"], ["Griaß_x000D_\ndi", "a"]])).pairs == [("Griaß di", "a")]
 
 
-def test_a_workbook_that_openpyxl_trips_over_is_refused():
+def altered(old, new):
     whole = zipfile.ZipFile(workbook_of([["dialect", "standard"], *PAIRS]))
     with whole, zipfile.ZipFile("odd.xlsx", "w") as odd:
+        assert any(old in whole.read(name) for name in whole.namelist())
         for name in whole.namelist():
-            odd.writestr(name, whole.read(name).replace(b"</fills>", b"<fill/></fills>"))
-    with pytest.raises(InputError, match="Save it again"):
-        read_pairs(Path("odd.xlsx"))
+            odd.writestr(name, whole.read(name).replace(old, new))
+    return Path("odd.xlsx")
+
+
+@pytest.mark.parametrize("fill", [b"<fill/>", b"<fill />", b"<fill></fill>"])
+def test_an_empty_fill_is_no_obstacle(fill):
+    assert read_pairs(altered(b"</fills>", fill + b"</fills>")).pairs == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument", "Strict Open XML"),
+        (b"<worksheet ", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet ', "entity b"),
+        (b"</sheetData>", b"</sheetData>" + b"<a>" * 200 + b"</a>" * 200, "more than 100 deep"),
+    ],
+)
+def test_a_workbook_that_is_not_read_says_why(old, new, message):
+    with pytest.raises(InputError, match=message):
+        read_pairs(altered(old, new))
+
+
+def test_a_cell_that_is_too_long_is_not_cut_in_silence():
+    with pytest.warns(DialexWarning, match="Row 2 .* is cut"):
+        write_whole(path := Path("long.xlsx"), as_table(path, ["dialect", "standard"], [["a" * 40_000, "b"]]))
+    with pytest.warns(DialexWarning, match="cell A2 .* probably cut"):
+        assert read_pairs(path).pairs == [("a" * 32_767, "b")]
 
 
 def test_the_header_of_a_second_table_is_no_pair(tmp_path):

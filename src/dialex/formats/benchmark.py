@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dialex.errors import InputError
-from dialex.formats.reading import read_lines
+from dialex.formats.reading import raw_lines
 
 SPLITS = ("train", "dev", "test")
 
@@ -27,7 +27,7 @@ def chosen_split(folder: Path, split: str | None) -> Path:
 
 def read_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each line's number, and those of its values that are text."""
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(raw_lines(path), 1):
         if not line.strip():
             continue
         try:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError
-from dialex.formats.reading import read_lines, unpacked_name
+from dialex.formats.reading import raw_lines, unpacked_name
 from dialex.formats.tables import is_workbook
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -58,14 +58,14 @@ def with_attributes(misc: str, values: Mapping[str, str]) -> str:
 def is_conllu(path: Path) -> bool:
     if is_workbook(path):
         return False
-    first = next((line for line in read_lines(path) if line.strip() and not line.startswith("#")), "").split("\t")
+    first = next((line for line in raw_lines(path) if line.strip() and not line.startswith("#")), "").split("\t")
     has_the_shape = len(first) >= len(COLUMNS) and _ID.fullmatch(first[0]) is not None and " " not in first[FORM]
     return has_the_shape or unpacked_name(path).suffix.lower() in (".conllu", ".conll")
 
 
 def read_conllu(path: Path) -> Iterator[Sentence]:
     sentence = Sentence([], [])
-    for number, line in enumerate([*read_lines(path), ""], 1):
+    for number, line in enumerate([*raw_lines(path), ""], 1):
         cells = line.rstrip("\t ").split("\t")
         begins = line.startswith("#") or (cells[0].partition("-")[0] == "1" and bool(sentence.words))
         if sentence.rows and (begins or not line.strip()):

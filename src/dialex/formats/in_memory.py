@@ -148,7 +148,7 @@ def as_paths(value: File | None, columns: Sequence[str] | None = PAIRS) -> list[
 
 def _names_a_file(text: str) -> bool:
     is_there = os.path.isfile(text)  # noqa: PTH113  # `Path.is_file` raises for a sentence too long to be a name.
-    return is_there or re.fullmatch(r"\S+\.(txt|[ct]sv|xlsx|gz)", text, re.IGNORECASE) is not None
+    return is_there or re.fullmatch(r"\S+\.(txt|[ct]sv|xlsx|gz|srt|vtt)", text, re.IGNORECASE) is not None
 
 
 def as_text_paths(value: File | None) -> list[Path]:

@@ -10,8 +10,19 @@ from pathlib import Path
 
 from dialex.errors import InputError, warn
 from dialex.formats.in_memory import PAIRS, File, as_table, table_of
-from dialex.formats.reading import check_parallel, read_lines
-from dialex.formats.tables import Row, check_texts, check_width, header_name, is_workbook, read_grid, split_lines
+from dialex.formats.reading import check_parallel, read_as, read_lines
+from dialex.formats.recognising import TMX, Format
+from dialex.formats.tables import (
+    Row,
+    Tagged,
+    check_texts,
+    check_width,
+    header_name,
+    is_workbook,
+    read_grid,
+    split_lines,
+)
+from dialex.formats.tmx import read_tmx
 from dialex.text.codes import language_named, seems_standard_of
 from dialex.text.languages import UNKNOWN, is_standard_of, language
 from dialex.text.normal import one_line
@@ -39,6 +50,8 @@ class PairTable:
     """The rows before which the file has a row of empty cells."""
     starts: Sequence[int] = ()
     """Each row's line in the file, unless that is its number."""
+    codes: tuple[str, str] | None = None
+    """The languages, where the format has tags for them."""
 
     @property
     def lines(self) -> list[int]:
@@ -52,7 +65,7 @@ class PairTable:
     def languages(self) -> tuple[str, str] | None:
         """The two wiki codes, if the header names the languages."""
         dialect, standard = (language_named(self.header[column]) for column in self.columns)
-        return (dialect, standard) if dialect and standard else None
+        return (dialect, standard) if dialect and standard else self.codes
 
     def with_column(self, name: str, values: Sequence[object]) -> tuple[list[str], list[list[object]]]:
         """The header and rows with one more column. One that had this name is kept, as `previous_<name>`."""
@@ -73,7 +86,7 @@ def _is_heading(cell: str) -> bool:
     return name in SIDES or name in _OTHER_HEADINGS or (len(name) < 40 and language_named(name) is not None)
 
 
-def _is_header(cells: list[str], details: Set[str] = frozenset()) -> bool:
+def is_pair_header(cells: list[str], details: Set[str] = frozenset()) -> bool:
     names = set(map(header_name, filter(None, cells)))
     if names & details and len(names) > 2:
         return True
@@ -86,7 +99,24 @@ def read_pairs(path: Path, codes: tuple[str, str] | None = None, details: Set[st
 
     `codes` are the expected languages. `details` are a word list's headings of columns that are no side.
     """
-    table = _read(path, details)
+    if not is_workbook(path):
+        return pairs_of_lines(*read_as(path, TMX), path, codes, details)
+    return _oriented(_table(read_grid(path, partial(is_pair_header, details=details)), path, details), codes, path)
+
+
+def pairs_of_lines(
+    form: Format | None, lines: list[str], path: Path, codes: tuple[str, str] | None, details: Set[str]
+) -> PairTable:
+    return tagged_table(read_tmx(lines, codes, path)) if form else _oriented(_read(lines, path, details), codes, path)
+
+
+def tagged_table(tagged: Tagged) -> PairTable:
+    used = [c for c in range(len(tagged.header)) if c < 2 or any(row.cells[c] for row in tagged.rows)]
+    header, *rows = ([cells[c] for c in used] for cells in [tagged.header, *(row.cells for row in tagged.rows)])
+    return PairTable(header, rows, (0, 1), starts=[row.line for row in tagged.rows], codes=tagged.codes)
+
+
+def _oriented(table: PairTable, codes: tuple[str, str] | None, path: Path) -> PairTable:
     first, second = (table.header[column] for column in table.columns)
     if not {header_name(first), header_name(second)} & SIDES.keys() and _is_reversed(first, second, codes, path):
         table.columns = table.columns[1], table.columns[0]
@@ -114,7 +144,7 @@ def _with_tabs(lines: list[str], details: Set[str], path: Path) -> list[str]:
     filled = [line for line in lines if line.strip()]
     if not filled or any("\t" in line.strip() or "|||" in line for line in filled):
         return lines
-    if _is_header(re.split(r"[;,]", filled[0].replace('"', "")), details):
+    if is_pair_header(re.split(r"[;,]", filled[0].replace('"', "")), details):
         return lines
     for mark in _BETWEEN_SIDES:
         firsts = (sides[0] for line in filled if len(sides := mark.split(line)) > 1)
@@ -130,16 +160,13 @@ def _with_tabs(lines: list[str], details: Set[str], path: Path) -> list[str]:
     return lines
 
 
-def _read(path: Path, details: Set[str]) -> PairTable:
-    is_header = partial(_is_header, details=details)
-    if is_workbook(path):
-        return _table(read_grid(path, is_header), path, details)
-    lines = _with_tabs(read_lines(path), details, path) if details else read_lines(path)
+def _read(lines: list[str], path: Path, details: Set[str]) -> PairTable:
+    lines = _with_tabs(lines, details, path) if details else lines
     if all(re.fullmatch(r"\s*(?:[^\s;,|]+ [^\s;,|]+)?\s*", line) for line in lines):  # A MUSE dictionary.
         lines = ["\t".join(line.split()) for line in lines]
     if _are_bar_lines(lines):
         return _bar_table(lines, path)
-    return _table(split_lines(lines, is_header, path), path, details, lines)
+    return _table(split_lines(lines, partial(is_pair_header, details=details), path), path, details, lines)
 
 
 def pairs_in(given: File) -> list[tuple[str, str]]:
@@ -164,7 +191,7 @@ def read_parallel(dialect: Path, standard: Path) -> PairTable:
 
 def _are_bar_lines(lines: list[str]) -> bool:
     filled = [line for line in lines if line.strip()]
-    if not filled or ("|||" not in filled[0] and _is_header(re.split(r"[\t;,]", filled[0].replace('"', "")))):
+    if not filled or ("|||" not in filled[0] and is_pair_header(re.split(r"[\t;,]", filled[0].replace('"', "")))):
         return False
     barred = sum("|||" in line for line in filled)
     return barred >= len(filled) / 2 and barred > sum("\t" in line.strip() for line in filled)
@@ -216,7 +243,7 @@ def _header_position(rows: list[Row], details: Set[str]) -> int | None:
     """The header stands below any title rows, but above the data."""
     for position, row in enumerate(rows[:TITLE_ROWS]):
         below_data = sum(sum(map(bool, above.cells)) > 1 for above in rows[:position]) > 1
-        if _named_columns(row.cells) or (_is_header(row.cells, details) and not below_data):
+        if _named_columns(row.cells) or (is_pair_header(row.cells, details) and not below_data):
             return position
     return None
 

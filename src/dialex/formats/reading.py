@@ -2,9 +2,10 @@
 
 import codecs
 import gzip
+import re
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from io import BufferedIOBase, BytesIO, StringIO
 from pathlib import Path
@@ -12,11 +13,14 @@ from typing import IO
 
 from dialex.errors import InputError
 from dialex.formats.encodings import decoded, is_wide
+from dialex.formats.recognising import Format, binary_format, text_format
 
 LARGEST_FILE = 2**30
 """Bytes, unpacked. A user's file is read whole, so a larger one is refused."""
 
 _CHUNK, _PIECE = 2**20, 2**23
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,99}encoding=["']([\w-]+)""")
+_SET = re.compile(rb"^(?:\xef\xbb\xbf)?SET\s+(?:microsoft-)?([\w-]+)", re.MULTILINE)
 
 
 class UnevenFilesError(InputError):
@@ -84,15 +88,25 @@ def read_bytes(path: Path) -> bytes:
         return read_stream(file, path)
 
 
-def _check_plain(path: Path) -> None:
-    if path.suffix.lower() in (".xlsx", ".ods", ".docx", ".odt"):
-        raise InputError(f"{path} is an office file, but plain text is needed here. Save it as UTF-8 text.")
+def _check_plain(data: bytes, name: object) -> None:
+    if found := binary_format(data):
+        raise found.refusal(name)
+
+
+def _declared(data: bytes, path: Path) -> str | None:
+    """XML names its encoding, and a Hunspell dictionary has its in the .aff beside it."""
+    affixes = path.with_suffix(".aff") if path.suffix.lower() == ".dic" else None
+    found = _SET.search(read_bytes(affixes)) if affixes and affixes.is_file() else _DECLARED.match(data)
+    with suppress(LookupError):
+        name = codecs.lookup(found[1].decode()).name if found else "utf"
+        # Editors save in another encoding and leave the declaration, and only in UTF does that show.
+        return name if not name.startswith("utf") and b"text".decode(name, "ignore") else None
+    return None
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
-    _check_plain(path)
-    text, _FOUND.get({})[path] = decoded(data, path, _GIVEN.get())
+    _check_plain(data := read_bytes(path), path)
+    text, _FOUND.get({})[path] = decoded(data, path, _GIVEN.get() or _declared(data, path))
     return text
 
 
@@ -101,6 +115,8 @@ def arriving_lines(stream: BufferedIOBase, name: object) -> Iterator[str]:
     given, encoding, number = _GIVEN.get(), "ascii", 1
     while data := stream.read1(_PIECE):
         data += b"" if data.endswith(b"\n") else stream.readline(_PIECE)
+        if number == 1:
+            _check_plain(data, name)
         if is_wide(data):
             text, _ = decoded(data + read_stream(stream, name), name, given, number)
         elif encoding == "ascii" and not data.isascii():
@@ -121,16 +137,28 @@ def _going_on(data: bytes, name: object, encoding: str, first_line: int, is_leni
 
 def file_lines(path: Path) -> Iterator[str]:
     with _opened(path) as file:
-        _check_plain(path)
         yield from arriving_lines(file, path)
 
 
-def read_lines(path: Path) -> list[str]:
+def raw_lines(path: Path) -> list[str]:
+    """In whatever format they are."""
     text = read_text(path)
     # Only LF ends a line, so a stray CR or U+2028 shifts nothing. Old Mac files have CR alone.
     lines = text.split("\n" if "\n" in text else "\r")
     lines = [line.rstrip("\r\n").replace("\r", " ").lstrip("\ufeff") for line in lines]
     return lines[:-1] if not lines[-1] else lines
+
+
+def read_as(path: Path, *formats: Format) -> tuple[Format | None, list[str]]:
+    """The lines, and which of `formats` they are in, if they are no plain text or table. Any other is refused."""
+    lines = raw_lines(path)
+    if (found := text_format(lines, unpacked_name(path).suffix)) and found not in formats:
+        raise found.refusal(path)
+    return found, lines
+
+
+def read_lines(path: Path) -> list[str]:
+    return read_as(path)[1]
 
 
 def check_parallel(path: Path, lines: Sequence[str], other_path: Path | None, other: Sequence[str]) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from dialex.errors import InputError, warn
+from dialex.formats.workbooks import LONGEST_CELL
 from dialex.formats.writing import Writer, tsv
 from dialex.text.normal import xml_safe
 
@@ -19,7 +20,7 @@ FORMULA_START = re.compile(r"'*[=+\-@]")
 """A plain table's cell that starts like this gets an apostrophe in front, which dialex takes off when it reads it."""
 
 _ERROR_VALUE = re.compile(r"#[A-ZÄÖÜ¿¡/0]+[?!]|#N/A|Err:\d{3}")
-_MOST_ROWS, _LONGEST_CELL = 1_048_576, 32_767
+_MOST_ROWS = 1_048_576
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -87,9 +88,9 @@ def _height(row: Sequence[object], widths: Sequence[int]) -> float:
 
 
 def _add_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
-    if len(text) > _LONGEST_CELL:
-        warn(f"Row {row + 1} of the tab {sheet.name} is cut: a cell holds {_LONGEST_CELL:,} characters at most.")
-    if not (text := xml_safe(text)[:_LONGEST_CELL]):
+    if len(text) > LONGEST_CELL:
+        warn(f"Row {row + 1} of the tab {sheet.name} is cut: a cell holds {LONGEST_CELL:,} characters at most.")
+    if not (text := xml_safe(text)[:LONGEST_CELL]):
         sheet.write_blank(row, column, None, style)
     elif text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup.
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)

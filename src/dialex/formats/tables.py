@@ -1,24 +1,20 @@
 """Read tables as people save them, and write dialex's own."""
 
 import csv
-import io
-import re
 import zipfile
-import zlib
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from dialex.errors import InputError, warn
-from dialex.formats.reading import LARGEST_FILE, read_bytes, read_lines
+from dialex.formats.reading import LARGEST_FILE, read_lines
+from dialex.formats.recognising import format_of_rows
+from dialex.formats.workbooks import Value, read_sheets
 
 _SEPARATORS = "\t;,|"
 _FENCES = ("", "csv", "tsv", "text")  # A table that was copied out of Markdown.
 _ROWS_TO_INSPECT = 200
-_ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")  # Excel's, which openpyxl leaves in the text.
-_MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+):[A-Z]+(\d+)")
 
 csv.field_size_limit(LARGEST_FILE)  # A whole transcript in one cell is skipped by the step that can't use it.
 
@@ -34,6 +30,14 @@ class Row(NamedTuple):
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
+class Tagged(NamedTuple):
+    """The rows of a format that tells what each cell is. The first two are the dialect and the standard."""
+
+    header: list[str]
+    rows: list[Row]
+    codes: tuple[str, str] | None = None
+
+
 def is_workbook(path: Path) -> bool:
     return zipfile.is_zipfile(path) or path.suffix.lower() == ".xlsx"
 
@@ -45,13 +49,16 @@ def read_grid(path: Path, is_header: IsHeader) -> list[Row]:
     """
     if not is_workbook(path):
         return split_lines(read_lines(path), is_header, path)
-    sheets = _workbook_sheets(read_bytes(path), path)
+    sheets = [[Row(*row) for row in rows.items()] for rows in read_sheets(path)]
     headed = [rows for rows in sheets if _has_header(rows, is_header)]
     if len(headed) > 1:
         raise InputError(
             f"{path} has the table on {len(headed)} tabs. Put all rows on one, or save each tab as a file."
         )
-    return (headed or sheets or [[]])[0]
+    rows = (headed or sheets or [[]])[0]
+    if found := format_of_rows([row.cells for row in rows[:_ROWS_TO_INSPECT]]):
+        raise found.refusal(path)
+    return rows
 
 
 def having(columns: Iterable[str]) -> IsHeader:
@@ -171,61 +178,13 @@ def rows_of(lines: list[str], separator: str, path: Path) -> list[Row]:
     return [Row(number, [cell.strip() for cell in line.split("\t")]) for number, line in numbered if line.strip()]
 
 
-class _Value(str):
-    """What a spreadsheet stored as a truth value, a date or an error, whatever was typed."""
-
-
 def check_texts(row: Row, columns: Iterable[int], path: Path) -> None:
     for column in columns:
-        if isinstance(cell := row.cell(column), _Value):
-            from openpyxl.utils import get_column_letter
-
+        if isinstance(cell := row.cell(column), Value):
             raise InputError(
-                f"{path}, line {row.line}: the spreadsheet has turned cell {get_column_letter(column + 1)}{row.line} "
-                f"into the value {cell}. Format the cell as text, and type it again."
+                f"{path}, line {row.line}: the spreadsheet has turned cell {cell.place} into the value {cell}. "
+                "Format the cell as text, and type it again."
             )
-
-
-def _text_of(cell: Any) -> str:
-    if cell.value is None:
-        return ""
-    text = _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), str(cell.value)).strip()
-    return _Value(text) if cell.data_type in ("b", "d", "e") else text
-
-
-def _fill_merged(rows: list[Row], xml: bytes) -> None:
-    """A cell that is merged down over several rows holds for each. Only its first row has the value."""
-    from openpyxl.utils.cell import coordinate_to_tuple
-
-    lines = [row.line for row in rows]
-    for first, last in _MERGED.findall(xml):
-        top, column = coordinate_to_tuple(first.decode())
-        covered = rows[bisect_left(lines, top) : bisect_right(lines, int(last))]
-        if covered and covered[0].line == top and (text := covered[0].cell(column - 1)):
-            for row in covered[1:]:
-                row.cells.extend([""] * (column - len(row.cells)))
-                row.cells[column - 1] = text
-
-
-def _workbook_sheets(data: bytes, path: Path) -> list[list[Row]]:
-    import openpyxl
-
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        if sum(member.file_size for member in archive.infolist()) > LARGEST_FILE:
-            raise InputError(f"{path} unpacks to more than 1 GiB, the most that dialex reads. Split it.")
-        sheets = []
-        book: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        if not book.worksheets:
-            raise ValueError("it has no tab that can be read")  # As in Excel's Strict Open XML.
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # Some programs store a wrong size.
-            cells = (list(map(_text_of, row)) for row in sheet.iter_rows())
-            sheets.append([Row(number, row) for number, row in enumerate(cells, 1) if any(row)])
-            _fill_merged(sheets[-1], archive.read(sheet._worksheet_path))  # A read-only sheet does not tell them.
-        return [rows for rows in sheets if rows]
-    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, OSError, SyntaxError) as error:
-        raise InputError(f"{path} is not a whole .xlsx workbook ({error}). Save it again as .xlsx or CSV.") from error
 
 
 def header_name(cell: str) -> str:

@@ -7,9 +7,11 @@ from statistics import fmean, mode
 
 from dialex.errors import InputError, warn
 from dialex.formats.pair_tables import ABOUT_THE_PAIR, SIDES, TITLE_ROWS, PairTable, holds_labels, text_columns
-from dialex.formats.reading import read_lines, unpacked_name
+from dialex.formats.reading import read_as, unpacked_name
+from dialex.formats.running_text import SUBTITLES, paragraphs_in
 from dialex.formats.tables import (
     Row,
+    check_texts,
     check_width,
     header_name,
     is_workbook,
@@ -134,6 +136,7 @@ def _table(rows: list[Row], dialect: str, path: Path) -> PairTable:
     width = max(len(header) or mode([len(row.cells) for row in body] or [0]), column + 1)
     for row in body:
         check_width(row, width, path)
+        check_texts(row, [column], path)
     names = [header_name(Row(0, header).cell(c)) for c in range(width)]
     if any(SIDES.get(name) for name in names):
         warn(f"{path} has a standard side too, which is not used. To learn from the pairs, give it as --bitext.")
@@ -149,11 +152,13 @@ def read_text_table(path: Path, dialect: str) -> PairTable:
     """As pairs with no standard side. A text may have line breaks. `dialect` is the code whose name may head it."""
     if is_workbook(path):
         return _table(read_grid(path, _is_header), dialect, path)
-    lines = without_wrapping(read_lines(path))
-    mark = next((mark for mark in "\t;,|" if _is_separator(mark, lines, path)), None)
-    if mark or unpacked_name(path).suffix.lower() in _TABLES:
+    form, lines = read_as(path, *SUBTITLES)
+    lines = without_wrapping(lines)
+    mark = None if form else next((mark for mark in "\t;,|" if _is_separator(mark, lines, path)), None)
+    if mark or (not form and unpacked_name(path).suffix.lower() in _TABLES):
         rows = rows_of(lines, mark or "\t", path)
         if mark == "\t" and _header_position(rows) is None:
             _check_one_of_prose(rows, path)
         return _table(rows, dialect, path)
-    return PairTable(["dialect", "standard"], [[line, ""] for line in lines if line.strip()], (0, 1))
+    texts = lines if (paragraphs := paragraphs_in(lines, form, path)) is None else paragraphs
+    return PairTable(["dialect", "standard"], [[line, ""] for line in texts if line.strip()], (0, 1))

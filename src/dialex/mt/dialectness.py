@@ -12,9 +12,11 @@ from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside
 from dialex.formats.reading import read_lines
 from dialex.formats.segments import Dataset, Variety, clean
+from dialex.formats.vocabularies import read_vocabulary
 from dialex.mt.data.datasets import read_dataset
 from dialex.mt.data.mined import dataset_of
 from dialex.text.codes import is_arabic
+from dialex.text.languages import UNKNOWN
 from dialex.text.normal import lower, nfc, word_form
 from dialex.text.tokens import words
 from dialex.workspace.folder import Where, Workspace
@@ -105,12 +107,12 @@ def levels(
 
     If `dataset` is a sample of `whole`, the standard side is that of the whole, so that its size moves no level.
     """
-    given = [line for path in files for line in read_lines(path)]
     unseen = read_lines(held_out) if held_out else []
     rows = []
     for language in dict.fromkeys(variety.language for variety in dataset.varieties):
         varieties = [variety for variety in dataset.varieties if variety.language == language]
         standard = _standard_side([v for v in (whole or dataset).varieties if v.language == language])
+        given = [line.text for path in files for line in read_vocabulary(path, (UNKNOWN, language or UNKNOWN))]
         vocabulary = _Vocabulary(given if files else standard, language)
         if files and not vocabulary.lines:
             raise InputError(f"{files[0]} holds no words. --vocabulary takes a word list or running text.")

@@ -116,7 +116,7 @@ def lesson_of(
     unlinked = _unlinked(entries, in_text, order)
     if not (examples or unlinked or known):
         raise InputError("There are no sentence pairs or entries to learn from. Run `dialex align` on some text.")
-    counts, text = given_words(vocabulary)
+    counts, text = given_words(vocabulary, (UNKNOWN, standard.code), int(not aim.reverse))
     in_pairs = Counter(token for example in examples for token in example.target if is_word(token))
     code = UNKNOWN if aim.reverse else _language_of(standard, in_pairs + counts)
     uses = Counter({word: found.uses for word, found in in_text.items()})

@@ -11,7 +11,8 @@ import numpy as np
 
 from dialex.cache import code_version
 from dialex.errors import InputError, warn
-from dialex.formats.reading import read_text
+from dialex.formats.reading import read_bytes, read_text
+from dialex.formats.tables import is_workbook
 from dialex.formats.writing import write_whole
 from dialex.normalizing.choosing import Weights
 from dialex.normalizing.context import Company
@@ -27,7 +28,10 @@ from dialex.workspace.names import ALIGNMENTS, FREQUENCIES, LEXICON, NORMALIZERS
 
 def _origin(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim) -> str:
     names = workspace.step("align")["bitext"], TOKENS, ALIGNMENTS, LEXICON, REJECTED, TEXT_WORDS, *FREQUENCIES.values()
-    given = [crc32(read_text(path).encode(errors="surrogatepass")) for path in vocabulary]
+    given = [
+        crc32(read_bytes(path) if is_workbook(path) else read_text(path).encode(errors="surrogatepass"))
+        for path in vocabulary
+    ]
     return repr((aim, workspace.codes, list(map(workspace.checksum, names)), given, code_version()))
 
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
 from dialex.formats.in_memory import File, as_table
-from dialex.formats.word_lists import has_meanings, read_word_list, words_of_row
+from dialex.formats.word_lists import listed_rows, read_word_list
 from dialex.grouping import grouped
 from dialex.lexicon.entries.describing import are_spellings_of_one_word
 from dialex.progress import Progress, silent
@@ -63,9 +63,8 @@ class _Reference:
         self._spellings: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self.skipped = 0
         table = read_word_list(path, workspace.codes)
-        for row in table.pairs:
-            sides = words_of_row(*row, workspace.standard, has_meanings(table))[:2]
-            dialect, others = (list(map(word_key, words)) for words in sides)
+        for row in listed_rows(table, workspace.standard, path):
+            dialect, others = (list(map(word_key, words)) for words in (row.dialect, row.standard))
             self.skipped += not (dialect and others)
             for word in dialect:
                 for other in others:

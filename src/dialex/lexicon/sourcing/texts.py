@@ -1,34 +1,21 @@
 """Dialect text with no translation, from whatever `--dialect-text` names, as sentences."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from dialex.errors import InputError
 from dialex.formats.pair_tables import PairTable
+from dialex.formats.running_text import splitter_for
 from dialex.formats.text_tables import read_text_table
 from dialex.lexicon.sourcing.given import Given, records_of
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import nfc, one_line
-from dialex.text.sentences import split_sentences
-from dialex.text.stops import StopCounts, Stops
-from dialex.text.tokens import words
 from dialex.workspace.manifest import TEXT_KIND
 from dialex.workspace.records import Pair
-
-_LONGEST_SENTENCE = 1000  # Characters. What is longer has lost its stops, and would make no example.
-_PIECES = re.compile(r"\S.{0,249}(?= |$)|\S{250}")
 
 
 def _lines(text: str) -> list[str]:
     return [plain for line in text.split("\n") if (plain := nfc(one_line(line)))]
-
-
-def _sentences(paragraph: str, stops: Stops) -> Iterator[str]:
-    for sentence in split_sentences(paragraph, stops):
-        yield from _PIECES.findall(sentence) if len(sentence) > _LONGEST_SENTENCE else [sentence]
 
 
 def sentences_in(path: Path, dialect: Language, standard: Language) -> tuple[PairTable, list[list[str]]]:
@@ -38,10 +25,10 @@ def sentences_in(path: Path, dialect: Language, standard: Language) -> tuple[Pai
             f"The languages of {path} are unknown, and its words can be read only as words of a known standard. "
             "Name them, as in --languages bar de."
         )
-    table, counts = read_text_table(path, dialect.code), StopCounts()
-    counts.count(paragraphs := [line for text, _ in table.pairs for line in _lines(text)])
-    stops = Stops.of(dialect, standard, counts, Counter(chain.from_iterable(map(words, paragraphs))))
-    return table, [[one for line in _lines(text) for one in _sentences(line, stops)] for text, *_ in table.rows]
+    table = read_text_table(path, dialect.code)
+    by_row = [_lines(text) for text, _ in table.pairs]
+    sentences = splitter_for([line for lines in by_row for line in lines], dialect, standard)
+    return table, [[one for line in lines for one in sentences(line)] for lines in by_row]
 
 
 def read_dialect_text(path: Path, dialect: Language, standard: Language) -> Given:

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 from dialex.errors import InputError
 from dialex.formats.in_memory import File, as_json_lines, as_lines
-from dialex.formats.reading import read_lines, unpacked_name
+from dialex.formats.reading import read_as, unpacked_name
+from dialex.formats.recognising import JSON
+from dialex.formats.running_text import read_sentences
 from dialex.formats.tables import header_name
 from dialex.formats.writing import describe_file
 from dialex.mining.texts.reading import Form
@@ -134,7 +136,7 @@ def _article(fields: dict[str, Any], side: str) -> Article:
 
 def _page_records(path: Path) -> Iterator[Linked]:
     remedy = f"Each line needs one JSON object with the texts {', '.join(_PAGE_KEYS)}."
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_as(path, JSON)[1], 1):
         if not line.strip():
             continue
         try:
@@ -149,9 +151,10 @@ def _page_records(path: Path) -> Iterator[Linked]:
         yield _article(fields, "dialect"), _article(fields, "standard")
 
 
-def _from_texts(paths: list[Path]) -> Source:
-    """Two unlinked files with a sentence a line, mined as one pair of pages."""
-    articles = [Article("", "", "\n".join(read_lines(path))) for path in paths]
+def _from_texts(paths: list[Path], languages: tuple[Language, Language]) -> Source:
+    """Two unlinked files, mined as one pair of pages with a sentence a line."""
+    texts = (read_sentences(path, own, languages[1]) for path, own in zip(paths, languages, strict=True))
+    articles = [Article("", "", "\n".join(lines)) for lines in texts]
     for path, article in zip(paths, articles, strict=True):
         if not article.text.strip():
             raise InputError(f"{path} is empty. It needs one sentence a line.")
@@ -175,7 +178,7 @@ def open_source(
     if dumps is not None:
         return from_dumps(Path(dumps), *languages)
     if texts is not None:
-        return _from_texts(list(map(as_lines, texts)))
+        return _from_texts(list(map(as_lines, texts)), languages)
     if pages is not None:
         return _from_pages(as_json_lines(pages, _PAGE_KEYS))
     return _downloaded(fetching, *languages, progress)

@@ -8,7 +8,8 @@ from dialex.errors import InputError, warn
 from dialex.formats.benchmark import chosen_split, is_benchmark, read_rows, split_file
 from dialex.formats.layouts import parallel_files, read_folder
 from dialex.formats.pair_tables import read_pairs
-from dialex.formats.reading import read_lines, unpacked_name
+from dialex.formats.reading import read_as, unpacked_name
+from dialex.formats.recognising import TMX
 from dialex.formats.regions import read_regions
 from dialex.formats.segments import UNMARKED, Dataset, Segment, Variety, clean, identified, lot
 from dialex.formats.tables import header_name, is_workbook, read_columns
@@ -54,7 +55,10 @@ def _benchmark(folder: Path, split: str | None) -> Dataset:
 def _is_table(path: Path) -> bool:
     if is_workbook(path) or unpacked_name(path).suffix.lower() in (".tsv", ".csv", ".jsonl"):
         return True
-    start = [line for line in read_lines(path)[:20] if line.strip()]
+    form, lines = read_as(path, TMX)
+    if form:
+        return True
+    start = [line for line in lines[:20] if line.strip()]
     cells = (cell for line in start for cell in line.replace(";", "\t").replace(",", "\t").split("\t"))
     return any(header_name(cell.strip('"')) == "dialect" for cell in cells) or all(
         "\t" in line.strip() or " ||| " in line for line in start or [""]
@@ -65,12 +69,12 @@ def _rows(path: Path) -> tuple[list[tuple[int, dict[str, str]]], str]:
     """With the standard's code, if the headings tell it."""
     if unpacked_name(path).suffix.lower() == ".jsonl":
         return [(line, {header_name(key): text for key, text in row.items()}) for line, row in read_rows(path)], ""
-    if (
-        headed := read_columns(path, ["dialect"], [*_OPTIONAL, *_REFERENCES, "dialect lang", "standard lang"])
-    ) is not None:
-        return list(headed), ""
-    if any(read_columns(path, [name]) is not None for name in ("variety", "reference", "group")):
-        raise InputError(f"{path} has no column `dialect`. Give that heading to the dialect sentences.")
+    if is_workbook(path) or not read_as(path, TMX)[0]:
+        optional = [*_OPTIONAL, *_REFERENCES, "dialect lang", "standard lang"]
+        if (headed := read_columns(path, ["dialect"], optional)) is not None:
+            return list(headed), ""
+        if any(read_columns(path, [name]) is not None for name in ("variety", "reference", "group")):
+            raise InputError(f"{path} has no column `dialect`. Give that heading to the dialect sentences.")
     table = read_pairs(path)
     headings = list(map(header_name, table.header))
     headings[table.columns[0]], headings[table.columns[1]] = "dialect", "standard"

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dialex.errors import InputError, warn
-from dialex.formats.reading import read_lines
+from dialex.formats.reading import raw_lines
 from dialex.text.normal import place_key
 
 _SIZE = 1000
@@ -29,7 +29,7 @@ def _rings(geometry: dict[str, Any] | None) -> Iterator[Any]:
 def _features(path: Path) -> list[tuple[dict[str, str], list[np.ndarray]]]:
     try:
         features = []
-        for feature in json.loads("\n".join(read_lines(path)))["features"]:
+        for feature in json.loads("\n".join(raw_lines(path)))["features"]:
             rings = [np.array([point[:2] for point in ring], float) for ring in _rings(feature["geometry"]) if ring]
             if not all(ring.shape[1:] == (2,) and np.isfinite(ring).all() for ring in rings):
                 raise ValueError("a point is not two numbers")
