@@ -26,7 +26,7 @@ _AS_LIST, _AS_TEXT = (
 )
 _BY_TIER = "In ELAN, export it as tab-delimited text with a separate column for each tier."
 
-XLSX = Format("an Excel workbook", "Plain text is needed: save it as UTF-8 text.")
+XLSX = Format("an Excel workbook", "Save it as UTF-8, since plain text is needed.")
 TMX = Format("a TMX translation memory", "Give it where pairs are taken, as to --bitext.")
 LIFT = Format("a LIFT dictionary", _AS_LIST)
 TOOLBOX = Format("a Toolbox dictionary", _AS_LIST)
