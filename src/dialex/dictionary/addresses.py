@@ -19,7 +19,7 @@ def addresses(workspace: Workspace, both: BothWays) -> list[tuple[str, int, int]
     places, found = stored_places(workspace), dict[str, tuple[int, int]]()
     for entry in (entry for entry in both.homes["dialect"] if entry.key in places):
         for old in (*places[entry.key].formerly.split(), places[entry.key].word):
-            side = PREFIXES.index(old[0])
+            side = int(old.startswith(PREFIXES[1]))
             found.setdefault(old, (side, both.homes["standard" if side else "dialect"][entry]))
     found |= {a.id: (side, n) for side, by in enumerate(OTHER) for n, a in enumerate(both.articles[by])}
     found |= {page: found[own] for page, own in _published(workspace) if own in found}

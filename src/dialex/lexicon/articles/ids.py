@@ -7,6 +7,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
+from dialex.errors import WorkspaceError
 from dialex.formats.writing import Writer, tsv
 from dialex.text.normal import digest
 from dialex.workspace.folder import Workspace
@@ -42,8 +43,15 @@ _COLUMNS = ("dialect", "standard", *Place._fields)
 
 
 def stored_places(workspace: Workspace) -> Places:
-    rows = workspace.table(IDS).columns(_COLUMNS) if workspace.file(IDS).exists() else ()
-    return {(row[0], row[1]): Place._make(row[2:]) for row in rows}
+    places = Places()
+    for line, row in workspace.table(IDS).records(_COLUMNS) if workspace.file(IDS).exists() else ():
+        dialect, standard, *place = (row.get(column, "") for column in _COLUMNS)
+        if not is_article_id(place[0]):
+            raise WorkspaceError(
+                f"{workspace.path / IDS}, line {line}: the column `word` has no id. Restore the file from a backup."
+            )
+        places[dialect, standard] = Place._make(place)
+    return places
 
 
 def places_table(places: Places) -> Writer:
