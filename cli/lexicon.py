@@ -154,17 +154,23 @@ def compare(
         flag("--muse DIALECT.vec STANDARD.vec", "Also score the fastText and Procrustes baseline."),
     ] = None,
     retrieval: Annotated[Literal["csls", "cosine"], flag("--retrieval", "How --muse finds neighbours.")] = "csls",
-    mismatches: Annotated[Path | None, flag("--output -o FILE", "Write all mismatches: .tsv, .csv or .xlsx.")] = None,
+    mismatches: Annotated[
+        Path | None,
+        flag("--output -o FILE", "All mismatches: .tsv, .csv or .xlsx. The table by quartile: .tex or .md."),
+    ] = None,
     encoding: Encoding = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Compare the lexicon with a reference dictionary."""
+    from dialex.formats.endings import check_ending
     from dialex.lexicon.comparing import comparison
-    from dialex.workspace.outputs import write_table
+    from dialex.report.comparison import FOR_PRINT, FORMATS
 
+    if mismatches:
+        check_ending(mismatches, FORMATS)
     compared = comparison.compare(dictionary, workspace, muse=muse, retrieval=retrieval, progress=call.progress)
     if mismatches:
-        write_table(mismatches, comparison.Verdict._fields, compared.mismatches, [dictionary, *(muse or ())], workspace)
+        dialex.write_comparison(compared, mismatches)
     summary = compared.summary
     call.end_if_json(summary | {"mismatches": [verdict._asdict() for verdict in compared.mismatches]})
     empty = summary["reference_rows_skipped"]
@@ -173,6 +179,8 @@ def compare(
     columns = "quartile", "entries", "coverage", "same", "other_form", "spelling_variant", "different", "agreement"
     for system in summary["systems"]:
         print_records(system["quartiles"], columns, system["system"])
+    sided = [f"{side}_{name}" for side in comparison.SIDES for name in ("coverage", "agreement")]
+    print_records(compared.rows, ["system", "quartile", *sided], "By the word that the reference has")
     named = ["system", "reference_words_known", "precision_at_1"]
     named += ["words_known_to_all", "precision_at_1_on_those"] if "muse" in summary else []
     print_records(summary["systems"], named)
@@ -183,7 +191,10 @@ def compare(
             rows = [[v.dialect, v.standard, v.reference] for v in listed[:_SHOWN]]
             title = f"{kind.capitalize()}: {len(rows)} of {len(listed):,}"
             print_table(["Dialect", "Standard", "The reference has"], rows, title)
-    print(f"\nAll mismatches are in {mismatches}" if mismatches else "\nTo list all mismatches, add -o FILE.")
+    if mismatches:
+        print(f"\n{'The table is' if mismatches.suffix.lower() in FOR_PRINT else 'All mismatches are'} in {mismatches}")
+    else:
+        print("\nTo list all mismatches, add -o FILE.tsv. For a paper's table, add -o FILE.tex.")
 
 
 def correct(

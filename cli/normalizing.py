@@ -34,7 +34,8 @@ def normalize(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Rewrite dialect text in standard spelling, line for line, as the workspace's pairs show."""
-    from dialex.formats.reading import arriving_lines, file_lines
+    from dialex.formats.endings import TEXTS, check_ending
+    from dialex.formats.reading import arriving_lines, file_lines, unpacked_name
     from dialex.workspace.outputs import check_output, write_output
 
     found, file = dialex.Workspace.find(workspace), None if file == Path("-") else file
@@ -46,6 +47,9 @@ def normalize(
     elif not check:
         lines = arriving_lines(cast(BufferedIOBase, sys.stdin.buffer), "Standard input")
     if path:
+        # The lines keep their format, which only a file's name tells.
+        own = [unpacked_name(file).suffix.lower()] if file else TEXTS
+        check_ending(path, list(dict.fromkeys(filter(None, [".txt", *own]))))
         check_output(path, inputs, found)
     settings = {name: value for name, value in call.flags.items() if name in _SETTINGS}
     normalizer = dialex.load_normalizer(found, **settings, progress=call.progress)

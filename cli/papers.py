@@ -9,6 +9,7 @@ from .options import WorkspaceFolder, argument, flag
 from .output import Call, print_table
 
 Systems = Annotated[list[str] | None, flag("--system NAME", "Only this system; repeatable. Default: all.")]
+Level = Annotated[str | None, flag("--level NAME", "A row for each region: region, canton, group or country.")]
 
 
 def runs(
@@ -48,10 +49,11 @@ def table(
     ] = None,
     systems: Systems = None,
     metrics: Annotated[list[str] | None, flag("--metric NAME", "Repeatable. Default: a table for each.")] = None,
+    level: Level = None,
     intervals: Annotated[bool, flag("--intervals", "Add the 95% intervals.")] = False,
     workspace: WorkspaceFolder = None,
 ) -> None:
-    """Write the table of varieties by systems, with the best and significance marked."""
+    """Write the table of varieties or regions by systems, with the best and significance marked."""
     text = dialex.table(**call.flags)
     call.end_if_json({"markdown": text, "file": path and str(path)})
     print(f"Wrote {path}" if path else text.rstrip())
@@ -67,6 +69,7 @@ def figure(
     run: Annotated[str | None, flag("--run NAME", "Default: the last.")] = None,
     systems: Systems = None,
     metric: Annotated[str | None, flag("--metric NAME", "Default: chrf, or else the run's first.")] = None,
+    level: Level = None,
     map: Annotated[Path | None, flag("--map GEOJSON", "Default: the run's.")] = None,
     workspace: WorkspaceFolder = None,
 ) -> None:

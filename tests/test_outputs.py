@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import signal
 import stat
@@ -48,6 +49,36 @@ def test_each_command_replaces_only_what_nobody_changed(cli, command, ending):
     path.write_bytes(edited := path.read_bytes() + b" ")
     assert "was edited" in cli.error(*arguments)
     assert path.read_bytes() == edited
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "regions -o",
+        "coverage -o",
+        "report -o",
+        "tag words.txt -o",
+        "normalize words.txt -o",
+        "annotate export words -o",
+        "evaluate --write-sources",
+        *(f"export {format} -o" for format in ("tmx", "jsonl", "fast-align", "lift", "tei", "xlsx", "muse")),
+    ],
+)
+def test_no_file_gets_another_format_than_its_name_promises(cli, command):
+    Path("words.txt").write_text("De Stod is kloa.")
+    for name in ("out.tex", "out.MD", "out.pdf", "out.ods", "out.tsv.gz"):
+        assert re.search("another ending|must end in", cli.error(*command.split(), name))
+    assert not list(Path().glob("out*"))
+
+
+def test_an_ending_that_names_no_format_is_free(cli):
+    Path("story.md").write_text("# De Stod\n")
+    for name in ("out.md", "out.de"):
+        cli("normalize", "story.md", "-o", name)
+        assert Path(name).read_text() == "# Die Stadt\n"
+    cli("compare", "words.tsv", "-o", "out.txt")
+    assert read_tsv("out.txt")[0]["dialect"] == "Joa"
+    assert "another ending" in cli.error("compare", "words.tsv", "-o", "out.json")
 
 
 def test_an_edited_sheet_makes_way_once_it_is_read(cli):

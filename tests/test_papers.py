@@ -63,6 +63,57 @@ def test_the_table_has_languages_the_best_and_significance(cli, evaluated):
     assert "There is no system 'bad'" in cli.error("table", "--system", "bad")
 
 
+def test_a_region_has_the_unweighted_mean_of_its_varieties(cli, drawn):
+    texts = {"Bern": respelt(STANDARD, 0.1), "Thun": respelt(STANDARD, 0.5)[:9], "Chur": respelt(STANDARD, 0.3)}
+    rows = [(*pair, name) for name in texts for pair in zip(texts[name], STANDARD, strict=False)]
+    rows.append((STANDARD[0], STANDARD[0], "Vaduz"))
+    systems = {"same": lambda text: text, "short": lambda text: text[:20]}
+    systems["stuck"] = lambda text, variety: "a" if variety == "Thun" else text[:9]
+    groups = {"Bern": "West", "Thun": "West", "Chur": "East & <co>"}
+    flags = {"functions": systems.values(), "names": systems.keys(), "to": "de", "source_lang": "de", "metrics": "chrf"}
+    dialex.write_evaluation(dialex.evaluate(rows, groups=groups, **flags))
+    assert "in no region, and so are left out: Vaduz" in cli("table", "--level", "region", "-o", "t.tsv").stderr
+    east, west = read_tsv("t.tsv")
+    assert [(row["region"], row["varieties"], row["n"]) for row in (east, west)] == [
+        ("East & <co>", "1", "30"),
+        ("West", "2", "39"),
+    ]
+    for column, system in (("copying", "same"), ("same", "same"), ("short", "short")):
+        outputs = (list(map(systems[system], texts[name])) for name in ("Bern", "Thun"))
+        scores = [sacrebleu.corpus_chrf(own, [STANDARD[: len(own)]]).score for own in outputs]
+        assert float(west[column]) == pytest.approx(sum(scores) / 2, abs=2e-4)
+    assert (west["best"], west["collapsed"], east["collapsed"]) == ("same; copying", "stuck", "")
+    table = dialex.table(level="region", systems="short")
+    assert "not tested" in table
+    assert "Holm" not in table
+    cli("figure", "scores", "--level", "region", "-o", "f.svg")
+    assert {tick.get_text() for tick in drawn[-1].axes[0].get_yticklabels()} == set(groups.values())
+
+
+def test_a_level_is_one_that_the_run_has(cli, evaluated):
+    assert dialex.table(level="region") == dialex.table(level="Canton") != dialex.table(level="variety")
+    assert "--level takes variety or canton" in cli.error("table", "--level", "country")
+    dialex.write_evaluation(dialex.evaluate("codet/Italian", commands="cat", metrics="chrf"))
+    assert "--groups" in cli.error("table", "--level", "region")
+
+
+def test_the_tests_are_a_dataframe_with_the_earlier_runs_systems(evaluated):
+    later = dialex.evaluate("codet", functions=str.upper, metrics="chrf")
+    dialex.write_evaluation(later)
+    assert later.tests["p_holm"].tolist() == [
+        float(r["p_holm"]) for r in read_tsv("dialex-evaluation/evaluation-tests.tsv")
+    ]
+    row = later.tests.query("kind == 'systems' and variety == 'Bari' and first == 'upper' and second == 'good'")
+    upper = sacrebleu.corpus_chrf([text.upper() for text in STANDARD], [STANDARD]).score
+    assert row["difference"].tolist() == pytest.approx([upper - 100], abs=1e-4)
+    assert set(later.regions["region"]) == {"AG", "BE", "GR"}
+    assert later.overall["n"].tolist() == [60, 90]
+    alone = dialex.evaluate(references=[STANDARD], hypotheses=[STANDARD], metrics="chrf", alone=True)
+    for name in ("tests", "regions", "overall"):
+        assert getattr(alone, name).empty
+        assert list(getattr(alone, name)) == list(getattr(later, name))
+
+
 def test_names_stay_text_in_markdown(evaluated):
     page = MarkdownIt().enable("table").render(dialex.table(metrics="chrf"))
     assert r">[50% $x_1$ &amp; \end{tabular} | &lt;b&gt;*a*</th>" in page
@@ -91,6 +142,7 @@ def test_a_tiny_loss_is_no_negative_zero(cli):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with booktabs")
 def test_the_latex_compiles_and_fits_a_two_column_paper(evaluated):
     dialex.table("wide.tex", intervals=True)
+    dialex.table("cantons.tex", level="canton")
     shutil.copy("dialex-evaluation/evaluation.tex", "all.tex")
     rows = [(text, text, f"Zürich {n}") for n in range(45) for text in STANDARD[:2]]
     dialex.write_evaluation(dialex.evaluate(rows, commands="cat", metrics="chrf"))
@@ -98,7 +150,7 @@ def test_the_latex_compiles_and_fits_a_two_column_paper(evaluated):
     assert "Part 2 of 2" in Path("long.tex").read_text()
     Path("paper.tex").write_text(
         r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx,longtable}"
-        r"\begin{document}\input{wide}\input{long}\onecolumn\input{all}\end{document}"
+        r"\begin{document}\input{wide}\input{cantons}\input{long}\onecolumn\input{all}\end{document}"
     )
     done = subprocess.run(["pdflatex", "-halt-on-error", "paper"], input=b"", capture_output=True, timeout=120)
     assert done.returncode == 0, done.stdout

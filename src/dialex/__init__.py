@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from dialex.mt.evaluation import write_sources as write_sources
     from dialex.normalizing.texts import load_normalizer as load_normalizer
     from dialex.normalizing.texts import normalize as normalize
+    from dialex.report.comparison import write_comparison as write_comparison
     from dialex.report.evaluation import write_evaluation as write_evaluation
     from dialex.report.page import write_report as write_report
     from dialex.report.papers import figure as figure
@@ -68,6 +69,7 @@ _HOMES = {
     "dialectness": "mt.dialectness",
     "evaluate": "mt.evaluation",
     "write_sources": "mt.evaluation",
+    "write_comparison": "report.comparison",
     "write_evaluation": "report.evaluation",
     "write_report": "report.page",
     "runs": "report.papers",

@@ -10,6 +10,7 @@ from dialex.errors import InputError, warn
 from dialex.formats.arguments import listed, public
 from dialex.grouping import grouped
 from dialex.progress import Progress, silent
+from dialex.results import Result
 from dialex.text.normal import one_line, word_key
 from dialex.text.tokens import plain_tokens
 from dialex.workspace.attribution import licence_of
@@ -29,7 +30,7 @@ _SIDES = ("dialect", "standard")
 
 
 @dataclass(frozen=True)
-class Listing:
+class Listing(Result):
     workspace: Workspace
     sources: list[dict[str, Any]]
     total: dict[str, Any]

@@ -10,10 +10,11 @@ from dialex.mining.pipeline import Method, Mined, mine
 from dialex.parallel.shards import remove_shards
 from dialex.progress import Progress, silent
 from dialex.report.page import write_report
+from dialex.results import Result
 
 
 @dataclass(frozen=True)
-class Finished:
+class Finished(Result):
     mined: Mined
     aligned: Aligned
     report: Path

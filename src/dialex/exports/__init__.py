@@ -9,10 +9,12 @@ from dialex.errors import InputError
 from dialex.exports import bitext, lexicon, lift, site, stardict, tei
 from dialex.exports.output import Output
 from dialex.formats.arguments import listed, public
+from dialex.formats.endings import check_ending
 from dialex.formats.in_memory import File, is_path
 from dialex.lexicon.articles.grouping import By, check_side
 from dialex.lexicon.querying.filtering import Filters, Selection, select
 from dialex.lexicon.selecting import Wanted
+from dialex.results import Result
 from dialex.workspace.attribution import bitext_sources
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.outputs import check_output, write_outputs
@@ -21,10 +23,20 @@ from dialex.workspace.publication import publication_of, warn_of_other_licences
 _OF_BITEXT = {"moses": bitext.moses, "tmx": bitext.tmx, "jsonl": bitext.jsonl, "fast-align": bitext.fast_align}
 OF_LEXICON = ("html", "lift", "tei", "xlsx", "muse", "stardict")
 FORMATS = (*_OF_BITEXT, "dataset", *OF_LEXICON)
+_ENDINGS = {
+    "tmx": [".tmx", ".xml"],
+    "jsonl": [".jsonl", ".ndjson", ".json"],
+    "fast-align": [".txt"],
+    "lift": [".lift", ".xml"],
+    "tei": [".xml", ".tei"],
+    "xlsx": [".xlsx"],
+    "muse": [".txt"],
+}
+"""Of the formats that are one file."""
 
 
 @dataclass(frozen=True)
-class Exported:
+class Exported(Result):
     files: list[Path]
     records: int
     dropped: dict[str, int]
@@ -34,15 +46,10 @@ class Exported:
     """The entries of each. Empty if all are linked."""
 
 
-def _check(format: str, path: Path, filters: Filters, options: Mapping[str, tuple[object, Sequence[str]]]) -> None:
+def _check(format: str, filters: Filters, options: Mapping[str, tuple[object, Sequence[str]]]) -> None:
     """`options` has each flag's value, and the formats that it goes with."""
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
-    if (ending := path.suffix.lower()) in ((".csv", ".tsv", ".txt", ".xls") if format == "xlsx" else (".xlsx",)):
-        raise InputError(
-            f"The format {format} gives no {ending} file. Give -o another ending. For plain tables, use the "
-            "workspace's bitext.tsv and lexicon.tsv."
-        )
     if str(filters) and format not in OF_LEXICON:
         flag = str(filters).split()[0]
         raise InputError(f"{flag} picks entries, but {format} holds sentences. It goes with {', '.join(OF_LEXICON)}.")
@@ -102,10 +109,12 @@ def export(
     splitting: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if splitting and format != "dataset":
         raise InputError("--judged-only, --dev-share, --test-share and --seed are for the format dataset.")
-    _check(format, path := Path(path), filters, options)
+    _check(format, filters, options)
+    path = Path(path)
     found, inputs = Workspace.find(workspace), [Path(str(given)) for given in (groups, map) if is_path(given)]
-    if format not in ("html", "dataset", "moses", "stardict"):
+    if format in _ENDINGS:
         check_output(path, inputs, found)
+        check_ending(path, _ENDINGS[format], "For plain tables, use the workspace's bitext.tsv and lexicon.tsv.")
     selection = select(found, filters, groups, level) if format in OF_LEXICON else None
     warn_of_other_licences(publication_of(found), selection.sources if selection else bitext_sources(found))
     if selection:

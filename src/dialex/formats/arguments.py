@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from numbers import Real
 from types import NoneType, UnionType
@@ -58,12 +58,24 @@ def _misfit_of_items(value: Any, kind: type, parts: tuple[Any, ...]) -> str:
     return wanted and f"{name}, each {wanted}"
 
 
-def _plain(value: Any, annotation: Any) -> Any:
-    """numpy's numbers as Python's, which the manifest can store; and a path as text where a model's name is wanted."""
+def _wanted_sequence(value: Any, annotation: Any) -> type | None:
+    """For a Series, an array or an iterator of names. Data stays as it is, since its index and columns matter."""
+    options = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+    if isinstance(value, str | bytes | list | tuple | Mapping) or hasattr(value, "columns") or Iterable[Any] in options:
+        return None
+    kinds = {get_origin(option) for option in options}
+    return list if Sequence in kinds else tuple if tuple in kinds and not isinstance(value, set | frozenset) else None
+
+
+def plain(value: Any, annotation: Any) -> Any:
+    """numpy's numbers and arrays as Python's, which the manifest can store; and a path as text for a model's name."""
     if type(value).__module__ == "numpy" and not isinstance(value, Iterable):
         return float(str(value)) if value.dtype.kind == "f" else value.item()
     if isinstance(value, float) and value.is_integer() and int in (annotation, *get_args(annotation)):
         return int(value)
+    if isinstance(value, Iterable) and (kind := _wanted_sequence(value, annotation)):
+        value = kind(sorted(value, key=repr) if isinstance(value, set | frozenset) else value)
+        value = kind(str(item) if isinstance(item, str) else item for item in value)
     if _misfit(value, annotation):
         texts = [os.fspath(one) if isinstance(one, os.PathLike) else one for one in _items(value)]
         named = texts if isinstance(value, list | tuple) else texts[0]
@@ -94,7 +106,7 @@ def public(function: Callable[P, R]) -> Callable[P, R]:
     @wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         given = (bound := signature.bind(*args, **kwargs)).arguments
-        given.update({name: _plain(value, function.__annotations__.get(name)) for name, value in given.items()})
+        given.update({name: plain(value, function.__annotations__.get(name)) for name, value in given.items()})
         # None is as good as an empty default.
         named = {name: v for name, v in given.items() if v is not None or signature.parameters[name].default}
         check_types(named, function.__annotations__)

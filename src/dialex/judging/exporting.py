@@ -17,6 +17,7 @@ from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, as_guid
 from dialex.judging.wording import LANGUAGES, wording
 from dialex.lexicon.querying.untranslated import text_examples
 from dialex.lexicon.selecting import Wanted
+from dialex.results import Result
 from dialex.workspace.attribution import notice
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import REJECTED, SAMPLES
@@ -30,7 +31,7 @@ _PAPER_OVERLAP = 0.2
 
 
 @dataclass(frozen=True)
-class Exported:
+class Exported(Result):
     sheets: dict[Path, int]
     """Each sheet with its number of items."""
     guidelines: Path | None

@@ -14,6 +14,7 @@ from dialex.judging.history import History
 from dialex.judging.reading import Problem, Returned, Table, read_answers, read_table
 from dialex.judging.sampling import stored_draws
 from dialex.judging.summary import summarise
+from dialex.results import Result
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import JUDGEMENTS
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Imported:
+class Imported(Result):
     workspace: Workspace | None
     sheets: list[dict[str, Any]]
     problems: list[Problem]

@@ -16,6 +16,7 @@ from dialex.lexicon.corpus.rows import Row
 from dialex.neural.encoders import Pooling, embed, load_encoder
 from dialex.neural.loading import has_own_pooling
 from dialex.progress import Progress, batched, silent, tracked
+from dialex.results import Figures
 from dialex.text.normal import word_key
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import INFERRED, LISTED
@@ -118,4 +119,4 @@ def compare_models(
                 }
             }
         )
-    return {"kind": kind, "judged": len(items), "left_out": len(right) - len(items), "models": results}
+    return Figures(kind=kind, judged=len(items), left_out=len(right) - len(items), models=results)

@@ -9,6 +9,7 @@ from dialex.judging.estimates import by_evidence, precision, weigh
 from dialex.judging.population import population, step_of
 from dialex.judging.sampling import stored_draws
 from dialex.judging.thresholds import FEWEST_KEPT, FOLDS, choose, cross_validated, curve, quality
+from dialex.results import Figures
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.verdicts import Kind, settled
 
@@ -102,4 +103,4 @@ def calibrate(
             found.save()
             applied = len(found.pairs() if kind == "sentences" else found.entries())
         stale = [name for name in found.manifest["steps"] if found.changed_inputs(name)]
-    return result | {"workspace": str(found.path), "applied": applied, "stale": stale}
+    return Figures(result | {"workspace": str(found.path), "applied": applied, "stale": stale})

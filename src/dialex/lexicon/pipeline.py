@@ -18,6 +18,7 @@ from dialex.lexicon.staging import stage_alignment
 from dialex.neural.loading import MBERT
 from dialex.parallel.shards import remove_shards
 from dialex.progress import Progress, silent
+from dialex.results import Result
 from dialex.tagging.taggers import BUILT_IN, setting_for
 from dialex.text.languages import language
 from dialex.workspace.folder import Where, Workspace, known_codes
@@ -39,7 +40,7 @@ PAPER_CUT = 0.8
 
 
 @dataclass(frozen=True)
-class Aligned:
+class Aligned(Result):
     workspace: Workspace
     entries: list[Entry]
     record: AlignRecord

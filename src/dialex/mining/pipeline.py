@@ -16,6 +16,7 @@ from dialex.neural.encoders import Encoder, Pooling
 from dialex.neural.loading import LABSE
 from dialex.parallel.shards import passes_in, remove_shards
 from dialex.progress import Progress, silent
+from dialex.results import Result
 from dialex.text.languages import language
 from dialex.workspace.collection import Collection
 from dialex.workspace.folder import Where, Workspace
@@ -33,7 +34,7 @@ Method: TypeAlias = Literal["hybrid", "spelling", "encoder"]
 
 
 @dataclass(frozen=True)
-class Mined:
+class Mined(Result):
     workspace: Workspace
     pairs: list[Pair]
     record: MineRecord

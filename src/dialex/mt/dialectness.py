@@ -15,6 +15,7 @@ from dialex.formats.segments import Dataset, Variety, clean
 from dialex.formats.vocabularies import read_vocabulary
 from dialex.mt.data.datasets import read_dataset
 from dialex.mt.data.mined import dataset_of
+from dialex.results import Result
 from dialex.text.codes import is_arabic
 from dialex.text.languages import UNKNOWN
 from dialex.text.normal import lower, nfc, word_form
@@ -45,7 +46,7 @@ def word_tokens(text: str, language: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Dialectness:
+class Dialectness(Result):
     results: list[dict[str, Any]]
     """A row a variety, with its `level` and its corpus's `vocabulary_size` and `floor`."""
     dropped: dict[str, int]

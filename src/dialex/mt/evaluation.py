@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from dialex import __version__
 from dialex.errors import InputError, noted_warnings, noting_warnings, warn
 from dialex.formats.arguments import listed, public
-from dialex.formats.in_memory import File, as_paths
+from dialex.formats.in_memory import File, as_paths, check_order
 from dialex.formats.segments import Dataset, clean
 from dialex.formats.writing import describe_file
 from dialex.mt import comparing, kept
@@ -34,8 +34,9 @@ from dialex.mt.systems.requests import Step
 from dialex.mt.systems.rewriting import held_out_normalizer
 from dialex.mt.systems.runs import Run, reference_owner, requests, run_called, translate, with_steps
 from dialex.progress import Progress, silent
+from dialex.results import Result
 from dialex.workspace.folder import Workspace
-from dialex.workspace.records import frame_of_rows
+from dialex.workspace.records import frame_of, frame_of_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,10 +45,14 @@ CONSISTENCY = (
     "A pseudo-reference measures consistency, not quality: a system that always says the same gets 100. "
     "Compare systems only against gold or one shared pseudo-reference (--reference-system)."
 )
+_PARALLEL = ("data", "standard", "reference", "references", "hypotheses", "standard_hypotheses")
+_OF_TESTS = "kind metric corpus system variety first second n difference gap_closed p p_holm"
+_OF_REGIONS = "system level region metric n score low high against varieties"
+_SHOWN = 6
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Result):
     record: dict[str, Any]
     """What `--json` prints. docs/evaluation.md explains each key."""
     sentences: list[Row]
@@ -62,6 +67,35 @@ class Evaluation:
     @property
     def results(self) -> "pd.DataFrame":
         return frame_of_rows(self.record["results"])
+
+    @property
+    def overall(self) -> "pd.DataFrame":
+        """Each language's dialects pooled."""
+        return _frame(self.record["overall"], list(self.record["results"][0]))
+
+    @property
+    def regions(self) -> "pd.DataFrame":
+        return _frame(self.record["regions"], _OF_REGIONS.split())
+
+    @property
+    def tests(self) -> "pd.DataFrame":
+        """With the earlier runs' systems, so that the p-values are those that mark the table."""
+        return _frame(comparing.compared(self.record)["tests"], _OF_TESTS.split())
+
+    def _findings(self) -> list[str]:
+        rows = self.record["overall"] or self.record["results"]
+        lines = [
+            f"{row['metric']} {row['score']:z.1f} ({row['low']:z.1f}–{row['high']:z.1f})"
+            f"{', collapsed,' * row['collapsed']} against {row['against']}"
+            f": {row['system']} on {row['variety']} {row['corpus']}".rstrip()
+            for row in rows[:_SHOWN]
+        ]
+        return lines + [f"and {len(rows) - _SHOWN:,} more"] * (len(rows) > _SHOWN)
+
+
+def _frame(rows: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
+    """It has its columns even with no rows, so that a query still works."""
+    return frame_of_rows(rows) if rows else frame_of([], columns)
 
 
 def _held_out(chosen: Chosen, choice: Choice, trained: Set[str], progress: Progress) -> tuple[Dataset, dict[str, Step]]:
@@ -159,8 +193,8 @@ def evaluate(
     commands: str | Sequence[str] = (),
     functions: Callable[..., Any] | Sequence[Callable[..., Any]] = (),
     translations: File = (),
-    hypotheses: str | Path | Sequence[File] = (),
-    standard_hypotheses: str | Path | Sequence[File] = (),
+    hypotheses: File = (),
+    standard_hypotheses: File = (),
     names: str | Sequence[str] = (),
     endpoint: str | None = None,
     api_key_env: str | None = None,
@@ -194,6 +228,7 @@ def evaluate(
     """Translate and score `data`, or the workspace's bitext. The arguments are the flags; `Choice` has those that
     choose the data. Nothing is written but the cache: `write_evaluation` saves the result."""
     arguments = dict(locals())
+    check_order({f"`{name}`": (arguments | flags).get(name) for name in _PARALLEL})
     choice, lineup = Choice(data, **flags), Lineup.of(arguments)
     if average not in ("corpus", "sentences"):
         raise InputError("--average is corpus or sentences.")
@@ -228,6 +263,7 @@ def evaluate(
         "content_filter": chosen.content_filter,
         "dropped": dict((+dataset.dropped).most_common()),
         "skipped": dataset.skipped,
+        "regions_of": {variety.name: variety.regions for variety in dataset.varieties if variety.regions},
         "dialectness": dialectness,
     }
     record |= summary.scores(measured) | {"tests": summary.tests(measured, between_varieties=True)}

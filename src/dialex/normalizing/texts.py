@@ -12,6 +12,7 @@ from dialex.normalizing.letters import differences
 from dialex.normalizing.normalizer import LEAST_CONFIDENCE, Built, Change, Normalizer, rewritten
 from dialex.normalizing.storing import kept_in
 from dialex.progress import Progress, silent, tracked
+from dialex.results import Result
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import LINKED
 
@@ -19,7 +20,7 @@ LONGEST_LINE = 1_000_000
 
 
 @dataclass(frozen=True)
-class Normalized:
+class Normalized(Result):
     lines: list[str]
     changes: list[dict[str, Any]]
     """Each changed word, with its line and column from 1, and why."""
@@ -36,7 +37,7 @@ def _reason(change: Change) -> tuple[str, str]:
     )
 
 
-class LoadedNormalizer:
+class LoadedNormalizer(Result):
     """A workspace's model, for as many texts as one likes."""
 
     def __init__(self, built: Built, reverse: bool, threshold: float, lexicon_only: bool) -> None:

@@ -1,40 +1,23 @@
 """An evaluation as LaTeX tables, a variety a row."""
 
 import math
-import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from dialex.formats import latex
 from dialex.mt.scoring.metrics import TITLES, direction
 from dialex.progress import batched
 from dialex.report.pivot import Cell, Line, Pivot, pivots
-from dialex.text.normal import one_line, visible
+from dialex.text.normal import one_line
 
 _MOST_ROWS = 40
 """Of one float."""
 
 _MOST_COLUMNS = 4
 """Of scores. A table with more is scaled down to the text's width."""
-
-_ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "|": r"\textbar{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "[": "{[}",  # After a line's \\, a bracket or a star would be its option.
-    "*": "{*}",
-    "†": r"\dag{}",
-}
-
-
-def _text(text: str) -> str:
-    escaped = visible(one_line(text)).translate(str.maketrans(_ESCAPES))
-    return re.sub(r"-(?=-)|[!?](?=`)", r"\g<0>{}", escaped)  # TeX would join these into other signs.
 
 
 def _cell(row: Mapping[str, Any]) -> str:
@@ -54,26 +37,31 @@ def _marked(cell: Cell | None, with_intervals: bool) -> str:
 
 
 def _heading(name: str) -> str:
-    lines = list(map(_text, textwrap.wrap(name, 18)))
+    lines = list(map(latex.text, textwrap.wrap(name, 18)))
     return r"\shortstack[r]{" + r"\\".join(lines) + "}" if lines[1:] else "".join(lines)
 
 
 def _tabular(table: Pivot, rows: Sequence[tuple[int, Line]], with_intervals: bool) -> Iterator[str]:
     """Each row comes with the number of its block."""
     words = table.word_columns()
-    yield from [rf"\begin{{tabular}}{{{'l' * len(words)}{'r' * (1 + len(table.systems))}}}", r"\toprule"]
-    yield " & ".join([*map(str.capitalize, words), "$n$", *map(_heading, table.headings())]) + r" \\"
+    yield from [
+        rf"\begin{{tabular}}{{{'l' * len(words)}{'r' * (len(table.counts) + len(table.systems))}}}",
+        r"\toprule",
+    ]
+    counts = ("$n$" if name == "n" else name.capitalize() for name in table.counts)
+    yield latex.row([*map(latex.text, table.word_headings()), *counts, *map(_heading, table.headings())])
     for _, block in groupby(rows, itemgetter(0)):
         yield r"\midrule"
         language = None
         for _, line in block:
             cells = {
-                "language": "" if line.language == language else _text(line.language),
-                "variety": rf"\textit{{{_text(line.variety)}}}" if line.is_whole else _text(line.variety),
+                "language": "" if line.language == language else latex.text(line.language),
+                "variety": rf"\textit{{{latex.text(line.variety)}}}" if line.is_whole else latex.text(line.variety),
                 "against": line.against.partition("-")[0],
             }
             language, scores = line.language, (_marked(line.cells.get(name), with_intervals) for name in table.systems)
-            yield " & ".join([*(cells[column] for column in words), f"{line.n:,}", *scores]) + r" \\"
+            counts = (f"{getattr(line, name):,}" for name in table.counts)
+            yield latex.row([*(cells[column] for column in words), *counts, *scores])
     yield from [r"\bottomrule", r"\end{tabular}"]
 
 
@@ -83,25 +71,13 @@ def _pivot_table(table: Pivot, with_intervals: bool) -> Iterator[str]:
     count = math.ceil(len(rows) / _MOST_ROWS)
     yield from (f"% {one_line(signature)}" for signature in table.signatures)
     for number, part in enumerate(batched(rows, math.ceil(len(rows) / count)), 1):
-        tabular = "\n".join(_tabular(table, part, with_intervals))
-        if len(table.systems) * (1 + with_intervals) > _MOST_COLUMNS:
-            tabular = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%" + f"\n{tabular}}}"
-        caption = _text(table.caption(with_intervals)) + f" Part {number} of {count}." * (count > 1)
-        yield from [r"\begin{table*}[tp]", r"\centering\small", *tabular.split("\n")]
-        yield from [rf"\caption{{{caption}}}", r"\end{table*}", ""]
-
-
-def _with_needs(lines: Sequence[str]) -> str:
-    text = "\n".join(lines)
-    packages = ["booktabs", *["longtable"] * ("{longtable}" in text), *["graphicx"] * (r"\resizebox" in text)]
-    needs = rf"% Needs \usepackage{{{','.join(packages)}}}."
-    is_plain = all(max(line, default="") < "\u0180" for line in lines if not line.startswith("%"))
-    fonts = "" if is_plain else " Some names need XeLaTeX or LuaLaTeX, and a font with their letters."
-    return f"{needs}{fonts}\n{text}"
+        caption = table.caption(with_intervals) + f" Part {number} of {count}." * (count > 1)
+        is_wide = len(table.systems) * (1 + with_intervals) > _MOST_COLUMNS
+        yield from latex.floating(list(_tabular(table, part, with_intervals)), caption, is_wide)
 
 
 def pivot_tables(tables: Sequence[Pivot], with_intervals: bool) -> str:
-    return _with_needs([line for table in tables for line in _pivot_table(table, with_intervals)])
+    return latex.with_needs([line for table in tables for line in _pivot_table(table, with_intervals)])
 
 
 def latex_tables(record: Mapping[str, Any]) -> str:
@@ -117,7 +93,7 @@ def latex_tables(record: Mapping[str, Any]) -> str:
         has_gap = any(row["gap"] is not None for row in rows)
         header = ["Variety", "$n$", "Reference"]
         header += [heading for name in metrics for heading in [TITLES[name], "Gap"][: 1 + has_gap]]
-        caption = f"{_text(system)}, with 95\\% bootstrap intervals."
+        caption = f"{latex.text(system)}, with 95\\% bootstrap intervals."
         if record["caveat"]:
             caption += " A pseudo-reference measures consistency, not quality."
         if any(row["collapsed"] for row in rows):
@@ -126,9 +102,9 @@ def latex_tables(record: Mapping[str, Any]) -> str:
         lines += [" & ".join(header) + r" \\", r"\midrule", r"\endfirsthead"]
         firsts = (row for row in rows if row["metric"] == metrics[0])
         for first in sorted(firsts, key=lambda row: (row["corpus"], -direction(row["metric"]) * row["score"])):
-            cells = [_text(first["variety"]), str(first["n"]), first["against"].partition("-")[0]]
+            cells = [latex.text(first["variety"]), str(first["n"]), first["against"].partition("-")[0]]
             for row in (by_variety[first["variety"], metric] for metric in metrics):
                 cells += [_cell(row), "--" if row["gap"] is None else f"${row['gap']:z.1f}$"][: 1 + has_gap]
             lines.append(" & ".join(cells) + r" \\")
         lines += [r"\bottomrule", r"\end{longtable}", ""]
-    return _with_needs(lines)
+    return latex.with_needs(lines)

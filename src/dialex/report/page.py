@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 
 from dialex.errors import WorkspaceError
 from dialex.formats.arguments import public
+from dialex.formats.endings import check_ending
 from dialex.formats.html import render
 from dialex.formats.writing import as_text
 from dialex.lexicon.selecting import Wanted
@@ -51,6 +52,7 @@ def write_report(
     """
     found, wanted = Workspace.find(workspace), Wanted.of(kinds, evidence)
     target = found.path / REPORT if path is None else Path(path)
+    check_ending(target, [".html", ".htm"])
     if not found.manifest["steps"]:
         raise WorkspaceError(f"There is nothing to report on in {found.path}. Run `dialex mine` first.")
     known, stated = found.dialect.code != UNKNOWN, publication_of(found)

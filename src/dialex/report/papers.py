@@ -1,11 +1,12 @@
 """`runs`, `table` and `figure`: what a paper prints, from the kept runs and the workspace."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import listed, public
+from dialex.formats.endings import TABLES
 from dialex.formats.writing import as_text, writing_to
 from dialex.mt import kept
 from dialex.mt.comparing import compared, with_only
@@ -13,6 +14,7 @@ from dialex.mt.data.maps import read_map
 from dialex.report import latex, plain_tables
 from dialex.report.pivot import pivots
 from dialex.report.plots import canvas, judged, maps, scores
+from dialex.results import Markdown
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import EVALUATION, MANIFEST
 from dialex.workspace.outputs import check_output, write_output, write_table
@@ -21,7 +23,11 @@ Record: TypeAlias = dict[str, Any]
 FigureKind: TypeAlias = Literal["scores", "map", "dialectness", "grades", "edit-distance", "precision"]
 
 TABLE_FORMATS = (".tex", ".md", ".tsv", ".csv", ".xlsx")
-_OF_A_RUN = {"scores": scores.scores, "map": maps.regions, "dialectness": scores.dialectness}
+_OF_A_RUN: dict[str, Callable[..., None]] = {
+    "scores": scores.scores,
+    "map": maps.regions,
+    "dialectness": scores.dialectness,
+}
 _OF_A_WORKSPACE = {"grades": judged.grades, "edit-distance": judged.edit_distance, "precision": judged.precision}
 
 
@@ -79,24 +85,25 @@ def table(
     runs: str | Sequence[str] = (),
     systems: str | Sequence[str] = (),
     metrics: str | Sequence[str] = (),
+    level: str | None = None,
     intervals: bool = False,
 ) -> str:
-    """The table of varieties by systems, as Markdown. With `path`, it is also written, in that ending's format."""
+    """Varieties, or the regions of a `level`, by systems, as Markdown. `path` also gets it, in its ending's format."""
     target = None if path is None else checked_path(path, TABLE_FORMATS)
-    tables = pivots(_records(workspace, listed(runs), listed(systems), listed(metrics)))
+    tables = pivots(_records(workspace, listed(runs), listed(systems), listed(metrics)), level)
     text = plain_tables.markdown_tables(tables, intervals)
     if target and target.suffix.lower() in (".tex", ".md"):
         content = text if target.suffix.lower() == ".md" else latex.pivot_tables(tables, intervals)
         write_output(target, as_text(content), workspace=workspace)
     elif target:
         write_table(target, *plain_tables.table_cells(tables, intervals), workspace=workspace)
-    return text
+    return Markdown(text)
 
 
-def draw_run(kind: str, record: Record, path: Path) -> None:
+def draw_run(kind: str, record: Record, path: Path, **options: Any) -> None:
     """By chrF, which is steadier than BLEU on small varieties, if the record has it."""
     metric = "chrf" if "chrf" in record["signatures"] else next(iter(record["signatures"]))
-    canvas.save(lambda empty: _OF_A_RUN[kind](empty, record, metric), path)
+    canvas.save(lambda empty: _OF_A_RUN[kind](empty, record, metric, **options), path)
 
 
 @public
@@ -108,6 +115,7 @@ def figure(
     run: str | None = None,
     systems: str | Sequence[str] = (),
     metric: str | None = None,
+    level: str | None = None,
     map: str | Path | None = None,
 ) -> Path:
     """Write a figure as PDF, SVG or PNG."""
@@ -115,6 +123,8 @@ def figure(
         raise InputError(f"There is no figure {kind!r}. Choose from {', '.join(get_args(FigureKind))}.")
     if (map and kind != "map") or (kind in _OF_A_WORKSPACE and (run or systems or metric)):
         raise InputError("--run, --system and --metric are for scores, dialectness and map, and --map for map alone.")
+    if level and kind != "scores":
+        raise InputError("--level is for the figure scores. A map takes the level that its features are named after.")
     target = checked_path(path, canvas.FORMATS)
     if kind in _OF_A_WORKSPACE:
         found = Workspace.find(workspace)
@@ -124,7 +134,7 @@ def figure(
         if map:
             regions = ((row["level"], row["region"]) for row in record["regions"])
             record["map"] = read_map(Path(map), regions, (row["variety"] for row in record["results"]))
-        draw_run(kind, record, target)
+        draw_run(kind, record, target, **({"level": level} if level else {}))
     return target
 
 
@@ -167,7 +177,7 @@ def runs(
     if output:
         if not (rows := run.record.get("sentences")):
             raise InputError(f"The run {name} is from before runs were kept, and has no translations.")
-        write_table(checked_path(output, (".tsv", ".csv", ".xlsx")), *cells_of(rows))
+        write_table(checked_path(output, TABLES), *cells_of(rows))
     if remove:
         _remove(run.path)
     return [_row(run)]

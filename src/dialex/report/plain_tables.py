@@ -22,12 +22,17 @@ def markdown_tables(tables: Sequence[Pivot], with_intervals: bool) -> str:
         rows = [
             [
                 *(markdown.text(getattr(line, column)) for column in words),
-                f"{line.n:,}",
+                *(f"{getattr(line, name):,}" for name in table.counts),
                 *(_cell(line.cells.get(name), with_intervals) for name in table.systems),
             ]
             for line in table.lines
         ]
-        header = [*map(str.capitalize, words), "n", *map(markdown.text, table.headings())]
+        header = [
+            *table.word_headings(),
+            *["Varieties"] * bool(table.level),
+            "n",
+            *map(markdown.text, table.headings()),
+        ]
         parts += [markdown.table(header, rows, len(words)), markdown.text(table.caption(with_intervals))]
         parts.append("\n".join(f"    {' '.join(signature.split())}" for signature in table.signatures))
     return "\n\n".join(parts) + "\n"
@@ -37,7 +42,8 @@ def table_cells(tables: Sequence[Pivot], with_intervals: bool) -> tuple[list[str
     """Scores stay numbers, so the marks have columns of their own."""
     systems = list(dict.fromkeys(name for table in tables for name in table.systems))
     ends = ["", " low", " high"] if with_intervals else [""]
-    header = ["metric", "language", "variety", "n", "against", *(name + end for name in systems for end in ends)]
+    counts, place = tables[0].counts, tables[0].level or "variety"
+    header = ["metric", "language", place, *counts, "against", *(name + end for name in systems for end in ends)]
     rows = []
     for table, line in ((one, line) for one in tables for line in one.lines):
         scores = (line.cells[name][n] if name in line.cells else None for name in systems for n in range(len(ends)))
@@ -46,5 +52,6 @@ def table_cells(tables: Sequence[Pivot], with_intervals: bool) -> tuple[list[str
             for mark in ("is_best", "is_worse", "is_collapsed")
         )
         numbers = (None if score is None else score + 0.0 for score in scores)
-        rows.append([table.metric, line.language, line.variety, line.n, line.against, *numbers, *marked])
+        sizes = (getattr(line, name) for name in counts)
+        rows.append([table.metric, line.language, line.variety, *sizes, line.against, *numbers, *marked])
     return [*header, "best", "significantly_worse", "collapsed"], rows

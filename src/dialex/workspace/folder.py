@@ -86,6 +86,9 @@ class Workspace:
         self._ensure("edits")
         return self._manifest
 
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.path)!r})"
+
     def __fspath__(self) -> str:
         return str(self.path)
 

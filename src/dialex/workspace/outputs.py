@@ -11,6 +11,7 @@ from typing import Any
 
 from dialex.cache import cache_folder
 from dialex.errors import DialexError, InputError, warn
+from dialex.formats.endings import TABLES, check_ending
 from dialex.formats.spreadsheets import FORMULA_START, as_table
 from dialex.formats.writing import Writer, check_writable, checksum, checksum_of, keep_copy, put, rendered, writing_to
 from dialex.workspace.folder import Where, is_workspace, workspaces_here
@@ -153,4 +154,5 @@ def write_table(
     workspace: Where = None,
     live: re.Pattern[str] = FORMULA_START,
 ) -> None:
+    check_ending(path, TABLES)
     write_output(path, as_table(path, header, rows, live), inputs, workspace)

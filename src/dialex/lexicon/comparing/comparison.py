@@ -15,18 +15,20 @@ from dialex.formats.word_lists import listed_rows, read_word_list
 from dialex.grouping import grouped
 from dialex.lexicon.entries.describing import are_spellings_of_one_word
 from dialex.progress import Progress, silent
+from dialex.results import Result
 from dialex.text.normal import word_key
 from dialex.text.similarity import outline
 from dialex.text.standard import standard_of
 from dialex.workspace.folder import Where, Workspace
-from dialex.workspace.records import INFERRED, LINKED, LISTED, Entry, frame_of
+from dialex.workspace.records import INFERRED, LINKED, LISTED, Entry, frame_of, frame_of_rows
 
 if TYPE_CHECKING:
     import pandas as pd
 
 VERDICTS = ("same", "other form", "spelling variant", "different")
 _SAME_STANDARD_WORD = 0.9
-_SYSTEMS = {LINKED: "dialex", INFERRED: "dialex, inferred", LISTED: "dialex, listed"}
+SIDES = ("standard", "dialect")
+SYSTEMS = {LINKED: "dialex", INFERRED: "dialex, inferred", LISTED: "dialex, listed"}
 """Each has its own figures: inferred entries are look-alikes, and the reference may be the very list."""
 
 
@@ -38,12 +40,25 @@ class Verdict(NamedTuple):
     verdict: str
     """One of `VERDICTS`; empty if the reference has neither word."""
     reference: str
+    found_by: str
+    """Which of the entry's words the reference has: one of `SIDES`, `both`, or empty."""
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Result):
     summary: dict[str, Any]
     verdicts: list[Verdict]
+    workspace: Workspace
+    inputs: list[Path]
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"system": one["system"]} | row for one in self.summary["systems"] for row in one["quartiles"]]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """Each system's coverage and agreement, by quartile."""
+        return frame_of_rows(self.rows)
 
     @property
     def mismatches(self) -> list[Verdict]:
@@ -95,12 +110,19 @@ class _Reference:
             return "spelling variant", variants
         return "different" if by_dialect | by_standard else "", by_dialect | by_standard
 
+    def _found_by(self, dialect: str, standard: str) -> str:
+        has_standard = any(base in self._spellings for base in self._bases(standard))
+        if dialect in self.translations:
+            return "both" if has_standard else "dialect"
+        return "standard" * has_standard
+
     def verdicts(self, system: str, entries: Iterable[tuple[str, str, int]]) -> list[Verdict]:
         verdicts = []
         for dialect, standard, quartile in entries:
-            verdict, pairs = self.judge(word_key(dialect), word_key(standard))
+            keys = word_key(dialect), word_key(standard)
+            verdict, pairs = self.judge(*keys)
             shown = "; ".join(f"{d} = {s}" for d, s in sorted(pairs)[:5])
-            verdicts.append(Verdict(system, dialect, standard, quartile, verdict, shown))
+            verdicts.append(Verdict(system, dialect, standard, quartile, verdict, shown, self._found_by(*keys)))
         return verdicts
 
 
@@ -108,10 +130,24 @@ def _share(part: int, whole: int) -> float | None:
     return round(part / whole, 4) if whole else None
 
 
+def _by_side(verdicts: Sequence[Verdict], side: str) -> dict[str, Any]:
+    """As if the entries were looked up by this side's word alone."""
+    counts = Counter(verdict.verdict for verdict in verdicts if verdict.found_by in (side, "both"))
+    covered = counts.total()
+    return {
+        f"{side}_covered": covered,
+        f"{side}_coverage": _share(covered, len(verdicts)),
+        f"{side}_different": counts["different"],
+        f"{side}_exact_agreement": _share(counts["same"], covered),
+        f"{side}_agreement": _share(covered - counts["different"], covered),
+    }
+
+
 def _by_quartile(verdicts: Sequence[Verdict], has_quartiles: bool) -> list[dict[str, Any]]:
     table = []
     for quartile in (1, 2, 3, 4, "all") if has_quartiles else ("all",):
-        counts = Counter(verdict.verdict for verdict in verdicts if quartile in (verdict.quartile, "all"))
+        own = [verdict for verdict in verdicts if quartile in (verdict.quartile, "all")]
+        counts = Counter(verdict.verdict for verdict in own)
         covered = counts.total() - counts[""]
         table.append(
             {
@@ -125,6 +161,7 @@ def _by_quartile(verdicts: Sequence[Verdict], has_quartiles: bool) -> list[dict[
                 "exact_agreement": _share(counts["same"], covered),
                 "agreement": _share(covered - counts["different"], covered),
             }
+            | {name: figure for side in SIDES for name, figure in _by_side(own, side).items()}
         )
     return table
 
@@ -165,13 +202,13 @@ def compare(
     """Coverage and agreement by evidence and quartile. `muse` names the two sides' fastText .vec files."""
     found = Workspace.find(workspace)
     found.step("align")
-    entries, reference = found.entries(), _Reference(as_table(dictionary), found)
+    entries, reference = found.entries(), _Reference(path := as_table(dictionary), found)
     by_evidence = grouped(entries, lambda entry: entry.evidence)
-    parts = {name: by_evidence[e] for e, name in _SYSTEMS.items() if by_evidence[e]} or {_SYSTEMS[LINKED]: []}
+    parts = {name: by_evidence[e] for e, name in SYSTEMS.items() if by_evidence[e]} or {SYSTEMS[LINKED]: []}
     verdicts = {name: reference.verdicts(name, ((*e[:2], e.quartile) for e in own)) for name, own in parts.items()}
     choices = {name: {word: entry.key[1] for word, entry in _best(own).items()} for name, own in parts.items()}
     best, chief = _best(parts[next(iter(parts))]), next(iter(parts))
-    if len(parts) > 1 and (shared := sum(v.verdict == "same" for v in verdicts.get(_SYSTEMS[LISTED], ()))):
+    if len(parts) > 1 and (shared := sum(v.verdict == "same" for v in verdicts.get(SYSTEMS[LISTED], ()))):
         warn(
             f"{shared:,} listed entries are in the reference too. They taught the spelling model, and no longer count "
             "as linked or inferred. For figures to publish, compare a lexicon that was made without the word list."
@@ -198,8 +235,9 @@ def compare(
         """The baseline stands beside the first system."""
         rivals = {name, chief if name == "muse" else "muse"} & choices.keys()
         first = _first_choices(reference, {one: choices[one] for one in rivals})[name]
-        has_quartiles = (chief if name == "muse" else name) == _SYSTEMS[LINKED]
+        has_quartiles = (chief if name == "muse" else name) == SYSTEMS[LINKED]
         return {"system": name, **first, "quartiles": _by_quartile(verdicts[name], has_quartiles)}
 
     summary["systems"] = list(map(figures, sorted(verdicts, key=lambda name: name not in (chief, "muse"))))
-    return Comparison(summary, [verdict for system in verdicts.values() for verdict in system])
+    inputs = [path, *map(Path, muse or ())]
+    return Comparison(summary, [verdict for system in verdicts.values() for verdict in system], found, inputs)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dialex.errors import InputError
 from dialex.formats.arguments import public
+from dialex.formats.endings import TABLES, check_ending
 from dialex.formats.in_memory import File, as_text_paths
 from dialex.lexicon.corpus.rows import MOST_CHARACTERS
 from dialex.lexicon.covering.standings import READ, STANDINGS, UNKNOWN, Reader
@@ -16,6 +17,7 @@ from dialex.lexicon.editing.sheets import UNKNOWN_WORD_COLUMNS
 from dialex.lexicon.sourcing.given import distinct
 from dialex.lexicon.sourcing.texts import read_dialect_text
 from dialex.progress import Progress, silent, tracked
+from dialex.results import Result
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.outputs import check_output, write_table
 from dialex.workspace.records import DECIMALS, Pair, frame_of_rows
@@ -31,7 +33,7 @@ Uses: TypeAlias = Counter[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class Coverage:
+class Coverage(Result):
     workspace: Workspace
     total: dict[str, Any]
     """For each of `UNITS`: `all`, `read`, the `share` that is read, and a count for each of `STANDINGS`."""
@@ -114,6 +116,7 @@ def coverage(
         raise InputError("`text` is empty. Leave it out for the workspace's own text.")
     found.step("align")
     if output is not None:
+        check_ending(Path(output), TABLES)
         check_output(Path(output), paths, found)
     sentences, dropped = _given(paths, found)
     if not paths:

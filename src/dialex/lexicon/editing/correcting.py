@@ -20,6 +20,7 @@ from dialex.lexicon.editing.edited_sheets import edits
 from dialex.lexicon.editing.examples import quotable
 from dialex.lexicon.editing.holding import lexicon_without, with_held
 from dialex.lexicon.editing.sheets import Sheet, SheetRow, named, read_sheet
+from dialex.results import Result
 from dialex.workspace.deriving.migration import lexicon_as_written
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import CORRECTIONS, LEXICON, SAME
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Corrected:
+class Corrected(Result):
     workspace: Workspace
     edits: list[Correction]
     """The lines that the sheet, and edits in lexicon.tsv, add to corrections.tsv."""

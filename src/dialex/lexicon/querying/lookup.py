@@ -18,6 +18,7 @@ from dialex.lexicon.querying.near import Neighbours
 from dialex.lexicon.querying.places import Places
 from dialex.lexicon.querying.untranslated import TextWord, Untranslated
 from dialex.lexicon.selecting import Wanted, first_readings, has_wildcard, kind_rank, match_order, matcher
+from dialex.results import Result
 from dialex.text.normal import one_line, word_key
 from dialex.text.standard import standard_of
 from dialex.workspace.folder import Where, Workspace
@@ -31,7 +32,7 @@ How = Literal["exact", "inflected", "near", "none"]
 
 
 @dataclass(frozen=True)
-class Found:
+class Found(Result):
     workspace: Workspace
     word: str
     """The query, or its one word without the punctuation around it."""

@@ -11,6 +11,7 @@ from dialex.formats.in_memory import File
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.places import VARIETY, Places
 from dialex.lexicon.selecting import Wanted
+from dialex.results import Result
 from dialex.text.normal import place_key
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import TEXT_WORDS
@@ -44,7 +45,7 @@ class RegionalWord(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Regions:
+class Regions(Result):
     level: str
     unit: str
     """`places`, or `texts`, which are pages or else sentences."""

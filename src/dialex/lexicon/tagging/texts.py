@@ -1,7 +1,7 @@
 """`tag`: parts of speech and standard lemmas for dialect text."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from dialex.errors import InputError, warn
 from dialex.formats import conllu
 from dialex.formats.arguments import public
+from dialex.formats.endings import check_ending
 from dialex.formats.in_memory import File, as_text_paths
 from dialex.formats.writing import as_text
 from dialex.lexicon.sourcing.texts import sentences_in
 from dialex.progress import Progress, silent, tracked
+from dialex.results import Result
 from dialex.tagging.taggers import BUILT_IN, NONE, Lemmatiser, setting_for, tagger_of
 from dialex.tagging.tags import Tagger
 from dialex.text.normal import word_key
@@ -31,9 +33,9 @@ _SURE = 0.5
 
 
 @dataclass(frozen=True)
-class Tagged:
-    conllu: str = field(repr=False)
-    words: list[dict[str, object]] = field(repr=False)
+class Tagged(Result):
+    conllu: str
+    words: list[dict[str, object]]
     """Each with its `sentence` from 1, `id`, `form`, `upos`, `standard_lemma` and `is_unsure`."""
 
     @property
@@ -79,6 +81,7 @@ def tag(
     found, paths = Workspace.find(workspace), as_text_paths(text)
     chosen, standard = _tagger(found, tagger), standard_of(found.standard)
     if output is not None:
+        check_ending(Path(output), [".conllu"])
         check_output(Path(output), paths, found)
     given = [one for path in paths for one in _given(path, found)]
     if not any(one.tokens for one in given):

@@ -26,6 +26,7 @@ from dialex.mt.systems.cache import answers
 from dialex.mt.systems.huggingface import ADAPTED, NLLB, Model
 from dialex.neural.loading import describe, fingerprint, lasting_name
 from dialex.progress import Progress, silent
+from dialex.results import Result
 from dialex.text.normal import digest
 from dialex.workspace.storing.locks import locked
 
@@ -34,7 +35,7 @@ _WORK = ".training"
 
 
 @dataclass(frozen=True)
-class Adapted:
+class Adapted(Result):
     folder: Path
     record: dict[str, Any]
     """The settings, each stage's losses, and under `before_and_after` the scores on what was held out."""

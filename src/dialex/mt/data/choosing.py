@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any, get_args
 
 from dialex.errors import InputError, warn
-from dialex.formats.arguments import check_types
-from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside, as_table
+from dialex.formats.arguments import check_types, listed, plain
+from dialex.formats.in_memory import File, as_line_files, as_lines, as_paths, as_paths_beside, as_table, is_table
 from dialex.formats.layouts import references_alone
 from dialex.formats.segments import Dataset, Segment, Variety, clean
-from dialex.mt.data.datasets import limited, only, read_dataset, with_references, with_regions
+from dialex.mt.data.datasets import limited, only, read_dataset, table_with, with_references, with_regions
 from dialex.mt.data.direction import dialect_tag, is_into_dialect, turned
 from dialex.mt.data.mined import comparable_pairs
 from dialex.mt.data.splitting import TEST_SHARE
@@ -38,7 +38,7 @@ class Choice:
     reference: File | None = None
     split: str | None = None
     judged_only: bool = False
-    varieties: Sequence[str] | None = ()
+    varieties: str | Sequence[str] | None = ()
     groups: File | None = None
     limit: int | None = None
     to: str = "en"
@@ -50,7 +50,7 @@ class Choice:
     normalize: bool = False
     test_share: float = TEST_SHARE
     seed: int = 0
-    references: Sequence[File] | None = ()
+    references: File | None = ()
     """Several files of gold, where `reference` is one. After checking, this has them all."""
     dialect: str | None = None
     into_dialect: bool = False
@@ -58,6 +58,8 @@ class Choice:
     examples: int = 0
 
     def __post_init__(self) -> None:
+        for name, annotation in self.__annotations__.items():
+            object.__setattr__(self, name, plain(getattr(self, name), annotation))
         check_types({name: value for name, value in vars(self).items() if value is not None}, self.__annotations__)
         for name, files in self._as_files().items():
             object.__setattr__(self, name, files)
@@ -77,12 +79,16 @@ class Choice:
             raise InputError("--examples is a number of training pairs to show, and goes with --glossary.")
 
     def _as_files(self) -> dict[str, Any]:
-        references = [*([] if self.reference is None else [self.reference]), *(self.references or ())]
-        twins = next(iter(references), None) if self.standard is None else self.standard
+        references = [*([] if self.reference is None else [as_lines(self.reference)]), *as_line_files(self.references)]
+        standard = None if self.standard is None else as_lines(self.standard)
         files: dict[str, Any] = {"vocabulary": as_paths(self.vocabulary, None), "reference": None}
-        files["references"] = list(map(as_lines, references))
-        files["data"] = as_paths(self.data) if twins is None or self.data is None else as_paths_beside(self.data, twins)
-        files |= {} if self.standard is None else {"standard": as_lines(self.standard)}
+        files |= {"references": references, "standard": standard}
+        if is_table(self.data):
+            files |= {"data": [table_with(self.data, standard, references)], "references": [], "standard": None}
+        elif self.data is not None and (twins := standard or next(iter(references), None)):
+            files["data"] = as_paths_beside(self.data, twins)
+        else:
+            files["data"] = as_paths(self.data)
         return files | ({} if self.groups is None else {"groups": as_table(self.groups, ["variety", "group"])})
 
     def source_of(self, variety: Variety) -> str:
@@ -121,7 +127,7 @@ def _in_dialect(dataset: Dataset, dialect: str, overrides: bool) -> Dataset:
 
 
 def _from_files(choice: Choice, may_test: bool) -> tuple[Dataset, Workspace | None]:
-    paths, references = as_paths(choice.data), [as_lines(file) for file in choice.references or ()]
+    paths, references = as_paths(choice.data), as_line_files(choice.references)
     if not paths:
         if not may_test:
             raise InputError("--reference goes with DATA. Name the dialect's file or folder.")
@@ -152,7 +158,7 @@ def all_data(choice: Choice, may_test: bool = False) -> Chosen:
         dataset = _in_dialect(dataset, clean(choice.dialect), True)
     if choice.groups:
         dataset = with_regions(dataset, as_table(choice.groups))
-    dataset = only(dataset, choice.varieties or ())
+    dataset = only(dataset, listed(choice.varieties))
     if is_into_dialect(dataset, choice.to, choice.into_dialect):
         if choice.normalize or choice.pseudo_reference:
             raise InputError("--normalize and --pseudo-reference are for translating out of the dialect. Leave it out.")

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from dialex.errors import InputError, warn
 from dialex.formats.benchmark import chosen_split, is_benchmark, read_rows, split_file
+from dialex.formats.in_memory import PAIRS, saved_table, table_of
 from dialex.formats.layouts import parallel_files, read_folder
 from dialex.formats.pair_tables import read_pairs
-from dialex.formats.reading import read_as, unpacked_name
+from dialex.formats.reading import read_as, read_lines, unpacked_name
 from dialex.formats.recognising import TMX
 from dialex.formats.regions import read_regions
 from dialex.formats.segments import UNMARKED, Dataset, Segment, Variety, clean, identified, lot
@@ -17,6 +19,7 @@ from dialex.text.codes import tag_of
 from dialex.text.languages import language
 
 _OPTIONAL = ("standard", "reference", "variety", "group", "dialect title", "pattern")
+_GOLD = ("reference", *(f"reference{number}" for number in range(2, 17)))
 _REFERENCES = ("reference", *(f"reference{gap}{number}" for number in range(1, 17) for gap in (" ", "")))
 
 
@@ -44,6 +47,30 @@ def read_dataset(
     if not dataset.varieties:
         raise InputError(f"{paths[0]} holds no dialect sentences.")
     return dataset
+
+
+def table_with(data: Any, standard: Path | None, references: Sequence[Path]) -> Path:
+    """A table in memory. Lines that are given beside it take the place of its own standard or references."""
+    header, rows = table_of(data, PAIRS)
+    names = list(map(header_name, header))
+    beside = dict(zip(_GOLD, references, strict=False)) | ({"standard": standard} if standard else {})
+    if "dialect" not in names and beside:
+        raise InputError("With `standard` or `references`, the table needs a column `dialect`. Or pass that alone.")
+    if len(references) > len(_GOLD):
+        raise InputError(f"There are {len(references):,} references, and a table takes {len(_GOLD)} at most.")
+    replaced = {*beside, *(_REFERENCES if references else ())}
+    own = [n for n, name in enumerate(names) if name not in replaced]
+    header, rows = [*(header[n] for n in own), *beside], [[row[n] for n in own] for row in rows]
+    for name, path in beside.items():
+        if len(lines := read_lines(path)) != len(rows):
+            raise InputError(
+                f"The table has {len(rows):,} rows, but its {name} has {len(lines):,} lines. Give one each."
+            )
+        rows = [[*row, line] for row, line in zip(rows, lines, strict=True)]
+    if "dialect" in names and not all("".join(row).strip() for row in rows):
+        # An empty row would be passed over, and the hypotheses after it would shift.
+        header, rows = [*header, "row number"], [[*row, str(number)] for number, row in enumerate(rows, 1)]
+    return saved_table(header, rows)
 
 
 def _benchmark(folder: Path, split: str | None) -> Dataset:

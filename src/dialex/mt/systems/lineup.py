@@ -10,7 +10,7 @@ from typing import Any
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import listed
-from dialex.formats.in_memory import as_lines, as_paths
+from dialex.formats.in_memory import as_line_files, as_paths
 from dialex.formats.segments import Dataset
 from dialex.mt.systems.chat import Chat, Endpoint
 from dialex.mt.systems.external import NO_LIMIT, Command, Function, Hypotheses, System, Translations
@@ -56,7 +56,7 @@ class Lineup:
         given = {field.name: arguments[field.name] for field in fields(cls)}
         given |= {name: listed(given[name]) for name in ("models", "chats", "commands", "functions", "names")}
         given["translations"] = as_paths(given["translations"], ["source", "translation"])
-        given |= {name: list(map(as_lines, listed(given[name]))) for name in ("hypotheses", "standard_hypotheses")}
+        given |= {name: as_line_files(given[name]) for name in ("hypotheses", "standard_hypotheses")}
         given["chat_options"] = given["chat_options"] or {}
         return cls(**given)
 

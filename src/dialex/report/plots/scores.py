@@ -54,9 +54,9 @@ def _intervals(axes: Any, table: Pivot, lines: Sequence[Line]) -> list[Any]:
     return drawn
 
 
-def scores(figure: Any, record: Row, metric: str) -> None:
-    """A row for each variety, the best first. Rows that would not fit on a page stand in two columns."""
-    (table,) = (table for table in pivots([record]) if table.metric == metric)
+def scores(figure: Any, record: Row, metric: str, level: str | None = None) -> None:
+    """A row for each variety or region, the best first. Rows that would not fit on a page stand in two columns."""
+    (table,) = (table for table in pivots([record], level) if table.metric == metric)
 
     def rank(line: Line) -> tuple[bool, float]:
         return line.is_whole, -direction(metric) * fmean(c.score for name, c in line.cells.items() if name != COPYING)
