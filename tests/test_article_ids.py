@@ -76,6 +76,11 @@ def test_the_pages_lead_on_from_articles_that_an_alignment_has_joined_to_others(
     assert ([leads[old] for old in gone], gone[0] in now("article").values()) == (["Huus", "Haus"], False)
 
 
+def test_a_damaged_table_of_ids_is_named(cli):
+    (houses() / "ids.tsv").write_text("dialect\tstandard\tword\tstandard_article\nHuus\tHaus\t\t\n")
+    assert "ids.tsv, line 2" in cli.error("correct")
+
+
 def test_where_an_article_comes_apart_its_id_stays_with_the_headword():
     houses()
     before = now("article")

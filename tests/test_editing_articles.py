@@ -322,6 +322,14 @@ def test_a_plain_table_removes_an_example_and_names_a_changed_tick():
     assert (examples_of("Huus"), examples_of("Hütte")) == (set(), {PAIRS[2]})
 
 
+def test_a_plain_table_of_whole_articles_may_choose_a_spelling_and_rewrite_an_example_and_is_read_twice():
+    dialex.export("xlsx", "out.xlsx")
+    pd.read_excel("out.xlsx", engine="calamine").to_csv("out.tsv", sep="\t", index=False)
+    fill_in("out.tsv", Huus={"headword": "Hus", "dialect_example": "Mis Huus", "standard_example": "Mein Haus"})
+    assert [len(dialex.correct("out.tsv").edits) for _ in range(2)] == [2, 0]
+    assert (having("headword", "Hus"), examples_of("Huus")) == (HOUSE, {("Mis Huus", "Mein Haus")})
+
+
 def test_a_hidden_article_is_in_no_output_until_it_is_shown_again(cli, folder):
     edited(Hütte={"hidden": "yes", "dialect_example": None, "standard_example": None}, Joor={"hidden": 1})
     cli("sources", "survey", "--licence", "CC0")

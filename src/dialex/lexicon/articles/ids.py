@@ -44,7 +44,7 @@ _COLUMNS = ("dialect", "standard", *Place._fields)
 
 def stored_places(workspace: Workspace) -> Places:
     places = Places()
-    for line, row in workspace.table(IDS).records(_COLUMNS) if workspace.file(IDS).exists() else ():
+    for line, row in workspace.table(IDS).records(_COLUMNS[:4], _COLUMNS) if workspace.file(IDS).exists() else ():
         dialect, standard, *place = (row.get(column, "") for column in _COLUMNS)
         if not is_article_id(place[0]):
             raise WorkspaceError(

@@ -16,8 +16,8 @@ from dialex.lexicon.editing.finishing import finished
 from dialex.lexicon.editing.sheets import Sheet, SheetRow, named, read_sheet, truth_of
 from dialex.workspace.deriving.migration import lexicon_behind
 from dialex.workspace.folder import Workspace
-from dialex.workspace.names import PROPOSED, SAME_PROPOSED
-from dialex.workspace.records import NO_EXAMPLE, Entry, Key
+from dialex.workspace.names import PROPOSED, ROW_EDITS, SAME_PROPOSED
+from dialex.workspace.records import NO_EXAMPLE, OWN_EXAMPLE, Entry, Key
 
 
 def lexicon_without(found: Workspace, lines: Iterable[Correction]) -> dict[Key, Entry]:
@@ -41,34 +41,63 @@ def _as_copied(found: Workspace, held: Sequence[SheetRow], before: Mapping[Key, 
     return [*(version(row, before) for row in held), *(version(row, unedited) for row in held if row.key in unedited)]
 
 
+class _PlainExport:
+    """An export that was saved as a plain table. Another headword or example may be that of a filter, or old."""
+
+    def __init__(self, found: Workspace, rows: Sequence[SheetRow], before: Mapping[Key, Entry]) -> None:
+        in_use, both = {entry.example for entry in before.values()}, BothWays(list(before.values()))
+        self._by_id = {key: pair for key, pair in quotable(found).items() if key in in_use or OWN_EXAMPLE not in key}
+        self._sentences, self._spellings = {pair[1:3] for pair in self._by_id.values()}, {row.dialect for row in rows}
+        senses = (sense for article in both.articles["dialect"] for sense in both.senses(article, "dialect"))
+        self._quoted = {entry.key for sense in senses for entry in sense.quoting(self._by_id)}
+        held = {(row.key, row.evidence, dict(row.cells).get("count")) for row in rows if "article" in dict(row.cells)}
+        partial = {e.article for e in before.values() if (e.key, (e.score,), str(e.count)) not in held}
+        self._whole = {key: entry for key, entry in before.items() if entry.article not in partial}
+        """Of the articles that no filter and no alignment has changed."""
+        self._before, self._has_mends = before, found.file(ROW_EDITS).exists()
+        self.doubted = list[SheetRow]()
+
+    def _of_headword(self, row: SheetRow, cells: Mapping[str, str]) -> list[str]:
+        headword, known = cells.get("headword"), self._before.get(row.key)
+        may_be_exported = headword in self._spellings or headword == cells.get("lemma")
+        if not row.evidence or row.key in self._whole or not may_be_exported:
+            return []
+        self.doubted += [row] * bool(known and "article" in cells and headword != known.headword)
+        return ["headword"]
+
+    def _of_example(self, row: SheetRow, cells: Mapping[str, str]) -> list[str]:
+        """A sentence that was deleted or mended since must not come back as a person's own."""
+        sides, known = ["dialect_example", "standard_example"], self._whole.get(row.key)
+        example = tuple(cells.get(side, "") for side in sides)
+        self.doubted += [row] * bool(
+            known and "quoted" in cells and truth_of(cells["quoted"]) != (row.key in self._quoted)
+        )
+        if example in self._sentences:
+            return sides
+        if known and (was := self._by_id.get(known.example)) and OWN_EXAMPLE not in was.id and not self._has_mends:
+            return sides[1:] * (example[1] == was.standard)
+        is_quote = bool(row.evidence and cells.get("example_source") and example[0])
+        self.doubted += [row] * is_quote
+        return sides * is_quote
+
+    def marked(self, row: SheetRow) -> SheetRow:
+        cells = dict(row.cells)
+        unedited = ("quoted", *self._of_headword(row, cells), *self._of_example(row, cells))
+        if row.evidence and cells.get("example_source") and cells.get("dialect_example") == "":
+            cells["dialect_example"] = NO_EXAMPLE
+        return row._replace(cells=tuple(cells.items()), unedited=unedited)
+
+
 def _with_exported_cells_marked(
     found: Workspace, path: Path, rows: Sequence[SheetRow], before: Mapping[Key, Entry]
 ) -> list[SheetRow]:
-    """In an export that was saved as a plain table, another headword or example may be that of a filter, or old."""
-    spellings, by_id = {row.dialect for row in rows}, quotable(found)
-    sentences, both = {pair[1:3] for pair in by_id.values()}, BothWays(list(before.values()))
-    senses = (sense for article in both.articles["dialect"] for sense in both.senses(article, "dialect"))
-    quoted = {entry.key for sense in senses for entry in sense.quoting(by_id)}
-    bare, doubted = [], []
-    for row in rows:
-        cells, known = dict(row.cells), before.get(row.key) if row.evidence else None
-        example, headword = (cells.get("dialect_example", ""), cells.get("standard_example", "")), cells.get("headword")
-        has_source = bool(row.evidence and cells.get("example_source"))
-        if has_source and cells.get("dialect_example") == "":
-            cells["dialect_example"] = NO_EXAMPLE
-        is_quote = example in sentences or (has_source and bool(example[0]))
-        is_heading = bool(row.evidence) and (headword in spellings or headword == cells.get("lemma"))
-        is_new = known and is_heading and "article" in cells and headword != known.headword
-        is_toggled = known and "quoted" in cells and truth_of(cells["quoted"]) != (row.key in quoted)
-        doubted += [row] * bool(is_new or is_toggled or (is_quote and example not in sentences))
-        unedited = ("quoted", *("dialect_example", "standard_example") * is_quote, *("headword",) * is_heading)
-        bare.append(row._replace(cells=tuple(cells.items()), unedited=unedited))
-    if doubted:
+    rows = list(map((export := _PlainExport(found, rows, before)).marked, rows))
+    if doubted := list(dict.fromkeys(export.doubted)):
         warn(
             f"{path} does not tell what was exported, so the headword or example in {len(doubted):,} rows may be no "
             f"edit, and is not taken ({named(doubted)}). Edit these in the .xlsx file itself."
         )
-    return bare
+    return rows
 
 
 def with_held(
