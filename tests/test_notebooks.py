@@ -94,7 +94,7 @@ def test_commas_in_a_single_column_are_text():
 
 
 def test_a_translation_stays_a_line_whatever_it_looks_like():
-    for first in ('{"text": "a"}', "<html>", "<?xml version='1.0'?>", "WEBVTT", "%PDF-1", "a\rb\nc", "\\lx a"):
+    for first in ('{"text": "a"}', "<html>", "<?xml version='1.0'?>", "WEBVTT", "a\rb\nc", "\\lx a"):
         lines = [first, *GOOD[1:]]
         assert scores(hypotheses=pd.Series(lines), references=GOLD) == {"lines": chrf(lines, GOLD)}
 

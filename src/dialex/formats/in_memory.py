@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
 from dialex.errors import InputError
+from dialex.formats.reading import PlainLines
 from dialex.formats.tables import header_name
 
 File: TypeAlias = str | os.PathLike[str] | Iterable[Any]
@@ -35,9 +36,13 @@ class _Saved(type(Path())):  # type: ignore[misc]
         return str(self.name)
 
 
-def _saved(name: str, text: str) -> Path:
+class _SavedLines(_Saved, PlainLines):
+    pass
+
+
+def _saved(name: str, text: str, kind: type[_Saved] = _Saved) -> Path:
     content = text.encode(errors="replace")
-    path: Path = _Saved(_scratch().name, hashlib.sha256(content).hexdigest()[:8], name)
+    path: Path = kind(_scratch().name, hashlib.sha256(content).hexdigest()[:8], name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
@@ -139,7 +144,7 @@ def as_json_lines(value: File, columns: Sequence[str]) -> Path:
 
 def _saved_lines(lines: Iterable[str], name: str = "lines") -> Path:
     stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "-", name).encode()[:_LONGEST_NAME].decode(errors="ignore").strip(". ")
-    return _saved(f"{stem or 'lines'}.txt", "".join(line.replace("\n", " ") + "\n" for line in lines))
+    return _saved(f"{stem or 'lines'}.txt", "".join(line.replace("\n", " ") + "\n" for line in lines), _SavedLines)
 
 
 def as_lines(value: Any, name: str = "lines") -> Path:

@@ -23,6 +23,10 @@ _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,99}encoding=["']([\w-]+)""")
 _SET = re.compile(rb"^(?:\xef\xbb\xbf)?SET\s+(?:microsoft-)?([\w-]+)", re.MULTILINE)
 
 
+class PlainLines:
+    """Marks the path of lines that were given one by one. They are in no format, whatever the first looks like."""
+
+
 class UnevenFilesError(InputError):
     """Two parallel files of unequal length."""
 
@@ -152,6 +156,8 @@ def raw_lines(path: Path) -> list[str]:
 def read_as(path: Path, *formats: Format) -> tuple[Format | None, list[str]]:
     """The lines, and which of `formats` they are in, if they are no plain text or table. Any other is refused."""
     lines = raw_lines(path)
+    if isinstance(path, PlainLines):
+        return None, lines
     if (found := text_format(lines, unpacked_name(path).suffix)) and found not in formats:
         raise found.refusal(path)
     return found, lines
