@@ -65,15 +65,19 @@ def test_a_lemma_keeps_its_id_when_it_gets_a_part_of_speech_and_another_form():
     assert before < keys(ids())
 
 
-def test_the_pages_lead_on_from_articles_that_an_alignment_has_joined_to_others():
+def test_pages_and_exports_lead_on_from_articles_that_an_alignment_has_joined_to_others():
     houses()
     aligned_anew(entry("Hüser", "Häuser", pos="NOUN"))
     gone = now("article")["Hüser"], now("standard_article")["Hüser"]
+    before = ids()
     for _ in range(2):
         aligned_anew(entry("Hüser", "Häuser", lemma="Haus", pos="NOUN"))
     both = BothWays((workspace := dialex.Workspace("als-de")).entries())
     leads = {address: both.articles[[*OTHER][side]][n].headword for address, side, n in addresses(workspace, both)}
     assert ([leads[old] for old in gone], gone[0] in now("article").values()) == (["Huus", "Haus"], False)
+    assert [ids()[by][old] for by, old in zip(OTHER, gone, strict=True)] == ["Huus", "Haus"]
+    (guid,) = exported("lift")("//entry[lexical-unit//text='Huus']/field[@type='merged-guids']//text/text()")
+    assert before["guid"][guid] == "Hüser"
 
 
 def test_a_damaged_table_of_ids_is_named(cli):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dialex.lexicon.articles.ids import PREFIXES, stored_places
+from dialex.lexicon.articles.ids import heirs
 from dialex.lexicon.articles.senses import OTHER, BothWays
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import PUBLISHED_IDS
@@ -16,11 +16,7 @@ def _published(workspace: Workspace) -> Iterator[tuple[str, str]]:
 
 def addresses(workspace: Workspace, both: BothWays) -> list[tuple[str, int, int]]:
     """Each with its article's side and position. The id of a merged article leads to where its entries went."""
-    places, found = stored_places(workspace), dict[str, tuple[int, int]]()
-    for entry in (entry for entry in both.homes["dialect"] if entry.key in places):
-        for old in (*places[entry.key].formerly.split(), places[entry.key].word):
-            side = int(old.startswith(PREFIXES[1]))
-            found.setdefault(old, (side, both.homes["standard" if side else "dialect"][entry]))
-    found |= {a.id: (side, n) for side, by in enumerate(OTHER) for n, a in enumerate(both.articles[by])}
+    found = {a.id: (side, n) for side, by in enumerate(OTHER) for n, a in enumerate(both.articles[by])}
+    found |= {old: found[heir] for old, heir in heirs(workspace).items() if heir in found}
     found |= {page: found[own] for page, own in _published(workspace) if own in found}
     return [(address, *place) for address, place in found.items()]

@@ -2,8 +2,8 @@
 
 import uuid
 
-from dialex.lexicon.articles.grouping import Article
-from dialex.lexicon.articles.ids import GUIDS, PUBLISHED_COLUMNS
+from dialex.grouping import grouped
+from dialex.lexicon.articles.ids import GUIDS, PUBLISHED_COLUMNS, heirs
 from dialex.lexicon.articles.senses import Sense
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import PUBLISHED_IDS
@@ -17,13 +17,18 @@ class Ids:
         exists, column = workspace.file(PUBLISHED_IDS).exists(), PUBLISHED_COLUMNS.index(format)
         rows = workspace.table(PUBLISHED_IDS).columns(PUBLISHED_COLUMNS) if exists else ()
         self._published, self.tags = {row[0]: row[column] for row in rows if row[column]}, tags_of(workspace)
+        self._joined = grouped(sorted(found := heirs(workspace)), found.__getitem__)
 
-    def of(self, article: Article, sense: Sense | None = None) -> str:
-        own = f"{article.id}.{sense.counterpart.id}" if sense else article.id
+    def of(self, article: str, sense: Sense | None = None) -> str:
+        own = f"{article}.{sense.counterpart.id}" if sense else article
         return self._published.get(own, own)
 
-    def guid(self, article: Article, sense: Sense | None = None) -> str:
+    def guid(self, article: str, sense: Sense | None = None) -> str:
         """A published id ends with its own."""
-        if (known := self.of(article, sense)).partition(".")[0] != article.id:
+        if (known := self.of(article, sense)).partition(".")[0] != article:
             return known[-_GUID_LENGTH:]
         return str(uuid.uuid5(GUIDS, "\t".join([*self.tags.values(), known])))
+
+    def joined(self, article: str) -> list[str]:
+        """The articles that are now part of it."""
+        return self._joined[article]

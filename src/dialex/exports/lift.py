@@ -28,6 +28,7 @@ _FIELDS = {
     "count": "How often the texts link the two words",
     "varieties": "Those links by variety",
     "checked": "Whether a person has checked the pair",
+    "merged-guids": "Entries of earlier editions that are now part of this one",
 }
 _WITH_EVIDENCE = {
     "count": "How often the sources link the two words, list them, or have the dialect word in untranslated text",
@@ -103,12 +104,16 @@ def _morph_type(parent: Element, word: str) -> None:
 
 def _entry(root: Element, article: Article, senses: list[Sense], selection: Selection, ids: Ids) -> None:
     # The ids last, so that importing a new edition updates the entries and does not double them.
-    entry = child(root, "entry", id=ids.of(article), guid=ids.guid(article), order=str(article.homograph or "") or None)
+    entry = child(
+        root, "entry", id=ids.of(article.id), guid=ids.guid(article.id), order=str(article.homograph or "") or None
+    )
     tags, head = ids.tags, word_key(article.headword)
     _text(child(entry, "lexical-unit"), tags["dialect"], article.headword)
     _morph_type(entry, article.headword)
     if article.lacks_citation_form:
         _text(child(entry, "note"), "en", NO_CITATION_FORM)
+    if joined := ids.joined(article.id):
+        _text(child(entry, "field", type="merged-guids"), "en", " ".join(map(ids.guid, joined)))
     for key, own in grouped((one for sense in senses for one in sense.entries), lambda one: one.key[0]).items():
         if key != head:
             _morph_type(variant := _text(child(entry, "variant"), tags["dialect"], own[0].dialect), key)
@@ -116,7 +121,7 @@ def _entry(root: Element, article: Article, senses: list[Sense], selection: Sele
     for order, sense in enumerate(senses):
         lemma, element = (
             sense.counterpart.headword,
-            child(entry, "sense", id=ids.guid(article, sense), order=str(order)),
+            child(entry, "sense", id=ids.guid(article.id, sense), order=str(order)),
         )
         _details(element, sense, tags)
         child(child(element, "gloss", lang=tags["standard"]), "text", lemma)

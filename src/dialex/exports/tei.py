@@ -144,7 +144,7 @@ def _sense(element: Element, article: Article, sense: Sense, selection: Selectio
 
 def _entry(body: Element, article: Article, senses: list[Sense], selection: Selection, by: By, ids: Ids) -> None:
     entry = child(
-        body, "entry", xml_id=ids.of(article), xml_lang=getattr(selection.workspace, by).tag, type="mainEntry"
+        body, "entry", xml_id=ids.of(article.id), xml_lang=getattr(selection.workspace, by).tag, type="mainEntry"
     )
     if article.homograph:
         entry.attrib |= {"type": "homonymicEntry", "n": str(article.homograph)}
@@ -161,8 +161,10 @@ def _entry(body: Element, article: Article, senses: list[Sense], selection: Sele
             _grammar(inflected, label=label)
     if article.lacks_citation_form:
         child(entry, "note", NO_CITATION_FORM, type="citationForm", xml_lang="en")
+    for old in ids.joined(article.id):  # So that a pointer to it still leads here.
+        child(entry, "note", xml_id=ids.of(old), type="mergedEntry")
     for sense in senses:
-        _sense(child(entry, "sense", xml_id=ids.of(article, sense)), article, sense, selection, by)
+        _sense(child(entry, "sense", xml_id=ids.of(article.id, sense)), article, sense, selection, by)
 
 
 def tei(path: Path, selection: Selection, by: By) -> Output:

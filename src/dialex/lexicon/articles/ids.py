@@ -54,6 +54,18 @@ def stored_places(workspace: Workspace) -> Places:
     return places
 
 
+def heirs(workspace: Workspace) -> dict[str, str]:
+    """For the id of each article that has joined another, the id of that one."""
+    entries, places = [*workspace.entries(), *workspace.same_entries()], stored_places(workspace)
+    found, present = dict[str, str](), {own for entry in entries for own in (entry.article, entry.standard_article)}
+    for entry in entries:
+        place = places.get(entry.key, Place("", ""))
+        for old in (*place.formerly.split(), place.word):
+            if old and old not in present:
+                found.setdefault(old, entry.standard_article if old.startswith(PREFIXES[1]) else entry.article)
+    return found
+
+
 def places_table(places: Places) -> Writer:
     return tsv(_COLUMNS, (key + place for key, place in sorted(places.items())))
 
