@@ -39,6 +39,8 @@ class Trickle(io.BytesIO):
         *((GERMAN, name) for name in ("cp1252", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
         *((BELARUSIAN, name) for name in ("cp1251", "iso8859-5", "utf-16", "utf-16-le")),
         *((SILESIAN * 3, name) for name in ("cp1250", "iso8859-2")),
+        ("такая;гэтакая\nвся;уся\nребята;хлопцы\nкнига;кніга\n", "cp1251"),
+        ("kajś;gdzieś\nzdrzódło;źródło\nbóńdź;bądź\nszkoły;szkoły\n", "cp1250"),
         (GERMAN * 9, "mac-roman"),
         (ARABIC, "cp1256"),
         (CHINESE, "gb18030"),

@@ -2,7 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+
+import regex
 
 from dialex.errors import InputError, warn
 
@@ -12,7 +15,11 @@ _USUAL = "cp1252"
 _LEAD, _USUAL_LEAD, _LEAST_LEAD, _CHANCE = 4.0, 0.1, 1.1, 0.03
 _RARE, _FEW = ("mac-cyrillic", "mac-iceland", "mac-turkish", "hp-roman8"), 10  # In fewer bytes they win by chance.
 _CONTROL = re.compile("[\x80-\x9f]")
+# What a wrong encoding makes of letters: a capital inside a word, or a sign that touches one.
+_SIGN = r"[[\p{S}§¶†‡‰]--[\p{ASCII}´°®©™]]"
+_ODD = regex.compile(rf"(?V1)\p{{Ll}}[\p{{Lu}}--\p{{ASCII}}]|{_SIGN}\p{{L}}|\p{{L}}{_SIGN}")
 _MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+_JUDGED = 200_000  # Characters.
 _SHOWN = 30  # Characters of a line, on each side of the one in question.
 
 
@@ -33,20 +40,25 @@ def _is_partly_utf8(data: bytes, is_given: bool) -> bool:
     return not is_given and any(line.decode(errors="ignore").encode() == line for line in lines)
 
 
-def _detected(data: bytes) -> tuple[str, bool]:
-    """The likeliest encoding, and whether it leads all that read the bytes otherwise."""
+def _readings(data: bytes, evidence: int) -> Iterator[tuple[str, str, float]]:
+    """Each with its encoding and chardet's confidence, the likeliest first."""
     import chardet
 
     telling = data if b"\0" in data else b"".join(line for line in data.splitlines(True) if not line.isascii())
-    evidence, readings = max(len(data) - len(data.decode("ascii", "ignore")), 1), list[tuple[str, str, float]]()
     without = _RARE if evidence < _FEW else None
     for found in chardet.detect_all(telling, ignore_threshold=True, compat_names=False, exclude_encodings=without):
         with suppress(UnicodeError):
-            if (name := found["encoding"]) and len(readings) < 2 and not _CONTROL.search(text := data.decode(name)):
-                readings += [(text, codecs.lookup(name).name, found["confidence"])] * all(
-                    text != r[0] for r in readings
-                )
-    (text, best, confidence), (_, _, rival) = [*readings, ("", "", 0.0), ("", "", 0.0)][:2]
+            if (name := found["encoding"]) and not _CONTROL.search(text := data.decode(name)):
+                yield text, codecs.lookup(name).name, found["confidence"]
+
+
+def _detected(data: bytes) -> tuple[str, bool]:
+    """The likeliest encoding, and whether it leads all that read the bytes otherwise and no more oddly."""
+    evidence = max(len(data) - len(data.decode("ascii", "ignore")), 1)
+    text, best, confidence = next(readings := _readings(data, evidence), ("", "", 0.0))
+    is_odd = _ODD.search(text, 0, _JUDGED)
+    others = ((other, chance) for other, _, chance in readings if other != text)
+    rival = next((chance for other, chance in others if is_odd or not _ODD.search(other, 0, _JUDGED)), 0.0)
     if text == data.decode(_USUAL, "replace"):
         return _USUAL, confidence > rival * (1 + _USUAL_LEAD / evidence)
     return best, is_wide(data) or confidence > max(rival, _CHANCE) * (_LEAST_LEAD + _LEAD / evidence)
