@@ -22,15 +22,18 @@ _CHANGES_SHOWN = 20
 def align(
     call: Call,
     bitext: Annotated[
-        list[Path] | None, flag("--bitext PAIRS", "Your own table, `a ||| b` lines or CODET folder; repeatable.")
+        list[Path] | None, flag("--bitext PAIRS", "Your own table, TMX, `a ||| b` lines or CODET folder; repeatable.")
     ] = None,
     standard: Annotated[
         Path | None, flag("--standard FILE", "Makes --bitext plain dialect lines, and these their twins.")
     ] = None,
     dialect_text: Annotated[
-        list[Path] | None, flag("--dialect-text FILE", "Text with no translation: lines or a table; repeatable.")
+        list[Path] | None,
+        flag("--dialect-text FILE", "Text with no translation: lines, subtitles or a table; repeatable."),
     ] = None,
-    dictionary: Annotated[list[Path] | None, flag("--dictionary FILE", "Your own word list; repeatable.")] = None,
+    dictionary: Annotated[
+        list[Path] | None, flag("--dictionary FILE", "Your own word list, also Toolbox or LIFT; repeatable.")
+    ] = None,
     add: Annotated[bool, flag("--add", "Keep the workspace's sources, and add or update these.", SOURCE)] = False,
     name: Annotated[list[str] | None, flag("--name NAME", "One for each. Default: the file's.", SOURCE)] = None,
     licence: Annotated[list[str] | None, flag("--licence --license", "One for each, or for all.", SOURCE)] = None,

@@ -31,7 +31,7 @@ def mining_flags(
     pages: Annotated[Path | None, flag("--pages FILE", "Read linked plain texts from JSON lines.")] = None,
     texts: Annotated[
         tuple[Path, Path] | None,
-        flag("--texts DIALECT STANDARD", "Two files, a sentence a line, in any order. If parallel, see align."),
+        flag("--texts DIALECT STANDARD", "Two texts, with sentences in any order. If parallel, see align."),
     ] = None,
     ordered: Annotated[
         bool, flag("--ordered", "The two --texts translate each other in order, as a book does.")

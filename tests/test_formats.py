@@ -163,6 +163,7 @@ FOREIGN = [
     ("gettext", '# mine\nmsgid "Wald"\nmsgstr "Woid"\n'),
     ("Toolbox", "\\ref 1\n\\tx De Kiach is oid.\n\\ft Die Kirche ist alt.\n"),
     ("SubStation", "[Script Info]\nTitle: a, b\n"),
+    ("SubViewer", "0:00:01.000,0:00:03.000\nJo, freili.\n"),
     ("RTF", "{\\rtf1\\ansi a, b}"),
     ("PDF", b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"),
     (r"\.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0"),
@@ -218,6 +219,8 @@ def test_a_format_in_the_wrong_place_is_sent_to_the_right_one(cli, text, remedy)
     "text",
     [
         "<unk> is oid.\n<i>Jo</i>\n",
+        "<s> Jo </s>\n<s> Na </s>\n<s> Mei </s>\n",
+        '{"translation": "Yes."}\nNo.\nWell.\n',
         "[Musik] Servus\n{lacht} Jo\n",
         "1\nDes is a Haus und/oder a Stodl.\nDa Bua is do.\n",
         "1\tDe Kiach\tDie Kirche\n2\tDa Woid\tDer Wald\n",

@@ -99,10 +99,12 @@ def test_too_many_optional_letters_are_refused():
         "# Bairisch - my list\nWoid - Wald\nKiach - Kirche\n",
         "# dialect,standard\nWoid,Wald\nKiach,Kirche\n",
         '"# my list, new";\n#;dialect;standard\n1;Woid;Wald\n2;Kiach;Kirche\n',
+        "Woid1\tWald\nKiach²\tKirche\n",
+        "Woid {m} :: Wald {m}\nKiach {f} :: Kirche {f}\n",
         "#words\nWoid Wald\nKiach Kirche\n",
     ],
 )
-def test_a_heading_is_no_pair(text):
+def test_a_list_with_headings_or_with_no_header(text):
     assert pairs(text) == [("Woid", "Wald"), ("Kiach", "Kirche")]
 
 
@@ -188,6 +190,16 @@ def test_lift_goes_by_the_languages_that_are_asked_for():
         pairs(LIFT, ("bar", "fr"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["\\lx a\n" + "\\va b\n\\sn\n" * 5000, "<lift><entry>" + "<variant/><sense/>" * 5000 + "</entry></lift>"],
+    ids=["Toolbox", "LIFT"],
+)
+def test_an_oversized_entry_is_refused(text):
+    with pytest.raises(InputError, match="line 1: an entry has over 10,000"):
+        pairs(text)
+
+
 WORDS = st.text("abdeilmnosäßжш'", min_size=2, max_size=8).filter(lambda word: word[0] != "'")
 ROWS = st.lists(st.tuples(WORDS, st.lists(WORDS, min_size=1, max_size=3).map(" ".join)), min_size=1, max_size=5)
 
@@ -238,6 +250,11 @@ def test_compare_reads_a_list_as_align_does():
         ("# my list\nHaus\t12\n", {"Haus": 12}),
         ("word\tcount\nHaus\t12\nKind\t1.200\n", {"Haus": 12, "Kind": 1200}),
         ("My words;;\nNr;Häufigkeit;Wort;Wortart\n1;12;Haus;Nomen\n", {"Haus": 12}),
+        ("count,word\n1.2E+03,Haus\n3,Kind\n2,Tür\n1205,Total\n", {"Haus": 1200, "Kind": 3, "Tür": 2}),
+        ("word count\nHaus 12\n", {"Haus": 12}),
+        ("\\lx Wald\n\\ps n\n", {"Wald": 1}),
+        ("\\lx Kirche\n\\ge church\n\\lx Wald\n\\ge forest\n", {"Kirche": 1, "Wald": 1}),
+        (f"<lift><entry><lexical-unit>{form('de', 'Wald')}</lexical-unit></entry></lift>", {"Wald": 1}),
         ("  12 Haus\n   3 Kind\n", {"Haus": 12, "Kind": 3}),
         ("Kirche {f}\nMilch (f., kalt)\nBank¹\nTür(e)\n", dict.fromkeys(["Kirche", "Milch", "Bank", "Tür", "Türe"], 1)),
         ("standard,dialect\nWald,Woid\nKirche {f},Kiach\n", {"Wald": 1, "Kirche": 1}),

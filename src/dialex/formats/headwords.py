@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import regex
 
+from dialex.errors import InputError
 from dialex.text.normal import one_line, script_of
 
 MOST_IN_A_CELL = 100
+_MOST_IN_AN_ENTRY = 10_000
 
 _GENDERS = {
     "m": "m masc mask masculine maskulin м муж",
@@ -49,6 +51,13 @@ class Numbering(NamedTuple):
     """As in Arabizi's `ma3` or Jyutping's `sik6`."""
     counted: frozenset[str] = frozenset()
     """Words that stand with several numbers after a space, as `Bank 1` and `Bank 2` do."""
+
+
+def check_entry(forms: int, senses: int, line: int, path: object) -> None:
+    if forms * max(senses, 1) > _MOST_IN_AN_ENTRY:
+        raise InputError(
+            f"{path}, line {line}: an entry has over {_MOST_IN_AN_ENTRY:,} pairs of a form and a sense. Split it."
+        )
 
 
 def numbering_of(cells: Sequence[str], others: Sequence[str] = ()) -> Numbering:

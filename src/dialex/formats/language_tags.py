@@ -45,7 +45,8 @@ def _is_usual(tag: str) -> bool:
     """As de-DE is, and de-CH is not."""
     if not langcodes.tag_is_valid(tag) or "-x-" in tag:
         return False
-    return langcodes.Language.get(tag).maximize() == langcodes.Language.get(tag.partition("-")[0]).maximize()
+    own, usual = (str(langcodes.Language.get(one).maximize()) for one in (tag, tag.partition("-")[0]))
+    return own == usual
 
 
 def _matching(tags: Sequence[str], code: str) -> str | None:
@@ -82,7 +83,7 @@ def sides_among(tags: Sequence[str], codes: tuple[str, str] | None, path: object
     if codes and codes[1] != UNKNOWN:
         return _as_named(tags, codes, path)
     if len(by_code := {_code(tag) or tag: tag for tag in reversed(tags)}) > 1:
-        tags = [tag for tag in tags if tag in by_code.values()]
+        tags = [tag for tag in tags if by_code[_code(tag) or tag] == tag]
     pairs = [(tags[0], tag) for tag in tags[1:]] if is_ordered else list(permutations(tags[:50], 2))
     either = dict.fromkeys([*pairs, *(pair[::-1] for pair in pairs)])
     known = [pair for pair in either if all(map(_code, pair)) and is_standard_of(_code(pair[1]), _code(pair[0]))]

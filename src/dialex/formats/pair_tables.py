@@ -28,7 +28,7 @@ from dialex.text.languages import UNKNOWN, is_standard_of, language
 from dialex.text.normal import one_line
 
 _BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
-_BETWEEN_SIDES = tuple(map(re.compile, (r" = |(?<=\w)=(?=\w)", r" [-–—] ", r": ")))
+_BETWEEN_SIDES = tuple(map(re.compile, (r" :: ", r" = |(?<=\w)=(?=\w)", r" [-–—] ", r": ")))
 SIDES = {"dialect": 0, "dialekt": 0, "mundart": 0, "standard": 1, "standardsprache": 1, "hochsprache": 1}
 _OTHER_HEADINGS = frozenset(
     {"source", "target", "src", "tgt", "trg", "word", "wort", "translation", "übersetzung", "lemma", "text", "sentence"}
@@ -213,12 +213,17 @@ def _bar_table(lines: list[str], path: Path) -> PairTable:
 def text_columns(rows: Sequence[Row]) -> list[int]:
     """Columns that are mostly words. Row numbers, scores and ids such as `s17` are not."""
 
-    def is_text(cell: str) -> bool:
-        return any(map(str.isalpha, cell)) and (" " in cell or not any(map(str.isdigit, cell)))
+    def is_text(cell: str, has_stems: bool) -> bool:
+        letters, digits = sum(map(str.isalpha, cell[:200])), sum(map(str.isdigit, cell[:200]))
+        is_word = has_stems and digits < 3 <= letters  # As `Woid1` and `3andi` are, where ids differ only in digits.
+        return any(map(str.isalpha, cell)) and (" " in cell or not digits or is_word)
 
-    sample = rows[:1000]
-    columns = range(max((len(row.cells) for row in sample), default=0))
-    return [c for c in columns if sum(is_text(row.cell(c)) for row in sample) >= max(1, len(sample) / 2)]
+    sample, found = rows[:1000], list[int]()
+    for column in range(max((len(row.cells) for row in sample), default=0)):
+        cells = [row.cell(column) for row in sample]
+        has_stems = 2 * len({re.sub(r"\d", "", cell) for cell in cells}) > len(cells)
+        found += [column] * (sum(is_text(cell, has_stems) for cell in cells) >= max(1, len(sample) / 2))
+    return found
 
 
 def holds_labels(rows: Sequence[Row], column: int) -> bool:

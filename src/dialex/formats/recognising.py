@@ -24,6 +24,7 @@ _AS_LIST, _AS_TEXT = (
     "Give it as --dictionary or --vocabulary, or to `compare`.",
     "Give it as --dialect-text or --texts.",
 )
+_AS_SRT = "Convert it to SRT."
 _BY_TIER = "In ELAN, export it as tab-delimited text with a separate column for each tier."
 
 XLSX = Format("an Excel workbook", "Save it as UTF-8, since plain text is needed.")
@@ -76,7 +77,7 @@ _ROOTS = {
     "basic-transcription": Format("an EXMARaLDA transcription"),
     "mediawiki": Format("a MediaWiki dump", "Give its folder to `mine --dumps`."),
     "workbook": Format("an Excel 2003 XML spreadsheet", _AS_TABLE),
-    "tt": Format("a file of TTML subtitles", "Convert it to SRT."),
+    "tt": Format("a file of TTML subtitles", _AS_SRT),
     **dict.fromkeys(("tei", "tei.2", "teicorpus"), Format("a TEI document")),
     **dict.fromkeys(("tbx", "martif"), Format("a TBX term base", _AS_TABLE)),
     **dict.fromkeys(("html", "head", "body", "meta", "table"), _HTML),
@@ -84,12 +85,15 @@ _ROOTS = {
 _BLOCK = re.compile(r"\s*</?(?:p|div|h[1-6]|[uod]l|li|d[td]|t[rdh]|section|article)[\s>]", re.I)
 _CUE_TIME = r"\d+:\d\d:\d\d[,.]\d+ *--> *\d"
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_JSON = re.compile(rf"[\[\s]*+\{{\s*{_STRING}\s*:|\[[\[\s]*+{_STRING}\s*[,\]]|(?:\[\s*){{4}}")
 _STARTS = {
     r"WEBVTT(?!\S)": WEBVTT,
     rf"(?:.*\n+){{0,3}}? *{_CUE_TIME}": SRT,
-    r"\[Script Info\]": Format("a file of SubStation subtitles (.ass)", "Convert it to SRT."),
+    r"\[Script Info\]": Format("a file of SubStation subtitles (.ass)", _AS_SRT),
     r'File type = "ooTextFile': Format("a Praat TextGrid"),
-    rf"[\[\s]*+\{{\s*{_STRING}\s*:|\[[\[\s]*+{_STRING}\s*[,\]]|(?:\[\s*){{4}}": JSON,
+    r"\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+\n|\{\d+\}\{\d+\}": Format(
+        "a file of SubViewer or MicroDVD subtitles", _AS_SRT
+    ),
     r'(?:#.*\n+)*+(?:msgctxt .*\n)?msgid "': Format("a gettext catalogue (.po)", "Convert it to TMX, or to a table."),
     r"@UTF8\s|@Begin\s": Format("a CHAT transcript"),
     r"(?:%.*\n+)*+\\documentclass": Format("a LaTeX document"),
@@ -99,7 +103,7 @@ _STARTS = {
 
 _LINES, _CHARACTERS = 200, 2**16
 _MARKER = re.compile(r"\\(\w+)(?:\s|$)")
-_FLAGGED = re.compile(r"[^\s/]+/[^\s/]+(?:\s+\w\w:.*)?")
+_FLAGGED = re.compile(r"[^\s/;,]+/(?:[^\s/;,]+|[\d,]+)(?:\s+\w\w:.*)?")
 _TOKEN_ID = re.compile(r"\d+(?:[-.]\d+)?")
 _TREEBANK_COMMENT = re.compile(r"# ?(?:sent_id|text|newdoc|global\.columns)\b[^=:]{0,9}[=:]")
 _CLOCK, _SECONDS = re.compile(r"\d+:\d\d:\d\d(?:[.,:]\d+)?"), re.compile(r"\d+(?:[.,]\d+)?")
@@ -123,7 +127,7 @@ def _markup(start: str, filled: Sequence[str]) -> Format | None:
         return known
     if 2 * sum(bool(_BLOCK.match(line)) for line in filled) > len(filled):
         return _HTML
-    is_whole = len(filled) > 2 and all(line[0] == "<" and line[-1] == ">" for line in filled[:3])
+    is_whole = len(filled) > 2 and filled[0].count("<") == 1 and all(line[0] + line[-1] == "<>" for line in filled[:2])
     return Format("XML") if root["doctype"] or start.startswith("<?xml") or (is_whole and "</" in start) else None
 
 
@@ -139,11 +143,16 @@ def _with_markers(filled: Sequence[str]) -> Format | None:
 
 
 def _is_hunspell(filled: Sequence[str], suffix: str) -> bool:
-    if not re.fullmatch(r"\d+(?:\s+#.*)?", filled[0]):
-        return False
-    entries = [line for line in filled[1:] if not line.startswith(("#", "/"))]
+    """Any two of its three signs: the count in the first line, flags, and the suffix."""
+    entries = [line for line in filled if not line.startswith(("#", "/"))]
     flagged = sum(bool(_FLAGGED.fullmatch(line)) for line in entries)
-    return suffix == ".dic" or flagged > sum(" " in line and not _FLAGGED.fullmatch(line) for line in entries)
+    has_flags = flagged >= max(1, sum(" " in line and not _FLAGGED.fullmatch(line) for line in entries))
+    return bool(re.fullmatch(r"\d+(?:\s+#.*)?", filled[0])) + has_flags + (suffix == ".dic") >= 2
+
+
+def _is_json(start: str, filled: Sequence[str]) -> bool:
+    """A chat model's translations may have one such line."""
+    return bool(_JSON.match(start)) and 2 * sum(line[0] in '{}[]"-0123456789' for line in filled) > len(filled)
 
 
 def _is_token(cells: Sequence[str], is_announced: bool) -> bool:
@@ -186,6 +195,8 @@ def text_format(lines: Sequence[str], suffix: str = "") -> Format | None:
     found = next((found for pattern, found in _STARTS.items() if re.match(pattern, start)), None)
     if found := _markup(start, filled) or found or _with_markers(filled):
         return found
+    if _is_json(start, filled):
+        return JSON
     if _is_hunspell(filled, suffix.lower()):
         return HUNSPELL
     for mark in (mark for mark in "\t;," if mark in start):

@@ -38,7 +38,7 @@ def read_tmx(lines: Sequence[str], codes: tuple[str, str] | None, path: object) 
             texts.setdefault(tag, []).append((text, _property(variant, "x-page")))
         tags.update(texts.keys())
         units.append((line, texts, _property(unit, "x-variety")))
-    sides, rows = sides_among(list(tags), codes, path), []
+    sides, rows = sides_among(list(tags), codes, path), list[Row]()
     for line, texts, variety in units:
         own, others = (sides.among(texts, tag) or [("", "")] for tag in sides[:2])
         wordings = [*((one, others[0]) for one in own), *((own[0], other) for other in others[1:])]

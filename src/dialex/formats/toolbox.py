@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from dialex.errors import InputError, warn
+from dialex.errors import warn
+from dialex.formats.headwords import check_entry
 from dialex.formats.tables import Row, Tagged
 from dialex.text.languages import language
 from dialex.text.normal import one_line
@@ -69,14 +70,14 @@ def read_toolbox(lines: Sequence[str], codes: tuple[str, str] | None, path: obje
     used = {marker for entry in entries for sense in entry.senses for marker in sense}
     endings = [f"_{tag}", tag, *("enr" if tag == "en" else "ner"), "l"] if tag else [*"nerl"]
     markers = [f"g{end}" for end in endings] + [f"d{end}" for end in endings]
-    if not (found := [marker for marker in dict.fromkeys(markers) if marker in used]):
-        raise InputError(f"{path} is a Toolbox dictionary with no glosses. Give the standard words as \\ge or \\gn.")
+    found = [marker for marker in dict.fromkeys(markers) if marker in used] or ["ge"]
     gloss, *others = [marker for marker in found if marker[0] == found[0][0]]
     if others:
         gloss, *others = sorted([gloss, *others], key=lambda marker: -_known(entries, marker, codes))
         warn(f"In {path}, \\{gloss} is taken for the standard, and \\{others[0]} is not used.")
     definition, rows = f"d{gloss[1:]}", []
     for entry in entries:
+        check_entry(len(entry.forms), len(entry.senses), entry.line, path)
         for sense in [sense for sense in entry.senses if gloss in sense or definition in sense] or entry.senses[:1]:
             glosses = "; ".join(sense.get(gloss, ())).replace("_", " ")
             defined = "; ".join(sense.get(definition, ()))

@@ -105,21 +105,26 @@ def _width(lines: Sequence[str]) -> int | None:
     return width if signs > _OFTEN * (len(full) + 1) and _MOST_LINES * (inner + final) >= len(lines) else None
 
 
+def _is_page_number(lines: Sequence[str], number: int) -> bool:
+    """It stands apart, or at a form feed."""
+    if len(lines[number]) > _WIDEST or not _PAGE_NUMBER.fullmatch(lines[number].strip()):
+        return False
+    around = lines[max(number - 1, 0) : number + 2]
+    return sum(bool(line.strip()) for line in around) == 1 or any("\f" in line for line in around)
+
+
 def unwrapped(lines: Sequence[str]) -> list[str] | None:
     """The paragraphs, without page numbers. None if the lines are not wrapped prose."""
-    texts = [text for text in map(one_line, lines) if not _PAGE_NUMBER.fullmatch(text) or not text]
-    filled = [(number, text) for number, text in enumerate(texts) if text]
-    step = max(len(filled) // _SAMPLE, 1)
-    sample = [text for start in range(0, len(filled), 100 * step) for _, text in filled[start : start + 100]]
+    filled = [
+        (number, line) for number, line in enumerate(lines) if line.strip() and not _is_page_number(lines, number)
+    ]
+    step = 100 * max(len(filled) // _SAMPLE, 1)
+    sample = [one_line(line) for start in range(0, len(filled), step) for _, line in filled[start : start + 100]]
     if not filled or not (width := _width(sample)):
         return None
-    numbers = [n for n, line in enumerate(lines) if one_line(line)]
     paragraphs, last = list[list[str]](), -1
-    for place, number in enumerate(numbers):
-        text, before = one_line(lines[number]), paragraphs[-1][-1] if paragraphs else ""
-        is_alone = numbers[place - 1 : place] != [number - 1] or numbers[place + 1 : place + 2] != [number + 1]
-        if _PAGE_NUMBER.fullmatch(text) and (is_alone or "\f" in lines[number] + lines[number + 1]):
-            continue
+    for number, line in filled:
+        text, before = one_line(line), paragraphs[-1][-1] if paragraphs else ""
         is_open, is_next = bool(before) and not ends_sentence(before), number == last + 1
         is_full = bool(before) and _is_full(before, text, width) and not _ITEM.match(text)
         if (is_full and (is_next or is_open)) or (is_open and text[0].islower()):
@@ -127,5 +132,5 @@ def unwrapped(lines: Sequence[str]) -> list[str] | None:
         else:
             paragraphs.append([text])
         last = number
-    spellings = spellings_in([text for _, text in filled])
+    spellings = spellings_in([text for paragraph in paragraphs for text in paragraph])
     return [joined(paragraph, spellings) for paragraph in paragraphs]
