@@ -130,7 +130,7 @@ def as_table(value: File, columns: Sequence[str] = PAIRS) -> Path:
 
 def saved_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Path:
     # With one column there is no tab to tell the reader that commas are text.
-    quoting = csv.QUOTE_ALL if len(header) == 1 else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_ALL if len(header) == 1 else csv.QUOTE_MINIMAL
     csv.writer(text := io.StringIO(), "excel-tab", lineterminator="\n", quoting=quoting).writerows([header, *rows])
     return _saved("table.tsv", text.getvalue())
 

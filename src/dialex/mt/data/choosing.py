@@ -8,7 +8,16 @@ from typing import Any, get_args
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import check_types, listed, plain
-from dialex.formats.in_memory import File, as_line_files, as_lines, as_paths, as_paths_beside, as_table, is_table
+from dialex.formats.in_memory import (
+    File,
+    as_line_files,
+    as_lines,
+    as_paths,
+    as_paths_beside,
+    as_table,
+    check_order,
+    is_table,
+)
 from dialex.formats.layouts import references_alone
 from dialex.formats.segments import Dataset, Segment, Variety, clean
 from dialex.mt.data.datasets import limited, only, read_dataset, table_with, with_references, with_regions
@@ -79,6 +88,7 @@ class Choice:
             raise InputError("--examples is a number of training pairs to show, and goes with --glossary.")
 
     def _as_files(self) -> dict[str, Any]:
+        check_order({f"`{name}`": getattr(self, name) for name in ("data", "standard", "reference", "references")})
         references = [*([] if self.reference is None else [as_lines(self.reference)]), *as_line_files(self.references)]
         standard = None if self.standard is None else as_lines(self.standard)
         files: dict[str, Any] = {"vocabulary": as_paths(self.vocabulary, None), "reference": None}
