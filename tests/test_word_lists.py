@@ -87,9 +87,10 @@ def test_digits_that_are_letters_or_tones_stay(rows):
     assert pairs("dialect\tstandard\n" + "".join(f"{a}\t{b}\n" for a, b in rows), None) == rows
 
 
-def test_too_many_optional_letters_are_refused():
+@pytest.mark.parametrize("cell", ["a(b)" * 500, "a (b) " * 100_000], ids=["spellings", "characters"])
+def test_an_oversized_cell_is_refused(cell):
     with pytest.raises(InputError, match="line 2: a cell has over 100 words"):
-        pairs("dialect\tstandard\n" + "a(b)" * 5000 + "\tx\n")
+        pairs("dialect\tstandard\n" + cell + "\tx\n")
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ _DECIMAL = re.compile(r"\d{1,14}(?:[.,]\d+)?(?:[eE]\+?0?\d)?")
 _WORD_HEADINGS = frozenset({"word", "words", "wort", "wörter", "form", "token", "type", "lemma", "headword"})
 _COUNT_HEADINGS = frozenset({"count", "n", "freq", "frequency", "anzahl", "häufigkeit", "frequenz"})
 _TOTALS = frozenset({"total", "sum", "summe", "gesamt"})
-_NOT_THE_WORD = re.compile(r"(?<!\\)/.*|\t.*| +\w\w:.*| #.*")  # Hunspell's flags and morphology.
+_NOT_THE_WORD = re.compile(r"(?<!\\)/.*|\t.*| \w\w:.*| #.*")  # Hunspell's flags and morphology.
 _NUMBERED = re.compile(r" *(?:(\d+) +)?(.*?\S)(?: +(\d[\d.,'’\xa0\u202f]*))? *")
 _LONGEST_ENTRY = 300  # Characters.
 _RUNNING_TEXT = 3  # Words a line, from which on a file is no list.
@@ -71,7 +71,9 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 def _words(cells: Sequence[tuple[str, int]], others: Sequence[str] = ()) -> Iterator[Line]:
     numbering = numbering_of([text for text, _ in cells], others)
-    return (Line(word, uses) for text, uses in cells for word in words_of_cell(text, numbering))
+    for text, uses in cells:
+        found = [text] if len(text) > _LONGEST_ENTRY else words_of_cell(text, numbering)
+        yield from (Line(word, uses) for word in found)
 
 
 def _headed(rows: Sequence[Row], start: int, path: Path) -> Iterator[Line]:

@@ -26,6 +26,7 @@ _HEADINGS = {
 }
 _DETAILS = {heading: detail for detail, headings in _HEADINGS.items() for heading in headings}
 DETAIL_HEADINGS = frozenset(_DETAILS)
+_LONGEST_CELL = 10_000
 _COMMENT = re.compile(r'[ "]*(?:#+(?: |$)|#[^\t;,|]*[\t;,]*$|//)')
 
 
@@ -72,10 +73,16 @@ def listed_rows(
     own, others = ([pair[side] for pair in cells] for side in (0, 1))
     numberings = numbering_of(own, others), numbering_of(others, own)
     is_meaning = header_name(table.header[table.columns[1]]) in MEANINGS
-    rows = [labelled_words(*pair, standard, is_meaning, numberings) for pair in cells]
-    for line, (sides, _) in zip(table.lines, rows, strict=True):
-        if max(map(len, sides)) > MOST_IN_A_CELL:
-            raise InputError(f"{path}, line {line}: a cell has over {MOST_IN_A_CELL} words. Put them in several rows.")
+    rows = []
+    for line, pair in zip(table.lines, cells, strict=True):
+        is_short = max(map(len, pair)) <= _LONGEST_CELL
+        row = labelled_words(*pair, standard, is_meaning, numberings) if is_short else None
+        if not row or max(map(len, row[0])) > MOST_IN_A_CELL:
+            raise InputError(
+                f"{path}, line {line}: a cell has over {MOST_IN_A_CELL} words, or over {_LONGEST_CELL:,} characters. "
+                "Put them in several rows."
+            )
+        rows.append(row)
     has_genders = tells_gender(label for _, labels in rows for side in labels for label in side)
     # The standard's gender is that of another word, so its labels stay notes.
     return [
