@@ -17,7 +17,7 @@ from dialex.errors import InputError
 T = TypeVar("T")
 
 _LIBRARIES = (
-    *("anyascii", "babel", "icu4py", "mwparserfromhell", "numba", "numpy", "opencc", "py3langid", "rapidfuzz"),
+    *("anyascii", "babel", "pyicu_wheels", "mwparserfromhell", "numba", "numpy", "opencc", "py3langid", "rapidfuzz"),
     *("regex", "HanTa", "pymorphy3", "sacremoses", "scipy", "simplemma", "somajo", "transformers", "wordfreq"),
 )
 

@@ -5,20 +5,15 @@ from itertools import groupby
 from math import ceil
 
 from dialex.lexicon.articles.grouping import Article
-from dialex.text.normal import fold
+from dialex.text.collation import Collation
 
 _MOST_LETTERS = 60
 
 
-def _initial(article: Article) -> str:
-    first = fold(article.headword)[:1]
-    return first.upper() if first.isalpha() else "#"
-
-
-def alphabet(articles: Sequence[Article]) -> list[tuple[str, int, int]]:
-    """Each letter, with the positions at which its articles begin and end. Chinese gets ranges of characters."""
+def alphabet(articles: Sequence[Article], collation: Collation) -> list[tuple[str, int, int]]:
+    """Each letter, with the positions at which its articles begin and end. Too many are joined into ranges."""
     letters, start = list[tuple[str, int, int]](), 0
-    for letter, run in groupby(map(_initial, articles)):
+    for letter, run in groupby(collation.letter(article.headword) for article in articles):
         # Signs sort before the letters or after them, and an address needs one name for each run.
         while any(letter == earlier for earlier, _, _ in letters[-_MOST_LETTERS:]):
             letter += "′"

@@ -34,7 +34,7 @@ const Gloss = (() => {
   }
 
   async function of(text) {
-    const tokens = (await Promise.all(Spelling.form(text).split(" ").map(tokensOf))).flat(), found = [];
+    const tokens = (await Promise.all(Spelling.amongCyrillic(Spelling.form(text)).split(" ").map(tokensOf))).flat(), found = [];
     const lean = (await Promise.all(tokens.filter(hasLetters).map(usageOf))).reduce((sum, usage) => sum + usage.lean, 0);
     const side = lean >= 0 ? "dialect" : "standard";
     while (tokens.length) {

@@ -3,7 +3,7 @@ const Places = (() => {
   const COLOURS = 6, MOST_REGIONS = 30;
   const add = (counts, key, count) => counts.set(key, (counts.get(key) ?? 0) + count);
   const commonestFirst = (counts) => [...counts].sort((a, b) => b[1] - a[1]).map(([key]) => key);
-  const alphabetical = (names) => [...names].sort((a, b) => a.localeCompare(b, WORDS.code));
+  const alphabetical = (names) => [...names].sort((a, b) => FACTS.placesInOrder.indexOf(a) - FACTS.placesInOrder.indexOf(b));
 
   // For each variety (level 0) or region (level 1), the counts of its spellings.
   function tally(uses, level) {

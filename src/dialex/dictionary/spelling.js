@@ -1,4 +1,4 @@
-// A word's normal forms, as text/normal.py has them. spelling.py supplies the characters.
+// A word's normal forms, as text/normal.py and text/letters.py have them. spelling.py supplies the characters.
 const Spelling = (() => {
   const rules = FACTS.spelling;
   const escaped = (text) => [...text].map((sign) => `\\u{${sign.codePointAt(0).toString(16)}}`).join("");
@@ -7,11 +7,33 @@ const Spelling = (() => {
   const folded = new Map(Object.entries(rules.folded));
   const single = (text) => text.replace(/(.)\1+/gu, "$1");
 
+  const [GLYPHS, STRAY] = [rules.glyphs, rules.stray].map((pattern) => new RegExp(pattern, "gu"));
+  const KEY_RULES = rules.keyRules.map(([pattern, replacement]) => [new RegExp(pattern, "gu"), replacement]);
+
+  function twin(letter, old, fresh) {
+    const [base, ...accents] = old.includes(letter) ? letter : letter.normalize("NFD");
+    return old.includes(base) ? fresh[old.indexOf(base)] + accents.join("") : "";
+  }
+
+  const UNMIXERS = Object.entries(rules.twins).map(([script, [latin, other]]) => {
+    const mixed = new RegExp(rules.mixed.replaceAll("OTHER", script), "u");
+    const ways = [["Latin", latin, other], [script, other, latin]].map(([from, ...twins]) => [new RegExp(`(?![${rules.borrowed}])\\p{Script=${from}}`, "gu"), twins]);
+    return (word) => {
+      if (!mixed.test(word)) return word;
+      const strays = ([stray]) => word.match(stray) ?? [];
+      const [way] = ways.filter((way) => strays(way).every((letter) => twin(letter, ...way[1]))).sort((a, b) => strays(a).length - strays(b).length);
+      return way ? word.replace(way[0], (letter) => twin(letter, ...way[1])).normalize("NFC") : word;
+    };
+  });
+  const inOneScript = (text) => UNMIXERS.reduce((text, unmixed) => text.replace(/[\p{L}\p{M}]+/gu, unmixed), text);
+  const amongCyrillic = (text) => text.replace(STRAY, (word) => [...word].map((letter) => twin(letter, ...rules.twins.Cyrillic)).join(""));
+
   const form = (text) =>
-    text.split(/[\s\0\x1c-\x1f\x85]+/).filter(Boolean).join(" ")
+    inOneScript(text.split(/[\s\0\x1c-\x1f\x85]+/).filter(Boolean).join(" ")
+      .replace(GLYPHS, (glyph) => glyph.normalize("NFKC"))
       .replace(UNWRITTEN, "").normalize("NFC").replace(UNWRITTEN, "")
-      .replace(APOSTROPHES, "'");
-  const key = (text) => form(text).replaceAll("İ", "i").toLowerCase();
+      .replace(APOSTROPHES, "'"));
+  const key = (text) => KEY_RULES.reduce((key, rule) => key.replace(...rule), form(text).replaceAll("İ", "i").toLowerCase());
 
   const fold = (key) => [...key].map((letter) => folded.get(letter) ?? letter).join("").normalize("NFKD").replace(ACCENTS, "");
   const outline = (key) => single(fold(key)), isPlain = (key) => fold(key) === key.replaceAll("'", "");
@@ -24,5 +46,5 @@ const Spelling = (() => {
   const pattern = (key) =>
     new RegExp(`^${[...key.replace(/\*+/g, "*")].map((sign) => (sign === "*" ? ".*" : sign === "?" ? "." : escaped(sign))).join("")}$`, "u");
 
-  return { form, key, outline, isPlain, asMeant: respelling(rules.habits), asRead: respelling(rules.sameSounds), pattern };
+  return { form, amongCyrillic, key, outline, isPlain, asMeant: respelling(rules.habits), asRead: respelling(rules.sameSounds), pattern };
 })();

@@ -7,7 +7,8 @@ from typing import Any
 import regex
 
 from dialex.lexicon.querying import glossing, near
-from dialex.text.normal import fold, letter_script, word_key
+from dialex.text.letters import BORROWED, GLYPHS, KEY_RULES, MIXED, STRAY, TWINS
+from dialex.text.normal import fold, letter_script, word_form, word_key
 from dialex.text.sounds import LONGEST_CHANGE
 from dialex.workspace.folder import Workspace
 
@@ -24,7 +25,7 @@ def _ignored() -> tuple[str, str, str]:
     signs = _characters(r"[\p{M}\p{Cc}\p{Cf}\p{Lm}\p{Sk}\p{Pi}\p{Pf}']")
     return (
         "".join(sign for sign in signs if not word_key.__wrapped__(sign)),
-        "".join(sign for sign in signs if word_key.__wrapped__(sign) == "'"),
+        "".join(sign for sign in signs if word_form(sign) == "'"),
         "".join(sign for sign in signs if not fold(sign)),
     )
 
@@ -39,6 +40,12 @@ def _folded_letters(letters: set[str]) -> dict[str, str]:
 
 def spelling_rules(outlines: Iterable[str], workspace: Workspace, sounds: dict[str, float]) -> dict[str, Any]:
     return dict(zip(("unwritten", "apostrophes", "accents"), _ignored(), strict=True)) | {
+        "glyphs": GLYPHS,
+        "twins": TWINS,
+        "mixed": MIXED,
+        "borrowed": BORROWED,
+        "stray": STRAY,
+        "keyRules": KEY_RULES,
         "folded": _folded_letters(set("".join(outlines))),
         "habits": near.typing_habits(workspace),
         "sameSounds": near.same_sounds(workspace),

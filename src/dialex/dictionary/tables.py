@@ -1,6 +1,7 @@
 """The dictionary as tables, cut into pages that store.js reads one at a time."""
 
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from dialex.dictionary.addresses import addresses
@@ -10,7 +11,7 @@ from dialex.dictionary.spelling import glossing_rules, spelling_rules
 from dialex.dictionary.word_list import keyed_rows, usage_rows, word_rows
 from dialex.errors import DialexError, warn
 from dialex.lexicon.articles.details import details_of
-from dialex.lexicon.articles.grouping import Article, By
+from dialex.lexicon.articles.grouping import Article, By, collation_in
 from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
 from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.lexicon.querying.forms import forms_of
@@ -71,7 +72,7 @@ class Tables:
 
     def __init__(self, selection: Selection, words: dict[str, Any], shapes: Sequence[Mapping[str, Any]] = ()) -> None:
         self._selection, self._workspace = selection, selection.workspace
-        self.both, self._lexicon = BothWays(selection.in_articles), set(selection.entries)
+        self.both, self._lexicon = BothWays(selection.in_articles, selection.workspace), set(selection.entries)
         # In the order of the standard articles, so that one article's entries share a page.
         self.numbers = {
             entry: number
@@ -158,6 +159,8 @@ class Tables:
         """What a page must know before it reads any table."""
         words = self.rows["words"]
         outlines = (bare or key for key, *_, bare in words)
+        places = [(name, self._selection.places.around(name)) for name in self._varieties]
+        regions = (region for region, *_ in self.rows["shapes"])
         return {
             "tables": {
                 name: {"size": size, "fields": fields.split(), "count": len(self.rows.get(name, ()))}
@@ -170,5 +173,6 @@ class Tables:
             "kinds": KINDS,
             "evidence": EVIDENCE,
             "glossing": glossing_rules(),
-            "places": [(name, self._selection.places.around(name)) for name in self._varieties],
+            "places": places,
+            "placesInOrder": list(collation_in(self._workspace, "standard").ranks(chain(*places, regions))),
         }

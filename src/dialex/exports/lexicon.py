@@ -7,7 +7,7 @@ from dialex.errors import warn
 from dialex.exports.output import Output, attribution_beside, lines
 from dialex.formats.spreadsheets import Tab, as_workbook
 from dialex.lexicon.articles.details import NO_CITATION_FORM, SAME_AS_STANDARD
-from dialex.lexicon.articles.grouping import Article, By, articles
+from dialex.lexicon.articles.grouping import Article, By, articles, collation_in
 from dialex.lexicon.articles.senses import BothWays
 from dialex.lexicon.editing.sheets import HELD_COLUMNS, held_cells
 from dialex.lexicon.querying.filtering import Selection, is_checked
@@ -33,7 +33,7 @@ def _in_order(made: list[Article]) -> list[Entry]:
 
 def muse(path: Path, selection: Selection) -> Output:
     """Two words a line, so an underscore joins the parts of a multiword side."""
-    entries = _in_order(articles(selection.entries))
+    entries = _in_order(articles(selection.entries, "standard", collation_in(selection.workspace, "standard")))
     content = lines(" ".join(side.replace(" ", "_") for side in (entry.dialect, entry.standard)) for entry in entries)
     notes = selection.notes
     if inferred := sum(entry.evidence == INFERRED for entry in entries):
@@ -48,7 +48,7 @@ def muse(path: Path, selection: Selection) -> Output:
 
 def _rows(selection: Selection, by: By) -> Iterator[dict[str, object]]:
     """An entry a row. By dialect word an article's rows stand together, and else they go by kind."""
-    both, rows = BothWays(selection.in_articles), list[tuple[Entry, bool]]()
+    both, rows = BothWays(selection.in_articles, selection.workspace), list[tuple[Entry, bool]]()
     for sense in (sense for article in both.articles[by] for sense in both.senses(article, by)):
         quoting = sense.quoting(selection.examples)
         rows += ((entry, entry in quoting) for entry in sense.entries)

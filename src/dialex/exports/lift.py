@@ -135,7 +135,7 @@ def lift(path: Path, selection: Selection) -> Output:
     """An entry for each dialect word, which is what FieldWorks calls the vernacular, with a reversal for each sense."""
     root = Element("lift", version="0.13", producer=f"dialex {__version__}")
     _header(root, selection)
-    both, ids = BothWays(selection.in_articles), Ids(selection.workspace, "lift")
+    both, ids = BothWays(selection.in_articles, selection.workspace), Ids(selection.workspace, "lift")
     for article in both.articles["dialect"]:
         _entry(root, article, both.senses(article, "dialect"), selection, ids)
     return Output({path: xml(root)}, len(selection.entries), selection.dropped)

@@ -19,7 +19,7 @@ from dialex.errors import InputError, warn
 from dialex.exports.output import Output
 from dialex.formats.html import render
 from dialex.formats.writing import as_text, checksum
-from dialex.lexicon.articles.grouping import Article, By
+from dialex.lexicon.articles.grouping import Article, By, collation_in
 from dialex.lexicon.articles.senses import OTHER
 from dialex.lexicon.querying.filtering import Selection, is_checked
 from dialex.lexicon.selecting import kind_rank
@@ -125,7 +125,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
         "wording": words | {"method": method(words, selection.evidence)},
         "sides": sides(workspace, selection.entries, words),
         "first": by,
-        "letters": {side: alphabet(tables.both.articles[side]) for side in OTHER},
+        "letters": {side: alphabet(tables.both.articles[side], collation_in(workspace, side)) for side in OTHER},
         "featured": _featured(tables.both.articles["dialect"]),
         "map": drawn and {"level": int(drawn["level"] == "region"), "width": drawn["width"], "height": drawn["height"]},
     }

@@ -85,7 +85,7 @@ def _keys(article: Article, by: By) -> Iterator[str]:
 
 def _records(selection: Selection, by: By) -> Iterator[tuple[list[str], str]]:
     """Many programs show only one record for a key. So a word has one, with all its articles, its own first."""
-    both, homes = BothWays(selection.in_articles), defaultdict[str, list[int]](list)
+    both, homes = BothWays(selection.in_articles, selection.workspace), defaultdict[str, list[int]](list)
     articles = both.articles[by]
     texts = [_article(article, both.senses(article, by), selection.examples, by) for article in articles]
     for position, article in enumerate(articles):

@@ -172,7 +172,7 @@ def tei(path: Path, selection: Selection, by: By) -> Output:
     _header(root, selection, by)
     body, both, ids = (
         child(child(root, "text"), "body"),
-        BothWays(selection.in_articles),
+        BothWays(selection.in_articles, selection.workspace),
         Ids(selection.workspace, "tei"),
     )
     for article in both.articles[by]:

@@ -25,6 +25,6 @@ class Said(NamedTuple):
     """What people said of word pairs."""
 
     verdicts: Mapping[str, bool]
-    """By `item_id`."""
+    """For `verdict_on`."""
     held: Mapping[Key, Key]
     """The entries that were judged or corrected, by the linked pairs that they keep, so that what was said holds."""

@@ -40,7 +40,7 @@ from dialex.workspace.names import (
 )
 from dialex.workspace.records import Entry, Pair, by_linked_key, pair_table
 from dialex.workspace.unpaired import unpaired_in
-from dialex.workspace.verdicts import latest, settled, stored_answers
+from dialex.workspace.verdicts import latest, settled_words, stored_answers
 
 _Links = list[tuple[int, int]]
 _UNNAMED = "The languages are unknown, so there are no lemmas. Name them as in --languages bar de."
@@ -64,7 +64,7 @@ def _said_in(workspace: Workspace) -> Said:
     keys = judged | {correction.key for correction in stored_corrections(workspace)}
     earlier = workspace.entries(PROPOSED) if keys and workspace.file(PROPOSED).exists() else []
     held = {key: key for key in keys} | by_linked_key(entry for entry in earlier if entry.key in keys)
-    return Said(settled(workspace, "words"), held)
+    return Said(settled_words(workspace), held)
 
 
 def _tagged(learning: Learning, text: Sequence[Row], standard: Language, tagger: str, passes: Passes) -> Learning:

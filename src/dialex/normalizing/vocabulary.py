@@ -87,8 +87,8 @@ def general_for(code: str) -> Vocabulary:
             case = earlier % CASES | (CAPITAL if form[0].isupper() else SMALL)
             is_telling = not earlier or form[0].islower()
             cases[word] = case + CASES * (_inflection(word, lemma) if is_telling else earlier // CASES)
-            guess = _OF_ITS_LEMMA * common.get(lemma, 0) + _ONLY_IN_DICTIONARY
-            shares[word] = common.get(word.casefold(), min(guess, 1e-7))
+            guess = _OF_ITS_LEMMA * common.get(lemma, common.get(word_key(listed_forms[form]), 0)) + _ONLY_IN_DICTIONARY
+            shares[word] = common.get(word) or common.get(word.casefold(), min(guess, 1e-7))
             folded.add(word.casefold())
         return vocabulary_of({w: share for w, share in shares.items() if w and (w in cases or w not in folded)}, cases)
 

@@ -1,10 +1,9 @@
 // The lexicon's table. The address holds its state, so that Back, a reload and a copied link all show the same.
 (() => {
   const GLIMPSE = 20, PAGE = 100, FILTERS = { q: "search", kind: "kind", evidence: "evidence", trait: "trait", quartile: "quartile", sound: "sound" };
-  const lemmaOf = (entry) => entry.lemma || entry.standard, collator = new Intl.Collator();
-  const byWord = (word) => (a, b) => collator.compare(word(a), word(b));
+  const byWord = (column) => (a, b) => FACTS.ranks[column][a.id] - FACTS.ranks[column][b.id];
   const ORDERS = {
-    lemma: byWord(lemmaOf), standard: byWord((entry) => entry.standard), dialect: byWord((entry) => entry.dialect),
+    lemma: byWord("lemma"), standard: byWord("standard"), dialect: byWord("dialect"),
     kind: (a, b) => a.kind - b.kind, score: (a, b) => b.score - a.score, count: (a, b) => b.count - a.count,
   };
   const TRAITS = {

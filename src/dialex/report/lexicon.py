@@ -1,14 +1,25 @@
 """The report's analysis and its searchable lexicon, which has the dictionary's tables, search and articles."""
 
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from dialex.dictionary.tables import Tables
 from dialex.dictionary.wording import sides, wording
+from dialex.lexicon.articles.grouping import collation_in
 from dialex.lexicon.entries.analysis import analyse, correspondences
 from dialex.lexicon.entries.describing import quartile_bounds, with_quartiles
 from dialex.lexicon.querying.filtering import Filters, select
 from dialex.lexicon.selecting import Wanted, kind_counts
 from dialex.workspace.folder import Workspace
+from dialex.workspace.records import Entry
+
+
+def _ranks(entries: Collection[Entry], workspace: Workspace) -> Iterator[tuple[str, list[int]]]:
+    """Each entry's place in the alphabetical order of each column of words."""
+    for column in ("lemma", "standard", "dialect"):
+        words = [getattr(entry, column) or entry.standard for entry in entries]
+        ranks = collation_in(workspace, "dialect" if column == "dialect" else "standard").ranks(words)
+        yield column, [ranks[word] for word in words]
 
 
 def lexicon_sections(workspace: Workspace, quartile_by: str | None, wanted: Wanted) -> dict[str, Any]:
@@ -30,6 +41,8 @@ def lexicon_sections(workspace: Workspace, quartile_by: str | None, wanted: Want
         "evidence": selection.evidence,
         "analysed": sum(entry.has_links for entry in entries),
         "analysis": analyse(entries, by_standard, showing),
-        "facts": tables.facts | {"wording": words, "sides": sides(workspace, entries, words), "map": None},
+        "facts": tables.facts
+        | {"wording": words, "sides": sides(workspace, entries, words), "map": None}
+        | {"ranks": dict(_ranks(tables.numbers, workspace))},
         "pages": tables.pages(),
     }

@@ -27,6 +27,7 @@ class Language:
     ordinal_stop: bool | None
     elision: bool
     whole_words: frozenset[str]
+    own_letters: str
     converter: bool
     same_letters: dict[str, str]
     sound_classes: dict[str, str]
@@ -117,6 +118,7 @@ def language(code: str) -> Language:
         ordinal_stop=inherited.get("ordinal_stop"),
         elision=inherited["elision"],
         whole_words=frozenset(inherited.get("whole_words", "").split()),
+        own_letters=inherited.get("own_letters", ""),
         converter=wanted in facts["general"]["converter"],
         same_letters=inherited.get("same_letters", {}),
         sound_classes={

@@ -10,9 +10,12 @@ from typing import Any
 
 import regex
 
+from dialex.text.letters import by_key_rules, in_one_script, without_glyphs
+
 # Invisible and meaningless in every script. The joiners U+200C and U+200D are not: Persian and Kurdish spell with them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]")
-_MODIFIERS = "\u02b0"  # The Latin letters before them need no normalising.
+# Most words have only letters that need no normalising.
+_is_plain = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ıĴ-ľŁ-ž]+|[Ё-ЌЎ-яё-ќў-џ]+").fullmatch
 _TATWEEL = "\u0640"  # It only stretches an Arabic word.
 # Vowel points, which Arabic, Hebrew and Syriac writers put in or leave out at will.
 _POINTS = regex.compile(r"(?V1)[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]--[\u0300-\u036f\u0653-\u0655]]")
@@ -74,10 +77,10 @@ def plain_apostrophes(text: str) -> str:
 
 
 def word_form(token: str) -> str:
-    """A token as a lexicon spells it: composed, without invisible characters, with one kind of apostrophe."""
-    if token.isalnum() and (token.isascii() or (_TATWEEL not in token and "ʼ" not in token)):
-        return nfc(token)
-    return plain_apostrophes(nfc(visible(token).replace(_TATWEEL, "")))
+    """A token as a lexicon spells it: composed, of plain letters of one script, with one kind of apostrophe."""
+    if _is_plain(token):
+        return token
+    return in_one_script(plain_apostrophes(nfc(without_glyphs(visible(token)).replace(_TATWEEL, ""))))
 
 
 def lower(text: str) -> str:
@@ -88,8 +91,7 @@ def lower(text: str) -> str:
 @lru_cache(maxsize=1 << 19)
 def word_key(token: str) -> str:
     """What makes two tokens the same word."""
-    is_plain = token.isalnum() and (token.isascii() or max(token) < _MODIFIERS)
-    return lower(token) if is_plain else _POINTS.sub("", lower(word_form(token)))
+    return lower(token) if _is_plain(token) else by_key_rules(_POINTS.sub("", lower(word_form(token))))
 
 
 def counts_by_key(counts: Counter[str]) -> Counter[str]:
@@ -115,7 +117,8 @@ def fold(word: str) -> str:
     """Lower case without accents or apostrophes, for comparing spellings."""
     if word.isascii():
         return word.lower().replace("'", "")
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", _simplified(word_form(word).casefold()))).replace("'", "")
+    folded = _simplified(by_key_rules(word_form(word).casefold()))
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", folded)).replace("'", "")
 
 
 def sentence_key(sentence: str) -> str:

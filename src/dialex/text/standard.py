@@ -8,8 +8,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.cache import prepared
+from dialex.text.frequencies import listed_shares, with_sharp_s
 from dialex.text.languages import UNKNOWN, Language
-from dialex.text.normal import in_bulk, nfc, remembered, word_key
+from dialex.text.letters import by_key_rules, keyboard_of
+from dialex.text.normal import in_bulk, nfc, remembered, script_of, word_key
 from dialex.text.packed import Packed
 from dialex.text.similarity import is_vowel
 from dialex.text.tokens import is_word
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 IN_DICTIONARY, LEMMA = 1, 2
 SMALL, CAPITAL = 1, 2
 
-_LISTED_AS = {"sr": "sh", "hr": "sh", "bs": "sh", "tl": "fil"}
+_DICTIONARY_OF = {"sr": "hbs", "hr": "hbs", "bs": "hbs", "sh": "hbs", "fil": "tl"}
 _FUNCTION_WORDS, _MOST_IN_USE = 150, 200_000
 _SHORTEST_FIRST_PART, _SHORTEST_LAST_PART, _LONGEST_WORD = 3, 4, 40
 _EVIDENT = 0.8
@@ -51,7 +53,11 @@ class Standard:
     """Where a library lacks the language, its tables are empty."""
 
     def __init__(self, language: Language) -> None:
-        self.language, self._listed_as = language, _LISTED_AS.get(language.tag, language.tag)
+        self.language, self._code = language, language.tag.partition("-")[0]
+        self._dictionary, self._keyboard = (
+            _DICTIONARY_OF.get(self._code, self._code),
+            keyboard_of((), language.own_letters),
+        )
         self.lemma, self.lemma_keys = remembered(self._lemma), remembered(self._lemma_keys)
         self.is_known, self.has_plural = remembered(self._is_known), remembered(self._has_plural)
 
@@ -61,7 +67,7 @@ class Standard:
             return False
         from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-        return self.language.tag in SUPPORTED_LANGUAGES
+        return self._dictionary in SUPPORTED_LANGUAGES
 
     @cached_property
     def lemmas(self) -> Packed:
@@ -70,11 +76,13 @@ class Standard:
         def unpacked() -> Packed:
             from simplemma.strategies import DefaultDictionaryFactory
 
-            whole = DefaultDictionaryFactory().get_dictionary(self.language.tag)
+            whole = DefaultDictionaryFactory().get_dictionary(self._dictionary)
+            # Croatian has no use for the Cyrillic half of the dictionary that it shares.
+            forms = (form for form in whole if self._code != "hr" or script_of(form[0]) != "CYRILLIC")
             # The Dutch dictionary marks the parts of a lemma, as in `op_richten`.
-            return Packed((form, whole[form] if "_" in form else whole[form].replace("_", "")) for form in whole)
+            return Packed((form, whole[form] if "_" in form else whole[form].replace("_", "")) for form in forms)
 
-        return prepared(f"dictionary-{self.language.tag}", None, unpacked) if self.has_dictionary else Packed(())
+        return prepared(f"dictionary-{self._code}", None, unpacked) if self.has_dictionary else Packed(())
 
     def get_dictionary(self, lang: str) -> Packed:
         """As simplemma asks for it."""
@@ -87,6 +95,10 @@ class Standard:
 
         return Lemmatizer(lemmatization_strategy=DefaultStrategy(dictionary_factory=self))
 
+    def _spelt(self, word: str) -> str:
+        """A word or a key as the dictionary would have it: in the language's own letters, and without stress marks."""
+        return word if word.isascii() else by_key_rules(nfc(word)).translate(self._keyboard)
+
     def _listed(self, word: str) -> str | None:
         found: str | None = self.lemmas.get(word)
         return found or self.lemmas.get(word.lower() if word[:1].isupper() else word.capitalize())
@@ -95,14 +107,19 @@ class Standard:
         """None where the dictionary has nothing to say of the word."""
         if not word or not self.has_dictionary:
             return None
-        if (listed := self._listed(nfc(word))) and word.isalpha():
+        word = self._spelt(word)
+        if (listed := self._listed(word)) and word.isalpha():
             return listed
-        base = self._lemmatizer.lemmatize(word, self.language.tag)
+        base = self._lemmatizer.lemmatize(word, self._dictionary)
         return base if base != word or listed else None
 
     def _lemma_keys(self, key: str) -> frozenset[str]:
         """Of a listed word, with a capital or without."""
-        return frozenset(word_key(base) for form in (key, key.capitalize()) if (base := self.lemmas.get(form)))
+        return frozenset(map(word_key, self._lemmas_of(key)))
+
+    def _lemmas_of(self, key: str) -> Iterator[str]:
+        word = key.translate(self._keyboard) if self._keyboard else key
+        return filter(None, map(self.lemmas.get, (word, word.capitalize())))
 
     def standing(self, key: str) -> int:
         """0, `IN_DICTIONARY` or `LEMMA`. With no dictionary, every word counts as listed."""
@@ -126,8 +143,7 @@ class Standard:
 
     def case(self, key: str) -> int:
         """`SMALL`, `CAPITAL`, their sum or 0, by its lemmas. The dictionary also has words that begin a sentence."""
-        bases = filter(None, map(self.lemmas.get, (key, key.capitalize())))
-        return sum({CAPITAL if base[0].isupper() else SMALL for base in bases})
+        return sum({CAPITAL if base[0].isupper() else SMALL for base in self._lemmas_of(key)})
 
     def cuts(self, word: str) -> Iterator[tuple[str, str]]:
         """The two parts that a compound may have, the longest last part first."""
@@ -144,7 +160,7 @@ class Standard:
 
     def _is_known(self, word: str) -> bool:
         """True for a word of the dictionary, or a compound of such words."""
-        if (base := self.lemma(word)) and (self._listed(nfc(word)) or self._listed(base)):
+        if (base := self.lemma(word)) and (self._listed(self._spelt(word)) or self._listed(base)):
             return True
         return any(self._listed(last) and self.is_known(first) for first, last in self.cuts(word))
 
@@ -176,16 +192,17 @@ class Standard:
         return any(form != base and self._listed(form) == base for form in forms)
 
     def frequencies(self, size: str) -> dict[str, float]:
-        """Shares of running text by case-folded word, the commonest first. `size` is wordfreq's name of a list."""
-        import wordfreq
-
-        is_listed = self._listed_as in wordfreq.available_languages(size)
-        return wordfreq.get_frequency_dict(self._listed_as, size) if is_listed else {}
+        return listed_shares(self._code, size)
 
     @cached_property
     def common(self) -> Mapping[str, float]:
-        """The frequencies down to one in a million."""
-        return prepared(f"frequencies-{self._listed_as}", None, lambda: self.frequencies("small"))
+        """By key, the frequencies down to one in a million."""
+
+        def made() -> dict[str, float]:
+            shares = self.frequencies("small")
+            return shares | {own: shares[word] for word in shares if self._code == "de" for own in with_sharp_s(word)}
+
+        return prepared(f"frequencies-{self._code}", None, made)
 
     @property
     def has_words(self) -> bool:

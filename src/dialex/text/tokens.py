@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from functools import cache
+from itertools import chain, pairwise
 
 import regex
 from anyascii import anyascii
 
 from dialex.text.german import german_tokens, somajo_tokens
 from dialex.text.languages import Language
+from dialex.text.letters import VOWELS, among_cyrillic
 from dialex.text.normal import nfc, remembered, visible, word_key
 
 # Scripts written without spaces between words.
@@ -20,16 +22,34 @@ _LETTER = rf"[[\p{{L}}\p{{M}}\p{{WB=ALetter}}\u200c\u200d]--{_UNSPACED}--\p{{N}}
 _ALPHANUMERIC = rf"[{_LETTER}\p{{N}}]"
 # The marks that those rules allow inside a word, but for stops and colons, which people run words together with.
 _JOINER = r"[\p{WB=MidLetter}'’‘´`\u2010\u2011\---[:︓﹕：]]|(?<=\p{Hebrew})\"(?=\p{Hebrew})"
+LENGTH_MARK = rf"[:꞉](?:(?<=[{VOWELS}]\p{{M}}*.)(?=\p{{Ll}})|(?<=\p{{Lu}}[{VOWELS.upper()}].)(?=\p{{Lu}}++(?!\p{{L}})))"
+"""A colon after a vowel, where the word goes on."""
+_JOINER += f"|{LENGTH_MARK}"
 _WORD = rf"{_LETTER}{_ALPHANUMERIC}*(?:(?:{_JOINER}){_ALPHANUMERIC}+)*"
+# Arabizi writes the sounds that Latin letters lack with the digits from 2 to 9.
+_DIGIT_LETTERS = r"(?:[2-9]['’]?)?(?:[A-Za-zéèàç][2-9]{0,2}+['’-]?(?:(?<=-)[2-9])?){2,40}+(?<![\d-]\d|-)"
+_ARABIZI = regex.compile(rf"{_DIGIT_LETTERS}|(?:[2-9]?[A-Za-z]){{2,40}}([2-9])\1")
+_UNITS = "[kcdm]m|[km]g|[mcdh]l|[kmgt]b|[kmg]?hz|kwh?|kmh|mph|ps|pm|min|se[ck]|std|px|pt"
+_ORDINALS = "s?te[nrms]?|de|ern?|[eè]me|th|[drtmvn]o"
+_NUMBER = regex.compile(rf"(?i)\d(?:{_UNITS}|{_ORDINALS})|2nd|3rd|(?:{_UNITS}|mp|co)\d")
 _RUN = rf"{_UNSPACED}[{_UNSPACED}\p{{M}}]*"
 _WORDS = regex.compile(rf"(?V1)(?<!{_ALPHANUMERIC}){_WORD}|{_RUN}")
-_TOKENS = regex.compile(rf"(?V1){_WORD}|{_RUN}|\p{{N}}+(?:[.,:'’٫٬]\p{{N}}+)*(?:-?{_LETTER}+)*|\S")
+_TOKENS = regex.compile(
+    rf"(?V1){_WORD}|{_RUN}|[2-9]['’]?(?=\p{{Latin}}){_WORD}|\p{{N}}+(?:[.,:'’٫٬]\p{{N}}+)*(?:-?{_LETTER}+)*|\S"
+)
 _LETTERS = rf"[\p{{L}}--\u0640][{_LETTER}\p{{L}}\p{{M}}]*"
-_IS_WORD = regex.compile(rf"(?V1)['’\u0640]*{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*['’]?")
-_ELIDED = regex.compile(r"(?<=^\p{L}{1,7}['’])(?=\p{L})")
+_IS_WORD = regex.compile(rf"(?V1)['’‘´`\u0640]*{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*['’‘´`]?")
+# Between two vowels nothing is elided, and an apostrophe is a glottal stop.
+_ELIDED = regex.compile(rf"(?i)(?<=^\p{{L}}{{1,7}}['’])(?<!(?<!q)[{VOWELS}].)(?=\p{{L}})")
 _MAY_BE_UNSPACED = re.compile("[^\\0-\u0dff\u2000-\u206f]")
 _AROUND_WORDS = '.,;:!?()"«»„“”،؛؟'
-_APOSTROPHES = ("'", "’")
+_APOSTROPHES = frozenset("'’‘´`")
+_CLITIC = regex.compile(r"\p{Ll}{1,2}(?![\p{L}'’])")
+_UP_TO_NEXT_QUOTE = regex.compile(
+    rf"(?:[^'’‘´`]|(?<=\p{{L}}).(?=\p{{L}})|.{_CLITIC.pattern}){{0,2000}}+(?P<closes>(?<=\S)['’‘´`](?!\p{{L}}))?"
+)
+# SoMaJo would cut at these, or find an emoticon. For it they are a letter that no German variety has.
+_UNKNOWN_TO_SOMAJO, _STAND_IN = regex.compile(rf"{LENGTH_MARK}(?<!(?:@|://|mailto)\S{{0,200}})"), "ƍ"
 _is_unspaced = regex.compile(rf"(?V1){_UNSPACED}").match
 
 
@@ -37,9 +57,11 @@ def _cut_into_words(tokens: Iterable[str]) -> Iterator[str]:
     """Runs of Chinese, Japanese, Thai, Lao, Khmer or Burmese are cut by ICU's dictionaries."""
     for token in tokens:
         if token > "\u0e00" and _is_unspaced(token):
-            from icu4py.breakers import WordBreaker
+            import icu
 
-            yield from WordBreaker(token, "root")
+            breaker = icu.BreakIterator.createWordInstance(icu.Locale.getRoot())
+            breaker.setText(text := icu.UnicodeString(token))
+            yield from (str(text[start:end]) for start, end in pairwise([0, *breaker]))
         else:
             yield token
 
@@ -73,17 +95,26 @@ def plain_tokens(text: str) -> list[str]:
 
 def is_word(token: str) -> bool:
     """False for numbers, punctuation, abbreviations with a stop, and mixtures such as `km²`."""
-    return token.isalpha() or _IS_WORD.fullmatch(token) is not None
+    if token.isalpha() or _IS_WORD.fullmatch(token):
+        return True
+    return _ARABIZI.fullmatch(token) is not None and not _NUMBER.fullmatch(token)
+
+
+def _german_tokens(text: str) -> list[str]:
+    if (":" not in text and "꞉" not in text) or _STAND_IN in text or not (marks := _UNKNOWN_TO_SOMAJO.findall(text)):
+        return german_tokens(text)
+    tokens, left = german_tokens(_UNKNOWN_TO_SOMAJO.sub(_STAND_IN, text)), iter(marks)
+    return [re.sub(_STAND_IN, lambda _: next(left), token) for token in tokens]
 
 
 def tokenize(sentence: str, language: Language, standard: Language | None = None, paper: bool = False) -> list[str]:
     """A dialect elides as its `standard` does. Under `paper`, SoMaJo itself reads every German sentence."""
-    text = nfc(visible(sentence))
+    text = among_cyrillic(nfc(visible(sentence)))
     if language.tokenizer == "somajo":
-        tokens = _free_final_stop(list(somajo_tokens(text)) if paper else german_tokens(text), language)
+        tokens = _free_final_stop(list(somajo_tokens(text)) if paper else _german_tokens(text), language)
     else:
         tokens = plain_tokens(text)
-    tokens = _join_elisions(tokens, text)
+    tokens = _with_apostrophes(tokens, text, language)
     eliding = next((side for side in (language, standard) if side and side.elision), None)
     return [part for token in tokens for part in _without_article(token, eliding)] if eliding else tokens
 
@@ -108,9 +139,30 @@ def _free_final_stop(tokens: list[str], language: Language) -> list[str]:
     return tokens
 
 
-def _join_elisions(tokens: list[str], text: str) -> list[str]:
-    """Give `Lieb'` and `'s` their apostrophe back, unless it opens or closes a quotation."""
-    if not any(mark in tokens for mark in _APOSTROPHES):
+@cache
+def _may_have_glottal_stop(language: Language) -> bool:
+    """Unless ICU knows its alphabet, and that has none."""
+    import icu
+
+    if (code := language.tag.partition("-")[0]) not in icu.Locale.getAvailableLocales():
+        return True
+    return any(sign in letter for letter in icu.LocaleData(code).getExemplarSet() for sign in "ʻʼ")
+
+
+def opens_a_word(text: str, start: int, language: Language) -> bool:
+    """For an apostrophe. It may rather open a quotation, which this sentence closes or a later one."""
+    following, is_clitic = text[start + 1 : start + 2], bool(_CLITIC.match(text, pos=start + 1))
+    if not following.isalpha() or (is_clitic and text[start] in "'’"):
+        return is_clitic
+    if (found := _UP_TO_NEXT_QUOTE.match(text, pos=start + 1)) and found["closes"]:
+        return False
+    signs = following.lower() in VOWELS, following.islower(), _may_have_glottal_stop(language)
+    return is_clitic or sum(signs) > 1
+
+
+def _with_apostrophes(tokens: list[str], text: str, language: Language) -> list[str]:
+    """Give `Lieb'`, `'s` and `'ite` their apostrophe or glottal stop back, unless it opens or closes a quotation."""
+    if _APOSTROPHES.isdisjoint(tokens):
         return tokens
     joined: list[str] = []
     position, quoting, prefix = 0, False, ""
@@ -118,14 +170,14 @@ def _join_elisions(tokens: list[str], text: str) -> list[str]:
         start = max(text.find(token, position), position)
         position = start + len(token)
         if token not in _APOSTROPHES:
-            quoting = quoting or token in ("‚", "‘")
+            quoting = quoting or token == "‚"
             joined.append(prefix + token)
             prefix = ""
         elif text[start - 1 : start].isalpha() and not quoting and joined:
             joined[-1] += token
-        elif regex.match(r"\p{Ll}{1,2}(?![\p{L}'’])", text, pos=position):
+        elif opens_a_word(text, start, language):
             prefix = token
         else:
-            quoting = not quoting
+            quoting = not quoting or (text[start - 1 : start].isspace() and text[position : position + 1].isalpha())
             joined.append(token)
     return joined

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
-from dialex.text.normal import digest, nfc, one_line, pair_id, plain_apostrophes, visible
+from dialex.text.normal import digest, nfc, one_line, pair_id, plain_apostrophes, visible, word_key
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import JUDGEMENTS
 from dialex.workspace.storing.logs import read_log
@@ -160,3 +160,19 @@ def min_grade_of(workspace: Workspace | None) -> int:
 
 def settled(workspace: Workspace, kind: Kind) -> dict[str, bool]:
     return decided(verdicts(latest(stored_answers(workspace), kind), min_grade_of(workspace)))
+
+
+def _by_keys(dialect: str, standard: str) -> str:
+    return digest("k", word_key(one_line(dialect)), word_key(one_line(standard)))
+
+
+def settled_words(workspace: Workspace) -> dict[str, bool]:
+    """For `verdict_on`."""
+    answers = latest(stored_answers(workspace), "words")
+    by_keys = [answer._replace(id=_by_keys(answer.dialect, answer.standard)) for answer in answers]
+    return decided(verdicts([*answers, *by_keys], min_grade_of(workspace)))
+
+
+def verdict_on(right: Mapping[str, bool], dialect: str, standard: str) -> bool | None:
+    """On these very spellings, or else on others of the same words: an entry may since have lost its stress mark."""
+    return right.get(item_id("words", dialect, standard), right.get(_by_keys(dialect, standard)))

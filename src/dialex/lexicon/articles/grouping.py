@@ -9,7 +9,8 @@ from dialex.errors import InputError
 from dialex.grouping import grouped
 from dialex.lexicon.articles.details import grammar_of
 from dialex.lexicon.articles.headwords import claim, is_citation_form, standard_word, support
-from dialex.text.normal import fold
+from dialex.text.collation import Collation, collation_of
+from dialex.workspace.folder import Workspace
 from dialex.workspace.records import Entry
 
 By: TypeAlias = Literal["dialect", "standard"]
@@ -43,6 +44,10 @@ def check_side(by: str) -> None:
         raise InputError(f"--by is dialect or standard, not {by!r}.")
 
 
+def collation_in(workspace: Workspace, by: By) -> Collation:
+    return collation_of(*[workspace.dialect] * (by == "dialect"), workspace.standard)
+
+
 def groups_of(entries: Iterable[Entry]) -> list[list[Entry]]:
     """The citation form first, and then the best attested."""
     ranked = sorted(entries, key=lambda entry: (claim(entry), entry.standard))
@@ -62,13 +67,13 @@ def _standard_article(article: str, entries: Sequence[Entry]) -> Article:
     return Article(entries[0].lemma, groups_of(entries), entries[0].lemma, 0, article, *grammar_of(entries))
 
 
-def articles(entries: Iterable[Entry], by: By = "standard") -> list[Article]:
-    """In alphabetical order, accents aside. `entries` have their ids, and may be any part of a lexicon."""
+def articles(entries: Iterable[Entry], by: By = "standard", collation: Collation | None = None) -> list[Article]:
+    """In alphabetical order if there is a `collation`. `entries` have their ids, and may be any part of a lexicon."""
     if by == "dialect":
         made = [_dialect_article(*one) for one in grouped(entries, lambda entry: entry.article).items()]
     else:
         made = [_standard_article(*one) for one in grouped(entries, lambda entry: entry.standard_article).items()]
-    made.sort(key=lambda a: (fold(a.headword), a.headword, -support(a.entries), a.lemma, a.pos))
+    made.sort(key=lambda a: (collation and collation.key(a.headword), a.headword, -support(a.entries), a.lemma, a.pos))
     sharing, seen = Counter(article.headword for article in made), Counter[str]()
     for position, article in enumerate(made):
         if sharing[article.headword] > 1:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
 from dialex.formats.writing import Writer, tsv
-from dialex.text.normal import digest
+from dialex.text.normal import digest, word_key
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import IDS
 from dialex.workspace.records import Key
@@ -50,7 +50,9 @@ def stored_places(workspace: Workspace) -> Places:
             raise WorkspaceError(
                 f"{workspace.path / IDS}, line {line}: the column `word` has no id. Restore the file from a backup."
             )
-        places[dialect, standard] = Place._make(place)
+        # Words that were once two may have one key by now. The one that had it keeps its place.
+        if (key := (word_key(dialect), word_key(standard))) == (dialect, standard) or key not in places:
+            places[key] = Place._make(place)
     return places
 
 

@@ -6,9 +6,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from dialex.grouping import grouped
-from dialex.lexicon.articles.grouping import Article, By, articles
+from dialex.lexicon.articles.grouping import Article, By, articles, collation_in
 from dialex.lexicon.articles.headwords import support
 from dialex.text.examples import example_merit
+from dialex.workspace.folder import Workspace
 from dialex.workspace.records import OWN_EXAMPLE, Entry, Pair
 
 OTHER: dict[By, By] = {"dialect": "standard", "standard": "dialect"}
@@ -45,8 +46,9 @@ class Sense(NamedTuple):
 
 
 class BothWays:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self.articles = {by: articles(entries, by) for by in OTHER}
+    def __init__(self, entries: Sequence[Entry], workspace: Workspace | None = None) -> None:
+        """In the alphabetical order of the workspace's languages, if it is given."""
+        self.articles = {by: articles(entries, by, collation_in(workspace, by) if workspace else None) for by in OTHER}
         self.homes = {
             by: {entry: position for position, article in enumerate(made) for entry in article.entries}
             for by, made in self.articles.items()

@@ -29,4 +29,8 @@ class Splits:
 
 def stored_splits(workspace: Workspace) -> tuple[Splits, Splits]:
     stored = workspace.read_json(SPLITS) if workspace.file(SPLITS).exists() else {}
-    return Splits(stored.get("dialect", {})), Splits(stored.get("standard", {}))
+    dialect, standard = (
+        Splits({word_key(word): parts for word, parts in stored.get(side, {}).items()})
+        for side in ("dialect", "standard")
+    )
+    return dialect, standard

@@ -44,7 +44,7 @@ from dialex.workspace.names import (
 from dialex.workspace.records import EVIDENCE, INFERRED, Entry, Key, Pair, pair_table
 from dialex.workspace.settings import with_threshold
 from dialex.workspace.storing.tables import Table
-from dialex.workspace.verdicts import item_id, settled
+from dialex.workspace.verdicts import settled_words, verdict_on
 
 IDENTICAL = "the same on both sides"
 REASONS = {"": "below the threshold", "rejected": "rejected by a correction", "judged wrong": "judged wrong"}
@@ -55,12 +55,12 @@ def settings_in(stored: Mapping[str, Any]) -> Settings:
 
 
 def _with_verdicts(workspace: Workspace) -> Callable[[Entry], Entry]:
-    right = settled(workspace, "words")
+    right = settled_words(workspace)
 
     def judged(entry: Entry) -> Entry:
         if entry.status or not right:  # The user's corrections overrule the judges.
             return entry
-        verdict = right.get(item_id("words", entry.dialect, entry.standard))
+        verdict = verdict_on(right, entry.dialect, entry.standard)
         return entry._replace(status="" if verdict is None else "judged right" if verdict else "judged wrong")
 
     return judged

@@ -17,7 +17,7 @@ from dialex.lexicon.settings import Said, Settings
 from dialex.text.normal import word_form
 from dialex.text.sounds import Sounds
 from dialex.workspace.records import DECIMALS, Entry, Key
-from dialex.workspace.verdicts import item_id
+from dialex.workspace.verdicts import verdict_on
 
 _SURE = 0.8
 _EXACT_FROM = 1.0  # Log-odds.
@@ -46,7 +46,8 @@ def _written(evidence: Evidence, sides: tuple[Side, Side]) -> list[Key]:
         dialect, standard = ([*map(word_form, words[2 * n : 2 * n + 1 + (" " in key[n])])] for n in (0, 1))
         if key != linked:
             own, model = (side.spellings(word[0]) for side, word in zip(sides, (dialect, standard), strict=True))
-            standard = [in_case_of((model or standard)[0], key[1], (own or model or standard)[0][0].isupper())]
+            has_capital = (own or model or standard)[0][0].isupper()
+            standard = [in_case_of((model or standard)[0], sides[1].spelt(key[1]), has_capital)]
         found.append(natural(sides, dialect, standard))
     return found
 
@@ -120,10 +121,10 @@ class Candidates:
         self.same: list[Entry] = list(compress(entries, ~is_entry))
 
     def _taught(self, written: list[Key], weights: WordWeights, said: Said) -> WordWeights:
-        items = [item_id("words", *pair) for pair in written] if said.verdicts else []
-        judged = [n for n, item in enumerate(items) if item in said.verdicts]
+        verdicts = [verdict_on(said.verdicts, *pair) for pair in written] if said.verdicts else []
+        judged = [n for n, verdict in enumerate(verdicts) if verdict is not None]
         self.judgements_used = len(judged)
         if judged:
             usage = {name: column[judged] for name, column in self.usage.items()}
-            weights = weights.taught(usage, [said.verdicts[items[n]] for n in judged])
+            weights = weights.taught(usage, [bool(verdicts[n]) for n in judged])
         return weights

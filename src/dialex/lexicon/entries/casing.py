@@ -9,6 +9,7 @@ from rapidfuzz.distance import Prefix
 from dialex.lexicon.corpus.columns import Column
 from dialex.lexicon.corpus.text import Text
 from dialex.text.languages import UNKNOWN, Language
+from dialex.text.letters import keyboard_of
 from dialex.text.normal import counts_by_key, lower, word_form, word_key
 from dialex.text.standard import CAPITAL, standard_of
 
@@ -39,6 +40,14 @@ class Side:
 
     def of_text(self, text: Text) -> "Side":
         return Side(self.language, text, self._in_wiki)
+
+    @cached_property
+    def _keyboard(self) -> dict[int, str]:
+        return keyboard_of([*self._text.spellings, *self._in_wiki], self.language.own_letters)
+
+    def spelt(self, key: str) -> str:
+        """In the language's own letters."""
+        return key.translate(self._keyboard)
 
     def attested(self, word: str) -> list[str]:
         """As it stands inside sentences, the commonest first."""

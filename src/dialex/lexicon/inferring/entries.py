@@ -60,7 +60,7 @@ class Inferred:
         written = word_form(token if has_capital else lower(token[0]) + token[1:])
         dialect = next((form for form in inside if form[0].isupper() == has_capital), (inside or [written])[0])
         agreeing = (form for form in there if form[0].isupper() == has_capital)
-        return dialect, next(agreeing, in_case_of("", key, has_capital))
+        return dialect, next(agreeing, in_case_of("", self._sides[1].spelt(key), has_capital))
 
     def _rows(self, held: Container[Key]) -> Column:
         """The best guess for each word that links and lists leave open, and the guesses that people spoke of."""

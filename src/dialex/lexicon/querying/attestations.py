@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from dialex.errors import WorkspaceError
 from dialex.formats.reading import read_lines
 from dialex.lexicon.corpus.splits import stored_splits
+from dialex.text.letters import among_cyrillic, as_cyrillic
 from dialex.text.normal import nfc, visible
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import ALIGNMENTS, TOKENS
@@ -101,8 +102,10 @@ class Attestation(NamedTuple):
 def located(text: str, tokens: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
     """The text with its own spacing, so that it can be quoted, and where each token begins and ends in it."""
     text, end, found = nfc(visible(text)), 0, []
+    alike = str if among_cyrillic(text) == text else as_cyrillic  # Tokens may have lost their Latin strays.
+    searched = alike(text)
     for token in tokens:
-        if (start := text.find(token, end)) < 0:
+        if (start := searched.find(alike(token), end)) < 0:
             starts = accumulate((len(token) + 1 for token in tokens), initial=0)
             return " ".join(tokens), [(start, start + len(token)) for start, token in zip(starts, tokens, strict=False)]
         found.append((start, end := start + len(token)))

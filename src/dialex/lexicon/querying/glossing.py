@@ -9,6 +9,7 @@ from dialex.lexicon.articles.grouping import By
 from dialex.lexicon.querying.index import Index
 from dialex.lexicon.querying.near import Neighbours
 from dialex.lexicon.selecting import reading_order
+from dialex.text.letters import VOWELS, among_cyrillic
 from dialex.text.normal import word_form, word_key
 from dialex.workspace.records import Entry
 
@@ -18,7 +19,7 @@ _UNSPACED = "".join(rf"\p{{Script={name}}}" for name in ("Han", "Hira", "Kana", 
 _LETTER = r"[\p{L}\p{M}\p{N}\p{Cf}]"
 # A browser reads these patterns too.
 PIECE = rf"[{_UNSPACED}]\p{{M}}*|(?:(?![{_UNSPACED}]){_LETTER})+|\S"
-UNKNOWN_WORD = rf"{_LETTER}+(?:['-]{_LETTER}+)*|\S"
+UNKNOWN_WORD = rf"{_LETTER}+(?:(?:['-]|(?<=[{VOWELS}]):(?=\p{{Ll}})){_LETTER}+)*|\S"
 ONLY_A_PATTERN = r"\*|\?[\p{L}\p{N}]|^\?"
 """Any other question mark may be punctuation."""
 
@@ -74,7 +75,7 @@ def _words(tokens: list[str], side: By, index: Index) -> Iterator[tuple[str, str
 
 def gloss(text: str, index: Index, neighbours: Neighbours) -> list[Gloss]:
     """The sentence is taken for the language in whose texts its words are commoner. Only words are glossed."""
-    tokens = [token for chunk in word_form(text).split() for token in _tokens(chunk, index)]
+    tokens = [token for chunk in among_cyrillic(word_form(text)).split() for token in _tokens(chunk, index)]
     lean = sum(index.usage(word_key(token)).lean for token in tokens if any(map(str.isalpha, token)))
     side: By = "dialect" if lean >= 0 else "standard"
 

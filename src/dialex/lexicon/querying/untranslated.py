@@ -34,7 +34,10 @@ def text_words(workspace: Workspace) -> dict[str, TextWord]:
     if not (path := workspace.file(TEXT_WORDS)).exists():
         return {}
     rows = workspace.table(TEXT_WORDS).records(["word", "count", "taken_for"])
-    return {row["word"]: TextWord(int(number_in(row["count"], (path, line))), row["taken_for"]) for line, row in rows}
+    return {
+        word_key(row["word"]): TextWord(int(number_in(row["count"], (path, line))), row["taken_for"])
+        for line, row in rows
+    }
 
 
 def text_examples(workspace: Workspace) -> list[Pair]:

@@ -81,7 +81,7 @@ def _listed(sample: Pairs, standard: Language) -> Floats:
     known = standard_of(standard).common
 
     def share(text: str) -> float:
-        words = [fold(sign) if sign else word_key(word).casefold() for sign, word in _WORDS.findall(text)]
+        words = [fold(sign) if sign else word_key(word) for sign, word in _WORDS.findall(text)]
         return sum(word in known for word in words) / max(len(words), 1)
 
     return np.array([list(map(share, pair)) for pair in sample])

@@ -35,12 +35,13 @@ _OTHER_BEGINNING, _OTHER_ENDING = 0.04, 0.12
 _OTHER_CONTEXT = 0.4  # The search knows only the likeliest letter after each.
 _MOST_TAUGHT, _STEPS = 20_000, 3
 _INNER, _LAST, _DOUBLE = _PLACES = range(3)  # Each has its own row for a letter whose neighbours tell nothing.
+_LENGTH_MARK = re.compile(r"(?<=[^\d\s:])[:ː]")  # A standard has none, so it says little of the word that is meant.
 _FOLDED = re.compile("['\u2e80-\U0010ffff]+")  # Apostrophes go, Han signs are simplified, and Hangul is spelt out.
 _PAIRS_A_PART, _TAUGHT_A_PART, _WORDS_A_PART = 30_000, 4000, 200
 
 
 def _spelt(words: Sequence[str]) -> str:
-    return _FOLDED.sub(lambda found: fold(found[0]), "\n".join(words).casefold())
+    return _FOLDED.sub(lambda found: fold(found[0]), _LENGTH_MARK.sub("", "\n".join(words).casefold()))
 
 
 def _free_part(share: float, longest: int) -> Floats:
