@@ -75,7 +75,7 @@ def _example(entry: Entry, found: Found) -> str:
     licence, title = licence_of(source_of(found.workspace, pair)), pair.dialect_title
     source = pair.source + f" ({licence})" * bool(licence)
     origin = [source, pair.variety, title and f"page {title}", page_url(found.workspace, pair, "dialect")]
-    said = f"{'From' if pair.standard else 'Untranslated, from'} {', '.join(filter(None, origin))}"
+    said = f"{'From' if pair.standard else 'Untranslated, from'} {', '.join(filter(None, origin))}" * any(origin)
     return "◊ " + "\n  ".join(filter(None, [found.marked.get(entry, pair.dialect), pair.standard, said]))
 
 

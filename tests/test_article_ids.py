@@ -178,7 +178,7 @@ def test_stardict_finds_every_spelling_and_keeps_text_text(cli):
     assert [word for word, headword in now("headword").items() if f"<b>{headword}</b>" not in looked_up(word)] == [
         "ä" * 200
     ]
-    assert all(part in looked_up("Hüüser") for part in ("noun, n", "(plural, Häuser)", "zwei Häuser", "[survey]"))
+    assert all(part in looked_up("Hüüser") for part in ("noun, n", "(plural, Häuser)", "Haus ist alt", "[survey]"))
     assert all(lemma in looked_up("Mer") for lemma in ("Meer", "Mär"))
     assert MARKUP in etree.HTML(looked_up("d’Stross")).xpath("//text()")
     assert "survey: This text" in looked_up("00-database-info")

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from contextlib import nullcontext
 from pathlib import Path
+from unicodedata import normalize
 from warnings import catch_warnings
 
 import pandas as pd
@@ -172,6 +173,7 @@ def test_a_new_row_may_say_all_of_its_article():
         ({"Hus": {"standard_example": "Ein Haus"}}, "the translation has no example"),
         ({"Hus": {"article": "Hütte"}}, "also an article's headword"),
         ({"Hus": {"hidden": "perhaps"}}, "`hidden` takes yes"),
+        ({"Hus": {"score": "NaN"}}, "must be a plain number"),
         ({"Hus": {"lemma": None}}, "the lemma is empty"),
         ({"Hus": {"note": "#NAME?"}}, "is damaged"),
     ],
@@ -208,6 +210,12 @@ def test_an_example_that_is_removed_at_a_second_reading_takes_no_other_along():
     with pytest.warns(match="takes back 1"):
         dialex.correct(fill_in("out.xlsx", Huus={"quoted": False}))
     assert examples_of("Huus") == {("Mis Hus!", "")}
+
+
+def test_an_example_goes_with_a_rejected_entry_but_not_with_one_that_an_alignment_lost():
+    typed(*(("example", word, "Haus", f"Mis {word}!") for word in ("Hus", "Huus")), ("reject", "Huus", "Haus"))
+    aligned_anew(gone=["Hus"])
+    assert examples_of("Hüüser") == {("Mis Hus!", "")}
 
 
 def test_a_new_example_loses_the_old_translation_and_one_that_is_cut_keeps_its_source():
@@ -326,6 +334,7 @@ def test_a_plain_table_of_whole_articles_may_choose_a_spelling_and_rewrite_an_ex
     dialex.export("xlsx", "out.xlsx")
     pd.read_excel("out.xlsx", engine="calamine").to_csv("out.tsv", sep="\t", index=False)
     fill_in("out.tsv", Huus={"headword": "Hus", "dialect_example": "Mis Huus", "standard_example": "Mein Haus"})
+    fill_in("out.tsv", Hüüser={"dialect_example": normalize("NFD", PAIRS[1][0]), "count": "1.0"})
     assert [len(dialex.correct("out.tsv").edits) for _ in range(2)] == [2, 0]
     assert (having("headword", "Hus"), examples_of("Huus")) == (HOUSE, {("Mis Huus", "Mein Haus")})
 
@@ -343,9 +352,10 @@ def test_a_hidden_article_is_in_no_output_until_it_is_shown_again(cli, folder):
     assert having("hidden", True) == {"Hütte"}
 
 
-def test_an_editors_words_are_in_the_export_of_one_source():
+def test_an_editors_words_are_in_the_export_of_one_source(cli):
     aligned_anew(Huus={"sources": "survey: 5"})
     typed(("note", "Huus", "Haus", "selten"), ("example", "Huus", "Haus", "Mis Huus!"))
+    assert "Mis Huus!" in (shown := cli("lookup", "Huus").stdout) and "from" not in shown
     dialex.export("lift", "out.lift", sources="survey")
     assert all(text in Path("out.lift").read_text("utf-8") for text in ("selten", "Mis Huus!"))
 

@@ -9,6 +9,8 @@ from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from dialex.dictionary.origins import source_label
+from dialex.dictionary.wording import wording
 from dialex.exports.output import Output, attribution_beside
 from dialex.formats.writing import Writer, writing_to
 from dialex.grouping import grouped
@@ -45,11 +47,23 @@ def _grammar(pos: str, gender: str) -> str:
 
 def _forms(group: Sequence[Entry]) -> str:
     first = group[0]
-    spellings = ", ".join(
-        e.dialect + f" ({SAME_AS_STANDARD})" * e.is_same + "°" * (e.evidence == INFERRED) for e in group
+    spellings = ", ".join(e.dialect + "=" * e.is_same + "°" * (e.evidence == INFERRED) for e in group)
+    meant = ", ".join(
+        filter(None, [first.label, first.standard * (first.standard != first.lemma and not first.is_same)])
     )
-    meant = ", ".join(filter(None, [first.label, first.standard * (first.standard != first.lemma)]))
     return f"{_text(spellings)} {_tagged('i', meant and f'({meant})')}".rstrip()
+
+
+def _as_cited(selection: Selection) -> dict[str, Pair]:
+    """The examples, with their sources and pages named as the pages name them."""
+    words = wording(selection.workspace, "en")
+    labels = {source["name"]: source_label(selection.workspace, source, words) for source in selection.sources}
+
+    def cited(pair: Pair) -> Pair:
+        page = words["page"].format(title=title) if (title := pair.dialect_title).isdecimal() else title
+        return pair._replace(source=labels.get(pair.source, pair.source), dialect_title=page)
+
+    return {key: cited(pair) for key, pair in selection.examples.items()}
 
 
 def _example(pair: Pair) -> str:
@@ -71,6 +85,7 @@ def _article(article: Article, senses: Sequence[Sense], examples: Mapping[str, P
     grammar = _grammar(article.pos or "PROPN" * article.is_name, article.gender * (by == "dialect"))
     headword = _tagged("b", article.headword) + _tagged("sup", str(article.homograph or ""))
     remarks = [NO_CITATION_FORM] * article.lacks_citation_form
+    remarks += [f"= {SAME_AS_STANDARD}"] * any(entry.is_same for entry in article.entries)
     remarks += ["° inferred from untranslated text"] * any(entry.evidence == INFERRED for entry in article.entries)
     numbers = (f"{n}." * (len(senses) > 1) for n in range(1, len(senses) + 1))
     body = "".join(_sense(article, sense, n, examples, grammar) for sense, n in zip(senses, numbers, strict=True))
@@ -86,8 +101,8 @@ def _keys(article: Article, by: By) -> Iterator[str]:
 def _records(selection: Selection, by: By) -> Iterator[tuple[list[str], str]]:
     """Many programs show only one record for a key. So a word has one, with all its articles, its own first."""
     both, homes = BothWays(selection.in_articles, selection.workspace), defaultdict[str, list[int]](list)
-    articles = both.articles[by]
-    texts = [_article(article, both.senses(article, by), selection.examples, by) for article in articles]
+    articles, examples = both.articles[by], _as_cited(selection)
+    texts = [_article(article, both.senses(article, by), examples, by) for article in articles]
     for position, article in enumerate(articles):
         for key in dict.fromkeys(_keys(article, by)):
             homes[key].append(position)

@@ -132,6 +132,8 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
     whole = {entry.key: entry for entry in (with_groups([*lexicon, *readings]) if readings else lexicon)}
     whole |= {key: whole[key]._replace(status="") for key in spared}
     lines, places = after_replacements(lines, stored_places(workspace), successors, whole)
+    wrong = {entry.key for entry in (*rejected, *apart[True]) if entry.status == "rejected"}  # So are their examples.
+    lines = [line for line in lines if not (line.action == "example" and line.replacement and line.key in wrong)]
     edited = edited_articles(whole, lines, places, lambda entries: _in_articles(entries, same, named))
     lexicon = [entry for key, entry in edited.entries.items() if key not in same]
     readings = [entry for key, entry in edited.entries.items() if key in same and not entry.hidden]

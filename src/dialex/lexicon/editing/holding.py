@@ -13,7 +13,7 @@ from dialex.lexicon.editing.corrections import (
 from dialex.lexicon.editing.edited_sheets import reconstructed
 from dialex.lexicon.editing.examples import quotable
 from dialex.lexicon.editing.finishing import finished
-from dialex.lexicon.editing.sheets import Sheet, SheetRow, named, read_sheet, truth_of
+from dialex.lexicon.editing.sheets import Sheet, SheetRow, named, plain, read_sheet, truth_of
 from dialex.workspace.deriving.migration import lexicon_behind
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import PROPOSED, ROW_EDITS, SAME_PROPOSED
@@ -47,11 +47,14 @@ class _PlainExport:
     def __init__(self, found: Workspace, rows: Sequence[SheetRow], before: Mapping[Key, Entry]) -> None:
         in_use, both = {entry.example for entry in before.values()}, BothWays(list(before.values()))
         self._by_id = {key: pair for key, pair in quotable(found).items() if key in in_use or OWN_EXAMPLE not in key}
-        self._sentences, self._spellings = {pair[1:3] for pair in self._by_id.values()}, {row.dialect for row in rows}
+        self._sentences, self._spellings = (
+            {tuple(map(plain, pair[1:3])) for pair in self._by_id.values()},
+            {row.dialect for row in rows},
+        )
         senses = (sense for article in both.articles["dialect"] for sense in both.senses(article, "dialect"))
         self._quoted = {entry.key for sense in senses for entry in sense.quoting(self._by_id)}
-        held = {(row.key, row.evidence, dict(row.cells).get("count")) for row in rows if "article" in dict(row.cells)}
-        partial = {e.article for e in before.values() if (e.key, (e.score,), str(e.count)) not in held}
+        held = {(r.key, r.evidence, plain(dict(r.cells).get("count"))) for r in rows if "article" in dict(r.cells)}
+        partial = {e.article for e in before.values() if (e.key, (e.score,), plain(e.count)) not in held}
         self._whole = {key: entry for key, entry in before.items() if entry.article not in partial}
         """Of the articles that no filter and no alignment has changed."""
         self._before, self._has_mends = before, found.file(ROW_EDITS).exists()
@@ -68,14 +71,14 @@ class _PlainExport:
     def _of_example(self, row: SheetRow, cells: Mapping[str, str]) -> list[str]:
         """A sentence that was deleted or mended since must not come back as a person's own."""
         sides, known = ["dialect_example", "standard_example"], self._whole.get(row.key)
-        example = tuple(cells.get(side, "") for side in sides)
+        example = tuple(plain(cells.get(side)) for side in sides)
         self.doubted += [row] * bool(
             known and "quoted" in cells and truth_of(cells["quoted"]) != (row.key in self._quoted)
         )
         if example in self._sentences:
             return sides
         if known and (was := self._by_id.get(known.example)) and OWN_EXAMPLE not in was.id and not self._has_mends:
-            return sides[1:] * (example[1] == was.standard)
+            return sides[1:] * (example[1] == plain(was.standard))
         is_quote = bool(row.evidence and cells.get("example_source") and example[0])
         self.doubted += [row] * is_quote
         return sides * is_quote

@@ -1,5 +1,6 @@
 """The rows of an exported spreadsheet or of `lexicon.tsv`, and which of their cells a person has changed."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -37,7 +38,7 @@ def truth_of(cell: str) -> bool | None:
     return (TRUTH | {"": False, "x": True, "ja": True, "nein": False}).get(cell.lower())
 
 
-def _plain(value: object) -> str:
+def plain(value: object) -> str:
     """The same however a spreadsheet has saved it."""
     text = nfc(one_line(xml_safe("" if value is None else str(value))))
     with suppress(ValueError):
@@ -55,7 +56,7 @@ def _mark(text: str) -> str:
 
 def held_cells(cells: Mapping[str, object], after: str) -> list[object]:
     """A row of the hidden tab. Checksums tell which other cells changed, with no second copy of their text."""
-    marks = " ".join(_mark(column) + _mark(_plain(value)) for column, value in cells.items() if column not in _HELD)
+    marks = " ".join(_mark(column) + _mark(plain(value)) for column, value in cells.items() if column not in _HELD)
     return [*(cells[column] for column in _HELD), marks, after]
 
 
@@ -89,10 +90,10 @@ class SheetRow(NamedTuple):
 
         def is_changed(column: str, cell: str) -> bool:
             if column in cells:
-                meant = _MEANINGS.get(column, _plain)
+                meant = _MEANINGS.get(column, plain)
                 return cell != cells[column] and meant(cell) != meant(cells[column])
             if mark := marks.get(_mark(column)):
-                return mark != _mark(_plain(cell))
+                return mark != _mark(plain(cell))
             if not old or column not in _OURS or column in _NOT_ALWAYS_THERE:
                 return bool(cell)
             # lexicon.tsv never had the column. A workbook of format 2 had, and does not tell with what.
@@ -122,13 +123,13 @@ def _row(line: int, cells: Mapping[str, str], path: Path) -> SheetRow:
         raise InputError(f"{path}, line {line}: {kind!r} is no kind. Use {', '.join(KINDS)}.")
     evidence = None
     if score:
-        try:
+        with suppress(ValueError):
             evidence = (round(float(score.replace(",", ".")), DECIMALS),)
-        except ValueError:
+        if not evidence or not math.isfinite(evidence[0]):
             raise InputError(
                 f"{path}, line {line}: the score {score!r} must be a plain number. Leave it "
                 "as it was exported, or empty in a new row."
-            ) from None
+            )
     words = (word[1:] if word[:1] == "'" and FORMULA_START.match(word) else word for word in (dialect, standard))
     marks = cells.pop(HELD_COLUMNS[-2], "")
     return SheetRow(
