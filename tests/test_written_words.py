@@ -275,6 +275,14 @@ def test_a_word_has_wordfreqs_frequency(code, word, listed_as):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
+    ("code", "word", "other"), [("zh", "學習", "学习"), ("zh", "学习", "學習"), ("sr", "људи", "ljudi")]
+)
+def test_guesses_keep_to_the_script_of_the_text(code, word, other):
+    assert {word, other}.intersection(standard_of(language(code)).in_use([word]).words.split()) == {word}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
     ("code", "word", "lemma"),
     [
         *((code, "kuće", "kuća") for code in ("sr", "hr")),

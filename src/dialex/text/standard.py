@@ -2,16 +2,16 @@
 
 from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.cache import prepared
-from dialex.text.frequencies import listed_shares, with_sharp_s
+from dialex.text.frequencies import listed_shares, script_for, with_sharp_s
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.letters import by_key_rules, keyboard_of
-from dialex.text.normal import in_bulk, nfc, remembered, script_of, word_key
+from dialex.text.normal import in_bulk, letter_script, nfc, remembered, word_key
 from dialex.text.packed import Packed
 from dialex.text.similarity import is_vowel
 from dialex.text.tokens import is_word
@@ -78,7 +78,7 @@ class Standard:
 
             whole = DefaultDictionaryFactory().get_dictionary(self._dictionary)
             # Croatian has no use for the Cyrillic half of the dictionary that it shares.
-            forms = (form for form in whole if self._code != "hr" or script_of(form[0]) != "CYRILLIC")
+            forms = (form for form in whole if self._code != "hr" or letter_script(form[0]) != "CYRILLIC")
             # The Dutch dictionary marks the parts of a lemma, as in `op_richten`.
             return Packed((form, whole[form] if "_" in form else whole[form].replace("_", "")) for form in forms)
 
@@ -251,14 +251,18 @@ class Standard:
                 lasts[best[2]] += 1
         return firsts, lasts
 
-    def in_use(self) -> InUse:
+    def in_use(self, sample: Sequence[str] = ()) -> InUse:
+        """Where the language has several scripts, in that of these words."""
+        script = script_for(self._code, sample)
+
         def made() -> InUse:
-            listed = dict(islice(((w, n) for w, n in self.frequencies("best").items() if is_word(w)), _MOST_IN_USE))
-            listed = self._unfolded(listed)
+            whole = listed_shares(self._code, "best", script)
+            listed = self._unfolded(dict(islice(((w, n) for w, n in whole.items() if is_word(w)), _MOST_IN_USE)))
             shares = dict(zip(in_bulk(word_key.__wrapped__, listed)[::-1], reversed(listed.values()), strict=True))
             parts = self._compound_parts(shares)
             if (room := _MOST_IN_USE - len(listed)) > _MOST_IN_USE / 10:
-                ranked = sorted(filter(is_word, self.lemmas), key=lambda form: (self.lemmas[form] != form, len(form)))
+                own = (form for form in self.lemmas if not script or letter_script(form[0]) == script)
+                ranked = sorted(filter(is_word, own), key=lambda form: (self.lemmas[form] != form, len(form)))
                 shares = dict.fromkeys(map(word_key.__wrapped__, ranked[:room]), ONLY_IN_DICTIONARY) | shares
             words, forms = sorted(filter(None, shares)), defaultdict(list)
             for word in sorted(words, key=shares.__getitem__, reverse=True):
@@ -281,7 +285,7 @@ class Standard:
                 self._outdated(shares),
             )
 
-        return prepared(f"in-use-{self.language.tag}", None, made)
+        return prepared(f"in-use-{self.language.tag}{script}", None, made)
 
 
 standard_of = cache(Standard)

@@ -45,7 +45,7 @@ class Vocabulary:
 
         With `stem_of`, a word that has clitics counts as its stem.
         """
-        self.standard, self.in_use = standard_of(language), standard_of(language).in_use()
+        self.standard, self.in_use = standard_of(language), standard_of(language).in_use([*(uses or asked)][:_SAMPLE])
         words, shares, standings, cases, families, self._forms = self.in_use[:6]
         self._numbers, own = dict(zip(words.split(), range(len(shares)), strict=True)), list(uses)
         self._by_folded = grouped(own, str.casefold)
