@@ -43,6 +43,7 @@ def pairs(text, codes=CODES, **how):
         ("(si) gfrein\t(sich) freuen", "gfrein", "freuen", {"note": "si, sich"}),
         ("хата (ж.)\tизба (устар.)", "хата", "изба", {"gender": "f", "note": "устар."}),
         ("屋企（名）\t家", "屋企", "家", {"note": "名"}),
+        ("zwoa Meta\t2 m.", "zwoa Meta", "2 m", {}),
         ("(Gaudi)\tSpaß", "Gaudi", "Spaß", {}),
     ],
 )

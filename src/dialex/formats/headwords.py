@@ -31,7 +31,7 @@ _OPTIONAL = regex.compile(
 _BRACKETS = regex.compile(
     r"\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|（[^（）]*）|【[^【】]*】|⟨[^⟨⟩]*⟩"
 )
-_LAST_LABEL = regex.compile(r"(?<=\S) (\p{L}{1,6})\.$")
+_LAST_LABEL = regex.compile(r"(?<=^(?:[^\s\d]+ )?[^\s\d]+[1-9]?) (\p{L}{1,6})\.$")  # Not the unit in `512 m.`
 _RAISED = "⁰¹²³⁴-⁹₀-₉"
 _HOMOGRAPH = regex.compile(
     rf"(?![kcdm]?m[²³]$)(?:[{_RAISED}]{{1,2}} ?(?P<word>\p{{L}}.*)|(?P<word>.*[\p{{L}}\p{{M}}'’]) ?[¹²³⁴-⁹]{{1,2}}"
@@ -82,7 +82,11 @@ def without_labels(text: str) -> tuple[str, list[str]]:
         return " "
 
     rest = one_line(_BRACKETS.sub(taken, text)).replace(" ,", ",")
-    if (last := _LAST_LABEL.search(rest)) and (_is_grammar(last[1]) and (len(last[1]) > 1 or last[1].islower())):
+    if (
+        rest.count(" ") < 3
+        and (last := _LAST_LABEL.search(rest))
+        and (_is_grammar(last[1]) and (len(last[1]) > 1 or last[1].islower()))
+    ):
         rest, labels = rest[: last.start()], [last[0].strip(), *labels]
     labels = [label for label in labels if not label.isdigit() and label]
     if any(map(str.isalnum, rest)):
