@@ -160,7 +160,7 @@ class Tables:
         words = self.rows["words"]
         outlines = (bare or key for key, *_, bare in words)
         places = [(name, self._selection.places.around(name)) for name in self._varieties]
-        regions = (region for region, *_ in self.rows["shapes"])
+        regions = (region for region, *_ in self.rows["shapes"] if region)
         return {
             "tables": {
                 name: {"size": size, "fields": fields.split(), "count": len(self.rows.get(name, ()))}
