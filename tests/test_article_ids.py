@@ -107,7 +107,7 @@ def test_the_ids_that_format_2_published_stay(release):
     shutil.copytree(RELEASED / release / "bar-de", "bar-de")
     published, read = json.loads((RELEASED / release / "ids.json").read_bytes()), ids()
     dialex.correct()
-    assert ids() == read
+    assert (ids(), published["guid"].keys() - read["guid"].keys()) == (read, set())
     for format, words in published.items():
         kept = {key: word for key, word in words.items() if key in read[format]}
         assert len(kept) > 0.97 * len(words)

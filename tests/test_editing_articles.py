@@ -355,7 +355,7 @@ def test_a_hidden_article_is_in_no_output_until_it_is_shown_again(cli, folder):
 def test_an_editors_words_are_in_the_export_of_one_source(cli):
     aligned_anew(Huus={"sources": "survey: 5"})
     typed(("note", "Huus", "Haus", "selten"), ("example", "Huus", "Haus", "Mis Huus!"))
-    assert "Mis Huus!" in (shown := cli("lookup", "Huus").stdout) and "from" not in shown
+    assert "Mis [Huus]!" in (shown := cli("lookup", "Huus").stdout) and "from" not in shown
     dialex.export("lift", "out.lift", sources="survey")
     assert all(text in Path("out.lift").read_text("utf-8") for text in ("selten", "Mis Huus!"))
 

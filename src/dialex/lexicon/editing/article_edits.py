@@ -55,11 +55,16 @@ class _Articles:
     """They change line by line, so each line finds them as the lines above have left them."""
 
     def __init__(
-        self, entries: Mapping[Key, Entry], lines: Sequence[Correction], before: Places, edited_as: Mapping[Key, str]
+        self,
+        entries: Mapping[Key, Entry],
+        lines: Sequence[Correction],
+        before: Places,
+        edited_as: Mapping[Key, str],
+        fixed: set[str],
     ) -> None:
         targets = {line.replacement for line in lines if line.action in MOVES}
         named = (line.key for line in lines if line.action in OF_ARTICLES)
-        edited = targets | {before[key].word for key in named if key in before}
+        edited = fixed | targets | {before[key].word for key in named if key in before}
         self.entries, self.places = arranged(entries, before, edited, edited_as)
         self._given, self._before, self._lines = entries, before, lines
         self._words = grouped(self.entries if lines else (), lambda key: self.places[key].word)
@@ -209,7 +214,7 @@ def _bears_on_grammar(line: Correction, entries: Mapping[Key, Entry]) -> bool:
 
 
 def _with_grammar(
-    entries: Mapping[Key, Entry], lines: Sequence[Correction], before: Places
+    entries: Mapping[Key, Entry], lines: Sequence[Correction], before: Places, fixed: set[str]
 ) -> tuple[dict[Key, Entry], dict[Key, str]]:
     """The entries whose lemma or part of speech the lines change, and how. Only their words are arranged for that."""
     if not (bearing := [line for line in lines if _bears_on_grammar(line, entries)]):
@@ -223,7 +228,7 @@ def _with_grammar(
         if entry.lemma in lemmas or key[0] in spellings or (key in before and before[key].word in words)
     }
     lines = [line for line in lines if line.action in (*MOVES, "lemma", "pos") or line.new_kind]
-    articles = _Articles(part, lines, before, {key: place.edited_as for key, place in before.items()})
+    articles = _Articles(part, lines, before, {key: place.edited_as for key, place in before.items()}, fixed)
     articles.apply(with_grammar=True)
     edited_as = {key: f"{said.get('lemma', '')}/{said.get('pos', '')}" for key, said in articles.grammar.items()}
     return {key: articles.entries[key] for key in edited_as}, edited_as
@@ -242,12 +247,16 @@ def edited_articles(
     lines: Sequence[Correction],
     before: Places,
     in_articles: Callable[[Mapping[Key, Entry]], Mapping[Key, Entry]],
+    fixed: set[str],
 ) -> Edited:
-    """Lemmas and parts of speech decide what an article is, so they are edited first. `in_articles` then chooses."""
+    """Lemmas and parts of speech decide what an article is, so they are edited first. `in_articles` then chooses.
+
+    The articles with the `fixed` ids keep their entries, as edited ones do.
+    """
     lines = _in_order(lines)
-    changed, edited_as = _with_grammar(entries, lines, before)
+    changed, edited_as = _with_grammar(entries, lines, before, fixed)
     lines = [line for line in lines if line.action in OF_ARTICLES]
-    articles = _Articles(in_articles({**entries, **changed}), lines, before, edited_as)
+    articles = _Articles(in_articles({**entries, **changed}), lines, before, edited_as, fixed)
     articles.apply(with_grammar=False)
     articles.finish()
     for fault in dict.fromkeys(articles.faults):

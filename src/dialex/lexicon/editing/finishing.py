@@ -100,7 +100,8 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
     learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
 
     proposed, proposed_same = workspace.entries(PROPOSED), workspace.same_entries(SAME_PROPOSED)
-    tagger = settings.tagger if workspace.manifest["steps"]["align"].get("tagger") else NONE
+    record = workspace.manifest["steps"]["align"]
+    tagger = settings.tagger if record.get("tagger") else NONE
     grammar = Grammar([*proposed, *proposed_same], workspace.standard, tagger)
 
     def added(dialect: str, standard: str) -> Entry:
@@ -134,7 +135,9 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
     lines, places = after_replacements(lines, stored_places(workspace), successors, whole)
     wrong = {entry.key for entry in (*rejected, *apart[True]) if entry.status == "rejected"}  # So are their examples.
     lines = [line for line in lines if not (line.action == "example" and line.replacement and line.key in wrong)]
-    edited = edited_articles(whole, lines, places, lambda entries: _in_articles(entries, same, named))
+    # Until the next `align`, the articles are those that an earlier format has published.
+    fixed = set() if "tagger" in record else {place.word for place in places.values()}
+    edited = edited_articles(whole, lines, places, lambda entries: _in_articles(entries, same, named), fixed)
     lexicon = [entry for key, entry in edited.entries.items() if key not in same]
     readings = [entry for key, entry in edited.entries.items() if key in same and not entry.hidden]
     readings = same_beside([entry for entry in lexicon if not entry.hidden], readings)
