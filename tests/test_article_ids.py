@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+from io import StringIO
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +15,7 @@ import dialex
 from conftest import contents, write_table
 from dialex.dictionary.addresses import addresses
 from dialex.lexicon.articles.senses import OTHER, BothWays
+from dialex.lexicon.editing.released import for_articles
 from editors import aligned_anew, article_of, fill_in, houses, now, typed
 from lexicons import entry, stated
 from pages import MARKUP
@@ -116,6 +118,16 @@ def test_the_ids_that_format_2_published_stay(release):
     assert [key for _, key in keys(published) if key not in recorded] == []
     dialex.align(method="spelling")
     assert len(keys(ids()) & keys(published)) > 0.8 * len(keys(published))
+
+
+def test_format_2_numbered_a_word_of_mixed_scripts_by_its_letters_as_they_were_written():
+    """Code points put the Latin c first, and a Cyrillic one after ж."""
+    entries = [
+        entry(word, lemma, lemma=lemma) for word, lemma in (("ежа", "еда"), ("Е\N{LATIN CAPITAL LETTER C}", "ЕС"))
+    ]
+    files = for_articles(dialex.Workspace(houses()), entries, [])
+    files["ids-published.tsv"](table := StringIO())
+    assert f"\te1\t{entries[1].dialect}_" in table.getvalue()
 
 
 @pytest.mark.slow

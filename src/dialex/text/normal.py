@@ -117,8 +117,11 @@ def fold(word: str) -> str:
     """Lower case without accents or apostrophes, for comparing spellings."""
     if word.isascii():
         return word.lower().replace("'", "")
-    folded = _simplified(by_key_rules(word_form(word).casefold()))
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", folded)).replace("'", "")
+    return without_accents(by_key_rules(word_form(word).casefold()))
+
+
+def without_accents(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", _simplified(text))).replace("'", "")
 
 
 def sentence_key(sentence: str) -> str:

@@ -18,8 +18,8 @@ from dialex.formats.writing import Writer, tsv
 from dialex.grouping import grouped
 from dialex.lexicon.articles.ids import GUIDS, PUBLISHED_COLUMNS, Place, Places, new_id, places_table
 from dialex.lexicon.querying.attestations import Concordance
-from dialex.text.normal import fold, word_key
-from dialex.text.similarity import outline
+from dialex.text.normal import without_accents, word_key
+from dialex.text.similarity import undoubled
 from dialex.text.tokens import plain_tokens
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import IDS, PUBLISHED_IDS, SAME_PROPOSED
@@ -33,6 +33,11 @@ class _Article(NamedTuple):
     entries: list[Entry]
 
 
+def _fold(word: str) -> str:
+    """Format 2 sorted by this. It had no rules for letters that writers mix up."""
+    return without_accents(word.casefold())
+
+
 def _links(entries: Iterable[Entry]) -> int:
     return sum(entry.count for entry in entries)
 
@@ -42,10 +47,10 @@ def _endings(lemma: str, entries: Sequence[Entry]) -> set[str]:
 
 
 def _is_two_words(lemma: str, by_lemma: Mapping[str, Sequence[Entry]]) -> bool:
-    base, own = fold(lemma), by_lemma[lemma]
+    base, own = _fold(lemma), by_lemma[lemma]
     if len(own) < 4 or len(endings := _endings(lemma, own)) < 2:
         return False
-    if len({form[:1] for e in own if 2 * LCSseq.similarity(form := fold(e.standard), base) < len(base)}) < 2:
+    if len({form[:1] for e in own if 2 * LCSseq.similarity(form := _fold(e.standard), base) < len(base)}) < 2:
         return False
     is_regular = [
         all(word_key(other) in entry.key[1] for entry in entries)
@@ -77,7 +82,7 @@ def _standard_words(lemma: str, by_lemma: Mapping[str, list[Entry]], pairs: Coll
 
 def _dialect_words(article: _Article) -> Iterator[_Article]:
     def is_one(a: Entry, b: Entry) -> bool:
-        alike = Indel.normalized_similarity(outline(a.dialect), outline(b.dialect)) >= 0.6
+        alike = Indel.normalized_similarity(*(undoubled(_fold(one.dialect)) for one in (a, b))) >= 0.6
         return a.standard != b.standard and (alike or (a.looks_alike and b.looks_alike))
 
     words, groups = list[list[list[Entry]]](), grouped(article.entries, lambda e: (e.standard, e.group or e.dialect))
@@ -89,7 +94,7 @@ def _dialect_words(article: _Article) -> Iterator[_Article]:
 
 
 def _are_homographs(a: _Article, b: _Article) -> bool:
-    x, y = fold(a.lemma), fold(b.lemma)
+    x, y = _fold(a.lemma), _fold(b.lemma)
     is_one_stem = SequenceMatcher(None, x, y, autojunk=False).find_longest_match().size >= max(
         3, min(4, len(x), len(y))
     )
@@ -110,7 +115,7 @@ def _articles(entries: Sequence[Entry], pairs: Collection[Pair]) -> list[list[_A
         else:
             headed[word.headword].append(word)
     sides = chain(*headed.values()), standard
-    return [sorted(side, key=lambda a: (fold(a.headword), a.headword, -_links(a.entries), a.lemma)) for side in sides]
+    return [sorted(side, key=lambda a: (_fold(a.headword), a.headword, -_links(a.entries), a.lemma)) for side in sides]
 
 
 def _homograph_numbers(articles: Sequence[_Article]) -> list[int]:
