@@ -248,7 +248,7 @@ def test_the_dictionary_marks_each_evidence(page, mixed):
     assert texts(drawn(page), ".grammar, .definition") == ["noun, m.", "Fett <aus> Milch"]
     page.goto(uri("site/index.html") + "#print=dialect&examples=on")
     assert texts(drawn(page), ".book p")[-1].replace("\u00a0", " ") == (
-        "Wääld Wald° [East] ◊ Im Wääld isch e Chatz. (stories, East, untranslated)"
+        "Wääld noun, m. Wald° [East] ◊ Im Wääld isch e Chatz. (stories, East, untranslated)"
     )
 
 

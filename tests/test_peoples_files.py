@@ -39,9 +39,7 @@ def test_an_edited_file_that_takes_no_edits_is_set_aside(cli, workspace, name, c
     assert "kept as" not in cli(*command).stderr
 
 
-@pytest.mark.parametrize(
-    ("column", "value"), [("is_name", "VRAI"), ("status", "ok"), ("count", "1.200"), ("score", "nan")]
-)
+@pytest.mark.parametrize(("column", "value"), [("is_name", "VRAI"), ("status", "ok"), ("count", "1.200")])
 def test_an_unknown_value_is_named(cli, workspace, column, value):
     rows = read_tsv(workspace / "lexicon.tsv")
     rows[2][column] = value
@@ -164,3 +162,10 @@ def test_standard_input_is_read_in_small_pieces():
 
     assert reading.read_stream(stream := Stream(), "it") == b"abab"
     assert max(stream.asked) <= 2**20
+
+
+def test_a_score_that_is_no_number_is_named(cli, workspace):
+    rows = read_tsv(workspace / "lexicon.tsv")
+    rows[2]["score"] = "nan"
+    write_table(workspace / "lexicon.tsv", [rows[0], *(row.values() for row in rows)])
+    assert "line 4: the score 'nan' must be a plain number" in cli.error("lookup", "Joa")

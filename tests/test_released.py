@@ -206,3 +206,19 @@ def test_the_edits_in_a_bitext_of_format_2_are_those_that_a_person_made(cli, sto
     assert row_with(rows, "Ausbessat")["dialect_title"] == wrong["dialect_title"]
     assert unsure["id"] not in {row["id"] for row in rows}
     assert sorted(row["action"] for row in read_tsv(stored / "bitext-edits.tsv")) == [*["change"] * 3, "delete"]
+
+
+@only("26202c3")
+def test_a_spelling_that_was_rejected_as_a_duplicate_takes_no_word_along(cli, stored):
+    kept = next(row for row in read_tsv(stored / "lexicon.tsv") if "st" in row["dialect"] and not row["status"])
+    twin = kept | {"dialect": kept["dialect"].replace("st", "ﬆ"), "status": "rejected", "count": "99"}
+    for name, row in ("lexicon-rejected.tsv", twin), ("corrections.tsv", twin | {"action": "reject"}):
+        rows = read_tsv(stored / name)
+        write_table(stored / name, [rows[0], *(one.values() for one in rows), [row.get(key, "") for key in rows[0]]])
+    others = read_tsv(stored / "corrections.tsv")[:-1]
+    for _ in range(2):
+        (found,) = (e for e in dialex.Workspace(stored).entries() if e[:2] == (kept["dialect"], kept["standard"]))
+        assert found.count == int(kept["count"])
+        cli("correct", "-w", stored)
+    lines = [row["dialect"] for row in read_tsv(stored / "corrections.tsv")]
+    assert lines[: len(others)] == [row["dialect"] for row in others] and twin["dialect"] not in lines

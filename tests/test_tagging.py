@@ -142,6 +142,17 @@ def test_many_answers_to_one_prompt_are_one_vote():
     assert [(entry.dialect, entry.count) for entry in comes.entries] == [("chunnt", 2), ("chumt", 5)]
 
 
+def test_one_translators_choice_gives_way_to_the_spelling_but_not_to_a_rare_word():
+    free = [
+        ("D Regierig isch guet.", "Das Kabinett ist gut."),
+        ("D Schwammerli sind guet.", "Die Pilze sind gut."),
+        *((f"D {word}ig isch guet.", f"Die {word}ung ist gut.") for word in ("Ordn", "Meld", "Rechn", "Wohn", "Zeit")),
+    ]
+    workspace = aligned(bitext=PAIRS + free).workspace
+    found = {e.dialect: (e.standard, e.translated_as) for e in workspace.entries("lexicon-candidates.tsv")}
+    assert (found["Regierig"], found["Schwammerli"]) == (("Regierung", "kabinett"), ("Pilze", ""))
+
+
 def test_without_a_tagger_all_else_works(cli, swiss):
     Path("pairs.tsv").write_text("dialect\tstandard\n" + "".join(f"{d}\t{s}\n" for d, s in PAIRS), "utf-8")
     cli("align", "--bitext", "pairs.tsv", "--languages", "als", "de", "--method", "spelling", "--no-tagger")

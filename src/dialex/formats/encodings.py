@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-import regex
-
 from dialex.errors import InputError, warn
 
 _USUAL = "cp1252"
@@ -17,7 +15,7 @@ _RARE, _FEW = ("mac-cyrillic", "mac-iceland", "mac-turkish", "hp-roman8"), 10  #
 _CONTROL = re.compile("[\x80-\x9f]")
 # What a wrong encoding makes of letters: a capital inside a word, or a sign that touches one.
 _SIGN = r"[[\p{S}§¶†‡‰]--[\p{ASCII}´°®©™]]"
-_ODD = regex.compile(rf"(?V1)\p{{Ll}}[\p{{Lu}}--\p{{ASCII}}]|{_SIGN}\p{{L}}|\p{{L}}{_SIGN}")
+_ODD = rf"(?V1)\p{{Ll}}[\p{{Lu}}--\p{{ASCII}}]|{_SIGN}\p{{L}}|\p{{L}}{_SIGN}"
 _MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _JUDGED = 200_000  # Characters.
 _SHOWN = 30  # Characters of a line, on each side of the one in question.
@@ -54,11 +52,13 @@ def _readings(data: bytes, evidence: int) -> Iterator[tuple[str, str, float]]:
 
 def _detected(data: bytes) -> tuple[str, bool]:
     """The likeliest encoding, and whether it leads all that read the bytes otherwise and no more oddly."""
+    import regex
+
     evidence = max(len(data) - len(data.decode("ascii", "ignore")), 1)
     text, best, confidence = next(readings := _readings(data, evidence), ("", "", 0.0))
-    is_odd = _ODD.search(text, 0, _JUDGED)
+    is_odd = regex.search(_ODD, text[:_JUDGED])
     others = ((other, chance) for other, _, chance in readings if other != text)
-    rival = next((chance for other, chance in others if is_odd or not _ODD.search(other, 0, _JUDGED)), 0.0)
+    rival = next((chance for other, chance in others if is_odd or not regex.search(_ODD, other[:_JUDGED])), 0.0)
     if text == data.decode(_USUAL, "replace"):
         return _USUAL, confidence > rival * (1 + _USUAL_LEAD / evidence)
     return best, is_wide(data) or confidence > max(rival, _CHANCE) * (_LEAST_LEAD + _LEAD / evidence)

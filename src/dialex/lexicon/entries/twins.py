@@ -13,10 +13,10 @@ from dialex.lexicon.entries.rivals import Relation, Rivals
 from dialex.lexicon.entries.weights import weighed
 from dialex.workspace.records import Key
 
-_AS_WELL_SPELT, _FAR_RARER = 0.5, 5.0  # Nats.
+_AS_WELL_SPELT, _AS_COMMON, _FAR_RARER = 0.5, 1.5, 5.0  # Nats.
 _PLAIN, _LIKELY = 4.5, 0.2  # The nats that a plain spelling may cost, and the chance that it needs.
 _STEM, _LONG = 4, 12  # Letters.
-_COMMON = -9.0  # A log share of running text.
+_COMMON, _IN_GENERAL_USE = -9.0, -12.7  # Log shares of running text.
 
 
 class Twins(NamedTuple):
@@ -60,9 +60,10 @@ def _are_freely_translated(rivals: Rivals, chances: Column) -> Column:
     is_plain = (rivals.costs < _PLAIN) & (rivals.written_lengths[rivals.dialect] >= _STEM)
     is_word = rivals.facts.is_listed[rivals.standard] | (~rivals.is_itself & (rivals.lengths[rivals.standard] >= _LONG))
     is_plain &= is_word & (chances > _LIKELY)
-    # A false friend is mostly a word that the dialect uses where the standard prefers another.
-    rarer = rivals.facts.log_shares[rivals.linked] - rivals.facts.log_shares[rivals.standard]
-    is_plain &= rarer < np.where(rivals.is_itself, 0, _FAR_RARER)
+    # A dialect's own word is often in the standard's dictionary too, as a rare one: `Schwammerl` for `Pilz`.
+    shares = rivals.facts.log_shares[rivals.standard]
+    leeway = np.where(rivals.is_itself, 0, np.where(shares > _IN_GENERAL_USE, _FAR_RARER, _AS_COMMON))
+    is_plain &= rivals.facts.log_shares[rivals.linked] - shares < leeway
     return np.asarray((rivals.relations >= Relation.AKIN) & is_plain & (is_open & ~seen.are_respelt)[pairs])
 
 

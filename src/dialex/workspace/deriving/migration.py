@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from dialex.errors import DialexError, warn
+from dialex.errors import DialexError, some, warn
 from dialex.formats.writing import TEMPORARY, Writer, checksum, checksum_if_any, checksum_of, copy_of, rendered, tsv
+from dialex.grouping import grouped
 from dialex.text.languages import language
 from dialex.workspace.deriving import row_edits
 from dialex.workspace.deriving.bitext import attestations
@@ -32,8 +33,9 @@ from dialex.workspace.names import (
     unedited,
 )
 from dialex.workspace.records import Entry, Pair, pair_table
+from dialex.workspace.storing.logs import read_log
 from dialex.workspace.storing.tables import Table
-from dialex.workspace.verdicts import settled, stored_rows
+from dialex.workspace.verdicts import item_id, settled, stored_rows
 
 _UNEDITED, _UNCORRECTED = "lexicon-unedited.tsv", "lexicon-uncorrected.tsv"
 
@@ -171,6 +173,18 @@ class _Migration:
             return self.table(LEXICON).entries() if self.table(LEXICON).path.exists() else unedited_entries, pairs
         return unedited_entries, pairs
 
+    def without_rejections_of(self, twins: list[Entry]) -> None:
+        """Such a line would now reject the word in all its spellings."""
+        rejected = {item_id("words", *entry[:2]) for entry in twins if entry.status == "rejected"}
+        columns = "action", "dialect", "standard"
+        rows = read_log(self.folder / CORRECTIONS, columns, len(columns)).records(columns) if rejected else ()
+        said = ((line, *(row.get(column, "") for column in columns)) for line, row in rows)
+        gone = {n: d for n, action, d, s in said if action.lower() == "reject" and item_id("words", d, s) in rejected}
+        if gone:
+            self.workspace.stage_lines(CORRECTIONS, columns, [], dict.fromkeys(gone), len(columns))
+            words = some(list(gone.values()))
+            self.notes.append(f"{CORRECTIONS} no longer rejects {words}: each is now one entry with a kept spelling.")
+
     def lexicon(self) -> None:
         record, has_copy = self.manifest["steps"]["align"], self.table(_UNEDITED).is_as_written
         record.get("read", {}).pop(CORRECTIONS, None)
@@ -181,12 +195,12 @@ class _Migration:
         entries = [entry for entry in entries if entry.status or entry.score >= record["settings"]["threshold"]]
         if not has_copy and (self.folder / LEXICON).exists() and self.workspace.store.is_writer:
             warn(f"{self.folder / LEXICON} may hold edits that don't show. {self.workspace.store.set_aside(LEXICON)}")
-        bare = (
-            e._replace(status="", group="", quartile=1)
-            for own in (entries, *others)
-            for e in own
-            if e.status != "added"
-        )
+        # Two spellings that were two entries may now have one key. The one that was kept stands for both.
+        spelt = {entry.key: item_id("words", *entry[:2]) for entry in sorted(entries, key=lambda entry: entry.count)}
+        candidates = [entry for own in (entries, *others) for entry in own if entry.status != "added"]
+        is_twin = grouped(candidates, lambda e: e.key in spelt and spelt[e.key] != item_id("words", *e[:2]))
+        self.without_rejections_of(is_twin[True])
+        bare = (entry._replace(status="", group="", quartile=1) for entry in is_twin[False])
         self.files[PROPOSED] = tsv(Entry._fields, {entry.key: entry for entry in bare}.values())
         copy = copy_of(self.folder / _UNEDITED if LEXICON in self.unrenamed else self.table(_UNEDITED).path)
         if not (self.folder / _UNEDITED).exists() or not has_copy:
