@@ -32,7 +32,7 @@ _MOST_TAGS, _BEAM, _NEGLIGIBLE = 8, 8, 0.002
 _POSSIBLE = 0.15
 _LIKELY_NAME = 2.0  # Nats for a word that the model never saw, and that has no plural in the dictionary.
 _LONGEST = 40  # Letters that the model is shown, since its time grows with their square.
-_OF_NO_READING = 0.1  # In running text, an unlikely reading is still likelier than a word that is in no list.
+_OF_NO_READING = 0.03  # In running text, an unlikely reading is still likelier than a word that is in no list.
 
 
 def _as_known(word: str) -> str:

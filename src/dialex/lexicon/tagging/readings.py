@@ -32,7 +32,7 @@ Chances: TypeAlias = dict[str, dict[str, float]]
 
 _SURE, _POSSIBLE, _NEGLIGIBLE, _MOST_READINGS = 0.8, 0.3, 0.002, 8
 _OF_THE_SPELLING, _OF_A_PERSON = 2, 20  # Weights, where one link has 1.
-_INDIRECT = 0.2  # What a reading counts for that tells less of the word's class: a translation, or a mere guess.
+_INDIRECT = 0.1  # What a reading counts for that tells less of the word's class: a translation, or a mere guess.
 
 
 def _weight(entry: Entry) -> float:
