@@ -23,7 +23,7 @@ from pathlib import Path
 
 import dialex
 from common import DATA, DIALECTS, Timed, bitext, gold_wiki, judged_sentences, timed
-from dialex.formats.reading import read_lines
+from dialex.formats.reading import raw_lines
 from dialex.formats.tables import write_tsv
 from dialex.neural.loading import MBERT
 
@@ -120,7 +120,7 @@ def text() -> None:
         return run("align", "--dialect-text", "text.txt", "--languages", *codes)
 
     bavarian = (DATA / "related/unpaired/bar_de.txt").read_text("utf-8").splitlines()
-    arabic = [json.loads(page)["dialect_text"] for page in read_lines(DATA / "related/wikis/arz_ar.large.jsonl.gz")]
+    arabic = [json.loads(page)["dialect_text"] for page in raw_lines(DATA / "related/wikis/arz_ar.large.jsonl.gz")]
     for name, lines, codes in ("Bavarian", bavarian, ("bar", "de")), ("Arabic", arabic, ("arz", "ar")):
         read(lines[:20], *codes)
         show(f"{name} text", read(lines, *codes))

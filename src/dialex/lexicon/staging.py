@@ -70,7 +70,7 @@ def _said_in(workspace: Workspace) -> Said:
 def _tagged(learning: Learning, text: Sequence[Row], standard: Language, tagger: str, passes: Passes) -> Learning:
     whole, common = learning.whole, standard_of(standard).common
     entries, size = [*whole.entries, *whole.same], len(whole.entries)
-    wanted = [*whole.entries, *worth_tagging(whole.same, whole.entries)]
+    wanted = worth_tagging(whole.entries, whole.same)
     contexts = chain(
         of_links(wanted, learning.corpus.rows, learning.links, whole.splits, common),
         of_uses(entries, wanted, text, whole.splits[0], common),

@@ -112,7 +112,7 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
         return status not in REASONS if status else entry.standing >= settings.threshold
 
     def with_grammar(entry: Entry) -> Entry:
-        """The tagger is spared the hopeless guesses, but a verdict or a threshold may keep one."""
+        """The tagger is spared the weak guesses, but a verdict or a threshold may keep one."""
         is_bare = not entry.pos and entry.evidence == INFERRED and is_kept(entry)
         return grammar.tagged(entry) if is_bare else entry
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dialex.lexicon.corpus.columns import Column
+from dialex.progress import batched
 
-_ROWS_A_PART = 100_000
+_ROWS_A_PART, _CLUES_AT_ONCE = 100_000, 10
 
 
 class Network(NamedTuple):
@@ -31,14 +32,19 @@ class Network(NamedTuple):
         return np.asarray(odds / (1 + odds))
 
     def log_odds(self, clues: Iterable[tuple[str, Column]]) -> Column:
-        columns = {name: column.astype(np.float32) for name, column in clues}
-        weights, size = np.array(list(self.clues.values())), len(next(iter(columns.values())))
-        found = []
-        for start in range(0, size, _ROWS_A_PART):
-            part = np.column_stack([columns[name][start : start + _ROWS_A_PART] for name in self.clues])
-            units = part @ weights + self.intercepts
-            found.append(units[:, 0] + np.tanh(units[:, 1:]) @ self.hidden)
-        return np.concatenate(found)
+        """A few clues at a time, since all of them together would be most of a run's memory."""
+        units, left = np.zeros((0, len(self.intercepts)), np.float32), set(self.clues)
+        for some in batched(((name, one.astype(np.float32)) for name, one in clues if name in left), _CLUES_AT_ONCE):
+            weights, size = np.array([self.clues[name] for name, _ in some], np.float32), len(some[0][1])
+            units = units if len(units) else np.tile(np.array(self.intercepts, np.float32), (size, 1))
+            left.difference_update(name for name, _ in some)
+            for rows in (slice(start, start + _ROWS_A_PART) for start in range(0, size, _ROWS_A_PART)):
+                units[rows] += np.column_stack([column[rows] for _, column in some]) @ weights
+        if left:
+            raise ValueError(f"The network lacks the clues {sorted(left)}.")
+        return np.asarray(
+            units[:, 0] + np.tanh(units[:, 1:], out=units[:, 1:]) @ np.array(self.hidden, np.float32), float
+        )
 
 
 @cache

@@ -20,6 +20,7 @@ from dialex.text.word_classes import family_of, word_class
 from dialex.workspace.records import DECIMALS, INFERRED, LISTED, Entry, Key
 
 _CONTEXTS_A_SHARD = 400
+_MOST_FOR_COPIES = 50  # Shards. Two copies of a larger run would each analyse most words, and take a gigabyte.
 _OF_THE_WORD = 0.9  # The vote of a standard word's other uses.
 _USUAL, _RARE = 0.8, 0.15  # An ending's share of infinitives: beside the mean where they may be such, and of all verbs.
 _DOUBT_OF_A_NAME = 3  # As a power of the score. Most names that only look like a known one are other names.
@@ -38,9 +39,13 @@ def votes_in(
     contexts: Iterable[Context], language: Language, setting: str, workers: Workers, progress: Progress
 ) -> _Votes:
     batches, votes = list(batched(contexts, _CONTEXTS_A_SHARD)), defaultdict[Key, Counter[Tag]](Counter)
-    done = workers.map((_tagged, (language, setting)), enumerate(map(pickle.dumps, batches)), len(batches))
-    for _, result in tracked(done, "Tagging", len(batches), progress):
-        for key, tag in pickle.loads(result):
+    if len(batches) > _MOST_FOR_COPIES and workers.jobs <= 2 and not workers.is_cluster:
+        done = (_tagged(batch, language, setting) for batch in batches)
+    else:
+        shards = enumerate(map(pickle.dumps, batches))
+        done = (pickle.loads(one) for _, one in workers.map((_tagged, (language, setting)), shards, len(batches)))
+    for result in tracked(done, "Tagging", len(batches), progress):
+        for key, tag in result:
             votes[key][tag] += 1
     return votes
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dialex.lexicon.corpus.rows import Row
 from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.selecting import first_readings
+from dialex.lexicon.settings import Settings
 from dialex.tagging.tags import Token
 from dialex.text.normal import word_form, word_key
 from dialex.text.tokens import is_word
@@ -107,18 +108,19 @@ def of_uses(
 
 
 def with_words_alone(contexts: Iterable[Context], entries: Sequence[Entry]) -> Iterator[Context]:
-    """Adds each standard side that no context has, but for hopeless guesses. Its key has no dialect side."""
+    """Adds each standard side that no context has. Its key has no dialect side."""
     seen = set[Key]()
     for context in contexts:
         seen.update(key for _, key in context.entries)
         yield context
     tagged = {entry.standard for entry in entries if entry.key in seen}
-    for side in sorted({entry.standard for entry in entries if entry.has_links or entry.score >= _READ} - tagged):
+    for side in sorted({entry.standard for entry in entries} - tagged):
         tokens = tuple(map(Token.of, side.split()))
         yield Context(tokens, [(place, ("", side)) for place in range(len(tokens))])
 
 
-def worth_tagging(same: Iterable[Entry], entries: Sequence[Entry]) -> list[Entry]:
-    """Of the readings that are the same as in the standard, those that may stand in the entries' articles."""
-    words = {word for entry in entries for word in (*entry.key, word_key(entry.lemma))}
-    return [entry for entry in same if entry.key[0] in words or word_key(entry.lemma) in words]
+def worth_tagging(entries: Sequence[Entry], same: Iterable[Entry]) -> list[Entry]:
+    """Without weak guesses, and with those of the `same` readings that may stand in the entries' articles."""
+    likely = [entry for entry in entries if entry.has_links or entry.standing >= Settings.threshold]
+    words = {word for entry in likely for word in (*entry.key, word_key(entry.lemma))}
+    return likely + [entry for entry in same if entry.key[0] in words or word_key(entry.lemma) in words]
