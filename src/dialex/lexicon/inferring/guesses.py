@@ -58,13 +58,13 @@ class Guesses:
         self.model, self.vocabulary = model, vocabulary = search.model, search.vocabulary
         found, size = list(_proposals(written, uses.weights[chosen], search, is_final)), len(written)
         dialect, shares, firsts, lasts = (np.concatenate([one[n] for one in found]) for n in (0, 2, 3, 4))
-        self.words, standard = numbered([word for one in found for word in one.words])
-        places, is_itself = vocabulary.places(self.words)[standard], standard == dialect
+        proposed, standard = numbered([word for one in found for word in one.words])
+        places, is_itself = vocabulary.places(proposed)[standard], standard == dialect
         shares = np.where(places >= 0, vocabulary.log_shares[places], shares + _COINED)
         rows = np.lexsort((-shares, keys := couples(dialect, standard)))
         rows = rows[(np.diff(keys[rows], prepend=-1) > 0) & (is_itself | ~vocabulary.are_barred[places])[rows]]
-        words, self.spelt, self.meant = dialect[rows], model.written(written), model.meant(self.words)
-        ratios = model.log_ratios(self.spelt, self.meant, words, standard[rows])
+        words, self.spelt = dialect[rows], model.written(written)
+        ratios = model.log_ratios(self.spelt, model.meant(proposed), words, standard[rows])
         overuse = np.log((uses.weights[chosen][words] + 0.5) / (np.exp(shares[rows]) * uses.weights.sum() + 1))
         odds = _odds(ratios, shares[rows]) - np.maximum(overuse - _TOPICAL, 0)
         odds = np.where(uses.in_other_script[chosen][words], np.where(is_itself[rows], _CERTAIN, -_CERTAIN), odds)
@@ -76,7 +76,8 @@ class Guesses:
         """In nats: how much oftener the word is used than the guess would be in such a text."""
         self.first_odds = odds[order]
         """By spelling and frequency alone."""
-        self.dialect, self.standard, self.is_itself = dialect[rows], standard[rows], is_itself[rows]
+        kept, self.standard = np.unique(standard[rows], return_inverse=True)
+        self.words, self.dialect, self.is_itself = [proposed[n] for n in kept.tolist()], dialect[rows], is_itself[rows]
         self.log_shares, self.is_known = shares[rows], places[rows] >= 0
         self.firsts = np.where(self.is_known, -1, firsts[rows])
         """Of a compound that the vocabulary lacks, in the search."""

@@ -178,8 +178,8 @@ class _Migration:
         rejected = {item_id("words", *entry[:2]) for entry in twins if entry.status == "rejected"}
         columns = "action", "dialect", "standard"
         rows = read_log(self.folder / CORRECTIONS, columns, len(columns)).records(columns) if rejected else ()
-        said = ((line, *(row.get(column, "") for column in columns)) for line, row in rows)
-        gone = {n: d for n, action, d, s in said if action.lower() == "reject" and item_id("words", d, s) in rejected}
+        rejections = ((line, row) for line, row in rows if row["action"].lower() == "reject")
+        gone = {n: r["dialect"] for n, r in rejections if item_id("words", r["dialect"], r["standard"]) in rejected}
         if gone:
             self.workspace.stage_lines(CORRECTIONS, columns, [], dict.fromkeys(gone), len(columns))
             words = some(list(gone.values()))
