@@ -15,7 +15,7 @@ from statistics import median
 
 import dialex
 from common import DATA, table
-from dialex.formats.tables import write_tsv
+from dialex.formats.tables.rows import write_tsv
 from dialex.lexicon.articles.grouping import Article
 from dialex.lexicon.articles.senses import BothWays
 from dialex.lexicon.querying.filtering import Filters, select

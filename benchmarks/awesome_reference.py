@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from common import DATA
-from dialex.formats.pair_tables import read_pairs
+from dialex.formats.tables.pairs import read_pairs
 from dialex.lexicon.aligning.awesome import AwesomeAligner
 from dialex.lexicon.corpus.rows import RowLinks, tokenised_rows
 from dialex.neural.loading import MBERT

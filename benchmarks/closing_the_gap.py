@@ -11,7 +11,7 @@ from typing import Any
 
 import dialex
 from common import DATA, gold_workspace
-from dialex.formats.reading import read_lines
+from dialex.formats.reading.lines import read_lines
 from dialex.workspace.folder import Workspace
 
 RUNS = ("normalize", "mix", "no-mix", "back-translate", "gold")

@@ -10,7 +10,7 @@ import sacrebleu
 
 import dialex
 from common import DATA
-from dialex.formats.writing import tsv, write_whole
+from dialex.formats.writing.files import tsv, write_whole
 
 VARIETIES, SENTENCES = 400, 120
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import fmean
 
 from common import DATA, INFERRED_LABELS, REAL_TEXTS, is_for_fitting, real_text, table
-from dialex.formats.tables import write_tsv
+from dialex.formats.tables.rows import write_tsv
 from dialex.lexicon.querying.untranslated import text_examples
 from dialex.workspace.folder import Workspace
 from dialex.workspace.records import INFERRED, Entry

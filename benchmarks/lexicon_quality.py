@@ -22,8 +22,8 @@ from typing import Any
 
 from common import DATA, DIALECTS, bitext, table
 from dialex import align
-from dialex.formats.pair_tables import read_pairs
-from dialex.formats.tables import write_tsv
+from dialex.formats.tables.pairs import read_pairs
+from dialex.formats.tables.rows import write_tsv
 from dialex.lexicon.corpus.splits import stored_splits
 from dialex.lexicon.pipeline import Aligned
 from dialex.text.normal import word_key

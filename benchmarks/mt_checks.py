@@ -6,7 +6,7 @@ from statistics import fmean
 
 import dialex
 from common import DATA, bitext
-from dialex.formats.segments import Segment
+from dialex.formats.datasets.segments import Segment
 from dialex.mt.scoring.dialect_share import DialectTest
 from dialex.mt.systems.replies import Answer, checked
 from dialex.mt.systems.requests import Request

@@ -18,7 +18,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 import dialex
-from dialex.formats.writing import tsv
+from dialex.formats.writing.files import tsv
 from dialex.workspace.records import Entry, Pair, pair_table
 
 ENTRIES, EXAMPLES, PLACES = 200_000, 70_000, 40

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from common import DATA
-from dialex.formats.layouts import read_folder
-from dialex.formats.pair_tables import read_pairs
-from dialex.formats.reading import read_lines
+from dialex.formats.datasets.layouts import read_folder
+from dialex.formats.reading.lines import read_lines
+from dialex.formats.tables.pairs import read_pairs
 from dialex.lexicon.sourcing.shifts import shifts
 from dialex.lexicon.sourcing.swaps import swaps
 from dialex.text.languages import UNKNOWN, language

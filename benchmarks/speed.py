@@ -23,8 +23,8 @@ from pathlib import Path
 
 import dialex
 from common import DATA, DIALECTS, Timed, bitext, gold_wiki, judged_sentences, timed
-from dialex.formats.reading import raw_lines
-from dialex.formats.tables import write_tsv
+from dialex.formats.reading.lines import raw_lines
+from dialex.formats.tables.rows import write_tsv
 from dialex.neural.loading import MBERT
 
 PAIRS, PAGES, ARABIC_PAGES = 4000, 11_000, 638

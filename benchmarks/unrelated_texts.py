@@ -10,7 +10,7 @@ import warnings
 from pathlib import Path
 
 from common import DATA, MINILM, Remembering
-from dialex.formats.reading import read_lines
+from dialex.formats.reading.lines import read_lines
 from dialex.mining.pipeline import mine
 from dialex.text.normal import one_line
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from dialex.errors import DialexError, DialexWarning
-from dialex.formats.reading import reading_in
+from dialex.formats.reading.lines import reading_in
 
 from .options import flag
 from .output import Call

@@ -165,7 +165,7 @@ def compare(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Compare the lexicon with a reference dictionary."""
-    from dialex.formats.endings import check_ending
+    from dialex.formats.writing.endings import check_ending
     from dialex.lexicon.comparing import comparison
     from dialex.report.comparison import FOR_PRINT, FORMATS
 

@@ -136,8 +136,8 @@ def score(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Score pairs that you already have. Prints the same rows as TSV, with a score."""
-    from dialex.formats.pair_tables import read_pairs
-    from dialex.formats.tables import write_tsv
+    from dialex.formats.tables.pairs import read_pairs
+    from dialex.formats.tables.rows import write_tsv
     from dialex.workspace.folder import Workspace, known_codes
 
     table = read_pairs(pairs, languages or known_codes(workspace))

@@ -34,8 +34,8 @@ def normalize(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Rewrite dialect text in standard spelling, line for line, as the workspace's pairs show."""
-    from dialex.formats.endings import TEXTS, check_ending
-    from dialex.formats.reading import arriving_lines, file_lines, unpacked_name
+    from dialex.formats.reading.lines import arriving_lines, file_lines, unpacked_name
+    from dialex.formats.writing.endings import TEXTS, check_ending
     from dialex.workspace.outputs import check_output, write_output
 
     found, file = dialex.Workspace.find(workspace), None if file == Path("-") else file

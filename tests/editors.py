@@ -2,7 +2,7 @@
 
 import dialex
 from conftest import write_table
-from dialex.formats.writing import tsv
+from dialex.formats.writing.files import tsv
 from dialex.text.normal import pair_id
 from dialex.workspace.records import Entry
 from lexicons import entry, stated

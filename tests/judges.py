@@ -2,7 +2,7 @@
 
 import csv
 
-from dialex.formats.writing import tsv, write_whole
+from dialex.formats.writing.files import tsv, write_whole
 from dialex.workspace.records import Pair, pair_table
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import dialex
-from dialex.formats.writing import as_json, as_text, tsv
+from dialex.formats.writing.files import as_json, as_text, tsv
 from dialex.lexicon.editing.corrections import Correction, stage_corrections
 from dialex.text.normal import pair_id
 from dialex.workspace.records import Entry, pair_table

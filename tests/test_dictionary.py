@@ -14,7 +14,7 @@ import pytest
 import dialex
 from conftest import contents
 from dialex.dictionary.tables import LAYOUTS
-from dialex.formats.writing import checksum
+from dialex.formats.writing.files import checksum
 from dialex.text.normal import pair_id
 from dialex.text.word_classes import NAMES
 from editors import edited, houses, now

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from dialex.errors import DialexWarning, InputError
-from dialex.formats.reading import arriving_lines, encoding_of, read_text, reading_in
+from dialex.formats.reading.lines import arriving_lines, encoding_of, read_text, reading_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.errors.DialexWarning")
 

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 
 import dialex
 from dialex.errors import InputError
-from dialex.formats.pair_tables import read_pairs
-from dialex.formats.reading import read_lines
-from dialex.formats.running_text import read_sentences
-from dialex.formats.text_tables import read_text_table
-from dialex.formats.vocabularies import read_vocabulary
-from dialex.formats.word_lists import read_word_list
+from dialex.formats.reading.lines import read_lines
+from dialex.formats.tables.pairs import read_pairs
+from dialex.formats.texts.running_text import read_sentences
+from dialex.formats.texts.text_tables import read_text_table
+from dialex.formats.word_lists.reader import read_word_list
+from dialex.formats.word_lists.vocabularies import read_vocabulary
 from dialex.mt.data.datasets import read_dataset
 from dialex.text.languages import language
 from saving import SAVED, saved, seeded

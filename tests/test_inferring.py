@@ -6,7 +6,7 @@ import pytest
 
 import dialex
 from conftest import read_tsv
-from dialex.formats.segments import Segment
+from dialex.formats.datasets.segments import Segment
 from dialex.lexicon.entries.vocabulary import Vocabulary
 from dialex.lexicon.learning import lexicon_of
 from dialex.mt.data.splitting import apart_from

@@ -7,7 +7,7 @@ import pytest
 import dialex
 from conftest import write_table
 from dialex.errors import InputError
-from dialex.formats.word_cells import words_of_row
+from dialex.formats.word_lists.cells import words_of_row
 from dialex.text.languages import language
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")

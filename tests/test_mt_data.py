@@ -9,7 +9,7 @@ from sacrebleu import corpus_chrf
 import dialex
 from common import bitext
 from conftest import read_tsv, write_table
-from dialex.formats.segments import Dataset, Segment, Variety
+from dialex.formats.datasets.segments import Dataset, Segment, Variety
 from dialex.mt.data.content import content_flaws
 from dialex.mt.data.datasets import read_dataset
 from dialex.mt.data.splitting import marks, unseen

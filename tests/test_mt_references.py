@@ -10,7 +10,7 @@ import sacrebleu
 
 import dialex
 from conftest import write_table
-from dialex.formats.segments import Dataset
+from dialex.formats.datasets.segments import Dataset
 from dialex.mt.scoring.comet import warn_of_uncovered
 from test_mt_scores import respelt, sentences
 

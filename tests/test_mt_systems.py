@@ -161,7 +161,7 @@ def test_json_lines_are_joined_by_id(cli, data):
 
 @pytest.mark.parametrize("name", ["sources.tsv", "sources.csv", "sources.xlsx"])
 def test_written_sources_come_back_as_a_system(cli, data, name):
-    from dialex.formats.tables import read_columns
+    from dialex.formats.tables.rows import read_columns
 
     assert cli.json("evaluate", data, "--write-sources", name)["sources"] == 9
     sources = [row["source"] for _, row in read_columns(Path(name), ["source", "translation"])]

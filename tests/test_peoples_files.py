@@ -10,7 +10,7 @@ from dialex.cli.app import app
 from typer.testing import CliRunner
 
 from conftest import contents, read_tsv, write_table
-from dialex.formats import reading
+from dialex.formats.reading import lines as reading
 from dialex.sample import sample_dumps
 
 ALIGN = "align", "--method", "spelling"

@@ -6,7 +6,7 @@ import pytest
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.formats.writing import tsv, write_whole
+from dialex.formats.writing.files import tsv, write_whole
 from dialex.workspace.records import Entry
 from lexicons import cats, entry, stated
 from pages import DESKTOP, LOOKS, PHONE, faults, random_queries, texts, uri

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import dialex
 from dialex.errors import InputError
-from dialex.formats.running_text import read_sentences
-from dialex.formats.wrapping import unwrapped
+from dialex.formats.texts.running_text import read_sentences
+from dialex.formats.texts.wrapping import unwrapped
 from dialex.lexicon.sourcing.texts import read_dialect_text
 from dialex.text.languages import language
 from saving import SAVED, saved, seeded

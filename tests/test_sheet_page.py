@@ -11,7 +11,7 @@ import pytest
 
 import dialex
 from conftest import read_tsv
-from dialex.formats.writing import write_whole
+from dialex.formats.writing.files import write_whole
 from dialex.judging.sheets import Line, Sheet, as_page
 from judges import fill, read_csv, with_candidates
 

@@ -6,11 +6,11 @@ import openpyxl
 import pytest
 
 from dialex.errors import DialexWarning, InputError
-from dialex.formats.pair_tables import read_pairs
-from dialex.formats.reading import read_lines
-from dialex.formats.spreadsheets import as_table
-from dialex.formats.tables import read_columns
-from dialex.formats.writing import write_whole
+from dialex.formats.reading.lines import read_lines
+from dialex.formats.tables.pairs import read_pairs
+from dialex.formats.tables.rows import read_columns
+from dialex.formats.writing.files import write_whole
+from dialex.formats.writing.spreadsheets import as_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.errors.DialexWarning")
 

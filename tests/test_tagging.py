@@ -9,7 +9,7 @@ import pytest
 import dialex
 from conftest import read_tsv
 from dialex.errors import InputError
-from dialex.formats import conllu
+from dialex.formats.texts import conllu
 from dialex.lexicon.articles.senses import BothWays
 from dialex.tagging.genders import german_gender
 from dialex.tagging.taggers import BUILT_IN, tagger_of

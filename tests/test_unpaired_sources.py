@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import dialex
 from conftest import contents, write_table
-from dialex.formats.word_cells import words_in
+from dialex.formats.word_lists.cells import words_in
 from dialex.sample import sample_dumps
 from dialex.workspace.unpaired import listed_pairs, untranslated
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import dialex
 from dialex.errors import InputError
-from dialex.formats.vocabularies import read_vocabulary
+from dialex.formats.word_lists.vocabularies import read_vocabulary
 from dialex.lexicon.sourcing.listed import read_listed
 from saving import SAVED, saved, seeded
 

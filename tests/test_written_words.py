@@ -8,7 +8,7 @@ import wordfreq
 
 import dialex
 from conftest import read_tsv, write_table
-from dialex.formats.writing import tsv
+from dialex.formats.writing.files import tsv
 from dialex.text.languages import language
 from dialex.text.normal import word_form, word_key
 from dialex.text.standard import standard_of

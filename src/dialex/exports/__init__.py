@@ -9,8 +9,8 @@ from dialex.errors import InputError
 from dialex.exports import bitext, lexicon, lift, site, stardict, tei
 from dialex.exports.output import Output
 from dialex.formats.arguments import listed, public
-from dialex.formats.endings import check_ending
-from dialex.formats.in_memory import File, is_path
+from dialex.formats.tables.in_memory import File, is_path
+from dialex.formats.writing.endings import check_ending
 from dialex.lexicon.articles.grouping import By, check_side
 from dialex.lexicon.querying.filtering import Filters, Selection, select
 from dialex.lexicon.selecting import Wanted

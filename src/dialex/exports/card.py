@@ -9,8 +9,8 @@ from typing import Any
 
 from dialex import __version__
 from dialex.exports.hub import language_fields, licence_fields
-from dialex.formats.markdown import table, text
-from dialex.formats.segments import UNMARKED
+from dialex.formats.datasets.segments import UNMARKED
+from dialex.formats.writing.markdown import table, text
 from dialex.judging.summary import summarise
 from dialex.workspace.attribution import credit
 from dialex.workspace.folder import Workspace

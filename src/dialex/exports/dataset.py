@@ -11,8 +11,8 @@ from dialex.errors import InputError, warn
 from dialex.exports.card import MARK, card
 from dialex.exports.output import Output, lines
 from dialex.exports.splits import split_pairs
-from dialex.formats.benchmark import SPLITS, split_file
-from dialex.formats.segments import clean
+from dialex.formats.datasets.benchmark import SPLITS, split_file
+from dialex.formats.datasets.segments import clean
 from dialex.grouping import grouped
 from dialex.mt.data.mined import with_judged
 from dialex.text.languages import UNKNOWN

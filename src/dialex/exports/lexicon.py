@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dialex.errors import warn
 from dialex.exports.output import Output, attribution_beside, lines
-from dialex.formats.spreadsheets import Tab, as_workbook
+from dialex.formats.writing.spreadsheets import Tab, as_workbook
 from dialex.lexicon.articles.details import NO_CITATION_FORM, SAME_AS_STANDARD
 from dialex.lexicon.articles.grouping import Article, By, articles, collation_in
 from dialex.lexicon.articles.senses import BothWays

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from dialex.formats.writing import Writer
+from dialex.formats.writing.files import Writer
 from dialex.text.normal import xml_safe
 from dialex.workspace.attribution import with_pages
 from dialex.workspace.folder import Workspace

@@ -17,8 +17,8 @@ from dialex.dictionary.tables import Tables
 from dialex.dictionary.wording import method, sides, wording
 from dialex.errors import InputError, warn
 from dialex.exports.output import Output
-from dialex.formats.html import render
-from dialex.formats.writing import as_text, checksum
+from dialex.formats.writing.files import as_text, checksum
+from dialex.formats.writing.html import render
 from dialex.lexicon.articles.grouping import Article, By, collation_in
 from dialex.lexicon.articles.senses import OTHER
 from dialex.lexicon.querying.filtering import Selection, is_checked

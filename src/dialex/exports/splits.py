@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
-from dialex.formats.benchmark import SPLITS
-from dialex.formats.segments import Segment, clean, lot
+from dialex.formats.datasets.benchmark import SPLITS
+from dialex.formats.datasets.segments import Segment, clean, lot
 from dialex.grouping import grouped
 from dialex.mt.data.splitting import has_seen_pattern, is_seen, marks, text_mark
 from dialex.workspace.records import Pair

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from dialex.dictionary.origins import source_label
 from dialex.dictionary.wording import wording
 from dialex.exports.output import Output, attribution_beside
-from dialex.formats.writing import Writer, writing_to
+from dialex.formats.writing.files import Writer, writing_to
 from dialex.grouping import grouped
 from dialex.lexicon.articles.details import NO_CITATION_FORM, SAME_AS_STANDARD, details_of, grammar_of
 from dialex.lexicon.articles.grouping import Article, By

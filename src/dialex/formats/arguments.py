@@ -9,7 +9,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, ParamSpec, Protocol, TypeVar, Union, get_args, get_origin
 
 from dialex.errors import InputError
-from dialex.formats.reading import reading_in
+from dialex.formats.reading.lines import reading_in
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -11,7 +11,7 @@ from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
 from dialex.grouping import grouped
 from dialex.judging.population import Item, Population, population, within_kinds
-from dialex.judging.reading import has_answers
+from dialex.judging.returns.reading import has_answers
 from dialex.judging.sampling import MOST_OF_A_PATTERN, Draw, divide, draw, stored_draws
 from dialex.judging.sheets import RESOLUTION_MARK, WRITERS, Line, Sheet, as_guidelines
 from dialex.judging.wording import LANGUAGES, wording

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File, as_paths
-from dialex.judging.attribution import attribute
-from dialex.judging.history import History
-from dialex.judging.reading import Problem, Returned, Table, read_answers, read_table
+from dialex.formats.tables.in_memory import File, as_paths
+from dialex.judging.returns.attribution import attribute
+from dialex.judging.returns.history import History
+from dialex.judging.returns.reading import Problem, Returned, Table, read_answers, read_table
 from dialex.judging.sampling import stored_draws
 from dialex.judging.summary import summarise
 from dialex.results import Result

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dialex.formats import spreadsheets
-from dialex.formats.html import render
-from dialex.formats.spreadsheets import Tab, as_workbook
-from dialex.formats.writing import Writer, as_text
+from dialex.formats.writing import spreadsheets
+from dialex.formats.writing.files import Writer, as_text
+from dialex.formats.writing.html import render
+from dialex.formats.writing.spreadsheets import Tab, as_workbook
 from dialex.judging.wording import BOXES, LABEL_COLUMN, guidelines, name_in, wording
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import digest

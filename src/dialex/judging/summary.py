@@ -7,8 +7,8 @@ from typing import Any
 from dialex.grouping import grouped
 from dialex.judging.agreement import agreement
 from dialex.judging.estimates import by_evidence, by_stratum, estimate, weigh
-from dialex.judging.identity import is_nameless
 from dialex.judging.population import population, step_of
+from dialex.judging.returns.identity import is_nameless
 from dialex.judging.sampling import stored_draws
 from dialex.judging.wording import BOXES
 from dialex.workspace.folder import Workspace

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from dialex.formats.tables import header_name
+from dialex.formats.tables.rows import header_name
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import word_form
 

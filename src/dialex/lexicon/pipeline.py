@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File, as_paths, as_text_paths
+from dialex.formats.tables.in_memory import File, as_paths, as_text_paths
 from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
 from dialex.lexicon.settings import Method, Settings
 from dialex.lexicon.sourcing import adding

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import IO, Any, NamedTuple
 
 from dialex.errors import warn
-from dialex.formats.writing import Writer, as_json, tsv
+from dialex.formats.writing.files import Writer, as_json, tsv
 from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
 from dialex.lexicon.corpus.rows import Row, tokenised_rows
 from dialex.lexicon.editing.corrections import stored_corrections

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from dialex.errors import warn
-from dialex.formats.writing import Writer, as_json
+from dialex.formats.writing.files import Writer, as_json
 from dialex.mining import methods
 from dialex.mining.language_pair import LanguagePair
 from dialex.mining.ordered.method import in_order

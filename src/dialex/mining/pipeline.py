@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File
+from dialex.formats.tables.in_memory import File
 from dialex.mining.job import Job, Outcome, mined
 from dialex.mining.texts.paper import COSINE_CUT
 from dialex.mining.texts.sources import Fetching, open_source

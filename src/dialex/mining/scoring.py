@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File
-from dialex.formats.pair_tables import pairs_in
+from dialex.formats.tables.in_memory import File
+from dialex.formats.tables.pairs import pairs_in
 from dialex.mining.language_pair import JUDGED_STANDARD, LanguagePair
 from dialex.mining.pipeline import Method, mine, settled_method
 from dialex.mining.spelling.features import compare_alone

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside
-from dialex.formats.reading import read_lines
-from dialex.formats.segments import Dataset, Variety, clean
-from dialex.formats.vocabularies import read_vocabulary
+from dialex.formats.datasets.segments import Dataset, Variety, clean
+from dialex.formats.reading.lines import read_lines
+from dialex.formats.tables.in_memory import File, as_lines, as_paths, as_paths_beside
+from dialex.formats.word_lists.vocabularies import read_vocabulary
 from dialex.mt.data.datasets import read_dataset
 from dialex.mt.data.mined import dataset_of
 from dialex.results import Result

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from dialex import __version__
 from dialex.errors import InputError, noted_warnings, noting_warnings, warn
 from dialex.formats.arguments import listed, public
-from dialex.formats.in_memory import File, as_paths, check_order
-from dialex.formats.segments import Dataset, clean
-from dialex.formats.writing import describe_file
+from dialex.formats.datasets.segments import Dataset, clean
+from dialex.formats.tables.in_memory import File, as_paths, check_order
+from dialex.formats.writing.files import describe_file
 from dialex.mt import comparing, kept
 from dialex.mt.data.choosing import Choice, Chosen, all_data, narrowed
 from dialex.mt.data.direction import as_given, turned

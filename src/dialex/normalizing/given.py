@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from dialex.formats.vocabularies import read_vocabulary
+from dialex.formats.word_lists.vocabularies import read_vocabulary
 from dialex.text.normal import word_form
 from dialex.text.tokens import is_word, plain_tokens
 

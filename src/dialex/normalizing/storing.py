@@ -11,9 +11,9 @@ import numpy as np
 
 from dialex.cache import code_version
 from dialex.errors import InputError, warn
-from dialex.formats.reading import read_bytes, read_text
-from dialex.formats.tables import is_workbook
-from dialex.formats.writing import write_whole
+from dialex.formats.reading.lines import read_bytes, read_text
+from dialex.formats.tables.rows import is_workbook
+from dialex.formats.writing.files import write_whole
 from dialex.normalizing.choosing import Weights
 from dialex.normalizing.context import Company
 from dialex.normalizing.learning import Aim, built_from, workspace_lesson

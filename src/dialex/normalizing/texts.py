@@ -6,7 +6,7 @@ from typing import Any
 
 from dialex.errors import InputError
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File, as_paths
+from dialex.formats.tables.in_memory import File, as_paths
 from dialex.normalizing.learning import Aim
 from dialex.normalizing.letters import differences
 from dialex.normalizing.normalizer import LEAST_CONFIDENCE, Built, Change, Normalizer, rewritten

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from dialex.cache import cache_folder, code_version
 from dialex.errors import WorkspaceError, warn
-from dialex.formats.writing import write_whole
+from dialex.formats.writing.files import write_whole
 from dialex.parallel.workers import Workers
 from dialex.progress import Progress
 from dialex.text.normal import digest

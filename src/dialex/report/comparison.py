@@ -6,10 +6,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from dialex.formats import latex, markdown
 from dialex.formats.arguments import public
-from dialex.formats.endings import TABLES, check_ending
-from dialex.formats.writing import as_text
+from dialex.formats.writing import latex, markdown
+from dialex.formats.writing.endings import TABLES, check_ending
+from dialex.formats.writing.files import as_text
 from dialex.judging.estimates import precision, weigh
 from dialex.judging.population import population
 from dialex.judging.sampling import stored_draws

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from dialex.errors import some, warn
 from dialex.formats.arguments import public
-from dialex.formats.html import render
-from dialex.formats.writing import Writer, as_json, as_text, tsv
+from dialex.formats.writing.files import Writer, as_json, as_text, tsv
+from dialex.formats.writing.html import render
 from dialex.mt import kept
 from dialex.mt.comparing import compared
 from dialex.mt.evaluation import Evaluation

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from dialex.formats import latex
+from dialex.formats.writing import latex
 from dialex.mt.scoring.metrics import TITLES, direction
 from dialex.progress import batched
 from dialex.report.pivot import Cell, Line, Pivot, pivots

@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args
 
 from dialex.errors import WorkspaceError
 from dialex.formats.arguments import public
-from dialex.formats.endings import check_ending
-from dialex.formats.html import render
-from dialex.formats.writing import as_text
+from dialex.formats.writing.endings import check_ending
+from dialex.formats.writing.files import as_text
+from dialex.formats.writing.html import render
 from dialex.lexicon.selecting import Wanted
 from dialex.report.evaluation_section import evaluation_section
 from dialex.report.judging import judging_section

@@ -6,8 +6,8 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import listed, public
-from dialex.formats.endings import TABLES
-from dialex.formats.writing import as_text, writing_to
+from dialex.formats.writing.endings import TABLES
+from dialex.formats.writing.files import as_text, writing_to
 from dialex.mt import kept
 from dialex.mt.comparing import compared, with_only
 from dialex.mt.data.maps import read_map

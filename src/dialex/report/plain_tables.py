@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dialex.formats import markdown
+from dialex.formats.writing import markdown
 from dialex.report.pivot import Cell, Pivot
 
 

@@ -1,4 +1,4 @@
-"""Characters that people and programs write for the same letter. dictionary/spelling.js reads these tables too."""
+"""Characters that people and programs write for the same letter. The pages' spelling.js reads these tables too."""
 
 import re
 import unicodedata

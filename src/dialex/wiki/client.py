@@ -16,7 +16,7 @@ from filelock import FileLock
 from dialex import __version__
 from dialex.cache import cache_folder
 from dialex.errors import ContactError, DownloadError, InputError
-from dialex.formats.writing import as_text, write_whole
+from dialex.formats.writing.files import as_text, write_whole
 from dialex.progress import Progress
 
 T = TypeVar("T")

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from dialex.cache import cache_folder
 from dialex.errors import DownloadError, InputError, warn
-from dialex.formats.writing import as_json, write_whole
+from dialex.formats.writing.files import as_json, write_whole
 from dialex.progress import Progress
 from dialex.text.languages import Language
 from dialex.text.normal import digest

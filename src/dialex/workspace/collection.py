@@ -6,7 +6,7 @@ from contextlib import suppress
 from shlex import quote
 
 from dialex.errors import WorkspaceError, some, warn
-from dialex.formats.writing import Writer, tsv
+from dialex.formats.writing.files import Writer, tsv
 from dialex.workspace.deriving.bitext import edited_rows
 from dialex.workspace.deriving.row_edits import COLUMNS, stored_edits
 from dialex.workspace.folder import Workspace

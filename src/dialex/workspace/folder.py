@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 from dialex import __version__
 from dialex.errors import WorkspaceError, warn
 from dialex.formats.arguments import check_types
-from dialex.formats.writing import Writer, as_json, checksum_if_any
+from dialex.formats.writing.files import Writer, as_json, checksum_if_any
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import digest
 from dialex.workspace.manifest import (

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import InputError
-from dialex.formats.in_memory import lasting_name
+from dialex.formats.tables.in_memory import lasting_name
 from dialex.text.normal import digest, nfc, one_line
 from dialex.workspace.manifest import ROWS_OF_KIND, Source, folder_for, version_of
 

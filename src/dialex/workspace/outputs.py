@@ -11,9 +11,18 @@ from typing import Any
 
 from dialex.cache import cache_folder
 from dialex.errors import DialexError, InputError, warn
-from dialex.formats.endings import TABLES, check_ending
-from dialex.formats.spreadsheets import FORMULA_START, as_table
-from dialex.formats.writing import Writer, check_writable, checksum, checksum_of, keep_copy, put, rendered, writing_to
+from dialex.formats.writing.endings import TABLES, check_ending
+from dialex.formats.writing.files import (
+    Writer,
+    check_writable,
+    checksum,
+    checksum_of,
+    keep_copy,
+    put,
+    rendered,
+    writing_to,
+)
+from dialex.formats.writing.spreadsheets import FORMULA_START, as_table
 from dialex.workspace.folder import Where, is_workspace, workspaces_here
 from dialex.workspace.manifest import read_manifest
 from dialex.workspace.names import (

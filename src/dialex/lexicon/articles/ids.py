@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
-from dialex.formats.writing import Writer, tsv
+from dialex.formats.writing.files import Writer, tsv
 from dialex.text.normal import digest, word_key
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import IDS

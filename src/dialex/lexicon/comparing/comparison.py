@@ -10,8 +10,8 @@ from rapidfuzz.distance import Indel
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File, as_table
-from dialex.formats.word_lists import listed_rows, read_word_list
+from dialex.formats.tables.in_memory import File, as_table
+from dialex.formats.word_lists.reader import listed_rows, read_word_list
 from dialex.grouping import grouped
 from dialex.lexicon.entries.describing import are_spellings_of_one_word
 from dialex.progress import Progress, silent

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dialex.errors import InputError
 from dialex.formats.arguments import public
-from dialex.formats.endings import TABLES, check_ending
-from dialex.formats.in_memory import File, as_text_paths
+from dialex.formats.tables.in_memory import File, as_text_paths
+from dialex.formats.writing.endings import TABLES, check_ending
 from dialex.lexicon.corpus.rows import MOST_CHARACTERS
 from dialex.lexicon.covering.standings import READ, STANDINGS, UNKNOWN, Reader
 from dialex.lexicon.covering.unknown import UnknownWords

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from dialex.errors import InputError, some, warn
-from dialex.formats.spreadsheets import is_damaged
+from dialex.formats.writing.spreadsheets import is_damaged
 from dialex.grouping import grouped
 from dialex.lexicon.articles.headwords import standard_word
 from dialex.lexicon.articles.ids import is_article_id, new_id

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from dialex.errors import InputError, some, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File, as_table, lasting_name
+from dialex.formats.tables.in_memory import File, as_table, lasting_name
 from dialex.lexicon.editing.corrections import (
     Correction,
     read_corrections,

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError, some, warn
-from dialex.formats.spreadsheets import is_damaged
-from dialex.formats.tables import header_name
+from dialex.formats.tables.rows import header_name
+from dialex.formats.writing.spreadsheets import is_damaged
 from dialex.grouping import grouped
 from dialex.lexicon.editing.article_cells import ArticleEdits, Change
 from dialex.lexicon.editing.corrections import Correction

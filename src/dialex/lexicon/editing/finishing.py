@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from dialex.errors import WorkspaceError, warn
-from dialex.formats.writing import Writer, tsv
+from dialex.formats.writing.files import Writer, tsv
 from dialex.grouping import grouped
 from dialex.lexicon.articles.headwords import same_beside
 from dialex.lexicon.articles.ids import Places, places_table, stored_places

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel, LCSseq
 
 from dialex.errors import DialexError
-from dialex.formats.writing import Writer, tsv
+from dialex.formats.writing.files import Writer, tsv
 from dialex.grouping import grouped
 from dialex.lexicon.articles.ids import GUIDS, PUBLISHED_COLUMNS, Place, Places, new_id, places_table
 from dialex.lexicon.querying.attestations import Concordance

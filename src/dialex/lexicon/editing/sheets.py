@@ -8,9 +8,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from dialex.errors import InputError, some
-from dialex.formats.spreadsheets import FORMULA_START
-from dialex.formats.tables import is_workbook, read_columns
-from dialex.formats.word_cells import words_of_row
+from dialex.formats.tables.rows import is_workbook, read_columns
+from dialex.formats.word_lists.cells import words_of_row
+from dialex.formats.writing.spreadsheets import FORMULA_START
 from dialex.text.normal import digest, nfc, one_line, word_form, word_key, xml_safe
 from dialex.text.word_classes import name_of
 from dialex.workspace.records import DECIMALS, DETAILS, KINDS, Entry, Key

@@ -4,8 +4,8 @@ import numpy as np
 
 from dialex.errors import InputError
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File
-from dialex.formats.pair_tables import pairs_in
+from dialex.formats.tables.in_memory import File
+from dialex.formats.tables.pairs import pairs_in
 from dialex.lexicon.corpus.bitext import stored_corpus
 from dialex.lexicon.entries.evidence import joined
 from dialex.lexicon.entries.weights import scores_of, shipped_word_weights, spelling_of

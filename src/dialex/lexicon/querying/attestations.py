@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
-from dialex.formats.reading import read_lines
+from dialex.formats.reading.lines import read_lines
 from dialex.lexicon.corpus.splits import stored_splits
 from dialex.text.letters import among_cyrillic, as_cyrillic
 from dialex.text.normal import nfc, visible

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
-from dialex.formats.in_memory import File
+from dialex.formats.tables.in_memory import File
 from dialex.lexicon.articles.headwords import headed_within, same_beside
 from dialex.lexicon.entries.describing import with_groups
 from dialex.lexicon.querying.attestations import Concordance

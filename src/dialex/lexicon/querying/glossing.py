@@ -1,4 +1,4 @@
-"""A sentence of either language, word by word. dictionary/gloss.js does the same in a page."""
+"""A sentence of either language, word by word. dictionary/assets/gloss.js does the same in a page."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

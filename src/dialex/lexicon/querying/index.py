@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.cache import prepared
-from dialex.formats.writing import checksum_if_any
+from dialex.formats.writing.files import checksum_if_any
 from dialex.grouping import grouped
 from dialex.lexicon.articles.grouping import By
 from dialex.lexicon.querying.attestations import Concordance

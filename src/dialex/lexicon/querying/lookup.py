@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import regex
 
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File
+from dialex.formats.tables.in_memory import File
 from dialex.lexicon.articles.grouping import Article, By, check_side
 from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
 from dialex.lexicon.querying.attestations import Attestation, Concordance, Span, bracketed, occurrences

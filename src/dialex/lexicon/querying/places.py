@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from dialex.errors import InputError
-from dialex.formats.in_memory import File, as_table
-from dialex.formats.regions import Place, read_regions
-from dialex.formats.tables import header_name
+from dialex.formats.datasets.regions import Place, read_regions
+from dialex.formats.tables.in_memory import File, as_table
+from dialex.formats.tables.rows import header_name
 from dialex.workspace.records import LINKED, Entry, Pair, counts_in
 
 VARIETY = "variety"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File
+from dialex.formats.tables.in_memory import File
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.places import VARIETY, Places
 from dialex.lexicon.selecting import Wanted

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from dialex.errors import InputError, warn
-from dialex.formats.reading import unpacked_name
-from dialex.formats.writing import tsv
+from dialex.formats.reading.lines import unpacked_name
+from dialex.formats.writing.files import tsv
 from dialex.lexicon.sourcing.given import Given
 from dialex.text.languages import UNKNOWN, code_named, language
 from dialex.text.normal import nfc, one_line

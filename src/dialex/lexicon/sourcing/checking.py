@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from dialex.errors import InputError, warn
-from dialex.formats.reading import UnevenFilesError
+from dialex.formats.reading.lines import UnevenFilesError
 from dialex.lexicon.sourcing.shifts import Shift, shifts
 from dialex.lexicon.sourcing.swaps import swaps
 from dialex.text.languages import UNKNOWN, Language

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, warn
-from dialex.formats.in_memory import File, as_lines, as_paths, as_paths_beside
-from dialex.formats.layouts import read_folder
-from dialex.formats.pair_tables import PairTable, read_pairs, read_parallel
-from dialex.formats.reading import UnevenFilesError, unpacked_name
-from dialex.formats.tables import header_name
-from dialex.formats.writing import describe_file
+from dialex.formats.datasets.layouts import read_folder
+from dialex.formats.reading.lines import UnevenFilesError, unpacked_name
+from dialex.formats.tables.in_memory import File, as_lines, as_paths, as_paths_beside
+from dialex.formats.tables.pairs import PairTable, read_pairs, read_parallel
+from dialex.formats.tables.rows import header_name
+from dialex.formats.writing.files import describe_file
 from dialex.lexicon.sourcing.checking import checked, with_its_line
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import nfc, pair_id

@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from dialex.errors import InputError, warn
-from dialex.formats.word_lists import detail_named, listed_rows, read_word_list
+from dialex.formats.word_lists.reader import detail_named, listed_rows, read_word_list
 from dialex.lexicon.sourcing.checking import unswapped
 from dialex.lexicon.sourcing.given import Given, records_of, standard_in
 from dialex.workspace.deriving.bitext import attestations

@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 from dialex.errors import InputError
-from dialex.formats.pair_tables import PairTable
-from dialex.formats.running_text import splitter_for
-from dialex.formats.text_tables import read_text_table
+from dialex.formats.tables.pairs import PairTable
+from dialex.formats.texts.running_text import splitter_for
+from dialex.formats.texts.text_tables import read_text_table
 from dialex.lexicon.sourcing.given import Given, records_of
 from dialex.text.languages import UNKNOWN, Language
 from dialex.text.normal import nfc, one_line

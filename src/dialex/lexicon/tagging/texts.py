@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.errors import InputError, warn
-from dialex.formats import conllu
 from dialex.formats.arguments import public
-from dialex.formats.endings import check_ending
-from dialex.formats.in_memory import File, as_text_paths
-from dialex.formats.writing import as_text
+from dialex.formats.tables.in_memory import File, as_text_paths
+from dialex.formats.texts import conllu
+from dialex.formats.writing.endings import check_ending
+from dialex.formats.writing.files import as_text
 from dialex.lexicon.sourcing.texts import sentences_in
 from dialex.progress import Progress, silent, tracked
 from dialex.results import Result

@@ -9,7 +9,7 @@ from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from dialex.formats.writing import Writer
+from dialex.formats.writing.files import Writer
 from dialex.mining.texts.documents import Document, Shard, split_shard
 from dialex.mining.texts.ledger import Ledger
 from dialex.mining.texts.reading import Read, Reading

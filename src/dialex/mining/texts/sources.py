@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import InputError
-from dialex.formats.in_memory import File, as_json_lines, as_lines
-from dialex.formats.reading import read_as, unpacked_name
-from dialex.formats.recognising import JSON
-from dialex.formats.running_text import read_sentences
-from dialex.formats.tables import header_name
-from dialex.formats.writing import describe_file
+from dialex.formats.reading.lines import read_as, unpacked_name
+from dialex.formats.reading.recognising import JSON
+from dialex.formats.tables.in_memory import File, as_json_lines, as_lines
+from dialex.formats.tables.rows import header_name
+from dialex.formats.texts.running_text import read_sentences
+from dialex.formats.writing.files import describe_file
 from dialex.mining.texts.reading import Form
 from dialex.progress import Progress, silent
 from dialex.sample import sample_dumps

@@ -13,10 +13,10 @@ from typing import Any
 from dialex import __version__
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.in_memory import File, as_lines
-from dialex.formats.reading import read_lines
-from dialex.formats.segments import Dataset, Segment, clean
-from dialex.formats.writing import as_json, describe_file, write_whole, writing_to
+from dialex.formats.datasets.segments import Dataset, Segment, clean
+from dialex.formats.reading.lines import read_lines
+from dialex.formats.tables.in_memory import File, as_lines
+from dialex.formats.writing.files import as_json, describe_file, write_whole, writing_to
 from dialex.grouping import grouped
 from dialex.mt.adapting.training import HISTORY, Example, Schedule, Stage, fine_tune
 from dialex.mt.data.choosing import Choice, all_data, narrowed

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import ModelError
-from dialex.formats.writing import as_json, write_whole
+from dialex.formats.writing.files import as_json, write_whole
 from dialex.mt.systems.huggingface import LONGEST, Direction, Model
 from dialex.neural.loading import gpu
 from dialex.progress import Progress

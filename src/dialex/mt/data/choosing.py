@@ -8,7 +8,9 @@ from typing import Any, get_args
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import check_types, listed, plain
-from dialex.formats.in_memory import (
+from dialex.formats.datasets.layouts import references_alone
+from dialex.formats.datasets.segments import Dataset, Segment, Variety, clean
+from dialex.formats.tables.in_memory import (
     File,
     as_line_files,
     as_lines,
@@ -18,8 +20,6 @@ from dialex.formats.in_memory import (
     check_order,
     is_table,
 )
-from dialex.formats.layouts import references_alone
-from dialex.formats.segments import Dataset, Segment, Variety, clean
 from dialex.mt.data.datasets import limited, only, read_dataset, table_with, with_references, with_regions
 from dialex.mt.data.direction import dialect_tag, is_into_dialect, turned
 from dialex.mt.data.mined import comparable_pairs

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable
 from statistics import median_low
 
-from dialex.formats.segments import Dataset, Segment
+from dialex.formats.datasets.segments import Dataset, Segment
 from dialex.mining.spelling.matching import numbers_in
 from dialex.mining.texts.documents import LONGEST_SENTENCE
 

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, warn
-from dialex.formats.benchmark import chosen_split, is_benchmark, read_rows, split_file
-from dialex.formats.in_memory import PAIRS, saved_table, table_of
-from dialex.formats.layouts import parallel_files, read_folder
-from dialex.formats.pair_tables import read_pairs
-from dialex.formats.reading import read_as, read_lines, unpacked_name
-from dialex.formats.recognising import TMX
-from dialex.formats.regions import read_regions
-from dialex.formats.segments import UNMARKED, Dataset, Segment, Variety, clean, identified, lot
-from dialex.formats.tables import header_name, is_workbook, read_columns
+from dialex.formats.datasets.benchmark import chosen_split, is_benchmark, read_rows, split_file
+from dialex.formats.datasets.layouts import parallel_files, read_folder
+from dialex.formats.datasets.regions import read_regions
+from dialex.formats.datasets.segments import UNMARKED, Dataset, Segment, Variety, clean, identified, lot
+from dialex.formats.reading.lines import read_as, read_lines, unpacked_name
+from dialex.formats.reading.recognising import TMX
+from dialex.formats.tables.in_memory import PAIRS, saved_table, table_of
+from dialex.formats.tables.pairs import read_pairs
+from dialex.formats.tables.rows import header_name, is_workbook, read_columns
 from dialex.text.codes import tag_of
 from dialex.text.languages import language
 

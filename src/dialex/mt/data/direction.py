@@ -5,7 +5,7 @@ from dataclasses import replace
 from langcodes.data_dicts import MACROLANGUAGES
 
 from dialex.errors import InputError, warn
-from dialex.formats.segments import Dataset, Variety
+from dialex.formats.datasets.segments import Dataset, Variety
 from dialex.text.codes import language_named, name_of, tag_of, typed_tag
 from dialex.text.languages import code_named, is_standard_of, language
 

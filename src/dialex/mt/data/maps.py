@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dialex.errors import InputError, warn
-from dialex.formats.reading import raw_lines
+from dialex.formats.reading.lines import raw_lines
 from dialex.text.normal import place_key
 
 _SIZE = 1000

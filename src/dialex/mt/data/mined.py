@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dialex.errors import InputError
-from dialex.formats.segments import UNMARKED, Dataset, Segment, Variety, clean, lot
+from dialex.formats.datasets.segments import UNMARKED, Dataset, Segment, Variety, clean, lot
 from dialex.mt.data.content import content_flaws
 from dialex.text.codes import tag_of
 from dialex.text.languages import UNKNOWN

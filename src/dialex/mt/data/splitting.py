@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 from itertools import chain
 
 from dialex.errors import InputError
-from dialex.formats.segments import Dataset, Segment, lot
+from dialex.formats.datasets.segments import Dataset, Segment, lot
 from dialex.text.normal import digest, sentence_key
 from dialex.text.patterns import pattern
 from dialex.text.tokens import words

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Literal, TypeAlias
 
 from dialex.errors import InputError
-from dialex.formats.segments import Dataset
+from dialex.formats.datasets.segments import Dataset
 
 View: TypeAlias = Literal["all", "common", "nearly-common", "draws"]
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from dialex.cache import cache_folder
 from dialex.errors import ModelError, warn
-from dialex.formats.segments import Dataset
+from dialex.formats.datasets.segments import Dataset
 from dialex.mt.scoring.metrics import Array, Metric, Triple, for_mean
 from dialex.mt.systems.cache import Job, answers, content_of, forget
 from dialex.mt.systems.programs import output_lines

@@ -7,7 +7,7 @@ from math import log
 
 import numpy as np
 
-from dialex.formats.segments import Segment, lot
+from dialex.formats.datasets.segments import Segment, lot
 from dialex.text.normal import sentence_key, word_key
 from dialex.text.tokens import words
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dialex.formats.segments import Dataset, Variety
+from dialex.formats.datasets.segments import Dataset, Variety
 from dialex.grouping import grouped
 from dialex.mt.data.direction import as_given, dialect_name
 from dialex.mt.scoring.metrics import Array, Formula, Metric, Triple, direction, for_mean, mean, perfect

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from dialex.cache import cache_folder
 from dialex.errors import InputError, ModelError
-from dialex.formats.writing import checksum
+from dialex.formats.writing.files import checksum
 from dialex.mt.systems.requests import Reply, Request
 from dialex.progress import Progress, batched, tracked
 from dialex.text.normal import digest

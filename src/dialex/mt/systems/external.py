@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, ModelError
-from dialex.formats.reading import read_lines, unpacked_name
-from dialex.formats.segments import Dataset, Variety, clean
-from dialex.formats.spreadsheets import FORMULA_START
-from dialex.formats.tables import read_columns
-from dialex.formats.writing import describe_file
+from dialex.formats.datasets.segments import Dataset, Variety, clean
+from dialex.formats.reading.lines import read_lines, unpacked_name
+from dialex.formats.tables.rows import read_columns
+from dialex.formats.writing.files import describe_file
+from dialex.formats.writing.spreadsheets import FORMULA_START
 from dialex.mt.systems.cache import Job, version_of
 from dialex.mt.systems.programs import output_lines
 from dialex.mt.systems.requests import Request

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import InputError, ModelError, warn
-from dialex.formats.segments import clean
+from dialex.formats.datasets.segments import clean
 from dialex.mt.systems.cache import Job, content_of
 from dialex.mt.systems.external import System
 from dialex.mt.systems.prompts import placeholders, signature

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dialex.errors import InputError
-from dialex.formats.segments import Segment
+from dialex.formats.datasets.segments import Segment
 from dialex.lexicon.learning import Lexicon, lexicon_of
 from dialex.mt.data.choosing import Choice, Chosen
 from dialex.mt.data.direction import as_given

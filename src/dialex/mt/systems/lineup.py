@@ -10,8 +10,8 @@ from typing import Any
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import listed
-from dialex.formats.in_memory import as_line_files, as_paths
-from dialex.formats.segments import Dataset
+from dialex.formats.datasets.segments import Dataset
+from dialex.formats.tables.in_memory import as_line_files, as_paths
 from dialex.mt.systems.chat import Chat, Endpoint
 from dialex.mt.systems.external import NO_LIMIT, Command, Function, Hypotheses, System, Translations
 from dialex.mt.systems.huggingface import NLLB, Model

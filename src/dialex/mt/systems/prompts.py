@@ -8,7 +8,7 @@ from string import Formatter
 from typing import Any
 
 from dialex.errors import InputError, warn
-from dialex.formats.segments import UNMARKED
+from dialex.formats.datasets.segments import UNMARKED
 from dialex.mt.data.direction import dialect_name
 from dialex.mt.systems import replies
 from dialex.mt.systems.requests import Request

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from dialex.formats.segments import clean
+from dialex.formats.datasets.segments import clean
 from dialex.mt.systems.requests import Reply, Request
 from dialex.text.codes import language_named, typed_tag
 from dialex.text.identification import label_of, lead

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import cache
 
 from dialex.errors import warn
-from dialex.formats.in_memory import as_paths
-from dialex.formats.segments import clean
+from dialex.formats.datasets.segments import clean
+from dialex.formats.tables.in_memory import as_paths
 from dialex.mt.data.choosing import Choice, Chosen
 from dialex.mt.systems.learning import Training
 from dialex.mt.systems.requests import Step

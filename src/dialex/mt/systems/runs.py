@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from dialex.errors import InputError, warn
-from dialex.formats.segments import Dataset
+from dialex.formats.datasets.segments import Dataset
 from dialex.mt.data.choosing import Choice
 from dialex.mt.systems.cache import Job, answers, forget
 from dialex.mt.systems.external import Hypotheses, System

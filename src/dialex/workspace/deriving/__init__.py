@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from dialex.errors import DialexError, unheard, warn
-from dialex.formats.writing import Writer, as_json, checksum_if_any, copy_of
+from dialex.formats.writing.files import Writer, as_json, checksum_if_any, copy_of
 from dialex.text.normal import digest
 from dialex.workspace.deriving import bitext, row_edits
 from dialex.workspace.folder import Workspace

@@ -7,7 +7,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from dialex.errors import DialexError, some, warn
-from dialex.formats.writing import TEMPORARY, Writer, checksum, checksum_if_any, checksum_of, copy_of, rendered, tsv
+from dialex.formats.writing.files import (
+    TEMPORARY,
+    Writer,
+    checksum,
+    checksum_if_any,
+    checksum_of,
+    copy_of,
+    rendered,
+    tsv,
+)
 from dialex.grouping import grouped
 from dialex.text.languages import language
 from dialex.workspace.deriving import row_edits

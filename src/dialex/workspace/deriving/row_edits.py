@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import WorkspaceError, some, warn
-from dialex.formats.spreadsheets import as_value, is_damaged
-from dialex.formats.writing import checksum
+from dialex.formats.writing.files import checksum
+from dialex.formats.writing.spreadsheets import as_value, is_damaged
 from dialex.grouping import grouped
 from dialex.text.normal import nfc
 from dialex.workspace.deriving.ancestry import versions

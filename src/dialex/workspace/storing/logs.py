@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dialex.errors import WorkspaceError
-from dialex.formats.tables import Row, check_width, having, header_name, header_position, read_grid
-from dialex.formats.writing import Writer, tsv
+from dialex.formats.tables.rows import Row, check_width, having, header_name, header_position, read_grid
+from dialex.formats.writing.files import Writer, tsv
 from dialex.text.normal import one_line
 
 _NAMING_COLUMNS = 6

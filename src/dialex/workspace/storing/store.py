@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from dialex.errors import WorkspaceError, warn
-from dialex.formats.writing import (
+from dialex.formats.writing.files import (
     Writer,
     as_json,
     as_text,

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from dialex.errors import WorkspaceError
-from dialex.formats.tables import read_columns
+from dialex.formats.tables.rows import read_columns
 from dialex.text.normal import one_line
 from dialex.workspace.records import EVIDENCE, KINDS, PAIR_COLUMNS, Entry, Pair
 

@@ -1,0 +1,1 @@
+"""Data sets for evaluation, as their makers lay them out."""

@@ -1,0 +1,1 @@
+"""Untranslated text: prose, subtitles, a table's column, CoNLL-U."""

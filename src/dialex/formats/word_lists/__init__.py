@@ -1,0 +1,1 @@
+"""People's dictionaries and vocabularies."""

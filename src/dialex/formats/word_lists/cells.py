@@ -1,0 +1,124 @@
+"""The words in a cell of a word list, apart from what is said of them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from dialex.formats.word_lists.headwords import Numbering, numbering_of, spellings_of, without_labels, without_number
+from dialex.text.languages import Language
+from dialex.text.normal import word_key
+from dialex.text.sentences import ends_sentence
+from dialex.text.standard import standard_of
+
+_OUTSIDE_BRACKETS = r"(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|（[^（）]*）)(*SKIP)(*FAIL)|"
+_SEMICOLON = regex.compile(_OUTSIDE_BRACKETS + r"[;؛；]|\s/|/\s")
+_COMMA = regex.compile(_OUTSIDE_BRACKETS + r"(?<!\d),|,(?!\d)|[،，、]")
+_SLASH = regex.compile(_OUTSIDE_BRACKETS + r"(?<!\d)/")
+_ENDING = regex.compile(r"[¨\"]?[-‐‑–~].+")
+_LABEL = regex.compile(r"(?:[\p{L}\p{M}]+\. ?)+")
+_SHORT_LABEL = regex.compile(r"(?:\p{L}{1,3}\. ?)+")
+_ARTICLE = regex.compile(r"[\p{Ll}'’]{1,4}")
+_STOPS = regex.compile(r"^[¿¡]+|(?<![\s\p{Sentence_Terminal}…])[\s\p{Sentence_Terminal}…]+$")
+
+
+def _parts(text: str, mark: regex.Pattern[str]) -> list[str]:
+    return [part for found in mark.split(text) if (part := found.strip())]
+
+
+def _between_commas(text: str, is_meaning: bool) -> list[str]:
+    """A saying has commas of its own, and so has a meaning that is more than single words."""
+    lengths = [len((part if is_meaning else without_labels(part)[0]).split()) for part in _parts(text, _COMMA)] or [0]
+    is_saying = max(lengths) > 2 and (min(lengths) > 1 or ends_sentence(text))
+    return [text] if is_saying or (is_meaning and max(lengths) > 1) else _parts(text, _COMMA)
+
+
+def _alternatives(cell: str, is_meaning: bool) -> Iterator[str]:
+    for part in (part for group in _parts(cell, _SEMICOLON) for part in _between_commas(group, is_meaning)):
+        # In a phrase, a slash parts only its neighbours.
+        is_phrase = "/" not in part or " " in without_labels(part)[0].replace(" /", "/")
+        yield from [part] if is_phrase else _parts(part, _SLASH)
+
+
+def words_in(cell: str, is_meaning: bool = False) -> list[str]:
+    """`Kiach, Kirch`, `a; b` and `a / b` are two each. A phrase is one, and a dash for "none" is none."""
+    return [word for word in dict.fromkeys(_alternatives(cell, is_meaning)) if any(map(str.isalnum, word))]
+
+
+def _labels(words: list[str], is_sentence: bool) -> list[str]:
+    """Endings and abbreviations after a word. In a list of endings or of abbreviations, they are the words."""
+    marks = _ENDING, _SHORT_LABEL if is_sentence else _LABEL
+    return [word for word in words[1:] if any(mark.fullmatch(word) and not mark.fullmatch(words[0]) for mark in marks)]
+
+
+def _articles(dialect: list[str], standard: list[str], language: Language) -> tuple[list[str], list[str]]:
+    """As in `Dog, da` and `Tag, der`. Only a noun's capital shows one that has no counterpart."""
+    found: tuple[list[str], list[str]] = [], []
+    for place, (noun, word) in enumerate(pairwise(standard), 1):
+        if not _ARTICLE.fullmatch(word) or (language.capital_nouns and not noun[0].isupper()):
+            continue
+        if word in (function_words := standard_of(language).function_words) and word_key(noun) not in function_words:
+            there = len(dialect) - 1 if place == len(standard) - 1 else place * (len(dialect) == len(standard))
+            counterpart = [dialect[there]] if there > 0 and _ARTICLE.fullmatch(dialect[there]) else []
+            found[0].extend(counterpart)
+            found[1].extend([word] if counterpart or language.capital_nouns else [])
+    return found
+
+
+def _without_stop(word: str, is_sentence: bool) -> str:
+    """A text's words are matched without punctuation, but for the dot of an abbreviation."""
+    last = word.split()[-1]
+    is_abbreviated = _LABEL.fullmatch(last) and ("." in last[:-1] or (last == word and not is_sentence))
+    return word if is_abbreviated else _STOPS.sub("", word)
+
+
+class RowWords(NamedTuple):
+    dialect: list[str]
+    standard: list[str]
+    labels: list[str]
+    """The endings, abbreviations and articles that stood after them."""
+
+
+def _headwords(cell: str, numbering: Numbering, is_meaning: bool = False) -> tuple[list[str], list[str]]:
+    """The words, and the labels in brackets. In a meaning of several words, brackets are part of the wording."""
+    words, labels = list[str](), list[str]()
+    for printed in words_in(cell, is_meaning):
+        word, own = without_labels(printed)
+        word, own = (printed, []) if is_meaning and " " in word else (word, own)
+        words += spellings_of(without_number(word, numbering)) if word else []
+        labels += own
+    return list(dict.fromkeys(words)), labels
+
+
+def words_of_cell(cell: str, numbering: Numbering) -> list[str]:
+    """For a list in one language."""
+    if cell.isalpha():
+        return [cell]
+    words = _headwords(cell, numbering)[0]
+    labels = _labels(words, False)
+    return [word for word in words if word not in labels]
+
+
+def labelled_words(
+    dialect: str, standard: str, language: Language | None, is_meaning: bool, numberings: Sequence[Numbering]
+) -> tuple[list[list[str]], list[list[str]]]:
+    """Each side's words, and each side's labels. `language` is the standard, whose cell may be a meaning."""
+    is_sentence = ends_sentence(dialect) and ends_sentence(standard)
+    found = _headwords(dialect, numberings[0]), _headwords(standard, numberings[1], is_meaning)
+    sides, labels = [words for words, _ in found], [own for _, own in found]
+
+    def take(asides: Sequence[list[str]]) -> None:
+        for side, aside in enumerate(asides):
+            sides[side], labels[side] = [word for word in sides[side] if word not in aside], labels[side] + aside
+
+    take([_labels(words, is_sentence) for words in sides])
+    take(_articles(sides[0], sides[1], language) if language else ())
+    return [list(dict.fromkeys(_without_stop(word, is_sentence) for word in words)) for words in sides], labels
+
+
+def words_of_row(dialect: str, standard: str, language: Language | None = None) -> RowWords:
+    """For a row on its own."""
+    numberings = numbering_of([dialect], [standard]), numbering_of([standard], [dialect])
+    sides, labels = labelled_words(dialect, standard, language, False, numberings)
+    return RowWords(sides[0], sides[1], list(dict.fromkeys(labels[0] + labels[1])))

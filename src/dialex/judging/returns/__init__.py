@@ -1,0 +1,1 @@
+"""Returned sheets: what they say, whose they are, and which answers count."""
