@@ -1,4 +1,4 @@
-"""Input far past each limit of docs/files.md is refused or skipped, in a process whose memory and work are capped.
+"""Input far past each limit of docs/commands.md is refused or skipped, in a process whose memory and work are capped.
 
 The cap on work is no speed target: it is far above what these take, and only ends a run that would go on for hours.
 """
