@@ -19,7 +19,6 @@ from dialex.formats.tables.rows import write_tsv
 from dialex.lexicon.articles.grouping import Article
 from dialex.lexicon.articles.senses import BothWays
 from dialex.lexicon.querying.filtering import Filters, select
-from dialex.lexicon.querying.forms import forms_of
 from dialex.text.normal import digest, word_key
 from dialex.text.tokens import words
 
@@ -38,7 +37,7 @@ def printed(article: Article, both: BothWays) -> str:
         for sense in both.senses(article, "dialect"):
             forms = (
                 " ".join(filter(None, [", ".join(e.dialect for e in form), f"({form[0].standard})", form[0].label]))
-                for form in forms_of(sense)
+                for form in sense.forms
             )
             yield f"{sense.counterpart.headword}: {'; '.join(forms)}"
 

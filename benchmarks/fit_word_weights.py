@@ -24,7 +24,6 @@ from dialex.lexicon.corpus.columns import highest, numbered
 from dialex.lexicon.corpus.rows import tokenised_rows
 from dialex.lexicon.entries.candidates import Candidates
 from dialex.lexicon.entries.clues import clues_of
-from dialex.lexicon.entries.evidence import joined
 from dialex.lexicon.entries.kinds import COGNATE_FROM
 from dialex.lexicon.entries.rivals import Relation, Rivals
 from dialex.lexicon.entries.weights import WordWeights, shipped_word_weights, spelling_of
@@ -33,7 +32,7 @@ from dialex.lexicon.settings import Said, Settings
 from dialex.text.languages import language
 from dialex.text.similarity import edit_distance
 from dialex.text.sounds import Sounds
-from dialex.workspace.records import Entry, Pair, by_linked_key
+from dialex.workspace.records import Entry, Pair, by_linked_key, joined
 from dictionaries import WITH_DICTIONARY, dictionary
 
 FOLDS = 5

@@ -7,7 +7,6 @@ from typing import Any
 from dialex.lexicon.articles.details import details_of
 from dialex.lexicon.articles.grouping import Article
 from dialex.lexicon.articles.senses import Sense
-from dialex.lexicon.querying.forms import forms_of
 from dialex.lexicon.querying.lookup import Found
 from dialex.text.word_classes import name_of
 from dialex.workspace.attribution import licence_of, page_url, source_of
@@ -38,7 +37,7 @@ def article_record(article: Article, found: Found) -> dict[str, Any]:
     senses = [
         heading(sense.counterpart)
         | {name: details_of(sense.entries).get(name, "") for name in ("definition", "note")}
-        | {"forms": list(map(form, forms_of(sense))), "examples": list(map(example, sense.quoting(found.examples)))}
+        | {"forms": list(map(form, sense.forms)), "examples": list(map(example, sense.quoting(found.examples)))}
         for sense in found.senses[article.id]
     ]
     entries = [e._asdict() | {"example": example(e), "regions": found.regions[e]} for e in article.entries]
@@ -83,7 +82,7 @@ def _sense(sense: Sense, found: Found, has_examples: bool) -> list[str]:
     said = details_of(sense.entries)
     details = [lead + said[name] for name, lead in (("definition", ""), ("note", "Note: ")) if name in said]
     examples = [_example(entry, found) for entry in sense.quoting(found.examples) if has_examples]
-    return "\n".join([*details, *map(_form, forms_of(sense)), *examples]).split("\n")
+    return "\n".join([*details, *map(_form, sense.forms), *examples]).split("\n")
 
 
 def show_article(article: Article, found: Found, has_examples: bool) -> None:

@@ -158,7 +158,7 @@ def _table_to_align(workspace: Workspace, before: Sequence[Source], sums: Mappin
         return None
     if GIVEN in changed and has_apart:
         return GIVEN
-    aligned = workspace.manifest["steps"].get("align", {}).get("bitext", BITEXT)
+    aligned = workspace.aligned_table
     return BITEXT if (aligned == BITEXT and BITEXT in changed) or (aligned == GIVEN and not has_apart) else None
 
 

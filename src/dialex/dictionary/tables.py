@@ -14,7 +14,6 @@ from dialex.lexicon.articles.details import details_of
 from dialex.lexicon.articles.grouping import Article, By, collation_in
 from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
 from dialex.lexicon.querying.filtering import Selection, is_checked
-from dialex.lexicon.querying.forms import forms_of
 from dialex.lexicon.querying.untranslated import text_words
 from dialex.lexicon.querying.words import Usage, usage_table, word_table
 from dialex.lexicon.selecting import kind_rank, match_order, reading_order
@@ -136,7 +135,7 @@ class Tables:
         said = details_of(entries)
         return (
             *_heading(sense.counterpart),
-            [[self.numbers[entry] for entry in form] for form in forms_of(sense)],
+            [[self.numbers[entry] for entry in form] for form in sense.forms],
             [self.numbers[entry] for entry in sense.quoting(self._selection.examples)],
             "" if entries[0].standard == entries[0].lemma else entries[0].standard,
             int(all(entry.evidence == INFERRED for entry in entries)),

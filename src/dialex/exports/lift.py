@@ -17,7 +17,7 @@ from dialex.text.normal import word_key
 from dialex.text.word_classes import NAMES
 from dialex.workspace.attribution import credit, page_url
 from dialex.workspace.publication import publication_of
-from dialex.workspace.records import Entry, counts_cell, counts_in
+from dialex.workspace.records import Entry, counts_cell, counts_in, texts_cell
 
 _FIELDS = {
     "standard-form": "The standard form that this spelling stands for",
@@ -43,7 +43,7 @@ def _text(parent: Element, tag: str, text: str) -> Element:
 
 
 def _joined(entries: Sequence[Entry], column: str) -> str:
-    return "; ".join(dict.fromkeys(filter(None, (getattr(entry, column) for entry in entries))))
+    return texts_cell(getattr(entry, column) for entry in entries)
 
 
 def _spelling(parent: Element, entries: Sequence[Entry], selection: Selection, tag: str, lemma: str = "") -> None:

@@ -17,7 +17,7 @@ from dialex.dictionary.tables import Tables
 from dialex.dictionary.wording import method, sides, wording
 from dialex.errors import InputError, warn
 from dialex.exports.output import Output
-from dialex.formats.writing.files import as_text, checksum
+from dialex.formats.writing.files import as_text, checksum_if_any
 from dialex.formats.writing.html import render
 from dialex.lexicon.articles.grouping import Article, By, collation_in
 from dialex.lexicon.articles.senses import OTHER
@@ -49,7 +49,7 @@ class _SiteFolder:
             raise InputError(f"{listing} is not as dialex wrote it ({error}). Give -o a new folder.") from error
 
     def _checksum(self, name: str) -> str | None:
-        return checksum(self._path / name) if (self._path / name).is_file() else None
+        return checksum_if_any(self._path / name)
 
     def _remove(self, names: set[str]) -> None:
         for path in map(self._path.joinpath, names):

@@ -12,7 +12,6 @@ from dialex.lexicon.corpus.rows import Row, tokenised_rows
 from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.describing import quartile_bounds, with_groups, with_quartiles
-from dialex.lexicon.entries.listed import key_of
 from dialex.lexicon.entries.weights import shipped_word_weights
 from dialex.lexicon.settings import Said, Settings
 from dialex.parallel.workers import meanwhile
@@ -64,7 +63,7 @@ def learn(
 
         # The awesome method gives the links of its package, which knows only written words.
         corpus = Corpus(rows) if settings.method == "awesome" else Corpus(rows, splits())
-    listed, said = [key for key in map(key_of, unpaired.listed) if " " not in "".join(key)], said or Said({}, {})
+    listed, said = [row.key for row in unpaired.listed if " " not in "".join(row.key)], said or Said({}, {})
     of_pairs = progress if rows else silent
     links, spelling, asked = linked(corpus, model, settings.method == "awesome", of_pairs, jobs, listed)
     of_pairs("Making entries", 0, None)
@@ -85,18 +84,12 @@ def learn(
 
 def cut(entries: Sequence[Entry], settings: Settings) -> tuple[list[Entry], list[Entry]]:
     """The lexicon and the rejected candidates, with the lexicon's quartiles and spelling groups."""
-
-    def is_kept(entry: Entry) -> bool:
-        return entry.status in ("accepted", "added", "judged right") or (
-            not entry.status and entry.standing >= settings.threshold
-        )
-
-    by_standard = settings.quartile_by == "standard"
+    by_standard, threshold = settings.quartile_by == "standard", settings.threshold
     # Samples are drawn by quartile, so the verdicts on them must move no entry to another.
     unjudged = (e._replace(status="") if e.status.startswith("judged") else e for e in entries if e.has_links)
-    bounds = quartile_bounds(e.standard_frequency if by_standard else e.frequency for e in unjudged if is_kept(e))
+    bounds = quartile_bounds(e.frequency_of(by_standard) for e in unjudged if e.is_kept(threshold))
     ranked = sorted(with_quartiles(entries, bounds, by_standard), key=lambda e: (e.key[0], -e.score, e.key[1]))
-    kept, rejected = map(grouped(ranked, is_kept).__getitem__, (True, False))
+    kept, rejected = map(grouped(ranked, lambda entry: entry.is_kept(threshold)).__getitem__, (True, False))
     return with_groups(kept), [e._replace(group="") if e.group else e for e in rejected]
 
 

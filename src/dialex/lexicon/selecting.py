@@ -7,6 +7,7 @@ from fnmatch import translate
 from typing import NamedTuple
 
 from dialex.errors import InputError, WorkspaceError, warn
+from dialex.formats.arguments import listed
 from dialex.workspace.records import EVIDENCE, INFERRED, KINDS, LINKED, Entry
 
 
@@ -16,12 +17,12 @@ def kind_rank(entry: Entry) -> int:
 
 def match_order(entry: Entry) -> tuple[int, float, float, tuple[str, str]]:
     """Among the entries that a query matches equally well."""
-    return kind_rank(entry), -(entry.support or entry.count), -entry.score, entry.key
+    return kind_rank(entry), -entry.weight, -entry.score, entry.key
 
 
 def reading_order(entry: Entry) -> tuple[bool, float, float]:
     """Among a word's entries. An inferred one counts all uses of the word, and must not outweigh links by that."""
-    return entry.evidence == INFERRED, -(entry.support or entry.count), -entry.score
+    return entry.evidence == INFERRED, -entry.weight, -entry.score
 
 
 def first_readings(entries: Iterable[Entry]) -> dict[str, Entry]:
@@ -41,8 +42,7 @@ def evidence_counts(entries: Iterable[Entry]) -> dict[str, int]:
 
 
 def _chosen(given: str | Sequence[str] | None, choices: Sequence[str], what: str) -> tuple[str, ...]:
-    lists = [given] if isinstance(given, str) else given or ()
-    named = [name.lower() for listed in lists for name in listed.replace(",", " ").split()]
+    named = [name.lower() for names in listed(given) for name in names.replace(",", " ").split()]
     if unknown := [name for name in named if name not in choices]:
         raise InputError(f"There is no {what} {unknown[0]!r}. Choose from {', '.join(choices)}.")
     return tuple(name for name in choices if name in named)

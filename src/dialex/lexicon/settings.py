@@ -1,8 +1,8 @@
 """What an alignment depends on, besides its text."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass, fields
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from dialex.tagging.taggers import BUILT_IN
 from dialex.workspace.records import Key
@@ -19,6 +19,10 @@ class Settings:
     quartile_by: Literal["dialect", "standard"] = "dialect"
     infer: bool = True
     tagger: str = BUILT_IN
+
+
+def settings_in(stored: Mapping[str, Any]) -> Settings:
+    return Settings(**{field.name: stored[field.name] for field in fields(Settings) if field.name in stored})
 
 
 class Said(NamedTuple):

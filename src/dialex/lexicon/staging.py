@@ -11,9 +11,9 @@ from dialex.formats.writing.files import Writer, as_json, tsv
 from dialex.lexicon.aligning.awesome import LAYER, AwesomeAligner
 from dialex.lexicon.corpus.rows import Row, tokenised_rows
 from dialex.lexicon.editing.corrections import stored_corrections
-from dialex.lexicon.editing.finishing import IDENTICAL, settings_in
+from dialex.lexicon.editing.deriving import IDENTICAL
 from dialex.lexicon.learning import Learning, learn
-from dialex.lexicon.settings import Said
+from dialex.lexicon.settings import Said, settings_in
 from dialex.lexicon.sourcing import adding
 from dialex.lexicon.sourcing.unused import dropped_rows, used_sources
 from dialex.lexicon.tagging.carrying import votes_in, with_tags

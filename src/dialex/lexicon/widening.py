@@ -13,7 +13,7 @@ from dialex.lexicon.corpus.rows import Row
 from dialex.lexicon.corpus.splits import Splits
 from dialex.lexicon.entries.candidates import Candidates
 from dialex.lexicon.entries.describing import described
-from dialex.lexicon.entries.listed import key_of, with_listed
+from dialex.lexicon.entries.listed import with_listed
 from dialex.lexicon.inferring.entries import Inferred
 from dialex.lexicon.inferring.network import shipped_network
 from dialex.lexicon.inferring.reading import Evidence, Known, evidence_for
@@ -43,13 +43,13 @@ class Widened(NamedTuple):
 
 def _known(linked: Candidates, listed: Sequence[Pair]) -> Known:
     corpus, partners = linked.rivals.seen.corpus, defaultdict[str, dict[str, int]](dict)
-    standard = Counter(word for row in listed for word in key_of(row)[1].split())
+    standard = Counter(word for row in listed for word in row.key[1].split())
     standard.update(corpus.standard.by_word(corpus.uses[1]))
     for (word, partner), witnesses in ({e.key: e.witnesses for e in linked.entries} | linked.unchanged).items():
         partners[word][partner] = witnesses
     sure = {e.key: e.witnesses for e in linked.entries if _is_sure(e) and e.looks_alike and e.kind != "paraphrase"}
     sure |= linked.unchanged
-    readings = dict(sorted(sure, key=sure.__getitem__)) | dict(map(key_of, reversed(listed)))
+    readings = dict(sorted(sure, key=sure.__getitem__)) | dict(row.key for row in reversed(listed))
     return Known({d: s for d, s in readings.items() if " " not in d + s}, dict(partners), standard, corpus.standard)
 
 
@@ -121,7 +121,7 @@ def widened(
     """The linked entries stay as they are, but for the listed ones."""
     (evidence, splits), listed = evidence_in(linked, unpaired, rows, jobs, progress), unpaired.listed
     sides, entries, attested, words = linked.sides, [*linked.entries, *linked.same], {}, []
-    taught = [*map(key_of, listed), *(entry.key for entry in linked.entries if _is_sure(entry))]
+    taught = [*(row.key for row in listed), *(entry.key for entry in linked.entries if _is_sure(entry))]
     if evidence:
         readings = evidence.readings(shipped_network())
         progress("Making entries", 0, None)
@@ -130,7 +130,7 @@ def widened(
         _warn_of_misfit(words, evidence, sides[1].language)
         guessed = list(inferred.entries(sounds, said.held))
         entries = _with_inferred(_with_uses(entries, evidence.uses, guessed), guessed, said.held)
-        attested = inferred.attested({key_of(row)[0] for row in listed})
+        attested = inferred.attested({row.key[0] for row in listed})
     else:
         sounds = Sounds.learn(taught) if listed else linked.sounds
         counts = Counter(

@@ -27,7 +27,7 @@ def lexicon_sections(workspace: Workspace, quartile_by: str | None, wanted: Want
     entries, by_standard = selection.entries, (quartile_by or record["settings"]["quartile_by"]) == "standard"
     if quartile_by:
         linked = (entry for entry in workspace.entries() if entry.has_links)
-        bounds = quartile_bounds(entry.standard_frequency if by_standard else entry.frequency for entry in linked)
+        bounds = quartile_bounds(entry.frequency_of(by_standard) for entry in linked)
         entries = with_quartiles(entries, bounds, by_standard)
     selection.entries = entries = list(dict.fromkeys(entries))
     words, showing = wording(workspace, "en"), correspondences(entries)

@@ -34,7 +34,7 @@ from dialex.workspace.names import (
     TOKENS,
     WORD_LIST,
 )
-from dialex.workspace.records import Entry, Pair, frame_of, frame_of_pairs
+from dialex.workspace.records import Entry, Pair, by_id, frame_of, frame_of_pairs
 from dialex.workspace.storing.locks import locked
 from dialex.workspace.storing.logs import read_log
 from dialex.workspace.storing.store import Store
@@ -281,12 +281,14 @@ class Workspace:
         """The readings that are the same as in the standard. Articles have them, but the lexicon does not."""
         return [e for e in self.entries(name) if e.status != "rejected"] if self.file(name).exists() else []
 
+    @property
+    def aligned_table(self) -> str:
+        """The one that the lexicon is made from. Unlike `step`, this derives nothing and does not warn."""
+        return str(self.manifest["steps"].get("align", {}).get("bitext", BITEXT))
+
     def aligned_pairs(self) -> dict[str, Pair]:
         """The sentence pairs behind the lexicon, by id. Of several attestations, the first."""
-        first: dict[str, Pair] = {}
-        for pair in self.pairs(self.step("align")["bitext"]):
-            first.setdefault(pair.id, pair)
-        return first
+        return by_id(self.pairs(self.step("align")["bitext"]))
 
     def token_rows(self) -> list[tuple[str, tuple[str, ...], tuple[str, ...]]]:
         rows = self.table(TOKENS).records(["id", "dialect", "standard"])

@@ -52,6 +52,11 @@ class Pair(NamedTuple):
     extra: tuple[tuple[str, str], ...] = ()
     """The source's own further columns, each with its cell."""
 
+    @property
+    def key(self) -> Key:
+        """Of a word list's row."""
+        return word_key(self.dialect), word_key(self.standard)
+
     def columns(self) -> dict[str, Any]:
         return dict((*zip(PAIR_COLUMNS, self, strict=False), *self.extra))
 
@@ -68,6 +73,14 @@ class Pair(NamedTuple):
 
 
 PAIR_COLUMNS = Pair._fields[:-1]
+
+
+def by_id(pairs: Iterable[Pair]) -> dict[str, Pair]:
+    """Of several attestations, the first."""
+    first: dict[str, Pair] = {}
+    for pair in pairs:
+        first.setdefault(pair.id, pair)
+    return first
 
 
 def pair_table(pairs: Sequence[Pair]) -> tuple[list[str], Iterator[tuple[object, ...]]]:
@@ -142,6 +155,28 @@ class Entry(NamedTuple):
         """The highest threshold that keeps it. A wrong guess is worse than none, so a guess needs twice the odds."""
         return round(self.score / (2 - self.score), DECIMALS) if self.evidence == INFERRED else self.score
 
+    def is_kept(self, threshold: float) -> bool:
+        """What a person or the judges said overrules the score."""
+        return self.status in ("accepted", "added", "judged right") if self.status else self.standing >= threshold
+
+    @property
+    def weight(self) -> float:
+        """Its `support`. A lexicon from before there was any has only counts."""
+        return self.support or self.count
+
+    @property
+    def is_loose(self) -> bool:
+        """The standard side may be another form or word than the very one."""
+        return self.kind in ("form", "paraphrase")
+
+    @property
+    def spelling_group(self) -> tuple[str, str]:
+        """The same for the spellings of one dialect word for one standard form."""
+        return self.standard, self.group or self.dialect
+
+    def frequency_of(self, by_standard: bool) -> int:
+        return self.standard_frequency if by_standard else self.frequency
+
     @property
     def is_whim(self) -> bool:
         """One translator's choice of another word is nothing to imitate."""
@@ -162,11 +197,21 @@ def _replaced(entry: Entry, **changes: object) -> Entry:
 Entry._replace = _replaced  # type: ignore[method-assign,assignment]
 
 
+def joined(key: Key) -> Key:
+    """Two words that stand for one are compared as one."""
+    return key[0].replace(" ", ""), key[1].replace(" ", "")
+
+
 def by_linked_key(entries: Iterable[Entry]) -> dict[Key, Key]:
     """Each entry's key, by the words that its links join."""
     keyed = [(entry.key, entry.translated_as) for entry in entries]
     moved = {(key[0], form): key for key, forms in keyed if forms for form in forms.split("; ")}
     return {key: key for key, _ in keyed} | moved
+
+
+def texts_cell(texts: Iterable[str | None]) -> str:
+    """Each once, as an entry's definitions and notes have them."""
+    return "; ".join(dict.fromkeys(filter(None, texts)))
 
 
 def counts_cell(counts: Mapping[str, int]) -> str:

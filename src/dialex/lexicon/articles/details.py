@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dialex.text.word_classes import name_of
-from dialex.workspace.records import DETAILS, Entry
+from dialex.workspace.records import DETAILS, Entry, texts_cell
 
 GRAMMAR = ("pos", "gender")
 NO_CITATION_FORM = "The texts do not have the citation form, so an inflected form is the headword."
@@ -20,14 +20,6 @@ def grammar_of(entries: Sequence[Entry]) -> tuple[str, str]:
 
 def details_of(entries: Sequence[Entry]) -> dict[str, str]:
     """Those of `DETAILS` that any has, for readers. Spellings of a word repeat them, and each text stands once."""
-    said = {name: "; ".join(dict.fromkeys(filter(None, (getattr(e, name) for e in entries)))) for name in DETAILS}
+    said = {name: texts_cell(getattr(entry, name) for entry in entries) for name in DETAILS}
     pos, said["gender"] = grammar_of(entries)
     return {name: text for name, text in (said | {"pos": name_of(pos)}).items() if text}
-
-
-def detail_line(entries: Sequence[Entry]) -> str:
-    """As in `noun, f: a place of worship (dated)`."""
-    said = details_of(entries)
-    grammar = ", ".join(said[name] for name in GRAMMAR if name in said)
-    line = ": ".join(filter(None, [grammar, said.get("definition")]))
-    return f"{line} ({said['note']})" if line and "note" in said else line or said.get("note", "")

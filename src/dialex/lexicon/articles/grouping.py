@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from dialex.errors import InputError
 from dialex.grouping import grouped
 from dialex.lexicon.articles.details import grammar_of
-from dialex.lexicon.articles.headwords import claim, is_citation_form, standard_word, support
+from dialex.lexicon.articles.headwords import groups_of, is_citation_form, standard_word, support
 from dialex.text.collation import Collation, collation_of
 from dialex.workspace.folder import Workspace
 from dialex.workspace.records import Entry
@@ -46,13 +46,6 @@ def check_side(by: str) -> None:
 
 def collation_in(workspace: Workspace, by: By) -> Collation:
     return collation_of(*[workspace.dialect] * (by == "dialect"), workspace.standard)
-
-
-def groups_of(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """The citation form first, and then the best attested."""
-    ranked = sorted(entries, key=lambda entry: (claim(entry), entry.standard))
-    groups = grouped(ranked, lambda entry: (entry.standard, entry.group or entry.dialect)).values()
-    return sorted(groups, key=lambda group: (not is_citation_form(group[0]), -support(group)))
 
 
 def _dialect_article(article: str, entries: Sequence[Entry]) -> Article:

@@ -34,7 +34,7 @@ def standard_word(entry: Entry) -> StandardWord:
 
 def support(entries: Iterable[Entry]) -> float:
     """How much independent evidence they have."""
-    return sum(entry.support or entry.count for entry in entries)
+    return sum(entry.weight for entry in entries)
 
 
 def is_citation_form(entry: Entry) -> bool:
@@ -43,8 +43,15 @@ def is_citation_form(entry: Entry) -> bool:
 
 def claim(entry: Entry) -> tuple[float, bool, float, str]:
     """Among spellings, the first is the best attested. Where they are even, one that is the dialect's own."""
-    sureness = _IN_DOUBT if entry.kind in ("form", "paraphrase") and not entry.status else 1
-    return -round(support([entry]) * sureness, 1), entry.is_same, -entry.score, entry.dialect
+    sureness = _IN_DOUBT if entry.is_loose and not entry.status else 1
+    return -round(entry.weight * sureness, 1), entry.is_same, -entry.score, entry.dialect
+
+
+def groups_of(entries: Iterable[Entry]) -> list[list[Entry]]:
+    """The citation form first, and then the best attested."""
+    ranked = sorted(entries, key=lambda entry: (claim(entry), entry.standard))
+    groups = grouped(ranked, lambda entry: entry.spelling_group).values()
+    return sorted(groups, key=lambda group: (not is_citation_form(group[0]), -support(group)))
 
 
 def headword_of(entries: Sequence[Entry]) -> str:
@@ -55,7 +62,7 @@ def headword_of(entries: Sequence[Entry]) -> str:
 def same_beside(entries: Sequence[Entry], same: Iterable[Entry]) -> list[Entry]:
     """Of the readings that are the same as in the standard, those that the entries' articles would lack."""
     words, spellings = set(map(standard_word, entries)), {entry.key[0] for entry in entries}
-    attested = (entry for entry in same if support([entry]) >= _ATTESTED)
+    attested = (entry for entry in same if entry.weight >= _ATTESTED)
     return [entry for entry in attested if standard_word(entry) in words or entry.key[0] in spellings]
 
 
@@ -75,8 +82,7 @@ def _are_forms_of_one_word(a: Entry, b: Entry) -> bool:
 
 def _dialect_words(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     words: list[list[list[Entry]]] = []
-    groups = grouped(sorted(entries, key=claim), lambda e: (e.standard, e.group or e.dialect)).values()
-    for group in sorted(groups, key=lambda g: (not is_citation_form(g[0]), -support(g))):
+    for group in groups_of(entries):
         for word in words:
             if any(_are_forms_of_one_word(group[0], old[0]) for old in word):
                 word.append(group)

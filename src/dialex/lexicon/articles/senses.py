@@ -26,6 +26,11 @@ class Sense(NamedTuple):
     def entries(self) -> list[Entry]:
         return list(chain(*self.groups))
 
+    @property
+    def forms(self) -> list[list[Entry]]:
+        """As a dictionary prints them: all the spellings for each standard form and label."""
+        return list(grouped(self.entries, lambda entry: (entry.standard, entry.label)).values())
+
     def quoting(self, sentences: Mapping[str, Pair]) -> list[Entry]:
         """The entries whose examples it shows: people's own, or else the best, and a second if that is as good."""
 
@@ -33,7 +38,7 @@ class Sense(NamedTuple):
             pair = sentences[entry.example]
             words = pair.dialect.split()
             copied = len(set(words).intersection(pair.standard.split())) / max(len(words), 1)
-            doubts = entry.kind in ("form", "paraphrase"), entry.is_same, 1 - entry.score, copied, not pair.standard
+            doubts = entry.is_loose, entry.is_same, 1 - entry.score, copied, not pair.standard
             return example_merit(pair.dialect) - _OF_A_DOUBT * sum(doubts)
 
         quoting = [entry for entry in self.entries if entry.example in sentences]
@@ -59,6 +64,6 @@ class BothWays:
         """The best attested first. Spellings and inflected forms make no senses of their own."""
         homes, senses = self.homes[OTHER[by]], []
         for home, own in grouped(article.entries, homes.__getitem__).items():
-            groups = grouped(own, lambda entry: (entry.standard, entry.group or entry.dialect))
+            groups = grouped(own, lambda entry: entry.spelling_group)
             senses.append(Sense(self.articles[OTHER[by]][home], list(groups.values())))
         return sorted(senses, key=lambda sense: -support(sense.entries))

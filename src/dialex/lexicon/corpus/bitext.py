@@ -100,7 +100,7 @@ class Corpus:
 
 def stored_corpus(workspace: Workspace) -> Corpus:
     """As `align` had it, but for the order of repeated rows."""
-    pairs = workspace.pairs(workspace.manifest["steps"]["align"]["bitext"])
+    pairs = workspace.pairs(workspace.aligned_table)
     patterns, repeats = {pair.id: pair.pattern for pair in pairs}, Counter[str]()
     for pair in pairs:
         repeats[pair.id] += pair.repeats

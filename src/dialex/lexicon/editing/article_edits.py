@@ -11,6 +11,7 @@ from dialex.lexicon.articles.ids import Place, Places, is_article_id, new_id
 from dialex.lexicon.editing.arranging import arranged, closest
 from dialex.lexicon.editing.corrections import MOVES, OF_ARTICLES, OF_SENSES, Correction, matching
 from dialex.lexicon.editing.grammar import with_kind, with_lemma, with_pos
+from dialex.text.languages import Language
 from dialex.text.normal import pair_id
 from dialex.workspace.names import CORRECTIONS
 from dialex.workspace.records import NO_EXAMPLE, OWN_EXAMPLE, Entry, Key, Pair
@@ -157,12 +158,12 @@ class _Articles:
         free = (one for one in self._sense(key) if not self.entries[one].example.startswith(OWN_EXAMPLE))
         self._set([key if key in matching(line.key, [key]) else next(free, key)], example=own.id)
 
-    def _describe(self, line: Correction, key: Key) -> None:
+    def _describe(self, line: Correction, key: Key, standard: Language) -> None:
         name, entry = line.action, self.entries[key]
         if name == "lemma":
             changed = {own: with_lemma(self.entries[own], line.replacement) for own in self._spellings(key)}
         elif name == "pos":
-            changed = {own: with_pos(self.entries[own], line.replacement) for own in self._sense(key)}
+            changed = {own: with_pos(self.entries[own], line.replacement, standard) for own in self._sense(key)}
         else:
             sense = self._sense(key) * (with_kind(entry, line.new_kind) != entry)
             changed = {own: with_kind(self.entries[own], line.new_kind) for own in sense}
@@ -171,7 +172,8 @@ class _Articles:
         for own, new in changed.items():
             self.grammar[own] |= {"lemma": new.lemma} if name == "lemma" else {"pos": new.pos}
 
-    def apply(self, with_grammar: bool) -> None:
+    def apply(self, grammar_of: Language | None = None) -> None:
+        """The lines on lemmas, parts of speech and kinds count only if the standard language is given."""
         for line in self._lines:
             keys, action = self._named(line), line.action
             if action in OF_ARTICLES:
@@ -189,8 +191,8 @@ class _Articles:
                     self._quote(line, key)
                 elif action in ("gender", "definition", "note"):
                     self._set(self._sense(key), **{action: line.replacement})
-                elif with_grammar:
-                    self._describe(line, key)
+                elif grammar_of:
+                    self._describe(line, key, grammar_of)
 
     def _headword(self, article: str, keys: Sequence[Key]) -> str:
         """What was moved into an article does not rename it."""
@@ -214,7 +216,7 @@ def _bears_on_grammar(line: Correction, entries: Mapping[Key, Entry]) -> bool:
 
 
 def _with_grammar(
-    entries: Mapping[Key, Entry], lines: Sequence[Correction], before: Places, fixed: set[str]
+    entries: Mapping[Key, Entry], lines: Sequence[Correction], before: Places, fixed: set[str], standard: Language
 ) -> tuple[dict[Key, Entry], dict[Key, str]]:
     """The entries whose lemma or part of speech the lines change, and how. Only their words are arranged for that."""
     if not (bearing := [line for line in lines if _bears_on_grammar(line, entries)]):
@@ -229,7 +231,7 @@ def _with_grammar(
     }
     lines = [line for line in lines if line.action in (*MOVES, "lemma", "pos") or line.new_kind]
     articles = _Articles(part, lines, before, {key: place.edited_as for key, place in before.items()}, fixed)
-    articles.apply(with_grammar=True)
+    articles.apply(grammar_of=standard)
     edited_as = {key: f"{said.get('lemma', '')}/{said.get('pos', '')}" for key, said in articles.grammar.items()}
     return {key: articles.entries[key] for key in edited_as}, edited_as
 
@@ -248,16 +250,17 @@ def edited_articles(
     before: Places,
     in_articles: Callable[[Mapping[Key, Entry]], Mapping[Key, Entry]],
     fixed: set[str],
+    standard: Language,
 ) -> Edited:
     """Lemmas and parts of speech decide what an article is, so they are edited first. `in_articles` then chooses.
 
     The articles with the `fixed` ids keep their entries, as edited ones do.
     """
     lines = _in_order(lines)
-    changed, edited_as = _with_grammar(entries, lines, before, fixed)
+    changed, edited_as = _with_grammar(entries, lines, before, fixed, standard)
     lines = [line for line in lines if line.action in OF_ARTICLES]
     articles = _Articles(in_articles({**entries, **changed}), lines, before, edited_as, fixed)
-    articles.apply(with_grammar=False)
+    articles.apply()
     articles.finish()
     for fault in dict.fromkeys(articles.faults):
         warn(f"{CORRECTIONS}, {fault}")

@@ -51,14 +51,14 @@ def with_text(
 
 def quotable(workspace: Workspace) -> dict[str, Pair]:
     """By id, the sentences that entries may quote, as they were last written. This derives nothing."""
-    names = workspace.manifest["steps"]["align"]["bitext"], EXAMPLES, ADDED_EXAMPLES
+    names = workspace.aligned_table, EXAMPLES, ADDED_EXAMPLES
     files = (file for file in map(workspace.store.file, names) if file.exists())
     return {pair.id: pair for file in files for pair in reversed(Table(file).pairs())}
 
 
 def credited(workspace: Workspace, own: Sequence[Pair]) -> list[Pair]:
     """A person's example that has a side of a source's sentence, or is cut from one, is still owed to that source."""
-    tables = (workspace.manifest["steps"]["align"]["bitext"], EXAMPLES) if own else ()
+    tables = (workspace.aligned_table, EXAMPLES) if own else ()
     rows = [pair for name in tables if workspace.file(name).exists() for pair in workspace.pairs(name)]
     known = {side: row for row in reversed(rows) for side in map(nfc, row[1:3]) if side}
     lines = [nfc(row.dialect).lower() + "\n" for row in rows]

@@ -2,56 +2,32 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
-from dialex.errors import WorkspaceError, warn
-from dialex.formats.writing.files import Writer, tsv
 from dialex.grouping import grouped
 from dialex.lexicon.articles.headwords import same_beside
-from dialex.lexicon.articles.ids import Places, places_table, stored_places
+from dialex.lexicon.articles.ids import Places, stored_places
 from dialex.lexicon.corpus.bitext import stored_corpus
 from dialex.lexicon.editing.article_edits import after_replacements, edited_articles
-from dialex.lexicon.editing.corrections import OF_ARTICLES, Correction, corrected, stage_corrections, stored_corrections
-from dialex.lexicon.editing.edited_sheets import edits
-from dialex.lexicon.editing.examples import credited, quotable, with_text
+from dialex.lexicon.editing.corrections import OF_ARTICLES, Correction, corrected
+from dialex.lexicon.editing.examples import credited, with_text
 from dialex.lexicon.editing.grammar import Grammar
-from dialex.lexicon.editing.released import for_articles as for_articles
-from dialex.lexicon.editing.sheets import SheetRow, read_sheet
-from dialex.lexicon.entries.analysis import analyse
 from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.describing import described, with_groups
 from dialex.lexicon.learning import cut
-from dialex.lexicon.selecting import evidence_counts
-from dialex.lexicon.settings import Settings
+from dialex.lexicon.settings import Settings, settings_in
 from dialex.tagging.taggers import NONE
 from dialex.text.sounds import Sounds
-from dialex.workspace.deriving.ancestry import FEW, versions
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import (
-    ADDED_EXAMPLES,
-    CORRECTIONS,
-    IDS,
-    LEXICON,
     PROPOSED,
-    REJECTED,
-    SAME,
     SAME_PROPOSED,
     SOUNDS,
-    unedited,
 )
-from dialex.workspace.records import EVIDENCE, INFERRED, Entry, Key, Pair, pair_table
+from dialex.workspace.records import INFERRED, Entry, Key, Pair
 from dialex.workspace.settings import with_threshold
-from dialex.workspace.storing.tables import Table
 from dialex.workspace.verdicts import settled_words, verdict_on
-
-IDENTICAL = "the same on both sides"
-REASONS = {"": "below the threshold", "rejected": "rejected by a correction", "judged wrong": "judged wrong"}
-
-
-def settings_in(stored: Mapping[str, Any]) -> Settings:
-    return Settings(**{field.name: stored[field.name] for field in fields(Settings) if field.name in stored})
 
 
 def _with_verdicts(workspace: Workspace) -> Callable[[Entry], Entry]:
@@ -90,26 +66,32 @@ class Finished(NamedTuple):
     applied: Counter[str]
 
 
-def _settings(workspace: Workspace) -> dict[str, Any]:
+def settings_now(workspace: Workspace) -> dict[str, Any]:
+    """Those of the last `align`, with the threshold that holds now."""
     return dict(with_threshold(workspace.manifest["steps"]["align"]["settings"], workspace.settings("align")))
 
 
-def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
-    """The lexicon with these corrections."""
-    settings, judged = settings_in(_settings(workspace)), _with_verdicts(workspace)
-    learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
+class _Corrected(NamedTuple):
+    """All candidates, with the status that corrections and verdicts give them."""
 
+    entries: list[Entry]
+    same: list[Entry]
+    applied: Counter[str]
+    successors: dict[Key, Key]
+    examples: list[Pair]
+
+
+def _corrected(workspace: Workspace, lines: Sequence[Correction], settings: Settings) -> _Corrected:
+    learnt = cache(lambda: (_stored_sides(workspace), Sounds.from_json(workspace.read_json(SOUNDS))))
     proposed, proposed_same = workspace.entries(PROPOSED), workspace.same_entries(SAME_PROPOSED)
-    record = workspace.manifest["steps"]["align"]
-    tagger = settings.tagger if record.get("tagger") else NONE
-    grammar = Grammar([*proposed, *proposed_same], workspace.standard, tagger)
+    tagger = settings.tagger if workspace.manifest["steps"]["align"].get("tagger") else NONE
+    judged, grammar = _with_verdicts(workspace), Grammar([*proposed, *proposed_same], workspace.standard, tagger)
 
     def added(dialect: str, standard: str) -> Entry:
         return grammar.tagged(described(dialect, standard, *learnt(), score=1.0))
 
     def is_kept(entry: Entry) -> bool:
-        status = judged(entry).status
-        return status not in REASONS if status else entry.standing >= settings.threshold
+        return judged(entry).is_kept(settings.threshold)
 
     def with_grammar(entry: Entry) -> Entry:
         """The tagger is spared the weak guesses, but a verdict or a threshold may keep one."""
@@ -123,88 +105,39 @@ def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
     entries, applied, successors = corrected([*proposed, *same.values()], lines, added, is_kept)
     apart = grouped(map(with_grammar, map(judged, entries)), lambda entry: entry.key in same)
     entries, examples = with_text(workspace, apart[False], is_kept)
-    # An edit must not be lost to a lower score. It is no verdict, so the entry passes the cut and gets no status.
-    named = {line.key for line in lines if line.action in OF_ARTICLES}
-    spared = {e.key for e in (*entries, *apart[True]) if named and e.key in named and not (e.status or is_kept(e))}
+    return _Corrected(entries, apart[True], applied, successors, examples)
+
+
+def _kept(found: _Corrected, named: Container[Key], settings: Settings) -> tuple[dict[Key, Entry], list[Entry]]:
+    """The entries and same readings that pass the cut, and the entries that do not.
+
+    An edit must not be lost to a lower score. It is no verdict, so an entry that it has `named` passes with no status.
+    """
+    low = (e for e in (*found.entries, *found.same) if named and not (e.status or e.is_kept(settings.threshold)))
+    spared = {entry.key for entry in low if entry.key in named}
     lexicon, rejected = cut(
-        [e._replace(status="accepted") if spared and e.key in spared else e for e in entries], settings
+        [e._replace(status="accepted") if spared and e.key in spared else e for e in found.entries], settings
     )
-    readings = [entry for entry in apart[True] if is_kept(entry) or entry.key in spared]
-    whole = {entry.key: entry for entry in (with_groups([*lexicon, *readings]) if readings else lexicon)}
-    whole |= {key: whole[key]._replace(status="") for key in spared}
-    lines, places = after_replacements(lines, stored_places(workspace), successors, whole)
-    wrong = {entry.key for entry in (*rejected, *apart[True]) if entry.status == "rejected"}  # So are their examples.
+    readings = [entry for entry in found.same if entry.is_kept(settings.threshold) or entry.key in spared]
+    kept = {entry.key: entry for entry in (with_groups([*lexicon, *readings]) if readings else lexicon)}
+    return kept | {key: kept[key]._replace(status="") for key in spared}, rejected
+
+
+def finished(workspace: Workspace, lines: Sequence[Correction]) -> Finished:
+    """The lexicon with these corrections."""
+    settings, named = settings_in(settings_now(workspace)), {line.key for line in lines if line.action in OF_ARTICLES}
+    found = _corrected(workspace, lines, settings)
+    (kept, rejected), same = _kept(found, named, settings), {entry.key for entry in found.same}
+    lines, places = after_replacements(lines, stored_places(workspace), found.successors, kept)
+    wrong = {entry.key for entry in (*rejected, *found.same) if entry.status == "rejected"}  # So are their examples.
     lines = [line for line in lines if not (line.action == "example" and line.replacement and line.key in wrong)]
     # Until the next `align`, the articles are those that an earlier format has published.
-    fixed = set() if "tagger" in record else {place.word for place in places.values()}
-    edited = edited_articles(whole, lines, places, lambda entries: _in_articles(entries, same, named), fixed)
+    fixed = set() if "tagger" in workspace.manifest["steps"]["align"] else {place.word for place in places.values()}
+    in_articles = partial(_in_articles, same=same, named=named)
+    edited = edited_articles(kept, lines, places, in_articles, fixed, workspace.standard)
     lexicon = [entry for key, entry in edited.entries.items() if key not in same]
     readings = [entry for key, entry in edited.entries.items() if key in same and not entry.hidden]
     readings = same_beside([entry for entry in lexicon if not entry.hidden], readings)
-    readings += [entry for entry in apart[True] if entry.status == "rejected"]  # So that no gloss offers them.
-    examples += credited(workspace, edited.examples)
-    return Finished(lexicon, readings, rejected, examples, edited.places, applied + edited.applied)
-
-
-def _why_empty(counts: Mapping[str, int]) -> str:
-    causes = ["no two different words were linked"] * bool(counts["pairs"] or not counts.get("sentences"))
-    return ", and ".join(
-        causes + ["no word of the text could be read as a standard one"] * bool(counts.get("sentences"))
-    )
-
-
-def derived(workspace: Workspace) -> tuple[dict[str, Writer], dict[str, Any]]:
-    """The files, and the keys of the manifest that change with them."""
-    if not (record := workspace.manifest["steps"].get("align")):
-        return {}, {}
-    if not workspace.file(PROPOSED).exists():
-        raise WorkspaceError(f"{workspace.path} has lost its {PROPOSED}. Restore it, or run `dialex align` again.")
-    stored = _settings(workspace)
-    lexicon, same, rejected, examples, places, applied = finished(workspace, stored_corrections(workspace))
-    if not lexicon:
-        cause = "no entry reached the threshold" if rejected else _why_empty(record["counts"])
-        warn(f"The lexicon is empty: {cause}.")
-    dropped = Counter(REASONS[entry.status] for entry in rejected)
-    dropped[IDENTICAL] = record["dropped"]["entries"].get(IDENTICAL, 0)
-    counts = {name: count for name, count in record["counts"].items() if name not in EVIDENCE} | {
-        "entries": len(lexicon)
-    }
-    counts |= dict.fromkeys(EVIDENCE, 0) | by_evidence if (by_evidence := evidence_counts(lexicon)) else {}
-    record = record | {
-        "settings": stored,
-        "corrections": dict(applied),
-        "counts": counts,
-        "dropped": record["dropped"] | {"entries": dict((+dropped).most_common())},
-        "analysis": analyse(lexicon, settings_in(stored).quartile_by == "standard"),
-    }
-    files = {LEXICON: tsv(Entry._fields, lexicon), REJECTED: tsv(Entry._fields, rejected), IDS: places_table(places)}
-    files |= {SAME: tsv(Entry._fields, same)} if same else {}
-    files |= {ADDED_EXAMPLES: tsv(*pair_table(examples))} if examples else {}
-    return files, {"steps": workspace.manifest["steps"] | {"align": record}}
-
-
-def take_edits(workspace: Workspace, name: str) -> str:
-    """Stages what was edited in lexicon.tsv as corrections. Gives what to say once they are written."""
-    path, has_candidates = workspace.path / name, workspace.file(PROPOSED).exists()
-    proposed = {entry.key: (entry.score,) for entry in (workspace.entries(PROPOSED) if has_candidates else ())}
-
-    def marks(rows: Sequence[SheetRow]) -> set[tuple[str, str]]:
-        return {row.key for row in rows if row.evidence}
-
-    def foreignness(rows: Sequence[SheetRow], held: Sequence[SheetRow]) -> float:
-        """A candidate that is back counts in full, and another score a little."""
-        known, scored = {row.key: row.evidence for row in held}, [row for row in rows if row.evidence]
-        back = sum(row.key not in known and proposed.get(row.key) == row.evidence for row in scored)
-        return back + sum(known.get(row.key, row.evidence) != row.evidence for row in scored) / FEW
-
-    if not (both := versions(workspace, name, lambda file: read_sheet(file).rows, marks, foreignness)):
-        return ""
-
-    def as_written() -> dict[Key, Entry]:
-        files = (workspace.store.file(own) for own in (unedited(name), SAME))
-        return {entry.key: entry for file in files if file.exists() for entry in Table(file).entries()}
-
-    if (found := edits(path, both[1], both[0], as_written, cache(lambda: quotable(workspace)))).refused:
-        warn(f"{found.refusal(path)} {workspace.store.set_aside(name)}")
-    stage_corrections(workspace, found.corrections, followers=[unedited(name)])
-    return f"Your edits of {path} ({len(found.corrections):,}) are now in {CORRECTIONS}." * bool(found.corrections)
+    readings += [entry for entry in found.same if entry.status == "rejected"]  # So that no gloss offers them.
+    examples = found.examples + credited(workspace, edited.examples)
+    return Finished(lexicon, readings, rejected, examples, edited.places, found.applied + edited.applied)

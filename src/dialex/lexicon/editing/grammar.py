@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from dialex.errors import InputError, warn
+from dialex.lexicon.entries.kinds import as_name_or_not
 from dialex.lexicon.tagging.carrying import with_tags
 from dialex.tagging.taggers import tagger_of
 from dialex.tagging.tags import Tag, Tagger, Token
@@ -59,15 +60,12 @@ def with_lemma(entry: Entry, lemma: str) -> Entry:
     return entry._replace(lemma=lemma, label="" if word_key(lemma) == entry.key[1] else entry.label)
 
 
-def with_pos(entry: Entry, pos: str) -> Entry:
+def with_pos(entry: Entry, pos: str, standard: Language) -> Entry:
     """The tagger's gender and label were those of another word class."""
     classes = {word_class(entry.pos), word_class(pos)}
     if "" not in classes and len(classes) > 1 and not classes <= _NOUNS and classes != {"VERB", "AUX"}:
         entry = entry._replace(gender="", label="")
-    is_name, kind = word_class(pos) == "PROPN", entry.kind
-    if is_name != (kind == "name") and kind not in ("", "form"):
-        kind = "name" if is_name else "sound" if entry.looks_alike else "word"
-    return entry._replace(pos=pos, is_name=is_name, kind=kind)
+    return as_name_or_not(entry._replace(pos=pos), word_class(pos) == "PROPN", standard)
 
 
 def with_kind(entry: Entry, kind: str) -> Entry:

@@ -22,7 +22,7 @@ _LONGEST_CORRESPONDENCE = 3
 def _by_quartile(entries: Sequence[Entry], by_standard: bool) -> Iterator[dict[str, Any]]:
     for quartile in (1, 2, 3, 4):
         inside = [entry for entry in entries if entry.quartile == quartile]
-        frequencies = [entry.standard_frequency if by_standard else entry.frequency for entry in inside]
+        frequencies = [entry.frequency_of(by_standard) for entry in inside]
         yield {
             "quartile": quartile,
             "entries": len(inside),

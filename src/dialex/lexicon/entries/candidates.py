@@ -7,7 +7,7 @@ import numpy as np
 from dialex.lexicon.corpus.columns import Column
 from dialex.lexicon.entries.casing import Side, in_case_of, natural
 from dialex.lexicon.entries.describing import described
-from dialex.lexicon.entries.evidence import Evidence, Sightings, joined
+from dialex.lexicon.entries.evidence import Evidence, Sightings
 from dialex.lexicon.entries.kinds import COGNATE_FROM, Conventions, kind_of
 from dialex.lexicon.entries.rivals import Rivals
 from dialex.lexicon.entries.twins import Twins, twins_of
@@ -16,7 +16,7 @@ from dialex.lexicon.entries.weights import WordWeights, scores_of
 from dialex.lexicon.settings import Said, Settings
 from dialex.text.normal import word_form
 from dialex.text.sounds import Sounds
-from dialex.workspace.records import DECIMALS, Entry, Key
+from dialex.workspace.records import DECIMALS, Entry, Key, joined
 from dialex.workspace.verdicts import verdict_on
 
 _SURE = 0.8

@@ -12,7 +12,7 @@ from dialex.lexicon.entries.kinds import conventions_of, kind_of
 from dialex.text.similarity import edit_distance, outline, skeleton
 from dialex.text.sounds import Sounds
 from dialex.text.word_classes import word_class
-from dialex.workspace.records import DECIMALS, LISTED, Entry
+from dialex.workspace.records import DECIMALS, LISTED, Entry, joined
 
 _LOOK_ALIKE = 0.6  # Similarity after sound correspondences.
 
@@ -22,7 +22,7 @@ def described(dialect: str, standard: str, sides: tuple[Side, Side], sounds: Sou
 
     A part of speech tells whether it is a name. Lists are mostly of common words, so there a noun's capital does not.
     """
-    words = dialect.replace(" ", ""), standard.replace(" ", "")
+    words = joined((dialect, standard))
     similarity, pos, words_of = sounds.similarity(*words), fields.get("pos"), sides[1].standard
     seems_name = word_class(pos) == "PROPN" if pos else sides[1].is_name(standard)
     is_name = seems_name and bool(pos or fields.get("evidence") != LISTED or not sides[1].language.capital_nouns)
@@ -65,10 +65,7 @@ def quartile_bounds(frequencies: Iterable[int]) -> list[int]:
 
 
 def with_quartiles(entries: Sequence[Entry], bounds: list[int], by_standard: bool) -> list[Entry]:
-    return [
-        e._replace(quartile=1 + bisect_left(bounds, e.standard_frequency if by_standard else e.frequency))
-        for e in entries
-    ]
+    return [e._replace(quartile=1 + bisect_left(bounds, e.frequency_of(by_standard))) for e in entries]
 
 
 def with_groups(entries: Sequence[Entry]) -> list[Entry]:

@@ -16,11 +16,6 @@ _OF_ITS_OWN_FORM = 0.6  # In the measure of `example_merit`, so less than being 
 _OF_A_COPY = 0.01  # Of a use: it tells next to nothing of the dialect.
 
 
-def joined(key: Key) -> Key:
-    """Two words that stand for one are compared as one."""
-    return key[0].replace(" ", ""), key[1].replace(" ", "")
-
-
 class Sightings(NamedTuple):
     """Of the units that are words."""
 

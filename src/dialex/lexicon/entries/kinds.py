@@ -8,6 +8,7 @@ from functools import cache
 from dialex.text.languages import Language
 from dialex.text.normal import fold, lower, remembered
 from dialex.text.similarity import undoubled
+from dialex.workspace.records import Entry
 
 COGNATE_FROM = -1.0
 """The log-ratio from which two words that mean the same are likelier one word than two."""
@@ -51,3 +52,11 @@ def kind_of(is_respelt: bool, is_name: bool, is_cognate: bool, is_form: bool = F
     if is_name or is_respelt:
         return "name" if is_name else "spelling"
     return "paraphrase" if is_standard else "sound" if is_cognate else "word"
+
+
+def as_name_or_not(entry: Entry, is_name: bool, standard: Language) -> Entry:
+    """With the kind that follows. An entry that is rather another form stays that."""
+    kind = entry.kind
+    if is_name != (kind == "name") and kind not in ("", "form"):
+        kind = kind_of(conventions_of(standard).explain(*entry.key), is_name, entry.looks_alike)
+    return entry._replace(is_name=is_name, kind=kind)

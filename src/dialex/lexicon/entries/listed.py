@@ -5,19 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from dialex.grouping import grouped
-from dialex.text.normal import word_form, word_key
-from dialex.workspace.records import DECIMALS, DETAILS, LISTED, Entry, Key, Pair, counts_cell, counts_in
+from dialex.text.normal import word_form
+from dialex.workspace.records import DECIMALS, DETAILS, LISTED, Entry, Pair, counts_cell, counts_in, texts_cell
 
-_DOUBTFUL_KINDS = "form", "paraphrase"
 _A_PERSONS_WORD = 3  # Uses.
 
 
-def key_of(row: Pair) -> Key:
-    return word_key(row.dialect), word_key(row.standard)
-
-
 def _detail(rows: Sequence[Pair], name: str) -> str:
-    return "; ".join(dict.fromkeys(filter(None, (dict(row.extra).get(name) for row in rows))))
+    return texts_cell(dict(row.extra).get(name) for row in rows)
 
 
 def _with_rows(entry: Entry, rows: Sequence[Pair]) -> Entry:
@@ -37,13 +32,13 @@ def with_listed(
 ) -> list[Entry]:
     """A list's spelling holds. `attested` has words' uses in the text, which go to the first reading of each."""
     found, unused = {entry.key: entry for entry in entries}, dict(attested)
-    for key, rows in grouped(listed, key_of).items():
+    for key, rows in grouped(listed, lambda row: row.key).items():
         fields = {**unused.pop(key[0], {}), "evidence": LISTED, "pos": _detail(rows, "pos")}
         plain = described(word_form(rows[0].dialect), word_form(rows[0].standard), **fields)
         if (known := found.get(key)) and known.probability:
             if plain.pos and plain.is_name != known.is_name:
                 known = known._replace(is_name=plain.is_name, lemma=plain.lemma, kind=plain.kind)
-            kind = plain.kind if known.kind in _DOUBTFUL_KINDS else known.kind
+            kind = plain.kind if known.is_loose else known.kind
             plain = known._replace(dialect=plain.dialect, standard=plain.standard, kind=kind)
         found[key] = _with_rows(plain, rows)
     return list(found.values())

@@ -7,13 +7,12 @@ from dialex.formats.arguments import public
 from dialex.formats.tables.in_memory import File
 from dialex.formats.tables.pairs import pairs_in
 from dialex.lexicon.corpus.bitext import stored_corpus
-from dialex.lexicon.entries.evidence import joined
 from dialex.lexicon.entries.weights import scores_of, shipped_word_weights, spelling_of
 from dialex.text.normal import one_line, word_key
 from dialex.text.sounds import Sounds
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import REJECTED, SOUNDS
-from dialex.workspace.records import by_linked_key
+from dialex.workspace.records import by_linked_key, joined
 
 LONGEST_WORD = 200
 _NEVER_LINKED = 0.5  # Log-odds lost as the chances that two words had, and did not take, grow e-fold.

@@ -22,7 +22,7 @@ from dialex.workspace.attribution import lexicon_sources
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
 from dialex.workspace.naming import named
-from dialex.workspace.records import NO_EXAMPLE, OWN_EXAMPLE, Entry, Pair
+from dialex.workspace.records import NO_EXAMPLE, OWN_EXAMPLE, Entry, Pair, by_id
 from dialex.workspace.unpaired import listed_pairs
 
 _MOST_NAMED = 30
@@ -85,13 +85,13 @@ class Selection:
     @cached_property
     def pairs(self) -> dict[str, Pair]:
         """By id. Of several attestations, the first."""
-        return {pair.id: pair for pair in reversed(self.attested)}
+        return by_id(self.attested)
 
     @cached_property
     def examples(self) -> dict[str, Pair]:
         """By id, those that the entries quote. An untranslated one has no standard side."""
         quoted = {entry.example for entry in self.in_articles}
-        return {pair.id: pair for pair in reversed([*self.attested, *self.sentences]) if pair.id in quoted}
+        return by_id(pair for pair in (*self.attested, *self.sentences) if pair.id in quoted)
 
 
 def _is_put_in(entry: Entry) -> bool:

@@ -21,7 +21,7 @@ from dialex.text.packed import Packed
 from dialex.text.similarity import outline
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import ADDED_EXAMPLES, EXAMPLES, LEXICON, SAME, SAME_PROPOSED, SPLITS, TEXT_WORDS, TOKENS
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import Entry, Pair, by_id
 
 _WORTH_KEEPING = 300_000  # Bytes of all that it is made from.
 _encoded = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -55,9 +55,7 @@ def _tables(workspace: Workspace, bitext: str) -> Tables:
         by_outline[outline(key)] += chain(*word)
     by_article = grouped(range(len(entries)), lambda number: entries[number].article)
     usage = usage_table(workspace, entries, Concordance(workspace), text_words(workspace))
-    first = {pair.id: pair for pair in reversed(pairs)}
-    quoted = text_examples(workspace)
-    quotable = {pair.id: pair for pair in reversed(quoted)} | first
+    quotable = by_id([*pairs, *(quoted := text_examples(workspace))])
     examples = {entry.example: quotable[entry.example] for entry in entries if entry.example in quotable}
     rows = {str(number): entry for number, entry in enumerate(entries)}
     tables: Iterable[Mapping[str, Any]] = rows, words, by_outline, by_article, usage, examples

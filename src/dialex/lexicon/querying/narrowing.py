@@ -9,7 +9,6 @@ from dialex.grouping import grouped
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.untranslated import TextWord, Untranslated, best_example, with_uses
 from dialex.lexicon.selecting import first_readings
-from dialex.text.normal import word_key
 from dialex.workspace.records import (
     DECIMALS,
     DETAILS,
@@ -22,6 +21,7 @@ from dialex.workspace.records import (
     by_linked_key,
     counts_cell,
     counts_in,
+    texts_cell,
 )
 
 
@@ -77,9 +77,8 @@ class _Shares:
 
 def _with_details(entry: Entry, own: Sequence[Pair], withheld: Container[tuple[str, str]]) -> Entry:
     """A list that is left out, perhaps since it may not be published, takes its definitions along. An editor's stay."""
-    rows = [dict(row.extra) for row in own]
     names = (name for name in DETAILS if any((name, part) in withheld for part in getattr(entry, name).split("; ")))
-    said: dict[str, Any] = {name: "; ".join(dict.fromkeys(row[name] for row in rows if name in row)) for name in names}
+    said: dict[str, Any] = {name: texts_cell(dict(row.extra).get(name) for row in own) for name in names}
     return entry._replace(**said)
 
 
@@ -96,10 +95,7 @@ def narrowed(
     So `entries` must include the readings that are the same as in the standard.
     """
     paired, written, listed = (_origins(part, chosen) for part in rows)
-    origin, lists = (
-        paired | written | listed,
-        grouped(rows.listed, lambda r: (word_key(r.dialect), word_key(r.standard))),
-    )
+    origin, lists = paired | written | listed, grouped(rows.listed, lambda row: row.key)
     shares = {
         LINKED: _Shares(paired.values(), False),
         INFERRED: _Shares(written.values(), True),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from dialex.errors import InputError, warn
-from dialex.formats.arguments import public
+from dialex.formats.arguments import listed, public
 from dialex.formats.tables.in_memory import File
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.places import VARIETY, Places
@@ -156,7 +156,7 @@ def regions(
         warn(_PAIRS_ONLY)
     units, unit = _units(pairs, places)
     sizes = dict(sorted(Counter(region for region, _ in set(units.values())).items()))
-    wanted = {place_key(name): name for name in ([names] if isinstance(names, str) else names or ())}
+    wanted = {place_key(name): name for name in listed(names)}
     if unknown := sorted(wanted.keys() - set(map(place_key, sizes))):
         raise InputError(f"There is no {places.level} {wanted[unknown[0]]!r}. Choose from {', '.join(sizes)}.")
     sizes = {region: size for region, size in sizes.items() if not wanted or place_key(region) in wanted}

@@ -70,7 +70,7 @@ class Untranslated:
         workspace = self._workspace
         if not workspace.file(TEXT_WORDS).exists():
             return []
-        pairs = workspace.pairs(workspace.manifest["steps"]["align"]["bitext"])
+        pairs = workspace.pairs(workspace.aligned_table)
         return untranslated(workspace, lexicon_sources(workspace), pairs)
 
     def _sentence(self, tokens: Sequence[str]) -> Sentence:

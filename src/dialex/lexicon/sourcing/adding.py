@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from dialex.errors import InputError, warn
+from dialex.formats.arguments import listed
 from dialex.formats.reading.lines import unpacked_name
 from dialex.formats.writing.files import tsv
 from dialex.lexicon.sourcing.given import Given
@@ -46,7 +47,7 @@ def workspace_for(given: Sequence[Given], first: Path, named: Where, codes: tupl
 
 def one_each(flag: str, given: Values, count: int, what: str = "sources") -> list[str | None]:
     """One value holds for all, unless it is a name."""
-    values: list[str | None] = [given] if isinstance(given, str) else list(given or ())
+    values: list[str | None] = listed(given)
     if len(values) not in (0, count) and (len(values) > 1 or flag == "name" or not count):
         remedy = "Give one for each, in order." if count else "To change a source, see `dialex sources`."
         raise InputError(f"There are {count} new {what} and {len(values)} --{flag}. {remedy}")
@@ -73,8 +74,7 @@ def table_for(workspace: Workspace, given: Sequence[Given], add: bool) -> str:
     inputs = {own[path]: one.path for one in given if (path := one.path.resolve()) in own}
     table = GIVEN if given and not add and (workspace.has("mine") or BITEXT in inputs) else BITEXT
     if are_lists(given):
-        aligned = workspace.manifest["steps"].get("align", {}).get("bitext", BITEXT)
-        table = aligned if sources_of(workspace, aligned) else BITEXT
+        table = workspace.aligned_table if sources_of(workspace, workspace.aligned_table) else BITEXT
     if table in inputs:
         raise InputError(f"align writes {inputs[table]} itself. Give it a copy under another name.")
     return table

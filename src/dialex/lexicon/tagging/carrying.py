@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import Indel
 
-from dialex.lexicon.entries.kinds import conventions_of, kind_of
+from dialex.lexicon.entries.kinds import as_name_or_not
 from dialex.lexicon.tagging.contexts import Context
 from dialex.parallel.workers import Workers
 from dialex.progress import Progress, batched, tracked
@@ -125,15 +125,11 @@ def _with_tag(entry: Entry, tag: Tag, language: Language) -> Entry:
     if tag.pos == "PROPN" and tag.lemma == f"{entry.dialect}s":  # No dictionary tells that `Corbyns` is inflected.
         tag = tag._replace(lemma=entry.dialect, label="inflected")
     pos = "NOUN" if tag.pos == "PROPN" and _is_common_noun(entry, tag, language) else tag.pos
-    is_name, kind = (said or pos) == "PROPN", entry.kind
-    if kind != "form" and is_name != entry.is_name:
-        kind = kind_of(conventions_of(language).explain(*entry.key), is_name, entry.looks_alike)
-    gender = entry.gender or tag.gender * (entry.looks_alike and not is_name)
-    if is_name and entry.evidence == INFERRED and not entry.is_same:
+    entry = as_name_or_not(entry, (said or pos) == "PROPN", language)
+    gender = entry.gender or tag.gender * (entry.looks_alike and not entry.is_name)
+    if entry.is_name and entry.evidence == INFERRED and not entry.is_same:
         entry = entry._replace(score=round(entry.score**_DOUBT_OF_A_NAME, DECIMALS))
-    return entry._replace(
-        lemma=tag.lemma, pos=entry.pos or pos, gender=gender, label=tag.label, is_name=is_name, kind=kind
-    )
+    return entry._replace(lemma=tag.lemma, pos=entry.pos or pos, gender=gender, label=tag.label)
 
 
 def _in_case_of_class(entries: Sequence[Entry]) -> Iterator[Entry]:

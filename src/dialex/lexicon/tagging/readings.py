@@ -40,12 +40,7 @@ def _weight(entry: Entry) -> float:
         return _OF_A_PERSON
     is_guess = entry.is_same and (entry.evidence == INFERRED or len(entry.dialect) == 1)  # `I` may be a numeral.
     is_indirect = is_guess or entry.kind == "paraphrase" or not entry.looks_alike
-    return math.sqrt(max(entry.support or entry.count, _POSSIBLE)) * entry.score * (_INDIRECT if is_indirect else 1)
-
-
-def _spelling(key: str) -> str:
-    """Writers differ in accents, doubled letters and apostrophes."""
-    return outline(key.replace("'", ""))
+    return math.sqrt(max(entry.weight, _POSSIBLE)) * entry.score * (_INDIRECT if is_indirect else 1)
 
 
 def _by_spelling(
@@ -75,11 +70,12 @@ def readings_in(sentences: Sequence[Sequence[str]], workspace: Workspace, progre
     rejected = workspace.entries(REJECTED)
     refused = {entry.key for entry in rejected if entry.status}
     weak = [entry for entry in rejected if entry.evidence == INFERRED and entry.score > _POSSIBLE and not entry.status]
-    known = grouped((*entries, *weak), lambda entry: _spelling(entry.key[0]))
+    # Writers differ in accents, doubled letters and apostrophes.
+    known = grouped((*entries, *weak), lambda entry: outline(entry.key[0]))
     rows = [Row("", " ".join(tokens), "", tuple(tokens), ()) for tokens in sentences]
     (guessed, splits), found = _by_spelling(rows, entries, workspace, progress), Chances()
     for word in {key for token in set(chain(*sentences)) for key in splits.keys_in(token)}:
-        weights, alike = defaultdict[str, float](float), known.get(_spelling(word), [])
+        weights, alike = defaultdict[str, float](float), known.get(outline(word), [])
         others = sum(_weight(entry) for entry in alike if entry.key[0] != word)
         for entry in alike:  # Its other spellings have one link's weight between them.
             weights[entry.key[1]] += _weight(entry) / (1 if entry.key[0] == word else max(others, 1))

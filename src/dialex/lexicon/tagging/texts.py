@@ -23,7 +23,7 @@ from dialex.text.standard import standard_of
 from dialex.text.tokens import tokenize
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.outputs import check_output, write_output
-from dialex.workspace.records import frame_of
+from dialex.workspace.records import frame_of_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +40,7 @@ class Tagged(Result):
 
     @property
     def table(self) -> "pd.DataFrame":
-        return frame_of([tuple(word.values()) for word in self.words], list(self.words[0]))
+        return frame_of_rows(self.words)
 
 
 class _Given(NamedTuple):

@@ -34,9 +34,9 @@ from dialex.workspace.verdicts import min_grade_of
 
 def _lexicon_editing() -> Any:
     """The one import that points upwards: `Workspace.lexicon` must give what every export gives."""
-    from dialex.lexicon.editing import finishing
+    from dialex.lexicon.editing import deriving
 
-    return finishing
+    return deriving
 
 
 def take_edits(workspace: Workspace) -> None:
