@@ -17,9 +17,10 @@ from dialex.errors import InputError
 T = TypeVar("T")
 
 _LIBRARIES = (
-    *("anyascii", "babel", "pyicu_wheels", "mwparserfromhell", "numba", "numpy", "opencc", "py3langid", "rapidfuzz"),
+    *("anyascii", "babel", "icu", "mwparserfromhell", "numba", "numpy", "opencc", "py3langid", "rapidfuzz"),
     *("regex", "HanTa", "pymorphy3", "sacremoses", "scipy", "simplemma", "somajo", "transformers", "wordfreq"),
 )
+_INSTALLED_AS = {"icu": "pyicu_wheels"}
 
 
 def cache_folder() -> Path:
@@ -43,7 +44,8 @@ def _library_versions() -> list[str]:
     specs = filter(None, map(find_spec, _LIBRARIES))
     homes = {Path(package).parent for spec in specs for package in spec.submodule_search_locations or ()}
     records = {path.name.lower() for home in homes for path in home.glob("*-info")}
-    return sorted(record for record in records if record.partition("-")[0] in map(str.lower, _LIBRARIES))
+    names = {_INSTALLED_AS.get(module, module).lower() for module in _LIBRARIES}
+    return sorted(record for record in records if record.partition("-")[0] in names)
 
 
 @cache

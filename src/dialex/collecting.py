@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from dialex.formats.arguments import listed, public
 from dialex.grouping import grouped
 from dialex.progress import Progress, silent
 from dialex.results import Result
+from dialex.text.collation import Collation, collation_of
 from dialex.text.normal import one_line, word_key
 from dialex.text.tokens import plain_tokens
 from dialex.workspace.attribution import licence_of
@@ -77,11 +79,11 @@ def _count(rows: Sequence[Pair]) -> int:
     return sum(row.repeats for row in rows)
 
 
-def _split(tables: Sequence[Sequence[Pair]], column: str) -> defaultdict[str, list[Sequence[Pair]]]:
+def _split(tables: Sequence[Sequence[Pair]], column: str, order: Collation) -> defaultdict[str, list[Sequence[Pair]]]:
     """For each value in that column, its rows of each table."""
     groups = [grouped(rows, attrgetter(column)) for rows in tables]
     parts: dict[str, list[Sequence[Pair]]] = {
-        name: [group.get(name, []) for group in groups] for name in sorted(set().union(*groups))
+        name: [group.get(name, []) for group in groups] for name in order.in_order(chain(*groups))
     }
     return defaultdict(lambda: [[] for _ in tables], parts)
 
@@ -98,9 +100,10 @@ def _described(source: Source) -> dict[str, Any]:
 def _listing(workspace: Workspace) -> Listing:
     pairs = [pair for pair in all_pairs(workspace) if pair.dialect and pair.standard]
     everything = pairs, untranslated(workspace, workspace.sources, pairs), listed_pairs(workspace, workspace.sources)
-    by_source, counting, rows = _split(everything, "source"), _Counting(), []
+    order = collation_of(workspace.standard)
+    by_source, counting, rows = _split(everything, "source", order), _Counting(), []
     for source in workspace.sources:
-        varieties = _split(own := by_source[source["name"]], "variety")
+        varieties = _split(own := by_source[source["name"]], "variety", order)
         rows.append(
             _described(source)
             | {"in_bitext": source["in_bitext"], "inputs": source["inputs"]}

@@ -4,9 +4,11 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
-_WIDTH = 90
+T = TypeVar("T")
+
+_WIDTH, _SHOWN = 90, 10
 
 
 def _cut(text: str) -> str:
@@ -73,6 +75,16 @@ class Figures(Result, dict[str, Any]):
     """What `--json` prints. `print` shows all of it."""
 
     __str__ = dict.__repr__
+
+
+class Items(list[T]):
+    """A list that shows its first items. `print` shows all."""
+
+    __str__ = list.__repr__
+
+    def __repr__(self) -> str:
+        shown = [_cut(repr(item)) for item in self[:_SHOWN]] + [f"… {_count(self)}"] * (len(self) > _SHOWN)
+        return "[" + (", " if all(map(_is_simple, self[:_SHOWN])) else ",\n ").join(shown) + "]"
 
 
 class Markdown(str):

@@ -22,6 +22,7 @@ from dialex.mining.weights import shipped_weights
 from dialex.neural.encoders import Encoder, Pooling, embed
 from dialex.neural.loading import LABSE
 from dialex.progress import Progress, silent, tracked
+from dialex.results import Items
 from dialex.sample import DIALECT, STANDARD, sample_dumps
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import nfc, one_line
@@ -108,4 +109,4 @@ def score_pairs(
             rows = tracked(whole, "Scoring pairs", len(whole), progress)
             scores = [max(_cosine(loaded.model, *both), 0.0) for both in rows]
     by_pair = dict(zip(whole, scores, strict=True))
-    return [round(by_pair.get(both, 0.0), DECIMALS) for both in texts]
+    return Items(round(by_pair.get(both, 0.0), DECIMALS) for both in texts)

@@ -14,7 +14,7 @@ from dialex.mt.data.maps import read_map
 from dialex.report import latex, plain_tables
 from dialex.report.pivot import pivots
 from dialex.report.plots import canvas, judged, maps, scores
-from dialex.results import Markdown
+from dialex.results import Items, Markdown
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.names import EVALUATION, MANIFEST
 from dialex.workspace.outputs import check_output, write_output, write_table
@@ -170,7 +170,7 @@ def runs(
     if name is None:
         if remove or output:
             raise InputError("Name the run, as in `dialex runs NAME --remove`. `dialex runs` lists them.")
-        return list(map(_row, shelf))
+        return Items(map(_row, shelf))
     run = kept.called(name, shelf)
     if run.path.name == EVALUATION and remove:
         raise InputError(f"The run {name} is {run.path}, the last evaluation. Remove it after the next one.")
@@ -180,4 +180,4 @@ def runs(
         write_table(checked_path(output, TABLES), *cells_of(rows))
     if remove:
         _remove(run.path)
-    return [_row(run)]
+    return Items([_row(run)])

@@ -32,9 +32,13 @@ class Collation:
     def key(self, word: str) -> bytes:
         return bytes(self._collator.getSortKey(self._plain(word)))
 
+    def in_order(self, words: Iterable[str]) -> list[str]:
+        """Each once."""
+        return sorted(set(words), key=lambda word: (self.key(word), word))
+
     def ranks(self, words: Iterable[str]) -> dict[str, int]:
-        """For a page, since browsers lack many languages' collations."""
-        return {word: rank for rank, word in enumerate(sorted(set(words), key=lambda word: (self.key(word), word)))}
+        """To sort by, also in a page: browsers lack many languages' collations."""
+        return {word: rank for rank, word in enumerate(self.in_order(words))}
 
     @cached_property
     def _index(self) -> Any:

@@ -13,10 +13,10 @@ from dialex.text.languages import Language
 from dialex.text.letters import VOWELS, among_cyrillic
 from dialex.text.normal import nfc, remembered, visible, word_key
 
-# Scripts written without spaces between words.
-_UNSPACED = (
-    r"[[\p{L}\p{M}]&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=Complex_Context}]--\p{sc=Inherited}--ʼ]"
-)
+_SCRIPTS = "Han Hiragana Katakana Thai Lao Khmer Myanmar Tai_Le New_Tai_Lue Tai_Tham Tai_Viet Ahom"
+UNSPACED_SCRIPTS = "".join(rf"\p{{Script={name}}}" for name in _SCRIPTS.split())
+"""Those written without spaces between words, for a character class that a browser reads too."""
+_UNSPACED = rf"[[\p{{L}}\p{{M}}]&&[{UNSPACED_SCRIPTS}\p{{scx=Han}}\p{{scx=Katakana}}]--\p{{sc=Inherited}}--ʼ]"
 # What Unicode's word rules count as letters includes the Hebrew geresh.
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{WB=ALetter}}\u200c\u200d]--{_UNSPACED}--\p{{N}}--\p{{S}}]"
 _ALPHANUMERIC = rf"[{_LETTER}\p{{N}}]"

@@ -1,4 +1,4 @@
-"""Parts of speech, by the codes of Universal Dependencies."""
+"""Parts of speech, by the codes of Universal Dependencies, and what dictionaries call them and the genders."""
 
 import re
 
@@ -23,10 +23,27 @@ NAMES = {
     "PUNCT": "punctuation",
     "X": "other",
 }
-GENDERS = {"m": "masculine", "f": "feminine", "n": "neuter", "c": "common"}
+_GENDERS = {
+    "m": "m masc mask masculine maskulin м муж",
+    "f": "f fem feminine feminin w ж жен",
+    "n": "n nt neut neutr neuter neutrum ср",
+}
+GENDER_OF_LABEL = {label: gender for gender, labels in _GENDERS.items() for label in labels.split()}
 _FAMILIES = {"AUX": "VERB", "PROPN": "NOUN", "DET": "PRON", "NUM": "ADJ", "ADV": "ADJ", "PART": "ADJ", "SCONJ": "CCONJ"}
 
-# As dictionaries abbreviate the Latin terms, and as tag sets do. The first that matches holds.
+# Labels that mean a class wherever they stand, as in brackets after a word.
+_LABELS = {
+    "NOUN": "noun|subst|substantiv|nomen|сущ",
+    "VERB": r"v|vb|v\.?[ti]r?|verb|гл",
+    "ADJ": "adj|adjective|adjektiv|прил",
+    "ADV": "adv|adverb|нареч",
+    "PRON": "pron|pronoun",
+    "ADP": "pr[eä]p",
+    "CCONJ": "[ck]onj",
+    "INTJ": "interj",
+    "NUM": "num",
+}
+# What else tells the class in a text that is known to name one. The first that matches holds.
 _SAID = {
     "PROPN": r"name|naam|namn|navn|\bprop|onym|собств|\b(ne|nnps?|np|pn|n\.? ?pr)\b",
     "PRON": r"\bpron|\bмест",
@@ -46,11 +63,17 @@ _SAID = {
 
 
 @remembered
+def class_of_label(label: str) -> str:
+    return next((code for code, labels in _LABELS.items() if re.fullmatch(labels, label.lower())), "")
+
+
+@remembered
 def word_class(pos: str) -> str:
     """The code for a tagger's or a person's label. Empty if that is none that dialex knows."""
     if not pos or pos in NAMES:
         return pos
-    return next((code for code, said in _SAID.items() if re.search(said, pos, re.IGNORECASE)), "")
+    said = (code for code, sign in _SAID.items() if re.search(sign, pos, re.IGNORECASE))
+    return class_of_label(pos.rstrip(".")) or next(said, "")
 
 
 def family_of(code: str) -> str:

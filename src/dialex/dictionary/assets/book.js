@@ -13,7 +13,7 @@ const Book = (() => {
         form[0].label && [make("i", { class: "label" }, Articles.term(form[0].label)), " "],
         joined(form.map((entry) => [written("span", "dialect", entry.dialect), Articles.signs(entry)]), comma),
         form[0].standard !== own && !form.every((entry) => entry.isSame) && [" = ", written("span", "standard", form[0].standard)]]);
-      const regions = [...new Set(entries.flatMap((entry) => entry.places.map(([place]) => FACTS.places[place][1])))].sort((a, b) => FACTS.placesInOrder.indexOf(a) - FACTS.placesInOrder.indexOf(b));
+      const regions = Places.alphabetical(new Set(entries.flatMap((entry) => entry.places.map(([place]) => FACTS.places[place][1]))));
       const quoted = (example) => [" ◊\u00a0", Articles.sentence("i", "dialect", example.dialect, example.marks, true), example.standard && " – ",
         Articles.sentence("span", "standard", example.standard, example.marks, true), make("small", null, " (", Articles.origin(example), ")")];
       return [" ", senses.length > 1 && make("b", null, `${number(n + 1)}.\u00a0`), heading("span", other, one, Articles.ownGrammar(one, article)),

@@ -67,5 +67,5 @@ const Places = (() => {
       (isFolded || isGrouped) && make("details", null, make("summary", null, `${WORDS.all_places} (${number(varieties.size)})`), list(varieties))];
   }
 
-  return { view };
+  return { alphabetical, view };
 })();

@@ -35,7 +35,7 @@ HUNSPELL = Format("a Hunspell dictionary", "It has words of one language and no 
 SRT = Format("a file of SRT subtitles", _AS_TEXT)
 WEBVTT = Format("a file of WebVTT subtitles", _AS_TEXT)
 JSON = Format("JSON")
-_CONLLU = Format("a CoNLL-U treebank", "Only `tag` takes it. Give its sentences as text or in a table.")
+CONLLU = Format("a CoNLL-U treebank", "Only `tag` takes it. Give its sentences as text or in a table.")
 _ELAN_EXPORT = Format("ELAN's export with a row for each annotation", _BY_TIER)
 _HTML = Format("an HTML page")
 
@@ -104,7 +104,7 @@ _STARTS = {
 _LINES, _CHARACTERS = 200, 2**16
 _MARKER = re.compile(r"\\(\w+)(?:\s|$)")
 _FLAGGED = re.compile(r"[^\s/;,]+/(?:[^\s/;,]+|[\d,]+)(?:\s+\w\w:.*)?")
-_TOKEN_ID = re.compile(r"\d+(?:[-.]\d+)?")
+TOKEN_ID = re.compile(r"\d+(?:[-.]\d+)?")
 _TREEBANK_COMMENT = re.compile(r"# ?(?:sent_id|text|newdoc|global\.columns)\b[^=:]{0,9}[=:]")
 _CLOCK, _SECONDS = re.compile(r"\d+:\d\d:\d\d(?:[.,:]\d+)?"), re.compile(r"\d+(?:[.,]\d+)?")
 _ELAN_FILE = re.compile(r".*\.eaf", re.I)
@@ -157,7 +157,7 @@ def _is_json(start: str, filled: Sequence[str]) -> bool:
 
 def _is_token(cells: Sequence[str], is_announced: bool) -> bool:
     has_columns = len(cells) >= 10 and "_" in cells and re.fullmatch(r"\d+|_", cells[6])
-    return len(cells) > 2 and bool(_TOKEN_ID.fullmatch(cells[0]) and (is_announced or has_columns))
+    return len(cells) > 2 and bool(TOKEN_ID.fullmatch(cells[0]) and (is_announced or has_columns))
 
 
 def _is_annotation(cells: Sequence[str], is_tiered: bool) -> bool:
@@ -176,8 +176,8 @@ def format_of_rows(rows: Sequence[Sequence[str]]) -> Format | None:
     rows = [cells for cells in rows[:_LINES] if any(cells[1:]) and not cells[0].startswith("#")]
     if not rows:
         return None
-    if all(_is_token(cells, is_announced) for cells in rows[:3]):
-        return _CONLLU
+    if 2 * sum(_is_token(cells, is_announced) for cells in rows) > len(rows):  # A quotation mark may join cells.
+        return CONLLU
     numbers = [tuple(filter(_SECONDS.fullmatch, cells)) for cells in rows]
     tiers = {tuple(takewhile(lambda cell: not _SECONDS.fullmatch(cell), cells)) for cells in rows}
     is_speech = 2 * sum(" " in max(cells, key=len) for cells in rows) > len(rows)

@@ -1,18 +1,16 @@
 """CoNLL-U, the format of Universal Dependencies. Whatever is not filled in stays as it was."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError
-from dialex.formats.reading.lines import raw_lines, unpacked_name
-from dialex.formats.tables.rows import is_workbook
+from dialex.formats.reading.recognising import TOKEN_ID
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 FORM, UPOS, MISC = map(COLUMNS.index, ("form", "upos", "misc"))
+ENDINGS = (".conllu", ".conll")
 _ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p"})
-_ID = re.compile(r"\d+([-.]\d+)?")
 
 
 class Sentence(NamedTuple):
@@ -55,17 +53,9 @@ def with_attributes(misc: str, values: Mapping[str, str]) -> str:
     return "|".join([*others, *own]) or "_"
 
 
-def is_conllu(path: Path) -> bool:
-    if is_workbook(path):
-        return False
-    first = next((line for line in raw_lines(path) if line.strip() and not line.startswith("#")), "").split("\t")
-    has_the_shape = len(first) >= len(COLUMNS) and _ID.fullmatch(first[0]) is not None and " " not in first[FORM]
-    return has_the_shape or unpacked_name(path).suffix.lower() in (".conllu", ".conll")
-
-
-def read_conllu(path: Path) -> Iterator[Sentence]:
+def read_conllu(lines: Sequence[str], path: Path) -> Iterator[Sentence]:
     sentence = Sentence([], [])
-    for number, line in enumerate([*raw_lines(path), ""], 1):
+    for number, line in enumerate([*lines, ""], 1):
         cells = line.rstrip("\t ").split("\t")
         begins = line.startswith("#") or (cells[0].partition("-")[0] == "1" and bool(sentence.words))
         if sentence.rows and (begins or not line.strip()):
@@ -73,7 +63,7 @@ def read_conllu(path: Path) -> Iterator[Sentence]:
             sentence = Sentence([], [])
         if line.startswith("#"):
             sentence.comments.append(line.rstrip("\t"))
-        elif len(cells) == len(COLUMNS) and _ID.fullmatch(cells[0]) and cells[FORM].strip():
+        elif len(cells) == len(COLUMNS) and TOKEN_ID.fullmatch(cells[0]) and cells[FORM].strip():
             sentence.rows.append([cell or "_" for cell in cells])
         elif line.strip():
             raise InputError(

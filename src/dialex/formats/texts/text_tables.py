@@ -7,6 +7,7 @@ from statistics import fmean, mode
 
 from dialex.errors import InputError, warn
 from dialex.formats.reading.lines import read_as, unpacked_name
+from dialex.formats.reading.recognising import Format
 from dialex.formats.tables.pairs import ABOUT_THE_PAIR, SIDES, TITLE_ROWS, PairTable, holds_labels, text_columns
 from dialex.formats.tables.rows import (
     Row,
@@ -152,7 +153,10 @@ def read_text_table(path: Path, dialect: str) -> PairTable:
     """As pairs with no standard side. A text may have line breaks. `dialect` is the code whose name may head it."""
     if is_workbook(path):
         return _table(read_grid(path, _is_header), dialect, path)
-    form, lines = read_as(path, *SUBTITLES)
+    return text_table_of(*read_as(path, *SUBTITLES), path, dialect)
+
+
+def text_table_of(form: Format | None, lines: list[str], path: Path, dialect: str) -> PairTable:
     lines = without_wrapping(lines)
     mark = None if form else next((mark for mark in "\t;,|" if _is_separator(mark, lines, path)), None)
     if mark or (not form and unpacked_name(path).suffix.lower() in _TABLES):

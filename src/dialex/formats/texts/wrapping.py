@@ -10,6 +10,7 @@ import regex
 
 from dialex.text.normal import one_line
 from dialex.text.sentences import ends_sentence
+from dialex.text.tokens import UNSPACED_SCRIPTS
 
 _NARROWEST, _WIDEST = 28, 160  # Columns. In narrower text, only a divided word shows wrapping.
 _FULL = 0.8  # Of the width. Lines of print differ in their number of letters.
@@ -18,7 +19,7 @@ _MANY = 4
 _MOST_LINES = 12  # To a sentence. With more, the text has no stops.
 _SAMPLE = 2000
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\u3000-\u30ff\uff00-\uff65]"
+_UNSPACED = rf"[{UNSPACED_SCRIPTS}\p{{Tibetan}}\u3000-\u30ff\uff00-\uff65]"
 _IS_UNSPACED = regex.compile(_UNSPACED)
 _FIRST_WORD = regex.compile(rf"{_UNSPACED}|\S{{1,25}}")
 _DIVIDED = regex.compile(r"(?r)([\p{L}\p{M}]+)([-‐\u00ad¬⸗])$")

@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 import regex
 
-from dialex.formats.word_lists.headwords import Numbering, numbering_of, spellings_of, without_labels, without_number
+from dialex.formats.word_lists.headwords import (
+    BRACKETS,
+    Numbering,
+    numbering_of,
+    spellings_of,
+    without_labels,
+    without_number,
+)
 from dialex.text.languages import Language
 from dialex.text.normal import word_key
 from dialex.text.sentences import ends_sentence
 from dialex.text.standard import standard_of
 
-_OUTSIDE_BRACKETS = r"(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|（[^（）]*）)(*SKIP)(*FAIL)|"
+_OUTSIDE_BRACKETS = f"(?:{BRACKETS.pattern})(*SKIP)(*FAIL)|"
 _SEMICOLON = regex.compile(_OUTSIDE_BRACKETS + r"[;؛；]|\s/|/\s")
 _COMMA = regex.compile(_OUTSIDE_BRACKETS + r"(?<!\d),|,(?!\d)|[،，、]")
 _SLASH = regex.compile(_OUTSIDE_BRACKETS + r"(?<!\d)/")

@@ -9,26 +9,17 @@ import regex
 
 from dialex.errors import InputError
 from dialex.text.normal import one_line, script_of
+from dialex.text.word_classes import GENDER_OF_LABEL, class_of_label
 
 MOST_IN_A_CELL = 100
 _MOST_IN_AN_ENTRY = 10_000
 
-_GENDERS = {
-    "m": "m masc mask masculine maskulin м муж",
-    "f": "f fem feminine feminin w ж жен",
-    "n": "n nt neut neutr neuter neutrum ср",
-}
-_GENDER_OF = {label: gender for gender, labels in _GENDERS.items() for label in labels.split()}
-_CLASSES = regex.compile(
-    r"noun|subst|substantiv|nomen|v|vb|v\.?[ti]r?|verb|adj|adjective|adjektiv|adv|adverb|pron|pronoun|pr[eä]p|[ck]onj"
-    r"|interj|num|сущ|гл|прил|нареч"
-)
 _NUMBERS = ("pl", "sg", "мн")
 _OPTIONAL = regex.compile(
     r"(?<=[\p{L}\p{M}'’])(?!\([mf]\)(?!\w))[(\[]((?:[\p{Ll}\p{M}'’]|(?!\p{Han})\p{Lo})+)[)\]]"
     r"|[(\[]([\p{L}\p{M}'’]+-?)[)\]](?=\p{L})|(?<=\p{Lu})\((\p{Lu}+)\)"
 )
-_BRACKETS = regex.compile(
+BRACKETS = regex.compile(
     r"\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|（[^（）]*）|【[^【】]*】|⟨[^⟨⟩]*⟩"
 )
 _LAST_LABEL = regex.compile(r"(?<=^(?:[^\s\d]+ )?[^\s\d]+[1-9]?) (\p{L}{1,6})\.$")  # Not the unit in `512 m.`
@@ -62,7 +53,7 @@ def check_entry(forms: int, senses: int, line: int, path: object) -> None:
 
 def numbering_of(cells: Sequence[str], others: Sequence[str] = ()) -> Numbering:
     """`others` are the cells of the other side."""
-    bare = {one_line(_BRACKETS.sub(" ", cell[:200])) for cell in cells}
+    bare = {one_line(BRACKETS.sub(" ", cell[:200])) for cell in cells}
     with_digits = sum(bool(_DIGIT_AS_LETTER.search(cell)) for cell in bare)
     scripts = [script_of("".join(side[:200])) for side in (cells, others)]
     is_romanised = scripts[0] == "LATIN" and scripts[1] in ("ARABIC", "CJK")
@@ -81,7 +72,7 @@ def without_labels(text: str) -> tuple[str, list[str]]:
         labels.append(found[0][1:-1].strip())
         return " "
 
-    rest = one_line(_BRACKETS.sub(taken, text)).replace(" ,", ",")
+    rest = one_line(BRACKETS.sub(taken, text)).replace(" ,", ",")
     if (
         rest.count(" ") < 3
         and (last := _LAST_LABEL.search(rest))
@@ -112,7 +103,7 @@ def spellings_of(word: str) -> list[str]:
 
 
 def _is_grammar(label: str) -> bool:
-    return label in _GENDER_OF or label in _NUMBERS or bool(_CLASSES.fullmatch(label.lower()))
+    return label in GENDER_OF_LABEL or label in _NUMBERS or bool(class_of_label(label))
 
 
 def _parts(labels: Iterable[str]) -> Iterator[str]:
@@ -121,13 +112,13 @@ def _parts(labels: Iterable[str]) -> Iterator[str]:
 
 def tells_gender(labels: Iterable[str]) -> bool:
     """Only beside an m. or an f. is n. the neuter, and not a noun."""
-    return any(_GENDER_OF.get(part.lower().rstrip(".")) in ("m", "f") for part in _parts(labels))
+    return any(GENDER_OF_LABEL.get(part.lower().rstrip(".")) in ("m", "f") for part in _parts(labels))
 
 
 def sorted_labels(labels: Iterable[str], has_genders: bool) -> Iterator[tuple[str, str]]:
     """Each with the detail that it is: `gender`, `pos` or `note`."""
     for part in _parts(labels):
-        if (name := part.lower().rstrip(".")) in _GENDER_OF and (has_genders or name != "n"):
-            yield "gender", _GENDER_OF[name]
+        if (name := part.lower().rstrip(".")) in GENDER_OF_LABEL and (has_genders or name != "n"):
+            yield "gender", GENDER_OF_LABEL[name]
         else:
-            yield "pos" if _CLASSES.fullmatch(name) else "note", part
+            yield "pos" if class_of_label(name) else "note", part

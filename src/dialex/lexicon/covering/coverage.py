@@ -10,6 +10,7 @@ from dialex.errors import InputError
 from dialex.formats.arguments import public
 from dialex.formats.tables.in_memory import File, as_text_paths
 from dialex.formats.writing.endings import TABLES, check_ending
+from dialex.lexicon.articles.grouping import collation_in
 from dialex.lexicon.corpus.rows import MOST_CHARACTERS
 from dialex.lexicon.covering.standings import READ, STANDINGS, UNKNOWN, Reader
 from dialex.lexicon.covering.unknown import UnknownWords
@@ -126,9 +127,10 @@ def coverage(
         raise InputError(f"{found.path} has no dialect text. Name some, as in: dialex coverage story.txt")
     tokenised = {source["name"] for source in found.sources if source["tokenised"] and not paths}
     uses, unknown = _counted(tracked(sentences, "Reading the text", len(sentences), progress), Reader(found), tokenised)
+    in_order = collation_in(found, "standard").in_order
     sources = [
         {"name": name, **_figures(own.values())}
-        | {"varieties": [{"variety": variety, **_figures([own[variety]])} for variety in sorted(own)]}
+        | {"varieties": [{"variety": variety, **_figures([own[variety]])} for variety in in_order(own)]}
         for name, own in uses.items()
     ]
     words = unknown.commonest(top, found)

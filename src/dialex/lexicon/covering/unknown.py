@@ -1,8 +1,10 @@
 """The words that the lexicon lacks, each with an example."""
 
 from collections import Counter, defaultdict
+from heapq import nlargest
 from typing import Any
 
+from dialex.lexicon.articles.grouping import collation_in
 from dialex.text.normal import lower, word_form
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import REJECTED
@@ -40,7 +42,7 @@ class UnknownWords:
         """The guess is the best candidate under the threshold that no person has turned down."""
         candidates = sorted((e for e in workspace.entries(REJECTED) if not e.status), key=lambda entry: entry.score)
         guesses, found = {entry.key[0]: entry for entry in candidates}, []
-        for key in sorted(self._counts, key=lambda key: (-self._counts[key], key))[:top]:
+        for key in nlargest(top, collation_in(workspace, "dialect").in_order(self._counts), self._counts.__getitem__):
             (_, sentence, written), guess = self._examples[key], guesses.get(key)
             found.append(
                 {

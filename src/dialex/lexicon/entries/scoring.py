@@ -8,6 +8,7 @@ from dialex.formats.tables.in_memory import File
 from dialex.formats.tables.pairs import pairs_in
 from dialex.lexicon.corpus.bitext import stored_corpus
 from dialex.lexicon.entries.weights import scores_of, shipped_word_weights, spelling_of
+from dialex.results import Items
 from dialex.text.normal import one_line, word_key
 from dialex.text.sounds import Sounds
 from dialex.workspace.folder import Where, Workspace
@@ -45,4 +46,4 @@ def score_words(pairs: File, *, workspace: Where = None) -> list[float]:
         against = np.log(2 * together + 1) + unlike * np.log((dialect + 1) * (standard + 1))
         against *= [a != b for a, b in keys]  # Identical words are linked, but seldom on record.
     scores = scores_of(weights.by_spelling(spelling) - _NEVER_LINKED * against)
-    return [known.get(key, score) if all(key) else 0.0 for key, score in zip(keys, scores, strict=True)]
+    return Items(known.get(key, score) if all(key) else 0.0 for key, score in zip(keys, scores, strict=True))

@@ -11,14 +11,14 @@ from dialex.lexicon.querying.near import Neighbours
 from dialex.lexicon.selecting import reading_order
 from dialex.text.letters import VOWELS, among_cyrillic
 from dialex.text.normal import word_form, word_key
+from dialex.text.tokens import UNSPACED_SCRIPTS
 from dialex.workspace.records import Entry
 
 LONGEST_PHRASE = 6
 MOST_PIECES = 12
-_UNSPACED = "".join(rf"\p{{Script={name}}}" for name in ("Han", "Hira", "Kana", "Thai", "Laoo", "Khmr", "Mymr"))
 _LETTER = r"[\p{L}\p{M}\p{N}\p{Cf}]"
 # A browser reads these patterns too.
-PIECE = rf"[{_UNSPACED}]\p{{M}}*|(?:(?![{_UNSPACED}]){_LETTER})+|\S"
+PIECE = rf"[{UNSPACED_SCRIPTS}]\p{{M}}*|(?:(?![{UNSPACED_SCRIPTS}]){_LETTER})+|\S"
 UNKNOWN_WORD = rf"{_LETTER}+(?:(?:['-]|(?<=[{VOWELS}]):(?=\p{{Ll}})){_LETTER}+)*|\S"
 ONLY_A_PATTERN = r"\*|\?[\p{L}\p{N}]|^\?"
 """Any other question mark may be punctuation."""

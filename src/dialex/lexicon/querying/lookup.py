@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
@@ -9,7 +10,7 @@ import regex
 
 from dialex.formats.arguments import public
 from dialex.formats.tables.in_memory import File
-from dialex.lexicon.articles.grouping import Article, By, check_side
+from dialex.lexicon.articles.grouping import Article, By, check_side, collation_in
 from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
 from dialex.lexicon.querying.attestations import Attestation, Concordance, Span, bracketed, occurrences
 from dialex.lexicon.querying.glossing import ONLY_A_PATTERN, Gloss, gloss
@@ -200,6 +201,8 @@ def lookup(
         phrases = sorted({" ".join(key for t in sought for key in side.keys_in(t)) for side in corpus.splits} - {""})
         attestations += _attested(phrases, matches, corpus, found.pairs(bitext), places)
         attestations += _in_text(phrases, matches, index, text, places)
+        key_of = cache(collation_in(found, "standard").key)
+        attestations.sort(key=lambda a: [(key_of(name), name) for name in (a.pair.source, a.region, a.pair.variety)])
     is_unseen = is_lacking and not all_matches and not usage.same and not usage.taken_for
     if is_unseen and 0 < len(key.split()) <= 2 and (matches := neighbours.of(key)):
         how = "near"
@@ -219,7 +222,7 @@ def lookup(
         unchanged={word: count for word in counted if (count := index.usage(word).same)},
         mode=mode,
         gloss=[one._replace(readings=wanted.among(one.readings)) for one in glosses],
-        attestations=sorted(attestations, key=lambda a: (a.pair.source, a.region, a.pair.variety)),
+        attestations=attestations,
         regions={entry: places.rolled_up(entry) for entry in inside},
         of_other_kinds=len(reached) - len(wanted.among(reached)),
         in_pairs=max(usage.dialect, usage.standard),

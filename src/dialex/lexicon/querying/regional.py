@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import listed, public
 from dialex.formats.tables.in_memory import File
+from dialex.grouping import grouped
+from dialex.lexicon.articles.grouping import collation_in
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.places import VARIETY, Places
 from dialex.lexicon.selecting import Wanted
@@ -155,11 +157,13 @@ def regions(
             )
         warn(_PAIRS_ONLY)
     units, unit = _units(pairs, places)
-    sizes = dict(sorted(Counter(region for region, _ in set(units.values())).items()))
+    counts = Counter(region for region, _ in set(units.values()))
+    sizes = {region: counts[region] for region in collation_in(found, "standard").in_order(counts)}
     wanted = {place_key(name): name for name in listed(names)}
     if unknown := sorted(wanted.keys() - set(map(place_key, sizes))):
         raise InputError(f"There is no {places.level} {wanted[unknown[0]]!r}. Choose from {', '.join(sizes)}.")
     sizes = {region: size for region, size in sizes.items() if not wanted or place_key(region) in wanted}
     tests = tested(list(_tables(found, units, entries)), alpha)
-    words = [word for word in tests if word.q <= alpha and word.region in sizes]
-    return Regions(places.level, unit, sizes, len(tests), sorted(words, key=lambda word: (word.region, word.p, word)))
+    words, spelt = grouped((w for w in tests if w.q <= alpha), lambda w: w.region), collation_in(found, "dialect").key
+    ranked = [word for region in sizes for word in sorted(words[region], key=lambda w: (w.p, spelt(w.dialect), w))]
+    return Regions(places.level, unit, sizes, len(tests), ranked)

@@ -18,22 +18,21 @@ def _lines(text: str) -> list[str]:
     return [plain for line in text.split("\n") if (plain := nfc(one_line(line)))]
 
 
-def sentences_in(path: Path, dialect: Language, standard: Language) -> tuple[PairTable, list[list[str]]]:
-    """The file's rows, and the sentences of each."""
+def sentences_in(table: PairTable, path: Path, dialect: Language, standard: Language) -> list[list[str]]:
+    """Of each of the file's rows."""
     if UNKNOWN in (dialect.code, standard.code):
         raise InputError(
             f"The languages of {path} are unknown, and its words can be read only as words of a known standard. "
             "Name them, as in --languages bar de."
         )
-    table = read_text_table(path, dialect.code)
     by_row = [_lines(text) for text, _ in table.pairs]
     sentences = splitter_for([line for lines in by_row for line in lines], dialect, standard)
-    return table, [[one for line in lines for one in sentences(line)] for lines in by_row]
+    return [[one for line in lines for one in sentences(line)] for lines in by_row]
 
 
 def read_dialect_text(path: Path, dialect: Language, standard: Language) -> Given:
-    (table, by_row), rows, dropped = sentences_in(path, dialect, standard), list[list[str]](), Counter[str]()
-    for (_, *others), sentences in zip(table.rows, by_row, strict=True):
+    table, rows, dropped = read_text_table(path, dialect.code), list[list[str]](), Counter[str]()
+    for (_, *others), sentences in zip(table.rows, sentences_in(table, path, dialect, standard), strict=True):
         rows += (kept := [[sentence, *others] for sentence in sentences if any(map(str.isalpha, sentence))])
         dropped.update({"empty": not sentences, "no words": len(sentences) - len(kept)})
     if not rows:

@@ -9,8 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
+from dialex.formats.reading.lines import read_as, unpacked_name
+from dialex.formats.reading.recognising import CONLLU
 from dialex.formats.tables.in_memory import File, as_text_paths
+from dialex.formats.tables.rows import is_workbook
 from dialex.formats.texts import conllu
+from dialex.formats.texts.running_text import SUBTITLES
+from dialex.formats.texts.text_tables import read_text_table, text_table_of
 from dialex.formats.writing.endings import check_ending
 from dialex.formats.writing.files import as_text
 from dialex.lexicon.sourcing.texts import sentences_in
@@ -49,10 +54,15 @@ class _Given(NamedTuple):
 
 
 def _given(path: Path, workspace: Workspace) -> Iterator[_Given]:
-    languages = workspace.dialect, workspace.standard
-    if conllu.is_conllu(path):
-        return (_Given([row[conllu.FORM] for row in one.words], one) for one in conllu.read_conllu(path))
-    texts = chain.from_iterable(sentences_in(path, *languages)[1])
+    languages, code = (workspace.dialect, workspace.standard), workspace.dialect.code
+    if is_workbook(path):
+        table = read_text_table(path, code)
+    else:
+        form, lines = read_as(path, CONLLU, *SUBTITLES)
+        if form == CONLLU or unpacked_name(path).suffix.lower() in conllu.ENDINGS:
+            return (_Given([row[conllu.FORM] for row in one.words], one) for one in conllu.read_conllu(lines, path))
+        table = text_table_of(form, lines, path, code)
+    texts = chain.from_iterable(sentences_in(table, path, *languages))
     return (_Given(tokens, text) for text in texts if (tokens := tokenize(text, *languages)))
 
 
