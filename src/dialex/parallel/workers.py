@@ -97,11 +97,15 @@ class Workers:
     def is_cluster(self) -> bool:
         return self._client is not None
 
-    def map(self, task: Task, shards: Iterable[Numbered], left: int) -> Iterator[Numbered]:
-        """In order. This process begins, which loads what the work needs, and hands over once that is seen to pay."""
+    def map(self, task: Task, shards: Iterable[Numbered], left: int, fewest_jobs: int = 2) -> Iterator[Numbered]:
+        """In order. This process begins, which loads what the work needs, and hands over once that is seen to pay.
+
+        With less than the `fewest_jobs`, it does all the work itself.
+        """
         shards, seconds = iter(shards), 0.0
         for number, shard in shards:
-            if self.is_cluster or (min(self.jobs, left) > 1 and self._can_hand_over(task, left * seconds)):
+            is_shared = left > 1 and self.jobs >= fewest_jobs
+            if self.is_cluster or (is_shared and self._can_hand_over(task, left * seconds)):
                 yield from self._handed_over(task, chain([(number, shard)], shards), left)
                 return
             start, result = time.thread_time(), _work(task, shard)

@@ -13,16 +13,13 @@ from operator import itemgetter
 from typing import Any, TypeAlias
 from unicodedata import category
 
-from dialex.tagging.genders import german_gender
-from dialex.tagging.tag_sets import universal
+from dialex.tagging.hanover_models import MODELS
 from dialex.tagging.tags import GENDER_OF_FEATURE, Tag, Token, in_case_of_word, label_of
 from dialex.text.languages import Language
 from dialex.text.normal import remembered
 from dialex.text.standard import standard_of
 from dialex.text.tokens import is_word
 from dialex.text.word_classes import family_of
-
-MODELS = {"de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz", "en": "morphmodel_en.pgz"}
 
 _Options: TypeAlias = list[tuple[int, float, str]]
 """Tags, each with its log-odds for a token and with the reading that gives most of them."""
@@ -51,11 +48,12 @@ class Hanover:
     def __init__(self, language: Language) -> None:
         from HanTa import HanoverTagger
 
-        self._model: Any = HanoverTagger.HanoverTagger(MODELS[language.tag])
+        self._facts = MODELS[language.tag]
+        self._model: Any = HanoverTagger.HanoverTagger(self._facts.file)
         self.name = f"HanTa {version('HanTa')}"
         self._start, self._end = (HanoverTagger.EMPTY, HanoverTagger.START), HanoverTagger.END
         self._language, self._standard = language, standard_of(language)
-        self._classes = {tag: universal(self._model.int2tag[tag], language.tag) for tag in self._model.LP_wtag}
+        self._classes = {tag: self._facts.universal(self._model.int2tag[tag]) for tag in self._model.LP_wtag}
         self._usual = {tag: math.exp(log) for tag, log in self._model.LP_wtag.items()}
         self._alone = {
             t: log - _LIKELY_NAME * (self._classes[t][0] == "PROPN") for t, log in self._model.LP_wtag.items()
@@ -129,18 +127,18 @@ class Hanover:
         return found[::-1]
 
     def _analysed(self, word: str, tag: int) -> str:
-        """The model's lemma. It has only stems for words that always take an ending, such as `jed` and `erst`."""
-        name, (pos, _), listed = self._model.int2tag[tag], self._classes[tag], self._standard.lemma(word)
-        lemma = str(self._model.analyze(word, name)[0]) if len(word) <= _LONGEST else word
-        if self._language.tag != "de":
+        """The model's lemma, with its ending where that is only a stem."""
+        (pos, features), listed, stems = self._classes[tag], self._standard.lemma(word), self._facts.stems
+        lemma = str(self._model.analyze(word, self._model.int2tag[tag])[0]) if len(word) <= _LONGEST else word
+        if not stems:
             return lemma
         if pos != "ADJ":
-            is_stem = listed == f"{lemma}er" and not self._has_seen(lemma)
-            return listed if listed and (is_stem or (name == "PRF" and word != lemma)) else lemma
-        alone = {self._classes[one][0] for one in self._chances(lemma, False)}
-        is_rare = lemma.endswith(("t", "er")) and not self._has_seen(lemma) and "VERB" not in alone
-        is_stem = (alone == {"ADV"} or is_rare) and self._has_seen(f"{lemma}e")
-        return f"{lemma}e" if is_stem and word.lower().startswith(f"{lemma}e") else lemma
+            is_stem = listed == lemma + stems.ending and not self._has_seen(lemma)
+            return listed if listed and (is_stem or ("Reflex=Yes" in features and word != lemma)) else lemma
+        alone, whole = {self._classes[one][0] for one in self._chances(lemma, False)}, lemma + stems.of_adjectives
+        is_rare = lemma.endswith(stems.ends) and not self._has_seen(lemma) and "VERB" not in alone
+        is_stem = (alone == {"ADV"} or is_rare) and self._has_seen(whole)
+        return whole if is_stem and word.lower().startswith(whole) else lemma
 
     def _lemma(self, word: str, tag: int) -> str:
         """The model makes up a lemma for a word that it never saw. There the dictionary's holds, if of that class."""
@@ -151,12 +149,9 @@ class Hanover:
         if tag == self._noun and self._is_plain_noun(word) and (found := listed or standard.lemma_of_compound(word)):
             return found
         if pos == "PROPN" and not (listed and listed.islower() and not self._language.capital_nouns):
-            is_inflected = (
-                word.endswith("s")
-                and standard.lemmas.get(word[:-1])
-                and self._analysed(word, tag).lower() == word[:-1].lower()
-            )
-            return word[:-1] if is_inflected else word
+            name = word.removesuffix(self._facts.genitive)
+            is_inflected = name != word and standard.lemmas.get(name)
+            return name if is_inflected and self._analysed(word, tag).lower() == name.lower() else word
         if listed and self._language.capital_nouns and listed[0].isupper() != (pos == "NOUN") and pos != "PRON":
             listed = None
         if listed and not self._has_seen(word) and self._may_be(listed, pos):
@@ -165,7 +160,7 @@ class Hanover:
         is_in_doubt = (
             not standard.is_lemma(lemma) if family_of(pos) == "PRON" else not standard.lemma_keys(lemma.lower())
         )
-        is_in_doubt |= tag == self._noun and lemma == word and word.endswith("er")  # As `Kleider`.
+        is_in_doubt |= tag == self._noun and lemma == word and word.endswith(self._facts.plurals)
         if listed and is_in_doubt and self._may_be(listed, pos):
             return listed
         if pos == "NOUN" and self._language.capital_nouns:
@@ -176,10 +171,10 @@ class Hanover:
 
     def _gender(self, lemma: str, tag: int) -> str:
         """Adjectives as nouns have any gender, and infinitives the neuter. A Dutch plural shows none."""
-        if self._language.tag == "de":
-            by_tag = {"NN": german_gender(lemma), "NE": german_gender(lemma), "NNI": "n"}
-            return by_tag.get(self._model.int2tag[tag], "")
-        features = (feature for one in (tag, *self._chances(lemma, False)) for feature in self._classes[one][1])
+        if (gender := self._facts.gender) and "Gender=ByEnding" in self._classes[tag][1]:
+            return gender(lemma)
+        tags = (tag,) if gender else (tag, *self._chances(lemma, False))
+        features = (feature for one in tags for feature in self._classes[one][1])
         return next(filter(None, map(GENDER_OF_FEATURE.get, features)), "")
 
     def _tag_of(self, word: str, tag: int) -> Tag:
@@ -189,17 +184,17 @@ class Hanover:
         found = Tag(self._standard.current(self._lemma(word, tag)), pos)
         if family_of(pos) == "NOUN" and is_word(word):
             found = found._replace(gender=self._gender(found.lemma, tag))
-            if self._model.int2tag[tag] == "NN":
-                features = ("Number=Plur",) * (not word.endswith("s"))
+            if "Number=ByEnding" in features:
+                features = ("Number=Plur",) * (not word.endswith(self._facts.genitive))
         return found._replace(label=label_of(word, found, features))
 
     def _with_finite_verbs(self, path: list[tuple[int, str]]) -> list[tuple[int, str]]:
         """A subordinate clause has one at its end, where the model, seeing two words back, expects an infinitive."""
-        names, lacks_verb = [self._model.int2tag[tag] for tag, _ in path], False
+        names, lacks_verb, clauses = [self._model.int2tag[tag] for tag, _ in path], False, self._facts.clauses
         for place, (name, following) in enumerate(pairwise([*names, ""])):
-            if lacks_verb and name.endswith("(INF)") and following.startswith(("$", "KON")):
-                path[place] = self._model.tag2int[name := name.replace("INF", "FIN")], path[place][1]
-            lacks_verb = name in ("KOUS", "PRELS") or (lacks_verb and not name.endswith(("(FIN)", "PTKZU", "$,", "$.")))
+            if lacks_verb and name in clauses.finite and following.startswith(clauses.after_verb):
+                path[place] = self._model.tag2int[name := clauses.finite[name]], path[place][1]
+            lacks_verb = name.endswith(clauses.opening) or (lacks_verb and not name.endswith(clauses.closing))
         return path
 
     def _with_particles(self, tags: list[Tag], path: Sequence[tuple[int, str]]) -> list[Tag]:

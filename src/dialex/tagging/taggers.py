@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from dialex.tagging.hanover import MODELS, Hanover
+from dialex.tagging.hanover import Hanover
+from dialex.tagging.hanover_models import MODELS
 from dialex.tagging.russian import Russian
 from dialex.tagging.spacy_pipelines import Pipeline
 from dialex.tagging.tags import Tag, Tagger, Token

@@ -39,13 +39,10 @@ def votes_in(
     contexts: Iterable[Context], language: Language, setting: str, workers: Workers, progress: Progress
 ) -> _Votes:
     batches, votes = list(batched(contexts, _CONTEXTS_A_SHARD)), defaultdict[Key, Counter[Tag]](Counter)
-    if len(batches) > _MOST_FOR_COPIES and workers.jobs <= 2 and not workers.is_cluster:
-        done = (_tagged(batch, language, setting) for batch in batches)
-    else:
-        shards = enumerate(map(pickle.dumps, batches))
-        done = (pickle.loads(one) for _, one in workers.map((_tagged, (language, setting)), shards, len(batches)))
-    for result in tracked(done, "Tagging", len(batches), progress):
-        for key, tag in result:
+    shards, fewest_jobs = enumerate(map(pickle.dumps, batches)), 3 if len(batches) > _MOST_FOR_COPIES else 2
+    done = workers.map((_tagged, (language, setting)), shards, len(batches), fewest_jobs)
+    for _, result in tracked(done, "Tagging", len(batches), progress):
+        for key, tag in pickle.loads(result):
             votes[key][tag] += 1
     return votes
 
