@@ -9,6 +9,8 @@ import pytest
 import dialex
 from conftest import read_tsv
 from dialex.errors import InputError
+from dialex.formats.reading.lines import read_as
+from dialex.formats.reading.recognising import CONLLU
 from dialex.formats.texts import conllu
 from dialex.lexicon.articles.senses import BothWays
 from dialex.tagging.genders import german_gender
@@ -252,8 +254,9 @@ def test_conllu_is_read_back_as_it_was_written():
             text = " ".join(map("".join, tokens))
             written.append(conllu.sentence_of(number, text, [("".join(parts), parts) for parts in tokens]))
         Path("some").write_text("".join(map(str, written)), "utf-8")
-        assert conllu.is_conllu(Path("some"))
-        assert list(conllu.read_conllu(Path("some"))) == written
+        form, lines = read_as(Path("some"), CONLLU)
+        assert form == CONLLU
+        assert list(conllu.read_conllu(lines, Path("some"))) == written
 
 
 def test_a_language_with_no_tagger_gets_its_lemmas():

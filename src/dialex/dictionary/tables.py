@@ -12,8 +12,8 @@ from dialex.dictionary.word_list import keyed_rows, usage_rows, word_rows
 from dialex.errors import DialexError, warn
 from dialex.lexicon.articles.details import details_of
 from dialex.lexicon.articles.grouping import Article, By, collation_in
-from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
-from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.lexicon.articles.senses import OTHER, Sense
+from dialex.lexicon.querying.filtering import Selection
 from dialex.lexicon.querying.untranslated import text_words
 from dialex.lexicon.querying.words import Usage, usage_table, word_table
 from dialex.lexicon.selecting import kind_rank, match_order, reading_order
@@ -71,7 +71,7 @@ class Tables:
 
     def __init__(self, selection: Selection, words: dict[str, Any], shapes: Sequence[Mapping[str, Any]] = ()) -> None:
         self._selection, self._workspace = selection, selection.workspace
-        self.both, self._lexicon = BothWays(selection.in_articles, selection.workspace), set(selection.entries)
+        self.both, self._lexicon = selection.both_ways, set(selection.entries)
         # In the order of the standard articles, so that one article's entries share a page.
         self.numbers = {
             entry: number
@@ -121,7 +121,7 @@ class Tables:
                 round(entry.score, 2),
                 entry.count,
                 entry.quartile,
-                *map(int, (entry.is_name, entry.looks_alike, is_checked(entry), entry.is_same, entry in self._lexicon)),
+                *map(int, (entry.is_name, entry.looks_alike, entry.is_checked, entry.is_same, entry in self._lexicon)),
                 *(rank[entry] for rank in ranks),
                 [self.both.homes[by][entry] for by in OTHER],
                 [(self._varieties[name], count) for name, count in counts_in(entry.varieties).items() if name],
@@ -143,7 +143,7 @@ class Tables:
         )
 
     def _article(self, article: Article, by: By) -> tuple[object, ...]:
-        checked = [is_checked(entry) for entry in article.entries if entry in self._lexicon]
+        checked = [entry.is_checked for entry in article.entries if entry in self._lexicon]
         senses = list(map(self._sense, self.both.senses(article, by)))
         return *_heading(article), any(checked) * (1 + all(checked)), senses
 

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from dialex import __version__
 from dialex.exports.output import Output, attribution_beside, child, lines, xml
+from dialex.formats.writing.files import Writer
 from dialex.lexicon.corpus.rows import tokenised_rows
 from dialex.text.languages import UNKNOWN
 from dialex.workspace.attribution import bitext_sources, credit, licence_of, page_url, source_of
@@ -29,6 +30,10 @@ def _distinct(pairs: list[Pair], dropped: dict[str, int]) -> list[Pair]:
     return distinct
 
 
+def _attribution(path: Path, workspace: Workspace, pairs: list[Pair]) -> dict[Path, Writer]:
+    return attribution_beside(path, workspace, bitext_sources(workspace), pairs)
+
+
 def moses(workspace: Workspace, path: Path) -> Output:
     pairs, dropped = _pairs(workspace)
     distinct = _distinct(pairs, dropped)
@@ -37,7 +42,7 @@ def moses(workspace: Workspace, path: Path) -> Output:
         path.with_name(f"{path.name}.{ending}"): lines([getattr(pair, side) for pair in distinct])
         for side, ending in zip(_SIDES, endings, strict=True)
     }
-    return Output(files | attribution_beside(path, workspace, bitext_sources(workspace), pairs), len(distinct), dropped)
+    return Output(files | _attribution(path, workspace, pairs), len(distinct), dropped)
 
 
 def jsonl(workspace: Workspace, path: Path) -> Output:
@@ -49,9 +54,7 @@ def jsonl(workspace: Workspace, path: Path) -> Output:
         for pair in pairs
     )
     content = lines(json.dumps(record, ensure_ascii=False) for record in records)
-    return Output(
-        {path: content} | attribution_beside(path, workspace, bitext_sources(workspace), pairs), len(pairs), dropped
-    )
+    return Output({path: content} | _attribution(path, workspace, pairs), len(pairs), dropped)
 
 
 def fast_align(workspace: Workspace, path: Path) -> Output:
@@ -65,11 +68,7 @@ def fast_align(workspace: Workspace, path: Path) -> Output:
         if row.dialect and row.standard
     ]
     dropped["an empty side"] += len(rows) - len(texts)
-    return Output(
-        {path: lines(texts)} | attribution_beside(path, workspace, bitext_sources(workspace), pairs),
-        len(texts),
-        dropped,
-    )
+    return Output({path: lines(texts)} | _attribution(path, workspace, pairs), len(texts), dropped)
 
 
 def tmx(workspace: Workspace, path: Path) -> Output:

@@ -11,6 +11,7 @@ from dialex import __version__
 from dialex.exports.hub import language_fields, licence_fields
 from dialex.formats.datasets.segments import UNMARKED
 from dialex.formats.writing.markdown import table, text
+from dialex.grouping import by_count
 from dialex.judging.summary import summarise
 from dialex.workspace.attribution import credit
 from dialex.workspace.folder import Workspace
@@ -64,10 +65,7 @@ def _header(workspace: Workspace, rows: Rows, title: str) -> str:
 def _counts(rows: Rows, column: str, blank: str) -> str:
     counts = {name: Counter(row[column] or blank for row in own) for name, own in rows.items()}
     totals = sum(counts.values(), Counter[str]())
-    body = [
-        [text(value), *(f"{own[value]:,}" for own in (*counts.values(), totals))]
-        for value in sorted(totals, key=lambda value: (-totals[value], value))
-    ]
+    body = [[text(value), *(f"{own[value]:,}" for own in (*counts.values(), totals))] for value in by_count(totals)]
     return table([column.capitalize(), *rows, "all"], body, 1)
 
 

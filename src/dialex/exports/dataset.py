@@ -12,10 +12,10 @@ from dialex.exports.card import MARK, card
 from dialex.exports.output import Output, lines
 from dialex.exports.splits import split_pairs
 from dialex.formats.datasets.benchmark import SPLITS, split_file
-from dialex.formats.datasets.segments import clean
 from dialex.grouping import grouped
 from dialex.mt.data.mined import with_judged
 from dialex.text.languages import UNKNOWN
+from dialex.text.normal import clean
 from dialex.workspace.attribution import licence_of, page_url, source_of, with_pages
 from dialex.workspace.folder import Workspace
 from dialex.workspace.publication import publication_of

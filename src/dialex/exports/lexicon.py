@@ -8,12 +8,11 @@ from dialex.exports.output import Output, attribution_beside, lines
 from dialex.formats.writing.spreadsheets import Tab, as_workbook
 from dialex.lexicon.articles.details import NO_CITATION_FORM, SAME_AS_STANDARD
 from dialex.lexicon.articles.grouping import Article, By, articles, collation_in
-from dialex.lexicon.articles.senses import BothWays
 from dialex.lexicon.editing.sheets import HELD_COLUMNS, held_cells
-from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.lexicon.querying.filtering import Selection
 from dialex.lexicon.selecting import kind_rank
 from dialex.text.word_classes import name_of
-from dialex.workspace.attribution import credit, page_url
+from dialex.workspace.attribution import page_url
 from dialex.workspace.names import CORRECTIONS
 from dialex.workspace.publication import publication_of
 from dialex.workspace.records import INFERRED, Entry, Pair
@@ -48,7 +47,7 @@ def muse(path: Path, selection: Selection) -> Output:
 
 def _rows(selection: Selection, by: By) -> Iterator[dict[str, object]]:
     """An entry a row. By dialect word an article's rows stand together, and else they go by kind."""
-    both, rows = BothWays(selection.in_articles, selection.workspace), list[tuple[Entry, bool]]()
+    both, rows = selection.both_ways, list[tuple[Entry, bool]]()
     for sense in (sense for article in both.articles[by] for sense in both.senses(article, by)):
         quoting = sense.quoting(selection.examples)
         rows += ((entry, entry in quoting) for entry in sense.entries)
@@ -67,7 +66,7 @@ def _rows(selection: Selection, by: By) -> Iterator[dict[str, object]]:
             "example_source": pair.source,
             "page": pair.dialect_title,
             "url": page_url(selection.workspace, pair, "dialect"),
-            "checked": is_checked(entry),
+            "checked": entry.is_checked,
         }
 
 
@@ -78,11 +77,10 @@ def xlsx(path: Path, selection: Selection, by: By) -> Output:
     header = list(dict.fromkeys([*_FIRST[by], *columns]))
     rows = [{column: cells[column] for column in header} for cells in _rows(selection, by)]
     after = (workspace.checksum(CORRECTIONS) or "")[:8]
-    credits = [*stated.lines, *(credit(workspace, source) for source in selection.sources), *selection.notes]
     held = (held_cells(cells, after) for cells in rows)
     tabs = [
         Tab("Lexicon", [_WIDTHS[column] for column in header], (list(cells.values()) for cells in rows), header),
-        Tab("Attribution", [120], [[line] for line in credits]),
+        Tab("Attribution", [120], [[line] for line in selection.about]),
         Tab("As exported", [22] * len(HELD_COLUMNS), held, HELD_COLUMNS, is_hidden=True),
     ]
     workbook = as_workbook(

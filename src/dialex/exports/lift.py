@@ -11,12 +11,11 @@ from dialex.exports.output import Output, child, xml
 from dialex.grouping import grouped
 from dialex.lexicon.articles.details import NO_CITATION_FORM, details_of
 from dialex.lexicon.articles.grouping import Article
-from dialex.lexicon.articles.senses import BothWays, Sense
-from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.lexicon.articles.senses import Sense
+from dialex.lexicon.querying.filtering import Selection
 from dialex.text.normal import word_key
 from dialex.text.word_classes import NAMES
-from dialex.workspace.attribution import credit, page_url
-from dialex.workspace.publication import publication_of
+from dialex.workspace.attribution import page_url
 from dialex.workspace.records import Entry, counts_cell, counts_in, texts_cell
 
 _FIELDS = {
@@ -57,7 +56,7 @@ def _spelling(parent: Element, entries: Sequence[Entry], selection: Selection, t
         "score": str(max(entry.score for entry in entries)),
         "count": str(sum(entry.count for entry in entries)),
         "varieties": counts_cell(sum((counts_in(entry.varieties) for entry in entries), Counter())),
-        "checked": "yes" if all(map(is_checked, entries)) else "no",
+        "checked": "yes" if all(entry.is_checked for entry in entries) else "no",
         "evidence": _joined(entries, "evidence") * bool(selection.evidence),
     }
     for name, value in values.items():
@@ -66,9 +65,8 @@ def _spelling(parent: Element, entries: Sequence[Entry], selection: Selection, t
 
 
 def _header(root: Element, selection: Selection) -> None:
-    header, workspace = child(root, "header"), selection.workspace
-    lines = [*publication_of(workspace).lines, *(credit(workspace, source) for source in selection.sources)]
-    _text(child(header, "description"), "en", "\n".join([*lines, *selection.notes]))
+    header = child(root, "header")
+    _text(child(header, "description"), "en", "\n".join(selection.about))
     fields = child(header, "fields")
     for name, meaning in (_FIELDS | _WITH_EVIDENCE if selection.evidence else _FIELDS).items():
         _text(child(fields, "field", tag=name), "en", meaning)
@@ -76,8 +74,7 @@ def _header(root: Element, selection: Selection) -> None:
 
 def _examples(parent: Element, sense: Sense, selection: Selection, tags: Mapping[str, str]) -> None:
     for pair in (selection.examples[entry.example] for entry in sense.quoting(selection.examples)):
-        source = ", ".join(filter(None, [pair.source, pair.dialect_title, pair.variety]))
-        example = _text(child(parent, "example", source=source or None), tags["dialect"], pair.dialect)
+        example = _text(child(parent, "example", source=pair.origin or None), tags["dialect"], pair.dialect)
         if pair.standard:
             _text(child(example, "translation", type="Free translation"), tags["standard"], pair.standard)
         if url := page_url(selection.workspace, pair, "dialect"):
@@ -135,7 +132,7 @@ def lift(path: Path, selection: Selection) -> Output:
     """An entry for each dialect word, which is what FieldWorks calls the vernacular, with a reversal for each sense."""
     root = Element("lift", version="0.13", producer=f"dialex {__version__}")
     _header(root, selection)
-    both, ids = BothWays(selection.in_articles, selection.workspace), Ids(selection.workspace, "lift")
+    both, ids = selection.both_ways, Ids(selection.workspace, "lift")
     for article in both.articles["dialect"]:
         _entry(root, article, both.senses(article, "dialect"), selection, ids)
     return Output({path: xml(root)}, len(selection.entries), selection.dropped)

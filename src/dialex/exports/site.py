@@ -21,7 +21,7 @@ from dialex.formats.writing.files import as_text, checksum_if_any
 from dialex.formats.writing.html import render
 from dialex.lexicon.articles.grouping import Article, By, collation_in
 from dialex.lexicon.articles.senses import OTHER
-from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.lexicon.querying.filtering import Selection
 from dialex.lexicon.selecting import kind_rank
 from dialex.workspace.attribution import credit, licence_of, with_pages
 from dialex.workspace.publication import publication_of
@@ -85,7 +85,7 @@ def _featured(articles: list[Article]) -> list[dict[str, Any]]:
 
     def merit(article: Article) -> tuple[object, ...]:
         first = article.groups[0][0]
-        is_sure = is_checked(first) or first.evidence == LISTED or (first.score >= _SURE and first.count > 1)
+        is_sure = first.is_checked or first.evidence == LISTED or (first.score >= _SURE and first.count > 1)
         is_short = min(len(first.dialect), len(first.standard)) < 4
         return (
             first.is_name or first.is_same,
@@ -134,7 +134,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
         "title": publication.title or " – ".join(facts["sides"][side]["name"] for side in (by, OTHER[by])),
         "publication": publication,
         "entries": format_decimal(len(selection.entries), locale=words["code"]),
-        "checked": format_decimal(sum(map(is_checked, selection.entries)), locale=words["code"]),
+        "checked": format_decimal(sum(entry.is_checked for entry in selection.entries), locale=words["code"]),
         "evidence": {name: format_decimal(n, locale=words["code"]) for name, n in selection.evidence.items()},
         "sources": [(source_label(workspace, one, words), credit(workspace, one)) for one in selection.sources],
         "filters": str(selection.filters),

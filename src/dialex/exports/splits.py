@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from dialex.errors import InputError, warn
 from dialex.formats.datasets.benchmark import SPLITS
-from dialex.formats.datasets.segments import Segment, clean, lot
+from dialex.formats.datasets.segments import Segment, lot
 from dialex.grouping import grouped
 from dialex.mt.data.splitting import has_seen_pattern, is_seen, marks, text_mark
+from dialex.text.normal import clean
 from dialex.workspace.records import Pair
 
 

@@ -16,11 +16,10 @@ from dialex.formats.writing.files import Writer, writing_to
 from dialex.grouping import grouped
 from dialex.lexicon.articles.details import NO_CITATION_FORM, SAME_AS_STANDARD, details_of, grammar_of
 from dialex.lexicon.articles.grouping import Article, By
-from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
+from dialex.lexicon.articles.senses import OTHER, Sense
 from dialex.lexicon.querying.filtering import Selection
 from dialex.text.normal import xml_safe
 from dialex.text.word_classes import name_of
-from dialex.workspace.attribution import credit
 from dialex.workspace.publication import publication_of
 from dialex.workspace.records import INFERRED, Entry, Pair
 
@@ -67,8 +66,8 @@ def _as_cited(selection: Selection) -> dict[str, Pair]:
 
 
 def _example(pair: Pair) -> str:
-    source = ", ".join(filter(None, [pair.source, pair.dialect_title, pair.variety]))
-    return _line(_tagged("i", pair.dialect)) + _line(_text(pair.standard), _tagged("small", source and f"[{source}]"))
+    origin = _tagged("small", pair.origin and f"[{pair.origin}]")
+    return _line(_tagged("i", pair.dialect)) + _line(_text(pair.standard), origin)
 
 
 def _sense(article: Article, sense: Sense, number: str, examples: Mapping[str, Pair], grammar: str) -> str:
@@ -82,7 +81,7 @@ def _sense(article: Article, sense: Sense, number: str, examples: Mapping[str, P
 
 
 def _article(article: Article, senses: Sequence[Sense], examples: Mapping[str, Pair], by: By) -> str:
-    grammar = _grammar(article.pos or "PROPN" * article.is_name, article.gender * (by == "dialect"))
+    grammar = _grammar(*article.grammar(by))
     headword = _tagged("b", article.headword) + _tagged("sup", str(article.homograph or ""))
     remarks = [NO_CITATION_FORM] * article.lacks_citation_form
     remarks += [f"= {SAME_AS_STANDARD}"] * any(entry.is_same for entry in article.entries)
@@ -100,7 +99,7 @@ def _keys(article: Article, by: By) -> Iterator[str]:
 
 def _records(selection: Selection, by: By) -> Iterator[tuple[list[str], str]]:
     """Many programs show only one record for a key. So a word has one, with all its articles, its own first."""
-    both, homes = BothWays(selection.in_articles, selection.workspace), defaultdict[str, list[int]](list)
+    both, homes = selection.both_ways, defaultdict[str, list[int]](list)
     articles, examples = both.articles[by], _as_cited(selection)
     texts = [_article(article, both.senses(article, by), examples, by) for article in articles]
     for position, article in enumerate(articles):
@@ -144,7 +143,7 @@ def stardict(path: Path, selection: Selection, by: By) -> Output:
     workspace, stated = selection.workspace, publication_of(selection.workspace)
     sides = [getattr(workspace, side) for side in (by, OTHER[by])]
     ifo = path if path.suffix.lower() == ".ifo" else path / f"{sides[0].code}-{sides[1].code}.ifo"
-    about = [*stated.lines, *(credit(workspace, source) for source in selection.sources), *selection.notes]
+    about = selection.about
     records, too_long = [(_ABOUT, "".join(_line(_text(line)) for line in about) or _line("Made with dialex"))], 0
     for keys, text in _records(selection, by):
         fitting = [key for key in keys if len(key.encode()) <= _LONGEST_KEY and key not in _ABOUT]

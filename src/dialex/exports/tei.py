@@ -9,8 +9,8 @@ from dialex.exports.output import Output, child, xml
 from dialex.lexicon.articles.details import NO_CITATION_FORM, SAME_AS_STANDARD, details_of, grammar_of
 from dialex.lexicon.articles.grouping import Article, By
 from dialex.lexicon.articles.headwords import is_citation_form
-from dialex.lexicon.articles.senses import OTHER, BothWays, Sense
-from dialex.lexicon.querying.filtering import Selection, is_checked
+from dialex.lexicon.articles.senses import OTHER, Sense
+from dialex.lexicon.querying.filtering import Selection
 from dialex.text.word_classes import name_of, word_class
 from dialex.workspace.attribution import credit, licence_url, page_url
 from dialex.workspace.folder import Workspace
@@ -61,7 +61,7 @@ def _evidence(parent: Element, entry: Entry, selection: Selection) -> None:
         child(parent, "usg", variety, type="geographic", n=str(count))
     notes = {"score": str(entry.score), "count": str(entry.count), "kind": entry.kind}
     notes |= {"evidence": entry.evidence * bool(selection.evidence), "sameAsStandard": SAME_AS_STANDARD * entry.is_same}
-    for name, text in (notes | {"checked": entry.status * is_checked(entry)}).items():
+    for name, text in (notes | {"checked": entry.status * entry.is_checked}).items():
         if text:
             child(parent, "note", text, type=name)
 
@@ -149,8 +149,7 @@ def _entry(body: Element, article: Article, senses: list[Sense], selection: Sele
     if article.homograph:
         entry.attrib |= {"type": "homonymicEntry", "n": str(article.homograph)}
     child(child(entry, "form", type="lemma"), "orth", article.headword)
-    # A gender may be the dialect word's alone.
-    _grammar(entry, article.pos or "PROPN" * article.is_name, article.gender * (by == "dialect"))
+    _grammar(entry, *article.grammar(by))
     if by == "dialect":
         for group in (group for sense in senses for group in sense.groups):
             if others := [one for one in group if not _is_head(one, article)]:
@@ -170,11 +169,7 @@ def _entry(body: Element, article: Article, senses: list[Sense], selection: Sele
 def tei(path: Path, selection: Selection, by: By) -> Output:
     root = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0")
     _header(root, selection, by)
-    body, both, ids = (
-        child(child(root, "text"), "body"),
-        BothWays(selection.in_articles, selection.workspace),
-        Ids(selection.workspace, "tei"),
-    )
+    body, both, ids = child(child(root, "text"), "body"), selection.both_ways, Ids(selection.workspace, "tei")
     for article in both.articles[by]:
         _entry(body, article, both.senses(article, by), selection, by, ids)
     if not len(body):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from dialex.errors import warn
 from dialex.formats.writing.files import Writer, as_json
+from dialex.grouping import by_count
 from dialex.mining import methods
 from dialex.mining.language_pair import LanguagePair
 from dialex.mining.ordered.method import in_order
@@ -27,7 +28,6 @@ from dialex.parallel.shards import Passes, Shards
 from dialex.progress import Progress
 from dialex.text.normal import digest
 from dialex.workspace.deriving.bitext import Words, word_files
-from dialex.workspace.deriving.counting import by_count
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import MineRecord, MineSettings, Source
 from dialex.workspace.names import FREQUENCIES, LEARNT, LEDGER, PAIRS

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.datasets.segments import Dataset, Variety, clean
+from dialex.formats.datasets.segments import Dataset, Variety
 from dialex.formats.reading.lines import read_lines
 from dialex.formats.tables.in_memory import File, as_lines, as_paths, as_paths_beside
 from dialex.formats.word_lists.vocabularies import read_vocabulary
@@ -18,7 +18,7 @@ from dialex.mt.data.mined import dataset_of
 from dialex.results import Result
 from dialex.text.codes import is_arabic
 from dialex.text.languages import UNKNOWN
-from dialex.text.normal import lower, nfc, word_form
+from dialex.text.normal import clean, lower, nfc, word_form
 from dialex.text.tokens import words
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import DECIMALS, frame_of_rows

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from dialex import __version__
 from dialex.errors import InputError, noted_warnings, noting_warnings, warn
 from dialex.formats.arguments import listed, public
-from dialex.formats.datasets.segments import Dataset, clean
+from dialex.formats.datasets.segments import Dataset
 from dialex.formats.tables.in_memory import File, as_paths, check_order
 from dialex.formats.writing.files import describe_file
 from dialex.mt import comparing, kept
@@ -35,6 +35,7 @@ from dialex.mt.systems.rewriting import held_out_normalizer
 from dialex.mt.systems.runs import Run, reference_owner, requests, run_called, translate, with_steps
 from dialex.progress import Progress, silent
 from dialex.results import Result
+from dialex.text.normal import clean
 from dialex.workspace.folder import Workspace
 from dialex.workspace.records import frame_of, frame_of_rows
 

@@ -28,7 +28,6 @@ from dialex.workspace.records import LISTED, Entry, counts_in
 if TYPE_CHECKING:
     from dialex.lexicon.learning import Lexicon
 
-_TURNED_DOWN = ("rejected", "judged wrong")
 _MOST_SIGHTINGS = 1
 _WORD_FOR_WORD = 0.95  # The share of pairs whose links are all in order.
 
@@ -60,11 +59,11 @@ def _language_of(standard: Language, words: Counter[str]) -> str:
 
 
 def _telling(kept: Iterable[Entry], rejected: Iterable[Entry]) -> list[Entry]:
-    return [*kept, *(entry for entry in rejected if entry.status in _TURNED_DOWN or entry.is_whim)]
+    return [*kept, *(entry for entry in rejected if entry.is_turned_down or entry.is_whim)]
 
 
 def _is_given(entry: Entry) -> bool:
-    return entry.status in ("accepted", "added") or entry.evidence == LISTED
+    return entry.is_put_in or entry.evidence == LISTED
 
 
 def _unlinked(entries: Iterable[Entry], in_text: Mapping[str, TextWord], order: int) -> list[Unlinked]:
@@ -73,7 +72,7 @@ def _unlinked(entries: Iterable[Entry], in_text: Mapping[str, TextWord], order: 
         Unlinked((word, word), min(known.uses, _MOST_SIGHTINGS)) for word, known in in_text.items() if known.taken_for
     ]
     for entry in entries:
-        if not entry.has_links and entry.status not in _TURNED_DOWN and " " not in entry.dialect + entry.standard:
+        if not entry.has_links and not entry.is_turned_down and " " not in entry.dialect + entry.standard:
             times = min(entry.count, _MOST_SIGHTINGS) if order > 0 else entry.count
             word, reading = entry.key[::order]
             found.append(Unlinked((word, reading), times * (not _is_given(entry)), counts_in(entry.varieties)))
@@ -99,8 +98,8 @@ def lesson_of(
         if entry.is_whim and in_order > _WORD_FOR_WORD * len(sentences):
             continue  # In a respelling, each link is meant.
         word, reading = entry.key[::order]
-        verdicts[word, reading] = entry.status not in _TURNED_DOWN and not entry.is_whim
-        if entry.status in _TURNED_DOWN:
+        verdicts[word, reading] = not entry.is_turned_down and not entry.is_whim
+        if entry.is_turned_down:
             barred.append((word, reading))
         elif not entry.is_whim:
             spelt = (entry.dialect, entry.standard)[::order][1]

@@ -81,6 +81,11 @@ class _Token(NamedTuple):
     """Where that is not what is written, as with a stretched word."""
 
 
+def _standard_share(word: Word) -> float:
+    """Of running text, at large or in the workspace."""
+    return max(math.exp(word.facts[0, _GENERAL]), math.exp(word.facts[0, _OWN]) - 3e-6)
+
+
 def _in_case_of(written: str, reading: str) -> str:
     if len(written) > 1 and written.isupper():
         return reading.upper()
@@ -113,8 +118,7 @@ class Normalizer:
         """Its uses in the dialect, and then its share in the standard."""
         key = word_key(word)
         uses = self._model.uses.get(key, 0) + self._is_read(key)
-        facts = self._reader.word(key, False).facts[0]
-        share = max(math.exp(facts[_GENERAL]), math.exp(facts[_OWN]) - 3e-6)
+        share = _standard_share(self._reader.word(key, False))
         return uses, share * (share > _LISTED)
 
     def _unstretched(self, word: str) -> str:
@@ -179,8 +183,7 @@ class Normalizer:
 
     def _evidence(self, token: _Token, word: Word, stays: float) -> float:
         """The log-odds that a word is from a line in dialect."""
-        facts = word.facts[0]
-        share = max(math.exp(facts[_GENERAL]), math.exp(facts[_OWN]) - 3e-6)
+        share = _standard_share(word)
         uses = self._model.uses.get(word.readings[0], word.readings[0] in self._entries)
         if uses or share > 1e-7:
             odds = (uses + _KEPT) / (self._total * share + 1) if share > 1e-7 else 30 * uses

@@ -99,12 +99,12 @@ def latex_tables(record: Mapping[str, Any]) -> str:
         if any(row["collapsed"] for row in rows):
             caption += r" $^\dagger$Collapsed output."
         lines += [rf"\begin{{longtable}}{{lrl{'r' * (len(header) - 3)}}}", rf"\caption{{{caption}}} \\", r"\toprule"]
-        lines += [" & ".join(header) + r" \\", r"\midrule", r"\endfirsthead"]
+        lines += [latex.row(header), r"\midrule", r"\endfirsthead"]
         firsts = (row for row in rows if row["metric"] == metrics[0])
         for first in sorted(firsts, key=lambda row: (row["corpus"], -direction(row["metric"]) * row["score"])):
             cells = [latex.text(first["variety"]), str(first["n"]), first["against"].partition("-")[0]]
             for row in (by_variety[first["variety"], metric] for metric in metrics):
                 cells += [_cell(row), "--" if row["gap"] is None else f"${row['gap']:z.1f}$"][: 1 + has_gap]
-            lines.append(" & ".join(cells) + r" \\")
+            lines.append(latex.row(cells))
         lines += [r"\bottomrule", r"\end{longtable}", ""]
     return latex.with_needs(lines)

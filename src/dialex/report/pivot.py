@@ -111,10 +111,13 @@ class Pivot:
         return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
+def _language(row: Row) -> str:
+    return str(row.get("language") or row["corpus"].replace("_", " "))
+
+
 def whole_name(row: Row) -> str:
     """Tells apart the rows that pool a language's varieties, which the records all call `all`."""
-    language = row.get("language") or row["corpus"].replace("_", " ")
-    return f"{ALL} {language}".strip() if row["variety"] == ALL else str(row["variety"])
+    return f"{ALL} {_language(row)}".strip() if row["variety"] == ALL else str(row["variety"])
 
 
 def _line(
@@ -133,9 +136,8 @@ def _line(
             cells[name] = cells[name]._replace(
                 is_best=rank >= ranks[best] - tie, is_worse=rank < ranks[best] and p < _SIGNIFICANT
             )
-    language = first.get("language") or first["corpus"].replace("_", " ")
     name = whole_name(first) if is_whole else first["variety"]
-    return Line(language, name, first["n"], first["against"], cells, is_whole, are_comparable)
+    return Line(_language(first), name, first["n"], first["against"], cells, is_whole, are_comparable)
 
 
 def _blocks(record: Row, metric: str) -> Iterable[list[Line]]:

@@ -72,6 +72,11 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def clean(text: str) -> str:
+    """The one form in which names are stored, and texts translated, cached and scored."""
+    return nfc(one_line(text))
+
+
 def plain_apostrophes(text: str) -> str:
     return _APOSTROPHES.sub("'", text)
 

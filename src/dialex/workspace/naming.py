@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from dialex.errors import InputError
 from dialex.formats.tables.in_memory import lasting_name
-from dialex.text.normal import digest, nfc, one_line
+from dialex.text.normal import clean, digest, nfc, one_line
 from dialex.workspace.manifest import ROWS_OF_KIND, Source, folder_for, version_of
 
 _LONGEST_NAME = 100
@@ -36,7 +36,7 @@ class Input(NamedTuple):
 
 
 def checked_name(name: str) -> str:
-    if not 0 < len(name := nfc(one_line(name))) <= _LONGEST_NAME:
+    if not 0 < len(name := clean(name)) <= _LONGEST_NAME:
         raise InputError(f"A source's name needs 1 to {_LONGEST_NAME} characters.")
     return name
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
 from dialex.text.languages import UNKNOWN
-from dialex.text.normal import fold, nfc, one_line
+from dialex.text.normal import clean, fold
 from dialex.workspace.attribution import licence_of
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.manifest import Source
@@ -87,9 +87,9 @@ def default_title(workspace: Workspace) -> str:
 
 
 def _checked(fields: dict[str, Any]) -> Publication:
-    texts = {name: nfc(one_line(str(value))) for name, value in fields.items() if name != "authors"}
+    texts = {name: clean(str(value)) for name, value in fields.items() if name != "authors"}
     names = [fields["authors"]] if isinstance(fields.get("authors"), str) else fields.get("authors", ())
-    authors = tuple(filter(None, (nfc(one_line(name)) for name in names)))
+    authors = tuple(filter(None, (clean(name) for name in names)))
     made = Publication(authors=authors, **texts)
     if made.year and not re.fullmatch(r"[0-9]{4}", made.year):
         raise InputError(f"--year takes four digits, not {made.year!r}.")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from dialex.grouping import by_count
 from dialex.text.normal import pair_id, word_key
 from dialex.text.patterns import pattern
 
@@ -56,6 +57,11 @@ class Pair(NamedTuple):
     def key(self) -> Key:
         """Of a word list's row."""
         return word_key(self.dialect), word_key(self.standard)
+
+    @property
+    def origin(self) -> str:
+        """As an example is cited."""
+        return ", ".join(filter(None, [self.source, self.dialect_title, self.variety]))
 
     def columns(self) -> dict[str, Any]:
         return dict((*zip(PAIR_COLUMNS, self, strict=False), *self.extra))
@@ -155,9 +161,22 @@ class Entry(NamedTuple):
         """The highest threshold that keeps it. A wrong guess is worse than none, so a guess needs twice the odds."""
         return round(self.score / (2 - self.score), DECIMALS) if self.evidence == INFERRED else self.score
 
+    @property
+    def is_put_in(self) -> bool:
+        """By a correction."""
+        return self.status in ("accepted", "added")
+
+    @property
+    def is_checked(self) -> bool:
+        return self.is_put_in or self.status == "judged right"
+
+    @property
+    def is_turned_down(self) -> bool:
+        return self.status in ("rejected", "judged wrong")
+
     def is_kept(self, threshold: float) -> bool:
         """What a person or the judges said overrules the score."""
-        return self.status in ("accepted", "added", "judged right") if self.status else self.standing >= threshold
+        return self.is_checked if self.status else self.standing >= threshold
 
     @property
     def weight(self) -> float:
@@ -216,8 +235,7 @@ def texts_cell(texts: Iterable[str | None]) -> str:
 
 def counts_cell(counts: Mapping[str, int]) -> str:
     """As an entry's `varieties` and `sources` have them, the commonest first."""
-    named = sorted((item for item in counts.items() if item[0]), key=lambda item: (-item[1], item[0]))
-    return "; ".join(f"{name.replace(';', ',')}: {count}" for name, count in named)
+    return "; ".join(f"{name.replace(';', ',')}: {count}" for name, count in by_count(counts).items() if name)
 
 
 def counts_in(cell: str) -> Counter[str]:

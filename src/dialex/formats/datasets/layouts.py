@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from dialex.errors import InputError, warn
-from dialex.formats.datasets.segments import Dataset, Segment, Variety, clean, identified
+from dialex.formats.datasets.segments import Dataset, Segment, Variety, identified
 from dialex.formats.reading.lines import check_parallel, read_lines, unpacked_name
 from dialex.text.codes import tag_of
-from dialex.text.normal import nfc
+from dialex.text.normal import clean, nfc
 
 _TWIN = "_standard"
 _CANTON = re.compile(r".+, ?([A-Z]{2})")

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialex.errors import InputError, warn
-from dialex.formats.datasets.segments import clean
 from dialex.formats.tables.rows import header_name, header_position, read_grid
-from dialex.text.normal import place_key
+from dialex.text.normal import clean, place_key
 
 _VARIETY, _REGION = ("variety", "dialect", "place"), ("group", "region")
 

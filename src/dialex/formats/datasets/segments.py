@@ -7,15 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialex.grouping import grouped
-from dialex.text.normal import digest, nfc, one_line
+from dialex.text.normal import digest
 
 UNMARKED = "unmarked"
 """The variety of sentences that name none, where others do."""
-
-
-def clean(text: str) -> str:
-    """The one form in which texts are translated, cached and scored."""
-    return nfc(one_line(text))
 
 
 class Segment(NamedTuple):

@@ -56,6 +56,11 @@ def _as_text(rows: Iterable[Sequence[Any]], live: re.Pattern[str]) -> Iterator[l
     return (["'" + cell if isinstance(cell, str) and live.match(cell) else cell for cell in row] for row in rows)
 
 
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell) else cell
+
+
 def as_csv(rows: Iterable[Sequence[object]]) -> Writer:
     def write(file: TextIO) -> None:
         file.write("\ufeff")  # Without it, Excel takes UTF-8 for its local code page.

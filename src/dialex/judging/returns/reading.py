@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dialex.errors import InputError
 from dialex.formats.tables.rows import Row, header_position, read_grid
 from dialex.formats.writing.files import checksum
-from dialex.formats.writing.spreadsheets import FORMULA_START
+from dialex.formats.writing.spreadsheets import unguarded
 from dialex.judging.sheets import RESOLUTION_MARK
 from dialex.judging.wording import BOXES, LABEL_COLUMN, meaning_of
 from dialex.text.languages import code_named, is_standard_of
@@ -40,8 +40,7 @@ class Table:
     rows: list[Row]
 
     def cell(self, row: Row, column: str) -> str:
-        text = one_line(row.cell(self.columns.get(column)))
-        return text[1:] if text.startswith("'") and FORMULA_START.match(text) else text
+        return unguarded(one_line(row.cell(self.columns.get(column))))
 
     def _values(self, column: str) -> list[str]:
         cells = dict.fromkeys(self.cell(row, column) for row in self.rows)

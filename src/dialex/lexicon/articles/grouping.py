@@ -38,6 +38,10 @@ class Article(NamedTuple):
     def is_name(self) -> bool:
         return all(entry.is_name for entry in self.entries)
 
+    def grammar(self, by: By) -> tuple[str, str]:
+        """The part of speech and the gender to print. A gender may be the dialect word's alone."""
+        return self.pos or "PROPN" * self.is_name, self.gender * (by == "dialect")
+
 
 def check_side(by: str) -> None:
     if by not in ("dialect", "standard"):

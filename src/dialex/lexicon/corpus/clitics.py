@@ -14,6 +14,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
+from dialex.grouping import by_count
 from dialex.lexicon.corpus.bitext import Corpus
 from dialex.lexicon.corpus.rows import Row
 from dialex.lexicon.corpus.splits import Splits
@@ -99,7 +100,7 @@ def _marked_parts(token: str, clitics: set[_Clitic]) -> tuple[str, ...]:
 
 def _unmarked_clitics(counts: Counter[str]) -> dict[str, int]:
     """Each with the length of the shortest stem that it is cut from."""
-    ranked = sorted(counts, key=lambda word: (-counts[word], word))[:_MOST_COUNTED]
+    ranked = list(by_count(counts))[:_MOST_COUNTED]
     known, begun, leaving = set(ranked), Counter[str](), Counter[str]()
     for word in ranked:
         for size in range(1, min(_LONGEST_UNMARKED, len(word) - _TELLING_STEM) + 1):

@@ -10,8 +10,8 @@ from zlib import crc32
 from dialex.errors import InputError, some
 from dialex.formats.tables.rows import is_workbook, read_columns
 from dialex.formats.word_lists.cells import words_of_row
-from dialex.formats.writing.spreadsheets import FORMULA_START
-from dialex.text.normal import digest, nfc, one_line, word_form, word_key, xml_safe
+from dialex.formats.writing.spreadsheets import unguarded
+from dialex.text.normal import clean, digest, one_line, word_form, word_key, xml_safe
 from dialex.text.word_classes import name_of
 from dialex.workspace.records import DECIMALS, DETAILS, KINDS, Entry, Key
 from dialex.workspace.storing.tables import TRUTH
@@ -40,7 +40,7 @@ def truth_of(cell: str) -> bool | None:
 
 def plain(value: object) -> str:
     """The same however a spreadsheet has saved it."""
-    text = nfc(one_line(xml_safe("" if value is None else str(value))))
+    text = clean(xml_safe("" if value is None else str(value)))
     with suppress(ValueError):
         return f"{float(TRUTH.get(text.lower(), text.replace(',', '.'))):.{DECIMALS}f}"
     return text
@@ -130,11 +130,9 @@ def _row(line: int, cells: Mapping[str, str], path: Path) -> SheetRow:
                 f"{path}, line {line}: the score {score!r} must be a plain number. Leave it "
                 "as it was exported, or empty in a new row."
             )
-    words = (word[1:] if word[:1] == "'" and FORMULA_START.match(word) else word for word in (dialect, standard))
+    dialect, standard = (word_form(unguarded(word)) for word in (dialect, standard))
     marks = cells.pop(HELD_COLUMNS[-2], "")
-    return SheetRow(
-        word_form(next(words)), word_form(next(words)), kind.lower(), evidence, tuple(cells.items()), marks, line
-    )
+    return SheetRow(dialect, standard, kind.lower(), evidence, tuple(cells.items()), marks, line)
 
 
 def _rows(line: int, cells: Mapping[str, str], path: Path) -> list[SheetRow]:

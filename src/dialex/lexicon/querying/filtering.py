@@ -10,6 +10,7 @@ from typing import NamedTuple
 from dialex.errors import InputError, warn
 from dialex.formats.tables.in_memory import File
 from dialex.lexicon.articles.headwords import headed_within, same_beside
+from dialex.lexicon.articles.senses import BothWays
 from dialex.lexicon.entries.describing import with_groups
 from dialex.lexicon.querying.attestations import Concordance
 from dialex.lexicon.querying.narrowing import Rows, narrowed
@@ -18,10 +19,11 @@ from dialex.lexicon.querying.untranslated import Untranslated, text_examples, te
 from dialex.lexicon.querying.words import same_readings
 from dialex.lexicon.selecting import Wanted, evidence_counts
 from dialex.text.normal import place_key
-from dialex.workspace.attribution import lexicon_sources
+from dialex.workspace.attribution import credit, lexicon_sources
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import Source
 from dialex.workspace.naming import named
+from dialex.workspace.publication import publication_of
 from dialex.workspace.records import NO_EXAMPLE, OWN_EXAMPLE, Entry, Pair, by_id
 from dialex.workspace.unpaired import listed_pairs
 
@@ -77,6 +79,16 @@ class Selection:
         """So that nobody takes a part for the whole."""
         return [f"Selected with: {flags}"] if (flags := str(self.filters)) else []
 
+    @property
+    def about(self) -> list[str]:
+        """The citation, the licence, each source's credit and the notes, for a format with no place for each."""
+        credits = (credit(self.workspace, source) for source in self.sources)
+        return [*publication_of(self.workspace).lines, *credits, *self.notes]
+
+    @cached_property
+    def both_ways(self) -> BothWays:
+        return BothWays(self.in_articles, self.workspace)
+
     @cached_property
     def evidence(self) -> dict[str, int]:
         """The entries of each. Empty if all are linked."""
@@ -92,15 +104,6 @@ class Selection:
         """By id, those that the entries quote. An untranslated one has no standard side."""
         quoted = {entry.example for entry in self.in_articles}
         return by_id(pair for pair in (*self.attested, *self.sentences) if pair.id in quoted)
-
-
-def _is_put_in(entry: Entry) -> bool:
-    """By a correction, which overrules every threshold."""
-    return entry.status in ("accepted", "added")
-
-
-def is_checked(entry: Entry) -> bool:
-    return _is_put_in(entry) or entry.status == "judged right"
 
 
 def _of_sources(names: Sequence[str], known: list[Source]) -> list[Source]:
@@ -137,9 +140,9 @@ def _tests(filters: Filters) -> dict[str, Callable[[Entry], bool]]:
         "of another kind": lambda entry: kinds.admits(entry.kind, entry.evidence),
         "of other evidence": lambda entry: evidence.admits(entry.kind, entry.evidence),
         "of another variety or source": lambda entry: entry.count > 0 or not filters.narrows,
-        "under the lowest score": lambda entry: _is_put_in(entry) or entry.score >= (filters.min_score or 0),
-        "under the lowest count": lambda entry: _is_put_in(entry) or entry.count >= (filters.min_count or 0),
-        "not checked" if checked else "checked": lambda entry: checked is None or is_checked(entry) == checked,
+        "under the lowest score": lambda entry: entry.is_put_in or entry.score >= (filters.min_score or 0),
+        "under the lowest count": lambda entry: entry.is_put_in or entry.count >= (filters.min_count or 0),
+        "not checked" if checked else "checked": lambda entry: checked is None or entry.is_checked == checked,
     }
 
 

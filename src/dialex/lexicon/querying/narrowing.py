@@ -53,7 +53,7 @@ def _with_share(entry: Entry, offers: Iterable[tuple[_Origin, int]]) -> Entry:
             for name, remaining, kept in zip(names, left, chosen, strict=True):
                 remaining[name] -= taken
                 kept[name] += taken * origin.is_chosen
-    return entry._replace(count=chosen[0].total(), varieties=counts_cell(+chosen[0]), sources=counts_cell(+chosen[1]))
+    return entry._replace(count=chosen[0].total(), varieties=counts_cell(chosen[0]), sources=counts_cell(chosen[1]))
 
 
 def _origins(rows: Iterable[Pair], chosen: Container[Pair]) -> dict[Pair, _Origin]:

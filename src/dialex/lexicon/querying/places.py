@@ -7,6 +7,7 @@ from dialex.errors import InputError
 from dialex.formats.datasets.regions import Place, read_regions
 from dialex.formats.tables.in_memory import File, as_table
 from dialex.formats.tables.rows import header_name
+from dialex.grouping import by_count
 from dialex.workspace.records import LINKED, Entry, Pair, counts_in
 
 VARIETY = "variety"
@@ -65,4 +66,4 @@ class Places:
         counts = Counter[str]()
         for variety, count in counts_in(entry.varieties).items():
             counts[self.around(variety)] += count
-        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+        return by_count(counts)

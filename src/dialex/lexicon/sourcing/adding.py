@@ -11,7 +11,7 @@ from dialex.formats.reading.lines import unpacked_name
 from dialex.formats.writing.files import tsv
 from dialex.lexicon.sourcing.given import Given
 from dialex.text.languages import UNKNOWN, code_named, language
-from dialex.text.normal import nfc, one_line
+from dialex.text.normal import clean
 from dialex.workspace.collection import Collection
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.manifest import LIST_KIND, PAIRS_KIND, ROWS_OF_KIND, Source, table_of
@@ -102,7 +102,7 @@ def stage_given(
         versions = [version for version in versions if version["name"].casefold() != source["name"].casefold()]
         kept = earlier.get("variety", "") if earlier else ""
         new.append(source | {"in_bitext": table == BITEXT})
-        _put(collection, new[-1], one, kept if variety is None else nfc(one_line(variety)))
+        _put(collection, new[-1], one, kept if variety is None else clean(variety))
     collection.stage()
     collection.warn_of_repeats(new)
     return collection

@@ -9,13 +9,13 @@ from dialex.formats.texts.running_text import splitter_for
 from dialex.formats.texts.text_tables import read_text_table
 from dialex.lexicon.sourcing.given import Given, records_of
 from dialex.text.languages import UNKNOWN, Language
-from dialex.text.normal import nfc, one_line
+from dialex.text.normal import clean
 from dialex.workspace.manifest import TEXT_KIND
 from dialex.workspace.records import Pair
 
 
 def _lines(text: str) -> list[str]:
-    return [plain for line in text.split("\n") if (plain := nfc(one_line(line)))]
+    return [plain for line in text.split("\n") if (plain := clean(line))]
 
 
 def sentences_in(table: PairTable, path: Path, dialect: Language, standard: Language) -> list[list[str]]:

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 from anyascii import anyascii
 
+from dialex.grouping import by_count
 from dialex.lexicon.corpus.columns import Column, places_in
 from dialex.lexicon.spelling import edit_paths, proposing
 from dialex.lexicon.spelling.edit_paths import EDGE, Chances, Meant, Written
@@ -96,7 +97,7 @@ class SpellingModel:
             )
         uses, self._jobs = Counter(_spelt(dialect).replace("\n", "")), jobs
         both = uses + Counter(_spelt(standard).replace("\n", ""))
-        ranked = sorted(both, key=lambda letter: (-both[letter], letter))
+        ranked = list(by_count(both))
         self._letters = letters = ["", *ranked[:_MOST_LETTERS], "\ufffd"]
         self._size = size = len(letters)
         self._numbers = np.full(max(map(ord, [*ranked, "\n"])) + 2, size - 1, np.int32)

@@ -13,7 +13,7 @@ from typing import Any
 from dialex import __version__
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import public
-from dialex.formats.datasets.segments import Dataset, Segment, clean
+from dialex.formats.datasets.segments import Dataset, Segment
 from dialex.formats.reading.lines import read_lines
 from dialex.formats.tables.in_memory import File, as_lines
 from dialex.formats.writing.files import as_json, describe_file, write_whole, writing_to
@@ -27,7 +27,7 @@ from dialex.mt.systems.huggingface import ADAPTED, NLLB, Model
 from dialex.neural.loading import describe, fingerprint, lasting_name
 from dialex.progress import Progress, silent
 from dialex.results import Result
-from dialex.text.normal import digest
+from dialex.text.normal import clean, digest
 from dialex.workspace.storing.locks import locked
 
 _DEVELOPMENT_SHARE, _MOST_DEVELOPMENT = 0.1, 500

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from dialex.errors import InputError, warn
 from dialex.formats.arguments import check_types, listed, plain
 from dialex.formats.datasets.layouts import references_alone
-from dialex.formats.datasets.segments import Dataset, Segment, Variety, clean
+from dialex.formats.datasets.segments import Dataset, Segment, Variety
 from dialex.formats.tables.in_memory import (
     File,
     as_line_files,
@@ -27,6 +27,7 @@ from dialex.mt.data.splitting import TEST_SHARE
 from dialex.mt.data.views import COVERAGE, View, in_view
 from dialex.text.codes import name_of, tag_of, typed_tag
 from dialex.text.languages import UNKNOWN, language
+from dialex.text.normal import clean
 from dialex.text.standard import standard_of
 from dialex.text.tokens import words
 from dialex.workspace.folder import Where, Workspace, workspaces_here

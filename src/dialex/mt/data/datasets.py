@@ -9,7 +9,7 @@ from dialex.errors import InputError, warn
 from dialex.formats.datasets.benchmark import chosen_split, is_benchmark, read_rows, split_file
 from dialex.formats.datasets.layouts import parallel_files, read_folder
 from dialex.formats.datasets.regions import read_regions
-from dialex.formats.datasets.segments import UNMARKED, Dataset, Segment, Variety, clean, identified, lot
+from dialex.formats.datasets.segments import UNMARKED, Dataset, Segment, Variety, identified, lot
 from dialex.formats.reading.lines import read_as, read_lines, unpacked_name
 from dialex.formats.reading.recognising import TMX
 from dialex.formats.tables.in_memory import PAIRS, saved_table, table_of
@@ -17,6 +17,7 @@ from dialex.formats.tables.pairs import read_pairs
 from dialex.formats.tables.rows import header_name, is_workbook, read_columns
 from dialex.text.codes import tag_of
 from dialex.text.languages import language
+from dialex.text.normal import clean
 
 _OPTIONAL = ("standard", "reference", "variety", "group", "dialect title", "pattern")
 _GOLD = ("reference", *(f"reference{number}" for number in range(2, 17)))

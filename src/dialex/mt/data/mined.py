@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dialex.errors import InputError
-from dialex.formats.datasets.segments import UNMARKED, Dataset, Segment, Variety, clean, lot
+from dialex.formats.datasets.segments import UNMARKED, Dataset, Segment, Variety, lot
 from dialex.mt.data.content import content_flaws
 from dialex.text.codes import tag_of
 from dialex.text.languages import UNKNOWN
+from dialex.text.normal import clean
 from dialex.workspace.deriving.bitext import before_verdicts
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import CANDIDATES

@@ -36,7 +36,7 @@ class VariantChrf(Chrf):
         for entry in entries:
             dialect, standard = entry.key
             # Neither the standard's own spelling nor another word for the same thing is a variant.
-            if dialect != standard and " " not in dialect and entry.kind not in ("form", "paraphrase"):
+            if dialect != standard and " " not in dialect and not entry.is_loose:
                 spellings[standard, word_key(entry.group or dialect)].add(dialect)
         self._sets = sorted(sorted(found) for found in spellings.values() if len(found) > 1)
         self._variants: dict[str, set[str]] = defaultdict(set)

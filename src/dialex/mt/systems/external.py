@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from dialex.errors import InputError, ModelError
-from dialex.formats.datasets.segments import Dataset, Variety, clean
+from dialex.formats.datasets.segments import Dataset, Variety
 from dialex.formats.reading.lines import read_lines, unpacked_name
 from dialex.formats.tables.rows import read_columns
 from dialex.formats.writing.files import describe_file
-from dialex.formats.writing.spreadsheets import FORMULA_START
+from dialex.formats.writing.spreadsheets import unguarded
 from dialex.mt.systems.cache import Job, version_of
 from dialex.mt.systems.programs import output_lines
 from dialex.mt.systems.requests import Request
-from dialex.text.normal import nfc
+from dialex.text.normal import clean, nfc
 from dialex.workspace.outputs import write_table
 
 _FORMULA = re.compile("'*=")  # Programs read these tables, and a sentence may well begin with a dash.
@@ -107,8 +107,7 @@ class Translations(System):
             first, other = self._known.setdefault(source, (line, translation))
             if source and other != translation:
                 raise InputError(f"{path}, lines {first} and {line}: one source has two translations. Keep one.")
-            if source.startswith("'") and FORMULA_START.match(source[1:]):  # As CSV for a spreadsheet has it.
-                self._known.setdefault(source[1:], (line, translation))
+            self._known.setdefault(unguarded(source), (line, translation))
 
     def job(self, source: str, target: str) -> Job:
         return Job(None, self._look_up, 0)

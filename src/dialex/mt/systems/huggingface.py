@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialex.errors import InputError, ModelError, warn
-from dialex.formats.datasets.segments import clean
 from dialex.mt.systems.cache import Job, content_of
 from dialex.mt.systems.external import System
 from dialex.mt.systems.prompts import placeholders, signature
 from dialex.neural.loading import check_loaded, describe, gpu, loading, model_config
 from dialex.progress import Progress, silent
 from dialex.text.codes import name_of, own_code, tag_of, typed_tag
+from dialex.text.normal import clean
 
 NLLB = "facebook/nllb-200-distilled-600M"
 ADAPTED = "dialex-adapt.json"

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import regex
 
-from dialex.formats.datasets.segments import clean
 from dialex.mt.systems.requests import Reply, Request
 from dialex.text.codes import language_named, typed_tag
 from dialex.text.identification import label_of, lead
 from dialex.text.languages import language
-from dialex.text.normal import word_key
+from dialex.text.normal import clean, word_key
 from dialex.text.tokens import words
 
 FAULTS = {

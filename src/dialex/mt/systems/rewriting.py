@@ -4,7 +4,6 @@ from collections import Counter
 from functools import cache
 
 from dialex.errors import warn
-from dialex.formats.datasets.segments import clean
 from dialex.formats.tables.in_memory import as_paths
 from dialex.mt.data.choosing import Choice, Chosen
 from dialex.mt.systems.learning import Training
@@ -12,7 +11,7 @@ from dialex.mt.systems.requests import Step
 from dialex.normalizing.learning import built_from, lexicon_lesson
 from dialex.normalizing.normalizer import Normalizer
 from dialex.progress import Progress
-from dialex.text.normal import word_form
+from dialex.text.normal import clean, word_form
 from dialex.text.tokens import words
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from dialex import __version__
 from dialex.errors import WorkspaceError
 from dialex.formats.writing.files import Writer, copy_of, tsv
-from dialex.workspace.deriving.counting import DELETED, JUDGED_WRONG, by_count, counted, summed
+from dialex.grouping import by_count
+from dialex.workspace.deriving.counting import DELETED, JUDGED_WRONG, counted, summed
 from dialex.workspace.deriving.row_edits import Edited, edited, stored_edits
 from dialex.workspace.folder import Workspace
 from dialex.workspace.manifest import MineRecord, Source, table_of

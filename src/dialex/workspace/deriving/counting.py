@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
+from dialex.grouping import by_count
 from dialex.workspace.manifest import MineRecord
 from dialex.workspace.records import DECIMALS, Pair
 
@@ -48,11 +48,6 @@ def counted(
         "counts": record["counts"] | {"pairs": len(pairs)},
         "dropped": record["dropped"] | {"dialect_sentences": by_count(dropped)},
     }
-
-
-def by_count(counts: Counter[str]) -> dict[str, int]:
-    items = sorted((item for item in counts.items() if item[1] > 0), key=itemgetter(0))
-    return dict(sorted(items, key=itemgetter(1), reverse=True))
 
 
 def summed(records: Sequence[MineRecord]) -> MineRecord:
