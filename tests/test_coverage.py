@@ -103,3 +103,9 @@ def test_the_sheet_never_replaces_the_text_and_holds_no_formula(cli, workspace):
     assert "input" in cli.error("coverage", "story.tsv", "-o", "story.tsv")
     cli("coverage", "story.tsv", "-o", "words.tsv")
     assert read_tsv("words.tsv")[0]["example"] == "'=Gschpusi und Stod"
+
+
+def test_varieties_and_equally_common_words_are_in_alphabetical_order(workspace):
+    rows = [{"text": word, "variety": word} for word in ("Zwiderwurzn", "Ächzgeh", "Bazlgruam")]
+    found, expected = dialex.coverage(rows), ["Ächzgeh", "Bazlgruam", "Zwiderwurzn"]
+    assert list(found.table["variety"]) == [word["word"] for word in found.unknown_words] == expected

@@ -7,7 +7,8 @@ import pytest
 import dialex
 from conftest import write_table
 from dialex.errors import InputError
-from dialex.formats.word_lists.cells import words_of_row
+from dialex.formats.word_lists.cells import labelled_words
+from dialex.formats.word_lists.headwords import Numbering
 from dialex.text.languages import language
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
@@ -38,11 +39,13 @@ def listed(*lines):
         (("-erl, -l", "-chen"), (["-erl", "-l"], ["-chen"], [])),
         (("Rengts heid?", "Regnet es heute?"), (["Rengts heid"], ["Regnet es heute"], [])),
         (("Pfiati.", "Tschüss."), (["Pfiati"], ["Tschüss"], [])),
+        (("Haisl【alt, Kinder】", "Klo (Abort (alt), WC)"), (["Haisl"], ["Klo"], ["alt, Kinder", "Abort (alt), WC"])),
         (("eppa", "ca."), (["eppa"], ["ca."], [])),
     ],
 )
 def test_what_stands_after_a_word_is_no_alternative(cells, expected):
-    assert words_of_row(*cells, language("de")) == expected
+    sides, labels = labelled_words(*cells, language("de"), False, [Numbering()] * 2)
+    assert (*sides, list(dict.fromkeys(labels[0] + labels[1]))) == expected
 
 
 def test_meanings_are_split_only_between_single_words():

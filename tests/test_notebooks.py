@@ -171,3 +171,9 @@ def test_a_result_shows_its_sizes_and_not_its_contents():
     assert f"chrf {sacrebleu.corpus_chrf(GOOD, [GOLD]).score:.1f} (" in repr(found)
     dialex.write_evaluation(found)
     assert dialex.table()._repr_markdown_().startswith("| ")
+
+
+def test_a_long_list_of_scores_shows_its_first_and_is_still_a_list():
+    scores = dialex.score_words([("Haus", "")] * 2000)
+    assert repr(scores) == f"[{'0.0, ' * 10}… 2,000 items]"
+    assert scores == json.loads(str(scores)) == json.loads(json.dumps(scores)) == [0.0] * 2000

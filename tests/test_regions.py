@@ -78,3 +78,10 @@ def test_what_can_not_be_compared_is_refused(cli):
     assert "two regions or varieties" in cli.error("regions")
     assert "Choose from West a, West b" in cli.error("regions", "North", "--level", "variety")
     assert "--alpha" in cli.error("regions", "--alpha", "5")
+
+
+def test_regions_are_in_the_languages_alphabetical_order():
+    places = ["Zürich", "Ägeri", "bern", "Aarau"]
+    pairs = [pair for place in places for n in "ab" for pair in said("Anke", f"{place} {n}", place)]
+    found = dialex.align("w", bitext=pairs, languages=("als", "de"), method="spelling", tagger=False).workspace
+    assert list(dialex.regions(found).units) == ["Aarau", "Ägeri", "bern", "Zürich"]

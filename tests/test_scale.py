@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ import pytest
 
 import dialex
 from conftest import contents, read_tsv
+from dialex import cache
 from dialex.cache import own_files
 from dialex.mining.spelling import passes, pieces
 from dialex.mining.spelling.shortlist import shortlists
@@ -144,6 +146,11 @@ def test_shards_that_come_with_a_workspace_are_never_opened(big, monkeypatch, tm
 def test_every_source_file_counts_towards_a_shards_version():
     root = Path(dialex.__file__).parent
     assert {root / "mining/spelling/passes.py", root / "text/languages.toml", root / "errors.py"} <= {*own_files()}
+
+
+def test_each_library_in_the_caches_key_is_found():
+    assert all(map(find_spec, cache._LIBRARIES))
+    assert len(cache._library_versions()) == len(cache._LIBRARIES)
 
 
 @pytest.mark.parametrize("change", ["setting", "input", "damage", "loss"])

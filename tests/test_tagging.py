@@ -12,11 +12,15 @@ from dialex.errors import InputError
 from dialex.formats.reading.lines import read_as
 from dialex.formats.reading.recognising import CONLLU
 from dialex.formats.texts import conllu
+from dialex.formats.word_lists.headwords import sorted_labels
 from dialex.lexicon.articles.senses import BothWays
+from dialex.lexicon.editing.grammar import with_pos
 from dialex.tagging.genders import german_gender
 from dialex.tagging.taggers import BUILT_IN, tagger_of
 from dialex.tagging.tags import Token
 from dialex.text.languages import language
+from dialex.text.word_classes import word_class
+from dialex.workspace.records import Entry
 
 PAIRS = [
     ("S Läbe isch schön.", "Das Leben ist schön."),
@@ -267,3 +271,19 @@ def test_a_language_with_no_tagger_gets_its_lemmas():
             "2\tjatti\t_\t_\t_\t_\t_\t_\t_\tStandardLemma=gatto\n"
             in dialex.tag(["Li jatti dòrminu."], workspace).conllu
         )
+
+
+def test_a_treebank_with_no_comments_may_begin_with_a_quotation_mark(swiss):
+    rows = [[str(number), form, form, *"_______"] for number, form in enumerate(['"', "d", "Chuchi"], 1)]
+    Path("in.txt").write_text("".join("\t".join(row) + "\n" for row in rows), "utf-8")
+    assert list(dialex.tag("in.txt", swiss).table["form"]) == ['"', "d", "Chuchi"]
+
+
+@pytest.mark.parametrize("label", ["гл.", "v.tr.", "vir", "Verb"])
+def test_a_label_that_a_list_takes_for_a_class_has_that_class(label):
+    assert (list(sorted_labels([label], False)), word_class(label)) == ([("pos", label)], "VERB")
+
+
+def test_a_name_that_is_made_a_noun_gets_the_kind_of_its_spelling():
+    name = Entry("Schtein", "Stein", pos="PROPN", is_name=True, kind="name")
+    assert with_pos(name, "NOUN", language("de")) == name._replace(pos="NOUN", is_name=False, kind="spelling")

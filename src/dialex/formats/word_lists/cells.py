@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import regex
 
@@ -80,13 +79,6 @@ def _without_stop(word: str, is_sentence: bool) -> str:
     return word if is_abbreviated else _STOPS.sub("", word)
 
 
-class RowWords(NamedTuple):
-    dialect: list[str]
-    standard: list[str]
-    labels: list[str]
-    """The endings, abbreviations and articles that stood after them."""
-
-
 def _headwords(cell: str, numbering: Numbering, is_meaning: bool = False) -> tuple[list[str], list[str]]:
     """The words, and the labels in brackets. In a meaning of several words, brackets are part of the wording."""
     words, labels = list[str](), list[str]()
@@ -124,8 +116,7 @@ def labelled_words(
     return [list(dict.fromkeys(_without_stop(word, is_sentence) for word in words)) for words in sides], labels
 
 
-def words_of_row(dialect: str, standard: str, language: Language | None = None) -> RowWords:
+def standard_words(dialect: str, standard: str) -> list[str]:
     """For a row on its own."""
     numberings = numbering_of([dialect], [standard]), numbering_of([standard], [dialect])
-    sides, labels = labelled_words(dialect, standard, language, False, numberings)
-    return RowWords(sides[0], sides[1], list(dict.fromkeys(labels[0] + labels[1])))
+    return labelled_words(dialect, standard, None, False, numberings)[0][1]

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from dialex.errors import InputError, some
 from dialex.formats.tables.rows import is_workbook, read_columns
-from dialex.formats.word_lists.cells import words_of_row
+from dialex.formats.word_lists.cells import standard_words
 from dialex.formats.writing.spreadsheets import unguarded
 from dialex.text.normal import clean, digest, one_line, word_form, word_key, xml_safe
 from dialex.text.word_classes import name_of
@@ -139,7 +139,7 @@ def _rows(line: int, cells: Mapping[str, str], path: Path) -> list[SheetRow]:
     """The sheet of unknown words is filled in as a word list is, so a cell may have several."""
     if "guess" not in cells or cells.get("score"):
         return [_row(line, cells, path)]
-    answers = words_of_row(cells["dialect"], one_line(cells["standard"].replace("\n", "; "))).standard
+    answers = standard_words(cells["dialect"], one_line(cells["standard"].replace("\n", "; ")))
     return [_row(line, {**cells, "standard": answer}, path) for answer in answers or [""]]
 
 
