@@ -78,12 +78,12 @@ def test_correct_reads_the_sheet_back(cli, workspace, suffix):
     Path("story.txt").write_text("\n".join(STORY), "utf-8")
     before = cli.json("coverage", "story.txt", "-o", sheet := f"words.{suffix}")
     if suffix == "xlsx":
-        (book := openpyxl.load_workbook(sheet)).active["B2"] = "Liebhaber"
+        (book := openpyxl.load_workbook(sheet)).active["B2"] = "der Liebhaber"
         book.save(sheet)
     else:
         mark = "," if suffix == "csv" else "\t"
         rows = list(csv.reader(Path(sheet).read_text("utf-8-sig").splitlines(), delimiter=mark))
-        rows[1][1] = "Liebhaber"
+        rows[1][1] = "Liebhaber, der"
         with open(sheet, "w", encoding="utf-8", newline="") as file:
             csv.writer(file, delimiter=mark).writerows(rows)
     assert "was edited" in cli.error("coverage", "story.txt", "-o", sheet)

@@ -63,6 +63,13 @@ def test_names_quotations_standard_words_and_the_dialects_own_get_no_look_alike(
     assert kept & {*expected, "wimschneider", "gloifl", "scheickl"} == {"schwesta"}
 
 
+def test_a_common_word_of_the_dialect_is_not_taken_for_english():
+    nouns = "Haus Hund Buch Garten Fenster Kind Tisch Berg Wald Dorf Auto Bild".split()
+    made = aligned(dialect_text=[*STORIES, *(f"Des is a {noun} und a {noun}dach." for noun in nouns)])
+    taken_for = {row["word"]: row["taken_for"] for row in read_tsv(made.workspace.path / "text-words.tsv")}
+    assert (taken_for["a"], taken_for["where"]) == ("", "foreign")
+
+
 def test_an_entry_counts_its_uses_and_quotes_one(alone):
     (entry,) = (entry for entry in alone.entries if entry.dialect == "Wossa")
     examples = {row["id"]: row["dialect"] for row in read_tsv(alone.workspace.path / "text-examples.tsv")}

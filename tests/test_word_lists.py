@@ -51,6 +51,49 @@ def test_a_label_is_kept_apart(row, dialect, standard, details):
     assert listed(f"dialect\tstandard\n{row}\n") == [(dialect, standard, details)]
 
 
+@pytest.mark.parametrize(
+    ("codes", "row", "expected"),
+    [
+        (CODES, "Bua, der\tJunge", [("Bua", "Junge", {"gender": "m"})]),
+        (CODES, "Watschn, de\tOhrfeige", [("Watschn", "Ohrfeige", {"note": "de"})]),
+        (CODES, "da Kini\tder König", [("Kini", "König", {"gender": "m"})]),
+        (CODES, "Da Budda\tDie Butter", [("Budda", "Butter", {"gender": "m", "note": "Die"})]),
+        (CODES, "d'Goaß\tZiege", [("Goaß", "Ziege", {"note": "d'"})]),
+        (CODES, "'s Madl\tdas Mädchen", [("Madl", "Mädchen", {"gender": "n"})]),
+        (CODES, "Oachkatzl\tdas Eichhörnchen", [("Oachkatzl", "Eichhörnchen", {"note": "das"})]),
+        (CODES, "Bua, Pl. Buam\tJunge", [(word, "Junge", {"note": "Pl. Buam"}) for word in ("Bua", "Buam")]),
+        (CODES, "Bua, Buam (Pl.)\tJunge", [(word, "Junge", {"note": "Pl. Buam"}) for word in ("Bua", "Buam")]),
+        (("als", "de"), "dChatz\tdie Katze", [("Chatz", "Katze", {"note": "d, die"})]),
+        (("scn", "it"), "u picciriddu\til bambino", [("picciriddu", "bambino", {"note": "u, il"})]),
+        (("scn", "it"), "seggia, la\tsedia", [("seggia", "sedia", {"gender": "f"})]),
+        (("li", "nl"), "'t hoes\thet huis", [("hoes", "huis", {"note": "'t, het"})]),
+    ],
+)
+def test_an_article_or_a_plural_beside_a_noun_is_a_label(codes, row, expected):
+    assert listed(f"dialect\tstandard\n{row}\n", codes) == expected
+
+
+@pytest.mark.parametrize(
+    ("codes", "dialect", "standard"),
+    [
+        (CODES, "af Nocht", "Abend"),
+        (CODES, "z'Minga", "in München"),
+        (CODES, "es rengt", "es regnet"),
+        (CODES, "des oane", "das eine"),
+        (CODES, "a bissl", "ein bisschen"),
+        (("scn", "it"), "La Spèzzia", "La Spezia"),
+        (("scn", "it"), "la matina", "stamattina"),
+    ],
+)
+def test_a_phrase_or_a_name_keeps_its_first_word(codes, dialect, standard):
+    assert listed(f"dialect\tstandard\n{dialect}\t{standard}\n", codes) == [(dialect, standard, {})]
+
+
+def test_an_article_may_be_the_word_itself():
+    assert pairs("dialect\tstandard\nde, d\tdie\n") == [("de", "die"), ("d", "die")]
+    assert listed("dialect\tstandard\n(es) rengt\tregnet\n") == [("rengt", "regnet", {"note": "es"})]
+
+
 def test_the_neuter_shows_beside_other_genders_and_a_column_wins():
     rows = listed("dialect;standard;gender\nHaisl {n};Häuschen;\nBuda {m};Butter;f\n")
     assert [details for *_, details in rows] == [{"gender": "n"}, {"gender": "f", "note": "m"}]
@@ -103,6 +146,7 @@ def test_an_oversized_cell_is_refused(cell):
         '"# my list, new";\n#;dialect;standard\n1;Woid;Wald\n2;Kiach;Kirche\n',
         "Woid1\tWald\nKiach²\tKirche\n",
         "Woid {m} :: Wald {m}\nKiach {f} :: Kirche {f}\n",
+        "Meine Wörter\n\nW\nWoid — Wald\n\nK\nKiach— Kirche\nWoid - Wald\nKiach – Kirche\nWoid — Wald\n",
         "#words\nWoid Wald\nKiach Kirche\n",
     ],
 )

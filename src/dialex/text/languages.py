@@ -36,6 +36,8 @@ class Language:
     silent_doubles: bool
     separators: str
     capital_nouns: bool
+    articles: dict[str, str]
+    dialect_articles: dict[str, str]
     noun_endings: tuple[str, ...]
     plural_vowels: dict[str, str]
     titles: frozenset[str]
@@ -131,6 +133,8 @@ def language(code: str) -> Language:
         silent_doubles=inherited.get("silent_doubles", False),
         separators=inherited["separators"],
         capital_nouns=inherited["capital_nouns"],
+        articles=inherited.get("articles", {}),
+        dialect_articles=inherited.get("dialect_articles", {}),
         noun_endings=tuple(inherited.get("noun_endings", "").split()),
         plural_vowels=inherited.get("plural_vowels", {}),
         titles=titles,

@@ -3,9 +3,10 @@
 import os
 import re
 from bisect import bisect
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from dialex.errors import InputError, warn
@@ -29,6 +30,7 @@ from dialex.text.normal import one_line
 
 _BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
 _BETWEEN_SIDES = tuple(map(re.compile, (r" :: ", r" = |(?<=\w)=(?=\w)", r" [-–—] ", r": ")))
+_LONG_DASH = re.compile(" ?— ?")
 SIDES = {"dialect": 0, "dialekt": 0, "mundart": 0, "standard": 1, "standardsprache": 1, "hochsprache": 1}
 _OTHER_HEADINGS = frozenset(
     {"source", "target", "src", "tgt", "trg", "word", "wort", "translation", "übersetzung", "lemma", "text", "sentence"}
@@ -141,7 +143,7 @@ def _is_reversed(first: str, second: str, codes: tuple[str, str] | None, path: P
 
 def _with_tabs(lines: list[str], details: Set[str], path: Path) -> list[str]:
     """In a word list of lines such as `a - b`, `a = b` or `a: b`, commas stand between words, and not columns."""
-    filled = [line for line in lines if line.strip()]
+    filled = [line for line in lines if len(line.strip()) > 1]
     if not filled or any("\t" in line.strip() or "|||" in line for line in filled):
         return lines
     if is_pair_header(re.split(r"[;,]", filled[0].replace('"', "")), details):
@@ -150,14 +152,24 @@ def _with_tabs(lines: list[str], details: Set[str], path: Path) -> list[str]:
         firsts = (sides[0] for line in filled if len(sides := mark.split(line)) > 1)
         if 2 * sum(not re.search(r'^"|[;,]\S', first) for first in firsts) <= len(filled):
             continue
-        for number, line in enumerate(lines, 1):
-            if line.strip() and len(mark.split(line)) != 2:
-                raise InputError(
-                    f"{path}, line {number}: expected two sides with one mark between them, as in the other lines, "
-                    f"found {line[:60]!r}. Mend it, or use a table with the columns `dialect` and `standard`."
-                )
-        return ["\t".join(mark.split(line.strip())) for line in lines]
+        return list(_parted_at(mark, [line.strip() for line in lines], path))
     return lines
+
+
+def _parted_at(mark: re.Pattern[str], lines: list[str], path: Path) -> Iterator[str]:
+    """A title above an empty line becomes empty, and so does a letter that heads its words."""
+    for number, line in enumerate(lines, 1):
+        if len(sides := (mark if mark.search(line) else _LONG_DASH).split(line)) == 2:
+            yield "\t".join(sides)
+            continue
+        if len(sides) == 1 and line and not any(islice(lines, number - 1)) and not lines[number]:
+            warn(f"Line {number} of {path} is taken for a title: {line[:60]}")
+        elif len(line) > 1:
+            raise InputError(
+                f"{path}, line {number}: expected two sides with one mark between them, as in the other lines, "
+                f"found {line[:60]!r}. Mend it, or use a table with the columns `dialect` and `standard`."
+            )
+        yield ""
 
 
 def _read(lines: list[str], path: Path, details: Set[str]) -> PairTable:

@@ -1,12 +1,13 @@
 """The words in a cell of a word list, apart from what is said of them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import regex
 
+from dialex.formats.word_lists.articles import after_nouns, before_nouns
 from dialex.formats.word_lists.headwords import (
     BRACKETS,
+    NUMBERS,
     Numbering,
     numbering_of,
     spellings_of,
@@ -14,9 +15,7 @@ from dialex.formats.word_lists.headwords import (
     without_number,
 )
 from dialex.text.languages import Language
-from dialex.text.normal import word_key
 from dialex.text.sentences import ends_sentence
-from dialex.text.standard import standard_of
 
 _OUTSIDE_BRACKETS = f"(?:{BRACKETS.pattern})(*SKIP)(*FAIL)|"
 _SEMICOLON = regex.compile(_OUTSIDE_BRACKETS + r"[;؛；]|\s/|/\s")
@@ -25,7 +24,6 @@ _SLASH = regex.compile(_OUTSIDE_BRACKETS + r"(?<!\d)/")
 _ENDING = regex.compile(r"[¨\"]?[-‐‑–~].+")
 _LABEL = regex.compile(r"(?:[\p{L}\p{M}]+\. ?)+")
 _SHORT_LABEL = regex.compile(r"(?:\p{L}{1,3}\. ?)+")
-_ARTICLE = regex.compile(r"[\p{Ll}'’]{1,4}")
 _STOPS = regex.compile(r"^[¿¡]+|(?<![\s\p{Sentence_Terminal}…])[\s\p{Sentence_Terminal}…]+$")
 
 
@@ -58,20 +56,6 @@ def _labels(words: list[str], is_sentence: bool) -> list[str]:
     return [word for word in words[1:] if any(mark.fullmatch(word) and not mark.fullmatch(words[0]) for mark in marks)]
 
 
-def _articles(dialect: list[str], standard: list[str], language: Language) -> tuple[list[str], list[str]]:
-    """As in `Dog, da` and `Tag, der`. Only a noun's capital shows one that has no counterpart."""
-    found: tuple[list[str], list[str]] = [], []
-    for place, (noun, word) in enumerate(pairwise(standard), 1):
-        if not _ARTICLE.fullmatch(word) or (language.capital_nouns and not noun[0].isupper()):
-            continue
-        if word in (function_words := standard_of(language).function_words) and word_key(noun) not in function_words:
-            there = len(dialect) - 1 if place == len(standard) - 1 else place * (len(dialect) == len(standard))
-            counterpart = [dialect[there]] if there > 0 and _ARTICLE.fullmatch(dialect[there]) else []
-            found[0].extend(counterpart)
-            found[1].extend([word] if counterpart or language.capital_nouns else [])
-    return found
-
-
 def _without_stop(word: str, is_sentence: bool) -> str:
     """A text's words are matched without punctuation, but for the dot of an abbreviation."""
     last = word.split()[-1]
@@ -85,8 +69,11 @@ def _headwords(cell: str, numbering: Numbering, is_meaning: bool = False) -> tup
     for printed in words_in(cell, is_meaning):
         word, own = without_labels(printed)
         word, own = (printed, []) if is_meaning and " " in word else (word, own)
+        # In `Bua, Buam (Pl.)` the label speaks of one word, and not of the row.
+        labels += [
+            f"{label} {word}" if words and word and label.lower().rstrip(".") in NUMBERS else label for label in own
+        ]
         words += spellings_of(without_number(word, numbering)) if word else []
-        labels += own
     return list(dict.fromkeys(words)), labels
 
 
@@ -112,11 +99,15 @@ def labelled_words(
             sides[side], labels[side] = [word for word in sides[side] if word not in aside], labels[side] + aside
 
     take([_labels(words, is_sentence) for words in sides])
-    take(_articles(sides[0], sides[1], language) if language else ())
+    if language:
+        take(after_nouns(sides[0], sides[1], language))
+    if language and not is_sentence:
+        nouns, articles = before_nouns(sides[0], sides[1], language)
+        sides, labels = list(nouns), [own + more for own, more in zip(labels, articles, strict=True)]
     return [list(dict.fromkeys(_without_stop(word, is_sentence) for word in words)) for words in sides], labels
 
 
-def standard_words(dialect: str, standard: str) -> list[str]:
+def standard_words(dialect: str, standard: str, language: Language | None) -> list[str]:
     """For a row on its own."""
     numberings = numbering_of([dialect], [standard]), numbering_of([standard], [dialect])
-    return labelled_words(dialect, standard, None, False, numberings)[0][1]
+    return labelled_words(dialect, standard, language, False, numberings)[0][1]

@@ -14,7 +14,7 @@ from dialex.text.word_classes import GENDER_OF_LABEL, class_of_label
 MOST_IN_A_CELL = 100
 _MOST_IN_AN_ENTRY = 10_000
 
-_NUMBERS = ("pl", "sg", "мн")
+NUMBERS = ("pl", "sg", "мн")
 _OPTIONAL = regex.compile(
     r"(?<=[\p{L}\p{M}'’])(?!\([mf]\)(?!\w))[(\[]((?:[\p{Ll}\p{M}'’]|(?!\p{Han})\p{Lo})+)[)\]]"
     r"|[(\[]([\p{L}\p{M}'’]+-?)[)\]](?=\p{L})|(?<=\p{Lu})\((\p{Lu}+)\)"
@@ -23,6 +23,7 @@ BRACKETS = regex.compile(
     r"\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|（[^（）]*）|【[^【】]*】|⟨[^⟨⟩]*⟩"
 )
 _LAST_LABEL = regex.compile(r"(?<=^(?:[^\s\d]+ )?[^\s\d]+[1-9]?) (\p{L}{1,6})\.$")  # Not the unit in `512 m.`
+_FIRST_LABEL = regex.compile(rf"(?i)((?:{'|'.join(NUMBERS)})\.):? (?=\p{{L}})")
 _RAISED = "⁰¹²³⁴-⁹₀-₉"
 _HOMOGRAPH = regex.compile(
     rf"(?![kcdm]?m[²³]$)(?:[{_RAISED}]{{1,2}} ?(?P<word>\p{{L}}.*)|(?P<word>.*[\p{{L}}\p{{M}}'’]) ?[¹²³⁴-⁹]{{1,2}}"
@@ -79,6 +80,8 @@ def without_labels(text: str) -> tuple[str, list[str]]:
         and (_is_grammar(last[1]) and (len(last[1]) > 1 or last[1].islower()))
     ):
         rest, labels = rest[: last.start()], [last[0].strip(), *labels]
+    if first := _FIRST_LABEL.match(rest):
+        rest, labels = rest[first.end() :], [first[1], *labels]
     labels = [label for label in labels if not label.isdigit() and label]
     if any(map(str.isalnum, rest)):
         return rest, labels
@@ -103,7 +106,7 @@ def spellings_of(word: str) -> list[str]:
 
 
 def _is_grammar(label: str) -> bool:
-    return label in GENDER_OF_LABEL or label in _NUMBERS or bool(class_of_label(label))
+    return label in GENDER_OF_LABEL or label in NUMBERS or bool(class_of_label(label))
 
 
 def _parts(labels: Iterable[str]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from dialex.formats.reading.lines import read_as
 from dialex.formats.reading.recognising import LIFT, TMX, TOOLBOX, Format
 from dialex.formats.tables.pairs import MEANINGS, PairTable, is_pair_header, pairs_of_lines, read_pairs, tagged_table
 from dialex.formats.tables.rows import header_name, is_workbook
+from dialex.formats.word_lists.articles import gender_shown
 from dialex.formats.word_lists.cells import labelled_words
 from dialex.formats.word_lists.headwords import MOST_IN_A_CELL, numbering_of, sorted_labels, tells_gender
 from dialex.formats.word_lists.lift import read_lift
@@ -65,6 +66,16 @@ def read_word_list(path: Path, codes: tuple[str, str] | None) -> PairTable:
     return word_list_of(*read_as(path, *BILINGUAL), codes, path)
 
 
+def _listed_row(sides: list[list[str]], labels: list[list[str]], has_genders: bool, standard: Language) -> ListedRow:
+    """The standard's gender is that of another word, so its labels stay notes, but for an article that agrees."""
+    may_be_noun = not standard.capital_nouns or any(word[0].isupper() for word in sides[1])
+    genders = {label: gender_shown(label, standard) * may_be_noun for side in labels for label in side}
+    details = [*sorted_labels((label for label in labels[0] if not genders[label]), has_genders)]
+    details += [("gender", genders[label]) for label in labels[0] if genders[label]]
+    notes = [("note", label) for label in labels[1] if ("gender", genders[label]) not in details]
+    return ListedRow(sides[0], sides[1], details + notes)
+
+
 def listed_rows(
     table: PairTable, standard: Language, path: Path, pairs: Sequence[tuple[str, str]] | None = None
 ) -> list[ListedRow]:
@@ -84,10 +95,4 @@ def listed_rows(
             )
         rows.append(row)
     has_genders = tells_gender(label for _, labels in rows for side in labels for label in side)
-    # The standard's gender is that of another word, so its labels stay notes.
-    return [
-        ListedRow(
-            sides[0], sides[1], [*sorted_labels(labels[0], has_genders), *(("note", label) for label in labels[1])]
-        )
-        for sides, labels in rows
-    ]
+    return [_listed_row(sides, labels, has_genders, standard) for sides, labels in rows]

@@ -81,7 +81,7 @@ def _no_longer_made(
 
 def _read_back(found: Workspace, path: Path, complete: bool) -> tuple[Sheet, list[Correction]]:
     """Stages the sheet's edits in place of those from its earlier readings. Gives the sheet, and the lines that go."""
-    if not (sheet := read_sheet(path)).rows and not sheet.unanswered:
+    if not (sheet := read_sheet(path, found.standard)).rows and not sheet.unanswered:
         raise InputError(f"{path} has no entries. To reject all of them, write a correction with wildcards.")
     # Two people may edit copies of one export, so only the same file of the same export is the same sheet.
     place = lasting_name(path).as_posix() if lasting_name(path) != path else relative_way(path, found.path)

@@ -11,6 +11,7 @@ from dialex.errors import InputError, some
 from dialex.formats.tables.rows import is_workbook, read_columns
 from dialex.formats.word_lists.cells import standard_words
 from dialex.formats.writing.spreadsheets import unguarded
+from dialex.text.languages import Language
 from dialex.text.normal import clean, digest, one_line, word_form, word_key, xml_safe
 from dialex.text.word_classes import name_of
 from dialex.workspace.records import DECIMALS, DETAILS, KINDS, Entry, Key
@@ -135,18 +136,18 @@ def _row(line: int, cells: Mapping[str, str], path: Path) -> SheetRow:
     return SheetRow(dialect, standard, kind.lower(), evidence, tuple(cells.items()), marks, line)
 
 
-def _rows(line: int, cells: Mapping[str, str], path: Path) -> list[SheetRow]:
+def _rows(line: int, cells: Mapping[str, str], path: Path, standard: Language | None) -> list[SheetRow]:
     """The sheet of unknown words is filled in as a word list is, so a cell may have several."""
     if "guess" not in cells or cells.get("score"):
         return [_row(line, cells, path)]
-    answers = standard_words(cells["dialect"], one_line(cells["standard"].replace("\n", "; ")))
+    answers = standard_words(cells["dialect"], one_line(cells["standard"].replace("\n", "; ")), standard)
     return [_row(line, {**cells, "standard": answer}, path) for answer in answers or [""]]
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, standard: Language | None = None) -> Sheet:
     if (table := read_columns(path, ["dialect", "standard"], sorted(_OURS), with_others=True)) is None:
         raise InputError(f"{path} has no columns `dialect` and `standard`. Edit a file from `dialex export xlsx`.")
-    rows = [row for line, cells in table for row in _rows(line, cells, path) if row.dialect]
+    rows = [row for line, cells in table for row in _rows(line, cells, path, standard) if row.dialect]
     rows, unanswered = [row for row in rows if row.standard], [row for row in rows if not row.standard]
     if not is_workbook(path) or (tab := read_columns(path, HELD_COLUMNS[:_ALWAYS_HELD], HELD_COLUMNS)) is None:
         return Sheet(rows, unanswered=unanswered)

@@ -18,6 +18,7 @@ from dialex.workspace.records import DECIMALS, INFERRED, Entry, Key
 
 _SURE = 0.8
 _ONE_FORM = 0.6  # Of its lemma's chance, what a form needs to count as the very one.
+_FEW = 5
 _FOREIGN = 1.5  # Nats by which a word is commoner abroad.
 
 
@@ -101,11 +102,14 @@ class Inferred:
     def words(self) -> Iterator[tuple[str, int, str]]:
         """Each with its count, and what it is taken for if that is no word of the dialect."""
         uses, guesses = self._uses, self._guesses
-        facts = uses.in_other_script | (foreignness(guesses) > _FOREIGN), uses.capitalised > 0
+        is_english = self._is_itself & (foreignness(guesses) > _FOREIGN)
+        # Quotations have more different words than uses of any one. So Bavarian `a` is no English, and stays unread.
+        is_own = is_english & (uses.counts > max(is_english.sum(), _FEW))
+        facts = uses.in_other_script | is_english, uses.capitalised > 0
         rows = zip(
             uses.written,
             uses.counts.tolist(),
-            self._is_itself,
+            self._is_itself & ~is_own,
             *facts,
             guesses.is_known[guesses.is_itself],
             strict=True,
