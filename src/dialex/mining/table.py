@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialex.mining.spelling.features import Features
+from dialex.mining.spelling.loops import keep_best
 from dialex.mining.spelling.matching import Floats
 
 Ints = NDArray[np.int32]
@@ -30,11 +31,9 @@ class Nearest(NamedTuple):
 
     def note(self, sentences: Any, values: Floats, positions: Any) -> None:
         """`values` has a row for each of `sentences`; `positions` names its columns, or each of its cells."""
-        both = np.hstack([self.values[sentences], values])
-        places = np.hstack([self.positions[sentences], np.broadcast_to(positions, values.shape)])
-        best = np.argsort(-both, axis=1, kind="stable")[:, :_KEPT]
-        self.values[sentences] = np.take_along_axis(both, best, 1)
-        self.positions[sentences] = np.take_along_axis(places, best, 1)
+        places = np.empty(values.shape, np.int32)
+        places[:] = positions
+        keep_best(*self, np.array(sentences, np.int64), np.array(values, np.float32, order="C"), places)
 
     def rivals(self, sentences: Ints, first: Ints, count: Ints) -> Floats:
         """The best values of each of `sentences`, but for those of the `count` positions from `first`."""

@@ -42,7 +42,7 @@ _IS_WORD = regex.compile(rf"(?V1)['’‘´`\u0640]*{_LETTERS}(?:(?:{_JOINER}){_
 # Between two vowels nothing is elided, and an apostrophe is a glottal stop.
 _ELIDED = regex.compile(rf"(?i)(?<=^\p{{L}}{{1,7}}['’])(?<!(?<!q)[{VOWELS}].)(?=\p{{L}})")
 _MAY_BE_UNSPACED = re.compile("[^\\0-\u0dff\u2000-\u206f]")
-_AROUND_WORDS = '.,;:!?()"«»„“”،؛؟'
+AROUND_WORDS = '.,;:!?()"«»„“”،؛؟'
 _APOSTROPHES = frozenset("'’‘´`")
 _CLITIC = regex.compile(r"\p{Ll}{1,2}(?![\p{L}'’])")
 _UP_TO_NEXT_QUOTE = regex.compile(
@@ -74,7 +74,7 @@ def words(text: str) -> list[str]:
     for chunk in text.split():
         if chunk.isalpha():
             found.append(chunk)
-        elif (bare := chunk.strip(_AROUND_WORDS)).isalpha():
+        elif (bare := chunk.strip(AROUND_WORDS)).isalpha():
             found.append(bare)
         else:
             found += _words_of(chunk)
@@ -83,7 +83,7 @@ def words(text: str) -> list[str]:
 
 @remembered
 def _words_of(chunk: str) -> tuple[str, ...]:
-    if (bare := chunk.strip(_AROUND_WORDS)).isalpha() and max(bare) < "\u0e00":
+    if (bare := chunk.strip(AROUND_WORDS)).isalpha() and max(bare) < "\u0e00":
         return (bare,)
     return tuple(_cut_into_words(_WORDS.findall(visible(chunk))))
 

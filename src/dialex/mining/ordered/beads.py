@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialex.mining.ordered.band import Band
-from dialex.mining.spelling.matching import Floats, Found, Match, Sentence
+from dialex.mining.spelling.matching import Floats, Found, Match
 from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.mining.texts.documents import Document
 from dialex.mining.vectors.embedding import VectorOf
@@ -56,8 +56,7 @@ def _covered(found: Found, own: int, other: int) -> Floats:
 
 
 def _likeness(dialect: list[str], standard: list[str], vocabulary: Vocabulary) -> Iterator[Floats]:
-    sides = ([Sentence(text, vocabulary, side) for text in texts] for side, texts in enumerate((dialect, standard)))
-    own, other = Match(next(sides), next(sides), vocabulary).found(displaced=0)
+    own, other = Match(dialect, standard, vocabulary).found(displaced=0)
     for m, n in SHAPES:
         yield np.sqrt(_covered(own, m, n) * _covered(other, n, m).T)
 

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from itertools import compress
 from operator import mul
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 from scipy.optimize import linear_sum_assignment
 
-from dialex.mining.spelling.matching import COMPOUND_PART, Floats, Match, Sentence
+from dialex.mining.spelling.loops import credit_compounds, gains_of
+from dialex.mining.spelling.matching import Floats, Match, Sentence
 from dialex.mining.spelling.numbers import lacking, numbers_differ
 from dialex.mining.spelling.vocabulary import Vocabulary
 
@@ -56,38 +56,17 @@ class Features(NamedTuple):
     compared: float = 0.0
 
 
-@lru_cache(maxsize=4)
-def _distances(size: int) -> NDArray[np.float64]:
-    return np.asarray(1e-3 * np.abs(np.subtract.outer(np.arange(size), np.arange(size))))
-
-
 def link_words(dialect: Sentence, standard: Sentence, credits: Floats) -> Links:
     """Each word gets one partner at most. Of equally good ones, it is the nearest."""
-    links = Links([0.0] * len(dialect.words), [0.0] * len(standard.words), [])
-    gain = credits * np.add.outer(dialect.sizes, standard.sizes)
-    gain -= _distances(max(64, 1 << max(gain.shape).bit_length()))[: len(dialect.words), : len(standard.words)]
-    rows, columns = linear_sum_assignment(gain, maximize=True)
-    for i, j, credit in zip(rows.tolist(), columns.tolist(), credits[rows, columns].tolist(), strict=True):
-        links.dialect[i] = links.standard[j] = credit
-        if credit > 0.5:
-            links.pairs.append((i, j))
-    _credit_compounds(dialect, links.dialect, standard)
-    _credit_compounds(standard, links.standard, dialect)
-    return links
-
-
-def _credit_compounds(sentence: Sentence, credits: list[float], other: Sentence) -> None:
-    """`Verwaltungssitz` is no loose end where the other side has `Sitz vo da Vawoitung`."""
-    if sentence.all_stretches.isdisjoint(others := other.all_stretches):
-        return
-    for position, stretches in enumerate(sentence.stretches):
-        if credits[position] < 1 and not others.isdisjoint(stretches):
-            covered = end = 0
-            for start, stretch in enumerate(stretches):
-                if stretch in others:
-                    covered += start + COMPOUND_PART - max(start, end)
-                    end = start + COMPOUND_PART
-            credits[position] = max(credits[position], covered / (len(stretches) + COMPOUND_PART - 1))
+    gains = gains_of(np.ascontiguousarray(credits.T), dialect.facts, standard.facts)
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    own, other = np.zeros(len(dialect.tokens)), np.zeros(len(standard.tokens))
+    own[rows] = other[columns] = earned = credits[rows, columns]
+    # `Verwaltungssitz` is no loose end where the other side has `Sitz vo da Vawoitung`.
+    credit_compounds(dialect.facts, dialect.letters, standard.facts, standard.letters, own)
+    credit_compounds(standard.facts, standard.letters, dialect.facts, dialect.letters, other)
+    pairs = compress(zip(rows.tolist(), columns.tolist(), strict=True), (earned > 0.5).tolist())
+    return Links(own.tolist(), other.tolist(), list(pairs))
 
 
 def _covered(sentence: Sentence, credits: list[float]) -> float:
@@ -160,6 +139,5 @@ def compare(
 
 def compare_alone(dialect: str, standard: str, vocabulary: Vocabulary) -> Features:
     """With no page around the pair."""
-    sides = Sentence(dialect, vocabulary, 0), Sentence(standard, vocabulary, 1)
-    match = Match([sides[0]], [sides[1]], vocabulary)
-    return compare(*sides, match.credits(0, 0), float(match.likeness()[0, 0]), vocabulary)
+    match = Match([dialect], [standard], vocabulary)
+    return compare(*match.pair(0, 0), float(match.likeness()[0, 0]), vocabulary)

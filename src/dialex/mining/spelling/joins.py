@@ -7,7 +7,7 @@ import numpy as np
 
 from dialex.mining.candidates import Candidate, Place, one_to_one
 from dialex.mining.spelling.features import Features, compare, link_words
-from dialex.mining.spelling.matching import Floats, Match, Sentence
+from dialex.mining.spelling.matching import Floats, Match, Side
 from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.mining.table import Nearest
 from dialex.mining.texts.documents import LONGEST_SENTENCE, Document
@@ -49,20 +49,20 @@ def _joined(document: Document, single: Candidate, join: Candidate, vocabulary: 
     function words."""
     side = int(join.shape == (1, 2))
     texts = [list(dict.fromkeys(pair)) for pair in zip(document.texts(join), document.texts(single), strict=True)]
-    dialect, standard = ([Sentence(text, vocabulary, n) for text in texts[n]] for n in (0, 1))
-    match = Match(dialect, standard, vocabulary)
+    match = Match(texts[0], texts[1], vocabulary)
     likeness = match.likeness(apart=True)
     if likeness[0, 0] < likeness[-1, -1] + _MORE_ALIKE:
         return None
-    both = (dialect, standard)[side][0]
-    cut = min(Sentence(document.sentences(join)[side][0], vocabulary, side).main, both.main)
-    credits = np.array(link_words(dialect[0], standard[0], match.credits(0, 0))[side][: both.main])
+    pair = match.pair(0, 0)
+    both = pair[:2][side]
+    cut = min(Side(document.sentences(join)[side][:1], vocabulary.types.sides[side])[0].main, both.main)
+    credits = np.array(link_words(*pair)[side][: both.main])
     sizes = np.array(both.sizes[: both.main])
     least = _EACH_PART_MATCHED * (credits @ sizes) / both.size
     if not all(credits[part] @ sizes[part] > least * sizes[part].sum() for part in (slice(cut), slice(cut, None))):
         return None
     gained = single.strength + float(likeness[0, 0] - likeness[-1, -1])
-    return compare(dialect[0], standard[0], match.credits(0, 0), gained, vocabulary)
+    return compare(*pair, gained, vocabulary)
 
 
 def by_spelling(

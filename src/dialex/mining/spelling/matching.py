@@ -1,135 +1,89 @@
 """Match the words of some dialect sentences with those of some standard ones, all at once."""
 
-import re
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import accumulate, chain, count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Indel
-from rapidfuzz.process import cdist
 
-from dialex.mining.spelling.numbers import NUMBER, Number, Numbers
-from dialex.mining.spelling.vocabulary import STEM, Vocabulary, Word
-from dialex.text.normal import remembered
-from dialex.text.tokens import words
+from dialex.mining.spelling import loops
+from dialex.mining.spelling.numbers import BRACKETED, Numbers, numbers_in
+from dialex.mining.spelling.vocabulary import Vocabulary
+from dialex.mining.spelling.word_types import Types
+from dialex.text.compiled import Integers
 
 Floats = NDArray[np.float32]
 
-COMPOUND_PART = 5
-
-_BRACKETED = re.compile(r"([(（][^()（）]*[)）])")
-_has_digit = re.compile(r"\d").search
-_UNRELATED, _SAME = 0.52, 0.82  # Word similarities between these earn part of the credit for a match.
 _DISPLACED = 0.7  # The part of its credit that a match loses if it leads from one end of the sentence to the other.
 _SHORT = 5.0  # Added to each sentence's weight, so that two matched words are not taken for a perfect pair.
-_AS_SENTENCES = 8  # How many sentences of the page a word's frequency in the whole run counts for.
 _UNEVEN = 0.3
-_NO_NUMBERS = frozenset[Number]()
+_LANES, _AT_ONCE = 128, 16  # Dialect words that share a pass over the standard's, and a step of the processor.
+_NO_NUMBERS = Numbers(frozenset(), frozenset())
 _MARKS = {mark: kind for kind, marks in enumerate(('"«»„“”「」', "?？؟", ":：", "(（")) for mark in marks}
 
 
-@remembered
-def _stretches(sound: str) -> tuple[str, ...]:
-    return tuple([sound[start : start + COMPOUND_PART] for start in range(len(sound) - COMPOUND_PART + 1)])
+def _unhyphenated(text: str) -> str:
+    return text.replace("-", " ").replace("'", " ").replace("’", " ")
+
+
+def _parts(text: str) -> tuple[str, str]:
+    """What stands outside brackets, and what inside."""
+    if "(" not in text and "（" not in text:
+        return _unhyphenated(text), ""
+    parts = BRACKETED.split(_unhyphenated(text))
+    return " ".join(parts[::2]), " ".join(parts[1::2])
 
 
 class Sentence:
-    """A sentence's words and numbers. Those in brackets come last: judges forgive them."""
+    """One that is compared closely. Its `main` words come first, and those in brackets last: judges forgive them."""
 
-    def __init__(self, text: str, vocabulary: Vocabulary, side: int) -> None:
-        self.text, self._vocabulary, self._side = text, vocabulary, side
-        text = text.replace("-", " ").replace("'", " ").replace("’", " ")
-        parts = _BRACKETED.split(text) if "(" in text or "（" in text else [text]
-        main, main_numbers = _tokens(" ".join(parts[::2]))
-        asides, other_numbers = _tokens(" ".join(parts[1::2])) if len(parts) > 1 else ([], _NO_NUMBERS)
-        if not main:
-            main, main_numbers, asides = asides or ["?"], other_numbers, []
-        self.tokens, self.main, self._numbers = main + asides, len(main), (main_numbers, other_numbers)
-
-    # Most sentences are never compared closely, and need none of what follows.
-    @cached_property
-    def numbers(self) -> Numbers:
-        return Numbers(self._numbers[0] | self._numbers[1], self._numbers[0])
-
-    @cached_property
-    def words(self) -> list[Word]:
-        return self._vocabulary.words(self.tokens, self._side)
-
-    @cached_property
-    def sizes(self) -> list[int]:
-        return [word.size for word in self.words]
-
-    @cached_property
-    def size(self) -> int:
-        return sum(self.sizes[: self.main])
-
-    @cached_property
-    def marks(self) -> frozenset[int]:
+    def __init__(self, text: str, types: Integers, main: int, known: Types) -> None:
+        self.text, self.main, self.facts, self.letters = text, main, known.facts.take(types), known.letters
+        listed = types.tolist()
+        self.tokens: list[str] = [known.tokens[n] for n in listed]
+        self.spellings: list[str] = [known.spellings[n] for n in listed]
+        self.sizes: list[int] = self.facts["size"].tolist()
+        self.size, self.spelling = sum(self.sizes[:main]), " ".join(self.spellings[:main])
+        self.sound = " ".join([known.sounds[n] for n in listed[:main]])
+        self.marks = {kind for mark, kind in _MARKS.items() if mark in text}
         """The kinds of punctuation that it has."""
-        return frozenset(map(_MARKS.__getitem__, filter(self.text.__contains__, _MARKS)))
-
-    @cached_property
-    def stretches(self) -> list[tuple[str, ...]]:
-        """Of each word's sound, all that are long enough to be a part of a compound."""
-        return [_stretches(word.sound) for word in self.words]
-
-    @cached_property
-    def all_stretches(self) -> frozenset[str]:
-        return frozenset().union(*self.stretches)
-
-    @cached_property
-    def spelling(self) -> str:
-        return " ".join(word.spelling for word in self.words[: self.main])
-
-    @cached_property
-    def sound(self) -> str:
-        return " ".join(word.sound for word in self.words[: self.main])
-
-    @cached_property
-    def capitals(self) -> list[int]:
+        self.capitals = [i for i in self.facts["is_capital"][:main].nonzero()[0].tolist() if i or self.sizes[i] > 3]
         """Where the names are, and in German the nouns. A short first word is capitalised only for its place."""
-        return [i for i in range(self.main) if self.tokens[i][0].isupper() and (i or self.sizes[i] > 3)]
+        numbers = numbers_in(_unhyphenated(text)) if 1 in self.facts["is_number"].tolist() else _NO_NUMBERS
+        self.numbers = numbers if main < len(listed) else Numbers(numbers.all, numbers.all)
 
 
-def numbers_in(text: str) -> Numbers:
-    main, every = (
-        frozenset(Number.of(*parts) for parts in NUMBER.findall(t)) for t in (_BRACKETED.sub(" ", text), text)
-    )
-    return Numbers(every, main)
+class Side:
+    """Some sentences of one side, as arrays."""
 
+    def __init__(self, texts: Sequence[str], known: Types) -> None:
+        self._texts, self._known, self._sentences = texts, known, dict[int, Sentence]()
+        numbers, parts = known.numbered([part for text in texts for part in _parts(text)])
+        for n in 2 * (parts[1::2] == parts[:-1:2]).nonzero()[0]:  # With no main words, its asides are the sentence.
+            if parts[n] == parts[n + 2]:
+                numbers, parts[n + 2 :] = np.insert(numbers, parts[n], 0), parts[n + 2 :] + 1
+            parts[n + 1] = parts[n + 2]
+        self.tokens, distinct, sizes = loops.lay_out(numbers, parts, known.facts)
+        self.facts, self.letters = known.facts.take(distinct), known.letters
+        self._numbers, self._parts, self.starts = numbers, parts.tolist(), parts[:-1:2]
+        self.log_sizes = np.log(sizes + 5, dtype=np.float32)
 
-def _tokens(text: str) -> tuple[list[str], frozenset[Number]]:
-    if not _has_digit(text):
-        return words(text), _NO_NUMBERS
-    parts = NUMBER.split(text)
-    tokens, numbers = words(parts[0]), []
-    for whole, decimals, rest in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        numbers.append(Number.of(whole, decimals))
-        tokens += [str(numbers[-1].whole), *words(rest)]
-    return tokens, frozenset(numbers)
+    def __getitem__(self, position: int) -> Sentence:
+        if position not in self._sentences:
+            start, middle, end = self._parts[2 * position : 2 * position + 3]
+            self._sentences[position] = Sentence(
+                self._texts[position], self._numbers[start:end], middle - start, self._known
+            )
+        return self._sentences[position]
 
+    def types(self, position: int) -> Integers:
+        return self.tokens.types[self._parts[2 * position] : self._parts[2 * position + 2]]
 
-class _Side:
-    """Each distinct token is a type, and is compared once."""
-
-    def __init__(self, sentences: Sequence[Sentence], vocabulary: Vocabulary, side: int) -> None:
-        tokens = list(chain.from_iterable([sentence.tokens for sentence in sentences]))
-        counts = [len(sentence.tokens) for sentence in sentences]
-        self.bounds = [0, *accumulate(counts)]
-        self.starts, self.sentences = np.array(self.bounds[:-1]), np.arange(len(counts)).repeat(counts)
-        numbered = defaultdict[str, int](count().__next__)
-        self.types = np.fromiter(map(numbered.__getitem__, tokens), np.intp, len(tokens))
-        self.spellings, self.sounds, sizes, chances = zip(*vocabulary.words(list(numbered), side), strict=True)
-        self.chances = np.fromiter(chances, np.float32)[self.types]
-        places = np.arange(len(tokens)) - self.starts[self.sentences]
-        mains = np.array([sentence.main for sentence in sentences])[self.sentences]
-        self.places = np.where(places < mains, (places + 0.5) / mains, 0.5).astype(np.float32)
-        main_sizes = np.add.reduceat(np.fromiter(sizes, np.intp)[self.types] * (places < mains), self.starts)
-        self.log_sizes = np.log(main_sizes + 5, dtype=np.float32)
+    def covered(self, best: Floats, apart: bool) -> Floats:
+        """Of each sentence, by each of the other side. The subject of a page is in many, and so weighs little."""
+        matched, whole = np.zeros((2, len(self.starts), best.shape[1]), np.float32)
+        loops.add_weights(best, self.tokens, self.facts, apart, matched, whole)
+        return np.asarray(matched / (whole + _SHORT))
 
 
 class Found(NamedTuple):
@@ -138,75 +92,51 @@ class Found(NamedTuple):
     credits: Floats
     """Each one's best in each sentence of the other side."""
     chances: Floats
-    starts: NDArray[np.int64]
-
-    def covered(self, apart: bool) -> Floats:
-        """A word weighs as much as a match would surprise. So the subject of a page is light."""
-        others = self.credits.sum(1, keepdims=True) - self.credits
-        here = (others + _AS_SENTENCES * self.chances) / (self.credits.shape[1] - 1 + _AS_SENTENCES)
-        weights = -np.log(self.chances if apart else (self.chances + here) / 2)
-        matched, whole = (np.add.reduceat(part, self.starts) for part in (weights * self.credits, weights))
-        return np.asarray(matched / (whole + _SHORT))
+    starts: Integers
 
 
 class Match:
     """Each word pair's credit, from 0 (unrelated) to 1 (the same word, or a known translation)."""
 
-    def __init__(self, dialect: Sequence[Sentence], standard: Sequence[Sentence], vocabulary: Vocabulary) -> None:
-        self._sides = own, other = _Side(dialect, vocabulary, 0), _Side(standard, vocabulary, 1)
-        alike = cdist(own.spellings, other.spellings, scorer=Indel.normalized_similarity)
-        alike += cdist(own.sounds, other.sounds, scorer=Indel.normalized_similarity)
-        numbers = [i for i, spelling in enumerate(own.spellings) if spelling[0].isdigit()]
-        alike[numbers] *= alike[numbers] == 2
-        alike *= 0.5
-        alike -= _UNRELATED
-        alike /= _SAME - _UNRELATED
-        self._credits: Floats = alike.clip(0, 1, out=alike)
-        """By type."""
-        if vocabulary.translations:
-            self._credit_translations(vocabulary)
+    def __init__(self, dialect: Sequence[str], standard: Sequence[str], vocabulary: Vocabulary) -> None:
+        known, translations = vocabulary.types
+        self.sides = own, other = Side(dialect, known[0]), Side(standard, known[1])
+        self._credits = np.zeros((len(other.facts), len(own.facts) + -len(own.facts) % _AT_ONCE), np.float32)
+        """By the standard's type and the dialect's."""
+        places = np.zeros((len(known[0].alphabet), min(self._credits.shape[1], _LANES)), np.uint64)
+        for by_sound in (0, 1):
+            loops.add_similarities(own.facts, own.letters, other.facts, other.letters, by_sound, places, self._credits)
+        loops.turn_to_credits(own.facts, self._credits)
+        loops.credit_translations(own.facts, other.facts, *translations, self._credits)
 
-    def _credit_translations(self, vocabulary: Vocabulary) -> None:
-        own, other = self._sides
-        columns, translated, translations = dict[str, list[int]](), vocabulary.translated, vocabulary.translations
-        for j in [j for j, spelling in enumerate(other.spellings) if spelling[:STEM] in translated]:
-            columns.setdefault(other.spellings[j][:STEM], []).append(j)
-        for i in [i for i, spelling in enumerate(own.spellings) if spelling[:STEM] in translations]:
-            for stem, credit in translations[own.spellings[i][:STEM]].items():
-                for j in columns.get(stem, ()):
-                    self._credits[i, j] = max(self._credits[i, j], credit)
+    def pair(self, dialect: int, standard: int) -> tuple[Sentence, Sentence, Floats]:
+        """Two of the sentences, and the credits between their words."""
+        own, other = self.sides
+        credits = self._credits[other.types(standard)[:, None], own.types(dialect)]
+        return own[dialect], other[standard], credits.T
 
-    def credits(self, dialect: int, standard: int) -> Floats:
-        """Between the words of two sentences."""
-        own, other = self._sides
-        rows = own.types[own.bounds[dialect] : own.bounds[dialect + 1]]
-        return self._credits[rows[:, None], other.types[other.bounds[standard] : other.bounds[standard + 1]]]
+    def _best(self, displaced: float) -> list[Floats]:
+        own, other = self.sides
+        best = [np.zeros((len(a.tokens.types), len(b.starts)), np.float32) for a, b in ((own, other), (other, own))]
+        loops.note_best(self._credits, own.tokens, other.tokens, np.float32(displaced), *best)
+        return best
 
     def found(self, displaced: float = _DISPLACED) -> tuple[Found, Found]:
-        """For the dialect's words and for the standard's. Only the few word pairs with any credit are visited."""
-        own, other = self._sides
-        cells = np.flatnonzero((self._credits > 0).take(other.types, 1).take(own.types, 0))
-        rows = cells // len(other.types)
-        columns = cells - rows * len(other.types)
-        placed = np.abs(own.places[rows] - other.places[columns])
-        placed *= -displaced
-        placed += 1
-        placed *= self._credits.take(own.types[rows] * len(other.spellings) + other.types[columns])
-
-        def best(side: _Side, words: NDArray[np.intp], opposite: _Side, partners: NDArray[np.intp]) -> Found:
-            credits = np.zeros((len(opposite.starts), len(side.types)), np.float32)
-            np.maximum.at(credits.ravel(), opposite.sentences[partners] * len(side.types) + words, placed)
-            return Found(credits.T, side.chances[:, None], side.starts)
-
-        return best(own, rows, other, columns), best(other, columns, own, rows)
+        """For the dialect's words and for the standard's."""
+        own, other = (
+            Found(best, side.facts["chance"][side.tokens.types, None], side.starts)
+            for side, best in zip(self.sides, self._best(displaced), strict=True)
+        )
+        return own, other
 
     def likeness(self, apart: bool = False) -> Floats:
         """For each sentence pair, from 0 to 1: mostly how much of its less well matched side is matched.
 
         With `apart`, each pair is rated as if there were no other sentences.
         """
-        dialect, standard = (side.covered(apart) for side in self.found())
+        sides = zip(self.sides, self._best(_DISPLACED), strict=True)
+        dialect, standard = (side.covered(best, apart) for side, best in sides)
         both = 0.7 * np.minimum(dialect, standard.T) + 0.15 * (dialect + standard.T)
-        uneven = np.abs(np.subtract.outer(*(side.log_sizes for side in self._sides)))
+        uneven = np.abs(np.subtract.outer(*(side.log_sizes for side in self.sides)))
         # Where nothing matches, the sentence of the nearest length comes first.
         return np.asarray((both + 1e-4) * np.exp(-_UNEVEN * uneven), np.float32)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Set
 from functools import lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 NUMBER = re.compile(
     r"(?=\d)"  # Most positions fail here, which is quicker than trying each alternative.
     r"(\d+(?:[.,'’٬]\d{3}(?!\d))+|\d{1,3}(?:\s\d{3}(?!\d))+|\d+)(?:[.,٫](\d{1,2})(?![\d.]\d|\d))?"
 )
+BRACKETED = re.compile(r"([(（][^()（）]*[)）])")
 _ROUNDING = 0.025
 
 
@@ -30,6 +32,12 @@ class Numbers(NamedTuple):
     all: frozenset[Number]
     main: frozenset[Number]
     """Those outside brackets."""
+
+
+def numbers_in(text: str) -> Numbers:
+    every = frozenset(starmap(Number.of, NUMBER.findall(text)))
+    outside = BRACKETED.sub(" ", text) if "(" in text or "（" in text else text
+    return Numbers(every, every if outside == text else frozenset(starmap(Number.of, NUMBER.findall(outside))))
 
 
 def lacking(numbers: Set[Number], others: Set[Number]) -> int:

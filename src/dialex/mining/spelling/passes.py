@@ -1,7 +1,6 @@
 """The two passes of the spelling method. Each is a pure function of a shard and of what is known of the pair."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,8 @@ from dialex.mining.spelling import joins
 from dialex.mining.spelling.features import MATCHED, Features, compare, link_words
 from dialex.mining.spelling.matching import Floats, Match, Sentence
 from dialex.mining.spelling.shortlist import shortlists
-from dialex.mining.spelling.vocabulary import STEM, Vocabulary, Witness
+from dialex.mining.spelling.vocabulary import Vocabulary, Witness
+from dialex.mining.spelling.word_types import STEM
 from dialex.mining.table import Nearest, Table, rivals_of
 from dialex.mining.texts.documents import Document, Shard
 from dialex.mining.texts.untranslated import Sieve
@@ -27,8 +27,6 @@ _ABOVE_CHANCE = 1.2  # Times the likeness of the best sentence that is no candid
 _NO_CHANCE = 0.3
 _SURE_LIKENESS, _SURE_LEAD = 0.2, 1.5
 _SHORTEST_LOOK_ALIKE = 4
-
-Prepared = Callable[[int], Sentence]
 
 
 class Compared(NamedTuple):
@@ -51,14 +49,8 @@ def is_long(document: Document) -> bool:
     return sum(map(len, document.dialect)) * sum(map(len, document.standard)) > _MOST_CELLS
 
 
-def _prepared(document: Document, vocabulary: Vocabulary) -> tuple[Prepared, Prepared]:
-    return (
-        cache(lambda position: Sentence(document.dialect[position], vocabulary, 0)),
-        cache(lambda position: Sentence(document.standard[position], vocabulary, 1)),
-    )
-
-
-def _blocks(document: Document, sentences: tuple[Prepared, Prepared], vocabulary: Vocabulary) -> Iterator[_Block]:
+def _blocks(document: Document, vocabulary: Vocabulary) -> Iterator[_Block]:
+    vocabulary.limit_memory()
     lists = document.shortlists or (shortlists(document.dialect, document.standard) if is_long(document) else None)
     groups = [(list(range(len(document.dialect))), list(range(len(document.standard))))]
     if lists is not None:
@@ -67,7 +59,7 @@ def _blocks(document: Document, sentences: tuple[Prepared, Prepared], vocabulary
         groups = [(dialect, sorted({j for i in dialect for j in lists[i]})) for dialect in own]
     for dialect, standard in groups:
         if dialect and standard:
-            match = Match(list(map(sentences[0], dialect)), list(map(sentences[1], standard)), vocabulary)
+            match = Match([document.dialect[i] for i in dialect], [document.standard[j] for j in standard], vocabulary)
             yield _Block(dialect, standard, match, match.likeness())
 
 
@@ -79,11 +71,9 @@ def stands_out(likeness: Floats, best_rival: Floats) -> np.ndarray:
 def _witness(dialect: Sentence, standard: Sentence, credits: Floats, frame: str) -> Witness:
     links = link_words(dialect, standard, credits)
     mutual = (credits > 0.2) & (credits == credits.max(0)) & (credits == credits.max(1, keepdims=True))
-    spellings = (
-        (dialect.words[i].spelling, standard.words[j].spelling) for i, j in zip(*mutual.nonzero(), strict=True)
-    )
+    spellings = ((dialect.spellings[i], standard.spellings[j]) for i, j in zip(*mutual.nonzero(), strict=True))
     left = (
-        sorted({word.spelling[:STEM] for word, credit in zip(side.words, earned, strict=True) if credit < MATCHED})
+        sorted({word[:STEM] for word, credit in zip(side.spellings, earned, strict=True) if credit < MATCHED})
         for side, earned in ((dialect, links.dialect), (standard, links.standard))
     )
     look_alikes = [pair for pair in spellings if min(map(len, pair)) >= _SHORTEST_LOOK_ALIKE and not pair[0].isdigit()]
@@ -94,18 +84,17 @@ def first_pass(shard: Shard, vocabulary: Vocabulary) -> list[Witness]:
     """What the pairs teach that stand out before anything is learnt."""
     witnesses = []
     for document in shard:
-        sentences = _prepared(document, vocabulary)
         titles = document.dialect_article.title, document.standard_article.title
-        for block in _blocks(document, sentences, vocabulary):
+        for block in _blocks(document, vocabulary):
             rows, columns = np.arange(len(block.dialect)), block.likeness.argmax(1)
             best, others = block.likeness[rows, columns], block.likeness.copy()
             others[rows, columns] = 0
             is_mutual = block.likeness.argmax(0)[columns] == rows
             sure = is_mutual & stands_out(best, np.maximum(others.max(1), others.max(0)[columns]))
             for row, column in zip(rows[sure], columns[sure], strict=True):
-                dialect, standard = sentences[0](block.dialect[row]), sentences[1](block.standard[column])
+                dialect, standard, credits = block.match.pair(row, column)
                 frame = pattern(dialect.text, standard.text, *titles)
-                witnesses.append(_witness(dialect, standard, block.match.credits(row, column), frame))
+                witnesses.append(_witness(dialect, standard, credits, frame))
     return witnesses
 
 
@@ -120,26 +109,24 @@ def _floors(likest: Floats, has_many_rivals: bool) -> list[float]:
 
 
 def _compared(document: Document, vocabulary: Vocabulary, sieve: Sieve) -> Compared:
-    sentences = _prepared(document, vocabulary)
     nearest = Nearest.empty(len(document.dialect)), Nearest.empty(len(document.standard))
     found: dict[tuple[int, int, int, int], Features] = {}
     set_aside, has_many_rivals = {}, bool(document.shortlists) or is_long(document)
-    for block in _blocks(document, sentences, vocabulary):
+    for block in _blocks(document, vocabulary):
         nearest[0].note(block.dialect, block.likeness, block.standard)
         nearest[1].note(block.standard, block.likeness.T, block.dialect)
-        ranked = np.argsort(-block.likeness, axis=1, kind="stable")[:, :_CANDIDATES].tolist()
-        floors = _floors(nearest[0].values[block.dialect], has_many_rivals)
-        for row, (i, columns) in enumerate(zip(block.dialect, ranked, strict=True)):
-            values = block.likeness[row, columns].tolist()
-            if reason := sieve.reason(document.dialect[i], document.standard[block.standard[columns[0]]], values[0]):
+        likest, columns = nearest[0].values[block.dialect], {j: column for column, j in enumerate(block.standard)}
+        ranked = nearest[0].positions[block.dialect, : min(_CANDIDATES, len(columns))].tolist()
+        rows = zip(block.dialect, ranked, likest.tolist(), _floors(likest, has_many_rivals), strict=True)
+        for row, (i, partners, values, floor) in enumerate(rows):
+            if reason := sieve.reason(document.dialect[i], document.standard[partners[0]], values[0]):
                 set_aside[i] = reason
                 continue
-            for column, likeness in zip(columns, values, strict=True):
-                j, features = block.standard[column], Features(likeness)
-                if likeness >= floors[row]:
-                    credits = block.match.credits(row, column)
-                    features = compare(sentences[0](i), sentences[1](j), credits, likeness, vocabulary)
-                found[i, j, 1, 1] = features
+            for j, likeness in zip(partners, values, strict=False):
+                if likeness >= floor:
+                    found[i, j, 1, 1] = compare(*block.match.pair(row, columns[j]), likeness, vocabulary)
+                else:
+                    found[i, j, 1, 1] = Features(likeness)
     found = joins.by_spelling(document, found, nearest, vocabulary)
     table = Table.of(list(found), list(found.values()))
     table.rivals = rivals_of(table.places, nearest)

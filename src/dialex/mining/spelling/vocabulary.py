@@ -3,43 +3,28 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from itertools import chain, compress, repeat
-from operator import not_
-from typing import Any, Literal, NamedTuple, TypeAlias, cast
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
+from dialex.mining.spelling.word_types import CHANCE_BY_SIZE, STEM, BothTypes, size_of, spellings_of
 from dialex.text.languages import Language
-from dialex.text.normal import MOST_REMEMBERED, fold, in_bulk, letter_script, lower, one_line, script_of, word_key
-from dialex.text.similarity import SoundClasses, outline, undoubled
+from dialex.text.normal import MOST_REMEMBERED, lower, one_line, script_of, word_key
+from dialex.text.similarity import SoundClasses, outline
 from dialex.text.standard import standard_of
 
 Names: TypeAlias = Literal["capitals", "dictionary", "rarity"]
 """A name is any capitalised word; or one that the dictionary lacks, where nouns have capitals; or a rare word."""
 
-STEM = 5
-"""Letters. Translations are learnt between stems, so that the forms of a word share their evidence."""
-
 _FEWEST_WITNESSES = 3
 _FULL_DICE = 0.2
 _LOOK_ALIKE = 0.6
-_CHANCE_BY_SIZE = (0.1, 0.1, 0.1, 0.04, 0.01, 0.005, 0.003)  # That a sentence has a word, before any text is seen.
-_AS_SENTENCES = 50  # How much text that guess counts for.
+_AS_SENTENCES = 50  # How much text the guess by size counts for.
 _WORDS_A_SENTENCE = 20
 _FEWEST_WORDS = 200
 _CASED = 0.02
 _RARE, _RARE_WITHOUT_CASE = 1e-5, 3.5e-5  # Shares of running text.
-
-
-class Word(NamedTuple):
-    spelling: str
-    sound: str
-    size: int
-    """In letters, with three for a Han sign."""
-    chance: float
-    """That a sentence of this side has it."""
 
 
 class Witness(NamedTuple):
@@ -50,12 +35,6 @@ class Witness(NamedTuple):
     dialect_left: list[str]
     """The stems that spelling could not match."""
     standard_left: list[str]
-
-
-@cache
-def _syllable(sign: str) -> str:
-    """One sign for all that are read alike."""
-    return chr(0xF0000 + int.from_bytes(anyascii(sign).encode(), "big") % 65_521)
 
 
 @dataclass(frozen=True)
@@ -71,7 +50,7 @@ class Vocabulary:
     """Of each side's common words, by spelling."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_words"}
+        return {name: value for name, value in vars(self).items() if name != "types"}
 
     @classmethod
     def starting(cls, standard: Language, counts: tuple[Counter[str], Counter[str]]) -> "Vocabulary":
@@ -92,43 +71,22 @@ class Vocabulary:
         for word, spelling in zip(repeated, self.spellings(repeated), strict=True):
             by_spelling[spelling] = by_spelling.get(spelling, 0) + counts[word]
         sentences = counts.total() / _WORDS_A_SENTENCE + _AS_SENTENCES
-        common = sorted(word for word, count in by_spelling.items() if count > _CHANCE_BY_SIZE[-1] * sentences)
+        common = sorted(word for word, count in by_spelling.items() if count > CHANCE_BY_SIZE[-1] * sentences)
         chances = {word: round(min(by_spelling[word] / sentences, 0.9), 4) for word in common}
-        return {w: c for w, c in chances.items() if c > _CHANCE_BY_SIZE[-1]}
+        return {w: c for w, c in chances.items() if c > CHANCE_BY_SIZE[-1]}
 
     def spellings(self, tokens: Sequence[str]) -> list[str]:
-        outlines = in_bulk(lambda text: undoubled(fold(anyascii(text) if self.transliterate else text)), tokens)
-        return [spelling or token for spelling, token in zip(outlines, tokens, strict=True)]
+        return spellings_of(tokens, self.transliterate)
 
     @cached_property
-    def _words(self) -> tuple[dict[str, Word], dict[str, Word]]:
-        return {}, {}
+    def types(self) -> BothTypes:
+        """The words that this process has met."""
+        return BothTypes.empty(self.transliterate, self.classes, self.chances, self.translations)
 
-    def words(self, tokens: list[str], side: int) -> list[Word]:
-        known = self._words[side]
-        if len(known) > MOST_REMEMBERED:
-            known.clear()
-        found = list(map(known.get, tokens))
-        if not all(found):
-            spellings = self.spellings(new := list(compress(tokens, map(not_, found))))
-            made = map(self._word, new, spellings, in_bulk(self.classes, spellings), repeat(side))
-            known.update(zip(new, made, strict=True))
-            return [word or known[token] for word, token in zip(found, tokens, strict=True)]
-        return cast("list[Word]", found)
-
-    def _word(self, token: str, spelling: str, sound: str, side: int) -> Word:
-        if token[0].isdigit():
-            return Word(token, token, len(token), _CHANCE_BY_SIZE[min(len(token) + 2, 6)])
-        size, chances = len(spelling), self.chances[side]
-        if letter_script(spelling[0]) == "CJK":
-            sound, size = "".join(map(_syllable, spelling)), 3 * size
-        chance = chances.get(spelling) or _CHANCE_BY_SIZE[-1 if chances else min(size, 6)]
-        return Word(spelling, sound or spelling, size, chance)
-
-    @cached_property
-    def translated(self) -> frozenset[str]:
-        """The standard stems that translate some dialect stem."""
-        return frozenset(chain.from_iterable(self.translations.values()))
+    def limit_memory(self) -> None:
+        """Call it only where no `Match` is in use: the words may get new numbers."""
+        if max(side.numbering.chunks for side in self.types.sides) > MOST_REMEMBERED:
+            del vars(self)["types"]
 
     def looks_like_name(self, token: str) -> bool:
         """For a word inside a standard sentence, by its capital."""
@@ -138,9 +96,9 @@ class Vocabulary:
     def is_name(self, token: str, opens: bool) -> bool:
         """For a word of the standard. A common word has a capital too where it `opens` a sentence, or in a title."""
         if self.names == "rarity":
-            word, known = self.words([token], 1)[0], standard_of(self.standard).common
-            is_rare = word.spelling not in self.chances[1] and known.get(word_key(token), 0) < _RARE_WITHOUT_CASE
-            return is_rare and word.size > 3 and token[0].isalpha()
+            spelling, known = self.spellings([token])[0], standard_of(self.standard).common
+            is_rare = spelling not in self.chances[1] and known.get(word_key(token), 0) < _RARE_WITHOUT_CASE
+            return is_rare and size_of(spelling) > 3 and token[0].isalpha()
         if not self.looks_like_name(token):
             return False
         if self.names == "dictionary":

@@ -8,8 +8,8 @@ import numpy as np
 from dialex.mining.calibration import Answers
 from dialex.mining.candidates import Candidate, one_to_one
 from dialex.mining.spelling import joins
-from dialex.mining.spelling.matching import Floats, numbers_in
-from dialex.mining.spelling.numbers import numbers_differ
+from dialex.mining.spelling.matching import Floats
+from dialex.mining.spelling.numbers import numbers_differ, numbers_in
 from dialex.mining.texts.documents import Document, Shard
 from dialex.mining.texts.untranslated import Sieve
 from dialex.mining.vectors.cosines import FEWEST_PAIRS, Heaps

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from statistics import median_low
 
 from dialex.formats.datasets.segments import Dataset, Segment
-from dialex.mining.spelling.matching import numbers_in
+from dialex.mining.spelling.numbers import numbers_in
 from dialex.mining.texts.documents import LONGEST_SENTENCE
 
 _LEAST_FIGURE = 100  # A smaller number may stand on the other side as a word, which is dialect worth testing.
