@@ -41,6 +41,18 @@ def readings(entries):
     return {entry.dialect: entry.standard for entry in entries}
 
 
+def test_a_name_that_only_looks_like_a_known_one_is_doubted_with_and_without_a_tagger(monkeypatch):
+    def scores(folder, **flags):
+        found = aligned(folder, dialect_text=[*STORIES, "Mia fliagn vo Neirobi hoam."], **flags).workspace
+        return {entry.key: entry.score for entry in found.entries("lexicon-candidates.tsv")}
+
+    assert (doubted := scores("tagged")) == scores("untagged", tagger=False)
+    monkeypatch.setattr("dialex.lexicon.inferring.entries._DOUBT_OF_A_NAME", 1)
+    plain, name, noun = scores("plain", tagger=False), ("neirobi", "nairobi"), ("schwesta", "schwester")
+    assert (doubted[name], doubted[noun]) == (round(plain[name] ** 3, 4), plain[noun])
+    assert 0 < doubted[name] < plain[name]
+
+
 def test_text_alone_gives_entries_with_no_model(alone):
     expected = {"Landschoft": "Landschaft", "Schwesta": "Schwester", "zwischn": "zwischen", "vagessn": "vergessen"}
     assert expected.items() <= readings(alone.entries).items()

@@ -19,6 +19,7 @@ from dialex.workspace.records import DECIMALS, INFERRED, Entry, Key
 _SURE = 0.8
 _ONE_FORM = 0.6  # Of its lemma's chance, what a form needs to count as the very one.
 _FEW = 5
+_DOUBT_OF_A_NAME = 3  # As a power of the score. Most names that only look like a known one are other names.
 _FOREIGN = 1.5  # Nats by which a word is commoner abroad.
 
 
@@ -88,7 +89,10 @@ class Inferred:
             tokens, self._attested(words), *(column.tolist() for column in columns), strict=True
         ):
             pair = self._written(token, (key := guesses.key(row))[1], case)
-            kind = kind_of(self._conventions.explain(*key), self._sides[1].is_name(pair[1]), True, is_form)
+            is_name = self._sides[1].is_name(pair[1])
+            if is_name and guesses.is_known[row] and not (guesses.is_itself[row] or case & SMALL):
+                score = round(score**_DOUBT_OF_A_NAME, DECIMALS)
+            kind = kind_of(self._conventions.explain(*key), is_name, True, is_form)
             yield described(*pair, self._sides, sounds, score=score, kind=kind, evidence=INFERRED, **fields)
 
     def _taken_for(self, word: str, is_foreign: bool, has_capital: bool, is_in_use: bool) -> str:

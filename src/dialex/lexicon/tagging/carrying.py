@@ -17,13 +17,12 @@ from dialex.text.normal import lower, word_key
 from dialex.text.similarity import outline
 from dialex.text.standard import standard_of
 from dialex.text.word_classes import family_of, word_class
-from dialex.workspace.records import DECIMALS, INFERRED, LISTED, Entry, Key
+from dialex.workspace.records import LISTED, Entry, Key
 
 _CONTEXTS_A_SHARD = 400
 _MOST_FOR_COPIES = 50  # Shards. Two copies of a larger run would each analyse most words, and take a gigabyte.
 _OF_THE_WORD = 0.9  # The vote of a standard word's other uses.
 _USUAL, _RARE = 0.8, 0.15  # An ending's share of infinitives: beside the mean where they may be such, and of all verbs.
-_DOUBT_OF_A_NAME = 3  # As a power of the score. Most names that only look like a known one are other names.
 _MORE_THAN_A_PARTICLE, _LONG_HEAD = 3, 5  # Letters. Names end in shorter nouns, such as `berg`.
 
 _Votes = Mapping[Key, Counter[Tag]]
@@ -124,8 +123,6 @@ def _with_tag(entry: Entry, tag: Tag, language: Language) -> Entry:
     pos = "NOUN" if tag.pos == "PROPN" and _is_common_noun(entry, tag, language) else tag.pos
     entry = as_name_or_not(entry, (said or pos) == "PROPN", language)
     gender = entry.gender or tag.gender * (entry.looks_alike and not entry.is_name)
-    if entry.is_name and entry.evidence == INFERRED and not entry.is_same:
-        entry = entry._replace(score=round(entry.score**_DOUBT_OF_A_NAME, DECIMALS))
     return entry._replace(lemma=tag.lemma, pos=entry.pos or pos, gender=gender, label=tag.label)
 
 
