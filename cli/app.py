@@ -72,7 +72,7 @@ def _without_types_of_switches(parameters: list[Any]) -> list[Any]:
 
 app = typer.Typer(
     cls=_Group,
-    help="Mine parallel sentences and lexicons for dialects from Wikipedia. Start with `dialex demo`.",
+    help="Make a dictionary of a dialect from its texts or its Wikipedia. Start with `dialex demo`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -70,7 +70,8 @@ def align(
     call.end_if_json({"workspace": str(aligned.workspace.path), **aligned.record})
     show_aligned(aligned)
     show_analysis(aligned.record["analysis"])
-    print_next("report", aligned.workspace.path)
+    counts = aligned.record["counts"]
+    print_next("coverage" if counts.get("sentences") and not counts["pairs"] else "report", aligned.workspace.path)
     if aligned.entries:
         commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
         print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 
 import dialex
 
-from .looking_up import show_found
 from .mining import show_finished
 from .options import Encoding, Evidence, Groups, Kinds, Level, Side, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_next
+
+_SHOWN_IN_DEMO = "Viech"
 
 
 def demo(
@@ -16,15 +17,16 @@ def demo(
     workspace: Annotated[Path, flag("--workspace -w DIR", "Where to write.")] = Path("dialex-demo"),
 ) -> None:
     """Run the whole pipeline on a small bundled sample. Downloads nothing."""
-    from dialex.sample import DIALECT, STANDARD, check_free_for_demo, sample_dumps
+    from dialex.running import demo
 
-    check_free_for_demo(workspace)
-    finished = dialex.run(
-        DIALECT, STANDARD, dumps=sample_dumps(), workspace=workspace, method="spelling", progress=call.progress
-    )
-    show_finished(call, finished, "The sample is model-written Bavarian and German, not text from Wikipedia.\n\n")
-    show_found("Jahr", dialex.lookup("Jahr", workspace))
-    print_next("lookup Erdäpfe", workspace)
+    from .articles import show_article
+
+    opening = "The sample is model-written Bavarian and German, not text from Wikipedia.\n\n"
+    show_finished(call, demo(workspace, call.progress), opening)
+    print_next("export html -o site", workspace, "\nFor a dictionary to browse")
+    print_next(f"lookup {_SHOWN_IN_DEMO} --by dialect", workspace, "To look a word up")
+    found = dialex.lookup(_SHOWN_IN_DEMO, workspace, by="dialect")
+    show_article(found.articles[0], found, has_examples=True)
 
 
 def report(
@@ -109,6 +111,7 @@ def export(
         print(f"Wrote {exported.records:,} entries. Open {path / 'index.html'}, or put the folder on a web host.")
     else:
         print(f"Wrote {exported.records:,} records: {', '.join(files)}")
-    for name, size in (exported.splits | exported.evidence).items():
-        print(f"{name}: {size:,}")
+    for label, sizes in ("split", exported.splits), ("evidence", exported.evidence):
+        if sizes:
+            print(f"By {label}: " + ", ".join(f"{size:,} {name}" for name, size in sizes.items()))
     print_dropped({"entries" if format in exports.OF_LEXICON else "pairs": exported.dropped})

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import dialex
-from conftest import read_tsv
+from conftest import read_tsv, write_table
 from dialex.formats.datasets.segments import Segment
 from dialex.lexicon.entries.vocabulary import Vocabulary
 from dialex.lexicon.learning import lexicon_of
@@ -237,3 +237,17 @@ def test_evaluate_learns_from_the_text_but_not_from_what_it_scores(cli, monkeypa
     known = {word for word, *_ in learnt[0].words}
     assert known & {"schwesta", "landschoft", "vagessn"} == {"vagessn"}
     assert any(f"from {len(STORIES) - 2} untranslated sentences" in note for note in result["warnings"])
+
+
+def test_evaluate_finds_a_workspace_that_has_no_pairs(cli):
+    aligned("bar-de")
+    data = write_table("test.tsv", [("dialect", "standard"), ("De Schwesta is do.", "Die Schwester ist da.")])
+    result = cli.json("evaluate", data, "--command", "cat", "--normalize")
+    assert Path(result["report"]).parent.name == "bar-de"
+    assert "Die Schwester" in read_tsv("bar-de/evaluation-sentences.tsv")[-1]["translation"]
+
+
+def test_commands_that_need_pairs_say_so(cli):
+    aligned()
+    assert "has no sentence pairs" in cli.error("annotate", "export", "sentences", "-o", "sheet.xlsx")
+    assert "has no sentence pairs" in cli("export", "tmx", "-o", "pairs.tmx").stderr

@@ -68,6 +68,7 @@ def tags(code, sentence):
     ("code", "sentence", "word", "expected"),
     [
         ("de", "Die Anzeichen sind klar .", "Anzeichen", ("Anzeichen", "NOUN", "n", "")),
+        ("de", "Er hat Brot gegessen .", "gegessen", ("essen", "VERB", "", "past participle")),
         ("de", "Er war sehr wütend .", "wütend", ("wütend", "ADJ", "", "")),
         ("de", "Am Ufer des Flusses .", "Flusses", ("Fluss", "NOUN", "m", "inflected")),
         (
@@ -287,3 +288,8 @@ def test_a_label_that_a_list_takes_for_a_class_has_that_class(label):
 def test_a_name_that_is_made_a_noun_gets_the_kind_of_its_spelling():
     name = Entry("Schtein", "Stein", pos="PROPN", is_name=True, kind="name")
     assert with_pos(name, "NOUN", language("de")) == name._replace(pos="NOUN", is_name=False, kind="spelling")
+
+
+def test_another_word_does_not_take_the_standards_gender(workspace):
+    genders = {entry.dialect: entry.gender for entry in dialex.Workspace(workspace).entries()}
+    assert (genders["Erdapfe"], genders["Wuascht"]) == ("", "f")  # `da Erdapfe`, but `die Kartoffel`.

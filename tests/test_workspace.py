@@ -18,7 +18,11 @@ def test_help_imports_nothing_heavy():
 
 @pytest.mark.slow
 def test_demo(cli):
-    assert "Joahr" in cli("demo").stdout
+    article = cli("demo").stdout.split("\n\n")[-1].splitlines()
+    outline = [line.strip() for line in article if not line.startswith(" " * 5)]
+    assert outline == ["Viech  noun, n", "1. Tier", "2. Vieh"]
+    assert "     Tiere, plural: Viecha (5)" in article
+    assert "     ◊ Des Oachkatzl is a kloans Viech, des im Woid lebt." in article
     assert {"bitext.tsv", "lexicon.tsv", "report.html"} <= {path.name for path in Path("dialex-demo").iterdir()}
     assert cli.json("demo")["mine"]["source"] == "sample"
 

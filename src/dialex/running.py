@@ -1,4 +1,4 @@
-"""`run`: mine, align and report."""
+"""`run` and `demo`: mine, align and report."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from dialex.parallel.shards import remove_shards
 from dialex.progress import Progress, silent
 from dialex.report.page import write_report
 from dialex.results import Result
+from dialex.sample import DIALECT, LICENCE, STANDARD, WORD_LIST, check_free_for_demo, sample_dumps
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,21 @@ def run(
         **shared,
         **flags,
     )
+    return _finished(mined, **aligning, **shared)
+
+
+def _finished(mined: Mined, **aligning: Any) -> Finished:
     with mined.workspace.locked():
-        aligned = align(mined.workspace, **aligning, **shared)
+        aligned = align(mined.workspace, **aligning)
         page = write_report(mined.workspace)
         remove_shards(mined.workspace.path, "mine")
     return Finished(mined, aligned, page)
+
+
+def demo(folder: Path, progress: Progress = silent) -> Finished:
+    """`run` on the bundled sample, with its word list."""
+    check_free_for_demo(folder)
+    shared: dict[str, Any] = {"method": "spelling", "progress": progress}
+    mined = mine(DIALECT, STANDARD, dumps=sample_dumps(), workspace=folder, keep_shards=True, **shared)
+    words = sample_dumps() / "words.txt"
+    return _finished(mined, dictionary=words, name=WORD_LIST, licence=LICENCE, add=True, **shared)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dialex.errors import InputError
+from dialex.errors import InputError, warn
 from dialex.exports import bitext, lexicon, lift, site, stardict, tei
 from dialex.exports.output import Output
 from dialex.formats.arguments import listed, public
@@ -127,5 +127,7 @@ def export(
         output = _OF_BITEXT[format](found, path)
     write_outputs(output.files, inputs, found, beside=path.absolute() if not path.name else path, ours=output.ours)
     output.then()
+    if not (selection or output.records):
+        warn(f"{found.path} has no sentence pairs to export. The lexicon's formats are {', '.join(OF_LEXICON)}.")
     dropped = {reason: n for reason, n in output.dropped.items() if n}
     return Exported(list(output.files), output.records, dropped, output.splits, selection.evidence if selection else {})

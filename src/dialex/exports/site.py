@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 from heapq import nsmallest
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 from dialex import __version__
@@ -145,7 +146,7 @@ def html(path: Path, selection: Selection, by: By, map_file: Path | None, langua
     ]:
         warn(
             f"The dictionary quotes {', '.join(unlicensed)}, whose licence is not stated. State it before you publish: "
-            "`dialex sources NAME --licence TEXT`."
+            f"`dialex sources {quote(unlicensed[0])} --licence TEXT`."
         )
     files = {f"{facts['folder']}/{name}.js": text for name, text in pages.items()}
     files["attribution.txt"] = with_pages(workspace, selection.sources, selection.examples.values(), publication.lines)

@@ -148,6 +148,10 @@ def export_sheets(
     pool = _pool(whole, paper, below, wanted)
     unjudged, size = [item for item in pool if item.id not in judged], size or PAPER_SIZES[kind]
     if not (chances := draw(unjudged, size, rng)):
+        if kind == "sentences" and not whole.items:
+            raise InputError(
+                f"{found.path} has no sentence pairs. To have its entries judged: `annotate export words`."
+            )
         has_listed = not wanted.evidence and whole.with_evidence(LISTED).items
         remedy = " Listed entries are drawn only with --evidence listed." * bool(has_listed)
         raise InputError(f"{found.path} has no {kind} left to judge.{remedy}")

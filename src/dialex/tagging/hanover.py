@@ -154,6 +154,10 @@ class Hanover:
             return name if is_inflected and self._analysed(word, tag).lower() == name.lower() else word
         if listed and self._language.capital_nouns and listed[0].isupper() != (pos == "NOUN") and pos != "PRON":
             listed = None
+        # The dictionary files some forms under a verb whose particle they lack: `gegessen` under `weiteressen`.
+        if listed and pos == "VERB" and listed[:2] not in word.lower():
+            plain = self._analysed(word, tag)
+            listed = plain if listed.endswith(plain) and standard.is_lemma(plain) else listed
         if listed and not self._has_seen(word) and self._may_be(listed, pos):
             return listed
         lemma = self._analysed(word, tag)

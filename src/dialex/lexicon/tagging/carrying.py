@@ -122,7 +122,7 @@ def _with_tag(entry: Entry, tag: Tag, language: Language) -> Entry:
         tag = tag._replace(lemma=entry.dialect, label="inflected")
     pos = "NOUN" if tag.pos == "PROPN" and _is_common_noun(entry, tag, language) else tag.pos
     entry = as_name_or_not(entry, (said or pos) == "PROPN", language)
-    gender = entry.gender or tag.gender * (entry.looks_alike and not entry.is_name)
+    gender = entry.gender or tag.gender * (entry.looks_alike and entry.kind != "word" and not entry.is_name)
     return entry._replace(lemma=tag.lemma, pos=entry.pos or pos, gender=gender, label=tag.label)
 
 

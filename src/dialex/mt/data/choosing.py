@@ -194,7 +194,9 @@ def _standard_words(segments: Iterable[Segment | Pair]) -> Counter[str]:
 
 
 def _standard_words_of(workspace: Workspace) -> Counter[str]:
-    return _standard_words(workspace.pairs()) if workspace.file(BITEXT).exists() else Counter()
+    """Of its pairs, or where it has only text and word lists, of its entries."""
+    counts = _standard_words(workspace.pairs()) if workspace.file(BITEXT).exists() else Counter()
+    return counts or Counter(entry.standard for entry in (workspace.entries() if workspace.has("align") else ()))
 
 
 def _with_target_if_evident(dataset: Dataset, to: str) -> Dataset:
@@ -216,7 +218,8 @@ def _fits(workspace: Workspace, dataset: Dataset) -> bool:
     if codes := {variety.language for variety in dataset.varieties} - {""}:
         return tag_of(workspace.standard.tag) in codes
     own, known = _standard_words(dataset.segments), _standard_words_of(workspace)
-    return sum(count for word, count in own.items() if word in known) > _FAMILIAR * own.total()
+    is_familiar = sum(count for word, count in own.items() if word in known) > _FAMILIAR * own.total()
+    return is_familiar or standard_of(workspace.standard).is_evident_in(own)
 
 
 def _workspace_beside(dataset: Dataset, named: Where) -> Workspace | None:

@@ -62,7 +62,10 @@ def comparable_pairs(workspace: Workspace, judged_only: bool, seed: int) -> tupl
             dataset = _without_flaw(dataset, doubted, flaw)
     dataset = _few_of_a_pattern(dataset.without("judged wrong", lambda _, s: right.get(s.sentence) is False), seed)
     if not dataset.varieties and not (answers or workspace.pairs() or workspace.left_out()):
-        raise InputError(f"{workspace.path} has no sentence pairs. Name a file or folder of them as DATA.")
+        raise InputError(
+            f"{workspace.path} has no sentence pairs. Name a file or folder of them as DATA: a table of dialect "
+            "sentences with their translations, in the columns `dialect` and `standard`, will do."
+        )
     if not dataset.varieties:
         raise InputError(
             f"No sentence pair of {workspace.path} has been judged right. Import sheets, or leave out --judged-only."
