@@ -95,7 +95,7 @@ class Remembering:
 
     @cached_property
     def encoder(self) -> Encoder:
-        return load_encoder(self.name)
+        return load_encoder(self.name, int8=None)
 
     def _stored(self, sentence: str) -> tuple[bytes] | None:
         return self.store.execute("SELECT b FROM v WHERE t = ?", [sentence]).fetchone()

@@ -159,8 +159,7 @@ def models() -> None:
     run(*ARABIC, "--limit", 2)
     paper = scaled(lambda pages: run(*ARABIC, "--paper", "--limit", pages).seconds, (2, 42), ARABIC_PAGES)
     show("Arabic pages, hybrid with LaBSE", run(*ARABIC), paper=paper)
-    run(*ARABIC, "--int8", "--limit", 2)
-    show("the same with --int8", run(*ARABIC, "--int8"), paper=paper)
+    show("the same with --no-int8", run(*ARABIC, "--no-int8"), paper=paper)
 
 
 def mined(pages: int, *flags: object) -> Timed:

@@ -43,7 +43,7 @@ def report(**flags: object) -> str:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     print(Counter(gold().values()).most_common())
-    for ordered in (True, False):
+    for ordered in (None, True, False):
         for method in ("hybrid", "encoder", "spelling"):
             encoder = None if method == "spelling" else Remembering.of(sys.argv[1] if sys.argv[1:] else LABSE)
             print(method, f"{ordered=}", report(method=method, encoder=encoder, ordered=ordered), flush=True)

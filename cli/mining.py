@@ -31,11 +31,12 @@ def mining_flags(
     pages: Annotated[Path | None, flag("--pages FILE", "Read linked plain texts from JSON lines.")] = None,
     texts: Annotated[
         tuple[Path, Path] | None,
-        flag("--texts DIALECT STANDARD", "Two texts, with sentences in any order. If parallel, see align."),
+        flag("--texts DIALECT STANDARD", "Two texts, in order or not. If parallel line by line, see align."),
     ] = None,
     ordered: Annotated[
-        bool, flag("--ordered", "The two --texts translate each other in order, as a book does.")
-    ] = False,
+        bool | None,
+        flag("--ordered/--no-ordered", "Whether the --texts run in step, as a book does. Default: noticed."),
+    ] = None,
     limit: Annotated[int | None, flag("--limit N", "Only the first N linked pages.")] = None,
     add: Annotated[bool, flag("--add", "Keep the workspace's sources, and add or update this one.", SOURCE)] = False,
     name: Annotated[str | None, flag("--name NAME", "Default: the wiki's or the file's.", SOURCE)] = None,
@@ -60,7 +61,10 @@ def mining_flags(
     ] = None,
     paper: Annotated[bool, flag("--paper", "The recipe of Artemova and Plank (2023).", _METHOD)] = False,
     joins: Annotated[bool, flag("--joins/--no-joins", "Also pair one sentence with two.", _METHOD)] = True,
-    int8: Annotated[bool, flag("--int8", "A quicker, slightly rougher encoder on the CPU.", _METHOD)] = False,
+    int8: Annotated[
+        bool | None,
+        flag("--int8/--no-int8", "Twice as quick on a CPU, where it is the default but for --paper.", _METHOD),
+    ] = None,
     encoder: options.EncoderName = None,
     pooling: options.PoolingName = None,
     jobs: options.Jobs = None,
@@ -113,6 +117,8 @@ def show_mined(mined: "Mined") -> None:
         f"Kept {counts['pairs']:,} pairs of {counts['dialect_sentences']:,} dialect sentences"
         f"{pages}, in {mined.workspace.path / 'bitext.tsv'}"
     )
+    if mined.record["settings"].get("ordered"):
+        print("The texts were aligned in order.")
     if "unchanged_pages" in counts:
         print(f"{counts['unchanged_pages']:,} of the pages were unchanged, and were not mined again.")
     if (sources := len(mined.workspace.sources)) > 1:

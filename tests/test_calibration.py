@@ -84,7 +84,8 @@ def test_another_script_is_compared_in_latin_letters(sample_pairs):
 
 def test_with_no_likeness_the_encoder_takes_over(sample_pairs):
     pairs = {(garbled(dialect), standard) for dialect, standard in sample_pairs}
-    mined = dialex.mine("bar", "de", texts=texts(*zip(*sorted(pairs), strict=True)), encoder=Knowing(pairs))
+    files = texts(*zip(*sorted(pairs), strict=True))
+    mined = dialex.mine("bar", "de", texts=files, encoder=Knowing(pairs), ordered=False)
     assert (mined.record["counts"]["search"], mined.record["counts"]["embedded_share"]) == ("encoder", 1)
     assert found(mined) == pairs
 
@@ -92,8 +93,8 @@ def test_with_no_likeness_the_encoder_takes_over(sample_pairs):
 def test_the_encoder_rescues_pairs_that_spelling_never_shortlists(sample_pairs):
     pairs = [(garbled(dialect), standard) for dialect, standard in sample_pairs[:8]] + sample_pairs[8:]
     files = texts(*zip(*pairs, strict=True))
-    assert found(dialex.mine("bar", "de", texts=files, method="spelling")).isdisjoint(pairs[:8])
-    assert found(dialex.mine("bar", "de", texts=files, encoder=Knowing(pairs))) == set(pairs)
+    assert found(dialex.mine("bar", "de", texts=files, method="spelling", ordered=False)).isdisjoint(pairs[:8])
+    assert found(dialex.mine("bar", "de", texts=files, encoder=Knowing(pairs), ordered=False)) == set(pairs)
 
 
 def test_an_encoder_that_knows_nothing_changes_nothing(sample_pairs):
@@ -145,7 +146,7 @@ def test_a_weak_encoder_keeps_a_wholly_parallel_text(shared):
 
 def test_a_calibrated_threshold_is_not_carried_to_another_scale(cli, sample_pairs):
     command = "mine", "bar", "de", "--texts", *texts(*zip(*sample_pairs, strict=True)), "--method", "spelling"
-    cli(*command)
+    cli(*command, "--no-ordered")
     cli("calibrate", "--apply", "--threshold", 0.8)
     result = cli.json(*command, "--ordered", "--threshold", 0.8)
     assert "threshold_from" not in result["settings"]

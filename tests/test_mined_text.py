@@ -99,7 +99,7 @@ def test_a_word_list_finds_a_pair_that_spelling_can_not():
     texts = [*(one.dialect for one in sample), pair[0]], [*(one.standard for one in sample), pair[1]]
 
     def is_found(**flags):
-        pairs = dialex.mine("bar", "de", texts=texts, method="spelling", **flags).pairs
+        pairs = dialex.mine("bar", "de", texts=texts, method="spelling", ordered=False, **flags).pairs
         return pair in [(one.dialect, one.standard) for one in pairs]
 
     assert not is_found()

@@ -209,8 +209,8 @@ def test_hybrid_lets_a_good_encoder_decide_the_unsure_pairs(workspace):
         "Gestern bekam der Bub von seinen Eltern ein neues Fahrrad geschenkt.",
     )
     files = texts(*zip(*sure, unsure, strict=True))
-    assert unsure not in found(dialex.mine("bar", "de", texts=files, workspace="w", method="spelling"))
-    mined = dialex.mine("bar", "de", texts=files, workspace="w", encoder=(encoder := Knowing([*sure, unsure])))
+    assert unsure not in found(dialex.mine("bar", "de", texts=files, ordered=False, method="spelling"))
+    mined = dialex.mine("bar", "de", texts=files, ordered=False, encoder=(encoder := Knowing([*sure, unsure])))
     assert found(mined) == {*sure, unsure}
     assert len(set(encoder.seen)) == len(encoder.seen) == mined.record["counts"]["embedded"]
 

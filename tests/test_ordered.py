@@ -22,7 +22,7 @@ def pairs(_sample_workspace):
 
 
 def aligned(dialect, standard, **flags):
-    mined = dialex.mine("bar", "de", texts=texts(dialect, standard), ordered=True, **{"method": "spelling"} | flags)
+    mined = dialex.mine("bar", "de", texts=texts(dialect, standard), **{"method": "spelling", "ordered": True} | flags)
     return [(pair.dialect, pair.standard, pair.shape) for pair in mined.pairs], mined.record
 
 
@@ -56,6 +56,55 @@ def test_either_text_may_skip_a_chapter(pairs, monkeypatch):
 def test_order_pairs_what_is_unlike_and_what_recurs(pairs):
     text = [*pairs[:9], ("Freili.", "Gewiss."), *pairs[9:18], ("Freili.", "Natürlich."), *pairs[18:27]]
     assert [bead[:2] for bead in aligned(*zip(*text, strict=True))[0]] == text
+
+
+def with_unlike(pairs):
+    return [*pairs[:9], ("Freili.", "Gewiss."), *pairs[9:18], ("Passt scho.", "In Ordnung."), *pairs[18:27]]
+
+
+def test_order_is_noticed_and_the_flags_overrule(cli, pairs):
+    text = with_unlike(pairs)
+    found, record = aligned(*zip(*text, strict=True), ordered=None)
+    assert ([bead[:2] for bead in found], record["settings"]["ordered"]) == (text, True)
+    command = "mine", "bar", "de", "--texts", *texts(*zip(*text, strict=True)), "--method", "spelling"
+    assert cli.json(*command)["counts"]["pairs"] == 29
+    assert cli.json(*command, "--no-ordered")["counts"]["pairs"] == 27
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shuffled_texts_are_mined_in_any_order(pairs, seed):
+    dialect, standard = zip(*pairs[:30], strict=True)
+    found, record = aligned(dialect, random.Random(seed).sample(standard, 30), ordered=None)
+    assert ([bead[:2] for bead in found], record["settings"]["ordered"]) == (pairs[:30], False)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_texts_in_order_that_share_few_lines_are_searched(pairs, seed):
+    chance = random.Random(seed)
+    sides = [chance.choice([(0, 1), (0,), (0,), (1,), (1,), (0,), (1,)]) for _ in pairs]
+    dialect, standard = ([pair[side] for pair, has in zip(pairs, sides, strict=True) if side in has] for side in (0, 1))
+    shared = [pair for pair, has in zip(pairs, sides, strict=True) if len(has) == 2]
+    found, record = aligned(dialect, standard, ordered=None)
+    assert not record["settings"]["ordered"]
+    assert {bead[:2] for bead in found} >= set(shared)
+
+
+def test_what_a_translator_moved_is_paired_too(pairs):
+    dialect, standard = map(list, zip(*pairs[:60], strict=True))
+    found, record = aligned(dialect, standard[8:30] + standard[31:] + standard[:8] + standard[30:31], ordered=None)
+    assert ([bead[:2] for bead in found], record["settings"]["ordered"]) == (pairs[:60], True)
+
+
+@pytest.mark.parametrize("method", ["hybrid", "encoder"])
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_an_encoder_notices_order_and_sees_no_sentence_twice(pairs, method, is_shuffled):
+    pairs = [(garbled(dialect), standard) for dialect, standard in pairs]
+    dialect, standard = map(list, zip(*pairs, strict=True))
+    standard = random.Random(0).sample(standard, len(standard)) if is_shuffled else standard
+    found, record = aligned(dialect, standard, method=method, encoder=(encoder := Knowing(pairs)), ordered=None)
+    assert record["settings"]["ordered"] != is_shuffled
+    assert len(set(pairs).intersection(bead[:2] for bead in found)) > 0.9 * len(pairs)
+    assert len(encoder.seen) == len(set(encoder.seen)) == record["counts"]["embedded"]
 
 
 def test_a_copy_holds_its_place_but_is_no_pair(pairs):

@@ -38,7 +38,9 @@ def only(name):
 
 def test_commands_flags_functions_keys_and_columns_are_all_still_there():
     released = {line for folder in RELEASES for line in (folder / "interface.txt").read_text("utf-8").splitlines()}
-    dropped = re.findall(r"`(lexicon-un\w+\.tsv)`", (Path(__file__).parents[1] / "CHANGELOG.md").read_text("utf-8"))
+    dropped = re.findall(
+        r"`(lexicon-un\w+\.tsv|mine\(\w+=False\))`", (Path(__file__).parents[1] / "CHANGELOG.md").read_text("utf-8")
+    )
     assert {line for line in released - interface.today() if line.split()[0] not in dropped} == set()
 
 

@@ -275,8 +275,35 @@ def test_int8_is_near_full_precision_and_recorded(cli, model, request):
     name, texts = request.getfixturevalue(model), ["Des is a Haus.", "Ja", "Die Stadt liegt am großen Fluss."]
     full, rough = (embed(load_encoder(name, int8=int8), texts) for int8 in (False, True))
     assert 0 < np.abs(full - rough).max() < 0.02
-    settings = cli.json("mine", "bar", "de", "--dumps", sample_dumps(), "--encoder", name, "--int8")["settings"]
+    settings = cli.json("mine", "bar", "de", "--dumps", sample_dumps(), "--encoder", name)["settings"]
     assert (settings["int8"], settings["precision"]) == (True, "int8")
+
+
+@pytest.mark.parametrize("flag", ["--no-int8", "--paper"])
+def test_full_precision_is_asked_for_or_part_of_the_recipe(cli, tiny_bert, flag):
+    settings = cli.json("mine", "bar", "de", "--dumps", sample_dumps(), "--encoder", tiny_bert, flag)["settings"]
+    assert (settings["int8"], settings["precision"]) == (False, "float32")
+
+
+@pytest.mark.parametrize("head", ["max pooling", "another activation"])
+def test_a_model_that_int8_would_change_runs_in_full_precision(cli, tiny_bert, head):
+    import torch
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer import modules
+
+    dense = modules.Dense(32, 32, activation_function=torch.nn.Sigmoid())
+    rest = [modules.Pooling(32, "max")] if head == "max pooling" else [modules.Pooling(32, "cls"), dense]
+    SentenceTransformer(modules=[modules.Transformer(tiny_bert), *rest]).save("odd")
+    command = "mine", "bar", "de", "--dumps", sample_dumps(), "--encoder", "odd"
+    assert cli.json(*command)["settings"]["precision"] == "float32"
+    assert "leave out --int8" in cli.error(*command, "--int8")
+
+
+def test_a_converted_model_runs_without_torch(tiny_labse):
+    load_encoder(tiny_labse, int8=True)
+    program = f"""import sys; from dialex.neural.encoders import *
+embed(load_encoder({tiny_labse!r}, int8=True), ["Ja"]); print({{"torch", "transformers"}} & sys.modules.keys())"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "set()\n"
 
 
 def test_int8_applies_the_default_prompt(tiny_labse):

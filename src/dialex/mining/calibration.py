@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit, logit, softmax
+from scipy.special import expit, log_expit, logit, ndtr, softmax
 
 from dialex.mining.spelling.passes import stands_out
 from dialex.mining.table import RIVALS, Doubles, Table
@@ -84,6 +84,11 @@ class Calibration:
     def is_fitted(self) -> bool:
         """With few sure pairs, the scale is mostly the shipped one."""
         return self.sure_pairs >= _FEWEST_SURE
+
+    @property
+    def missed(self) -> float:
+        """The share of translations that are no more alike than their rivals."""
+        return float(ndtr((self.rivals[0] - self.likeness) / self.likeness_spread))
 
     @property
     def leniency(self) -> float:

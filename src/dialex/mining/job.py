@@ -11,6 +11,7 @@ from dialex.formats.writing.files import Writer, as_json
 from dialex.grouping import by_count
 from dialex.mining import methods
 from dialex.mining.language_pair import LanguagePair
+from dialex.mining.ordered.anchors import are_in_order
 from dialex.mining.ordered.method import in_order
 from dialex.mining.selection import Selection
 from dialex.mining.texts import keeping, sources
@@ -54,12 +55,15 @@ class Job(NamedTuple):
     def models(self) -> dict[str, dict[str, Any]]:
         return {"encoder": self.encoder.described} if self.encoder else {}
 
-    def with_encoder(self, name: str | Encoder, pooling: Pooling | None, int8: bool, progress: Progress) -> "Job":
-        encoder = LoadedEncoder(name, pooling, int8, progress)
+    def with_encoder(
+        self, name: str | Encoder, pooling: Pooling | None, int8: bool | None, progress: Progress
+    ) -> "Job":
+        encoder = LoadedEncoder(name, pooling, bool(int8) if self.settings["paper"] else int8, progress)
         shown = str(encoder.described["name"])
         if self.settings["paper"] and self.has_default_threshold and "labse" not in shown.lower():
             warn(f"The cosine cut of {COSINE_CUT} was chosen for LaBSE. It may suit {shown} badly; see --threshold.")
-        return self._replace(encoder=encoder, settings=self.settings | {"int8": int8, "precision": encoder.precision})
+        settings = self.settings | {"int8": encoder.precision == "int8", "precision": encoder.precision}
+        return self._replace(encoder=encoder, settings=settings)
 
     def with_word_lists(self, stored: Sequence[Source]) -> "Job":
         return self._replace(listed=sorted({(p.dialect, p.standard) for p in listed_pairs(self.target, stored)}))
@@ -177,11 +181,32 @@ def _kept(
     ]
 
 
-def mined(job: Job, passes: Passes) -> Outcome:
-    target, settings, folder = job.target, job.settings, job.earlier["folder"] if job.earlier else None
-    reading = Reading(
+def _reading(job: Job) -> Reading:
+    target, settings = job.target, job.settings
+    return Reading(
         target.dialect, target.standard, job.source.form, settings["paper"], settings["joins"], settings["ordered"]
     )
+
+
+def _run(job: Job, shards: Shards[Shard], text: Corpus, words: Words, passes: Passes) -> methods.Run:
+    (pair, verdicts), threshold = _start(job, words), job.settings["threshold"]
+    sieve = Sieve.of(job.target.standard, words, text.ledger.own_languages)
+    run = methods.Run(shards, pair, sieve, job.weights, threshold, job.has_default_threshold, verdicts, passes)
+    run.listed = job.listed
+    if job.earlier:
+        run.carry_on(job.earlier["mined"])
+    return run
+
+
+def finds_order(job: Job, passes: Passes, embedder: Embedder | None) -> bool:
+    """For a job on two texts in any order. If they are, `mined` goes on from these passes."""
+    shards, text = read_corpus(job.source, _reading(job), None, passes)
+    return are_in_order(_run(job, shards, text, text.words, passes), embedder, job.settings["method"] != "encoder")
+
+
+def mined(job: Job, passes: Passes, embedder: Embedder | None) -> Outcome:
+    target, settings, folder = job.target, job.settings, job.earlier["folder"] if job.earlier else None
+    passes, reading = passes.within("ordered") if settings["ordered"] else passes, _reading(job)
     ledger = Ledger.stored_in(target, folder) if folder else None
     shards, text = read_corpus(job.source, reading, settings["limit"], passes, ledger)
     for doubt in text.doubts:
@@ -190,16 +215,8 @@ def mined(job: Job, passes: Passes) -> Outcome:
     if job.earlier:
         dialect, standard = (target.word_counts(f"{folder}/{name}") for name in FREQUENCIES.values())
         words = dialect + words[0], standard + words[1]
-    pair, verdicts = _start(job, words)
-    sieve = Sieve.of(target.standard, words, text.ledger.own_languages)
-    kept = _kept(shards, text, reading, sieve, passes)
-    run = methods.Run(
-        shards, pair, sieve, job.weights, settings["threshold"], job.has_default_threshold, verdicts, passes
-    )
-    run.listed = job.listed
-    if job.earlier:
-        run.carry_on(job.earlier["mined"])
-    embedder = Embedder(job.encoder, passes) if job.encoder else None
+    run = _run(job, shards, text, words, passes)
+    kept = _kept(shards, text, reading, run.sieve, passes)
     earlier = target.pairs(f"{folder}/{PAIRS}") if job.earlier else []
     candidates = _candidates(selection := _selection(run, settings, embedder), text, earlier)
     last = keeping.Earlier({}, ())

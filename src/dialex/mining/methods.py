@@ -124,7 +124,7 @@ def scored_by_spelling(run: Run) -> Scoring:
     return _with_context(run, shards, table, sizes)
 
 
-def _candidates(table: Table, strengths: Doubles) -> list[Candidate]:
+def candidates_of(table: Table, strengths: Doubles) -> list[Candidate]:
     rows = zip(table.places.tolist(), strengths.tolist(), table.cosines.tolist(), strict=True)
     return [Candidate(i, j, odds, None if np.isnan(cosine) else cosine, (m, n)) for (i, j, m, n), odds, cosine in rows]
 
@@ -132,7 +132,7 @@ def _candidates(table: Table, strengths: Doubles) -> list[Candidate]:
 def _refit_to_verdicts(run: Run, scoring: Scoring, answers: Answers) -> None:
     judged = {}
     for compared, rows in scoring.documents() if run.verdicts else ():
-        for row, candidate in enumerate(_candidates(scoring.table[rows], answers.partner[rows]), rows.start):
+        for row, candidate in enumerate(candidates_of(scoring.table[rows], answers.partner[rows]), rows.start):
             judged[pair_id(*compared.document.texts(candidate))] = row
     if used := sorted(judged.keys() & run.verdicts.keys()):
         found, right = [judged[pair] for pair in used], np.array([run.verdicts[pair] for pair in used], float)
@@ -148,7 +148,7 @@ def _select(run: Run, scoring: Scoring) -> Selection:
     odds = run.pair.calibration.log_odds(answers)
     selection = Selection(lambda strength: float(expit(strength)), run.threshold, FLOOR, exclusive=True)
     for compared, rows in scoring.documents():
-        selection.add(compared.document, _candidates(scoring.table[rows], odds[rows]), compared.set_aside)
+        selection.add(compared.document, candidates_of(scoring.table[rows], odds[rows]), compared.set_aside)
     if not run.pair.is_calibrated:
         warn("There are too few sure pairs to calibrate the score on, so it is mostly the shipped one, and may be off.")
     return selection

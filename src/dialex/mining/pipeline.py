@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 from dialex.errors import InputError, WorkspaceError, warn
 from dialex.formats.arguments import public
 from dialex.formats.tables.in_memory import File
-from dialex.mining.job import Job, Outcome, mined
+from dialex.mining.job import Job, Outcome, finds_order, mined
 from dialex.mining.texts.paper import COSINE_CUT
 from dialex.mining.texts.sources import Fetching, open_source
+from dialex.mining.vectors.embedding import Embedder
 from dialex.mining.weights import Weights, shipped_weights
 from dialex.neural.encoders import Encoder, Pooling
 from dialex.neural.loading import LABSE
@@ -70,14 +71,31 @@ def _check(settings: MineSettings, has_texts: bool) -> None:
         )
 
 
-def _check_scale(target: Workspace, settings: MineSettings, added: Source) -> None:
-    for source in target.sources:
+def _other_scale(job: Job, added: Source) -> str:
+    """Why the job can't be added to the workspace's other sources; empty if it can."""
+    for source in job.target.sources:
         is_other = "mined" in source and source["name"].casefold() != added["name"].casefold()
-        if is_other and (scale := scale_of(source["mined"]["settings"])) != scale_of(settings):
-            raise WorkspaceError(
-                f"The source {source['name']} was mined with {scale}, whose scores are on another scale, and one "
-                "threshold cuts all. Mine this one in the same way, or into another workspace."
-            )
+        if is_other and (scale := scale_of(source["mined"]["settings"])) != scale_of(job.settings):
+            return f"The source {source['name']} was mined with {scale}, whose scores are on another scale"
+    return ""
+
+
+def _in_order(job: Job, source: Source, add: bool) -> Job:
+    ordered = job._replace(settings=job.settings | {"ordered": True})
+    if add and (cause := _other_scale(ordered, source)) and not _other_scale(job, source):
+        warn(f"{cause} than those of texts in order, so their order goes unused. Mine them into another workspace.")
+        return job
+    return ordered
+
+
+def _settled(job: Job, source: Source, add: bool) -> Job:
+    """With the earlier threshold, where that holds."""
+    if add and (cause := _other_scale(job, source)):
+        raise WorkspaceError(
+            f"{cause}, and one threshold cuts all. Mine this one in the same way, or into another workspace."
+        )
+    held = held_threshold(job.target.settings("mine"), job.settings, not job.has_default_threshold, add)
+    return job._replace(settings=job.settings | held, has_default_threshold=job.has_default_threshold and not held)
 
 
 @public
@@ -96,8 +114,8 @@ def mine(
     paper: bool = False,
     limit: int | None = None,
     joins: bool = True,
-    ordered: bool = False,
-    int8: bool = False,
+    ordered: bool | None = None,
+    int8: bool | None = None,
     contact: str | None = None,
     date: str | None = None,
     mirror: str | None = None,
@@ -123,34 +141,36 @@ def mine(
     languages = language(dialect), language(standard)
     if languages[0].code == languages[1].code:
         raise InputError(f"{dialect} and {standard} are the same wiki. Name the dialect, then its standard: bar de.")
-    method = settled_method(method, paper, encoder is not None or pooling is not None or int8)
+    method = settled_method(method, paper, encoder is not None or pooling is not None or bool(int8))
     cut = threshold if threshold is not None else COSINE_CUT if paper else 0.5
     settings = MineSettings(
-        method=method, paper=paper, threshold=cut, limit=limit, joins=joins and not paper, ordered=ordered
+        method=method, paper=paper, threshold=cut, limit=limit, joins=joins and not paper, ordered=bool(ordered)
     )
     _check(settings, bool(texts))
     target = Workspace(workspace or f"{languages[0].code}-{languages[1].code}")
     target.set_languages(*languages)
     check_free(target.path, [name for name in MADE_FILES if name != GIVEN])
     with target.locked():
-        held = held_threshold(target.settings("mine"), settings, threshold is not None, add)
         opened = open_source(languages, dumps, pages, texts, Fetching(contact, date, mirror, api, full_dump), progress)
         collection, credit = Collection(target), Credit(name, licence, citation)
         versions = collection.make_room(True, add, lambda source: add or source["kind"] != LIST_KIND)
         source, version = source_for(opened.as_input(target), credit, target.path, versions, collection.sources)
-        if add:
-            _check_scale(target, settings, source)
-        job = Job(target, opened, settings | held, threshold is None and not held, None, weights or shipped_weights())
+        job = Job(target, opened, settings, threshold is None, None, weights or shipped_weights())
+        may_be_ordered = ordered is None and bool(texts) and not paper
+        job = job if may_be_ordered else _settled(job, source, add)
         if method != "spelling":
             job = job.with_encoder(LABSE if encoder is None else encoder, pooling, int8, progress)
         if method != "encoder":
             job = job.with_word_lists(collection.sources)
-        if add and version and weights is None:
+        if add and version and weights is None and not may_be_ordered:
             job = job.carrying_on(version)
         if before_start:
             before_start()
         with passes_in(target.path, "mine", job.key(), jobs, cluster, progress) as passes:
-            result = _stored(target, collection, source, mined(job, passes), add)
+            embedder = Embedder(job.encoder, passes) if job.encoder else None
+            if may_be_ordered:
+                job = _settled(_in_order(job, source, add) if finds_order(job, passes, embedder) else job, source, add)
+            result = _stored(target, collection, source, mined(job, passes, embedder), add)
         if not keep_shards:
             remove_shards(target.path, "mine")
     if target.has("align") and target.changed_inputs("align") and not keep_shards:

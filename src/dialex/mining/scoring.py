@@ -43,7 +43,7 @@ def _with_encoding(pair: LanguagePair, workspace: Workspace | None, encoder: Loa
 
 def _cosine(model: Encoder, dialect: str, standard: str) -> float:
     # One at a time, since a batch's padding changes the last digits.
-    vectors = embed(model, [dialect, standard], batch_size=1)
+    vectors = embed(model, [dialect, standard], alone=True)
     return min(float(vectors[0] @ vectors[1]), 1.0)
 
 
@@ -102,7 +102,8 @@ def score_pairs(
     if method == "spelling":
         scores = _probabilities(whole, pair, None, progress)
     else:
-        loaded = LoadedEncoder(LABSE if encoder is None else encoder, pooling, False, progress)
+        int8 = None if method == "hybrid" else False  # A cosine that is the result must be the model's own.
+        loaded = LoadedEncoder(LABSE if encoder is None else encoder, pooling, int8, progress)
         if method == "hybrid":
             scores = _probabilities(whole, _with_encoding(pair, workspace, loaded), loaded.model, progress)
         else:

@@ -2,13 +2,16 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sized
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from dialex.errors import ModelError
 from dialex.progress import Progress, silent
+
+Row = TypeVar("Row", bound=Sized)
 
 LABSE = "sentence-transformers/LaBSE"
 MBERT = "google-bert/bert-base-multilingual-cased"
@@ -19,10 +22,6 @@ def loading(name: str, remedy: str, progress: Progress) -> Iterator[None]:
     """One message for the many ways in which a download or a checkpoint fails."""
     step = f"Loading {name}" + ("" if Path(name).exists() else " (downloaded on first use)")
     progress(step, 0, None)
-    from transformers.utils import logging
-
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
     try:
         yield
     except Exception as error:
@@ -31,11 +30,32 @@ def loading(name: str, remedy: str, progress: Progress) -> Iterator[None]:
     progress(step, 1, 1)
 
 
-def _model_file(name: str, file: str) -> Path | None:
-    from transformers.utils import cached_file
+def quiet_transformers() -> Any:
+    import transformers
 
-    found = cached_file(name, file, _raise_exceptions_for_missing_entries=False)
-    return Path(found) if found else None
+    transformers.utils.logging.set_verbosity_error()
+    transformers.utils.logging.disable_progress_bar()
+    return transformers
+
+
+def _model_file(name: str, file: str) -> Path | None:
+    if Path(name).is_dir():
+        return Path(name, file) if Path(name, file).is_file() else None
+    return _hub_file(name, file)
+
+
+@cache
+def _hub_file(name: str, file: str) -> Path | None:
+    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    disable_progress_bars()
+    try:
+        return Path(hf_hub_download(name, file))
+    except errors.GatedRepoError:
+        raise
+    except (errors.EntryNotFoundError, errors.RepositoryNotFoundError, errors.HFValidationError):
+        return None
 
 
 def _config_file(name: str) -> Path:
@@ -66,8 +86,7 @@ def gpu() -> str | None:
 
 
 def model_config(name: str) -> Any:
-    import transformers
-
+    transformers = quiet_transformers()
     settings = json.loads(_config_file(name).read_bytes())
     if "model_type" in settings:
         return transformers.AutoConfig.from_pretrained(name)
@@ -119,3 +138,11 @@ def fingerprint(model: object) -> object:
         return secrets.token_hex()
     files = sorted(path for path in Path(model).rglob("*") if path.is_file()) if Path(model).is_dir() else []
     return [describe(model), *([path.name, path.stat().st_size, int(path.stat().st_mtime)] for path in files)]
+
+
+def batches_of(longest_first: list[Row], size: int) -> Iterator[list[Row]]:
+    """Each has about that `size` once it is padded, or else one row."""
+    start = 0
+    while start < len(longest_first):
+        yield (batch := longest_first[start : start + max(1, size // max(len(longest_first[start]), 8))])
+        start += len(batch)

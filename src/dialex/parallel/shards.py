@@ -88,8 +88,12 @@ def _name(step: str, number: int) -> str:
 
 
 class Passes:
-    def __init__(self, store: _Store, workers: Workers, progress: Progress) -> None:
-        self._store, self.workers, self.progress = store, workers, progress
+    def __init__(self, store: _Store, workers: Workers, progress: Progress, part: str = "") -> None:
+        self._store, self.workers, self.progress, self._part = store, workers, progress, part
+
+    def within(self, part: str) -> "Passes":
+        """For a part of the run whose passes have the same names as another's."""
+        return Passes(self._store, self.workers, self.progress, f"{self._part}{part}-")
 
     def map(
         self,
@@ -104,7 +108,7 @@ class Passes:
 
         `step` is shown to the user, and names the pass within its run. `local` keeps the work in this process.
         """
-        missing = {number for number in range(total) if not self._store.has(_name(step, number))}
+        missing = {number for number in range(total) if not self._store.has(_name(self._part + step, number))}
         if missing:
             self.progress(step, total - len(missing), total)
             results: Iterator[tuple[int, bytes]]
@@ -117,18 +121,18 @@ class Passes:
                 waiting = ((n, shard) for n, shard in enumerate(pickled) if n in missing)
                 results = self.workers.map((function, tables), waiting, len(missing))
             for done, (number, result) in enumerate(results, total - len(missing) + 1):
-                self._store.write(_name(step, number), result)
+                self._store.write(_name(self._part + step, number), result)
                 self.progress(step, done, total)
         return self.finished(step, total)
 
     def finished(self, step: str, total: int) -> Shards[Any]:
-        return Shards(self._store, step, total)
+        return Shards(self._store, self._part + step, total)
 
     def once(self, name: str, compute: Callable[[], T]) -> T:
         """For work between passes. If any shard is lost, it is done again, so it may make passes of its own."""
-        if not self._store.has(_ONCE + name):
-            self._store.write(_ONCE + name, pickle.dumps(compute()))
-        result: T = pickle.loads(self._store.read(_ONCE + name))
+        if not self._store.has(name := _ONCE + self._part + name):
+            self._store.write(name, pickle.dumps(compute()))
+        result: T = pickle.loads(self._store.read(name))
         return result
 
 

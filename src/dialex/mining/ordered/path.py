@@ -1,7 +1,7 @@
 """Align two texts that translate each other in order: the likeliest path of beads, and each bead's probability.
 
 A bead's odds come from how common its shape is, from its lengths as in Gale and Church (1993), and from how alike its
-two sides are. All three are fitted to the texts, starting from the path that the defaults give.
+two sides are. These, and how often a sentence has no partner, are fitted to the texts.
 """
 
 import math
@@ -22,7 +22,9 @@ _ROUNDS = 3
 _AS_BEADS = 30  # How many beads the starting values count for.
 _SHARES = {(1, 1): 0.8, (1, 2): 0.06, (2, 2): 0.015, (1, 3): 0.01, (2, 3): 0.003, (1, 4): 0.003}
 _RARE_SHAPE = 0.001
-_GAP, _LONGER_GAP = 0.005, 0.8  # That sentences with no partner begin, and that they go on.
+_DRIFTS, _GAPS = (0.6, 1.2), (0.005, 0.1)  # Where the texts drift apart, more sentences have no partner.
+_LONGER_GAP = 0.8
+_AS_PLACES, _AS_SKIPPED = 10, 4
 _TAIL = 4.0
 _SHORT = 10  # Added to each length, since short sentences vary most.
 _STRANGERS_SPREAD = 0.7
@@ -54,6 +56,8 @@ class _Model(NamedTuple):
     usual: Doubles
     """Each measure's mean among right beads."""
     weights: Doubles
+    gaps: Doubles
+    """That sentences with no partner begin on a side, and that they go on."""
 
     def log_odds(self, row: _Row) -> Doubles:
         spread = self.spread * (100 / row.sizes) ** 0.25
@@ -61,7 +65,7 @@ class _Model(NamedTuple):
         lengths = -(_TAIL + 1) / 2 * np.log1p((off / spread) ** 2 / _TAIL) + np.log(_STRANGERS_SPREAD / spread)
         alike = np.tensordot(self.weights, row.measures - _EVEN_AT * self.usual[:, None, None], 1)
         odds = _LENGTH_WEIGHT * lengths + _BY_SIZE * alike - _ONE_SIDE_GOES_ON * row.one_goes_on
-        return np.asarray(np.nan_to_num(np.log(self.shares)[:, None] + odds, nan=-np.inf))
+        return np.asarray(np.nan_to_num(np.log(self.shares * (1 - self.gaps[0]) ** 2)[:, None] + odds, nan=-np.inf))
 
 
 def _rows(document: Document, band: Band, measures: Sequence[Sequence[Floats]]) -> list[_Row]:
@@ -148,11 +152,20 @@ def _best_path(odds: list[Doubles], band: Band, gaps: Doubles) -> list[tuple[int
     return path[::-1]
 
 
-def _starting(document: Document, measures: int) -> _Model:
+def _starting(document: Document, measures: int, drift: float) -> _Model:
     shares = np.array([_SHARES.get((min(shape), max(shape)), _RARE_SHAPE) for shape in SHAPES])
     means = [np.mean([len(text) + _SHORT for text in side]) for side in (document.dialect, document.standard)]
-    usual = np.full(measures, 0.3)
-    return _Model(shares, float(np.log(means[0] / means[1])), 0.25, usual, usual * 40 / measures)
+    usual, gaps = np.full(measures, 0.3), np.array([np.interp(drift, _DRIFTS, _GAPS), _LONGER_GAP])
+    return _Model(shares, float(np.log(means[0] / means[1])), 0.25, usual, usual * 40 / measures, gaps)
+
+
+def _gaps(path: list[tuple[int, int, int]], band: Band) -> Doubles:
+    """A run's first sentence also pays for its end."""
+    starts = np.array([*((i, j) for i, j, _ in path), (len(band.low) - 1, band.high[-1] - 1)])
+    runs = (starts - [(0, 0), *((i + SHAPES[shape][0], j + SHAPES[shape][1]) for i, j, shape in path)]).ravel()
+    begins = ((runs > 0).sum() + _AS_PLACES * _GAPS[0]) / (len(runs) + _AS_PLACES)
+    goes_on = ((runs - 1).clip(0).sum() + _AS_SKIPPED * _LONGER_GAP) / (runs.sum() + _AS_SKIPPED)
+    return np.array([begins * (1 - goes_on), goes_on])
 
 
 def _refitted(start: _Model, rows: list[_Row], band: Band, path: list[tuple[int, int, int]]) -> _Model:
@@ -174,15 +187,16 @@ def _refitted(start: _Model, rows: list[_Row], band: Band, path: list[tuple[int,
         float(blended(spread, start.spread)),
         blended(usual, start.usual),
         blended(weights, start.weights),
+        _gaps(path, band),
     )
 
 
-def aligned(document: Document, band: Band, measures: Sequence[Sequence[Floats]]) -> list[Candidate]:
+def aligned(document: Document, band: Band, measures: Sequence[Sequence[Floats]], drift: float) -> list[Candidate]:
     """The beads of the likeliest path, each with its probability. `measures` are those of `beads`, row by row."""
     rows = _rows(document, band, measures)
-    model = start = _starting(document, len(measures))
+    model = start = _starting(document, len(measures), drift)
     for round_ in range(_ROUNDS):
-        odds, gaps = [model.log_odds(row) for row in rows], np.log([_GAP, _LONGER_GAP])
+        odds, gaps = [model.log_odds(row) for row in rows], np.log(model.gaps)
         if (path := _best_path(odds, band, gaps)) and round_ < _ROUNDS - 1:
             model = _refitted(start, rows, band, path)
     reached, onward = _forward(odds, band, gaps, np.logaddexp), _backward(odds, band, gaps)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
 
 from dialex.mining.calibration import Calibration
 from dialex.mining.candidates import Candidate
@@ -38,8 +37,7 @@ def searched_share(calibration: Calibration, dialect_sentences: int) -> float:
     """Of the pages. Spelling misses the translations that are no more alike than their rivals."""
     if calibration.sure_pairs < _NEXT_TO_NOTHING * dialect_sentences:
         return 1.0
-    missed = ndtr((calibration.rivals[0] - calibration.likeness) / calibration.likeness_spread)
-    return round(float(np.interp(missed, _MISSED, (0, 1))), 2)
+    return round(float(np.interp(calibration.missed, _MISSED, (0, 1))), 2)
 
 
 def questions(table: Table, odds: Doubles, sizes: list[tuple[int, int]], share: float) -> Iterator[Question]:
