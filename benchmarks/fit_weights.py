@@ -32,7 +32,7 @@ from dialex.mining.texts.untranslated import Sieve
 from dialex.mining.weights import Linear, Weights
 from dialex.progress import silent
 from dialex.text.languages import language
-from dialex.text.stops import Stops
+from dialex.text.stops import StopCounts, Stops
 from sentence_sets import SentenceSet, sets_of
 
 PENALTY = 1.0
@@ -69,8 +69,11 @@ def sentences_of(data: SentenceSet) -> tuple[Shard, tuple[Counter[str], ...]]:
     source = sources.open_source((dialect, standard), *named, sources.Fetching(), silent)
     reading = Reading(dialect, standard, source.form)
     read = read_shard(list(source.read(None, silent).linked), reading)
-    stops = [Stops.of(side, standard, u.stops, u.words) for side, u in zip(reading[:2], read.usage, strict=True)]
-    return split_shard(read, reading, tuple(stops)), tuple(usage.words for usage in read.usage)
+    words, stops = (Counter(), Counter()), []
+    for side, usage, own in zip(reading[:2], read.usage, words, strict=True):
+        usage.add_to(own, counts := StopCounts())
+        stops.append(Stops.of(side, standard, counts, own))
+    return split_shard(read, reading, tuple(stops)), words
 
 
 def examples_of(data: SentenceSet) -> Examples:

@@ -15,7 +15,7 @@ from dialex.text.letters import by_key_rules, in_one_script, without_glyphs
 # Invisible and meaningless in every script. The joiners U+200C and U+200D are not: Persian and Kurdish spell with them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]")
 # Most words have only letters that need no normalising.
-_is_plain = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ıĴ-ľŁ-ž]+|[Ё-ЌЎ-яё-ќў-џ]+").fullmatch
+_is_plain = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ıĴ-ľŁ-ž]+|[Ё-ЌЎ-яё-ќў-џ]+|[\u0621-\u063a\u0641-\u064a]+").fullmatch
 _TATWEEL = "\u0640"  # It only stretches an Arabic word.
 # Vowel points, which Arabic, Hebrew and Syriac writers put in or leave out at will.
 _POINTS = regex.compile(r"(?V1)[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]--[\u0300-\u036f\u0653-\u0655]]")
@@ -25,8 +25,10 @@ _ACCENTS = regex.compile(
     r"--[\u3099\u309a]]|\p{Cf}"
 )
 _NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
+_USUAL_MARKS = re.compile("[!-/:-@«»„“”’–،؛؟、。]")
 _APOSTROPHES = re.compile("[’‘ʼ´`]")
-_HAN = regex.compile(r"\p{Han}")
+_HAN, _may_have_han = regex.compile(r"\p{Han}"), re.compile("[^\\0-\u2e7f]").search
+_is_caseless = re.compile("[\u0591-\u0fff]+").fullmatch
 _NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 MOST_REMEMBERED = 1 << 18
@@ -61,7 +63,7 @@ def is_right_to_left(text: str) -> bool:
 
 def one_line(text: str) -> str:
     """The text with each run of whitespace (U+00A0, CR, U+2028 and NUL too) as one space."""
-    return " ".join(text.replace("\0", " ").split())
+    return text.strip() if "  " not in text and text.isprintable() else " ".join(text.replace("\0", " ").split())
 
 
 def visible(text: str) -> str:
@@ -115,7 +117,7 @@ def _simplifier() -> Any:
 
 def _simplified(text: str) -> str:
     """Traditional Chinese characters are another way to write the simplified ones."""
-    return str(_simplifier().convert(text)) if _HAN.search(text) else text
+    return str(_simplifier().convert(text)) if _may_have_han(text) and _HAN.search(text) else text
 
 
 def fold(word: str) -> str:
@@ -131,19 +133,15 @@ def without_accents(text: str) -> str:
 
 def sentence_key(sentence: str) -> str:
     """Equal for sentences that differ only in case, punctuation and spacing."""
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", sentence).casefold().replace(" ", ""))
+    key = _USUAL_MARKS.sub("", unicodedata.normalize("NFKC", sentence).casefold().replace(" ", ""))
+    return key if key.isalnum() else _NOT_ALPHANUMERIC.sub("", key)
 
 
 def copy_key(sentence: str, same_letters: Mapping[str, str]) -> str:
     """Equal also where only vowel points, tatweel, or letters or Han signs that stand for one another differ."""
-    is_plain = (
-        sentence.isalpha()
-        and min(sentence) > "\u0590"
-        and max(sentence) < "\u1000"
-        and unicodedata.is_normalized("NFKC", sentence)
-    )
-    key = sentence.casefold() if is_plain else _POINTS.sub("", _simplified(sentence_key(sentence)))
-    key = key.replace(_TATWEEL, "")
+    is_plain = _is_caseless(sentence) and sentence.isalpha() and unicodedata.is_normalized("NFKC", sentence)
+    key = sentence if is_plain else _simplified(sentence_key(sentence))
+    key = (key if key.isalnum() else _POINTS.sub("", key)).replace(_TATWEEL, "")
     for letter, usual in same_letters.items():
         key = key.replace(letter, usual)
     return key

@@ -4,20 +4,24 @@ A chunk is what stands between spaces, without the punctuation around it. It is 
 then on by a hash of 64 bits.
 """
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate, chain, count, islice
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dialex.text.compiled import Codes, Integers, compiled, strings
+from dialex.text.normal import MOST_REMEMBERED
 from dialex.text.tokens import AROUND_WORDS
 
 _SPACE, _AROUND, _DIGIT = 1, 2, 3
 _KINDS_KNOWN = 0x20000  # No digit has a higher code point.
+
+_in_thread = threading.local()
 
 
 @cache
@@ -112,6 +116,14 @@ class Numbering:
             self._add([self._cut(whole[start:end]) for start, end in spans[new[:added]].tolist()])
         return _tokens_of(chunks, starts, self._bounds, self._cuts), starts
 
+    def counted(self, texts: Sequence[str]) -> tuple[list[str], list[int]]:
+        """Their distinct tokens as they first come, and how often each does."""
+        numbers, first = self(texts)[0], np.empty(len(self.tokens), np.int64)
+        first[numbers] = len(numbers)
+        np.minimum.at(first, numbers, np.arange(len(numbers)))
+        counts = np.bincount(first[numbers], minlength=len(numbers))
+        return list(map(self.tokens.__getitem__, numbers[counts > 0].tolist())), counts[counts > 0].tolist()
+
     def _make_room(self, chunks: int) -> None:
         if 3 * chunks > 2 * len(self._slots):
             hashes, used = np.empty(self.chunks, np.int64), self._slots[self._slots[:, 1] > 0]
@@ -125,3 +137,10 @@ class Numbering:
         self._bounds = written_at(self._bounds, self.chunks, [*accumulate(map(len, cuts), initial=end)])
         self.tokens += [*islice(reversed(self._numbers), len(self._numbers) - len(self.tokens))][::-1]
         self.chunks += len(cuts)
+
+
+def numbering_by(cut: Callable[[str], Sequence[str]]) -> Numbering:
+    """The one that this thread used last, unless that had another `cut` or has grown large."""
+    if getattr(_in_thread, "cut", None) is not cut or _in_thread.numbering.chunks > MOST_REMEMBERED:
+        _in_thread.cut, _in_thread.numbering = cut, Numbering(cut)
+    return cast(Numbering, _in_thread.numbering)

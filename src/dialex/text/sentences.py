@@ -4,8 +4,10 @@ A stop after a plain word ends a sentence. After something that may be an ordina
 ends one only if a function word follows, so `13. Joahundat` stays whole and `Stroß 26. Da Ort` does not.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 import regex
@@ -35,8 +37,8 @@ _NEXT_WORD = regex.compile(
     rf"(?:[«‹—–] )?[\p{{Ps}}\p{{Pi}}\p{{Pf}}\"'¿¡]*(\p{{L}}[\p{{L}}\p{{M}}]*|\d+|{HOLE})?(\.?)"
 )
 _SHORT, _DENSE = (f"{{1,{length}}}+" for length in (LONGEST_ASIDE, LONGEST_ASIDE // 3))  # A Han sign is three letters.
+_OPENER = re.compile("[(„\"«»“'‘‚《〈「『（【]")
 _ASIDES = regex.compile(
-    "(?=[(„\"«»“'‘‚《〈「『（【])(?:"  # Most positions fail here, which is quicker than trying each alternative.
     rf"\((?:[^()]|\([^()]{{0,{LONGEST_ASIDE}}}+\)){_SHORT}\)"
     + "".join(
         rf"|(?<![^ (]){opener}(?! )[^{opener}{closers}]{_SHORT}(?<! )[{closers}]"
@@ -46,7 +48,6 @@ _ASIDES = regex.compile(
     + rf"|(?<=[\p{{Han}}\p{{ea=F}}])“[^“”]{_DENSE}”|« [^«»]{_SHORT}(?<= )»"
     # A single quote is as often an apostrophe, so it must open a capitalised word and close at a word's end.
     + rf"|(?<![^ (])['‘‚](?=[\p{{Lu}}\p{{Lo}}]\w)(?:[^'‘’‚]|(?<=\w)['’](?=\w)){_SHORT}(?<! )['’‘]"
-    + ")"
 )
 _LAST_WORD = regex.compile(r"(?r)\w(?:[.,'’]?\w)*$")
 _ROMAN = regex.compile(r"[IVXL]+")
@@ -68,9 +69,24 @@ def split_sentences(paragraph: str, stops: Stops) -> list[str]:
     return [sentence for start, end in pairwise(cuts) if (sentence := paragraph[start:end].strip())]
 
 
+@cache
+def _may_be_stop() -> re.Pattern[str]:
+    stops = regex.findall(f"(?V1){_STOP}", "".join(map(chr, range(0x10000))))
+    return re.compile(f"[{''.join(stops)};:\U00010000-\U0010ffff]")
+
+
+def _matches(pattern: regex.Pattern[str], first: re.Pattern[str], text: str) -> Iterator[regex.Match[str]]:
+    """As `finditer`, for a pattern that begins with a sign of `first`. `re` finds those ten times as fast."""
+    position = 0
+    while sign := first.search(text, position):
+        if match := pattern.match(text, sign.start()):
+            yield match
+        position = (match or sign).end()
+
+
 def _boundaries(paragraph: str, stops: Stops) -> Iterator[int]:
-    ends = [end for end in _END.finditer(paragraph) if end.end() < len(paragraph)]
-    asides = [match.span() for match in _ASIDES.finditer(paragraph)] if ends else []
+    ends = [end for end in _matches(_END, _may_be_stop(), paragraph) if end.end() < len(paragraph)]
+    asides = [match.span() for match in _matches(_ASIDES, _OPENER, paragraph)] if ends else []
     starts = [start for start, _ in asides]
     for end in ends:
         aside = bisect_left(starts, end.end()) - 1

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from heapq import nsmallest
 
 import regex
 
@@ -12,7 +13,7 @@ from dialex.text.languages import Language
 from dialex.text.normal import script_of
 from dialex.text.standard import standard_of
 
-_DOTTED = regex.compile(r"(?<![\w.'’-])(\w{1,6})\.(?:$|(?=,| (\w)))")
+_DOTTED = regex.compile(r"\.(?<=(?<![\w.'’-])(\w{1,6})\.)(?:$|(?=,| (\w)))")  # The stop first is quicker.
 _FEWEST = 3
 _MOSTLY = 0.8
 _NEVER_LAST = 0.02  # The chance, for a word that ends sentences, of never having been seen to end a paragraph.
@@ -71,13 +72,14 @@ class Stops:
         sides = {language, standard or language} if not language.openers else {language}
         openers = frozenset().union(*(side.openers or standard_of(side).function_words for side in sides))
         if not language.openers:
-            small = sorted((word for word in words if word.islower()), key=lambda word: (-words[word], word))
-            openers |= {word for word in small[:_OPENERS] if words[word] >= _FEWEST}
-        uses: Counter[str] = Counter()
-        for word, count in words.items():
-            uses[word.lower()] += count
+            small = (word for word, count in words.items() if count >= _FEWEST and word.islower())
+            openers |= set(nsmallest(_OPENERS, small, key=lambda word: (-words[word], word)))
         # Moses lists words that are only sometimes abbreviations, such as the Czech "film".
         listed = frozenset().union(*(_moses_abbreviations(side) for side in sides if not side.openers))
+        uses, asked = Counter[str](), listed | counts.dotted.keys()
+        for word, count in zip(map(str.lower, words), words.values(), strict=True):
+            if word in asked:
+                uses[word] += count
         abbreviations = {word for word in listed if uses[word] - counts.dotted[word] < max(_FEWEST, uses[word] / 2)}
         abbreviations |= _learnt_abbreviations(counts, uses) | _not_words(language, counts, words)
         return cls(

@@ -17,7 +17,8 @@ MOST_MARKUP = 100_000
 """What is left for the parser, times its depth, which counts as at least `_USUAL_DEPTH`."""
 
 _USUAL_DEPTH = 5
-_TOKEN = re.compile(r"\{\{\{?|\}\}+|\[\[?|\]+|<(?:(/?)([a-zA-Z][^\s<>/]{0,30}+)[^<>]{0,2000}+>)?")
+# Where every alternative begins with one plain sign, `re` skips quickly to those.
+_TOKEN = re.compile(r"\{\{\{?|\}\}+|\[\[?|\]\]*|<(?:(/?)([a-zA-Z][^\s<>/]{0,30}+)[^<>]{0,2000}+>)?")
 _OPENER = re.compile(r"\{\{|\[\[?|<[a-zA-Z]")
 _LIST_MARKS = re.compile(r"\n[*#:;]+")
 _NEED_NO_END = frozenset({"br", "hr", "wbr", "img", "meta", "link", "li", "dt", "dd", "td", "th", "tr"})

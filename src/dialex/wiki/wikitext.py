@@ -40,23 +40,24 @@ _PLAIN_LINK = re.compile(r"\[\[([^\[\]{}|:<>\n]++)(?:\|([^\[\]{}|<>=\n]++))?\]\]
 _PREFIXED_LINK = re.compile(r"\[\[([^\[\]{}|:<>\n]++:[^\[\]{}|<>]*+)[^\[\]{}<>]*+\]\]")
 # A dump's header lacks the namespaces' other names. But a file shows by its ending, and a category by standing alone.
 _MEDIA = re.compile(r".\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|pdf|djvu|og[agv]|webm|mp3|wav|flac|midi?|stl)$", re.I)
-_LINK_ON_ITS_OWN = re.compile(r"(?m)^(?:\[\[[^\[\]{}|:<>\n]++:[^\s\[\]][^\[\]\n]*+\]\] *+)++$")
+_WITH_PREFIX = r"\[[^\[\]{}|:<>\n]++:[^\s\[\]][^\[\]\n]*+\]\] *+"  # A link, but for its first bracket.
+_LINK_ON_ITS_OWN = re.compile(rf"(?m)\[(?<=^\[){_WITH_PREFIX}(?:\[{_WITH_PREFIX})*+$")
 _CONVERSION = re.compile(r"-\{(?:([A-Za-z;\- ]{1,40})\|)?((?:(?!-\{|\}-).){0,2000})\}-", re.S)
 _VARIANT = re.compile(r"(?:^|;)(?:[^;:]*=>)?\s*[a-z]{2,3}(?:-[a-zA-Z]+)*\s*:")
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _SISTER_PREFIXES = frozenset({"doi", "mw", "voy", "wp"})
 _NEEDS_PARSER = re.compile(r"[\[{<]")
 _HEADING = re.compile(r"(={1,6})(.+?)={1,6}")
-_QUOTES = re.compile(r"('{2,})")
+_QUOTES = re.compile(r"(''+)")
 _SWITCH = re.compile(r"__[A-ZÄÖÜ_]{3,40}__")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _STRAY_TAG = re.compile(r"</?(?:div|span|small|big|center|font|p|b|i|u|onlyinclude|noinclude)\b[^<>]{0,500}>", re.I)
 _ONLY_TEMPLATES = re.compile(rf"[{_BLOCK}{_UNKNOWN}\s]+")
-_FOOTNOTE = re.compile(rf"(?<=[^\W\d]{{2}}[.!?]){_UNKNOWN}++(?= |$)")
+_FOOTNOTE = re.compile(rf"{_UNKNOWN}(?<=[^\W\d]{{2}}[.!?].){_UNKNOWN}*+(?= |$)")
+# Where every alternative begins with one plain sign, `re` skips quickly to those.
 _RESIDUE = re.compile(
-    r"(?=[{}\[\]|'<\-h&!(,;:„])"  # Most positions fail here, which is quicker than trying each alternative.
-    r"(?:\{\{|\}\}|\[\[|\]\]|\{\||\|\}|\|\||''|</?[a-zA-Z][^<>]{0,200}>|<ref|-->|<!--|https?://|&#?\w{1,32};"
-    r"|^[|!}]|\|\s*\w+\s*=|\(\s*[,;:]?\s*\)|[(\[] ?[,;]|[,;:] ?\)|, ?,|„ ?“)"
+    r"\{[{|]|\}\}|\[\[|\]\]|\|[}|]|''|</?[a-zA-Z][^<>]{0,200}>|<ref|-->|<!--|:(?:(?<=http:)|(?<=https:))//|&#?\w{1,32};"
+    r"|\|\s*\w+\s*=|\(\s*[,;:]?\s*\)|\( ?[,;]|\[ ?[,;]|, ?[,)]|; ?\)|: ?\)|„ ?“"
 )
 
 
@@ -72,7 +73,7 @@ class Prose(NamedTuple):
 
 def has_residue(sentence: str) -> bool:
     """True if broken markup left traces, or something removed left empty brackets behind."""
-    return _RESIDUE.search(sentence) is not None
+    return sentence.startswith(("|", "!", "}")) or _RESIDUE.search(sentence) is not None
 
 
 def to_prose(wikitext: str, language: Language, hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES) -> Prose:

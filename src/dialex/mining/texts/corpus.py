@@ -12,7 +12,7 @@ from dialex.mining.texts.ledger import Ledger, PageRecord
 from dialex.mining.texts.reading import Read, Reading, Usage, page_key, read_shard
 from dialex.parallel.shards import Passes, Shards
 from dialex.progress import batched
-from dialex.text.stops import Stops
+from dialex.text.stops import StopCounts, Stops
 from dialex.wiki.linking import Article, Linked, Texts
 
 PAGES_PER_SHARD = 50
@@ -60,16 +60,18 @@ def _shard_count(pages: int) -> int:
     return math.ceil(pages / PAGES_PER_SHARD)
 
 
-def _usage(prose: Iterable[Read], ledger: Ledger, counted: tuple[set[str], set[str]]) -> tuple[Usage, Usage]:
+def _usage(
+    prose: Iterable[Read], ledger: Ledger, counted: tuple[set[str], set[str]]
+) -> tuple[tuple[Counter[str], Counter[str]], tuple[StopCounts, StopCounts]]:
     """Also enters the pages' flaws. `counted` has, by side, the dialect titles of the pages whose words are known."""
-    whole = Usage(), Usage()
+    words, stops = (Counter[str](), Counter[str]()), (StopCounts(), StopCounts())
     for part in prose:
         for key in part.flaws.keys() & ledger.pages.keys():
             ledger.pages[key].flaw = part.flaws[key]
-        for side, total in enumerate(whole):
+        for side in (0, 1):
             new = [page.prose[side] for page in part.pages if page.articles[0].title not in counted[side]]
-            total.add(Usage.of(new) if counted[side] else part.usage[side])
-    return whole
+            (Usage.of(new) if counted[side] else part.usage[side]).add_to(words[side], stops[side])
+    return words, stops
 
 
 def _read(texts: Texts, reading: Reading, limit: int | None, earlier: Ledger | None, passes: Passes) -> Corpus:
@@ -88,11 +90,11 @@ def _read(texts: Texts, reading: Reading, limit: int | None, earlier: Ledger | N
     is_new = [key in wanted or title not in counted[0] for key, title in zip(others, ledger.others, strict=True)]
     alone = batched(compress(_alone(texts), is_new), PAGES_PER_SHARD)
     other_prose = passes.map(_OTHERS, read_shard, alone, _shard_count(sum(is_new)), rules)
-    usage = _usage(chain(prose, other_prose), ledger, counted)
+    words, stops = _usage(chain(prose, other_prose), ledger, counted)
 
     languages = reading.dialect, reading.standard
     ledger.stops = ledger.stops or tuple(
-        Stops.of(side, reading.standard, own.stops, own.words) for side, own in zip(languages, usage, strict=True)
+        Stops.of(languages[side], reading.standard, stops[side], words[side]) for side in (0, 1)
     )
     shards = passes.map(_SPLITTING, split_shard, prose, len(prose), rules, ledger.stops)
     samples, doubts = _tally(shards, ledger), list[str]()
@@ -100,7 +102,6 @@ def _read(texts: Texts, reading: Reading, limit: int | None, earlier: Ledger | N
         ledger.own_languages, doubts = sides.checked(samples, languages)
     if past := sum(key not in ledger.sizes for key in others):
         doubts.append(f"To stay quick, --limit keeps no text of {past:,} pages. Without it, the lexicon draws on all.")
-    words = usage[0].words, usage[1].words
     return Corpus(ledger, unchanged, len(shards), texts.dropped, words, doubts, len(other_prose), wanted)
 
 

@@ -16,6 +16,7 @@ from dialex.mining.texts.reading import Read, Reading
 from dialex.mining.texts.untranslated import Sieve
 from dialex.parallel.shards import Shards
 from dialex.text.normal import word_key
+from dialex.text.numbering import numbering_by
 from dialex.text.stops import Stops
 from dialex.text.tokens import words
 from dialex.workspace.names import PAGE_WORDS, TEXT
@@ -39,6 +40,10 @@ def _line(cells: Sequence[object]) -> bytes:
     return text.getvalue().encode()
 
 
+def _keys(chunk: str) -> list[str]:
+    return [*filter(None, map(word_key.__wrapped__, words(chunk)))]
+
+
 def _kept(document: Document, reading: Reading, sieve: Sieve) -> Kept:
     title, revision, _ = document.dialect_article
     is_sieved_later = document.standard and not reading.paper
@@ -50,7 +55,7 @@ def _kept(document: Document, reading: Reading, sieve: Sieve) -> Kept:
     standard = " ".join(document.standard)
     if not (sentences and standard) or (reading.form == "lines" and len(standard) > _PAGE_SIZED):
         return Kept(document.page, sentences, b"")
-    keys = {word_key(word) for word in words(" ".join(set(standard.split())))} - {""}
+    keys, _ = numbering_by(_keys).counted(document.standard)
     return Kept(document.page, sentences, _line([title, " ".join(sorted(keys))]))
 
 

@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from dialex.text.languages import Language
@@ -37,26 +35,33 @@ class Reading(NamedTuple):
     hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES
 
 
-@dataclass
-class Usage:
+def _forms(chunk: str) -> list[str]:
+    return [form for form in map(word_form, words(chunk)) if 0 < len(form) <= _LONGEST_WORD]
+
+
+class Usage(NamedTuple):
     """The words and stops of one side."""
 
-    words: Counter[str] = field(default_factory=Counter)
-    stops: StopCounts = field(default_factory=StopCounts)
+    words: str
+    """A line each, which is quick to store."""
+    counts: list[int]
+    stops: StopCounts
 
     @classmethod
     def of(cls, proses: Iterable[Prose]) -> "Usage":
-        paragraphs = (paragraph.text for prose in proses for paragraph in prose.paragraphs)
-        texts, usage = [text for text in paragraphs if len(text) <= LONGEST_PARAGRAPH or ". " in text], cls()
-        for word, count in Counter(chain.from_iterable(map(words, texts))).items():
-            if 0 < len(form := word_form(word)) <= _LONGEST_WORD:
-                usage.words[form] = usage.words.get(form, 0) + count
-        usage.stops.count(texts)
-        return usage
+        from dialex.text.numbering import numbering_by
 
-    def add(self, other: "Usage") -> None:
-        self.words.update(other.words)
-        self.stops.add(other.stops)
+        paragraphs = (paragraph.text for prose in proses for paragraph in prose.paragraphs)
+        texts = [text for text in paragraphs if len(text) <= LONGEST_PARAGRAPH or ". " in text]
+        forms, counts = numbering_by(_forms).counted(texts)
+        (stops := StopCounts()).count(texts)
+        return cls("\n".join(forms), counts, stops)
+
+    def add_to(self, words: Counter[str], stops: StopCounts) -> None:
+        known = words.get
+        for word, count in zip(self.words.split("\n"), self.counts, strict=False):
+            words[word] = known(word, 0) + count
+        stops.add(self.stops)
 
 
 class Page(NamedTuple):

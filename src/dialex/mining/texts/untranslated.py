@@ -2,6 +2,7 @@
 sentence from an older revision, and text in a third language that both pages quote."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
@@ -25,11 +26,12 @@ _FEWEST_MARKED = 3
 _LOOK_ALIKE = 0.6
 _MAY_BE_A_PAIR = 0.3
 _MOST = 0.5
+_has_no_case = re.compile("[^\\0-\u0590]").search
 
 
 @cache
 def _keys_in(standard: Language) -> Callable[[str], str]:
-    return remembered(lambda word: copy_key(word, standard.same_letters) if max(word) > "\u0590" else word_key(word))
+    return remembered(lambda word: copy_key(word, standard.same_letters) if _has_no_case(word) else word_key(word))
 
 
 @dataclass(frozen=True)
