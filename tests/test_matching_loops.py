@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 
 from dialex.mining.language_pair import LanguagePair
 from dialex.mining.spelling import vocabulary
-from dialex.mining.spelling.features import link_words
+from dialex.mining.spelling.credited import credited
 from dialex.mining.spelling.matching import Match
 from dialex.mining.table import Nearest
 from dialex.text.languages import language
@@ -44,7 +44,8 @@ def test_numbered_tokens_are_the_texts_words():
 )
 def test_a_sentence_has_its_asides_last(german, text, tokens, main):
     side = Match(["", text, "Danoch"], ["x"], german).sides[0]
-    assert (side[1].tokens, side[1].main, side[2].tokens) == (tokens.split(), main, ["Danoch"])
+    assert side[1].main == main
+    assert [[german.types.sides[0].tokens[n] for n in side[i].words] for i in (1, 2)] == [tokens.split(), ["Danoch"]]
 
 
 def test_credits_follow_rapidfuzzs_similarities(german):
@@ -52,33 +53,34 @@ def test_credits_follow_rapidfuzzs_similarities(german):
     texts = [
         " ".join("".join(lots.choices("abeps", k=lots.choice([2, 5, 9, 64]))) for _ in range(n)) for n in (300, 40)
     ]
-    dialect, standard, credits = Match(texts[:1], texts[1:], german).pair(0, 0)
+    credits = Match(texts[:1], texts[1:], german).credits(0, 0)
 
     def similarities(own, other):
-        return np.array([[Indel.normalized_similarity(a, b) for b in other.split()] for a in own.split()])
+        return np.array([[Indel.normalized_similarity(a, b) for b in other] for a in own])
 
-    alike = (similarities(dialect.spelling, standard.spelling) + similarities(dialect.sound, standard.sound)) / 2
+    spellings = [german.spellings(text.split()) for text in texts]
+    alike = (similarities(*spellings) + similarities(*([*map(german.classes, side)] for side in spellings))) / 2
     assert credits == pytest.approx(np.interp(alike, (0.52, 0.82), (0, 1)), abs=1e-5)
     assert 0.1 < (credits > 0).mean() < 0.9
 
 
 def test_numbers_match_only_themselves_and_translations_earn_their_credit(german):
     taught = replace(german, translations={"irta": {"diens": 0.5}})
-    credits = Match(["1990 Irta " + "ab" * 50], ["1991 1990 Dienstag " + "ab" * 50], taught).pair(0, 0)[2]
+    credits = Match(["1990 Irta " + "ab" * 50], ["1991 1990 Dienstag " + "ab" * 50], taught).credits(0, 0)
     assert credits.tolist() == [[0, 1, 0, 0], [0, 0, 0.5, 0], [0, 0, 0, 1]]
 
 
 def test_a_word_has_its_best_credit_in_each_opposite_sentence(german):
     match = Match(["Da Bua und da Hund", "Es Haus"], ["Das Haus", "Der Bub und der Hund", "Hunde hausen"], german)
-    credits = [[match.pair(i, j)[2] for j in range(3)] for i in range(2)]
+    credits = [[match.credits(i, j) for j in range(3)] for i in range(2)]
     own, other = match.found(displaced=0)
     assert (own.credits == np.block([[pair.max(1, keepdims=True) for pair in row] for row in credits])).all()
     assert (np.block([[pair.max(0, keepdims=True) for pair in row] for row in credits]) == other.credits.T).all()
 
 
 def test_a_compound_is_credited_with_the_parts_that_the_other_side_has(german):
-    links = link_words(*Match(["Strand Hotel"], ["Strandhotel"], german).pair(0, 0))
-    assert links.standard == [1.0]
+    match = Match(["Ganz wos andas", "Strand Hotel"], ["Strandhotel"], german)
+    assert credited([match.linked(0, 0), match.linked(1, 0)], german)[1].credits.tolist() == [0, 1]
 
 
 def test_forgetting_words_changes_no_likeness(german, monkeypatch):

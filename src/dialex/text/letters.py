@@ -18,7 +18,7 @@ TWINS = {
     "Greek": ("ovABEHIKMNOPTXYZ", "ονΑΒΕΗΙΚΜΝΟΡΤΧΥΖ"),
 }
 """Latin letters, and those of another script that look the same."""
-MIXED = r"\p{Script=Latin}\p{M}*\p{Script=OTHER}|\p{Script=OTHER}\p{M}*\p{Script=Latin}"
+MIXED = r"\p{Script=OTHER}(?:\p{M}*\p{Script=Latin}|(?<=\p{Script=Latin}\p{M}*.))"
 STRAY = r"(?<![^\s(«„“\x22]|\p{Script=Latin}\P{L}{1,3})(?:[aceiopxy]{1,3}|^[ABCIKOY])(?=,? \p{Script=Cyrillic})"
 """A short word of such letters among Cyrillic ones. Capitals are numerals and signs, unless one opens the sentence."""
 BORROWED = "ъь"  # Slavists write them among Latin letters.

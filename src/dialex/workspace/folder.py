@@ -309,7 +309,9 @@ class Workspace:
         return self.word_counts(FREQUENCIES[side]) if self.file(FREQUENCIES[side]).exists() else Counter()
 
     def word_counts(self, name: str) -> Counter[str]:
-        rows, path = self.table(name).records(["word", "count"]), self.path / name
+        if (table := self.table(name)).is_as_written:
+            return Counter({word: int(count) for word, count in table.columns(["word", "count"])})
+        rows, path = table.records(["word", "count"]), self.path / name
         return Counter({row["word"]: int(number_in(row["count"], (path, line))) for line, row in rows})
 
     def read_json(self, name: str) -> Any:

@@ -1,33 +1,26 @@
 """What speaks for and against two sentences saying the same, from their spelling alone."""
 
-import math
-from collections.abc import Iterable, Sequence
-from itertools import compress
-from operator import mul
+from collections.abc import Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel
-from scipy.optimize import linear_sum_assignment
 
-from dialex.mining.spelling.loops import credit_compounds, gains_of
-from dialex.mining.spelling.matching import Floats, Match, Sentence
+from dialex.mining.spelling.credited import Credited, credited
+from dialex.mining.spelling.loops import Doubles
+from dialex.mining.spelling.matching import Linked, Match, Sentence
 from dialex.mining.spelling.numbers import lacking, numbers_differ
 from dialex.mining.spelling.vocabulary import Vocabulary
+from dialex.text.compiled import Integers
 
 MATCHED = 0.7
 """The credit from which a word counts as matched."""
 
 _OTHER_NAME = 0.6
 _ALL_BUT_A_NAME = 0.55  # The share of matched letters in a stub about something else.
-
-
-class Links(NamedTuple):
-    """Each word's credit, from 0 (nothing like it on the other side) to 1, and the word pairs that earned it."""
-
-    dialect: list[float]
-    standard: list[float]
-    pairs: list[tuple[int, int]]
+_NO_PARTNER = -9
+_MARKS = {mark: kind for kind, marks in enumerate(('"«»„“”「」', "?？؟", ":：", "(（")) for mark in marks}
 
 
 class Features(NamedTuple):
@@ -56,88 +49,76 @@ class Features(NamedTuple):
     compared: float = 0.0
 
 
-def link_words(dialect: Sentence, standard: Sentence, credits: Floats) -> Links:
-    """Each word gets one partner at most. Of equally good ones, it is the nearest."""
-    gains = gains_of(np.ascontiguousarray(credits.T), dialect.facts, standard.facts)
-    rows, columns = linear_sum_assignment(gains, maximize=True)
-    own, other = np.zeros(len(dialect.tokens)), np.zeros(len(standard.tokens))
-    own[rows] = other[columns] = earned = credits[rows, columns]
-    # `Verwaltungssitz` is no loose end where the other side has `Sitz vo da Vawoitung`.
-    credit_compounds(dialect.facts, dialect.letters, standard.facts, standard.letters, own)
-    credit_compounds(standard.facts, standard.letters, dialect.facts, dialect.letters, other)
-    pairs = compress(zip(rows.tolist(), columns.tolist(), strict=True), (earned > 0.5).tolist())
-    return Links(own.tolist(), other.tolist(), list(pairs))
+def _marks(sentence: Sentence) -> set[int]:
+    """The kinds of punctuation that it has."""
+    return {_MARKS[mark] for mark in _MARKS if mark in sentence.text}
 
 
-def _covered(sentence: Sentence, credits: list[float]) -> float:
-    return float(sum(map(mul, credits[: sentence.main], sentence.sizes))) / sentence.size
-
-
-def _gap(credits: Iterable[float]) -> float:
-    """The longest stretch of mostly unmatched words: a clause that the other side lacks."""
-    run = longest = 0.0
-    for credit in credits:
-        if (run := run + 0.65 - credit) > longest:
-            longest = run
-        elif run < 0:
-            run = 0.0
-    return math.sqrt(longest)
-
-
-def _names_differ(dialect: Sentence, standard: Sentence, links: Links, covered: float, vocabulary: Vocabulary) -> bool:
-    """Whether the slot of a standard name, next to a matched word or an end, holds another word that may be one."""
-    partner = {-1: -1, dialect.main: standard.main, **dict(links.pairs)}
+def _slots(own: Credited, other: Credited, covered: Doubles, vocabulary: Vocabulary) -> Integers:
+    """The standard words in whose place, next to a match or an end, the dialect has what may be a name."""
+    partners, is_sure = np.full(len(own.pairs) + 1, _NO_PARTNER), own.earned > 0.5
+    partners[own.linked[is_sure]] = other.places[other.linked[is_sure]]
+    may_be_name = own.is_capital if vocabulary.names != "rarity" else (covered >= _ALL_BUT_A_NAME)[own.pairs]
+    loose = (may_be_name & (own.credits < MATCHED) & (own.sizes > 2)).nonzero()[0]
+    pairs, places = own.pairs[loose], own.places[loose]
+    before = np.where(places > 0, partners[loose - 1], -1)
+    after = np.where(loose + 1 < own.bounds[pairs + 1], partners[loose + 1], _NO_PARTNER)
+    after = np.where((after == _NO_PARTNER) & (places + 1 == own.mains[pairs]), other.mains[pairs], after)
     if vocabulary.names != "rarity":
-        loose = [i for i in dialect.capitals if links.dialect[i] < MATCHED and dialect.sizes[i] > 2]
-        slots = {partner[near] + i - near for i in loose for near in (i - 1, i + 1) if near in partner}
-    elif covered >= _ALL_BUT_A_NAME:
-        # Any rare word might be a name, so it takes a slot that is matched on both sides, in a close pair.
-        loose = [i for i in range(dialect.main) if links.dialect[i] < MATCHED and dialect.sizes[i] > 2]
-        slots = {partner[i - 1] + 1 for i in loose if partner.get(i - 1, -9) + 2 == partner.get(i + 1)}
-        slots |= {0} & set(loose)  # Or the place of the subject.
+        pairs, slots = np.concatenate([pairs, pairs]), np.concatenate([before + 1, after - 1])
     else:
-        return False
-    return any(
-        0 <= j < standard.main and links.standard[j] < _OTHER_NAME and vocabulary.is_name(standard.tokens[j], j == 0)
-        for j in slots
-    )
+        # Any rare word might be a name, so it takes a slot that is matched on both sides, or that of the subject.
+        slots = np.where((before + 2 == after) | (places == 0), before + 1, _NO_PARTNER)
+    return np.asarray((other.bounds[pairs] + slots)[(slots >= 0) & (slots < other.mains[pairs])])
 
 
-def _lone(sentence: Sentence, credits: Sequence[float]) -> float:
-    return math.sqrt(sum(1 - credits[position] for position in sentence.capitals))
+def _names_differ(own: Credited, other: Credited, covered: Doubles, vocabulary: Vocabulary) -> Doubles:
+    """By pair, in how many slots of a standard name the dialect has another word."""
+    slots = _slots(own, other, covered, vocabulary)
+    slots = slots[other.credits[slots] < _OTHER_NAME]
+    are_names = list(map(vocabulary.is_name, other.tokens(slots), (other.places[slots] == 0).tolist()))
+    return np.bincount(other.pairs[slots], are_names, len(covered))
 
 
-def compare(
-    dialect: Sentence, standard: Sentence, credits: Floats, likeness: float, vocabulary: Vocabulary
-) -> Features:
-    links = link_words(dialect, standard, credits)
-    less, more = sorted((_covered(dialect, links.dialect), _covered(standard, links.standard)))
-    dialect_only = lacking(dialect.numbers.main, standard.numbers.all)
-    loose = (j for j in standard.capitals if j and links.standard[j] < MATCHED)
-    return Features(
-        likeness=likeness,
-        sound_overlap=Indel.normalized_similarity(dialect.sound, standard.sound),
-        letter_overlap=Indel.normalized_similarity(dialect.spelling, standard.spelling),
-        covered=less,
-        lopsided=more - less,
-        length_ratio=math.log((dialect.size + 5) / (standard.size + 5)),
-        length=math.log((dialect.size + standard.size) / 2),
-        dialect_gap=_gap(links.dialect[: dialect.main]),
-        standard_gap=_gap(links.standard[: standard.main]),
-        standard_asides=math.sqrt(sum(1 - credit for credit in links.standard[standard.main :])),
-        shared_numbers=math.sqrt(min(len(dialect.numbers.main) - dialect_only, 4)),
-        dialect_only_numbers=math.sqrt(dialect_only),
-        standard_only_numbers=math.sqrt(lacking(standard.numbers.main, dialect.numbers.all)),
-        lone_capitals=max(_lone(dialect, links.dialect), _lone(standard, links.standard)),
-        lone_names=math.sqrt(sum(vocabulary.looks_like_name(standard.tokens[j]) for j in loose)),
-        other_marks=len(dialect.marks ^ standard.marks),
-        conflict=numbers_differ(dialect.numbers, standard.numbers)
-        or _names_differ(dialect, standard, links, less, vocabulary),
-        compared=1.0,
-    )
+def _lone_names(other: Credited, vocabulary: Vocabulary) -> Doubles:
+    loose = (other.is_capital & (other.places > 0) & (other.credits < MATCHED)).nonzero()[0]
+    are_names = list(map(vocabulary.looks_like_name, other.tokens(loose)))
+    return np.bincount(other.pairs[loose], are_names, len(other.mains))
+
+
+def compare(pairs: Sequence[Linked], likenesses: Sequence[float], vocabulary: Vocabulary) -> list[Features]:
+    """Many pairs cost little more than one."""
+    if not pairs:
+        return []
+    sides = own, other = credited(pairs, vocabulary)
+    sizes = [side.sums(side.sizes) for side in sides]
+    covered = [side.sums(side.credits * side.sizes) / size for side, size in zip(sides, sizes, strict=True)]
+    less, numbers = np.minimum(*covered), list(zip(own.numbers(), other.numbers(), strict=True))
+    dialect_only = np.array([lacking(dialect.main, standard.all) for dialect, standard in numbers])
+    columns = {
+        "likeness": likenesses,
+        "sound_overlap": [*map(Indel.normalized_similarity, *(side.in_letters(by_sound=True) for side in sides))],
+        "letter_overlap": [*map(Indel.normalized_similarity, *(side.in_letters(by_sound=False) for side in sides))],
+        "covered": less,
+        "lopsided": np.maximum(*covered) - less,
+        "length_ratio": np.log((sizes[0] + 5) / (sizes[1] + 5)),
+        "length": np.log((sizes[0] + sizes[1]) / 2),
+        "dialect_gap": own.gaps(),
+        "standard_gap": other.gaps(),
+        "standard_asides": np.sqrt(other.sums((1 - other.credits) * ~other.is_main)),
+        "shared_numbers": np.sqrt(np.minimum([len(dialect.main) for dialect, _ in numbers] - dialect_only, 4)),
+        "dialect_only_numbers": np.sqrt(dialect_only),
+        "standard_only_numbers": np.sqrt([lacking(standard.main, dialect.all) for dialect, standard in numbers]),
+        "lone_capitals": np.sqrt(np.maximum(*(side.sums((1 - side.credits) * side.is_capital) for side in sides))),
+        "lone_names": np.sqrt(_lone_names(other, vocabulary)),
+        "other_marks": [len(_marks(pair.dialect) ^ _marks(pair.standard)) for pair in pairs],
+        "conflict": np.logical_or([*starmap(numbers_differ, numbers)], _names_differ(own, other, less, vocabulary)),
+        "compared": np.ones(len(pairs)),
+    }
+    return list(map(Features._make, np.array([columns[name] for name in Features._fields]).T.tolist()))
 
 
 def compare_alone(dialect: str, standard: str, vocabulary: Vocabulary) -> Features:
     """With no page around the pair."""
     match = Match([dialect], [standard], vocabulary)
-    return compare(*match.pair(0, 0), float(match.likeness()[0, 0]), vocabulary)
+    return compare([match.linked(0, 0)], [float(match.likeness()[0, 0])], vocabulary)[0]

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 import numpy as np
 
 from dialex.mining.candidates import Candidate, Place, one_to_one
-from dialex.mining.spelling.features import Features, compare, link_words
-from dialex.mining.spelling.matching import Floats, Match, Side
+from dialex.mining.spelling.credited import credited
+from dialex.mining.spelling.features import Features, compare
+from dialex.mining.spelling.matching import Floats, Match, Sentences
 from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.mining.table import Nearest
 from dialex.mining.texts.documents import LONGEST_SENTENCE, Document
@@ -53,16 +54,13 @@ def _joined(document: Document, single: Candidate, join: Candidate, vocabulary: 
     likeness = match.likeness(apart=True)
     if likeness[0, 0] < likeness[-1, -1] + _MORE_ALIKE:
         return None
-    pair = match.pair(0, 0)
-    both = pair[:2][side]
-    cut = min(Side(document.sentences(join)[side][:1], vocabulary.types.sides[side])[0].main, both.main)
-    credits = np.array(link_words(*pair)[side][: both.main])
-    sizes = np.array(both.sizes[: both.main])
-    least = _EACH_PART_MATCHED * (credits @ sizes) / both.size
+    both = credited([pair := match.linked(0, 0)], vocabulary)[side]
+    cut = Sentences(document.sentences(join)[side][:1], vocabulary, side)[0].main
+    credits, sizes = both.credits, both.sizes
+    least = _EACH_PART_MATCHED * (credits @ sizes) / sizes.sum()
     if not all(credits[part] @ sizes[part] > least * sizes[part].sum() for part in (slice(cut), slice(cut, None))):
         return None
-    gained = single.strength + float(likeness[0, 0] - likeness[-1, -1])
-    return compare(*pair, gained, vocabulary)
+    return compare([pair], [single.strength + float(likeness[0, 0] - likeness[-1, -1])], vocabulary)[0]
 
 
 def by_spelling(

@@ -15,6 +15,9 @@ Facts: TypeAlias = NDArray[Any]
 """Records, as `Types` has them."""
 Doubles: TypeAlias = NDArray[np.float64]
 
+SPACE, END = 0, 1
+"""The first two letters of the alphabet."""
+
 _LONGEST = 64  # Letters of a word that are compared: each takes a bit.
 _UNRELATED, _SAME = 0.52, 0.82  # Word similarities between these earn part of the credit for a match.
 _AS_SENTENCES = 8  # How many sentences of the page a word's frequency in the whole run counts for.
@@ -26,38 +29,39 @@ class Tokens(NamedTuple):
 
     types: Integers
     sentences: Integers
-    places: Floats
-    """In the sentence, from 0 to 1."""
     earlier: Integers
     """The token before that has the same type, or -1."""
     last: Integers
-    """Each type's last token."""
+    """By type, its last token."""
+    places: Floats
+    """In the sentence, from 0 to 1."""
 
 
 @compiled
-def lay_out(numbers: Integers, parts: Integers, facts: Facts) -> tuple[Tokens, Integers, Integers]:
-    """Each sentence has two `parts`, its main one and its asides.
+def lay_out(
+    numbers: Integers, parts: Integers, chosen: Integers, facts: Facts, tokens: Tokens, found: Integers, sizes: Floats
+) -> int:
+    """Fills `tokens` from the `chosen` sentences, each of which has two `parts`: its main one and its asides.
 
-    Also gives each type's number, and for each sentence the size of its main part.
+    Adds each main part's size to `sizes`. `found` gets the types' numbers, and it returns how many there are.
     """
-    size, distinct = len(numbers), 0
-    types, sentences, earlier = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
-    last, found, places = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.float32)
-    type_of, sizes = np.empty(len(facts), np.int64), np.empty(len(parts) // 2, np.int64)
-    for number in numbers:
-        type_of[number] = -1
-    for sentence in range(len(sizes)):
-        start, main, sizes[sentence] = parts[2 * sentence], parts[2 * sentence + 1] - parts[2 * sentence], 0
-        for token in range(start, parts[2 * sentence + 2]):
-            number, is_main = numbers[token], token - start < main
+    type_of, token, distinct = np.empty(len(facts), np.int64), 0, 0
+    for sentence in chosen:
+        for place in range(parts[2 * sentence], parts[2 * sentence + 2]):
+            type_of[numbers[place]] = -1
+    for n in range(len(chosen)):
+        start, middle = parts[2 * chosen[n]], parts[2 * chosen[n] + 1]
+        for place in range(start, parts[2 * chosen[n] + 2]):
+            number = numbers[place]
             if type_of[number] < 0:
-                type_of[number], found[distinct], last[distinct] = distinct, number, -1
+                type_of[number], found[distinct], tokens.last[distinct] = distinct, number, -1
                 distinct += 1
-            types[token], sentences[token] = type_of[number], sentence
-            earlier[token], last[types[token]] = last[types[token]], token
-            places[token] = (token - start + 0.5) / main if is_main else 0.5
-            sizes[sentence] += facts[number].size * is_main
-    return Tokens(types, sentences, places, earlier, last[:distinct]), found[:distinct], sizes
+            tokens.types[token], tokens.sentences[token] = type_of[number], n
+            tokens.earlier[token], tokens.last[type_of[number]] = tokens.last[type_of[number]], token
+            tokens.places[token] = (place - start + 0.5) / (middle - start) if place < middle else 0.5
+            sizes[n] += facts[number].size * (place < middle)
+            token += 1
+    return distinct
 
 
 @compiled
@@ -70,14 +74,14 @@ def _zeros_in(bits: np.uint64) -> np.int32:
 
 
 @compiled
-def _span(word: Any, by_sound: int) -> tuple[int, int]:
+def _span(word: Any, by_sound: bool) -> tuple[int, int]:
     start, end = (word.sound, word.end) if by_sound else (word.spelling, word.sound)
     return start, min(end, start + _LONGEST)
 
 
 @compiled
 def add_similarities(
-    own: Facts, own_letters: Codes, other: Facts, other_letters: Codes, by_sound: int, places: Any, credits: Floats
+    own: Facts, own_letters: Codes, other: Facts, other_letters: Codes, by_sound: bool, places: Any, credits: Floats
 ) -> None:
     """Half of each: the longest common subsequence over the two lengths, by Hyyrö's bit-parallel algorithm (2004).
 
@@ -141,13 +145,19 @@ def credit_translations(
 
 @compiled
 def note_best(
-    credits: Floats, own: Tokens, other: Tokens, displaced: np.float32, own_best: Floats, other_best: Floats
+    credits: Floats,
+    own_types: int,
+    own: Tokens,
+    other: Tokens,
+    displaced: np.float32,
+    own_best: Floats,
+    other_best: Floats,
 ) -> None:
     """For each token, its best credit in each sentence of the other side. Few word pairs have any."""
-    credited = np.empty(len(own.last), np.int64)
-    for j in range(len(other.last)):
+    credited = np.empty(own_types, np.int64)
+    for j in range(len(credits)):
         count = 0
-        for i in range(len(own.last)):
+        for i in range(own_types):
             credited[np.uint64(count)] = i
             count += credits[j, i] > 0
         b = other.last[j]
@@ -165,18 +175,18 @@ def note_best(
 @compiled
 def add_weights(best: Floats, tokens: Tokens, facts: Facts, apart: bool, matched: Floats, whole: Floats) -> None:
     """By a word's sentence and the opposite one. A word weighs as much as a match would surprise."""
-    opposite = best.shape[1]
+    opposite, share = best.shape[1], 1 / (best.shape[1] - 1 + _AS_SENTENCES)
     for token in range(len(best)):
         chance, total, row = facts[tokens.types[token]].chance, 0.0, tokens.sentences[token]
         for column in range(opposite):
             total += best[token, column]
-        here = (total + _AS_SENTENCES * chance) / (opposite - 1 + _AS_SENTENCES)
-        unmatched = -math.log(chance if apart else (chance + here) / 2)
+        here = (total + _AS_SENTENCES * chance) * share
+        unmatched = -math.log(np.float32(chance if apart else (chance + here) / 2))
         for column in range(opposite):
             weight, credit = unmatched, best[token, column]
             if credit > 0:
                 if not apart:
-                    weight = -math.log((chance + here - credit / (opposite - 1 + _AS_SENTENCES)) / 2)
+                    weight = -math.log(np.float32((chance + here - credit * share) / 2))
                 matched[row, column] += weight * credit
             whole[row, column] += weight
 
@@ -195,13 +205,42 @@ def keep_best(kept: Floats, positions: Any, rows: Integers, values: Floats, new_
 
 
 @compiled
-def gains_of(credits: Floats, own: Facts, other: Facts) -> Doubles:
-    """What each link between two sentences' words is worth: its letters, and a trifle less for each place apart."""
-    gains = np.empty((len(own), len(other)), np.float64)
-    for i in range(len(own)):
-        for j in range(len(other)):
-            gains[i, j] = np.float64(credits[j, i]) * (own[i].size + other[j].size) - 1e-3 * abs(i - j)
-    return gains
+def weigh_links(
+    credits: Floats, own: Facts, own_types: Integers, other: Facts, other_types: Integers, found: Floats, costs: Doubles
+) -> None:
+    """Between two sentences' words. Matched letters lower a link's cost, and each place apart adds a trifle."""
+    for j in range(len(other_types)):
+        for i in range(len(own_types)):
+            found[i, j], size = (
+                credits[other_types[j], own_types[i]],
+                own[own_types[i]].size + other[other_types[j]].size,
+            )
+            costs[i, j] = 1e-3 * abs(i - j) - np.float64(found[i, j]) * size
+
+
+class Words(NamedTuple):
+    """One side of some sentence pairs, laid end to end."""
+
+    facts: Facts
+    letters: Codes
+    bounds: Integers
+    mains: Integers
+    """How many of each sentence's words are outside brackets."""
+
+
+@compiled
+def join_letters(words: Words, by_sound: bool, codes: Codes) -> int:
+    """The main words' spellings or sounds, with a `SPACE` between them and an `END` after each sentence."""
+    size = 0
+    for pair in range(len(words.mains)):
+        for word in words.facts[words.bounds[pair] : words.bounds[pair] + words.mains[pair]]:
+            for n in range(word.sound if by_sound else word.spelling, word.end if by_sound else word.sound):
+                codes[size] = words.letters[n]
+                size += 1
+            codes[size] = SPACE
+            size += 1
+        codes[size - 1] = END
+    return size
 
 
 @compiled
@@ -213,22 +252,30 @@ def _stretch(letters: Codes, start: int) -> int:
 
 
 @compiled
-def credit_compounds(own: Facts, own_letters: Codes, other: Facts, other_letters: Codes, credits: Doubles) -> None:
+def credit_compounds(own: Words, other: Words, stretches: Integers, credits: Doubles) -> None:
     """Raises each word's credit to the share of its sound that is in stretches which the other sentence has too."""
-    count = 0
-    for word in other:
-        count += word.end - word.sound
-    stretches, count = np.empty(count, np.int64), 0
-    for word in other:
-        for start in range(word.sound, word.end - _COMPOUND_PART + 1):
-            stretches[count] = _stretch(other_letters, start)
-            count += 1
-    for i in range(len(own)):
-        covered = end = 0
-        for start in range(own[i].sound, own[i].end - _COMPOUND_PART + 1):
-            stretch, shared = _stretch(own_letters, start), 0
-            for n in range(count):
-                shared += stretches[n] == stretch
-            if shared:
-                covered, end = covered + start + _COMPOUND_PART - max(start, end), start + _COMPOUND_PART
-        credits[i] = max(credits[i], covered / (own[i].end - own[i].sound))
+    for pair in range(len(own.mains)):
+        count = 0
+        for word in other.facts[other.bounds[pair] : other.bounds[pair + 1]]:
+            for start in range(word.sound, word.end - _COMPOUND_PART + 1):
+                stretches[count] = _stretch(other.letters, start)
+                count += 1
+        for i in range(own.bounds[pair], own.bounds[pair + 1]):
+            word, covered, end = own.facts[i], 0, 0
+            for start in range(word.sound, word.end - _COMPOUND_PART + 1 if credits[i] < 1 else 0):
+                stretch, shared = _stretch(own.letters, start), 0
+                for n in range(count):
+                    shared += stretches[n] == stretch
+                if shared:
+                    covered, end = covered + start + _COMPOUND_PART - max(start, end), start + _COMPOUND_PART
+            credits[i] = max(credits[i], covered / (word.end - word.sound))
+
+
+@compiled
+def note_gaps(words: Words, credits: Doubles, gaps: Doubles) -> None:
+    """Each sentence's longest stretch of mostly unmatched main words."""
+    for pair in range(len(gaps)):
+        run = 0.0
+        for i in range(words.bounds[pair], words.bounds[pair] + words.mains[pair]):
+            run = max(run + 0.65 - credits[i], 0.0)
+            gaps[pair] = max(gaps[pair], run)

@@ -1,15 +1,16 @@
 """Match the words of some dialect sentences with those of some standard ones, all at once."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
 
 from dialex.mining.spelling import loops
-from dialex.mining.spelling.numbers import BRACKETED, Numbers, numbers_in
+from dialex.mining.spelling.numbers import BRACKETED
 from dialex.mining.spelling.vocabulary import Vocabulary
-from dialex.mining.spelling.word_types import Types
 from dialex.text.compiled import Integers
 
 Floats = NDArray[np.float32]
@@ -18,70 +19,88 @@ _DISPLACED = 0.7  # The part of its credit that a match loses if it leads from o
 _SHORT = 5.0  # Added to each sentence's weight, so that two matched words are not taken for a perfect pair.
 _UNEVEN = 0.3
 _LANES, _AT_ONCE = 128, 16  # Dialect words that share a pass over the standard's, and a step of the processor.
-_NO_NUMBERS = Numbers(frozenset(), frozenset())
-_MARKS = {mark: kind for kind, marks in enumerate(('"«»„“”「」', "?？؟", ":：", "(（")) for mark in marks}
 
 
-def _unhyphenated(text: str) -> str:
+def unhyphenated(text: str) -> str:
     return text.replace("-", " ").replace("'", " ").replace("’", " ")
 
 
 def _parts(text: str) -> tuple[str, str]:
     """What stands outside brackets, and what inside."""
     if "(" not in text and "（" not in text:
-        return _unhyphenated(text), ""
-    parts = BRACKETED.split(_unhyphenated(text))
+        return unhyphenated(text), ""
+    parts = BRACKETED.split(unhyphenated(text))
     return " ".join(parts[::2]), " ".join(parts[1::2])
 
 
-class Sentence:
-    """One that is compared closely. Its `main` words come first, and those in brackets last: judges forgive them."""
+class Sentence(NamedTuple):
+    """Its `main` words come first, and those in brackets last: judges forgive them."""
 
-    def __init__(self, text: str, types: Integers, main: int, known: Types) -> None:
-        self.text, self.main, self.facts, self.letters = text, main, known.facts.take(types), known.letters
-        listed = types.tolist()
-        self.tokens: list[str] = [known.tokens[n] for n in listed]
-        self.spellings: list[str] = [known.spellings[n] for n in listed]
-        self.sizes: list[int] = self.facts["size"].tolist()
-        self.size, self.spelling = sum(self.sizes[:main]), " ".join(self.spellings[:main])
-        self.sound = " ".join([known.sounds[n] for n in listed[:main]])
-        self.marks = {kind for mark, kind in _MARKS.items() if mark in text}
-        """The kinds of punctuation that it has."""
-        self.capitals = [i for i in self.facts["is_capital"][:main].nonzero()[0].tolist() if i or self.sizes[i] > 3]
-        """Where the names are, and in German the nouns. A short first word is capitalised only for its place."""
-        numbers = numbers_in(_unhyphenated(text)) if 1 in self.facts["is_number"].tolist() else _NO_NUMBERS
-        self.numbers = numbers if main < len(listed) else Numbers(numbers.all, numbers.all)
+    text: str
+    words: Integers
+    """Their numbers in the side's `Types`."""
+    main: int
+
+
+class Linked(NamedTuple):
+    """Two sentences in which each word has one partner at most. Of equally good ones, it is the nearest."""
+
+    dialect: Sentence
+    standard: Sentence
+    links: tuple[Integers, Integers]
+    earned: Floats
+    """Each link's credit."""
+
+
+class Sentences:
+    """Of one side. Many at once cost less each."""
+
+    def __init__(self, texts: Sequence[str], vocabulary: Vocabulary, side: int) -> None:
+        self._texts, self.known = texts, vocabulary.types.sides[side]
+        words, parts = self.known.numbered([part for text in texts for part in _parts(text)])
+        is_empty = parts[:-1:2] == parts[2::2]
+        self.words = np.insert(words, parts[:-1:2][is_empty], 0) if is_empty.any() else words
+        parts[2:] += is_empty.cumsum().repeat(2)[:-1]
+        # With no main words, its asides are the sentence.
+        parts[1::2] = np.where(parts[1::2] == parts[:-1:2], parts[2::2], parts[1::2])
+        self.parts, self._listed = parts, parts.tolist()
+
+    def __getitem__(self, position: int) -> Sentence:
+        start, middle, end = self._listed[2 * position : 2 * position + 3]
+        return Sentence(self._texts[position], self.words[start:end], middle - start)
+
+    def count(self, position: int) -> int:
+        return int(self._listed[2 * position + 2] - self._listed[2 * position])
 
 
 class Side:
-    """Some sentences of one side, as arrays."""
+    """Some of them, laid out for matching."""
 
-    def __init__(self, texts: Sequence[str], known: Types) -> None:
-        self._texts, self._known, self._sentences = texts, known, dict[int, Sentence]()
-        numbers, parts = known.numbered([part for text in texts for part in _parts(text)])
-        for n in 2 * (parts[1::2] == parts[:-1:2]).nonzero()[0]:  # With no main words, its asides are the sentence.
-            if parts[n] == parts[n + 2]:
-                numbers, parts[n + 2 :] = np.insert(numbers, parts[n], 0), parts[n + 2 :] + 1
-            parts[n + 1] = parts[n + 2]
-        self.tokens, distinct, sizes = loops.lay_out(numbers, parts, known.facts)
-        self.facts, self.letters = known.facts.take(distinct), known.letters
-        self._numbers, self._parts, self.starts = numbers, parts.tolist(), parts[:-1:2]
-        self.log_sizes = np.log(sizes + 5, dtype=np.float32)
+    def __init__(self, sentences: Sentences, chosen: Sequence[int]) -> None:
+        self._sentences, self._chosen, known = sentences, chosen, sentences.known
+        self.bounds = [0, *accumulate(map(sentences.count, chosen))]
+        found, *columns = np.empty((5, self.bounds[-1]), np.int64)
+        self.tokens = loops.Tokens._make([*columns, np.empty(len(found), np.float32)])
+        sizes, positions = np.full(len(chosen), 5, np.float32), np.array(chosen, np.int64)
+        distinct = loops.lay_out(sentences.words, sentences.parts, positions, known.facts, self.tokens, found, sizes)
+        self.facts, self.letters, self.log_sizes = known.facts.take(found[:distinct]), known.letters, np.log(sizes)
+
+    @classmethod
+    def of(cls, texts: Sequence[str], vocabulary: Vocabulary, side: int) -> "Side":
+        return cls(Sentences(texts, vocabulary, side), range(len(texts)))
+
+    def __len__(self) -> int:
+        return len(self._chosen)
 
     def __getitem__(self, position: int) -> Sentence:
-        if position not in self._sentences:
-            start, middle, end = self._parts[2 * position : 2 * position + 3]
-            self._sentences[position] = Sentence(
-                self._texts[position], self._numbers[start:end], middle - start, self._known
-            )
-        return self._sentences[position]
+        return self._sentences[self._chosen[position]]
 
     def types(self, position: int) -> Integers:
-        return self.tokens.types[self._parts[2 * position] : self._parts[2 * position + 2]]
+        return self.tokens.types[self.bounds[position] : self.bounds[position + 1]]
 
     def covered(self, best: Floats, apart: bool) -> Floats:
         """Of each sentence, by each of the other side. The subject of a page is in many, and so weighs little."""
-        matched, whole = np.zeros((2, len(self.starts), best.shape[1]), np.float32)
+        matched, whole = np.zeros((2, len(self), best.shape[1]), np.float32)
         loops.add_weights(best, self.tokens, self.facts, apart, matched, whole)
         return np.asarray(matched / (whole + _SHORT))
 
@@ -98,33 +117,45 @@ class Found(NamedTuple):
 class Match:
     """Each word pair's credit, from 0 (unrelated) to 1 (the same word, or a known translation)."""
 
-    def __init__(self, dialect: Sequence[str], standard: Sequence[str], vocabulary: Vocabulary) -> None:
+    def __init__(self, dialect: Sequence[str] | Side, standard: Sequence[str] | Side, vocabulary: Vocabulary) -> None:
         known, translations = vocabulary.types
-        self.sides = own, other = Side(dialect, known[0]), Side(standard, known[1])
+        own = dialect if isinstance(dialect, Side) else Side.of(dialect, vocabulary, 0)
+        other = standard if isinstance(standard, Side) else Side.of(standard, vocabulary, 1)
+        self.sides = own, other
         self._credits = np.zeros((len(other.facts), len(own.facts) + -len(own.facts) % _AT_ONCE), np.float32)
         """By the standard's type and the dialect's."""
         places = np.zeros((len(known[0].alphabet), min(self._credits.shape[1], _LANES)), np.uint64)
-        for by_sound in (0, 1):
+        for by_sound in (False, True):
             loops.add_similarities(own.facts, own.letters, other.facts, other.letters, by_sound, places, self._credits)
         loops.turn_to_credits(own.facts, self._credits)
         loops.credit_translations(own.facts, other.facts, *translations, self._credits)
 
-    def pair(self, dialect: int, standard: int) -> tuple[Sentence, Sentence, Floats]:
-        """Two of the sentences, and the credits between their words."""
+    def _weighed(self, dialect: int, standard: int) -> tuple[Floats, loops.Doubles]:
         own, other = self.sides
-        credits = self._credits[other.types(standard)[:, None], own.types(dialect)]
-        return own[dialect], other[standard], credits.T
+        rows, columns = own.types(dialect), other.types(standard)
+        credits, costs = np.empty((len(rows), len(columns)), np.float32), np.empty((len(rows), len(columns)))
+        loops.weigh_links(self._credits, own.facts, rows, other.facts, columns, credits, costs)
+        return credits, costs
+
+    def credits(self, dialect: int, standard: int) -> Floats:
+        """Between the words of two sentences."""
+        return self._weighed(dialect, standard)[0]
+
+    def linked(self, dialect: int, standard: int) -> Linked:
+        credits, costs = self._weighed(dialect, standard)
+        links = linear_sum_assignment(costs)
+        return Linked(self.sides[0][dialect], self.sides[1][standard], links, credits[links])
 
     def _best(self, displaced: float) -> list[Floats]:
         own, other = self.sides
-        best = [np.zeros((len(a.tokens.types), len(b.starts)), np.float32) for a, b in ((own, other), (other, own))]
-        loops.note_best(self._credits, own.tokens, other.tokens, np.float32(displaced), *best)
+        best = [np.zeros((len(a.tokens.types), len(b)), np.float32) for a, b in ((own, other), (other, own))]
+        loops.note_best(self._credits, len(own.facts), own.tokens, other.tokens, np.float32(displaced), *best)
         return best
 
     def found(self, displaced: float = _DISPLACED) -> tuple[Found, Found]:
         """For the dialect's words and for the standard's."""
         own, other = (
-            Found(best, side.facts["chance"][side.tokens.types, None], side.starts)
+            Found(best, side.facts["chance"][side.tokens.types, None], np.array(side.bounds[:-1]))
             for side, best in zip(self.sides, self._best(displaced), strict=True)
         )
         return own, other

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from anyascii import anyascii
 
+from dialex.mining.spelling.loops import END, SPACE
 from dialex.mining.spelling.numbers import NUMBER, Number
 from dialex.text.compiled import Codes, Floats, Integers, codes_of
 from dialex.text.normal import fold, in_bulk, letter_script
@@ -85,7 +86,7 @@ class Types:
         """`alphabet` numbers the code points of both sides."""
         self._transliterate, self._classes, self._chances, self.alphabet = transliterate, classes, chances, alphabet
         self.numbering, self.stems, self._end = Numbering(_tokens, ["?"]), dict(zip(stems, count())), 0
-        self.tokens, self.spellings, self.sounds = self.numbering.tokens, list[str](), list[str]()
+        self.tokens, self.spellings = self.numbering.tokens, list[str]()
         self.facts, self.letters = np.zeros(0, _FACTS), np.zeros(0, np.int32)
 
     def numbered(self, texts: Sequence[str]) -> tuple[Integers, Integers]:
@@ -117,7 +118,6 @@ class Types:
         self.letters: Codes = written_at(self.letters, self._end, codes_of("".join(forms).translate(self.alphabet)))
         self._end = int(bounds[-1])
         self.spellings += spellings
-        self.sounds += sounds
 
 
 class BothTypes(NamedTuple):
@@ -132,7 +132,8 @@ class BothTypes(NamedTuple):
         chances: Sequence[Mapping[str, float]],
         translations: Mapping[str, Mapping[str, float]],
     ) -> "BothTypes":
-        alphabet, translated = defaultdict[int, int](count().__next__), [*chain.from_iterable(translations.values())]
+        alphabet = defaultdict[int, int](count(END + 1).__next__, {ord(" "): SPACE, ord("\n"): END})
+        translated = [*chain.from_iterable(translations.values())]
         own = Types(transliterate, classes, chances[0], translations, alphabet)
         other = Types(transliterate, classes, chances[1], dict.fromkeys(translated), alphabet)
         arrays = Translations(

@@ -42,18 +42,19 @@ def _alone(texts: Texts) -> Iterator[Linked]:
     return ((article, Article("", "", "")) for article in texts.others)
 
 
-def _ledger_of(texts: Texts, limit: int | None) -> tuple[Ledger, list[str]]:
-    """And the keys of the other pages."""
-    pages: dict[str, PageRecord] = {}
+def _ledger_of(texts: Texts, limit: int | None) -> tuple[Ledger, list[str], list[str]]:
+    """And the keys of the linked pages and of the others."""
+    pages, keys = dict[str, PageRecord](), list[str]()
     for linked in texts.linked:
-        pages.setdefault(page_key(linked), PageRecord(linked[0].title)).times += 1
+        keys.append(page_key(linked))
+        pages.setdefault(keys[-1], PageRecord(linked[0].title)).times += 1
     ledger, others, length = Ledger(pages, [], sizes={key: [] for key in pages}), list[str](), 0
     for linked in _alone(texts):
         ledger.others.append(linked[0].title)
         others.append(page_key(linked))
         if not limit or (length := length + len(linked[0].text)) <= _QUICK:
             ledger.sizes[others[-1]] = []
-    return ledger, others
+    return ledger, keys, others
 
 
 def _shard_count(pages: int) -> int:
@@ -75,7 +76,8 @@ def _usage(
 
 
 def _read(texts: Texts, reading: Reading, limit: int | None, earlier: Ledger | None, passes: Passes) -> Corpus:
-    (ledger, others), rules = _ledger_of(texts, limit), reading._replace(hidden_namespaces=texts.hidden_namespaces)
+    ledger, keys, others = _ledger_of(texts, limit)
+    rules = reading._replace(hidden_namespaces=texts.hidden_namespaces)
     wanted = frozenset(ledger.sizes.keys() & others)
     unchanged, counted = frozenset[str](), (set[str](), set[str]())
     if earlier and (carried := ledger.taking_over(earlier)):
@@ -84,8 +86,8 @@ def _read(texts: Texts, reading: Reading, limit: int | None, earlier: Ledger | N
         ledger, counted = carried, (titles | set(earlier.others), titles)
         wanted = wanted.difference(earlier.sizes)
 
-    total = _shard_count(sum(page.times for key, page in ledger.pages.items() if key not in unchanged))
-    linked = (pair for pair in texts.linked if not unchanged or page_key(pair) not in unchanged)
+    is_changed = [key not in unchanged for key in keys]
+    linked, total = compress(texts.linked, is_changed), _shard_count(sum(is_changed))
     prose = passes.map("Reading linked pages", read_shard, batched(linked, PAGES_PER_SHARD), total, rules)
     is_new = [key in wanted or title not in counted[0] for key, title in zip(others, ledger.others, strict=True)]
     alone = batched(compress(_alone(texts), is_new), PAGES_PER_SHARD)

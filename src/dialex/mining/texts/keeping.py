@@ -1,12 +1,12 @@
 """What a mined source keeps beside its pairs: all its usable dialect sentences, and the linked pages' words."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack
 from functools import partial
 from itertools import accumulate, chain
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple, TextIO
 
 from dialex.formats.writing.files import Writer
@@ -24,6 +24,8 @@ from dialex.workspace.records import PAIR_COLUMNS, Pair
 
 HEADERS = {TEXT: PAIR_COLUMNS, PAGE_WORDS: ("dialect_title", "words")}
 _PAGE_SIZED = 100_000  # Characters. A longer text has too many words to tell which to expect.
+# It returns what `write` does: the bytes.
+_line = csv.writer(SimpleNamespace(write=str.encode), "excel-tab", lineterminator="\n").writerow
 
 
 class Kept(NamedTuple):
@@ -33,11 +35,6 @@ class Kept(NamedTuple):
     sentences: dict[int, bytes]
     """By their place in the document."""
     words: bytes
-
-
-def _line(cells: Sequence[object]) -> bytes:
-    csv.writer(text := io.StringIO(), "excel-tab", lineterminator="\n").writerow(cells)
-    return text.getvalue().encode()
 
 
 def _keys(chunk: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -28,6 +29,7 @@ from dialex.workspace.names import PAIRS
 from dialex.workspace.naming import Input, has_most_of
 
 _PAGE_KEYS = ("dialect_title", "dialect_text", "standard_title", "standard_text")
+_has_surrogate = re.compile(r"\\u[dD][89a-fA-F]").search
 
 
 class Source(NamedTuple):
@@ -117,8 +119,8 @@ def _in_memory(kind: str, form: Form, articles: list[Linked], files: list[Path])
         return Texts(chosen, [dialect for dialect, _ in rest], Counter({"past the limit": len(rest)}))
 
     content = hashlib.sha256()  # Not the files' checksums, since a pipe can't be read twice.
-    for pair in articles:
-        content.update(json.dumps(pair).encode())
+    for text in (text for pair in articles for article in pair for text in article):
+        content.update(f"{len(text)}:{text}".encode(errors="surrogatepass"))
     return Source(kind, list(map(describe_file, files)), (form, content.hexdigest()), read, form, files[0])
 
 
@@ -142,7 +144,8 @@ def _page_records(path: Path) -> Iterator[Linked]:
         try:
             record = json.loads(line, parse_int=str, parse_float=str)  # A page may be titled 1984.
             fields = {header_name(key).replace(" ", "_"): value for key, value in record.items()}
-            json.dumps(record, ensure_ascii=False).encode()  # Half a surrogate pair could not be written later.
+            if _has_surrogate(line):  # Half a pair could not be written later.
+                json.dumps(record, ensure_ascii=False).encode()
         except (ValueError, AttributeError, RecursionError) as error:
             cause = "it is no JSON object" if isinstance(error, AttributeError) else error
             raise InputError(f"{path}, line {number}: {cause}. {remedy}") from error

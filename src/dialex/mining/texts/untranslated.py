@@ -88,8 +88,9 @@ class Sieve:
     def _is_plainly_dialect(self, keys: Set[str], partner: str) -> bool:
         """It has several of the dialect's own words where the partner has not. That spares identifying it."""
         marked = self._marked(keys)
-        others = map(_keys_in(self.language), words(partner))
-        return len(marked) >= _FEWEST_MARKED and len(marked.difference(others)) >= _FEWEST_MARKED
+        if len(marked) < _FEWEST_MARKED:
+            return False
+        return len(marked.difference(map(_keys_in(self.language), words(partner)))) >= _FEWEST_MARKED
 
     def _is_standard(self, own: Mapping[str, str], partner: str) -> bool:
         """True if most words are standard, and those that the partner lacks neither lean to the dialect nor are
