@@ -15,6 +15,7 @@ from test_mt_scores import respelt, sentences, table
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
 REGIONS = [f"R{n}" for n in range(10)]
+MUTE = {"commands": (), "functions": lambda line: ""}
 
 
 def evaluated(places=30, count=25, **options):
@@ -52,7 +53,7 @@ def test_the_page_has_the_terminals_warnings(page, workspace):
     with pytest.warns(dialex.DialexWarning) as caught:
         evaluation = evaluated(10, 12, workspace=workspace, **systems)
     warned = list(dict.fromkeys(str(warning.message) for warning in caught if warning.category is dialex.DialexWarning))
-    for words in ("empty translations", "has collapsed", "too narrow", "in none: Place 9x"):
+    for words in ("empty translations", "has collapsed", "in none: Place 9x"):
         assert any(words in warning for warning in warned), words
     dialex.write_evaluation(evaluation)
     for path in (dialex.write_report(workspace), dialex.write_evaluation(evaluation, "own.html")):
@@ -62,16 +63,16 @@ def test_the_page_has_the_terminals_warnings(page, workspace):
 
 def test_warnings_are_kept_though_the_caller_hides_them_and_do_not_reach_the_next_run():
     with warnings.catch_warnings(action="ignore"):
-        few, enough = (" ".join(evaluated(10, count).record["warnings"]) for count in (12, 25))
-    assert ("too narrow" in few, "too narrow" in enough) == (True, False)
+        mute, plain = (" ".join(evaluated(10, 12, **system).record["warnings"]) for system in (MUTE, {}))
+    assert ("empty translations" in mute, "empty translations" in plain) == (True, False)
 
 
 def test_an_evaluation_that_stored_no_warnings_gets_those_of_its_scores(page, workspace):
-    dialex.write_evaluation(evaluated(10, 12, workspace=workspace))
+    dialex.write_evaluation(evaluated(10, 12, workspace=workspace, **MUTE))
     stored = json.loads((path := Path(workspace, "evaluation.json")).read_text("utf-8"))
     path.write_text(json.dumps({key: value for key, value in stored.items() if key != "warnings"}))
     page.goto(uri(dialex.write_report(workspace)))
-    assert "too narrow" in page.inner_text("#evaluation .warning >> nth=0")
+    assert any("empty translations" in warning for warning in texts(page, "#evaluation .warning"))
 
 
 def test_names_in_charts_stay_text(page):

@@ -78,6 +78,18 @@ def test_intervals_are_scipys_and_repeats_do_not_narrow_them():
     assert (tenfold["low"], tenfold["high"]) == pytest.approx((once["low"], once["high"]))
 
 
+@pytest.mark.parametrize("count", [3, 5, 12])
+def test_an_interval_of_few_sentences_is_as_wide_as_students(count):
+    standard = sentences(count, lengths=(25, 30))
+    dialect = respelt(standard, 0.4)
+    (row,) = dialex.evaluate(table(a=(dialect, standard)), commands="cat", metrics="chrf", average="sentences").record[
+        "results"
+    ]
+    scores = [sacrebleu.sentence_chrf(d, [s]).score for d, s in zip(dialect, standard, strict=True)]
+    low, high = stats.ttest_1samp(scores, 0).confidence_interval()
+    assert row["high"] - row["low"] == pytest.approx(high - low, rel=0.07)
+
+
 def test_mined_pairs_are_resampled_by_page():
     standard = sentences(40)
     rows = [(s if n % 2 else s[::-1], s, f"page {n % 2}") for n, s in enumerate(standard)]

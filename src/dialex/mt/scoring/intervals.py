@@ -12,7 +12,7 @@ from dialex.formats.datasets.segments import Dataset, Variety
 from dialex.grouping import grouped
 from dialex.mt.data.direction import as_given, dialect_name
 from dialex.mt.scoring.metrics import Array, Formula, Metric, Triple, direction, for_mean, mean, perfect
-from dialex.mt.scoring.resampling import Sums, interval, mean_of_draws, resampled
+from dialex.mt.scoring.resampling import Sums, effective_units, interval, mean_of_draws, resampled
 from dialex.mt.systems.runs import Output
 from dialex.text.codes import name_of
 from dialex.workspace.records import DECIMALS
@@ -124,6 +124,11 @@ def rounded(row: Row) -> Row:
     return {key: round(float(v), DECIMALS) + 0.0 if isinstance(v, float) else v for key, v in row.items()}
 
 
+def _top(measured: Measured, score: float) -> float:
+    """Where an interval ends at the latest. An error rate may pass 100."""
+    return 100.0 + score * (direction(measured.metric) < 0)
+
+
 class Scorer:
     def __init__(self, index: Index, draws: bool, seed: int) -> None:
         self._index, self._draws, self._seed = index, draws, seed
@@ -139,7 +144,8 @@ class Scorer:
         scores = resampled(sums, measured.formula, self._seed)
         # Draws only estimate the score on all sentences, so they get its interval, moved to their mean.
         shift = score - np.mean([measured.formula(part.rows.sum(0)) for part in sums]) if self._draws else 0
-        low, high = interval(None if scores is None else scores.mean(0) + shift, score)
+        means, top = None if scores is None else scores.mean(0) + shift, _top(measured, score)
+        low, high = interval(means, score, effective_units(sums), (0.0, top))
         return {"n": sum(len(part.positions) for part in parts), "score": score, "low": low, "high": high}
 
     def _gap(self, measured: Measured, part: Part) -> Row:
@@ -150,7 +156,8 @@ class Scorer:
         sides = [self._index.sums(statistics, positions) for statistics in (measured.standard, measured.dialect)]
         standard, dialect = (float(measured.formula(side.rows.sum(0))) for side in sides)
         scores = resampled(sides, measured.formula, self._seed)
-        low, high = interval(None if scores is None else scores[0] - scores[1], standard - dialect, (-100.0, 100.0))
+        gaps, top = None if scores is None else scores[0] - scores[1], _top(measured, max(standard, dialect))
+        low, high = interval(gaps, standard - dialect, effective_units(sides), (-top, top))
         gap = {"gap": standard - dialect, "gap_low": low, "gap_high": high, "gap_n": len(positions)}
         return {"standard_score": standard, **gap}
 

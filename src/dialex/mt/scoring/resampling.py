@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr
+from scipy.special import stdtr, stdtrit
 
 from dialex.mt.data.views import DRAW_SIZE, DRAWS
 from dialex.mt.scoring.metrics import Array, Formula
 
 RESAMPLES = 1000
 _CELLS_AT_ONCE = 2_000_000
+_LEAST_FREEDOM = 0.5
 
 
 class Sums(NamedTuple):
@@ -20,12 +21,14 @@ class Sums(NamedTuple):
     units: NDArray[np.int64]
     """Sorted, and each once."""
     rows: Array
+    sizes: NDArray[np.int64]
+    """In segments."""
 
     @classmethod
     def of(cls, units: NDArray[np.int64], statistics: Array) -> "Sums":
         order = np.argsort(units, kind="stable")
-        distinct, starts = np.unique(units[order], return_index=True)
-        return cls(distinct, np.add.reduceat(statistics[order], starts))
+        distinct, starts, sizes = np.unique(units[order], return_index=True, return_counts=True)
+        return cls(distinct, np.add.reduceat(statistics[order], starts), sizes)
 
 
 def _weights(size: int, seed: int) -> Iterator[Array]:
@@ -53,10 +56,30 @@ def resampled(parts: Sequence[Sums], formula: Formula, seed: int) -> Array | Non
     return np.hstack([[scores(part, weights) for part in parts] for weights in _weights(len(units), seed)])
 
 
-def interval(scores: Array | None, centre: float, widest: tuple[float, float] = (0.0, 100.0)) -> tuple[float, float]:
-    """The central 95% of resampled scores. With none, nothing is known, and the interval is the whole scale."""
-    low, high = widest if scores is None else np.percentile(scores, [2.5, 97.5]).tolist()
-    return min(low, centre), max(high, centre)
+def effective_units(parts: Sequence[Sums]) -> float:
+    """Kish's number for the mean of the parts' scores: one long page among short ones is little more than one."""
+    places = np.unique(np.concatenate([part.units for part in parts]), return_inverse=True)[1]
+    weights = np.bincount(places, np.concatenate([part.sizes / part.sizes.sum() for part in parts]))
+    return float(weights.sum() ** 2 / (weights**2).sum())
+
+
+def interval(
+    scores: Array | None, centre: float, units: float, scale: tuple[float, float] = (0.0, 100.0)
+) -> tuple[float, float]:
+    """The central 95% of resampled scores, as wide as Student's interval, since few units resample too evenly.
+
+    With no scores, nothing is known, and the interval is the whole `scale`.
+    """
+    if scores is None:
+        return min(scale[0], centre), max(scale[1], centre)
+    low, high = np.percentile(scores, [2.5, 97.5]).tolist()
+    low, high, freedom = min(low, centre), max(high, centre), max(units - 1, _LEAST_FREEDOM)
+    width = 2 * float(stdtrit(freedom, 0.975) * np.sqrt(1 + 1 / freedom) * scores.std())
+    stretch = max(width / (high - low), 1) if high > low else 1
+    return (
+        max(centre - stretch * (centre - low), min(scale[0], low)),
+        min(centre + stretch * (high - centre), max(scale[1], high)),
+    )
 
 
 def mean_of_draws(statistics: Array, formula: Formula, seed: int) -> float:

@@ -15,7 +15,6 @@ from dialex.progress import Progress, tracked
 from dialex.text.normal import word_key
 from dialex.workspace.folder import Workspace
 
-_FEW_UNITS = 20
 _FINEST_FIRST = ("comet", "chrf-variants", "chrf", "chrf++", "ter", "bleu")  # For ranking single sentences.
 
 
@@ -92,8 +91,6 @@ class Summary:
 
 
 def weaknesses(record: Mapping[str, Any]) -> Iterator[str]:
-    if few := sorted({row["variety"] for row in record["results"] if row["units"] < _FEW_UNITS}):
-        yield f"Under {_FEW_UNITS} pages or distinct sentences, intervals are too narrow: {some(few)}."
     for_ter = " Under TER, that is 100 or more." * ("ter" in record["signatures"])
     for system in record["systems"]:
         name, metric = system["name"], next(iter(record["signatures"]))
