@@ -174,6 +174,15 @@ def test_a_model_whose_thoughts_use_up_the_reply_gets_room(cli, server, run, unf
     assert [request["max_tokens"] for request in server.requests] == [512, 8192, 8192, 8192]
 
 
+@pytest.mark.parametrize(("length", "limits"), [(300, [512, 8192]), (3, [512])])
+def test_a_long_text_gets_room_and_a_runaway_reply_none(cli, server, length, limits):
+    cut = {"content": "It is cold. " * 150, "finish_reason": "length"}
+    server.answer = lambda prompt: "It is cold. " * length if server.requests[-1]["max_tokens"] > 512 else cut
+    data = write_table("t.tsv", [("dialect", "reference"), ("Es is koid. " * length, "It is cold. " * length)])
+    assert cli.json("evaluate", data, *server.flags)["results"][0]["cut_off"] == (length == 3)
+    assert [request["max_tokens"] for request in server.requests] == limits
+
+
 @pytest.mark.parametrize("prompt", ["{text}", "Reason in <think> and </think> first.\n{text}"])
 def test_thoughts_that_never_end_are_no_translation(cli, server, run, prompt):
     one_of_three(server, {"content": f"<think>{THOUGHT}", "finish_reason": "length"})

@@ -241,6 +241,20 @@ def test_a_translation_does_not_depend_on_its_batch(translators):
     assert together[1] == model.translate(["Jo."], direction)[0]
 
 
+def test_a_long_text_is_translated_to_its_end_in_whole_sentences(translators, monkeypatch):
+    model, asked = Model(translators["t5"], prompt=""), []  # It has a subword for each letter.
+
+    def echo(self, inputs, **options):
+        asked.extend(model.tokenizer.batch_decode(inputs["input_ids"], skip_special_tokens=True))
+        return [[0, *ids] for ids in inputs["input_ids"]]
+
+    monkeypatch.setattr(Model, "generate", echo)
+    direction, texts = model.direction("de", "en"), [" ".join(f"Des is da {n}te Sotz." for n in range(80)), "Jo."]
+    assert model.translate(texts, direction) == texts
+    assert all(piece.endswith(".") for piece in asked)
+    assert model.translate(["ab" * 600], direction)[0].replace(" ", "") == "ab" * 600
+
+
 def test_a_script_that_the_model_lacks_is_noted(cli, translators):
     write_table("arabic.tsv", [("dialect", "standard"), ("شو بدك", "ماذا تريد")])
     notes = cli("evaluate", "arabic.tsv", "--model", translators["t5"], "--source-lang", "ar").stderr

@@ -13,7 +13,7 @@ from dialex.errors import InputError, ModelError, warn
 from dialex.mt.systems.cache import Job, version_of
 from dialex.mt.systems.completions import Completion
 from dialex.mt.systems.external import System
-from dialex.mt.systems.prompts import TOKENS_TO_THINK, Prompting
+from dialex.mt.systems.prompts import MAX_TOKENS, TOKENS_TO_THINK, Prompting
 from dialex.mt.systems.replies import Answer, checked
 from dialex.mt.systems.requests import Reply, Request
 
@@ -184,7 +184,9 @@ class Chat(System):
             if answer := completion.answer():
                 text, thoughts = self._prompting.without_thoughts(answer.text, messages)
                 has_thought, is_cut = bool(thoughts) or completion.has_thought, answer.ending == "cut_off"
-                wanted = {_LONGER: is_cut and (has_thought or not text.strip())}
+                # A reply that is far longer than what was asked has run away, and more room would not end it.
+                is_long = len(messages.encode()) > MAX_TOKENS and len(text) < 2 * len(messages)
+                wanted = {_LONGER: is_cut and (has_thought or is_long or not text.strip())}
             else:
                 wanted = {_RENAMED: completion.lacks_max_tokens, _SAMPLED: completion.rejects("temperature")}
             if not (further := {change for change in self._allowed - changes if wanted.get(change)}):
@@ -267,7 +269,7 @@ class Chat(System):
         if _SAMPLED in self._used:
             warn(f"{self._model} takes no temperature of 0, so it sampled at its own. --fresh may give other scores.")
         if _LONGER in self._used:
-            warn(f"{self._model} thinks before it replies, so it got {TOKENS_TO_THINK:,} tokens. See --max-tokens.")
+            warn(f"{self._model} thinks, or a text is long, so it got {TOKENS_TO_THINK:,} tokens. See --max-tokens.")
         title = self._model + (f"|served:{','.join(served)}" if set(served) - {self._model} else "")
         own = {
             "chat": self._model,

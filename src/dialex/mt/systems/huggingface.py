@@ -4,16 +4,20 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import regex
 
 from dialex.errors import InputError, ModelError, warn
 from dialex.mt.systems.cache import Job, content_of
 from dialex.mt.systems.external import System
 from dialex.mt.systems.prompts import placeholders, signature
+from dialex.mt.systems.requests import Request
 from dialex.neural.loading import check_loaded, describe, gpu, loading, model_config
-from dialex.progress import Progress, silent
+from dialex.progress import Progress, batched, silent
 from dialex.text.codes import name_of, own_code, tag_of, typed_tag
 from dialex.text.normal import clean
 
@@ -25,6 +29,7 @@ LONGEST = 512
 
 _BATCH_SIZE = 32
 _UNREADABLE = 0.1  # Share of unknown subwords above which a model evidently lacks the script.
+_BREAKS = regex.compile(r"\p{Sentence_Terminal}\p{QMark}? |[。！？]"), regex.compile(r" ")
 _REMEDY = "Name another model or folder with --model, or use --command."
 
 
@@ -88,6 +93,7 @@ class Model(System):
             self._config = model_config(model)
             self.tokenizer = AutoTokenizer.from_pretrained(model)
             check_loaded(self.tokenizer)
+        self._longest: int = min(LONGEST, getattr(self._config, "max_position_embeddings", LONGEST))
         self.described: dict[str, Any] = describe(model) | {"beams": beams, "device": gpu() or "cpu"}
 
     def direction(self, source: str, target: str) -> Direction:
@@ -144,7 +150,13 @@ class Model(System):
         if self._adapted_to and typed_tag(self._adapted_to) != typed_tag(target):
             warn(f"{self.model} was adapted to translate into {self._adapted_to}, but --to is {target}.")
         settings = [self.described, direction, self.content]
-        return Job(settings, lambda texts: self.translate(texts, direction), self._batch_size, by_length=True)
+
+        def in_pieces(request: Request) -> str:
+            """So that the cache knows an answer by how its text was cut."""
+            return "\n".join(self._pieces(request.text, direction))
+
+        run = partial(self.translate, direction=direction)
+        return Job(settings, run, self._batch_size, by_length=True, ask=in_pieces)
 
     def encode(self, texts: Sequence[str], direction: Direction, **options: Any) -> Any:
         if direction.first_token is not None:
@@ -154,8 +166,6 @@ class Model(System):
     def warn_of_unreadable(self, texts: Sequence[str], source: str, target: str) -> None:
         direction = self.direction(source, target)
         encoded = self.encode(texts, direction)["input_ids"]
-        if long := sum(len(ids) > LONGEST for ids in encoded):
-            warn(f"{long} sentences have over {LONGEST} subwords, and {self.name} reads only that many of each.")
         pieces = Counter(piece for ids in encoded for piece in ids)
         own = pieces.total() - len(texts) * len(self.encode([""], direction)["input_ids"][0])
         if (unknown := pieces[self.tokenizer.unk_token_id]) > _UNREADABLE * own:
@@ -192,16 +202,30 @@ class Model(System):
         except (RuntimeError, IndexError) as error:
             raise ModelError(f"{self.name} failed: {error!s:.300}. If memory ran out, lower --batch-size.") from error
 
+    def _pieces(self, text: str, direction: Direction) -> list[str]:
+        """A long text is halved at a stop, or else a space, until each piece leaves room for a longer translation."""
+        if len(text) < 2 or len(self.encode([text], direction, verbose=False)["input_ids"][0]) <= self._longest // 2:
+            return [text]
+        start, end = len(text) // 4, len(text) * 3 // 4
+        cuts = next(filter(None, ([at.end() for at in mark.finditer(text, start, end)] for mark in _BREAKS)), [])
+        cut = min(cuts, key=lambda place: abs(2 * place - len(text)), default=len(text) // 2)
+        return [piece for half in (text[:cut], text[cut:]) for piece in self._pieces(half.strip(), direction)]
+
     def translate(self, texts: Sequence[str], direction: Direction) -> list[str]:
+        pieces = [[piece for line in text.split("\n") for piece in self._pieces(line, direction)] for text in texts]
+        batches = batched(chain.from_iterable(pieces), len(texts))
+        done = chain.from_iterable(self._translated(batch, direction) for batch in batches)
+        return [clean(" ".join(islice(done, len(own)))) for own in pieces]
+
+    def _translated(self, texts: Sequence[str], direction: Direction) -> list[str]:
         batch = self.encode(texts, direction, padding=True, truncation=True, max_length=LONGEST)
         # Each sentence has its own limit, so that a runaway output does not depend on the rest of its batch.
-        longest = min(LONGEST, getattr(self._config, "max_position_embeddings", LONGEST)) - 1
-        limits = [min(2 * length + 10, longest) for length in map(sum, batch["attention_mask"])]
+        limits = [min(2 * length + 10, self._longest - 1) for length in map(sum, batch["attention_mask"])]
         options = {"num_beams": self._beams, "forced_bos_token_id": direction.first_token}
         outputs = self.generate(batch, do_sample=False, max_new_tokens=max(limits), **options)
         start = 1 if direction.first_token is None else 2
         kept = [ids[start : limit + 1] for ids, limit in zip(outputs, limits, strict=True)]
-        return list(map(clean, self.tokenizer.batch_decode(kept, skip_special_tokens=True)))
+        return list(self.tokenizer.batch_decode(kept, skip_special_tokens=True))
 
     def describe(self) -> dict[str, Any]:
         directions = [{"source": d.source, "target": d.target, "prefix": d.prefix} for d in sorted(self._directions)]

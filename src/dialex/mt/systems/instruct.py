@@ -70,6 +70,8 @@ class Instruct(System):
             "input_ids": [[padding] * (width - len(ids)) + ids for ids in prompts],
             "attention_mask": [[0] * (width - len(ids)) + [1] * len(ids) for ids in prompts],
         }
+        # By default a long text gets room for its translation, whatever else is in its batch.
+        limits = [self._prompting.max_tokens or max(self._decoding["max_tokens"], 2 * len(ids)) for ids in prompts]
         with torch.random.fork_rng():
             torch.manual_seed(self._prompting.seed)
             outputs = self._model.generate(
@@ -77,13 +79,13 @@ class Instruct(System):
                 do_sample=bool(temperature),
                 temperature=temperature or None,
                 num_beams=self._decoding["beams"],
-                max_new_tokens=self._decoding["max_tokens"],
+                max_new_tokens=max(limits),
                 eos_token_id=ends,
                 pad_token_id=padding,
             )
         return [
-            self._read(messages, prompt, ids[width:], set(ends))
-            for messages, prompt, ids in zip(asked, prompts, outputs, strict=True)
+            self._read(messages, prompt, ids[width : width + limit], set(ends))
+            for messages, prompt, ids, limit in zip(asked, prompts, outputs, limits, strict=True)
         ]
 
     def _read(self, messages: str, prompt: list[int], ids: list[int], ends: set[int]) -> str:
