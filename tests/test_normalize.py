@@ -50,6 +50,12 @@ def test_words_change_and_all_else_stays(normalizer, dialect, standard):
     assert normalizer(dialect) == standard
 
 
+def test_words_that_a_colon_runs_together_are_read_apart(normalizer):
+    assert normalizer("De Stod hod Probleme:des Wossa") == normalizer("De Stod hod Probleme: des Wossa").replace(
+        ": ", ":"
+    )
+
+
 def test_standard_text_stays_though_it_has_dialect_look_alikes(normalizer):
     line = "Der Name des Ortes steht da, seit a priori niemand widerspricht."
     assert normalizer(line) == line
@@ -167,12 +173,24 @@ def test_corrections_reach_the_normaliser(cli, workspace):
 
 
 @pytest.mark.slow
+def test_evaluated_sentences_in_a_vocabulary_are_not_learnt(cli, workspace, monkeypatch):
+    lessons, build = [], rewriting.built_from
+    monkeypatch.setattr(rewriting, "built_from", lambda *given: lessons.append(given[0]) or build(*given))
+    other, mined = "Zwölf Boxkämpfer jagen Viktor quer.", read_tsv(workspace / "bitext.tsv")
+    Path("text.txt").write_text("\n".join([other, *(pair["standard"] for pair in mined)]), "utf-8")
+    cli("evaluate", "--command", "cat", "--normalize", "--metric", "chrf", "--vocabulary", "text.txt")
+    learnt = {"".join(tokens) for tokens in lessons[0].material.sentences}
+    assert other.replace(" ", "") in learnt
+    assert learnt.isdisjoint(r["standard"].replace(" ", "") for r in read_tsv(workspace / "evaluation-sentences.tsv"))
+
+
+@pytest.mark.slow
 def test_evaluated_pairs_never_fed_the_normaliser(cli, workspace, monkeypatch):
     learnt, lesson = [], rewriting.lexicon_lesson
     monkeypatch.setattr(rewriting, "lexicon_lesson", lambda *given: learnt.append(given) or lesson(*given))
     result = cli.json("evaluate", "--command", "cat", "--normalize", "--metric", "chrf", "--test-share", 0.4)
     rows, mined = read_tsv(workspace / "evaluation-sentences.tsv"), read_tsv(workspace / "bitext.tsv")
-    ((lexicon, _, page_counts, _),) = learnt
+    ((lexicon, _, page_counts, *_),) = learnt
     tested = [pair for pair in mined if pair["dialect"] in {row["dialect"] for row in rows}]
     trained = [pair for pair in mined if pair["id"] in {row.id for row in lexicon.rows}]
     assert min(len(tested), len(trained)) > 15

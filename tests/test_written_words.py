@@ -86,6 +86,8 @@ def test_a_page_has_the_same_keys(page):
         ("nn no", "'Eg kjem no.", "' Eg kjem no ."),
         ("bar de", "D Stra:ss is ho:ch, ro:t: Wo:s? STRA:SS", "D Stra:ss is ho:ch , ro:t : Wo:s ? STRA:SS"),
         ("bar de", "Info:Des sogt:des um 12:30 :-D", "Info : Des sogt : des um 12:30 :-D"),
+        ("bar de", "Er sagte:das Thema:warum, Brue:der wie:der", "Er sagte : das Thema : warum , Brue:der wie:der"),
+        ("scn it", "Ha detto:che ca:sa", "Ha detto : che ca:sa"),
         ("nn no", "Ja: i å:r, sjå:Hus", "Ja : i å:r , sjå : Hus"),
         ("aeb ar", "3andi 3 7a9i9a, 3'ali 2024.", "3andi 3 7a9i9a , 3'ali 2024 ."),
         ("be ru", "Ён i яна, a cat у хаце, вітамін C ёсць", "Ён і яна , a cat у хаце , вітамін C ёсць"),

@@ -1,7 +1,7 @@
 """The word lists and running text that a user gives as the standard's vocabulary."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from dialex.formats.word_lists.vocabularies import read_vocabulary
@@ -10,7 +10,7 @@ from dialex.text.tokens import is_word, plain_tokens
 
 
 def given_words(
-    paths: Sequence[Path], codes: tuple[str, str] | None = None, side: int = 1
+    paths: Sequence[Path], codes: tuple[str, str] | None = None, side: int = 1, may_use: Callable[[str], bool] = bool
 ) -> tuple[Counter[str], list[Sequence[str]]]:
     """The words of lists and running text, and the sentences. Of a file with both languages, `side` is read."""
     counts, sentences = Counter[str](), list[Sequence[str]]()
@@ -19,7 +19,7 @@ def given_words(
         found = [word_form(token) for token in tokens if is_word(token)]
         if len(found) == 1:
             counts[found[0]] += uses
-        else:
+        elif may_use(text):
             counts.update(found)
             sentences.append(tokens)
     return counts, sentences

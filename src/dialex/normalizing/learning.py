@@ -1,7 +1,7 @@
 """Make a normaliser from a workspace's lexicon, or from any sentence pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -87,6 +87,7 @@ def lesson_of(
     vocabulary: Sequence[Path],
     aim: Aim,
     in_text: Mapping[str, TextWord],
+    may_use: Callable[[str], bool] = bool,
 ) -> Lesson:
     """`entries` are the lexicon's, and those that speak against a link. `page_counts` are of the side to be written."""
     order = -1 if aim.reverse else 1
@@ -115,7 +116,7 @@ def lesson_of(
     unlinked = _unlinked(entries, in_text, order)
     if not (examples or unlinked or known):
         raise InputError("There are no sentence pairs or entries to learn from. Run `dialex align` on some text.")
-    counts, text = given_words(vocabulary, (UNKNOWN, standard.code), int(not aim.reverse))
+    counts, text = given_words(vocabulary, (UNKNOWN, standard.code), int(not aim.reverse), may_use)
     in_pairs = Counter(token for example in examples for token in example.target if is_word(token))
     code = UNKNOWN if aim.reverse else _language_of(standard, in_pairs + counts)
     uses = Counter({word: found.uses for word, found in in_text.items()})
@@ -148,12 +149,17 @@ def workspace_lesson(workspace: Workspace, vocabulary: Sequence[Path], aim: Aim)
 
 
 def lexicon_lesson(
-    lexicon: "Lexicon", standard: Language, page_counts: Counter[str], vocabulary: Sequence[Path] = ()
+    lexicon: "Lexicon",
+    standard: Language,
+    page_counts: Counter[str],
+    vocabulary: Sequence[Path] = (),
+    may_use: Callable[[str], bool] = bool,
 ) -> Lesson:
+    """`may_use` picks among the vocabulary's sentences."""
     rows = zip(lexicon.rows, lexicon.links, strict=True)
     linked = (Linked((row.dialect, row.standard), links, row.variety) for row, links in rows)
     entries, words = (
         _telling(lexicon.entries, lexicon.rejected),
         {w: TextWord(n, label) for w, n, label in lexicon.words},
     )
-    return lesson_of(linked, entries, standard, page_counts, vocabulary, Aim(), words)
+    return lesson_of(linked, entries, standard, page_counts, vocabulary, Aim(), words, may_use)

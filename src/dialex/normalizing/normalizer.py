@@ -17,7 +17,7 @@ from dialex.normalizing.vocabulary import FACTS, general_for
 from dialex.text.languages import language
 from dialex.text.letters import among_cyrillic, keyboard_of
 from dialex.text.normal import word_key
-from dialex.text.tokens import is_word, opens_a_word, words
+from dialex.text.tokens import is_run_together, is_word, opens_a_word, words
 from dialex.workspace.records import INFERRED
 
 LEAST_CONFIDENCE = 0.25
@@ -140,6 +140,10 @@ class Normalizer:
         if is_short and (clitic := _CLITIC.match(text)) and word_key(clitic[0]) in self._seen:
             rest = [part._replace(start=part.start + clitic.end()) for part in self._parts(text[clitic.end() :])]
             return [_Token(0, clitic[0], True, True), *rest]
+        first, _, second = text.partition(":")
+        if is_run_together(first, second, self._language):
+            rest = [part._replace(start=part.start + len(first) + 1) for part in self._parts(second)]
+            return [*self._parts(first), _Token(len(first), ":", False), *rest]
         parts = []
         for part in PART.finditer(text):
             start = part.start()

@@ -50,6 +50,8 @@ _UP_TO_NEXT_QUOTE = regex.compile(
 )
 # SoMaJo would cut at these, or find an emoticon. For it they are a letter that no German variety has.
 _UNKNOWN_TO_SOMAJO, _STAND_IN = regex.compile(rf"{LENGTH_MARK}(?<!(?:@|://|mailto)\S{{0,200}})"), "ƍ"
+_AT_A_COLON = regex.compile(r"(?<![^\s\p{P}]|[/@.:])(\p{L}{1,40}+):(?=(\p{Ll}{1,40}+)(?![\w@:]|[./]\w))")
+_SHORTEST_BEFORE_COLON = 4
 _is_unspaced = regex.compile(rf"(?V1){_UNSPACED}").match
 
 
@@ -100,6 +102,21 @@ def is_word(token: str) -> bool:
     return _ARABIZI.fullmatch(token) is not None and not _NUMBER.fullmatch(token)
 
 
+def is_run_together(first: str, second: str, standard: Language) -> bool:
+    """Whether a colon between them parts two words, as in `sagte:das`, and marks no long vowel, as in `Ba:m`."""
+    if len(first) < _SHORTEST_BEFORE_COLON or len(second) < 2:
+        return False
+    from dialex.text.standard import standard_of
+
+    known, keys = standard_of(standard), (word_key(first), word_key(second))
+    are_common = keys[0] in known.common and keys[1] in (known.common if len(second) > 3 else known.function_words)
+    return are_common and all(map(known.standing, keys)) and not known.lemma_keys("".join(keys))
+
+
+def _spaced_colons(text: str, standard: Language) -> str:
+    return _AT_A_COLON.sub(lambda found: found[0] + " " * is_run_together(found[1], found[2], standard), text)
+
+
 def _german_tokens(text: str) -> list[str]:
     if (":" not in text and "꞉" not in text) or _STAND_IN in text or not (marks := _UNKNOWN_TO_SOMAJO.findall(text)):
         return german_tokens(text)
@@ -110,6 +127,7 @@ def _german_tokens(text: str) -> list[str]:
 def tokenize(sentence: str, language: Language, standard: Language | None = None, paper: bool = False) -> list[str]:
     """A dialect elides as its `standard` does. Under `paper`, SoMaJo itself reads every German sentence."""
     text = among_cyrillic(nfc(visible(sentence)))
+    text = _spaced_colons(text, standard or language) if ":" in text and not paper else text
     if language.tokenizer == "somajo":
         tokens = _free_final_stop(list(somajo_tokens(text)) if paper else _german_tokens(text), language)
     else:

@@ -1,7 +1,7 @@
 """Keep what is evaluated apart from what was learnt from."""
 
 import math
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from itertools import chain
 
 from dialex.errors import InputError
@@ -62,15 +62,21 @@ def _longest_runs(text: str) -> set[tuple[str, ...]]:
     return _runs(text, [min(len(words(text)), _SHARED_RUN)]) - {()}
 
 
+def _texts(scored: Sequence[Segment]) -> set[str]:
+    return {text for segment in scored for text in (*segment[:3], *segment.others) if text}
+
+
+def apartness(scored: Sequence[Segment]) -> Callable[[str], bool]:
+    """Tells that a text has no run of words from a sentence that is scored, however it is cut."""
+    parts = set().union(*(_runs(text, range(1, _SHARED_RUN + 1)) for text in _texts(scored)))
+    wholes = set().union(*map(_longest_runs, _texts(scored)))
+    return lambda text: _longest_runs(text).isdisjoint(parts) and wholes.isdisjoint(_runs(text, range(1, _SHARED_RUN)))
+
+
 def apart_from(scored: Sequence[Segment], unpaired: Unpaired) -> Unpaired:
-    """Without those pages, and any sentence that has a run of words from one that is scored, however it is cut."""
-    pages, texts = {s.page for s in scored if s.page}, {text for s in scored for text in (*s[:3], *s.others) if text}
-    parts = set().union(*(_runs(text, range(1, _SHARED_RUN + 1)) for text in texts))
-    wholes = set().union(*map(_longest_runs, texts))
-
-    def is_apart(text: str) -> bool:
-        return _longest_runs(text).isdisjoint(parts) and wholes.isdisjoint(_runs(text, range(1, _SHARED_RUN)))
-
+    """Without those pages and sentences."""
+    pages, is_apart = {segment.page for segment in scored if segment.page}, apartness(scored)
+    wholes = set().union(*map(_longest_runs, _texts(scored)))
     return Unpaired(
         [row for row in unpaired.sentences if row.dialect_title not in pages and is_apart(row.dialect)],
         [page for page in unpaired.pages if page.title not in pages],

@@ -6,6 +6,7 @@ from functools import cache
 from dialex.errors import warn
 from dialex.formats.tables.in_memory import as_paths
 from dialex.mt.data.choosing import Choice, Chosen
+from dialex.mt.data.splitting import apartness, marks, unseen
 from dialex.mt.systems.learning import Training
 from dialex.mt.systems.requests import Step
 from dialex.normalizing.learning import built_from, lexicon_lesson
@@ -22,7 +23,8 @@ def held_out_normalizer(training: Training, chosen: Chosen, choice: Choice, prog
         mined = chosen.dataset.segments if chosen.dataset.kind == "workspace" else []
         tested = {s.standard for s in [*training.pool, *mined]} - {s.standard for s in training.segments}
         counts = workspace.frequencies("standard") - Counter(word_form(w) for text in tested for w in words(text))
-    lesson = lexicon_lesson(training.lexicon, training.languages[1], counts, as_paths(choice.vocabulary))
+    is_apart = apartness(unseen(chosen.dataset, marks(training.segments)).segments) if choice.vocabulary else bool
+    lesson = lexicon_lesson(training.lexicon, training.languages[1], counts, as_paths(choice.vocabulary), is_apart)
     normalizer = Normalizer(built_from(lesson, progress), False)
     warn(f"The normaliser was learnt afresh from {training}, none of which is evaluated.")
     rewrite = cache(lambda text: clean(normalizer(text)))
