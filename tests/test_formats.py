@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import zipfile
+from collections import Counter
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -179,7 +180,7 @@ READERS = [
     read_vocabulary,
     lambda path: read_word_list(path, None),
     lambda path: read_text_table(path, "bar"),
-    lambda path: read_sentences(path, language("bar"), language("de")),
+    lambda path: read_sentences(path, language("bar"), language("de"), Counter()),
     lambda path: read_dataset([path]),
 ]
 

@@ -2,6 +2,7 @@
 
 import random
 import textwrap
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -36,7 +37,7 @@ STANDARD = [
 def sentences(text, codes=("bar", "de"), **how):
     path, languages = saved(text, **how), list(map(language, codes))
     found = [pair.dialect for pair in read_dialect_text(path, *languages).pairs]
-    assert list(dict.fromkeys(read_sentences(path, *languages))) == found
+    assert list(dict.fromkeys(read_sentences(path, *languages, Counter()))) == found
     return found
 
 
@@ -82,7 +83,7 @@ def test_webvtt():
 def test_rolling_captions_say_each_line_once():
     cues = [" \njo<00:00:00.500><c> freili</c>", "jo freili\n ", "jo freili\ndes<c> mog i</c>", "des mog i\n "]
     text = "WEBVTT\n\n" + "".join(f"00:0{n}.000 --> 00:0{n + 1}.000\n{cue}\n\n" for n, cue in enumerate(cues))
-    assert read_sentences(saved(text), language("bar"), language("de")) == ["jo freili", "des mog i"]
+    assert read_sentences(saved(text), language("bar"), language("de"), Counter()) == ["jo freili", "des mog i"]
 
 
 @pytest.mark.parametrize(
@@ -124,9 +125,39 @@ def test_a_book_has_headings_page_numbers_and_divided_words():
     assert sentences("De oide Kir-\nche is schee.\n") == ["De oide Kirche is schee."]
 
 
+def book(page_break):
+    """Pages of three lines, with the author's name and the title over them in turn."""
+    lines = textwrap.wrap(" ".join(STORY * 3), 48)[:24]
+    heads = ["Resi Huber", "Gschichtn aus am Dorf"] * 4
+    pages = ("\n".join(lines[3 * n : 3 * n + 3]) for n in range(8))
+    return "".join(page_break.format(head=heads[n], page=page, number=n + 9) for n, page in enumerate(pages)), lines
+
+
+@pytest.mark.parametrize(
+    ("page_break", "dropped"),
+    [
+        ("{head}\n\n{page}\n\n{number}\n\n", {"page number": 8, "running head": 7}),
+        ("\f{number}   {head}\n{page}\n", {"running head": 8}),
+        ("\f{page}\n\n- {number} -\n", {"page number": 8}),
+    ],
+)
+def test_running_heads_and_page_numbers_cut_no_sentence_and_are_counted(page_break, dropped):
+    text, lines = book(page_break)
+    counts = Counter()
+    found = read_sentences(saved(text), language("bar"), language("de"), counts)
+    assert " ".join(found).removeprefix("Resi Huber ") == " ".join(lines)
+    assert counts == read_dialect_text(saved(text), language("bar"), language("de")).dropped == dropped
+
+
+def test_mining_counts_what_subtitles_have_beside_speech():
+    film = saved(srt("[Musik]", *STORY, "(lacht) Jo. [Tür]"), "bar.srt")
+    record = dialex.mine("bar", "de", texts=(film, saved("\n".join(STANDARD))), method="spelling").record
+    assert (record["dropped"]["dialect_lines"], "standard_lines" in record["dropped"]) == ({"sound or note": 3}, False)
+
+
 def test_a_hyphen_stays_in_a_word_that_the_text_writes_so():
     lines = ["Он сказал, что кто-то придёт, и кто-", "то правда пришёл к нам поздно вече-", "ром."]
-    assert unwrapped(lines) == ["Он сказал, что кто-то придёт, и кто-то правда пришёл к нам поздно вечером."]
+    assert unwrapped(lines, Counter()) == ["Он сказал, что кто-то придёт, и кто-то правда пришёл к нам поздно вечером."]
 
 
 @pytest.mark.parametrize(
@@ -144,7 +175,7 @@ def test_a_hyphen_stays_in_a_word_that_the_text_writes_so():
     ],
 )
 def test_scripts_without_capitals(text, width):
-    assert unwrapped(textwrap.wrap(text, width)) == [text]
+    assert unwrapped(textwrap.wrap(text, width), Counter()) == [text]
 
 
 @pytest.mark.parametrize(
@@ -154,7 +185,7 @@ def test_a_sentence_a_line_is_never_joined(change):
     rng = random.Random(0)
     for size in (2, 3, 5, 10) * 20:
         lines = [change(line) if rng.random() < 0.8 else line for line in rng.sample(STORY + STANDARD, size)]
-        assert unwrapped(lines) is None, lines
+        assert unwrapped(lines, Counter()) is None, lines
 
 
 @pytest.mark.slow

@@ -164,6 +164,8 @@ def _record(job: Job, run: methods.Run, text: Corpus, candidates: int, embedder:
             "standard_sentences": by_count(ledger.dropped(1)),
         },
     }
+    for name, reasons in zip(("dialect_lines", "standard_lines"), job.source.dropped, strict=False):
+        record["dropped"] |= {name: by_count(reasons)} if reasons.total() else {}
     if run.margin_odds:
         record["margin_odds"] = run.margin_odds
     if job.listed:

@@ -3,8 +3,9 @@
 import os
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -54,6 +55,8 @@ class PairTable:
     """Each row's line in the file, unless that is its number."""
     codes: tuple[str, str] | None = None
     """The languages, where the format has tags for them."""
+    dropped: Counter[str] = field(default_factory=Counter)
+    """What the file has beside its rows, by reason."""
 
     @property
     def lines(self) -> list[int]:

@@ -21,11 +21,11 @@ _LONGEST_SENTENCE = 1000  # Characters. What is longer has lost its stops, and w
 _PIECES = re.compile(r"\S.{0,249}(?= |$)|\S{250}")
 
 
-def paragraphs_in(lines: Sequence[str], form: Format | None, path: Path) -> list[str] | None:
-    """Those of subtitles or of wrapped prose. None where each line stands for itself."""
+def paragraphs_in(lines: Sequence[str], form: Format | None, path: Path, dropped: Counter[str]) -> list[str] | None:
+    """Those of subtitles or of wrapped prose, and what is no text in `dropped`. None where a line stands for itself."""
     if form:
-        return spoken(lines, form, path)
-    if paragraphs := unwrapped(lines):
+        return spoken(lines, form, path, dropped)
+    if paragraphs := unwrapped(lines, dropped):
         warn(f"{path} is wrapped prose, so its {len(lines):,} lines are joined into paragraphs.")
     return paragraphs
 
@@ -42,9 +42,9 @@ def splitter_for(paragraphs: Sequence[str], language: Language, standard: Langua
     return sentences
 
 
-def read_sentences(path: Path, language: Language, standard: Language) -> list[str]:
+def read_sentences(path: Path, language: Language, standard: Language, dropped: Counter[str]) -> list[str]:
     """A file with a sentence a line is left as it is."""
     form, lines = read_as(path, *SUBTITLES)
-    if (paragraphs := paragraphs_in(lines, form, path)) is None:
+    if (paragraphs := paragraphs_in(lines, form, path, dropped)) is None:
         return lines
     return list(chain.from_iterable(map(splitter_for(paragraphs, language, standard), paragraphs)))

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -61,7 +62,7 @@ def _cues(lines: Sequence[str], is_srt: bool, path: object) -> Iterator[tuple[in
         yield start, end, cue.lines
 
 
-def _lines(lines: Sequence[str], is_srt: bool, path: object) -> Iterator[_Line]:
+def _lines(lines: Sequence[str], is_srt: bool, path: object, dropped: Counter[str]) -> Iterator[_Line]:
     voice, last_end, shown = "", 0, list[str]()
     is_rolling = any("<c>" in line for line in lines)  # Automatic captions show each line again above the next.
     for start, end, body in _cues(lines, is_srt, path):
@@ -73,14 +74,16 @@ def _lines(lines: Sequence[str], is_srt: bool, path: object) -> Iterator[_Line]:
             is_repeated = not shown and before[-1:] == [text] and (is_rolling or len(body) > 2) and not pause
             shown += [text] * bool(text)
             for turn in [] if is_repeated else _SECOND_TURN.split(text) if _TURN.match(text) else [text]:
-                if said := one_line(_SOUND.sub("", _TURN.sub("", turn))):
+                said, sounds = _SOUND.subn("", _TURN.sub("", turn))
+                dropped["sound or note"] += sounds
+                if said := one_line(said):
                     yield _Line(said, speaker != voice or bool(_TURN.match(turn)), pause)
                     pause = None
 
 
-def spoken(lines: Sequence[str], form: Format, path: object) -> list[str]:
+def spoken(lines: Sequence[str], form: Format, path: object, dropped: Counter[str]) -> list[str]:
     """Where there are no stops, each cue is a paragraph."""
-    said, turns = list(_lines(lines, form != WEBVTT, path)), list[tuple[int, str]]()
+    said, turns = list(_lines(lines, form != WEBVTT, path, dropped)), list[tuple[int, str]]()
     is_punctuated = _PUNCTUATED * len(_STOP.findall(whole := "".join(line.text for line in said))) >= len(whole)
     for text, is_new_turn, pause in said:
         number, last = turns[-1] if turns else (0, "")

@@ -1,6 +1,7 @@
 """A user's file of dialect text: plain lines, or a table with a column of text."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, mode
@@ -164,5 +165,6 @@ def text_table_of(form: Format | None, lines: list[str], path: Path, dialect: st
         if mark == "\t" and _header_position(rows) is None:
             _check_one_of_prose(rows, path)
         return _table(rows, dialect, path)
-    texts = lines if (paragraphs := paragraphs_in(lines, form, path)) is None else paragraphs
-    return PairTable(["dialect", "standard"], [[line, ""] for line in texts if line.strip()], (0, 1))
+    dropped = Counter[str]()
+    texts = lines if (paragraphs := paragraphs_in(lines, form, path, dropped)) is None else paragraphs
+    return PairTable(["dialect", "standard"], [[line, ""] for line in texts if line.strip()], (0, 1), dropped=dropped)

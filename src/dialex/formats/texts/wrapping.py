@@ -1,8 +1,9 @@
 """Tell prose that was wrapped at a fixed width from a sentence a line, and put its paragraphs and words together."""
 
 import unicodedata
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _MOSTLY, _OFTEN = 0.75, 0.25
 _MANY = 4
 _MOST_LINES = 12  # To a sentence. With more, the text has no stops.
 _SAMPLE = 2000
+_HEADED_PAGES = 3
 
 _UNSPACED = rf"[{UNSPACED_SCRIPTS}\p{{Tibetan}}\u3000-\u30ff\uff00-\uff65]"
 _IS_UNSPACED = regex.compile(_UNSPACED)
@@ -28,6 +30,7 @@ _WORD = regex.compile(r"[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*")
 _SUSPENDED = regex.compile(r"(?<=\p{L}- )\p{Ll}+")
 _INNER_STOP = regex.compile(r"(?<=[\p{L}\p{M}]{3}) ?[.!?؟۔।]\p{QMark}? [\p{QMark}\p{Ps}]?\p{L}|[。！？]\w")
 _PAGE_NUMBER = regex.compile(r"[-–—\[( ]*\d{1,4}[-–—\]) ]*")
+_NUMBERS = regex.compile(r"\d+")
 _ITEM = regex.compile(r"[*•▪] |[-–—] \p{Lu}")
 _AFTER_SUSPENDED = frozenset({"and", "or", "und", "oder", "oda", "odr", "bzw", "sowie", "og", "och", "eller"})
 
@@ -114,15 +117,30 @@ def _is_page_number(lines: Sequence[str], number: int) -> bool:
     return sum(bool(line.strip()) for line in around) == 1 or any("\f" in line for line in around)
 
 
-def unwrapped(lines: Sequence[str]) -> list[str] | None:
-    """The paragraphs, without page numbers. None if the lines are not wrapped prose."""
-    filled = [
-        (number, line) for number, line in enumerate(lines) if line.strip() and not _is_page_number(lines, number)
-    ]
+def _running_heads(lines: Sequence[str], page_numbers: Collection[int]) -> set[int]:
+    """Lines that recur at the edges of pages, with any number, and seldom elsewhere."""
+    filled = [number for number, line in enumerate(lines) if line.strip() and number not in page_numbers]
+    texts = [_NUMBERS.sub("0", one_line(lines[number])) for number in filled]
+    edges = set[int]()
+    for number in (*page_numbers, *(number for number, line in enumerate(lines) if "\f" in line)):
+        edges |= {(place := bisect_left(filled, number)) - 1, place}
+    edges &= set(range(len(filled)))
+    at_edges, anywhere = Counter(texts[place] for place in edges), Counter(texts)
+    heads = {text for text, n in at_edges.items() if n >= _HEADED_PAGES and n >= _MOSTLY * anywhere[text]}
+    return {filled[place] for place in edges if texts[place] in heads}
+
+
+def unwrapped(lines: Sequence[str], dropped: Counter[str]) -> list[str] | None:
+    """The paragraphs, without page numbers and running heads. None if the lines are not wrapped prose."""
+    page_numbers = {number for number in range(len(lines)) if _is_page_number(lines, number)}
+    heads = _running_heads(lines, page_numbers)
+    unsaid = page_numbers | heads
+    filled = [(number, line) for number, line in enumerate(lines) if line.strip() and number not in unsaid]
     step = 100 * max(len(filled) // _SAMPLE, 1)
     sample = [one_line(line) for start in range(0, len(filled), step) for _, line in filled[start : start + 100]]
     if not filled or not (width := _width(sample)):
         return None
+    dropped += Counter({"page number": len(page_numbers), "running head": len(heads)})
     paragraphs, last = list[list[str]](), -1
     for number, line in filled:
         text, before = one_line(line), paragraphs[-1][-1] if paragraphs else ""

@@ -1,6 +1,7 @@
 """What `--vocabulary` names: a word list with or without counts, one side of a dictionary, or running text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -153,7 +154,7 @@ def _of_lines(lines: list[str], path: Path, codes: tuple[str, str] | None, side:
     if _is_list(filled):
         is_headed = len(names := filled[0].split()) == 2 and _is_header(names)
         return _unheaded(map(_cells, filled[is_headed:]))
-    return map(Line, paragraphs_in(lines, None, path) or lines)
+    return map(Line, paragraphs_in(lines, None, path, Counter()) or lines)
 
 
 def _read(path: Path, codes: tuple[str, str] | None, side: int) -> Iterator[Line]:
@@ -164,7 +165,7 @@ def _read(path: Path, codes: tuple[str, str] | None, side: int) -> Iterator[Line
         standard = language(codes[1]) if codes and form == TOOLBOX else None
         return _side(word_list_of(form, lines, codes, path), side, standard)
     if form in SUBTITLES:
-        return map(Line, paragraphs_in(lines, form, path) or ())
+        return map(Line, paragraphs_in(lines, form, path, Counter()) or ())
     return _of_hunspell(lines) if form else _of_lines(lines, path, codes, side)
 
 

@@ -31,7 +31,8 @@ def sentences_in(table: PairTable, path: Path, dialect: Language, standard: Lang
 
 
 def read_dialect_text(path: Path, dialect: Language, standard: Language) -> Given:
-    table, rows, dropped = read_text_table(path, dialect.code), list[list[str]](), Counter[str]()
+    table, rows = read_text_table(path, dialect.code), list[list[str]]()
+    dropped = table.dropped
     for (_, *others), sentences in zip(table.rows, sentences_in(table, path, dialect, standard), strict=True):
         rows += (kept := [[sentence, *others] for sentence in sentences if any(map(str.isalpha, sentence))])
         dropped.update({"empty": not sentences, "no words": len(sentences) - len(kept)})

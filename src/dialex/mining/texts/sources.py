@@ -44,6 +44,8 @@ class Source(NamedTuple):
     form: Form = "wikitext"
     file: Path | None = None
     """None for a wiki."""
+    dropped: tuple[Counter[str], ...] = ()
+    """By side, what a file has beside its text, such as page numbers."""
 
     def as_input(self, workspace: Workspace) -> Input:
         if not self.file:  # Any dump of the wiki is a version of the same source.
@@ -156,12 +158,13 @@ def _page_records(path: Path) -> Iterator[Linked]:
 
 def _from_texts(paths: list[Path], languages: tuple[Language, Language]) -> Source:
     """Two unlinked files, mined as one pair of pages with a sentence a line."""
-    texts = (read_sentences(path, own, languages[1]) for path, own in zip(paths, languages, strict=True))
+    dropped = Counter[str](), Counter[str]()
+    texts = (read_sentences(paths[side], languages[side], languages[1], dropped[side]) for side in (0, 1))
     articles = [Article("", "", "\n".join(lines)) for lines in texts]
     for path, article in zip(paths, articles, strict=True):
         if not article.text.strip():
             raise InputError(f"{path} is empty. It needs one sentence a line.")
-    return _in_memory("texts", "lines", [(articles[0], articles[1])], paths)
+    return _in_memory("texts", "lines", [(articles[0], articles[1])], paths)._replace(dropped=dropped)
 
 
 def open_source(
