@@ -168,7 +168,8 @@ def _show_calibration(result: dict[str, Any]) -> None:
         [f"{p['threshold']:g}", *(p[name] for name in names), "chosen" * (p["threshold"] == result["threshold"])]
         for p in result["curve"]
     ]
-    title = f"{result['judged']:,} verdicts, weighted by the sampling. Recall is among the candidates."
+    title = f"{result['judged']:,} verdicts, weighted to stand for {result['candidates']:,} candidates. "
+    title += "Recall is among those."
     print_table(["Threshold", "Precision", "Recall", "F1", ""], rows, title)
     goal = "the best F1" if result["goal"] == "f1" else result["goal"]
     print(f"\nThe threshold for {goal} is {result['threshold']}, which {result['kept']:,} candidates reach.")

@@ -210,6 +210,15 @@ def test_verdicts_move_the_scores_of_like_entries_that_nobody_judged(workspace):
     assert judged & unlike
     assert mean_score(after.entries, judged) < mean_score(before, judged) - 0.1
 
+    # A threshold that was chosen on this scale keeps it, whatever is judged later.
+    dialex.calibrate(workspace, kind="words", threshold=0.3, apply=True)
+    (sheet,) = dialex.export_sheets("words", "more.csv", workspace, size=60, evidence="linked").sheets
+    dialex.import_sheets([fill(sheet, lambda row: "no")], workspace)
+    scores = {entry.key: entry.score for entry in after.entries}
+    for _ in range(2):
+        again = [entry for entry in dialex.align(workspace, method="spelling").entries if entry.has_links]
+        assert [entry.score for entry in again] == [scores[entry.key] for entry in again] != []
+
 
 @pytest.mark.parametrize("languages", [None, ("als", "de")])
 def test_one_pair_is_too_little_to_call_a_word_a_name_or_a_paraphrase(languages):

@@ -184,7 +184,7 @@ def judged_words(cli, workspace):
 def test_apply_rewrites_the_lexicon(cli, workspace, judged_words):
     result = cli.json("calibrate", "--words", "--apply")
     assert (0.9 <= result["threshold"] < 0.93, result["stale"]) == (True, [])
-    assert "recall is overstated" in result["warnings"][0]
+    assert (result["candidates"], "No figure speaks of them" in result["warnings"][0]) == (len(judged_words), True)
     kept = {(row["dialect"], row["standard"]) for row in read_tsv(workspace / "lexicon.tsv")}
     assert kept == {words for words, score in judged_words.items() if score >= result["threshold"]}
     assert cli.json("align", "--method", "spelling")["settings"]["threshold"] == result["threshold"]

@@ -45,7 +45,7 @@ def _chosen(workspace: Workspace, kind: Kind, target: float | None, seed: int) -
         above = sum(item.score >= threshold for item in sample.unrepresented)
         warn(
             f"{len(sample.unrepresented)} candidates, {above} of them above the threshold, are in strata with no "
-            "verdict. All figures leave them out, so recall is overstated and a lower threshold may be better."
+            "verdict. No figure speaks of them, and a lower threshold may be better."
             + " Export words with --below to cover them."
             * (whole.kind == "words")
         )
@@ -60,6 +60,7 @@ def _chosen(workspace: Workspace, kind: Kind, target: float | None, seed: int) -
         "kind": whole.kind,
         "goal": "f1" if target is None else f"precision {target}",
         "judged": len(sample.judged),
+        "candidates": len(whole.items) - len(sample.unrepresented),
         "threshold": threshold,
         "kept": sum(item.score >= threshold for item in whole.items),
         "cross_validated": cross_validated(verdicts, target, seed),

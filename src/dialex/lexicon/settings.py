@@ -32,3 +32,5 @@ class Said(NamedTuple):
     """For `verdict_on`."""
     held: Mapping[Key, Key]
     """The entries that were judged or corrected, by the linked pairs that they keep, so that what was said holds."""
+    correction: Mapping[str, float] | None = None
+    """Of the score's weights, where a threshold was chosen on them. The verdicts then refit nothing."""

@@ -90,6 +90,8 @@ def stage_alignment(
     """`is_in_step` gives the tokens and the links a line for each row of the sources' files."""
     settings, progress, pairs = settings_in(chosen), working[2], target.pairs(table)
     sources, said = adding.sources_of(target, table), _said_in(target)
+    if "threshold_from" in chosen:  # It was chosen on the last alignment's scale, so that must stay as it was.
+        said = said._replace(correction=target.manifest["steps"].get("align", {}).get("correction", {}))
     model = _Model(chosen.get("model", MBERT), chosen.get("layer", LAYER))
     aligner = None if settings.method == "spelling" or not pairs else AwesomeAligner(*model, progress)
     settings = settings if aligner else replace(settings, method="spelling")
@@ -127,9 +129,7 @@ def stage_alignment(
         if tagger:
             learning = _tagged(learning, text, target.standard, settings.tagger, passes)
     learning.counts.update(+aligner.counts if aligner else {})
-    taught = target.manifest["steps"].get("align", {}).get("counts", {}).get("judgements_used")
-    if "threshold_from" in chosen and learning.counts.get("judgements_used") != taught:
-        warn("New verdicts changed the scores. Check the calibrated threshold with `dialex calibrate --words`.")
+    record |= {"correction": learning.candidates.correction} if learning.candidates.correction else {}
     linked = list(zip(rows, learning.links, strict=False))
     if is_in_step:
         linked = _in_step(linked, input_ids(target, sources))

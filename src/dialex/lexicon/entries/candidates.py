@@ -91,7 +91,8 @@ class Candidates:
         marks = is_name, twins.likeness >= COGNATE_FROM, is_form, is_other
         is_entry = np.array([settings.keep_identical or key[0] != key[1] for key in keys], bool)
         self.usage = {name: column[is_entry] for name, column in usage.items()}
-        scores = scores_of(self._taught(list(compress(written, is_entry)), weights, said).by_usage(usage))
+        self.judgements_used, self.correction = self._taught(list(compress(written, is_entry)), weights, said)
+        scores = scores_of(weights.corrected(self.correction).by_usage(usage))
         probabilities = [round(probability, DECIMALS) for probability in evidence.probability.tolist()]
         varieties, sources = (
             evidence.cells([getattr(row, name) for row in corpus.rows]) for name in ("variety", "source")
@@ -120,11 +121,12 @@ class Candidates:
         self.entries: list[Entry] = list(compress(entries, is_entry))
         self.same: list[Entry] = list(compress(entries, ~is_entry))
 
-    def _taught(self, written: list[Key], weights: WordWeights, said: Said) -> WordWeights:
+    def _taught(self, written: list[Key], weights: WordWeights, said: Said) -> tuple[int, dict[str, float]]:
+        """How many verdicts refit the weights, and what is added to them."""
+        if said.correction is not None:
+            return 0, dict(said.correction)
         verdicts = [verdict_on(said.verdicts, *pair) for pair in written] if said.verdicts else []
-        judged = [n for n, verdict in enumerate(verdicts) if verdict is not None]
-        self.judgements_used = len(judged)
-        if judged:
-            usage = {name: column[judged] for name, column in self.usage.items()}
-            weights = weights.taught(usage, [bool(verdicts[n]) for n in judged])
-        return weights
+        if not (judged := [n for n, verdict in enumerate(verdicts) if verdict is not None]):
+            return 0, {}
+        usage = {name: column[judged] for name, column in self.usage.items()}
+        return len(judged), weights.correction(usage, [bool(verdicts[n]) for n in judged])

@@ -15,6 +15,7 @@ from dialex.text.sounds import Sounds
 from dialex.workspace.records import DECIMALS
 
 _CHANCE = 0.5  # Unrelated words reach this similarity, so only what lies above it counts.
+_LEVEL = "intercept"
 _TRUST_IN_THE_SHIPPED = 10.0  # The ridge that holds the judges' weights near them.
 
 
@@ -60,8 +61,12 @@ class WordWeights:
     def by_exactness(self, usage: dict[str, Column]) -> Column:
         return weighed(self.exactness, usage.items()) + self.exact
 
-    def taught(self, usage: dict[str, Column], right: Sequence[bool]) -> "WordWeights":
-        """Refitted to verdicts. A few move the weights little, and none turns evidence for a pair against it."""
+    def corrected(self, by: Mapping[str, float]) -> "WordWeights":
+        usage = {name: round(weight + by.get(name, 0), DECIMALS) for name, weight in self.usage.items()}
+        return replace(self, linked=round(self.linked + by.get(_LEVEL, 0), DECIMALS), usage=usage) if by else self
+
+    def correction(self, usage: dict[str, Column], right: Sequence[bool]) -> dict[str, float]:
+        """For these verdicts. A few move the weights little, and none turns evidence for a pair against it."""
         from scipy.optimize import minimize
 
         terms, truth = np.column_stack([np.ones(len(right)), *usage.values()]), np.array(right, float)
@@ -75,8 +80,8 @@ class WordWeights:
             return value, (terms - mean).T @ (1 / (1 + np.exp(-odds)) - truth) + ridge * change
 
         change = minimize(loss, 0 * start, jac=True, bounds=[(None, None), *((-w, None) for w in start[1:])]).x
-        slopes = dict(zip(usage, (start + change)[1:].round(DECIMALS).tolist(), strict=True))
-        return replace(self, linked=round(float(start[0] + change[0] - mean @ change), DECIMALS), usage=slopes)
+        change[0] -= mean @ change
+        return dict(zip((_LEVEL, *usage), change.round(DECIMALS).tolist(), strict=True))
 
 
 @cache
