@@ -15,10 +15,12 @@ from dialex.formats.texts import conllu
 from dialex.formats.word_lists.headwords import sorted_labels
 from dialex.lexicon.articles.senses import BothWays
 from dialex.lexicon.editing.grammar import with_pos
+from dialex.lexicon.tagging.readings import in_context, token_of
 from dialex.tagging.genders import german_gender
 from dialex.tagging.taggers import BUILT_IN, tagger_of
 from dialex.tagging.tags import Token
 from dialex.text.languages import language
+from dialex.text.standard import standard_of
 from dialex.text.word_classes import word_class
 from dialex.workspace.records import Entry
 
@@ -206,6 +208,25 @@ def test_the_context_chooses_among_a_words_readings(swiss):
     words = dialex.tag(["S Läbe isch lang.", "Mir wänd läbe."], swiss).words
     found = [(word["upos"], word["standard_lemma"]) for word in words if word["form"].lower() == "läbe"]
     assert found == [("NOUN", "Leben"), ("VERB", "leben")]
+
+
+def test_a_lone_letter_is_a_word_unless_it_stands_as_a_unit_or_a_numeral():
+    standard = standard_of(language("de"))
+    chances = {
+        "i": {"i": 0.3, "ii": 0.1, "ich": 0.02},
+        "m": {"m": 0.3, "dem": 0.2},
+        "habe": {"habe": 1},
+        "band": {"band": 1},
+    }
+
+    def read(sentence):
+        tokens = in_context([token_of(word, chances, standard) for word in sentence.split()], standard)
+        (tags,) = tagger_of(language("de"), BUILT_IN).tagged([list(tokens)])
+        return [tag.lemma.lower() for word, tag in zip(sentence.split(), tags, strict=True) if word in "Iim"]
+
+    assert read("I habe 5 m .") == ["ich", "m"]
+    assert read("habe I m Band ?") == ["ich", "der"]
+    assert read("Band I .")[0] in ("i", "ii")
 
 
 def test_a_new_word_is_read_by_its_spelling_and_a_guess_is_marked(swiss):

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -85,6 +85,23 @@ def readings_in(sentences: Sequence[Sequence[str]], workspace: Workspace, progre
         ranked = sorted((one for one in weights if (word, one) not in refused), key=lambda one: (-weights[one], one))
         found[word] = {reading: weights[reading] / total for reading in ranked[:_MOST_READINGS]}
     return found, splits
+
+
+def _may_be_symbol(written: str, before: str) -> bool:
+    """As a unit, a numeral or a label: `5 m`, `Band I`. Elsewhere a lone letter is a word, such as `i` for `ich`."""
+    return before[-1:].isdigit() or (written.isupper() and before[:1].isupper())
+
+
+def in_context(tokens: Sequence[Token], standard: Standard) -> Iterator[Token]:
+    """A tagger would make much of a letter's small chance to stand for itself, since that fits any place."""
+    for before, token in pairwise([Token(""), *tokens]):
+        key = word_key(token.written)
+        if len(key) == 1 and key not in standard.function_words and not _may_be_symbol(token.written, before.written):
+            others = [one for one in token.readings if word_key(one[0]).strip(key)]  # Nor is it `ii`.
+            whole, rest = (sum(chance for _, chance in some) for some in (token.readings, others))
+            if rest:
+                token = token._replace(readings=tuple((word, chance * whole / rest) for word, chance in others))
+        yield token
 
 
 def token_of(written: str, chances: Mapping[str, Mapping[str, float]], standard: Standard) -> Token:

@@ -86,7 +86,7 @@ def tag(
     progress: Progress = silent,
 ) -> Tagged:
     """`text` is dialect text or CoNLL-U. Its words are read as standard ones, and those are tagged in context."""
-    from dialex.lexicon.tagging.readings import chance_of, readings_in, token_of
+    from dialex.lexicon.tagging.readings import chance_of, in_context, readings_in, token_of
 
     found, paths = Workspace.find(workspace), as_text_paths(text)
     chosen, standard = _tagger(found, tagger), standard_of(found.standard)
@@ -101,7 +101,7 @@ def tag(
     sentences, words = list[conllu.Sentence](), list[dict[str, object]]()
     for number, (tokens, sentence) in enumerate(tracked(given, "Tagging", len(given), progress), 1):
         parts = list(map(splits.apart, tokens))
-        tags = iter(chosen.tagged([list(map(token, chain(*parts)))])[0] if tokens else ())
+        tags = iter(chosen.tagged([list(in_context(list(map(token, chain(*parts))), standard))])[0] if tokens else ())
         if isinstance(sentence, str):
             sentence = conllu.sentence_of(number, sentence, list(zip(tokens, parts, strict=True)))
             parts = [[part] for part in chain(*parts)]
