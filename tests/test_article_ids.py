@@ -82,6 +82,14 @@ def test_pages_and_exports_lead_on_from_articles_that_an_alignment_has_joined_to
     assert before["guid"][guid] == "Hüser"
 
 
+def test_the_id_of_a_word_that_is_read_anew_leads_to_its_new_article():
+    houses()
+    aligned_anew(entry("Huuse", "Hause", lemma="Hausen", pos="VERB"))
+    before = now("article")["Huuse"]
+    aligned_anew(entry("Huuse", "Häuser", lemma="Haus", pos="NOUN"))
+    assert ids()["dialect"][before] == "Huus"
+
+
 def test_a_damaged_table_of_ids_is_named(cli):
     (houses() / "ids.tsv").write_text("dialect\tstandard\tword\tstandard_article\nHuus\tHaus\t\t\n")
     assert "ids.tsv, line 2" in cli.error("correct")

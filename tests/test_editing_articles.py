@@ -1,5 +1,6 @@
 """Editing articles in a sheet, in lexicon.tsv and in corrections.tsv."""
 
+import re
 import shutil
 import subprocess
 from contextlib import nullcontext
@@ -75,7 +76,26 @@ def test_edits_outlast_an_alignment_that_would_choose_otherwise():
     assert now("article") == ids | {"Hous": ids["Huus"]}
     assert now("status")["Läbes"] == ""
     aligned_anew(gone=["Hüüser"])
-    assert having("headword", "Hûs") == having("note", "alt") == {"Huus", "Hus"}
+    assert having("headword", "Hûs") == having("note", "alt") == HOUSE
+
+
+def test_what_was_edited_or_accepted_outlasts_an_alignment_that_proposes_it_no_more():
+    text = ["Mer bliibed es Joor.", "Mer wüete."]
+    dialex.align("als-de", dialect_text=text, name="stories", add=True, method="spelling")
+    aligned_anew()
+    ids = now("article")
+    lines = [("note", "Joor", "Jahr", "alt"), ("accept", "bliibed", "bleiben"), ("accept", "Läbe", "Leben")]
+    typed(*lines, ("note", "wüete", "wüten", "selten"), ("reject", "wüete", "wüten"))
+    with pytest.warns() as notes:
+        aligned_anew(gone=["Joor", "bliibed", "Läbe", "wüete", "Hütte"])
+        found = {entry.dialect: entry for entry in dialex.Workspace("als-de").entries()}
+    assert found.keys().isdisjoint({"Läbe", "wüete", "Hütte"})  # The texts lack the first, and nobody kept the last.
+    assert {re.search(r"line (\d)", str(note.message))[1] for note in notes} == {"4"}
+    assert [(e.note, e.status, e.evidence, e.count, e.article) for e in map(found.get, ("Joor", "bliibed"))] == [
+        ("alt", "", "listed", 1, ids["Joor"]),
+        ("", "accepted", "listed", 1, ids["bliibed"]),
+    ]
+    assert examples_of("Joor") == {(text[0], "")}
 
 
 def test_an_edited_article_stays_together_where_the_aligner_would_part_it():

@@ -65,6 +65,11 @@ def heirs(workspace: Workspace) -> dict[str, str]:
         for old in (*place.formerly.split(), place.word):
             if old and old not in present:
                 found.setdefault(old, entry.standard_article if old.startswith(PREFIXES[1]) else entry.article)
+    # An alignment may read a word anew, so that all its entries are others.
+    homes = {entry.key[0]: entry.article for entry in sorted(entries, key=lambda entry: entry.count)}
+    for (word, _), place in places.items():
+        if word in homes and place.word not in present:
+            found.setdefault(place.word, homes[word])
     return found
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import accumulate
 
 from dialex.lexicon.corpus.splits import stored_splits
@@ -10,7 +10,7 @@ from dialex.lexicon.querying.untranslated import Untranslated, best_example, wit
 from dialex.text.normal import nfc
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import ADDED_EXAMPLES, EXAMPLES
-from dialex.workspace.records import Entry, Pair
+from dialex.workspace.records import Entry, Key, Pair
 from dialex.workspace.storing.tables import Table
 
 _AT_A_CUT = ' .!?…"„“”«»。'
@@ -18,15 +18,15 @@ _NO_CHANCE = 20  # Characters that two sentences do not share by chance.
 
 
 def with_text(
-    workspace: Workspace, entries: Sequence[Entry], is_kept: Callable[[Entry], bool]
+    workspace: Workspace, entries: Sequence[Entry], is_kept: Callable[[Entry], bool], restored: Container[Key]
 ) -> tuple[list[Entry], list[Pair]]:
-    """What corrections added takes its count and an example from the untranslated text. Also gives those examples.
+    """What corrections added or restored takes its count and an example from the untranslated text. Gives those too.
 
     A word's uses go to one reading only.
     """
 
     def is_bare(entry: Entry) -> bool:
-        return entry.status == "added" and not entry.example
+        return not entry.example and (entry.status == "added" or (entry.key in restored and is_kept(entry)))
 
     uses, quoted = defaultdict[str, list[Pair]](list), dict[str, Pair]()
     text = Untranslated(workspace, stored_splits(workspace)[0])

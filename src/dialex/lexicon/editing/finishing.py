@@ -13,6 +13,7 @@ from dialex.lexicon.editing.article_edits import after_replacements, edited_arti
 from dialex.lexicon.editing.corrections import OF_ARTICLES, Correction, corrected
 from dialex.lexicon.editing.examples import credited, with_text
 from dialex.lexicon.editing.grammar import Grammar
+from dialex.lexicon.editing.restoring import restored
 from dialex.lexicon.entries.casing import Side
 from dialex.lexicon.entries.describing import described, with_groups
 from dialex.lexicon.learning import cut
@@ -102,9 +103,12 @@ def _corrected(workspace: Workspace, lines: Sequence[Correction], settings: Sett
     put_in = {line.result for line in lines if line.action in ("add", "replace")}
     put_in |= {entry.key for entry in proposed if entry.is_same}
     same = {entry.key: entry for entry in proposed_same if entry.key not in put_in}
-    entries, applied, successors = corrected([*proposed, *same.values()], lines, added, is_kept)
+    entries = [*proposed, *same.values()]
+    back = [] if settings.paper else restored(workspace, lines, entries, added)
+    same |= {entry.key: entry for entry in back if entry.is_same}
+    entries, applied, successors = corrected([*entries, *back], lines, added, is_kept)
     apart = grouped(map(with_grammar, map(judged, entries)), lambda entry: entry.key in same)
-    entries, examples = with_text(workspace, apart[False], is_kept)
+    entries, examples = with_text(workspace, apart[False], is_kept, {entry.key for entry in back})
     return _Corrected(entries, apart[True], applied, successors, examples)
 
 
