@@ -239,15 +239,27 @@ def test_evaluate_learns_from_the_text_but_not_from_what_it_scores(cli, monkeypa
     assert any(f"from {len(STORIES) - 2} untranslated sentences" in note for note in result["warnings"])
 
 
-def test_evaluate_finds_a_workspace_that_has_no_pairs(cli):
+def test_evaluate_finds_a_workspace_with_no_pairs_and_learns_what_was_added_from_its_text(cli):
     aligned("bar-de")
-    data = write_table("test.tsv", [("dialect", "standard"), ("De Schwesta is do.", "Die Schwester ist da.")])
+    data = write_table(
+        "test.tsv", [("dialect", "standard"), ("De Schwesta mog Gloifl Gaudi.", "Die Schwester ist da.")]
+    )
+    added = [("add", "Gloifl", "Grobian"), ("add", "Gaudi", "Spaß")]  # The text has only the first.
+    write_table("bar-de/corrections.tsv", [("action", "dialect", "standard"), *added])
     result = cli.json("evaluate", data, "--command", "cat", "--normalize")
     assert Path(result["report"]).parent.name == "bar-de"
-    assert "Die Schwester" in read_tsv("bar-de/evaluation-sentences.tsv")[-1]["translation"]
+    words = read_tsv("bar-de/evaluation-sentences.tsv")[-1]["translation"].rstrip(".").split()
+    assert {"Schwester", "Grobian"} <= set(words)
+    assert "Spaß" not in words
 
 
 def test_commands_that_need_pairs_say_so(cli):
     aligned()
     assert "has no sentence pairs" in cli.error("annotate", "export", "sentences", "-o", "sheet.xlsx")
     assert "has no sentence pairs" in cli("export", "tmx", "-o", "pairs.tmx").stderr
+
+
+def test_a_noun_with_no_plural_is_no_name():
+    made = aligned(dialect_text=[*STORIES, "Da Bua hod Hunger und foaht noch Berlin ins Museum."])
+    taken_for = {row["word"]: row["taken_for"] for row in read_tsv(made.workspace.path / "text-words.tsv")}
+    assert [taken_for[word] for word in ("hunger", "museum", "berlin")] == ["standard", "standard", "name"]

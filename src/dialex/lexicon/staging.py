@@ -16,8 +16,8 @@ from dialex.lexicon.learning import Learning, learn
 from dialex.lexicon.settings import Said, settings_in
 from dialex.lexicon.sourcing import adding
 from dialex.lexicon.sourcing.unused import dropped_rows, used_sources
-from dialex.lexicon.tagging.carrying import votes_in, with_tags
-from dialex.lexicon.tagging.contexts import of_links, of_uses, with_words_alone, worth_tagging
+from dialex.lexicon.tagging.carrying import common_nouns, votes_in, with_tags
+from dialex.lexicon.tagging.contexts import of_links, of_supposed_names, of_uses, with_words_alone, worth_tagging
 from dialex.neural.loading import MBERT, describe, fingerprint, gpu
 from dialex.parallel.shards import Passes, passes_in
 from dialex.progress import Progress
@@ -75,9 +75,13 @@ def _tagged(learning: Learning, text: Sequence[Row], standard: Language, tagger:
         of_links(wanted, learning.corpus.rows, learning.links, whole.splits, common),
         of_uses(entries, wanted, text, whole.splits[0], common),
     )
-    votes = votes_in(with_words_alone(contexts, wanted), standard, tagger, passes.workers, passes.progress)
-    tagged = with_tags(entries, votes, standard)
-    return learning._replace(whole=whole._replace(entries=tagged[:size], same=tagged[size:]))
+    # Where all nouns have capitals, only a tagger tells `Hunger` from `Berlin`.
+    names = [word for word, _, label in whole.words if label == "name" and standard.capital_nouns and word in common]
+    contexts = chain(with_words_alone(contexts, wanted), of_supposed_names(names))
+    votes = votes_in(contexts, standard, tagger, passes.workers, passes.progress)
+    tagged, nouns = with_tags(entries, votes, standard), common_nouns(names, votes, standard)
+    words = [(word, count, "standard" if word in nouns else label) for word, count, label in whole.words]
+    return learning._replace(whole=whole._replace(entries=tagged[:size], same=tagged[size:], words=words))
 
 
 def stage_alignment(

@@ -46,6 +46,12 @@ def votes_in(
     return votes
 
 
+def common_nouns(keys: Iterable[str], votes: _Votes, language: Language) -> set[str]:
+    """Of the supposed names, those that the tagger and the dictionary have as nouns."""
+    nouns = (key for key in keys if any(tag.pos == "NOUN" for tag in votes.get((key, ""), ())))
+    return {key for key in nouns if standard_of(language).lemma_keys(key)}
+
+
 def _likeliest_word(votes: Mapping[Tag, float]) -> tuple[str, str]:
     """A tagger seldom means a foreign word by calling one so."""
     totals = defaultdict[tuple[str, str], float](float)

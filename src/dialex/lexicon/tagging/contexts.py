@@ -119,6 +119,11 @@ def with_words_alone(contexts: Iterable[Context], entries: Sequence[Entry]) -> I
         yield Context(tokens, [(place, ("", side)) for place in range(len(tokens))])
 
 
+def of_supposed_names(keys: Iterable[str]) -> Iterator[Context]:
+    """Each word of the text alone. Its key has no standard side."""
+    return (Context((Token.of(key.capitalize()),), [(0, (key, ""))]) for key in keys)
+
+
 def worth_tagging(entries: Sequence[Entry], same: Iterable[Entry]) -> list[Entry]:
     """Without weak guesses, and with those of the `same` readings that may stand in the entries' articles."""
     likely = [entry for entry in entries if entry.has_links or entry.standing >= Settings.threshold]

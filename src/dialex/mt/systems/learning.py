@@ -13,10 +13,12 @@ from dialex.mt.data.splitting import apart_from, marks, training_part, unseen
 from dialex.progress import Progress
 from dialex.text.codes import tag_of
 from dialex.text.languages import UNKNOWN, Language, language
+from dialex.text.normal import word_key
+from dialex.text.tokens import words
 from dialex.workspace.attribution import lexicon_sources
 from dialex.workspace.folder import Workspace
 from dialex.workspace.names import BITEXT, REJECTED
-from dialex.workspace.records import Pair
+from dialex.workspace.records import LISTED, Entry, Pair
 from dialex.workspace.unpaired import Unpaired, unpaired_in
 
 
@@ -62,6 +64,15 @@ def _unpaired(workspace: Workspace, scored: Sequence[Segment]) -> Unpaired:
     return apart_from(scored, unpaired_in(workspace, lexicon_sources(workspace), pairs, record["settings"]))
 
 
+def _with_added(unpaired: Unpaired, pairs: Sequence[Pair], entries: Sequence[Entry]) -> Unpaired:
+    """A pair that a person added is as if listed, unless only the test can have shown them its word."""
+    if not (added := [entry for entry in entries if entry.evidence == LISTED and entry.status == "added"]):
+        return unpaired
+    seen = {word_key(word) for row in [*pairs, *unpaired.sentences] for word in words(row.dialect)}
+    fair = [Pair.of(*entry[:2]) for entry in added if seen.issuperset(map(word_key, words(entry.dialect)))]
+    return unpaired._replace(listed=[*unpaired.listed, *fair])
+
+
 def training_of(chosen: Chosen, choice: Choice, progress: Progress) -> Training:
     """A data set's own training split; else part of the workspace's pairs, or else of the data's."""
     flag, dataset = "--normalize" if choice.normalize else "--glossary", as_given(chosen.dataset)
@@ -78,6 +89,7 @@ def training_of(chosen: Chosen, choice: Choice, progress: Progress) -> Training:
         raise InputError(f"{flag} needs pairs or dialect text to learn from, besides what it is tested on.")
     entries = [*workspace.entries(), *workspace.entries(REJECTED)] if workspace and workspace.has("align") else []
     pairs, languages = distinct_pairs(segments), languages_of(chosen, workspace)
+    unpaired = _with_added(unpaired, pairs, entries)
     lexicon = lexicon_of(
         pairs, languages, {entry.key: entry.status for entry in entries if entry.status}, progress, unpaired
     )
