@@ -147,6 +147,7 @@ def test_an_oversized_cell_is_refused(cell):
         "Woid1\tWald\nKiach²\tKirche\n",
         "Woid {m} :: Wald {m}\nKiach {f} :: Kirche {f}\n",
         "Meine Wörter\n\nW\nWoid — Wald\n\nK\nKiach— Kirche\nWoid - Wald\nKiach – Kirche\nWoid — Wald\n",
+        "Woid\u00a0- Wald\nKiach\u00a0–\u00a0Kirche\n",
         "#words\nWoid Wald\nKiach Kirche\n",
     ],
 )

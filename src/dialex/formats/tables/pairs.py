@@ -152,10 +152,10 @@ def _with_tabs(lines: list[str], details: Set[str], path: Path) -> list[str]:
     if is_pair_header(re.split(r"[;,]", filled[0].replace('"', "")), details):
         return lines
     for mark in _BETWEEN_SIDES:
-        firsts = (sides[0] for line in filled if len(sides := mark.split(line)) > 1)
+        firsts = (sides[0] for line in filled if len(sides := mark.split(one_line(line))) > 1)
         if 2 * sum(not re.search(r'^"|[;,]\S', first) for first in firsts) <= len(filled):
             continue
-        return list(_parted_at(mark, [line.strip() for line in lines], path))
+        return list(_parted_at(mark, list(map(one_line, lines)), path))
     return lines
 
 
