@@ -216,7 +216,9 @@ def mined(job: Job, passes: Passes, embedder: Embedder | None) -> Outcome:
     job, words = job if text.unchanged else job._replace(earlier=None), text.words
     if job.earlier:
         dialect, standard = (target.word_counts(f"{folder}/{name}") for name in FREQUENCIES.values())
-        words = dialect + words[0], standard + words[1]
+        dialect.update(words[0])
+        standard.update(words[1])
+        words = dialect, standard
     run = _run(job, shards, text, words, passes)
     kept = _kept(shards, text, reading, run.sieve, passes)
     earlier = target.pairs(f"{folder}/{PAIRS}") if job.earlier else []

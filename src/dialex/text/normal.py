@@ -28,7 +28,6 @@ _NOT_ALPHANUMERIC = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _USUAL_MARKS = re.compile("[!-/:-@«»„“”’–،؛؟、。]")
 _APOSTROPHES = re.compile("[’‘ʼ´`]")
 _HAN, _may_have_han = regex.compile(r"\p{Han}"), re.compile("[^\\0-\u2e7f]").search
-_is_caseless = re.compile("[\u0591-\u0fff]+").fullmatch
 _NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 MOST_REMEMBERED = 1 << 18
@@ -81,6 +80,11 @@ def clean(text: str) -> str:
 
 def plain_apostrophes(text: str) -> str:
     return _APOSTROPHES.sub("'", text)
+
+
+def is_plain_word(text: str) -> bool:
+    """One word that is its own `word_form`, and whose key is its `lower`. Most are."""
+    return text.isalpha() and _is_plain(text) is not None
 
 
 def word_form(token: str) -> str:
@@ -139,12 +143,14 @@ def sentence_key(sentence: str) -> str:
 
 def copy_key(sentence: str, same_letters: Mapping[str, str]) -> str:
     """Equal also where only vowel points, tatweel, or letters or Han signs that stand for one another differ."""
-    is_plain = _is_caseless(sentence) and sentence.isalpha() and unicodedata.is_normalized("NFKC", sentence)
-    key = sentence if is_plain else _simplified(sentence_key(sentence))
-    key = (key if key.isalnum() else _POINTS.sub("", key)).replace(_TATWEEL, "")
+    key = _simplified(sentence_key(sentence))
+    return with_usual_letters((key if key.isalnum() else _POINTS.sub("", key)).replace(_TATWEEL, ""), same_letters)
+
+
+def with_usual_letters(text: str, same_letters: Mapping[str, str]) -> str:
     for letter, usual in same_letters.items():
-        key = key.replace(letter, usual)
-    return key
+        text = text.replace(letter, usual)
+    return text
 
 
 def in_bulk(change: Callable[[str], str], words: Collection[str]) -> list[str]:

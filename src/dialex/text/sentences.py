@@ -60,7 +60,7 @@ _CONSONANTS = regex.compile(r"[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-x
 
 
 def ends_sentence(text: str) -> bool:
-    return _FINAL.search(text[-8:]) is not None
+    return text.endswith(".") or _FINAL.search(text[-8:]) is not None
 
 
 def split_sentences(paragraph: str, stops: Stops) -> list[str]:
@@ -116,7 +116,7 @@ def _is_boundary(paragraph: str, end: regex.Match[str], stops: Stops) -> bool:
     if mark != ".":
         return starts and not (word.isdigit() and paragraph.startswith(" (", end.end()))  # Mamma Mia! (2008)
     head, _, chunk = paragraph[max(0, end.start() - 40) : end.start()].rpartition(" ")
-    previous, last = head.rpartition(" ")[2], match[0] if (match := _LAST_WORD.search(chunk)) else ""
+    previous, last = head.rpartition(" ")[2], _last_word(chunk)
     if not starts:
         # Alemannic often leaves its articles in lower case ("... gsi. d Gmai"), and some writers everything.
         return opener and (len(word) == 1 or paragraph[0].islower()) and len(last) > 2 and _is_plain(last, stops)
@@ -127,6 +127,10 @@ def _is_boundary(paragraph: str, end: regex.Match[str], stops: Stops) -> bool:
     if _CASELESS.match(last):
         return _ends_without_case(previous, last, opener, stops)
     return _ends_after_word(previous, last, opener, dotted and len(word) < 4, stops)
+
+
+def _last_word(chunk: str) -> str:
+    return chunk if chunk.isalpha() else match[0] if (match := _LAST_WORD.search(chunk)) else ""
 
 
 def _opens_with_bracket(paragraph: str, position: int) -> bool:

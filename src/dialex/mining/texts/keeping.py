@@ -15,7 +15,7 @@ from dialex.mining.texts.ledger import Ledger
 from dialex.mining.texts.reading import Read, Reading
 from dialex.mining.texts.untranslated import Sieve
 from dialex.parallel.shards import Shards
-from dialex.text.normal import word_key
+from dialex.text.normal import is_plain_word, lower, word_key
 from dialex.text.numbering import numbering_by
 from dialex.text.stops import Stops
 from dialex.text.tokens import words
@@ -38,7 +38,7 @@ class Kept(NamedTuple):
 
 
 def _keys(chunk: str) -> list[str]:
-    return [*filter(None, map(word_key.__wrapped__, words(chunk)))]
+    return [lower(chunk)] if is_plain_word(chunk) else [*filter(None, map(word_key, words(chunk)))]
 
 
 def _kept(document: Document, reading: Reading, sieve: Sieve) -> Kept:

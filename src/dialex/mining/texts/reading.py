@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from dialex.text.languages import Language
-from dialex.text.normal import digest, one_line, word_form
+from dialex.text.normal import digest, is_plain_word, one_line, word_form
 from dialex.text.stops import StopCounts
 from dialex.text.tokens import words
 from dialex.wiki.linking import Linked
@@ -36,7 +36,8 @@ class Reading(NamedTuple):
 
 
 def _forms(chunk: str) -> list[str]:
-    return [form for form in map(word_form, words(chunk)) if 0 < len(form) <= _LONGEST_WORD]
+    forms = [chunk] if is_plain_word(chunk) else map(word_form, words(chunk))
+    return [form for form in forms if 0 < len(form) <= _LONGEST_WORD]
 
 
 class Usage(NamedTuple):

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from rapidfuzz.distance import Indel
 
@@ -14,7 +14,7 @@ from dialex.mining.texts.documents import UNTRANSLATED
 from dialex.mining.texts.sides import listed_share
 from dialex.text.identification import foreign_language
 from dialex.text.languages import Language
-from dialex.text.normal import copy_key, remembered, word_key
+from dialex.text.normal import copy_key, is_plain_word, lower, remembered, with_usual_letters, word_key
 from dialex.text.standard import standard_of
 from dialex.text.tokens import words
 
@@ -29,9 +29,19 @@ _MOST = 0.5
 _has_no_case = re.compile("[^\\0-\u0590]").search
 
 
+def _key(standard: Language, word: str) -> str:
+    if not _has_no_case(word):
+        return lower(word) if is_plain_word(word) else word_key(word)
+    return (
+        with_usual_letters(word, standard.same_letters)
+        if is_plain_word(word)
+        else copy_key(word, standard.same_letters)
+    )
+
+
 @cache
 def _keys_in(standard: Language) -> Callable[[str], str]:
-    return remembered(lambda word: copy_key(word, standard.same_letters) if _has_no_case(word) else word_key(word))
+    return remembered(partial(_key, standard))
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,7 @@ class Sieve:
     ) -> "Sieve":
         dialect, standard = dict[str, int](), dict[str, int]()
         for keyed, side in zip((dialect, standard), counts, strict=True):
-            for key, count in zip(map(_keys_in(language), side), side.values(), strict=True):
+            for key, count in zip(map(partial(_key, language), side), side.values(), strict=True):
                 keyed[key] = keyed.get(key, 0) + count
         scale = counts[0].total() / max(counts[1].total(), 1)
         # The use that is being judged does not count, and one is added to both sides.
