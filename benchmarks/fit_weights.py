@@ -27,12 +27,12 @@ from dialex.mining.spelling.passes import first_pass, second_pass
 from dialex.mining.table import Table
 from dialex.mining.texts import sources
 from dialex.mining.texts.documents import Shard, split_shard
-from dialex.mining.texts.reading import Reading, read_shard
+from dialex.mining.texts.reading import Reading, Totals, read_shard
 from dialex.mining.texts.untranslated import Sieve
 from dialex.mining.weights import Linear, Weights
 from dialex.progress import silent
 from dialex.text.languages import language
-from dialex.text.stops import StopCounts, Stops
+from dialex.text.stops import Stops
 from sentence_sets import SentenceSet, sets_of
 
 PENALTY = 1.0
@@ -69,11 +69,11 @@ def sentences_of(data: SentenceSet) -> tuple[Shard, tuple[Counter[str], ...]]:
     source = sources.open_source((dialect, standard), *named, sources.Fetching(), silent)
     reading = Reading(dialect, standard, source.form)
     read = read_shard(list(source.read(None, silent).linked), reading)
-    words, stops = (Counter(), Counter()), []
-    for side, usage, own in zip(reading[:2], read.usage, words, strict=True):
-        usage.add_to(own, counts := StopCounts())
-        stops.append(Stops.of(side, standard, counts, own))
-    return split_shard(read, reading, tuple(stops)), words
+    totals = Totals(), Totals()
+    for total, usage in zip(totals, read.usage, strict=True):
+        total.add(usage)
+    stops = [Stops.of(side, standard, t.stops, t.words()) for side, t in zip(reading[:2], totals, strict=True)]
+    return split_shard(read, reading, tuple(stops)), tuple(total.words() for total in totals)
 
 
 def examples_of(data: SentenceSet) -> Examples:

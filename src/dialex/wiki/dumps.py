@@ -93,13 +93,17 @@ class DumpPages:
         self._parts, self.hidden_namespaces = dump.parts, hidden_namespaces(dump)
 
     def pages_titled(self, titles: Set[str], progress: Progress) -> Iterator[Page]:
-        """Where a part has an index, only the streams that hold them are unpacked."""
-        for path, index in self._parts:
-            if index:
-                yield from _indexed_pages(path, index, titles, progress)
-            else:
-                scanned = tracked(_pages(_elements(path), path), f"Scanning {path.name}", None, progress)
-                yield from (page for page in scanned if page.title in titles)
+        """And those of their redirects' targets that it comes across. With an index, it unpacks only streams of these.
+
+        A redirect is usually younger than its target, so it goes backwards: that spares unpacking a stream twice.
+        """
+        wanted = set(titles)
+        for path, index in reversed(self._parts):
+            scanned = tracked(_pages(_elements(path), path), f"Scanning {path.name}", None, progress)
+            for page in _indexed_pages(path, index, wanted, progress) if index else scanned:
+                if page.title in wanted:
+                    wanted.add(page.redirect or page.title)
+                    yield page
 
 
 def _wanted_streams(index: Path, titles: Set[str], progress: Progress) -> tuple[dict[int, set[str]], int]:
@@ -146,6 +150,7 @@ def _check_ending(file: IO[bytes], index: Path, last_offset: int) -> None:
 
 
 def _indexed_pages(path: Path, index: Path, titles: Set[str], progress: Progress) -> Iterator[Page]:
+    """All in the streams that hold the titles, the last first."""
     streams, last_offset = _wanted_streams(index, titles, progress)
     mismatch = f"{index} does not fit {path.name}. Download both again from the same run, or remove the index."
     with reading(path), path.open("rb") as file:
@@ -156,14 +161,14 @@ def _indexed_pages(path: Path, index: Path, titles: Set[str], progress: Progress
 
     def read(offset: int) -> list[Page]:
         body = b"".join(_stream(path, offset)).rstrip().removesuffix(b"</mediawiki>")
-        pages = _pages(ElementTree.fromstring(b"<mediawiki>" + body + b"</mediawiki>"), path)
-        found = [page for page in pages if page.title in streams[offset]]
-        if len({page.title for page in found}) < len(streams[offset]):
+        pages = list(_pages(ElementTree.fromstring(b"<mediawiki>" + body + b"</mediawiki>"), path))
+        if not streams[offset] <= {page.title for page in pages}:
             raise InputError(mismatch)
-        return found
+        return pages[::-1]
 
     # bz2 takes most of the time, and lets other threads run.
     with reading(path), ThreadPoolExecutor(_THREADS) as threads:
-        found = (pages for offsets in batched(sorted(streams), 8 * _THREADS) for pages in threads.map(read, offsets))
+        batches = batched(sorted(streams, reverse=True), 8 * _THREADS)
+        found = (pages for offsets in batches for pages in threads.map(read, offsets))
         for pages in tracked(found, f"Reading {path.name}", len(streams), progress):
             yield from pages

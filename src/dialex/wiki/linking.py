@@ -115,7 +115,7 @@ def _fetch(
 ) -> dict[str, tuple[str, str]]:
     """Store the articles behind these titles. Gives each one's final title and what, if anything, is wrong."""
     seen: dict[str, Page] = {}
-    wanted = titles - {""}
+    wanted, asked = titles - {""}, titles | {""}
     for _ in range(_REDIRECT_HOPS + 1):
         if not wanted:
             break
@@ -124,7 +124,8 @@ def _fetch(
             if page.namespace == 0 and page.redirect is None:
                 article = Article(page.title, page.revision, page.text)
                 store.execute("INSERT OR REPLACE INTO standard VALUES (?, ?, ?)", article)
-        wanted = {seen[title].redirect or "" for title in wanted & seen.keys()} - seen.keys() - {""}
+        wanted = {page.redirect or "" for page in seen.values()} - seen.keys() - asked
+        asked |= wanted
     return {title: _destination(title, seen) for title in titles}
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from dialex.mining.texts import sides, sources
 from dialex.mining.texts.documents import Shard, split_shard
 from dialex.mining.texts.ledger import Ledger, PageRecord
-from dialex.mining.texts.reading import Read, Reading, Usage, page_key, read_shard
+from dialex.mining.texts.reading import Read, Reading, Totals, Usage, page_key, read_shard
 from dialex.parallel.shards import Passes, Shards
 from dialex.progress import batched
-from dialex.text.stops import StopCounts, Stops
+from dialex.text.stops import Stops
 from dialex.wiki.linking import Article, Linked, Texts
 
 PAGES_PER_SHARD = 50
@@ -61,18 +61,16 @@ def _shard_count(pages: int) -> int:
     return math.ceil(pages / PAGES_PER_SHARD)
 
 
-def _usage(
-    prose: Iterable[Read], ledger: Ledger, counted: tuple[set[str], set[str]]
-) -> tuple[tuple[Counter[str], Counter[str]], tuple[StopCounts, StopCounts]]:
+def _usage(prose: Iterable[Read], ledger: Ledger, counted: tuple[set[str], set[str]]) -> tuple[Totals, Totals]:
     """Also enters the pages' flaws. `counted` has, by side, the dialect titles of the pages whose words are known."""
-    words, stops = (Counter[str](), Counter[str]()), (StopCounts(), StopCounts())
+    totals = Totals(), Totals()
     for part in prose:
         for key in part.flaws.keys() & ledger.pages.keys():
             ledger.pages[key].flaw = part.flaws[key]
-        for side in (0, 1):
+        for side, total in enumerate(totals):
             new = [page.prose[side] for page in part.pages if page.articles[0].title not in counted[side]]
-            (Usage.of(new) if counted[side] else part.usage[side]).add_to(words[side], stops[side])
-    return words, stops
+            total.add(Usage.of(new) if counted[side] else part.usage[side])
+    return totals
 
 
 def _read(texts: Texts, reading: Reading, limit: int | None, earlier: Ledger | None, passes: Passes) -> Corpus:
@@ -92,11 +90,12 @@ def _read(texts: Texts, reading: Reading, limit: int | None, earlier: Ledger | N
     is_new = [key in wanted or title not in counted[0] for key, title in zip(others, ledger.others, strict=True)]
     alone = batched(compress(_alone(texts), is_new), PAGES_PER_SHARD)
     other_prose = passes.map(_OTHERS, read_shard, alone, _shard_count(sum(is_new)), rules)
-    words, stops = _usage(chain(prose, other_prose), ledger, counted)
+    totals = _usage(chain(prose, other_prose), ledger, counted)
+    words = totals[0].words(), totals[1].words()
 
     languages = reading.dialect, reading.standard
     ledger.stops = ledger.stops or tuple(
-        Stops.of(languages[side], reading.standard, stops[side], words[side]) for side in (0, 1)
+        Stops.of(languages[side], reading.standard, totals[side].stops, words[side]) for side in (0, 1)
     )
     shards = passes.map(_SPLITTING, split_shard, prose, len(prose), rules, ledger.stops)
     samples, doubts = _tally(shards, ledger), list[str]()

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from dialex.text.languages import Language
 from dialex.text.normal import digest, is_plain_word, one_line, word_form
 from dialex.text.stops import StopCounts
@@ -58,11 +60,23 @@ class Usage(NamedTuple):
         (stops := StopCounts()).count(texts)
         return cls("\n".join(forms), counts, stops)
 
-    def add_to(self, words: Counter[str], stops: StopCounts) -> None:
-        known = words.get
-        for word, count in zip(self.words.split("\n"), self.counts, strict=False):
-            words[word] = known(word, 0) + count
-        stops.add(self.stops)
+
+class Totals:
+    """Of many a `Usage`. A dict that large is slow to add to."""
+
+    def __init__(self) -> None:
+        from dialex.text.numbering import Numbering
+
+        self.stops, self._numbering, self._counts = StopCounts(), Numbering(lambda word: [word]), np.zeros(0, np.int64)
+
+    def add(self, usage: Usage) -> None:
+        numbers, starts = self._numbering(usage.words.splitlines())
+        self._counts = np.pad(self._counts, (0, len(self._numbering.tokens) - len(self._counts)))
+        np.add.at(self._counts, numbers, np.array(usage.counts, np.int64).repeat(np.diff(starts)))
+        self.stops.add(usage.stops)
+
+    def words(self) -> Counter[str]:
+        return Counter(dict(zip(self._numbering.tokens, self._counts.tolist(), strict=True)))
 
 
 class Page(NamedTuple):
