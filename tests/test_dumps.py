@@ -54,6 +54,12 @@ def test_every_form_of_dump_gives_the_same_rows(cli, dumps, write):
     assert fields == ["De Brezn is a Gebäck aus Woaznmehl und Wossa.", "Brezn", "901", "901", "Nordbairisch"]
 
 
+def test_a_redirect_is_followed_into_an_earlier_part_at_once(tmp_path):
+    in_indexed_parts(tmp_path, [*pages_of(STANDARD), (8, "Breze", "", 0, "Brezel")])
+    found = DumpPages(find_dump(tmp_path, language("de"))).pages_titled({"Breze", "Isar"}, silent)
+    assert [page.title for page in found] == ["Breze", "Isar", "Brezel"]
+
+
 def test_with_an_index_other_streams_are_not_read(cli, dumps):
     pages = [(9, "Unverlinkt", "x" * 500), *pages_of(STANDARD)]
     path = write_multistream(dumps / MULTISTREAM, pages)
@@ -175,4 +181,4 @@ def test_a_real_multistream_dump_with_its_index(shared, tmp_path):
     dump = find_dump(tmp_path, language("de"))
     pages = list(all_pages(dump))
     assert len(pages) == bz2.decompress((tmp_path / INDEX).read_bytes()).count(b"\n")
-    assert list(DumpPages(dump).pages_titled({pages[1].title, pages[-1].title}, silent)) == [pages[1], pages[-1]]
+    assert list(DumpPages(dump).pages_titled({pages[1].title, pages[-1].title}, silent)) == [pages[-1], pages[1]]

@@ -4,7 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import compress
+from itertools import compress, repeat
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -120,7 +120,8 @@ class Table(NamedTuple):
         header, *written = self._as_written()
         if tuple(header[: (width := len(PAIR_COLUMNS))]) == PAIR_COLUMNS:
             extras = (tuple(compress(zip(header[width:], row[width:], strict=True), row[width:])) for row in written)
-            return list(map(Pair, *_trusted_columns(written, Pair("", "", "")[:-1]), extras))
+            columns = _trusted_columns(written, Pair("", "", "")[:-1])
+            return list(map(Pair, *columns, extras if header[width:] else repeat(())))
         return [pair_in(row, (self.path, line)) for line, row in self.pair_records()]
 
     def entries(self) -> list[Entry]:
