@@ -23,6 +23,8 @@ from translators import tiny_translators
 typer.testing._get_command = functools.cache(typer.main.get_command)
 gc.set_threshold(200_000)
 
+ROOT = Path(__file__).parents[1]
+RELEASED = ROOT / "tests/released"
 SLOW_FIXTURES = {"browser", "tiny_bert", "translators", "shared"}
 
 

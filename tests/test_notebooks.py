@@ -13,7 +13,7 @@ import sacrebleu
 import dialex
 from dialex.results import Result
 from dialex.sample import sample_dumps
-from test_mt_scores import respelt, sentences
+from evaluations import respelt, sentences
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 

@@ -11,12 +11,12 @@ import pytest
 
 import dialex
 import interface
-from conftest import contents, read_tsv, write_table
+from conftest import RELEASED, ROOT, contents, read_tsv, write_table
 from dialex.lexicon.editing.corrections import OF_ARTICLES
 from dialex.sample import sample_dumps
 from people import edit_table, edit_workbook, row_with
 
-RELEASES = sorted(Path(__file__).with_name("released").iterdir())
+RELEASES = sorted(RELEASED.iterdir())
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::dialex.DialexWarning")]
 
@@ -33,14 +33,12 @@ def stored(release):
 
 
 def only(name):
-    return pytest.mark.parametrize("release", [Path(__file__).with_name("released") / name], ids=[name])
+    return pytest.mark.parametrize("release", [RELEASED / name], ids=[name])
 
 
 def test_commands_flags_functions_keys_and_columns_are_all_still_there():
     released = {line for folder in RELEASES for line in (folder / "interface.txt").read_text("utf-8").splitlines()}
-    dropped = re.findall(
-        r"`(lexicon-un\w+\.tsv|mine\(\w+=False\))`", (Path(__file__).parents[1] / "CHANGELOG.md").read_text("utf-8")
-    )
+    dropped = re.findall(r"`(lexicon-un\w+\.tsv|mine\(\w+=False\))`", (ROOT / "CHANGELOG.md").read_text("utf-8"))
     assert {line for line in released - interface.today() if line.split()[0] not in dropped} == set()
 
 
@@ -57,7 +55,7 @@ def test_the_public_modules_import(module, names):
 
 
 def test_the_manuals_program_runs(capsys):
-    exec(re.search(r"(?s)```python\n(.*?)```", (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8"))[1])
+    exec(re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"))[1])
     assert "Die Stadt hat 500 Einwohner." in capsys.readouterr().out
 
 

@@ -7,7 +7,7 @@ import pytest
 import wordfreq
 
 import dialex
-from conftest import read_tsv, write_table
+from conftest import ROOT, read_tsv, write_table
 from dialex.formats.writing.files import tsv
 from dialex.text.languages import language
 from dialex.text.normal import word_form, word_key
@@ -150,7 +150,7 @@ def test_length_marks_and_ligatures():
 
 def test_untranslated_text_has_the_same_words():
     text = ["De Stra:ss is ﬂink baut worn.", "De Straːss is broad.", "I ﬁnd des Wаssa koid.", "Des Wassa is koid."]
-    text += Path(__file__).parents[1].joinpath("data/stories.txt").read_text("utf-8").splitlines()
+    text += (ROOT / "data/stories.txt").read_text("utf-8").splitlines()
     found = dialex.align("w", dialect_text=text, languages=("bar", "de")).workspace.entries()
     assert {("Stra:ss", "Straße", 2), ("Wassa", "Wasser", 2)} <= {(*one[:2], one.count) for one in found}
     assert not {"flink", "Stra", "ss"} & {word for one in found for word in one[:2]}

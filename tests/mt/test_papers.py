@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 
 import dialex
 from conftest import read_tsv
+from evaluations import respelt, sentences
 from judges import fill
-from test_mt_scores import respelt, sentences
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 

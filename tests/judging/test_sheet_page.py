@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import dialex
-from conftest import read_tsv
+from conftest import RELEASED, read_tsv
 from dialex.formats.writing.files import write_whole
 from dialex.judging.sheets import Line, Sheet, as_page
 from judges import fill, read_csv, with_candidates
@@ -32,7 +32,7 @@ UNDER_THE_FINGER = """spots => Object.entries(spots)
     .filter(([control, found]) => found !== control && !(control === "skipped" && found === "status"))"""
 CLIPPED = """() => [...document.querySelectorAll("html, #reading, button")]
     .filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.id || part.textContent)"""
-RELEASED_PAGE = Path(__file__).parent / "released/26202c3/words.html"
+RELEASED_PAGE = RELEASED / "26202c3/words.html"
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import dialex
-from conftest import contents, read_tsv, write_table
+from conftest import RELEASED, contents, read_tsv, write_table
 from dialex.sample import sample_dumps
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
@@ -79,7 +79,7 @@ def test_a_run_can_be_written_out_and_removed_and_outlives_mining(cli, workspace
 @pytest.fixture
 def outdated():
     """A released workspace. Its run `copy` is of `cat`, on pairs that were chosen by likeness of spelling."""
-    return Path(shutil.copytree(Path(__file__).with_name("released") / "26202c3/bar-de", "bar-de"))
+    return Path(shutil.copytree(RELEASED / "26202c3/bar-de", "bar-de"))
 
 
 def test_a_run_on_pairs_chosen_by_spelling_still_prints_and_says_so(cli, outdated):

@@ -14,6 +14,7 @@ from conftest import contents, write_table
 from dialex.formats.word_lists.cells import words_in
 from dialex.sample import sample_dumps
 from dialex.workspace.unpaired import listed_pairs, untranslated
+from saving import with_lines
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -24,11 +25,6 @@ PAIRS = [
     ("Da Woid is groß.", "Der Wald ist groß."),
 ]
 QUICK = ("--method", "spelling", "-w", "bar-de")
-
-
-def saved(name, *lines):
-    Path(name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
-    return name
 
 
 def stored(folder="bar-de"):
@@ -42,7 +38,7 @@ def sentences_of(text, languages=("bar", "de")):
 
 
 def listed_in(*lines, name="list.csv"):
-    dialex.align("bar-de", dictionary=saved(name, *lines))
+    dialex.align("bar-de", dictionary=with_lines(name, *lines))
     return stored()[1]
 
 
@@ -67,7 +63,7 @@ def described(folder="bar-de"):
     ],
 )
 def test_text_gives_the_same_sentences_however_it_is_saved(name, lines):
-    assert [row.dialect for row in sentences_of(saved(name, *lines))] == LINES
+    assert [row.dialect for row in sentences_of(with_lines(name, *lines))] == LINES
 
 
 @pytest.mark.parametrize(
@@ -79,7 +75,7 @@ def test_text_gives_the_same_sentences_however_it_is_saved(name, lines):
     ],
 )
 def test_prose_is_never_cut_as_a_table(lines):
-    assert [row.dialect for row in sentences_of(saved("a.txt", *lines))] == lines
+    assert [row.dialect for row in sentences_of(with_lines("a.txt", *lines))] == lines
 
 
 @pytest.mark.parametrize(
@@ -92,11 +88,14 @@ def test_text_may_be_in_memory(make):
 
 def test_a_column_of_language_names_is_no_header():
     lines = ["Servus, wia gehts?", *LINES]
-    assert [row.dialect for row in sentences_of(saved("a.tsv", *(f"Bairisch\t{line}" for line in lines)))] == lines
+    assert [row.dialect for row in sentences_of(with_lines("a.tsv", *(f"Bairisch\t{line}" for line in lines)))] == lines
 
 
 def test_a_list_of_file_names_is_not_taken_for_text():
-    assert [row.source for row in sentences_of([saved("a.txt", LINES[0]), saved("b.txt", LINES[1])])] == ["a", "b"]
+    assert [row.source for row in sentences_of([with_lines("a.txt", LINES[0]), with_lines("b.txt", LINES[1])])] == [
+        "a",
+        "b",
+    ]
     with pytest.raises(dialex.DialexError, match=r"lost\.txt can't be read"):
         sentences_of(["lost.txt"])
 
@@ -134,7 +133,7 @@ def test_a_table_keeps_its_columns_and_its_own_variety_wins(cli):
 
 def test_repeats_and_rows_with_no_words_are_counted_and_a_transcript_is_cut(cli):
     transcript = " ".join(f"und dann hod a {n} moi gsogt" for n in range(200))
-    done = cli.json("align", "--dialect-text", saved("a.txt", "Servus", "12:30", "Servus", transcript), *QUICK)
+    done = cli.json("align", "--dialect-text", with_lines("a.txt", "Servus", "12:30", "Servus", transcript), *QUICK)
     first, *pieces = stored()[0]
     assert (first.dialect, first.repeats, done["dropped"]["text"]) == ("Servus", 2, {"no words": 1})
     assert " ".join(row.dialect for row in pieces) == transcript
@@ -146,19 +145,21 @@ def test_other_scripts_are_cut_at_their_own_stops():
 
 
 def test_unusable_text_is_refused_with_a_remedy(cli):
-    assert "--languages bar de" in cli.error("align", "--dialect-text", saved("a.txt", *LINES))
-    assert "holds no words" in cli.error("align", "--dialect-text", saved("b.txt", "", "12"), *QUICK)
-    two = saved("c.tsv", *(f"{line}\t{line}" for line in LINES))
+    assert "--languages bar de" in cli.error("align", "--dialect-text", with_lines("a.txt", *LINES))
+    assert "holds no words" in cli.error("align", "--dialect-text", with_lines("b.txt", "", "12"), *QUICK)
+    two = with_lines("c.tsv", *(f"{line}\t{line}" for line in LINES))
     assert "`text`" in cli.error("align", "--dialect-text", two, *QUICK)
-    assert "`text`" in cli.error("align", "--dialect-text", saved("d.csv", "id,region", "1,Tirol", "2,Wien"), *QUICK)
-    assert "line 2" in cli.error("align", "--dialect-text", saved("e.txt", "id,text", f"1,{LINES[0]}"), *QUICK)
+    assert "`text`" in cli.error(
+        "align", "--dialect-text", with_lines("d.csv", "id,region", "1,Tirol", "2,Wien"), *QUICK
+    )
+    assert "line 2" in cli.error("align", "--dialect-text", with_lines("e.txt", "id,text", f"1,{LINES[0]}"), *QUICK)
     assert "there are none" in cli.error("align", "--dialect-text", "a.txt", "--paper", "-w", "bar-de")
     assert not Path("bar-de/manifest.json").exists()
 
 
 @pytest.fixture
 def files():
-    write_table("p.tsv", PAIRS), saved("t.txt", *LINES), saved("d.tsv", "dialect\tstandard", "Gaudi\tSpaß")
+    write_table("p.tsv", PAIRS), with_lines("t.txt", *LINES), with_lines("d.tsv", "dialect\tstandard", "Gaudi\tSpaß")
 
 
 @pytest.mark.parametrize(
@@ -235,7 +236,7 @@ def test_no_infer_is_carried_until_it_is_taken_back(cli, files):
 
 def test_a_word_list_joins_the_others_and_outlasts_mining(cli, workspace, files):
     cli("align", "--dictionary", "d.tsv", *QUICK)
-    cli("align", "--dictionary", saved("e.tsv", "dialect\tstandard", "Bua\tJunge"), *QUICK)
+    cli("align", "--dictionary", with_lines("e.tsv", "dialect\tstandard", "Bua\tJunge"), *QUICK)
     assert list(described()) == ["sample", "e"]
     dialex.mine("bar", "de", dumps=sample_dumps(), method="spelling")
     assert cli.json("sources")["total"]["listed"] == 1
@@ -294,7 +295,7 @@ def test_no_row_of_a_word_list_counts_as_shifted(workspace):
 
 def test_sources_that_were_aligned_on_their_own_come_back_together(cli, workspace, files):
     cli("align", "--bitext", "p.tsv", "--dialect-text", "t.txt", *QUICK)
-    cli("align", "--dialect-text", saved("u.txt", "Servus beinand"), *QUICK)
+    cli("align", "--dialect-text", with_lines("u.txt", "Servus beinand"), *QUICK)
     cli("sources", "--restore", "p", "--restore", "t")
     assert list(described()) == ["sample", "p", "t"]
 

@@ -14,3 +14,8 @@ SAVED = st.fixed_dictionaries(
 def saved(text, name="file.txt", encoding="utf-8", ending="\n"):
     (path := Path(name)).write_bytes(text if isinstance(text, bytes) else text.replace("\n", ending).encode(encoding))
     return path
+
+
+def with_lines(name, *lines):
+    Path(name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
+    return name

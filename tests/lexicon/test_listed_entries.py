@@ -1,7 +1,5 @@
 """Word lists and corrections give only the entries that people meant. The samples are model-written."""
 
-from pathlib import Path
-
 import pytest
 
 import dialex
@@ -10,6 +8,7 @@ from dialex.errors import InputError
 from dialex.formats.word_lists.cells import labelled_words
 from dialex.formats.word_lists.headwords import Numbering
 from dialex.text.languages import language
+from saving import with_lines
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -17,13 +16,8 @@ TEXT = ["Des is a Haus, wia ma sogt.", "Da Bua is do, und ma siagt eam.", "Wo is
 PAIRS = [("De Kiach is oid.", "Die Kirche ist alt."), ("Da Woid is groß.", "Der Wald ist groß.")]
 
 
-def saved(name, *lines):
-    Path(name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
-    return name
-
-
 def listed(*lines):
-    entries = dialex.align("w", dictionary=saved("list.txt", *lines), languages=("bar", "de")).entries
+    entries = dialex.align("w", dictionary=with_lines("list.txt", *lines), languages=("bar", "de")).entries
     return {entry[:2]: entry for entry in entries}
 
 
@@ -74,7 +68,7 @@ def test_added_readings_are_the_same_after_a_new_alignment_and_share_no_uses(cli
         entries = dialex.Workspace("w").entries()
         return {(e.standard, e.score, e.status, e.evidence, e.count) for e in entries if e.key[0] == "ma"}
 
-    dialex.align("w", dialect_text=saved("text.txt", *TEXT), languages=("bar", "de"), threshold=1)
+    dialex.align("w", dialect_text=with_lines("text.txt", *TEXT), languages=("bar", "de"), threshold=1)
     dialex.correct(write_table("unknown.tsv", [("dialect", "standard", "guess"), ("ma", "wir, man", "")]), "w")
     expected = {("wir", 1, "added", "listed", 2), ("man", 1, "added", "listed", 0)}
     assert added() == expected
@@ -101,4 +95,4 @@ def test_tabs_inside_prose_lose_nothing():
         "Du bleibst do.\tUnd i geh a ned weg vo do, gell.",
     ]
     with pytest.raises(InputError, match=r"text\.txt has no header, and prose in several columns"):
-        dialex.align("w", dialect_text=saved("text.txt", *lines), languages=("bar", "de"))
+        dialex.align("w", dialect_text=with_lines("text.txt", *lines), languages=("bar", "de"))

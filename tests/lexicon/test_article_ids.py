@@ -12,7 +12,7 @@ import pytest
 from lxml import etree
 
 import dialex
-from conftest import contents, write_table
+from conftest import RELEASED, contents, write_table
 from dialex.dictionary.addresses import addresses
 from dialex.lexicon.articles.senses import OTHER, BothWays
 from dialex.lexicon.editing.released import for_articles
@@ -22,7 +22,6 @@ from pages import MARKUP
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
-RELEASED = Path(__file__).with_name("released")
 needs_sdcv = pytest.mark.skipif(not shutil.which("sdcv"), reason="needs sdcv")
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import dialex
-from conftest import contents
+from conftest import RELEASED, contents
 from dialex.dictionary.tables import LAYOUTS
 from dialex.formats.writing.files import checksum
 from dialex.text.normal import pair_id
@@ -211,7 +211,7 @@ def test_a_hidden_article_is_found_nowhere(visit):
 
 @pytest.mark.slow
 def test_an_address_of_the_last_release_opens_its_article_whatever_heads_it_now(visit):
-    shutil.copytree(Path(__file__).with_name("released") / "26202c3/bar-de", "bar-de")
+    shutil.copytree(RELEASED / "26202c3/bar-de", "bar-de")
     with open("bar-de/corrections.tsv", "a") as file:
         file.write("headword\tJoa\tJahr\tGaudi\nheadword\tGaudi\tSpaß\tJoa\n")
     dialex.export("html", "site")

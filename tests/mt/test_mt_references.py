@@ -12,7 +12,7 @@ import dialex
 from conftest import write_table
 from dialex.formats.datasets.segments import Dataset
 from dialex.mt.scoring.comet import warn_of_uncovered
-from test_mt_scores import respelt, sentences
+from evaluations import respelt, sentences
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 

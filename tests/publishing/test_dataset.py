@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import dialex
-from conftest import contents, read_tsv
+from conftest import RELEASED, contents, read_tsv
 from dialex.exports.hub import language_fields, licence_fields
 from dialex.text.languages import language
 from judges import write_csv
@@ -111,7 +111,7 @@ def test_it_is_the_same_each_time_and_replaces_nothing_else(cli, workspace):
 
 
 def test_a_released_workspace_keeps_its_judged_pairs():
-    shutil.copytree(Path(__file__).parent / "released/8af05c6/bar-de", "bar-de")
+    shutil.copytree(RELEASED / "8af05c6/bar-de", "bar-de")
     exported = dialex.export("dataset", "set", judged_only=True)
     assert exported.records
     assert "judged right, but in none of the sources" not in exported.dropped

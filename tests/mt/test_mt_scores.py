@@ -1,7 +1,6 @@
 """Scores, intervals and tests, against sacreBLEU, SciPy and statsmodels."""
 
 import json
-import random
 import subprocess
 import sys
 from pathlib import Path
@@ -16,26 +15,9 @@ import dialex
 from conftest import read_tsv, write_table
 from dialex.mt.scoring.metrics import Bleu, Chrf, Triple
 from dialex.mt.scoring.resampling import holm
+from evaluations import respelt, sentences, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
-
-WORDS = "haus baum stadt fluss berg weg kind frau brot wasser sonne nacht".split()
-
-
-def sentences(count, seed=0, lengths=(5, 12)):
-    chance = random.Random(seed)
-    return [" ".join(chance.choices(WORDS, k=chance.randint(*lengths))) for _ in range(count)]
-
-
-def respelt(texts, share, seed=0):
-    chance = random.Random(seed)
-    return [" ".join(w[::-1] if chance.random() < share else w for w in text.split()) for text in texts]
-
-
-def table(**varieties):
-    """Each variety is (dialect sentences, standard sentences)."""
-    rows = [(name, *pair) for name, sides in varieties.items() for pair in zip(*sides, strict=True)]
-    return write_table("data.tsv", [("variety", "dialect", "standard"), *rows])
 
 
 @pytest.fixture

@@ -13,11 +13,12 @@ import psutil
 import pytest
 
 import dialex
-from conftest import read_tsv, write_table
+from conftest import ROOT, read_tsv, write_table
 from dialex.mt.scoring import comet_worker
 from dialex.mt.scoring.comet import comet_python
 from dialex.mt.systems.huggingface import Model
 from dialex.text.codes import own_code
+from evaluations import translations
 from translators import letter_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
@@ -47,10 +48,6 @@ LOGGED = "print(json.dumps(lines), file=open(sys.argv[1], 'a'))\n"
 
 def calls():
     return [json.loads(line) for line in Path("calls.log").read_text().splitlines()]
-
-
-def translations():
-    return [row["translation"] for row in read_tsv("dialex-evaluation/evaluation-sentences.tsv")]
 
 
 def test_each_sentence_is_sent_once_and_never_beside_its_twin(cli, data):
@@ -277,7 +274,7 @@ def test_comet_scores_are_the_packages(cli, data, tmp_path, monkeypatch):
     (folder := tmp_path / "comet").mkdir()
     letter_model(folder / "letters.model")
     samples = [{"src": source, "mt": d, "ref": s} for d, s in PAIRS for source in ("", d)]
-    command = [COMET_PYTHON, Path(__file__).with_name("tiny_comet.py"), folder, json.dumps(samples)]
+    command = [COMET_PYTHON, ROOT / "tests/helpers/tiny_comet.py", folder, json.dumps(samples)]
     expected = [100 * score for score in json.loads(subprocess.run(command, check=True, stdout=-1).stdout)]
     assert expected[::2] != pytest.approx(expected[1::2], abs=0.01)
     for flags, wanted in (((), expected[::2]), (("--with-source",), expected[1::2])):

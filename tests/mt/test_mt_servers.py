@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from chat_server import ChatServer, Failure, sentence_of
-from conftest import read_tsv, write_table
+from conftest import write_table
 from dialex.mt.systems.completions import Completion
 from dialex.mt.systems.replies import THOUGHT_MARKS, without_thoughts
+from evaluations import translations
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -28,10 +29,6 @@ def error(status, message, code=None, **more):
 
 def english(prompt):
     return ENGLISH[sentence_of(prompt)]
-
-
-def translations(column="translation"):
-    return [row[column] for row in read_tsv("dialex-evaluation/evaluation-sentences.tsv")]
 
 
 @pytest.fixture

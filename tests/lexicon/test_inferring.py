@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import dialex
-from conftest import read_tsv, write_table
+from conftest import ROOT, read_tsv, write_table
 from dialex.formats.datasets.segments import Segment
 from dialex.lexicon.entries.vocabulary import Vocabulary
 from dialex.lexicon.learning import lexicon_of
@@ -15,7 +15,7 @@ from dialex.text.languages import language
 from dialex.workspace.records import Pair
 from dialex.workspace.unpaired import Page, Unpaired
 
-STORIES = [*(Path(__file__).parents[1] / "data/stories.txt").read_text("utf-8").splitlines(), "Wossa hoaßt aa вода."]
+STORIES = [*(ROOT / "data/stories.txt").read_text("utf-8").splitlines(), "Wossa hoaßt aa вода."]
 PAIRS = [
     ("Da Voda trinkt a Wossa.", "Der Vater trinkt ein Wasser."),
     ("De Kiach is oid.", "Die Kirche ist alt."),

@@ -8,9 +8,9 @@ import pytest
 
 import dialex
 from conftest import write_table
+from evaluations import respelt, sentences, table
 from lexicons import squares
 from pages import LOOKS, faults, texts, uri
-from test_mt_scores import respelt, sentences, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 

@@ -22,6 +22,7 @@ from dialex.mt.systems.replies import Answer, checked
 from dialex.mt.systems.requests import Request
 from dialex.text.languages import language
 from dialex.workspace.records import Pair
+from evaluations import translations
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialex.DialexWarning")
 
@@ -54,10 +55,6 @@ def waits(monkeypatch):
     found, sleep = [], time.sleep
     monkeypatch.setattr(time, "sleep", lambda seconds: (found.append(seconds), sleep(0)))
     return found
-
-
-def translations():
-    return [row["translation"] for row in read_tsv("dialex-evaluation/evaluation-sentences.tsv")]
 
 
 def test_each_reply_is_scored_against_its_own_sentence_and_asked_for_once(cli, server, data):

@@ -1,7 +1,7 @@
 """What programs can rely on: commands, flags, functions, JSON keys and file columns.
 
-In a release's checkout, `python tests/interface.py FOLDER` records it for test_released.py: the interface that its
-manual shows, and a workspace with two sources, judgements, corrections, edits, a run, and sheets that are still out.
+In a release's checkout, `python tests/helpers/interface.py FOLDER` records it for test_released.py: the interface that
+its manual shows, and a workspace with two sources, judgements, corrections, edits, a run and sheets that are still out.
 """
 
 import csv
