@@ -42,7 +42,13 @@ class _Command(TyperCommand):
         return _without_types_of_switches(super().get_params(ctx))
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        used: list[Any] = self.make_parser(ctx).parse_args(list(args))[2]
+        parsed: tuple[Any, list[str], list[Any]] = self.make_parser(ctx).parse_args(list(args))
+        _, stray, used = parsed
+        if self.name == "align" and stray and Path(stray[0]).exists():
+            ctx.fail(
+                f"Say what {stray[0]} is: each file needs its own --dialect-text, --dictionary or --bitext. "
+                "--dialect-text also takes a folder."
+            )
         for flag, times in Counter(used).items():
             if times > 1 and not flag.multiple and not getattr(flag, "is_flag", True):
                 # A script may override a setting, but nobody means a file to be dropped.

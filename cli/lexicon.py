@@ -29,7 +29,10 @@ def align(
     ] = None,
     dialect_text: Annotated[
         list[Path] | None,
-        flag("--dialect-text FILE", "Text with no translation: lines, subtitles or a table; repeatable."),
+        flag(
+            "--dialect-text FILE",
+            "Text with no translation: lines, subtitles, a table, or a folder of them; repeatable.",
+        ),
     ] = None,
     dictionary: Annotated[
         list[Path] | None, flag("--dictionary FILE", "Your own word list, also Toolbox or LIFT; repeatable.")

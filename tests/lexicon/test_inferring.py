@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+from dialex.cli.app import app
+from typer.testing import CliRunner
 
 import dialex
 from conftest import ROOT, read_tsv, write_table
@@ -263,3 +265,29 @@ def test_a_noun_with_no_plural_is_no_name():
     made = aligned(dialect_text=[*STORIES, "Da Bua hod Hunger und foaht noch Berlin ins Museum."])
     taken_for = {row["word"]: row["taken_for"] for row in read_tsv(made.workspace.path / "text-words.tsv")}
     assert [taken_for[word] for word in ("hunger", "museum", "berlin")] == ["standard", "standard", "name"]
+
+
+def test_a_folder_of_texts_is_one_source_with_a_page_for_each(cli):
+    Path("tales/old").mkdir(parents=True)
+    Path("tales/Dorf.txt").write_text("\n".join(STORIES[:10]), "utf-8")
+    Path("tales/old/Wald.txt").write_text("\n".join(STORIES[10:]), "utf-16")
+    Path("tales/empty.txt").touch()
+    Path("tales/.DS_Store").write_bytes(b"\0\1")
+    cli("align", "--dialect-text", "tales", "--languages", "bar", "de")
+    rows = read_tsv(*Path("bar-de/sources").glob("tales*/text.tsv"))
+    pages = ["Dorf"] * 10 + ["old/Wald"] * len(STORIES[10:])
+    assert [(row["dialect"], row["dialect_title"]) for row in rows] == list(zip(STORIES, pages, strict=True))
+    assert "from tales, page Dorf" in cli("lookup", "Wossaschodn").stdout
+    assert cli.json("coverage", "tales")["total"] == cli.json("coverage")["total"]
+
+
+def test_a_file_with_no_flag_is_told_its_flags():
+    Path("a.txt").touch()
+    assert "--dialect-text," in CliRunner().invoke(app, ["align", "a.txt"]).stderr
+
+
+@pytest.mark.parametrize("typed", [("de", "bar"), ("Bavarian", "German"), ("bar", "deutsch")])
+def test_languages_that_would_leave_the_text_unread_are_refused(typed):
+    with pytest.raises(dialex.DialexError, match="Give --languages bar de"):
+        aligned(languages=typed)
+    assert not Path("w").exists()

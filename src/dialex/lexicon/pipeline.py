@@ -13,7 +13,7 @@ from dialex.lexicon.sourcing import adding
 from dialex.lexicon.sourcing.adding import Values
 from dialex.lexicon.sourcing.given import Given, distinct, read_given
 from dialex.lexicon.sourcing.listed import read_listed
-from dialex.lexicon.sourcing.texts import read_dialect_text
+from dialex.lexicon.sourcing.texts import check_codes, read_dialect_text
 from dialex.lexicon.staging import stage_alignment
 from dialex.neural.loading import MBERT
 from dialex.parallel.shards import remove_shards
@@ -85,6 +85,8 @@ def _read(
     )
     if (dialect_text is not None and not texts) or (dictionary is not None and not lists):
         raise InputError("`dialect_text` or `dictionary` is empty, so nothing changed.")
+    if languages and texts:
+        check_codes(languages)
     given = [] if bitext is None else read_given(bitext, standard, codes)
     listed = [read_listed(path, codes) for path in lists]
     paths = [*(one.path for one in given), *texts, *lists]

@@ -97,7 +97,10 @@ class Workspace:
         """The named workspace, else the current folder, else the only one in it."""
         if found := cls.find_for(path, None):
             return found
-        raise WorkspaceError("There is no workspace here. Make one with `dialex mine`, or name one with -w.")
+        raise WorkspaceError(
+            "There is no workspace here. Make one with `dialex align --dialect-text FILE` or `dialex mine`, "
+            "or name one with -w."
+        )
 
     @classmethod
     def find_for(cls, path: Where, codes: tuple[str, str] | None) -> "Workspace | None":
