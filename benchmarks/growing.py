@@ -1,8 +1,8 @@
 """What adding 5% more pages costs, against a full run, and how far the two bitexts agree.
 
-    python benchmarks/growing.py [arabic] [wiki]
+    python benchmarks/growing.py [arabic] [large] [wiki]
 
-`arabic` is real linked pages. `wiki` is a Bavarian gold wiki, padded to 5,000 pages and read from its dumps.
+`arabic` and `large` are real linked pages. `wiki` is a Bavarian gold wiki, padded to 5,000 pages, in dumps.
 """
 
 import sys
@@ -12,6 +12,7 @@ from pathlib import Path
 from common import DATA, gold_wiki, timed
 from dialex import Workspace
 
+ARABIC = {"arabic": ("arz_ar.jsonl", 638), "large": ("arz_ar.large.jsonl.gz", 5099)}
 WIKI_PAGES = 5000
 
 
@@ -29,11 +30,12 @@ def compare(name: str, folder: Path, pages: int, *command: object) -> None:
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["arabic", "wiki"]
+    parts = sys.argv[1:] or [*ARABIC, "wiki"]
     with tempfile.TemporaryDirectory() as scratch:
-        if "arabic" in parts:
-            flags = "--pages", DATA / "related/wikis/arz_ar.jsonl", "--method", "spelling"
-            compare("arabic", Path(scratch, "arabic"), 638, "mine", "arz", "ar", *flags)
+        for name, (file, pages) in ARABIC.items():
+            if name in parts:
+                flags = "--pages", DATA / "related/wikis" / file, "--method", "spelling"
+                compare(name, Path(scratch, name), pages, "mine", "arz", "ar", *flags)
         if "wiki" in parts:
             gold_wiki("build", "bar", dumps := Path(scratch, "dumps"), "--pages", WIKI_PAGES)
             compare("wiki", Path(scratch), WIKI_PAGES, "mine", "bar", "de", "--dumps", dumps, "--method", "spelling")

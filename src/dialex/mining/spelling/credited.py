@@ -39,9 +39,9 @@ class Credited:
         self.room = int((self.facts["end"] - self.facts["spelling"]).sum())
         """Enough for the words' spellings or sounds, with a sign after each."""
 
-    def sums(self, values: Any) -> Doubles:
-        """By pair."""
-        return np.bincount(self.pairs, values)
+    def sums(self, values: Any, words: Integers | slice = slice(None)) -> Doubles:
+        """By pair, of a value for each of the words."""
+        return np.asarray(np.bincount(self.pairs[words], values, len(self.mains)), np.float64)
 
     def of_pair(self, pair: int) -> slice:
         return slice(self.bounds[pair], self.bounds[pair + 1])

@@ -77,13 +77,12 @@ def _names_differ(own: Credited, other: Credited, covered: Doubles, vocabulary: 
     slots = _slots(own, other, covered, vocabulary)
     slots = slots[other.credits[slots] < _OTHER_NAME]
     are_names = list(map(vocabulary.is_name, other.tokens(slots), (other.places[slots] == 0).tolist()))
-    return np.bincount(other.pairs[slots], are_names, len(covered))
+    return other.sums(are_names, slots)
 
 
 def _lone_names(other: Credited, vocabulary: Vocabulary) -> Doubles:
     loose = (other.is_capital & (other.places > 0) & (other.credits < MATCHED)).nonzero()[0]
-    are_names = list(map(vocabulary.looks_like_name, other.tokens(loose)))
-    return np.bincount(other.pairs[loose], are_names, len(other.mains))
+    return other.sums(list(map(vocabulary.looks_like_name, other.tokens(loose))), loose)
 
 
 def compare(pairs: Sequence[Linked], likenesses: Sequence[float], vocabulary: Vocabulary) -> list[Features]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from dialex.progress import Progress, batched, silent, tracked
+from dialex.text.compiled import Codes, Floats, compiled
 from dialex.text.normal import fold
 
 Matrix: TypeAlias = "sparse.csr_array[np.float32]"
@@ -151,6 +152,14 @@ def _rarest(queries: Matrix, postings: NDArray[np.int32]) -> Matrix:
     return queries
 
 
+@compiled
+def _add_products(starts: Codes, columns: Codes, values: Floats, rows: Codes, dense: Floats, sums: Floats) -> None:
+    """Of some rows of a sparse matrix with a vector. scipy would take longer to pick the rows."""
+    for n in range(len(rows)):
+        for place in range(starts[rows[n]], starts[rows[n] + 1]):
+            sums[n] += values[place] * dense[columns[place]]
+
+
 def _through_rare_grams(dialect: list[str], standard: list[str], progress: Progress) -> Iterator[list[int]]:
     """An inverted index proposes sentences, and the usual cosine ranks them. The time is linear."""
     progress("Indexing the standard sentences", 0, None)
@@ -170,5 +179,7 @@ def _through_rare_grams(dialect: list[str], standard: list[str], progress: Progr
     for queries in tracked(usual.blocks(0), "Ranking what it found", blocks, progress):
         for start, end, columns in zip(queries.indptr, queries.indptr[1:], waiting, strict=False):
             dense[queries.indices[start:end]] = queries.data[start:end]
-            yield _best((targets[columns] @ dense).ravel().tolist(), columns.tolist())
+            cosines = np.zeros(len(columns), np.float32)
+            _add_products(targets.indptr, targets.indices, targets.data, columns, dense, cosines)
+            yield _best(cosines.tolist(), columns.tolist())
             dense[queries.indices[start:end]] = 0

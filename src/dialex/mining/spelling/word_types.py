@@ -11,7 +11,7 @@ from anyascii import anyascii
 
 from dialex.mining.spelling.loops import END, SPACE
 from dialex.mining.spelling.numbers import NUMBER, Number
-from dialex.text.compiled import Codes, Floats, Integers, codes_of
+from dialex.text.compiled import Floats, Integers, codes_of
 from dialex.text.normal import fold, in_bulk, letter_script
 from dialex.text.numbering import Numbering, written_at
 from dialex.text.similarity import SoundClasses, undoubled
@@ -115,7 +115,7 @@ class Types:
         facts["is_number"] = [spelling[0].isdigit() for spelling in spellings]
         facts["is_capital"] = [token[0].isupper() for token in tokens]
         self.facts = written_at(self.facts, len(self.spellings), facts)
-        self.letters: Codes = written_at(self.letters, self._end, codes_of("".join(forms).translate(self.alphabet)))
+        self.letters = written_at(self.letters, self._end, codes_of("".join(forms).translate(self.alphabet)))
         self._end = int(bounds[-1])
         self.spellings += spellings
 

@@ -69,7 +69,7 @@ def _usage(prose: Iterable[Read], ledger: Ledger, counted: tuple[set[str], set[s
             ledger.pages[key].flaw = part.flaws[key]
         for side, total in enumerate(totals):
             new = [page.prose[side] for page in part.pages if page.articles[0].title not in counted[side]]
-            total.add(Usage.of(new) if counted[side] else part.usage[side])
+            total.add(Usage.of(new) if len(new) < len(part.pages) else part.usage[side])
     return totals
 
 
