@@ -1,6 +1,8 @@
-"""The links of the manual lead somewhere."""
+"""The links of the manual lead somewhere, and its first example is true."""
 
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -29,3 +31,12 @@ def test_each_link_leads_to_one_place(page):
         if not target.exists() or (anchor and anchors(target).count(anchor) != 1):
             broken.append(link)
     assert broken == []
+
+
+@pytest.mark.slow
+def test_the_readmes_first_commands_print_what_it_shows(cli):
+    commands, shown = re.findall(r"(?ms)^```\n(.*?)^```", (ROOT / "README.md").read_text("utf-8"))[:2]
+    shutil.copytree(ROOT / "data", "data")
+    printed = [cli(*shlex.split(line, comments=True)[1:]).stdout for line in commands.splitlines()[1:]]
+    assert shown.removesuffix("...\n") in printed[-1]
+    assert Path("site/index.html").exists()

@@ -31,6 +31,8 @@ def test_the_ranking_is_whole_and_the_intervals_and_names_are_in_sight(page):
     evaluation = evaluated()
     page.goto(uri(dialex.write_evaluation(evaluation)))
     ranked = sorted(evaluation.record["results"], key=lambda row: -row["score"])
+    (whole,) = evaluation.record["overall"]
+    assert "{score:.1f}chrF of cat ({low:.1f}–{high:.1f})".format_map(whole) in texts(page, "#evaluation .figure")
     ranking = page.locator(".ranking").first
     assert [row.split()[:5] for row in ranking.locator("tbody tr").all_inner_texts()] == [
         [*row["variety"].split(), "25", f"{row['score']:.1f}", f"{row['low']:.1f}–{row['high']:.1f}"] for row in ranked

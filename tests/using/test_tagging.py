@@ -71,6 +71,7 @@ def tags(code, sentence):
     [
         ("de", "Die Anzeichen sind klar .", "Anzeichen", ("Anzeichen", "NOUN", "n", "")),
         ("de", "Er hat Brot gegessen .", "gegessen", ("essen", "VERB", "", "past participle")),
+        ("de", "Junge", "Junge", ("Junge", "NOUN", "m", "")),
         ("de", "Er war sehr wütend .", "wütend", ("wütend", "ADJ", "", "")),
         ("de", "Am Ufer des Flusses .", "Flusses", ("Fluss", "NOUN", "m", "inflected")),
         (

@@ -213,12 +213,19 @@ class Hanover:
                 verb = None
         return tags
 
+    def _lone(self, options: _Options) -> Tag:
+        """A word by itself is no sentence. Word lists are mostly of common words, in their citation forms."""
+        ranked = sorted(options, key=lambda option: -option[1] - self._alone[option[0]])
+        best = next(tags := (self._tag(word, tag) for tag, _, word in ranked))
+        if best.label and best.pos == "ADJ" and self._language.capital_nouns and ranked[0][2].istitle():
+            return next((tag for tag in tags if tag.pos == "NOUN" and not tag.label), best)
+        return best
+
     def _sentence(self, tokens: Sequence[Token]) -> list[Tag]:
         opening = [len(tokens) > 1, *(_as_known(token.written) in (".", '"') for token in tokens)]
         options = list(map(self._options, tokens, opening))
-        if len(tokens) == 1:  # A word by itself is no sentence, and word lists are mostly of common words.
-            tag, _, word = max(options[0], key=lambda option: option[1] + self._alone[option[0]])
-            return [self._tag(word, tag)]
+        if len(tokens) == 1:
+            return [self._lone(options[0])]
         path = self._with_finite_verbs(self._best_path(options))
         return self._with_particles([self._tag(word, tag) for tag, word in path], path)
 
