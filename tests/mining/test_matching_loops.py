@@ -12,9 +12,11 @@ from dialex.mining.spelling import vocabulary
 from dialex.mining.spelling.credited import credited
 from dialex.mining.spelling.matching import Match
 from dialex.mining.table import Nearest
+from dialex.mining.texts.reading import Totals, Usage
 from dialex.text.languages import language
 from dialex.text.numbering import Numbering
 from dialex.text.tokens import words
+from dialex.wiki.wikitext import Paragraph, Prose
 
 
 @pytest.fixture
@@ -31,6 +33,21 @@ def test_numbered_tokens_are_the_texts_words():
         found = [[numbering.tokens[n] for n in part] for part in np.split(numbers, starts)[1:-1]]
         assert found == list(map(words, texts))
     assert len(set(numbering.tokens)) == len(numbering.tokens)
+
+
+def test_word_counts_are_the_same_however_often_the_numbering_starts_afresh(monkeypatch):
+    monkeypatch.setattr("dialex.text.numbering.MOST_REMEMBERED", 3)
+    totals = Totals()
+    for text in "Des Haus, des ﬂache Dach.", "", "1990: des Haus’l (des Dach)", "Dach":
+        totals.add(Usage.of([Prose([Paragraph(text)])]))
+    assert list(totals.words().items()) == [
+        ("Des", 1),
+        ("Haus", 1),
+        ("des", 3),
+        ("flache", 1),
+        ("Dach", 3),
+        ("Haus'l", 1),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ sentence from an older revision, and text in a third language that both pages qu
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Collection, Mapping, Set
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -14,7 +14,7 @@ from dialex.mining.texts.documents import UNTRANSLATED
 from dialex.mining.texts.sides import listed_share
 from dialex.text.identification import foreign_language
 from dialex.text.languages import Language
-from dialex.text.normal import copy_key, is_plain_word, lower, remembered, with_usual_letters, word_key
+from dialex.text.normal import copy_key, in_bulk, is_plain_word, lower, remembered, with_usual_letters, word_key
 from dialex.text.standard import standard_of
 from dialex.text.tokens import words
 
@@ -31,12 +31,15 @@ _has_no_case = re.compile("[^\\0-\u0590]").search
 
 def _key(standard: Language, word: str) -> str:
     if not _has_no_case(word):
-        return lower(word) if is_plain_word(word) else word_key(word)
-    return (
-        with_usual_letters(word, standard.same_letters)
-        if is_plain_word(word)
-        else copy_key(word, standard.same_letters)
-    )
+        return word_key(word)
+    return (with_usual_letters if is_plain_word(word) else copy_key)(word, standard.same_letters)
+
+
+def _keys(standard: Language, forms: Collection[str]) -> list[str]:
+    """`_key` of each, with the plain ones all at once."""
+    same_letters = {letter: usual for letter, usual in standard.same_letters.items() if _has_no_case(letter)}
+    plain = in_bulk(lambda text: with_usual_letters(lower(text), same_letters), forms)
+    return [key if is_plain_word(form) else _key(standard, form) for form, key in zip(forms, plain, strict=True)]
 
 
 @cache
@@ -60,7 +63,7 @@ class Sieve:
     ) -> "Sieve":
         dialect, standard = dict[str, int](), dict[str, int]()
         for keyed, side in zip((dialect, standard), counts, strict=True):
-            for key, count in zip(map(partial(_key, language), side), side.values(), strict=True):
+            for key, count in zip(_keys(language, side), side.values(), strict=True):
                 keyed[key] = keyed.get(key, 0) + count
         scale = counts[0].total() / max(counts[1].total(), 1)
         # The use that is being judged does not count, and one is added to both sides.
