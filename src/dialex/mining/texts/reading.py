@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from dialex.text.languages import Language
 from dialex.text.normal import digest, is_plain_word, one_line, word_form
 from dialex.text.stops import StopCounts
@@ -62,21 +60,19 @@ class Usage(NamedTuple):
 
 
 class Totals:
-    """Of many a `Usage`. A dict that large is slow to add to."""
+    """Of many a `Usage`."""
 
     def __init__(self) -> None:
-        from dialex.text.numbering import Numbering
-
-        self.stops, self._numbering, self._counts = StopCounts(), Numbering(lambda word: [word]), np.zeros(0, np.int64)
+        self.stops, self._counts = StopCounts(), dict[str, int]()  # A Counter is slower to add to.
 
     def add(self, usage: Usage) -> None:
-        numbers, starts = self._numbering(usage.words.splitlines())
-        self._counts = np.pad(self._counts, (0, len(self._numbering.tokens) - len(self._counts)))
-        np.add.at(self._counts, numbers, np.array(usage.counts, np.int64).repeat(np.diff(starts)))
+        counts = self._counts
+        for word, count in zip(usage.words.splitlines(), usage.counts, strict=True):
+            counts[word] = counts.get(word, 0) + count
         self.stops.add(usage.stops)
 
     def words(self) -> Counter[str]:
-        return Counter(dict(zip(self._numbering.tokens, self._counts.tolist(), strict=True)))
+        return Counter(self._counts)
 
 
 class Page(NamedTuple):
