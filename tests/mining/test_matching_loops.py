@@ -14,7 +14,7 @@ from dialex.mining.spelling.matching import Match
 from dialex.mining.table import Nearest
 from dialex.mining.texts.reading import Totals, Usage
 from dialex.text.languages import language
-from dialex.text.numbering import Numbering
+from dialex.text.numbering import Numbering, counted
 from dialex.text.tokens import words
 from dialex.wiki.wikitext import Paragraph, Prose
 
@@ -33,6 +33,20 @@ def test_numbered_tokens_are_the_texts_words():
         found = [[numbering.tokens[n] for n in part] for part in np.split(numbers, starts)[1:-1]]
         assert found == list(map(words, texts))
     assert len(set(numbering.tokens)) == len(numbering.tokens)
+
+
+def test_an_interrupted_count_does_not_spoil_the_next():
+    interrupts = [KeyboardInterrupt]
+
+    def cut(chunk):
+        if chunk == "b" and interrupts:
+            raise interrupts.pop()
+        return [chunk]
+
+    assert counted(["x y"], cut) == (["x", "y"], [1, 1])
+    with pytest.raises(KeyboardInterrupt):
+        counted(["a b"], cut)
+    assert counted(["b a c a"] * 6000, cut) == (["b", "a", "c"], [6000, 12000, 6000])
 
 
 def test_word_counts_are_the_same_however_often_the_numbering_starts_afresh(monkeypatch):

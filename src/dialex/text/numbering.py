@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate, chain, count, islice
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from dialex.text.tokens import AROUND_WORDS
 
 _SPACE, _AROUND, _DIGIT = 1, 2, 3
 _KINDS_KNOWN = 0x20000  # No digit has a higher code point.
+_AT_ONCE = 5000  # Texts. The scratch arrays are many times their size.
 
 _in_thread = threading.local()
 
@@ -99,7 +100,7 @@ class Numbering:
 
     def __init__(self, cut: Callable[[str], Sequence[str]], reserved: Sequence[str] = ()) -> None:
         """`cut` gives the tokens of a chunk."""
-        self.tokens, self.chunks, self._cut = list(reserved), 0, cut
+        self.tokens, self.chunks, self.cut = list(reserved), 0, cut
         self._numbers = defaultdict[str, int](count(len(reserved)).__next__, zip(reserved, count()))
         self._slots = np.zeros((1, 2), np.int64)
         self._bounds, self._cuts = np.zeros(1, np.int64), np.zeros(0, np.int64)
@@ -113,16 +114,8 @@ class Numbering:
         self._make_room(self.chunks + len(chunks))
         if added := _look_up(chunks, self._slots, self.chunks, new := np.empty_like(chunks)):
             whole = "".join(texts)
-            self._add([self._cut(whole[start:end]) for start, end in spans[new[:added]].tolist()])
+            self._add([self.cut(whole[start:end]) for start, end in spans[new[:added]].tolist()])
         return _tokens_of(chunks, starts, self._bounds, self._cuts), starts
-
-    def counted(self, texts: Sequence[str]) -> tuple[list[str], list[int]]:
-        """Their distinct tokens as they first come, and how often each does."""
-        numbers, first = self(texts)[0], np.empty(len(self.tokens), np.int64)
-        first[numbers] = len(numbers)
-        np.minimum.at(first, numbers, np.arange(len(numbers)))
-        counts = np.bincount(first[numbers], minlength=len(numbers))
-        return list(map(self.tokens.__getitem__, numbers[counts > 0].tolist())), counts[counts > 0].tolist()
 
     def _make_room(self, chunks: int) -> None:
         if 3 * chunks > 2 * len(self._slots):
@@ -139,8 +132,15 @@ class Numbering:
         self.chunks += len(cuts)
 
 
-def numbering_by(cut: Callable[[str], Sequence[str]]) -> Numbering:
-    """The one that this thread used last, unless that had another `cut` or has grown large."""
-    if getattr(_in_thread, "cut", None) is not cut or _in_thread.numbering.chunks > MOST_REMEMBERED:
-        _in_thread.cut, _in_thread.numbering = cut, Numbering(cut)
-    return cast(Numbering, _in_thread.numbering)
+def counted(texts: Sequence[str], cut: Callable[[str], Sequence[str]]) -> tuple[list[str], list[int]]:
+    """Their distinct tokens as they first come, and how often each does."""
+    # The last call's numbering serves again. It is put back only when whole, in case of Ctrl-C in a notebook.
+    numbering = vars(_in_thread).pop("numbering", None)
+    if not numbering or numbering.cut is not cut or numbering.chunks > MOST_REMEMBERED:
+        numbering = Numbering(cut)
+    numbers = np.concatenate([numbering(texts[n : n + _AT_ONCE])[0] for n in range(0, len(texts) + 1, _AT_ONCE)])
+    _in_thread.numbering, first = numbering, np.empty(len(numbering.tokens), np.int64)
+    first[numbers] = len(numbers)
+    np.minimum.at(first, numbers, np.arange(len(numbers)))
+    counts = np.bincount(first[numbers], minlength=len(numbers))
+    return list(map(numbering.tokens.__getitem__, numbers[counts > 0].tolist())), counts[counts > 0].tolist()

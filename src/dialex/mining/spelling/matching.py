@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 
 _DISPLACED = 0.7  # The part of its credit that a match loses if it leads from one end of the sentence to the other.
 _SHORT = 5.0  # Added to each sentence's weight, so that two matched words are not taken for a perfect pair.
-_UNEVEN = 0.3
+_UNEVEN, _SPARE_LETTERS = 0.3, 5  # The second is added to both lengths, so that short ones may differ more.
 _LANES, _AT_ONCE = 128, 16  # Dialect words that share a pass over the standard's, and a step of the processor.
 
 
@@ -58,7 +58,7 @@ class Sentences:
     def __init__(self, texts: Sequence[str], vocabulary: Vocabulary, side: int) -> None:
         self._texts, self.known = texts, vocabulary.types.sides[side]
         words, parts = self.known.numbered([part for text in texts for part in _parts(text)])
-        is_empty = parts[:-1:2] == parts[2::2]
+        is_empty = parts[:-1:2] == parts[2::2]  # Such a sentence gets the token 0.
         self.words = np.insert(words, parts[:-1:2][is_empty], 0) if is_empty.any() else words
         parts[2:] += is_empty.cumsum().repeat(2)[:-1]
         # With no main words, its asides are the sentence.
@@ -81,7 +81,7 @@ class Side:
         self.bounds = [0, *accumulate(map(sentences.count, chosen))]
         found, *columns = np.empty((5, self.bounds[-1]), np.int64)
         self.tokens = loops.Tokens._make([*columns, np.empty(len(found), np.float32)])
-        sizes, positions = np.full(len(chosen), 5, np.float32), np.array(chosen, np.int64)
+        sizes, positions = np.full(len(chosen), _SPARE_LETTERS, np.float32), np.array(chosen, np.int64)
         distinct = loops.lay_out(sentences.words, sentences.parts, positions, known.facts, self.tokens, found, sizes)
         self.facts, self.letters, self.log_sizes = known.facts.take(found[:distinct]), known.letters, np.log(sizes)
 

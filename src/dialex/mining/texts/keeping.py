@@ -16,7 +16,7 @@ from dialex.mining.texts.reading import Read, Reading
 from dialex.mining.texts.untranslated import Sieve
 from dialex.parallel.shards import Shards
 from dialex.text.normal import is_plain_word, lower, word_key
-from dialex.text.numbering import numbering_by
+from dialex.text.numbering import counted
 from dialex.text.stops import Stops
 from dialex.text.tokens import words
 from dialex.workspace.names import PAGE_WORDS, TEXT
@@ -52,7 +52,7 @@ def _kept(document: Document, reading: Reading, sieve: Sieve) -> Kept:
     standard = " ".join(document.standard)
     if not (sentences and standard) or (reading.form == "lines" and len(standard) > _PAGE_SIZED):
         return Kept(document.page, sentences, b"")
-    keys, _ = numbering_by(_keys).counted(document.standard)
+    keys, _ = counted(document.standard, _keys)
     return Kept(document.page, sentences, _line([title, " ".join(sorted(keys))]))
 
 

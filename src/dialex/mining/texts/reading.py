@@ -50,11 +50,11 @@ class Usage(NamedTuple):
 
     @classmethod
     def of(cls, proses: Iterable[Prose]) -> "Usage":
-        from dialex.text.numbering import numbering_by
+        from dialex.text.numbering import counted
 
         paragraphs = (paragraph.text for prose in proses for paragraph in prose.paragraphs)
         texts = [text for text in paragraphs if len(text) <= LONGEST_PARAGRAPH or ". " in text]
-        forms, counts = numbering_by(_forms).counted(texts)
+        forms, counts = counted(texts, _forms)
         (stops := StopCounts()).count(texts)
         return cls("\n".join(forms), counts, stops)
 
