@@ -27,6 +27,15 @@ def test_demo(cli):
     assert cli.json("demo")["mine"]["source"] == "sample"
 
 
+def test_ones_own_text_starts_a_workspace_beside_the_demos(cli, workspace):
+    before = contents(demo := workspace.rename("dialex-demo"))
+    Path("story.txt").write_text("Da Voda mog koan Wossaschodn.", "utf-8")
+    assert "--languages" in cli.error("align", "--dialect-text", "story.txt")
+    assert cli.json("align", "--dialect-text", "story.txt", "--languages", "bar", "de")["workspace"] == "bar-de"
+    assert cli.json("coverage")["workspace"] == "bar-de"
+    assert contents(demo) == before
+
+
 def test_demo_does_not_replace_real_work(cli, workspace):
     manifest = workspace / "manifest.json"
     manifest.write_text(manifest.read_text("utf-8").replace('"sample"', '"dumps"'), "utf-8")

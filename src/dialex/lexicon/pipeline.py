@@ -76,6 +76,7 @@ def _read(
     dictionary: File | None,
     workspace: Where,
     languages: tuple[str, str] | None,
+    add: bool,
 ) -> tuple[Workspace, list[Given]]:
     """Text is read last, since the other files may be what names its language."""
     (bitext, standard), codes = pairs, languages or known_codes(workspace)
@@ -91,7 +92,9 @@ def _read(
     listed = [read_listed(path, codes) for path in lists]
     paths = [*(one.path for one in given), *texts, *lists]
     target = (
-        adding.workspace_for(given + listed, paths[0], workspace, languages) if paths else Workspace.find(workspace)
+        adding.workspace_for(given + listed, paths[0], workspace, languages, bool(texts) and not add)
+        if paths
+        else Workspace.find(workspace)
     )
     if languages:
         target.set_languages(language(languages[0]), language(languages[1]))
@@ -134,7 +137,7 @@ def align(
     settings = _settings(method, paper, threshold, names_model, keep_identical=keep_identical, quartile_by=quartile_by)
     if standard is not None and bitext is None:
         raise InputError("--standard goes with --bitext. Name the dialect's lines.")
-    target, given = _read((bitext, standard), dialect_text, dictionary, workspace, languages)
+    target, given = _read((bitext, standard), dialect_text, dictionary, workspace, languages, add)
     if add and not given:
         raise InputError("--add goes with --bitext, --dialect-text or --dictionary. Name the file.")
     if variety and dialect_text is None and dictionary is None:

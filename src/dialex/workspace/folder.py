@@ -49,6 +49,8 @@ Where: TypeAlias = str | os.PathLike[str] | None
 _PART_OF = {name: part for part, names in DERIVED.items() for name in names}
 _PART_WITH_RECORD = {"mine": "bitext", "align": "lexicon"}
 
+DEMO = Path("dialex-demo")
+
 
 class Workspace:
     """Whatever is read from it is up to date with the originals, and with the edits in its derived files.
@@ -113,7 +115,7 @@ class Workspace:
         if codes:
             wanted = [(language(codes[0]).code, language(codes[1]).code), (UNKNOWN, UNKNOWN)]
             choices = [folder for folder in choices if cls(folder).codes in wanted]
-        if len(choices) > 1:
+        if len(choices := before_the_demo(choices)) > 1:
             raise WorkspaceError(f"There are several workspaces here: {', '.join(map(str, choices))}. Choose with -w.")
         return cls(choices[0]) if choices else None
 
@@ -331,9 +333,14 @@ def workspaces_here() -> list[Path]:
     return [Path()] if is_workspace(Path()) else sorted(filter(is_workspace, Path().iterdir()))
 
 
+def before_the_demo(folders: list[Path]) -> list[Path]:
+    """Whoever has a workspace of their own means that one."""
+    return [folder for folder in folders if folder != DEMO] or folders
+
+
 def known_codes(named: Where) -> tuple[str, str] | None:
     """Those of the workspace that a command is likely to use. They tell which column of a table is which."""
-    folders = workspaces_here() if named is None else [Path(named)]
+    folders = before_the_demo(workspaces_here()) if named is None else [Path(named)]
     codes = Workspace(folders[0]).codes if len(folders) == 1 else None
     return codes if codes and codes[0] != UNKNOWN else None
 

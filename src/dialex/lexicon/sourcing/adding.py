@@ -13,7 +13,7 @@ from dialex.lexicon.sourcing.given import Given
 from dialex.text.languages import UNKNOWN, code_named, language
 from dialex.text.normal import clean
 from dialex.workspace.collection import Collection
-from dialex.workspace.folder import Where, Workspace
+from dialex.workspace.folder import DEMO, Where, Workspace
 from dialex.workspace.manifest import LIST_KIND, PAIRS_KIND, ROWS_OF_KIND, Source, table_of
 from dialex.workspace.names import BITEXT, GIVEN
 from dialex.workspace.naming import Credit, source_for
@@ -23,7 +23,9 @@ Values: TypeAlias = str | Sequence[str | None]
 """One for all sources, or one for each."""
 
 
-def workspace_for(given: Sequence[Given], first: Path, named: Where, codes: tuple[str, str] | None) -> Workspace:
+def workspace_for(
+    given: Sequence[Given], first: Path, named: Where, codes: tuple[str, str] | None, avoids_demo: bool
+) -> Workspace:
     """Made if need be. Its languages come from the flag, a table's header or a name such as `bar-de`."""
     if len(headers := {one.languages: one.path for one in given if one.languages}) > 1 and not codes:
         raise InputError(f"The headers of {' and '.join(map(str, headers.values()))} name different languages.")
@@ -34,6 +36,8 @@ def workspace_for(given: Sequence[Given], first: Path, named: Where, codes: tupl
         )
     is_named, codes = codes or (headed and all(map(code_named, headed))), codes or headed
     found = Workspace(named) if named is not None else Workspace.find_for(None, codes)
+    if found and avoids_demo and named is None and found.path == DEMO:
+        found = None
     stem = unpacked_name(first.resolve()).stem
     name = "-".join(language(code).code for code in codes) if codes and is_named else f"{stem}-lexicon"
     workspace = found or Workspace(name)

@@ -30,7 +30,7 @@ from dialex.text.languages import UNKNOWN, language
 from dialex.text.normal import clean
 from dialex.text.standard import standard_of
 from dialex.text.tokens import words
-from dialex.workspace.folder import Where, Workspace, workspaces_here
+from dialex.workspace.folder import Where, Workspace, before_the_demo, workspaces_here
 from dialex.workspace.names import BITEXT
 from dialex.workspace.records import Pair
 
@@ -234,7 +234,9 @@ def _workspace_beside(dataset: Dataset, named: Where) -> Workspace | None:
                 "language. If it is not, leave out -w, and give --source-lang."
             )
         return found
-    fitting = [found for found in map(Workspace, workspaces_here()) if _fits(found, dataset)]
+    fitting = list(
+        map(Workspace, before_the_demo([one for one in workspaces_here() if _fits(Workspace(one), dataset)]))
+    )
     if len(fitting) > 1:
         warn(f"None of the workspaces here is used. Choose with -w: {', '.join(str(found.path) for found in fitting)}.")
     elif fitting:
