@@ -2,27 +2,29 @@
 
     python benchmarks/fit_weights.py [--write]
 
-`partner` is fitted on all the linked pages. `agreement` and `wording` are fitted on the judged pairs of the gold wikis.
+`partner` is fitted on all the linked pages. `agreement`, `wording` and `whole` are fitted on the judged pairs.
 `facts` sets the judges' overlaps against translations that are worded as loosely, most of which are free ones.
 """
 
 import argparse
+import csv
 import json
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from common import DIALECTS, judged_sentences, logistic_fit
+from common import DATA, DIALECTS, judged_sentences, logistic_fit
 from dialex.mining.calibration import Calibration
 from dialex.mining.candidates import Candidate
 from dialex.mining.language_pair import LanguagePair
 from dialex.mining.spelling.features import compare_alone
+from dialex.mining.spelling.numbers import BRACKETED
 from dialex.mining.spelling.passes import first_pass, second_pass
 from dialex.mining.table import Table
 from dialex.mining.texts import sources
@@ -33,9 +35,10 @@ from dialex.mining.weights import Linear, Weights
 from dialex.progress import silent
 from dialex.text.languages import language
 from dialex.text.stops import Stops
-from sentence_sets import SentenceSet, sets_of
+from sentence_sets import SentenceSet, bare, sets_of
 
-PENALTY = 1.0
+PENALTIES = {"agreement": 6.0}  # It has many terms, and few wrong pairs to learn from.
+CLAUSE = 4  # Words.
 FREE_TRANSLATION = 0.3  # What one counts for in `facts`, since there are twelve sets of them and two of overlaps.
 NUMBERS = "dialect_only_numbers standard_only_numbers"
 WORDING = "covered sound_overlap letter_overlap standard_gap brevity"
@@ -45,6 +48,7 @@ TERMS = {
     "agreement": f"{WORDING} half_covered even_lengths {NUMBERS} shared_numbers lone_capitals standard_asides",
     "wording": f"{WORDING} likeness",
     "facts": f"even_lengths {NUMBERS} lopsided",
+    "whole": "like_lengths longer_gap lopsided",
 }
 
 
@@ -58,6 +62,8 @@ class Examples:
     right: np.ndarray
     overlaps: np.ndarray
     """Judged wrong."""
+    one_sided: np.ndarray
+    """Judged right, but with a clause on one side only."""
     strangers: np.ndarray
     won: np.ndarray
 
@@ -74,6 +80,23 @@ def sentences_of(data: SentenceSet) -> tuple[Shard, tuple[Counter[str], ...]]:
         total.add(usage)
     stops = [Stops.of(side, standard, t.stops, t.words()) for side, t in zip(reading[:2], totals, strict=True)]
     return split_shard(read, reading, tuple(stops)), tuple(total.words() for total in totals)
+
+
+def one_sided(data: SentenceSet) -> list[int]:
+    """The pairs in which the judge found details added or missing, if those take up a clause outside brackets."""
+
+    def length(text: str) -> int:
+        return len(BRACKETED.sub("", text).split())
+
+    if data.task != "gold":
+        return []
+    with (DATA / f"judged/sentences/{data.codes[0]}/ann_1.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.reader(file))[1:]
+    return [
+        data.listed.get((bare(dialect), bare(standard)), -1)
+        for dialect, standard, _, note, *_ in rows
+        if ("adds" in note or "misses" in note) and abs(length(dialect) - length(standard)) >= CLAUSE
+    ]
 
 
 def examples_of(data: SentenceSet) -> Examples:
@@ -93,6 +116,7 @@ def examples_of(data: SentenceSet) -> Examples:
         Calibration().usual_in(table, right * 1.0).terms(table),
         right & compared,
         np.isin(grades, (1, 2, 3)) & compared,  # Grade 0 is a decoy, which the rule for conflicts deals with.
+        np.isin(np.array(numbers, float), one_sided(data)),
         np.array([number is None for number in numbers]) & compared,
         table.winners(table.feature("likeness") - 0.1 * table.feature("conflict")),
     )
@@ -103,7 +127,7 @@ def _linear(name: str, sets: Sequence[Examples], counts: Callable[[Examples], np
     names = TERMS[name].split()
     x = np.vstack([np.column_stack([examples.terms[term] for term in names]) for examples in sets])
     y, weight = np.concatenate([examples.right for examples in sets]), np.concatenate(list(map(counts, sets))) * 1.0
-    intercept, slopes = logistic_fit(x[weight > 0], y[weight > 0], PENALTY, weight=weight[weight > 0])
+    intercept, slopes = logistic_fit(x[weight > 0], y[weight > 0], PENALTIES.get(name, 1.0), weight=weight[weight > 0])
     intercept -= even * np.log(weight[y].sum() / weight[~y].sum())
     return Linear(round(float(intercept), 4), dict(zip(names, slopes, strict=True)))
 
@@ -124,7 +148,14 @@ def fit(sets: Sequence[Examples]) -> Weights:
 
     gold = [examples for examples in sets if examples.task == "gold"]
     partner, wording = _linear("partner", sets, balanced, True), _linear("wording", gold, judged, False)
-    return Weights(partner, _linear("agreement", gold, judged, False), wording, _linear("facts", sets, loose, True))
+    whole = [replace(examples, right=~examples.one_sided, won=examples.right) for examples in gold]
+    return Weights(
+        partner,
+        _linear("agreement", gold, judged, False),
+        wording,
+        _linear("facts", sets, loose, True),
+        _linear("whole", whole, lambda examples: examples.won, False),
+    )
 
 
 def all_examples(folder: Path) -> list[Examples]:

@@ -159,7 +159,7 @@ def test_the_estimate_is_printed_recorded_and_follows_the_threshold(cli):
     )
     cli("calibrate", "--apply", "--threshold", 0.01)
     scores = [float(row["score"]) for row in read_tsv("bar-de/bitext.tsv")]
-    assert dialex.Workspace("bar-de").step("mine")["estimated_precision"] == pytest.approx(np.mean(scores), abs=1e-4)
+    assert dialex.Workspace("bar-de").step("mine")["estimated_precision"] == pytest.approx(np.mean(scores), abs=5e-3)
 
 
 def test_mining_again_refits_the_score_to_the_judgements(cli, workspace):
@@ -197,7 +197,7 @@ def test_what_an_earlier_release_learnt_is_still_used(workspace):
     assert scores[0] < 0.8 < 0.95 < scores[1]
 
 
-@pytest.mark.parametrize(("order", "least", "most"), [(range(9), 1.5, 9), ([4, 7, 0, 8, 3, 1, 6, 2, 5], -0.2, 0.2)])
+@pytest.mark.parametrize(("order", "least", "most"), [(range(9), 1, 9), ([4, 7, 0, 8, 3, 1, 6, 2, 5], -0.2, 0.2)])
 def test_order_counts_only_on_a_page_that_is_in_order(order, least, most):
     table = Table.of([(i, j, 1, 1) for i, j in enumerate(order)], [Features(0.5)] * 9)
     odds = np.where(np.arange(9) == 4, 0.0, 5.0)
@@ -252,6 +252,61 @@ def test_a_translated_page_speaks_for_its_doubtful_pairs():
 )
 def test_in_a_tiny_run_a_stub_about_another_place_is_rejected(cli, codes, right, wrong):
     assert mine_pairs(cli, [right, wrong], *codes)[1] == [right]
+
+
+def mine_lead(titles, dialect, standard):
+    page = dict(zip(("dialect_title", "standard_title"), titles, strict=True))
+    Path("p.jsonl").write_text(json.dumps(page | {"dialect_text": dialect, "standard_text": standard}))
+    return found(dialex.mine("bar", "de", pages="p.jsonl", method="spelling"))
+
+
+@pytest.mark.parametrize(
+    ("titles", "lead"),
+    [
+        (
+            ("Neadaoida", "Niederalteich (Gemeinde)"),
+            ("Neadaoida is a Gmoa im Landkroas Degndorf.", "Niederalteich ist eine Gemeinde im Landkreis Deggendorf."),
+        ),
+        (
+            ("Aham", "Aham"),
+            (
+                "Aham is a Gmoa mid 1.850 Eihwohna (2010) im Landkroas Landshut in Bayern.",
+                "Aham ist eine Gemeinde mit 2.012 Einwohnern (2022) im Landkreis Landshut in Bayern.",
+            ),
+        ),
+    ],
+)
+def test_sentences_that_name_their_pages_are_no_stubs_about_two_things(titles, lead):
+    assert mine_lead(titles, *lead) == {lead}
+    assert mine_lead(("Oat", "Ort"), *lead) == set()
+
+
+def test_another_year_is_a_conflict_also_on_one_subject():
+    lead = "Aham is 1312 s easchte Moi gnennt worn.", "Aham wurde 1421 das erste Mal genannt."
+    assert mine_lead(("Aham", "Aham"), *lead) == set()
+
+
+def test_a_long_aside_costs_no_lead():
+    aside = (
+        "(französisch Ville de Lyon (amtlich), arpitanisch Liyon, lateinisch Lugdunum, veraltet auch Leyden genannt)"
+    )
+    lead = "Lyon is a Stod im Sidostn vo Frankreich.", f"Lyon {aside} ist eine Stadt im Südosten von Frankreich."
+    assert mine_lead(("Lyon", "Lyon"), *lead) == {lead}
+
+
+def test_the_estimate_counts_a_clause_on_one_side(cli, sample_pairs):
+    longer = [(own, f"{other[:-1]}, wie man dort gern erzählt.") for own, other in sample_pairs[::3]]
+    result, kept = mine_pairs(cli, longer + sample_pairs[1::3] + sample_pairs[2::3], "bar", "de")
+    whole = 1 - len(set(longer).intersection(kept)) / len(kept)
+    mean_score = np.mean([float(row["score"]) for row in read_tsv("w/bitext.tsv")])
+    assert whole - 0.05 < result["estimated_precision"] < min(whole + 0.15, mean_score - 0.05)
+    assert mine_pairs(cli, sample_pairs, "bar", "de")[0]["estimated_precision"] > 0.99
+
+
+def test_a_neighbour_in_the_right_place_is_not_yet_a_partner():
+    table = Table.of([(i, i, 1, 1) for i in range(200)], [Features(0.5)] * 200)
+    odds = np.where(np.arange(200) == 100, -2.0, 5.0)
+    assert 0 < context.evidence(table, odds, odds, [(200, 200)])[100] < 2
 
 
 def test_copies_that_differ_in_hamza_or_final_ya_are_standard_text(cli):

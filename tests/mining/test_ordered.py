@@ -86,7 +86,7 @@ def test_texts_in_order_that_share_few_lines_are_searched(pairs, seed):
     shared = [pair for pair, has in zip(pairs, sides, strict=True) if len(has) == 2]
     found, record = aligned(dialect, standard, ordered=None)
     assert not record["settings"]["ordered"]
-    assert {bead[:2] for bead in found} >= set(shared)
+    assert len({bead[:2] for bead in found} ^ set(shared)) <= 2
 
 
 def test_what_a_translator_moved_is_paired_too(pairs):

@@ -84,6 +84,13 @@ def test_residue_costs_its_sentence(broken):
     assert sentences(f"{broken}\n\nDas ist das Ende.") == (["Das ist das Ende."], {"broken markup": 1})
 
 
+@pytest.mark.parametrize(
+    "aside", ["({{Unbekannt|Lyon}}, {{Lautschrift|ljɔ̃}})", "[{{Lautschrift|ljɔ̃}}]", "(früher (bis 1900) {{Name|1}})"]
+)
+def test_an_aside_that_cannot_be_rendered_costs_only_itself(aside):
+    assert sentences(f"Lyon {aside} ist eine Stadt (im Osten).") == (["Lyon ist eine Stadt (im Osten)."], {})
+
+
 def test_a_box_that_begins_a_sentence_is_a_hole():
     assert sentences("{{Zitat\n|Text=Hallo}} sagte Goethe dazu.") == ([], {"template that can't be rendered": 1})
     assert sentences("{{Box\n|a=b}}Das Haus steht dort.") == (["Das Haus steht dort."], {})

@@ -65,7 +65,7 @@ class Calibration:
         feature = table.feature
         rivals = np.where(np.isnan(table.rivals), np.array(self.rivals), table.rivals)
         ratio = feature("length_ratio") - self.length_ratio
-        against = "lopsided standard_gap standard_asides dialect_only_numbers standard_only_numbers"
+        against = "lopsided standard_gap dialect_only_numbers standard_only_numbers"
         return {
             **{name: feature(name) for name in ["likeness", "sound_overlap", "letter_overlap", "shared_numbers"]},
             **{name: -feature(name) for name in [*against.split(), "lone_capitals", "lone_names", "other_marks"]},
@@ -77,7 +77,11 @@ class Calibration:
             "covered": feature("covered"),
             "half_covered": np.minimum(feature("covered"), 0.5),
             "even_lengths": -np.clip(np.abs(ratio) - 0.2, 0, 0.5),
-            "brevity": -np.clip(feature("length"), 3.7, 5),  # Clamped to the lengths that were judged.
+            "like_lengths": -np.clip(np.abs(ratio), 0, 0.5),
+            "longer_gap": -np.where(ratio > 0, feature("dialect_gap"), feature("standard_gap")),
+            # These are clamped to what was judged.
+            "brevity": -np.clip(feature("length"), 3.7, 5),
+            "standard_asides": -np.minimum(feature("standard_asides"), 1.5),
         }
 
     @property
@@ -110,6 +114,13 @@ class Calibration:
 
     def log_odds(self, answers: Answers) -> Doubles:
         return np.asarray(answers.both() + _correctable(answers) @ np.array(self.correction))
+
+    def one_sided(self, table: Table, scores: Doubles, weights: Weights) -> list[float]:
+        """In each tenth of the scores, the share of right pairs with a clause on one side only. Judges pass those."""
+        chances = expit(-weights.whole(self.terms(table)) - self.leniency)
+        tenths = np.minimum(scores * 10, 9).astype(int)
+        shares = np.bincount(tenths, scores * chances, 10) / np.maximum(np.bincount(tenths, scores, 10), 1e-9)
+        return list(shares.round(_DECIMALS).tolist())
 
     def usual_in(self, table: Table, right: Doubles) -> "Calibration":
         """With what is usual among the pairs, each of which counts as far as it is `right`."""

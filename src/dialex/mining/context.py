@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 from dialex.mining.table import Doubles, Ints, Table
 
 _SURE = 0.8
+_MOST_FROM_ORDER = 4.0  # Times the odds. A stranger in the right place is on the same subject, so it looks alike too.
 _STRAYS = 0.15  # On a page that is in order, the share of pairs that are out of it all the same.
 _CONCENTRATIONS = 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 1e6
 _MOST_FROM_THE_PAGE = 2.0
@@ -51,7 +52,7 @@ def _order_evidence(places: Ints, is_anchor: NDArray[np.bool_], sizes: tuple[int
         ratio *= np.where(exists, _STRAYS + (1 - _STRAYS) * density * sizes[1], 1)
     own = np.log(ratio) * is_anchor
     in_order = expit(own.sum() / 2 - own)  # Each step between two anchors was counted from both its ends.
-    return np.asarray(np.log(1 - in_order + in_order * ratio))
+    return np.asarray(np.log(1 - in_order + in_order * np.minimum(ratio, _MOST_FROM_ORDER)))
 
 
 def evidence(table: Table, partner: Doubles, both: Doubles, sizes: list[tuple[int, int]]) -> Doubles:

@@ -10,6 +10,7 @@ from dialex.errors import warn
 from dialex.formats.writing.files import Writer, as_json
 from dialex.grouping import by_count
 from dialex.mining import methods
+from dialex.mining.hybrid import by_hybrid
 from dialex.mining.language_pair import LanguagePair
 from dialex.mining.ordered.anchors import are_in_order
 from dialex.mining.ordered.method import in_order
@@ -105,7 +106,7 @@ def _selection(run: methods.Run, settings: MineSettings, embedder: Embedder | No
     if embedder is None:
         return methods.by_spelling(run)
     if settings["method"] == "hybrid":
-        return methods.by_hybrid(run, embedder)
+        return by_hybrid(run, embedder)
     return (methods.by_paper if settings["paper"] else methods.by_encoder)(run, embedder)
 
 
@@ -168,6 +169,8 @@ def _record(job: Job, run: methods.Run, text: Corpus, candidates: int, embedder:
         record["dropped"] |= {name: by_count(reasons)} if reasons.total() else {}
     if run.margin_odds:
         record["margin_odds"] = run.margin_odds
+    if run.one_sided:
+        record["one_sided"] = run.one_sided
     if job.listed:
         record["word_lists"] = job.lists_hash
     return record

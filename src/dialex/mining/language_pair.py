@@ -10,6 +10,7 @@ from dialex.errors import WorkspaceError
 from dialex.mining.calibration import Answers, Calibration
 from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.mining.table import Doubles, Table
+from dialex.mining.vectors.centres import Centres
 from dialex.mining.vectors.cosines import Encoding, Heaps
 from dialex.mining.weights import Weights
 from dialex.text.languages import Language
@@ -20,6 +21,7 @@ JUDGED_STANDARD = "de"
 """That of the judged wiki sentences, whose translations are literal."""
 
 _UNKNOWN_OFFSET = 3.0  # Between those and free translations.
+_NO_CENTRES = Centres()
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class LanguagePair:
     vocabulary: Vocabulary
     calibration: Calibration
     encoding: Encoding | None = None
+    centres: Centres = _NO_CENTRES
 
     @classmethod
     def starting(cls, standard: Language, counts: tuple[Counter[str], Counter[str]] | None = None) -> "LanguagePair":
@@ -44,7 +47,10 @@ class LanguagePair:
         return self.encoding.answers(table, spelling) if self.encoding else spelling
 
     def to_json(self) -> dict[str, Any]:
-        cosine = self.encoding and asdict(self.encoding.heaps) | {"rival_cosines": self.encoding.rival_cosines}
+        cosine = self.encoding and asdict(self.encoding.heaps) | {
+            "rival_cosines": self.encoding.rival_cosines,
+            "mean_vectors": self.centres,
+        }
         return self.vocabulary.to_json() | {"calibration": asdict(self.calibration), "cosine": cosine}
 
     @classmethod
@@ -65,11 +71,12 @@ class LanguagePair:
             words = ((word, other) for word, others in stored.get("translations", {}).items() for other in others)
             return replace(self, vocabulary=self.vocabulary.with_translations(words))
         cosine = _with_tuples(stored["cosine"] or {})
-        rivals = cosine.pop("rival_cosines", None)
+        rivals, centres = cosine.pop("rival_cosines", None), cosine.pop("mean_vectors", ())
         return LanguagePair(
             Vocabulary.from_json(stored, self.vocabulary.standard),
             Calibration(**_with_tuples(stored["calibration"])),
             Encoding(Heaps(**cosine), rivals) if cosine else None,
+            Centres(*map(tuple, centres)),
         )
 
 

@@ -20,7 +20,7 @@ from dialex.mining.spelling.shortlist import shortlists
 from dialex.mining.table import Doubles, Table
 from dialex.mining.texts.documents import Shard
 from dialex.mining.texts.untranslated import Sieve
-from dialex.mining.vectors import cosines, hybrid, search
+from dialex.mining.vectors import search
 from dialex.mining.vectors.embedding import Embedder
 from dialex.mining.weights import Weights
 from dialex.parallel.shards import Passes, Shards
@@ -50,6 +50,8 @@ class Run:
     passes: Passes
     margin_odds: dict[str, float] | None = None
     """Under `encoder`: the score at which a pair is as likely right as wrong, and the log-odds a unit of score."""
+    one_sided: list[float] | None = None
+    """In each tenth of the scores, the share of right pairs that have a clause on one side only."""
     counts: dict[str, Any] = field(default_factory=dict)
     is_learning: bool = True
     listed: Sequence[tuple[str, str]] = ()
@@ -58,7 +60,7 @@ class Run:
     def carry_on(self, record: MineRecord) -> None:
         """Score with what that run learnt, so that the new pages' scores are on the scale of the others'."""
         self.is_learning, self.may_set_threshold, self.counts = False, False, dict(record["counts"])
-        self.margin_odds = record.get("margin_odds")
+        self.margin_odds, self.one_sided = record.get("margin_odds"), record.get("one_sided")
 
 
 @dataclass
@@ -105,7 +107,7 @@ def _compared(run: Run) -> Shards[list[Compared]]:
     return passes.map("Gathering the scores", pieces.whole, [long], 1, lists, second, local=True) if long else second
 
 
-def _with_context(run: Run, shards: Shards[list[Compared]], table: Table, sizes: list[tuple[int, int]]) -> Scoring:
+def with_context(run: Run, shards: Shards[list[Compared]], table: Table, sizes: list[tuple[int, int]]) -> Scoring:
     answers = run.pair.answers(table, run.weights)
     return Scoring(shards, table, sizes, context.evidence(table, answers.partner, answers.both(), sizes))
 
@@ -121,7 +123,7 @@ def scored_by_spelling(run: Run) -> Scoring:
     table = Table.joined(tables, numbered=True)
     if run.is_learning:
         run.pair = replace(run.pair, calibration=run.pair.calibration.fitted(table, run.weights))
-    return _with_context(run, shards, table, sizes)
+    return with_context(run, shards, table, sizes)
 
 
 def candidates_of(table: Table, strengths: Doubles) -> list[Candidate]:
@@ -141,11 +143,14 @@ def _refit_to_verdicts(run: Run, scoring: Scoring, answers: Answers) -> None:
         run.counts["judgements_used"] = len(used)
 
 
-def _select(run: Run, scoring: Scoring) -> Selection:
+def selected(run: Run, scoring: Scoring) -> Selection:
     run.passes.progress("Choosing pairs", 0, None)
     answers = run.pair.answers(scoring.table, run.weights, scoring.context)
     _refit_to_verdicts(run, scoring, answers)
     odds = run.pair.calibration.log_odds(answers)
+    if run.is_learning:
+        won = scoring.table.winners(odds)
+        run.one_sided = run.pair.calibration.one_sided(scoring.table[won], expit(odds[won]), run.weights)
     selection = Selection(lambda strength: float(expit(strength)), run.threshold, FLOOR, exclusive=True)
     for compared, rows in scoring.documents():
         selection.add(compared.document, candidates_of(scoring.table[rows], odds[rows]), compared.set_aside)
@@ -158,28 +163,7 @@ def by_spelling(run: Run) -> Selection:
     scoring, calibration = scored_by_spelling(run), run.pair.calibration
     if calibration.sure_pairs < _NEXT_TO_NOTHING * scoring.dialect_sentences or calibration.likeness < _FAINT:
         warn("Spelling found next to nothing beyond shared names. For languages spelt unalike, use --method hybrid.")
-    return _select(run, scoring)
-
-
-def by_hybrid(run: Run, embedder: Embedder) -> Selection:
-    scoring = scored_by_spelling(run)
-    share = run.counts.get("searched_share", hybrid.searched_share(run.pair.calibration, scoring.dialect_sentences))
-    odds = run.pair.answers(scoring.table, run.weights, scoring.context).both()
-    questions = hybrid.questions(scoring.table, odds, scoring.sizes, share)
-    paired = ([(compared, next(questions)) for compared in shard] for shard in scoring.shards)
-    asked: Shards[list[tuple[Compared, hybrid.Question]]]
-    asked = run.passes.map("Choosing what to embed", list, paired, len(scoring.shards), local=True)
-    answered = embedder.map("Embedding unsure pairs", hybrid.ask, asked, hybrid.texts_of, run.pair.vocabulary)
-    run.passes.progress("Calibrating the encoder", 0, None)
-    table = Table.joined([table for shard in answered for table in shard], numbered=True)
-    scoring = _with_context(run, scoring.shards, table, scoring.sizes)
-    if run.is_learning:
-        calibration, encoding = cosines.calibrated(table, run.pair.calibration, run.weights, scoring.context, 1 - share)
-        run.pair = replace(run.pair, calibration=calibration, encoding=encoding)
-    if not run.pair.encoding:
-        warn("There are too few pairs to calibrate the encoder on, so the scores are spelling's alone.")
-    run.counts |= {"search": "encoder" if share == 1 else "spelling", "searched_share": share}
-    return _select(run, _with_context(run, scoring.shards, table, scoring.sizes) if run.pair.encoding else scoring)
+    return selected(run, scoring)
 
 
 def by_encoder(run: Run, embedder: Embedder) -> Selection:

@@ -16,8 +16,9 @@ from dialex.mining.pipeline import Method, mine, settled_method
 from dialex.mining.spelling.features import compare_alone
 from dialex.mining.table import Table
 from dialex.mining.texts.documents import LONGEST_SENTENCE
+from dialex.mining.vectors.centres import Centres
 from dialex.mining.vectors.embedding import LoadedEncoder
-from dialex.mining.vectors.hybrid import SURE
+from dialex.mining.vectors.questions import SURE
 from dialex.mining.weights import shipped_weights
 from dialex.neural.encoders import Encoder, Pooling, embed
 from dialex.neural.loading import LABSE
@@ -25,7 +26,7 @@ from dialex.progress import Progress, silent, tracked
 from dialex.results import Items
 from dialex.sample import DIALECT, STANDARD, sample_dumps
 from dialex.text.languages import UNKNOWN, Language, language
-from dialex.text.normal import nfc, one_line
+from dialex.text.normal import clean
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import DECIMALS
 
@@ -38,13 +39,13 @@ def _with_encoding(pair: LanguagePair, workspace: Workspace | None, encoder: Loa
         mined = mine(DIALECT, STANDARD, dumps=sample_dumps(), workspace=scratch, encoder=encoder.model)
         encoding = LanguagePair.stored_in(mined.workspace, mined.workspace.standard).encoding
     warn("No workspace was mined with this encoder, so its cosines are calibrated on the small bundled sample.")
-    return replace(pair, encoding=encoding)
+    return replace(pair, encoding=encoding, centres=Centres())
 
 
-def _cosine(model: Encoder, dialect: str, standard: str) -> float:
+def _cosine(model: Encoder, dialect: str, standard: str, centres: Centres) -> float:
     # One at a time, since a batch's padding changes the last digits.
     vectors = embed(model, [dialect, standard], alone=True)
-    return min(float(vectors[0] @ vectors[1]), 1.0)
+    return min(float(centres.without(vectors[:1], 0)[0] @ centres.without(vectors[1:], 1)[0]), 1.0)
 
 
 def learnt_in(workspace: Workspace | None, languages: tuple[Language, Language] | None) -> LanguagePair:
@@ -65,7 +66,7 @@ def _probabilities(
     if model is not None:
         unsure = np.flatnonzero(pair.calibration.answers(table, weights).both() < SURE).tolist()
         for row in tracked(unsure, "Embedding unsure pairs", len(unsure), progress):
-            table.cosines[row] = _cosine(model, *texts[row])
+            table.closeness[row] = _cosine(model, *texts[row], pair.centres)
     return list(expit(pair.calibration.log_odds(pair.answers(table, weights))).tolist())
 
 
@@ -85,7 +86,7 @@ def score_pairs(
     A pair with an empty side gets 0. Without `workspace` or `languages`, the standard is taken to be German.
     """
     settled_method(method, False, encoder is not None or pooling is not None)
-    texts = [(nfc(one_line(dialect)), nfc(one_line(standard))) for dialect, standard in pairs_in(pairs)]
+    texts = [(clean(dialect), clean(standard)) for dialect, standard in pairs_in(pairs)]
     for row, both in enumerate(texts, 1):
         if max(map(len, both)) > 4 * LONGEST_SENTENCE:
             raise InputError(
@@ -108,6 +109,6 @@ def score_pairs(
             scores = _probabilities(whole, _with_encoding(pair, workspace, loaded), loaded.model, progress)
         else:
             rows = tracked(whole, "Scoring pairs", len(whole), progress)
-            scores = [max(_cosine(loaded.model, *both), 0.0) for both in rows]
+            scores = [max(_cosine(loaded.model, *both, Centres()), 0.0) for both in rows]
     by_pair = dict(zip(whole, scores, strict=True))
     return Items(round(by_pair.get(both, 0.0), DECIMALS) for both in texts)

@@ -59,7 +59,10 @@ class Table:
     """Their likeness."""
     cosines: Floats
     """NaN where no encoder was asked."""
+    closeness: Floats
+    """The cosine without what all the sentences of each side have in common."""
     rival_cosines: Floats
+    """Likewise."""
     documents: Ints
 
     @classmethod
@@ -69,6 +72,7 @@ class Table:
             np.array(places, np.int32).reshape(size, 4),
             np.array(features, np.float32).reshape(size, len(Features._fields)),
             np.full((size, 2, RIVALS), np.nan, np.float32),
+            np.full(size, np.nan, np.float32),
             np.full(size, np.nan, np.float32),
             np.full((size, 2, RIVALS), np.nan, np.float32),
             np.zeros(size, np.int32),

@@ -32,6 +32,8 @@ class Weights:
     """The same, from their likeness alone."""
     facts: Linear
     """The same for loosely worded partners, from their lengths and numbers, where both kinds are equally common."""
+    whole: Linear
+    """That a pair which judges would pass has no clause on one side only."""
 
 
 @cache

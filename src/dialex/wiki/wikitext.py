@@ -54,6 +54,8 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 _STRAY_TAG = re.compile(r"</?(?:div|span|small|big|center|font|p|b|i|u|onlyinclude|noinclude)\b[^<>]{0,500}>", re.I)
 _ONLY_TEMPLATES = re.compile(rf"[{_BLOCK}{_UNKNOWN}\s]+")
 _FOOTNOTE = re.compile(rf"{_UNKNOWN}(?<=[^\W\d]{{2}}[.!?].){_UNKNOWN}*+(?= |$)")
+# A sentence is whole without it. Many first sentences have a pronunciation or a foreign name there, from a template.
+_ASIDE = re.compile(r"(?<=[^.!?]) (?:\((?:[^()]++|\([^()]*+\))*+\)|\[[^][]*+\])(?=[ ,.;:])|(?<=\w)（[^（）]*+）")
 # Where every alternative begins with one plain sign, `re` skips quickly to those.
 _RESIDUE = re.compile(
     r"\{[{|]|\}\}|\[\[|\]\]|\|[}|]|''|</?[a-zA-Z][^<>]{0,200}>|<ref|-->|<!--|:(?:(?<=http:)|(?<=https:))//|&#?\w{1,32};"
@@ -319,5 +321,6 @@ def _finished(text: str, is_list_item: bool) -> Iterator[Paragraph]:
     if _MARKERS.search(text):
         text = _FOOTNOTE.sub("", text.replace(_LINK, ""))
         text = one_line(text.replace(_BLOCK, HOLE).replace(_UNKNOWN, HOLE))
+        text = _ASIDE.sub(lambda aside: "" if HOLE in aside[0] else aside[0], text)
     if text.strip(HOLE + " "):
         yield Paragraph(text, is_list_item)

@@ -57,6 +57,8 @@ class MineRecord(Record):
     calibrated: bool
     estimated_precision: NotRequired[float | None]
     margin_odds: NotRequired[dict[str, float]]
+    one_sided: NotRequired[list[float]]
+    """In each tenth of the scores, the share of right pairs that have a clause on one side only."""
     word_lists: NotRequired[str]
     """A hash of the listed pairs that it was taught."""
 

@@ -10,6 +10,7 @@ from dialex.mining.ordered.band import Band
 from dialex.mining.spelling.matching import Floats, Found, Match
 from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.mining.texts.documents import Document
+from dialex.mining.vectors.centres import Centres, unit
 from dialex.mining.vectors.embedding import VectorOf
 
 LONGEST = 5
@@ -61,25 +62,15 @@ def _likeness(dialect: list[str], standard: list[str], vocabulary: Vocabulary) -
         yield np.sqrt(_covered(own, m, n) * _covered(other, n, m).T)
 
 
-def _unit(rows: Floats) -> Floats:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9))
-
-
-def centres_of(document: Document, vectors: VectorOf) -> list[Floats]:
-    """What each side's sentences have in common, such as the book's subject, tells none from another."""
-    sides = document.dialect, document.standard
-    return [np.asarray(sum(vectors[text] for text in side) / (len(side) + _FEWEST_FOR_A_MEDIAN)) for side in sides]
-
-
-def _cosines(dialect: list[str], standard: list[str], vectors: VectorOf, centres: list[Floats]) -> Iterator[Floats]:
+def _cosines(dialect: list[str], standard: list[str], vectors: VectorOf, centres: Centres) -> Iterator[Floats]:
     """A run's vector is the mean of its sentences', weighted by the root of their lengths."""
 
-    def runs(texts: list[str], centre: Floats) -> list[Floats]:
-        units = _unit(np.stack([vectors[text] for text in texts]) - centre)
+    def runs(texts: list[str], side: int) -> list[Floats]:
+        units = centres.without(np.stack([vectors[text] for text in texts]), side)
         weighted = units * np.sqrt([[len(text)] for text in texts], dtype=np.float32)
-        return [_unit(_windows(weighted, size, 0)) for size in range(1, LONGEST + 1)]
+        return [unit(_windows(weighted, size, 0)) for size in range(1, LONGEST + 1)]
 
-    own, other = runs(dialect, centres[0]), runs(standard, centres[1])
+    own, other = runs(dialect, 0), runs(standard, 1)
     return (own[m - 1] @ other[n - 1].T for m, n in SHAPES)
 
 
@@ -114,5 +105,5 @@ def by_spelling(strip: Strip, vocabulary: Vocabulary) -> list[Floats]:
     return _rated(strip, lambda *texts: _likeness(texts[0], texts[1], vocabulary), _BY_CHANCE["likeness"])
 
 
-def by_vectors(strip: Strip, vectors: VectorOf, centres: list[Floats]) -> list[Floats]:
+def by_vectors(strip: Strip, vectors: VectorOf, centres: Centres) -> list[Floats]:
     return _rated(strip, lambda *texts: _cosines(texts[0], texts[1], vectors, centres), _BY_CHANCE["cosine"])

@@ -9,6 +9,7 @@ from dialex.mining.ordered.band import band_around
 from dialex.mining.selection import Selection
 from dialex.mining.texts.documents import UNTRANSLATED, Document
 from dialex.mining.texts.untranslated import Sieve
+from dialex.mining.vectors.centres import Centres
 from dialex.mining.vectors.embedding import Embedder
 from dialex.text.normal import copy_key
 
@@ -42,7 +43,7 @@ def _beads(run: Run, document: Document, embedder: Embedder | None, by_spelling:
         step = "Comparing runs of sentences"
         measures.append(run.passes.map(step, beads.by_spelling, strips, len(strips), run.pair.vocabulary))
     if embedder:
-        step, tables = "Comparing their vectors", (vectors, beads.centres_of(document, vectors))
+        step, tables = "Comparing their vectors", (vectors, Centres.of((document.dialect, document.standard), vectors))
         measures.append(run.passes.map(step, beads.by_vectors, strips, len(strips), *tables, local=True))
     run.passes.progress("Aligning in order", 0, None)
     rows = [[row for strip in measure for row in strip] for measure in measures]

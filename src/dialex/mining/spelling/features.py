@@ -1,7 +1,6 @@
 """What speaks for and against two sentences saying the same, from their spelling alone."""
 
 from collections.abc import Sequence
-from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -94,6 +93,7 @@ def compare(pairs: Sequence[Linked], likenesses: Sequence[float], vocabulary: Vo
     covered = [side.sums(side.credits * side.sizes) / size for side, size in zip(sides, sizes, strict=True)]
     less, numbers = np.minimum(*covered), list(zip(own.numbers(), other.numbers(), strict=True))
     dialect_only = np.array([lacking(dialect.main, standard.all) for dialect, standard in numbers])
+    other_numbers = [numbers_differ(*both, pair.have_one_subject) for both, pair in zip(numbers, pairs, strict=True)]
     columns = {
         "likeness": likenesses,
         "sound_overlap": [*map(Indel.normalized_similarity, *(side.in_letters(by_sound=True) for side in sides))],
@@ -111,7 +111,7 @@ def compare(pairs: Sequence[Linked], likenesses: Sequence[float], vocabulary: Vo
         "lone_capitals": np.sqrt(np.maximum(*(side.sums((1 - side.credits) * side.is_capital) for side in sides))),
         "lone_names": np.sqrt(_lone_names(other, vocabulary)),
         "other_marks": [len(_marks(pair.dialect) ^ _marks(pair.standard)) for pair in pairs],
-        "conflict": np.logical_or([*starmap(numbers_differ, numbers)], _names_differ(own, other, less, vocabulary)),
+        "conflict": np.logical_or(other_numbers, _names_differ(own, other, less, vocabulary)),
         "compared": np.ones(len(pairs)),
     }
     return list(map(Features._make, np.array([columns[name] for name in Features._fields]).T.tolist()))

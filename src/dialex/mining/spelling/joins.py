@@ -54,7 +54,7 @@ def _joined(document: Document, single: Candidate, join: Candidate, vocabulary: 
     likeness = match.likeness(apart=True)
     if likeness[0, 0] < likeness[-1, -1] + _MORE_ALIKE:
         return None
-    both = credited([pair := match.linked(0, 0)], vocabulary)[side]
+    both = credited([pair := match.linked(0, 0, document.subjects)], vocabulary)[side]
     cut = Sentences(document.sentences(join)[side][:1], vocabulary, side)[0].main
     credits, sizes = both.credits, both.sizes
     least = _EACH_PART_MATCHED * (credits @ sizes) / sizes.sum()

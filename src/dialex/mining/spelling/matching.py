@@ -12,12 +12,14 @@ from dialex.mining.spelling import loops
 from dialex.mining.spelling.numbers import BRACKETED
 from dialex.mining.spelling.vocabulary import Vocabulary
 from dialex.text.compiled import Integers
+from dialex.text.tokens import words
 
 Floats = NDArray[np.float32]
 
 _DISPLACED = 0.7  # The part of its credit that a match loses if it leads from one end of the sentence to the other.
 _SHORT = 5.0  # Added to each sentence's weight, so that two matched words are not taken for a perfect pair.
 _UNEVEN, _SPARE_LETTERS = 0.3, 5  # The second is added to both lengths, so that short ones may differ more.
+_TITLE_GAIN = 100  # More than any other link of the word could earn.
 _LANES, _AT_ONCE = 128, 16  # Dialect words that share a pass over the standard's, and a step of the processor.
 
 
@@ -50,6 +52,8 @@ class Linked(NamedTuple):
     links: tuple[Integers, Integers]
     earned: Floats
     """Each link's credit."""
+    have_one_subject: bool
+    """Whether each has its page's title."""
 
 
 class Sentences:
@@ -98,6 +102,14 @@ class Side:
     def types(self, position: int) -> Integers:
         return self.tokens.types[self.bounds[position] : self.bounds[position + 1]]
 
+    def places_of(self, position: int, title: str) -> list[int]:
+        """Of its words, if the sentence has them all."""
+        if not title or title not in self[position].text:
+            return []
+        tokens = [self._sentences.known.tokens[n] for n in self[position].words.tolist()]
+        wanted = words(unhyphenated(title))
+        return list(map(tokens.index, wanted)) if set(tokens).issuperset(wanted) else []
+
     def covered(self, best: Floats, apart: bool) -> Floats:
         """Of each sentence, by each of the other side. The subject of a page is in many, and so weighs little."""
         matched, whole = np.zeros((2, len(self), best.shape[1]), np.float32)
@@ -141,10 +153,15 @@ class Match:
         """Between the words of two sentences."""
         return self._weighed(dialect, standard)[0]
 
-    def linked(self, dialect: int, standard: int) -> Linked:
+    def linked(self, dialect: int, standard: int, titles: tuple[str, str] = ("", "")) -> Linked:
+        """The `titles` of linked pages translate each other, however unlike they are."""
         credits, costs = self._weighed(dialect, standard)
+        own = self.sides[0].places_of(dialect, titles[0])
+        named = list(zip(own, self.sides[1].places_of(standard, titles[1]) if own else (), strict=False))
+        for place in named:
+            credits[place], costs[place] = 1, costs.min() - _TITLE_GAIN
         links = linear_sum_assignment(costs)
-        return Linked(self.sides[0][dialect], self.sides[1][standard], links, credits[links])
+        return Linked(self.sides[0][dialect], self.sides[1][standard], links, credits[links], bool(named))
 
     def _best(self, displaced: float) -> list[Floats]:
         own, other = self.sides

@@ -10,8 +10,8 @@ NUMBER = re.compile(
     r"(?=\d)"  # Most positions fail here, which is quicker than trying each alternative.
     r"(\d+(?:[.,'’٬]\d{3}(?!\d))+|\d{1,3}(?:\s\d{3}(?!\d))+|\d+)(?:[.,٫](\d{1,2})(?![\d.]\d|\d))?"
 )
-BRACKETED = re.compile(r"([(（][^()（）]*[)）])")
-_ROUNDING = 0.025
+BRACKETED = re.compile(r"([(（](?:[^()（）]++|[(（][^()（）]*+[)）])*+[)）])")
+_ROUNDING, _UPDATE = 0.025, 0.2
 
 
 class Number(NamedTuple):
@@ -54,18 +54,23 @@ def lacking(numbers: Set[Number], others: Set[Number]) -> int:
     return sum(not any(same(number, other) for other in others) for number in numbers - others)
 
 
-def numbers_differ(dialect: Numbers, standard: Numbers) -> bool:
-    """True for another year, or if no number agrees. One updated figure among several is a minor difference."""
+def numbers_differ(dialect: Numbers, standard: Numbers, have_one_subject: bool = False) -> bool:
+    """True for another year, or if no number agrees. One updated figure among several is a minor difference.
+
+    So is a lone one, and the date in brackets beside it, where the sentences can't be stubs about two things.
+    """
     if not dialect.all or not standard.all:
         return False
-    years = [{number for number in side.all if number.is_year} for side in (dialect, standard)]
+    years = [{n for n in (side.main if have_one_subject else side.all) if n.is_year} for side in (dialect, standard)]
     if years[0] and years[1] and not years[0] & years[1]:
         return True
     if (years[0] & dialect.main) - years[1] and (years[1] & standard.main) - years[0]:
         return True
-    return bool(dialect.main and standard.main) and not any(
-        a.whole == b.whole
-        or (not a.is_year and abs(a.whole - b.whole) <= _ROUNDING * a.whole + bool(a.decimals or b.decimals))
-        for a in dialect.all
-        for b in standard.all
-    )
+
+    def agree(a: Number, b: Number) -> bool:
+        if a.is_year and (b.is_year or not have_one_subject):
+            return a.whole == b.whole
+        leeway = (_UPDATE if have_one_subject else _ROUNDING) * a.whole + bool(a.decimals or b.decimals)
+        return abs(a.whole - b.whole) <= leeway
+
+    return bool(dialect.main and standard.main) and not any(agree(a, b) for a in dialect.all for b in standard.all)

@@ -158,7 +158,7 @@ class _Proposed:
             for j, likeness in zip(partners[: min(_CANDIDATES, len(columns))], values, strict=False):
                 self.found[i, j, 1, 1] = Features(likeness)
                 if likeness >= floor:
-                    self.close[i, j, 1, 1] = block.match.linked(row, columns[j])
+                    self.close[i, j, 1, 1] = block.match.linked(row, columns[j], document.subjects)
 
     def compared(self, features: Iterator[Features], vocabulary: Vocabulary) -> Compared:
         """Takes the features of its close pairs."""

@@ -39,6 +39,11 @@ class Document:
     shortlists: list[list[int]] | None = None
     """Where they have been made already."""
 
+    @property
+    def subjects(self) -> tuple[str, str]:
+        """The titles, without what tells them from other pages'."""
+        return self.dialect_article.title.partition(" (")[0], self.standard_article.title.partition(" (")[0]
+
     def sentences(self, candidate: Candidate) -> tuple[list[str], list[str]]:
         return [self.dialect[i] for i in candidate.dialects], [self.standard[j] for j in candidate.standards]
 

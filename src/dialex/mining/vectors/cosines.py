@@ -25,6 +25,7 @@ _ROUNDS = 40
 _RUNNERS_UP_COUNT_FOR = 0.1  # Of the pairs, in all.
 _ABOVE_RUNNERS_UP = 1.5  # Their spreads.
 _AS_PAIRS = 5.0
+_OTHERS_LOWER = 0.3  # Of the way from translations to strangers.
 _LEAST_SPREAD = 0.1  # Of the spread of all values.
 _FARTHEST = 10.0  # Log-odds of spelling.
 _RIDGES = np.array([[20.0, 0.1], [20.0, 6.0]])  # On spelling's weight and shift: where it misses much, and nothing.
@@ -43,13 +44,16 @@ class Heaps:
     spelling_weight: float = 1.0
     shift: float = 0.0
 
-    def _log_densities(self, values: Doubles, likeness: Doubles) -> Doubles:
-        """By pair and heap. Far past a heap's centre a value says no more, so a higher one never lowers a score."""
-        centres, spreads = np.array(self.centres), np.array(self.spreads)
-        within = np.clip(values - self.slope * likeness, centres[2] - spreads[2] / 2, centres[0] + spreads[0] / 2)
-        return np.asarray(
-            -(_TAIL + 1) / 2 * np.log1p(((within[:, None] - centres) / spreads) ** 2 / _TAIL) - np.log(spreads)
-        )
+    def _log_densities(self, values: Doubles) -> Doubles:
+        """By value and heap."""
+        spreads = np.array(self.spreads)
+        distances = (values[:, None] - self.centres) / spreads
+        return np.asarray(-(_TAIL + 1) / 2 * np.log1p(distances**2 / _TAIL) - np.log(spreads))
+
+    def _evidence(self, values: Doubles) -> Doubles:
+        """Likewise. Far past a heap's centre a value says no more, so a higher one never lowers a score."""
+        centres, spreads = self.centres, self.spreads
+        return self._log_densities(np.clip(values, centres[2] - spreads[2] / 2, centres[0] + spreads[0] / 2))
 
     def _priors(self, answers: Answers) -> Doubles:
         partner = self.spelling_weight * np.clip(answers.partner, -_FARTHEST, None) + self.shift
@@ -59,9 +63,19 @@ class Heaps:
     def answers(self, spelling: Answers, values: Doubles, likeness: Doubles) -> Answers:
         """Spelling's answers, brought up to date wherever `values` is not NaN."""
         asked = ~np.isnan(values)
-        right, other, wrong = (self._priors(spelling) + self._log_densities(np.nan_to_num(values), likeness)).T
+        right, other, wrong = (self._priors(spelling) + self._evidence(np.nan_to_num(values) - self.slope * likeness)).T
         new = np.logaddexp(right, other) - wrong, right - other
         return Answers(*(np.where(asked, now, before) for now, before in zip(new, spelling, strict=True)))
+
+    def errors_mended(self, spelling: Answers, limits: Doubles) -> Doubles:
+        """How many, for each pair, a cosine is expected to mend. A pair is kept if its log-odds pass its limit."""
+        values = np.linspace(self.centres[2] - 3 * self.spreads[2], self.centres[0] + 3 * self.spreads[0], 40)
+        chances, shown = softmax(self._log_densities(values), axis=0), np.exp(self._evidence(values))
+        priors, is_kept, mended = np.exp(self._priors(spelling)), spelling.both() > limits, np.zeros(len(limits))
+        for chance, densities in zip(chances, shown, strict=True):
+            lead = priors[:, 0] * densities[0] / (priors @ densities) - expit(limits)
+            mended += priors @ chance * 2 * np.maximum(np.where(is_kept, -lead, lead), 0)
+        return mended
 
     @classmethod
     def fit(
@@ -82,7 +96,9 @@ class Heaps:
         for _ in range(_ROUNDS):
             heaps = heaps._with_heaps(values, likeness, kinds * counts[:, None], is_runner_up)
             heaps = heaps._with_spelling_weighed(spelling.partner[chosen], 1 - kinds[chosen, 2], reach)
-            kinds[chosen] = softmax(heaps._priors(spelling) + heaps._log_densities(values, likeness), axis=1)[chosen]
+            kinds[chosen] = softmax(heaps._priors(spelling) + heaps._evidence(values - heaps.slope * likeness), axis=1)[
+                chosen
+            ]
         centres, spreads = (tuple(round(value, 5) for value in part) for part in (heaps.centres, heaps.spreads))
         return cls(centres, spreads, *(round(value, 4) for value in (heaps.slope, heaps.spelling_weight, heaps.shift)))
 
@@ -95,8 +111,11 @@ class Heaps:
         # Else, where nearly all pairs are right, the lower half of them would pass for the strangers.
         wrong = min(wrong, float(rest[is_runner_up].mean() + _ABOVE_RUNNERS_UP * rest[is_runner_up].std()))
         right = max(right, wrong)
-        # Until they show otherwise, partners that say something else are as close as translations.
-        other = min((sizes[1] * means[1] + _AS_PAIRS * right) / (sizes[1] + _AS_PAIRS), right)
+        # Until they show otherwise, partners that say something else are nearly as close as translations.
+        other = min(
+            (sizes[1] * means[1] + _AS_PAIRS * (right - _OTHERS_LOWER * (right - wrong))) / (sizes[1] + _AS_PAIRS),
+            right,
+        )
         squares = (kinds * (rest[:, None] - [right, other, wrong]) ** 2).sum(0)
         pooled = max(squares.sum() / sizes.sum(), (_LEAST_SPREAD * values.std()) ** 2, 1e-8)
         spreads = np.sqrt((squares + 4 * _AS_PAIRS * pooled) / (sizes + 4 * _AS_PAIRS))
@@ -127,7 +146,7 @@ class Encoding(NamedTuple):
     def values(self, table: Table) -> Doubles:
         """Some sentences are close to everything, so a cosine counts less where its rivals' are high too."""
         rivals = np.where(np.isnan(table.rival_cosines), np.array(self.rival_cosines), table.rival_cosines)
-        return np.asarray(table.cosines - _RIVAL_WEIGHT * rivals.mean((1, 2)))
+        return np.asarray(table.closeness - _RIVAL_WEIGHT * rivals.mean((1, 2)))
 
     def answers(self, table: Table, spelling: Answers) -> Answers:
         return self.heaps.answers(spelling, self.values(table), table.feature("likeness"))
@@ -160,9 +179,10 @@ def calibrated(
             heaps=Heaps.fit(chosen, values[rows], table.feature("likeness")[rows], runners_up[rows], reach)
         )
         partner = expit(encoding.answers(table, spelling).partner)
-        # The partners that spelling missed may show that translations are freer than it took them to be.
+        # The partners that spelling missed may show that translations are freer than it took them to be. Where it
+        # missed next to none, they are more likely overlaps.
         offset = calibration.with_offset(table[won], partner[won], weights, start).offset
-        calibration = replace(calibration, offset=max(calibration.offset, offset))
+        calibration = replace(calibration, offset=max(calibration.offset, round(offset - reach * (offset - start), 4)))
         spelling = calibration.answers(table, weights, context)
         strengths = encoding.answers(table, spelling).both()
     return calibration, encoding

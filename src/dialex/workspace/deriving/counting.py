@@ -20,13 +20,15 @@ def _dialect_sentences(pair: Pair) -> int:
 
 
 def _estimated_precision(record: MineRecord, pairs: Sequence[Pair], right: Mapping[str, bool]) -> float | None:
-    """The pairs' mean probability. None for a run that has none, as under `--paper`."""
+    """The pairs' mean probability of being right and whole. None for a run that has none, as under `--paper`."""
     settings, line = record["settings"], record.get("margin_odds")
     if not pairs or (settings["method"] == "encoder" and not settings.get("ordered") and not line):
         return None
     chances = [pair.score or 0.0 for pair in pairs]
     if line:
         chances = [(1 + math.tanh(line["slope"] * (score - line["even"]) / 2)) / 2 for score in chances]
+    if one_sided := record.get("one_sided"):
+        chances = [chance * (1 - one_sided[min(max(int(chance * 10), 0), 9)]) for chance in chances]
     return round(fmean(right.get(pair.id, chance) for pair, chance in zip(pairs, chances, strict=True)), DECIMALS)
 
 
