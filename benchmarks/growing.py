@@ -34,8 +34,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for name, (file, pages) in ARABIC.items():
             if name in parts:
-                flags = "--pages", DATA / "related/wikis" / file, "--method", "spelling"
-                compare(name, Path(scratch, name), pages, "mine", "arz", "ar", *flags)
+                command = "mine", "arz", "ar", "--pages", DATA / "related/wikis" / file, "--method"
+                for method in ("spelling", "hybrid"):
+                    compare(f"{name}, {method}", Path(scratch, name + method), pages, *command, method)
         if "wiki" in parts:
             gold_wiki("build", "bar", dumps := Path(scratch, "dumps"), "--pages", WIKI_PAGES)
             compare("wiki", Path(scratch), WIKI_PAGES, "mine", "bar", "de", "--dumps", dumps, "--method", "spelling")

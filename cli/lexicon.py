@@ -75,9 +75,13 @@ def align(
     show_analysis(aligned.record["analysis"])
     counts = aligned.record["counts"]
     print_next("coverage" if counts.get("sentences") and not counts["pairs"] else "report", aligned.workspace.path)
+    print_lookup(aligned, "Or")
+
+
+def print_lookup(aligned: "Aligned", opening: str) -> None:
     if aligned.entries:
         commonest = max(aligned.entries, key=lambda entry: entry.count * (len(entry.dialect) > 3))
-        print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, "Or")
+        print_next(f"lookup {quote(commonest.dialect)}", aligned.workspace.path, opening)
 
 
 def align_again(workspace: Path) -> str:

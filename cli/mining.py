@@ -11,7 +11,7 @@ import dialex
 from dialex.errors import ContactError, InputError
 
 from . import options
-from .lexicon import show_aligned
+from .lexicon import print_lookup, show_aligned
 from .options import SOURCE, MiningMethod, WorkspaceFolder, argument, flag
 from .output import Call, print_dropped, print_next
 
@@ -97,7 +97,7 @@ def run(call: Call, model: options.AlignerName = None) -> None:
     """Mine, align and report. Both steps use the method; the threshold is mining's."""
     finished = _asking_for_contact(dialex.run, call)
     show_finished(call, finished)
-    print_next("lookup WORD", finished.mined.workspace.path)
+    print_lookup(finished.aligned, "Next")
 
 
 def show_finished(call: Call, finished: "Finished", opening: str = "") -> None:
@@ -124,7 +124,7 @@ def show_mined(mined: "Mined") -> None:
     if (sources := len(mined.workspace.sources)) > 1:
         print(f"They are the source {mined.name}, one of {sources}. `dialex sources` lists all.")
     if (precision := mined.record["estimated_precision"]) is not None:
-        print(f"Estimated precision: {precision:.1%}. Judges can measure it: see `dialex annotate`.")
+        print(f"Estimated precision: {min(precision, 0.999):.1%}. Judges can measure it: see `dialex annotate`.")
     if "embedded" in counts:
         print(f"Embedded {counts['embedded']:,} sentences, {counts['embedded_share']:.1%} of all.")
     print_dropped(mined.record["dropped"])

@@ -75,6 +75,15 @@ def test_what_was_learnt_is_saved_and_score_uses_it(shared):
     assert np.mean(with_it) > max(0.85, np.mean(without) + 0.1)
 
 
+def test_score_identifies_a_standard_that_is_not_named():
+    pair = [
+        ("Я не ведаю, як яе завуць, але яна жыве ў Мінску.", "Мне неизвестно, как её зовут, но она живёт в Минске.")
+    ]
+    with pytest.warns(dialex.DialexWarning, match="reads as ru"):
+        assert dialex.score_pairs(pair) == dialex.score_pairs(pair, languages=("be", "ru"))
+    assert dialex.score_pairs(pair) != dialex.score_pairs(pair, languages=("be", "de"))
+
+
 def test_another_script_is_compared_in_latin_letters(sample_pairs):
     pairs = {(dialect.lower().translate(CYRILLIC), standard) for dialect, standard in sample_pairs}
     mined = found(dialex.mine("sr", "de", texts=texts(*zip(*sorted(pairs), strict=True)), method="spelling"))

@@ -56,7 +56,7 @@ def by_hybrid(run: Run, embedder: Embedder) -> Selection:
     if run.is_learning and missed < 1:
         chosen = _sampled(run, scoring, doubts, embedder, reach)
     chosen |= doubts.worth_asking(run.pair.encoding.heaps) if run.pair.encoding else doubts.unsure
-    questions = doubts.questions(chosen, searched := doubts.searched(missed))
+    questions = doubts.questions(chosen, searched := doubts.searched(missed, run.is_learning))
     paired = ([(compared, next(questions)) for compared in shard] for shard in scoring.shards)
     asked: Shards[list[tuple[Compared, Question]]]
     asked = run.passes.map("Choosing what to embed", list, paired, len(scoring.shards), local=True)

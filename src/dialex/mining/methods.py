@@ -152,8 +152,10 @@ def selected(run: Run, scoring: Scoring) -> Selection:
         won = scoring.table.winners(odds)
         run.one_sided = run.pair.calibration.one_sided(scoring.table[won], expit(odds[won]), run.weights)
     selection = Selection(lambda strength: float(expit(strength)), run.threshold, FLOOR, exclusive=True)
+    may_stay = expit(odds) >= min(FLOOR, run.threshold) / 2  # Most can't, and making their objects takes long.
     for compared, rows in scoring.documents():
-        selection.add(compared.document, candidates_of(scoring.table[rows], odds[rows]), compared.set_aside)
+        own = rows.start + np.flatnonzero(may_stay[rows])
+        selection.add(compared.document, candidates_of(scoring.table[own], odds[own]), compared.set_aside)
     if not run.pair.is_calibrated:
         warn("There are too few sure pairs to calibrate the score on, so it is mostly the shipped one, and may be off.")
     return selection

@@ -25,10 +25,13 @@ from dialex.neural.loading import LABSE
 from dialex.progress import Progress, silent, tracked
 from dialex.results import Items
 from dialex.sample import DIALECT, STANDARD, sample_dumps
+from dialex.text.identification import foreign_language
 from dialex.text.languages import UNKNOWN, Language, language
 from dialex.text.normal import clean
 from dialex.workspace.folder import Where, Workspace
 from dialex.workspace.records import DECIMALS
+
+_SAMPLE = 100
 
 
 def _with_encoding(pair: LanguagePair, workspace: Workspace | None, encoder: LoadedEncoder) -> LanguagePair:
@@ -48,13 +51,22 @@ def _cosine(model: Encoder, dialect: str, standard: str, centres: Centres) -> fl
     return min(float(centres.without(vectors[:1], 0)[0] @ centres.without(vectors[1:], 1)[0]), 1.0)
 
 
-def learnt_in(workspace: Workspace | None, languages: tuple[Language, Language] | None) -> LanguagePair:
+def _standard_of(texts: list[tuple[str, str]]) -> Language:
+    sample = " ".join(standard for _, standard in texts[:: len(texts) // _SAMPLE + 1])
+    if code := foreign_language(sample, {JUDGED_STANDARD}):
+        warn(f"The standard side reads as {code}. If it is not, give --languages.")
+    return language(code or JUDGED_STANDARD)
+
+
+def _learnt_in(
+    workspace: Workspace | None, languages: tuple[Language, Language] | None, texts: list[tuple[str, str]]
+) -> LanguagePair:
     if workspace and workspace.dialect.code != UNKNOWN:
         own = workspace.dialect, workspace.standard
         if languages not in (None, own):
             raise WorkspaceError(f"{workspace.path} is for {own[0].code}-{own[1].code}. Leave out -w or --languages.")
         languages = own
-    return LanguagePair.stored_in(workspace, languages[1] if languages else language(JUDGED_STANDARD))
+    return LanguagePair.stored_in(workspace, languages[1] if languages else _standard_of(texts))
 
 
 def _probabilities(
@@ -83,7 +95,7 @@ def score_pairs(
 ) -> list[float]:
     """A score from 0 to 1 for each (dialect, standard) pair: a probability, or under `encoder` the cosine.
 
-    A pair with an empty side gets 0. Without `workspace` or `languages`, the standard is taken to be German.
+    A pair with an empty side gets 0. Without `workspace` or `languages`, the standard's language is identified.
     """
     settled_method(method, False, encoder is not None or pooling is not None)
     texts = [(clean(dialect), clean(standard)) for dialect, standard in pairs_in(pairs)]
@@ -94,7 +106,8 @@ def score_pairs(
             )
     named = (language(languages[0]), language(languages[1])) if languages else None
     workspace = None if workspace is None else Workspace.find(workspace)
-    pair, whole = learnt_in(workspace, named), [both for both in texts if all(both)]
+    whole = [both for both in texts if all(both)]
+    pair = _learnt_in(workspace, named, whole if method != "encoder" else [])
     if method != "encoder" and not pair.is_calibrated:
         warn(
             "The score is uncalibrated for these languages: it ranks pairs, but may be off as a probability. "

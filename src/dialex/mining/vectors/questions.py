@@ -16,7 +16,7 @@ SURE = 4.0
 """Log-odds beyond which, either way, spelling decides alone: probabilities under 0.02 and over 0.98."""
 
 _PRICE = 0.003  # The errors that a sentence must be expected to mend: one for every few seconds of a CPU.
-_ALWAYS_SEARCHED = 100  # Sentences.
+_ALWAYS_SEARCHED = 100  # Sentences of a new source. They give a small run its rivals.
 _NEIGHBOURS = 12  # Dialect sentences that are sampled together, so that they have rivals.
 _GOLDEN = (5**0.5 - 1) / 2
 
@@ -82,7 +82,7 @@ class Doubts:
         worth[rows] = heaps.errors_mended(answers, self._limits[rows]) >= 2 * _PRICE
         return worth
 
-    def searched(self, missed: float) -> Rows:
+    def searched(self, missed: float, is_new: bool = True) -> Rows:
         """The documents on which the encoder sees every sentence that has no sure partner. Spelling has `missed` that
         share of the translations, and likely most where it found most. Short pages come cheapest."""
         sizes, table = np.array(self._sizes).reshape(-1, 2), self._table[self.sure]
@@ -91,7 +91,7 @@ class Doubts:
         usual = np.minimum(shorter * self._pairs.sum() / max(shorter.sum(), 1), 1)
         yields = (self._pairs + usual + 1e-9) / costs.clip(1)
         chosen, order = (missed * yields >= _PRICE) | (missed == 1), np.argsort(-yields, kind="stable")
-        chosen[order[costs[order].cumsum() <= _ALWAYS_SEARCHED]] = True
+        chosen[order[costs[order].cumsum() <= _ALWAYS_SEARCHED * is_new]] = True
         return np.asarray(chosen & (costs > 0))
 
     def questions(self, asked: Rows, searched: Rows) -> Iterator[Question]:
