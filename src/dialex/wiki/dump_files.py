@@ -63,7 +63,8 @@ def find_dump(folder: Path, language: Language) -> Dump:
     if not forms:
         others = ", ".join(sorted({match["database"] for _, match in found})) or "none"
         raise InputError(
-            f"No file named like {language.database}-<date>-pages-articles-multistream.xml.bz2 under {folder.absolute()}. "
+            f"No file named like {language.database}-<date>-pages-articles-multistream.xml.bz2 "
+            f"under {folder.absolute()}. "
             f"Wikis found there: {others}. Check the code {language.code!r}, or put that wiki's dump in the folder."
         )
     date, *_ = form = max(forms, key=lambda form: (_newest_first(form[0]), -_KINDS.index(form[1]), not form[2]))
