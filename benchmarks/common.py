@@ -84,18 +84,19 @@ def gold_workspace(code: str, folder: Path) -> Workspace:
 class Remembering:
     """An encoder whose vectors are kept in the cache folder, since LaBSE takes an hour over all the data sets."""
 
-    def __init__(self, name: str) -> None:
-        self.name, self.store = name, sqlite3.connect(cache_folder() / f"vectors-{Path(name).name}.sqlite", timeout=60)
+    def __init__(self, name: str, int8: bool | None = None) -> None:
+        file = f"vectors-{Path(name).name}{'-full' * (int8 is False)}.sqlite"
+        self.name, self.int8, self.store = name, int8, sqlite3.connect(cache_folder() / file, timeout=60)
         self.store.execute("CREATE TABLE IF NOT EXISTS v (t PRIMARY KEY, b)")
 
     @classmethod
     @cache
-    def of(cls, name: str) -> "Remembering":
-        return cls(name)
+    def of(cls, name: str, int8: bool | None = None) -> "Remembering":
+        return cls(name, int8)
 
     @cached_property
     def encoder(self) -> Encoder:
-        return load_encoder(self.name, int8=None)
+        return load_encoder(self.name, int8=self.int8)
 
     def _stored(self, sentence: str) -> tuple[bytes] | None:
         return self.store.execute("SELECT b FROM v WHERE t = ?", [sentence]).fetchone()

@@ -3,7 +3,7 @@
     python benchmarks/mining.py spelling hybrid:labse encoder:labse paper:labse nearest:labse [--tasks dense,gold]
 
 Each pair of languages is mined with weights that were fitted without it. An encoder is labse, minilm, mbert, a model's
-name, or `oracle`: a test encoder that knows the gold pairs.
+name, or `oracle`: a test encoder that knows the gold pairs. Only `hybrid` runs it in int8.
 """
 
 import argparse
@@ -52,7 +52,8 @@ def nearest_pairs(data: SentenceSet, encoder: Remembering) -> Iterator[tuple[str
 
 def measure(data: SentenceSet, run: str, weights: Weights) -> dict[str, float]:
     method, _, name = run.partition(":")
-    encoder = Oracle(data) if name == "oracle" else Remembering.of(MODELS.get(name, name)) if name else None
+    int8 = None if method == "hybrid" else False
+    encoder = Oracle(data) if name == "oracle" else Remembering.of(MODELS.get(name, name), int8) if name else None
     if method == "nearest":
         return data.figures(nearest_pairs(data, encoder))
     options = {"paper": True} if method == "paper" else {"method": method}
