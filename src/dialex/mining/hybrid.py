@@ -19,6 +19,7 @@ from dialex.parallel.shards import Shards
 _SAMPLES = 25, 50, 75, 100
 _STEADY = 0.02  # How far a larger sample may move the unsure pairs' scores, on average.
 _MISSED = 0.005, 0.04  # The share of translations that spelling misses, from where it is relied on to where it is not.
+_MUCH = 0.3  # Beyond that it misses far more than the pairs that it found suggest.
 _NEXT_TO_NOTHING = 0.01
 _FEWEST_FOR_CENTRES = 150  # Dialect sentences. The mean of fewer is their subject, and would mislead on other text.
 
@@ -56,7 +57,8 @@ def by_hybrid(run: Run, embedder: Embedder) -> Selection:
     if run.is_learning and missed < 1:
         chosen = _sampled(run, scoring, doubts, embedder, reach)
     chosen |= doubts.worth_asking(run.pair.encoding.heaps) if run.pair.encoding else doubts.unsure
-    questions = doubts.questions(chosen, searched := doubts.searched(missed, run.is_learning))
+    searched = doubts.searched(missed if reach else max(missed, _MUCH), run.is_learning)
+    questions = doubts.questions(chosen, searched)
     paired = ([(compared, next(questions)) for compared in shard] for shard in scoring.shards)
     asked: Shards[list[tuple[Compared, Question]]]
     asked = run.passes.map("Choosing what to embed", list, paired, len(scoring.shards), local=True)

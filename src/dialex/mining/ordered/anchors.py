@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from dialex.mining.candidates import Candidate, one_to_one
 from dialex.mining.methods import Run, candidates_of, scored_by_spelling
@@ -83,7 +84,7 @@ def sure_by_spelling(run: Run) -> list[Candidate]:
     scoring = scored_by_spelling(run)
     answers = run.pair.answers(scoring.table, run.weights, scoring.context)
     rows = scoring.table.winners(answers.partner) & (answers.partner >= _SURE_ODDS)
-    return candidates_of(scoring.table[rows], np.exp(-np.logaddexp(0, -answers.both()[rows])))
+    return candidates_of(scoring.table[rows], expit(answers.both()[rows]))
 
 
 def sure_by_vectors(document: Document, vectors: VectorOf) -> list[Candidate]:

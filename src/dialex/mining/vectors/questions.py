@@ -99,8 +99,7 @@ class Doubts:
         for size, rows, is_search in zip(self._sizes, self._table.by_document(len(searched)), searched, strict=True):
             places = self._table.places[rows]
             sides = [set(side.ravel().tolist()) for side in _ends(places[asked[rows]])]
-            for side, count, taken in (
-                zip(sides, size, _ends(places[self.sure[rows]]), strict=True) if is_search else ()
-            ):
-                side |= set(range(count)).difference(taken.ravel().tolist())
+            if is_search:
+                for side, count, taken in zip(sides, size, _ends(places[self.sure[rows]]), strict=True):
+                    side |= set(range(count)).difference(taken.ravel().tolist())
             yield Question(sorted(sides[0]), sorted(sides[1]), bool(is_search))
