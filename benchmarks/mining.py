@@ -43,7 +43,7 @@ class Oracle:
 
 def nearest_pairs(data: SentenceSet, encoder: Remembering) -> Iterator[tuple[str, str, str]]:
     """The published recipe's search and cut, without its filters on sentences."""
-    for document in (d for d in sentences_of(data)[0].documents if d.dialect and d.standard):
+    for document in (d for d in sentences_of(data)[0] if d.dialect and d.standard):
         cosines = encoder.encode(document.dialect) @ encoder.encode(document.standard).T
         for sentence, row in zip(document.dialect, cosines, strict=True):
             if row.max() >= COSINE_CUT:

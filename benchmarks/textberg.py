@@ -7,43 +7,39 @@ import json
 import sys
 import tempfile
 import warnings
-from collections import Counter
+from itertools import product
 
 import dialex
 from common import DATA, Remembering
 from dialex.neural.loading import LABSE
+from dialex.progress import batched
 
-FILES = DATA / "textberg/dev.de", DATA / "textberg/dev.fr"
-
-
-def gold() -> dict[tuple[str, str], str]:
-    """The beads with text on both sides, and their shapes."""
-    lines = [[" ".join(line.split()) for line in path.read_text("utf-8").split("\n")] for path in FILES]
-    beads = [
-        list(map(json.loads, line.split(":")[:2])) for line in (DATA / "textberg/dev.defr").read_text().splitlines()
-    ]
-    return {
-        (" ".join(lines[0][i] for i in german), " ".join(lines[1][j] for j in french)): f"{len(german)}-{len(french)}"
-        for german, french in beads
-        if german and french
-    }
+LINES = [
+    [" ".join(line.split()) for line in (DATA / f"textberg/dev.{code}").read_text("utf-8").split("\n")]
+    for code in ("de", "fr")
+]
+BEADS = [list(map(json.loads, line.split(":")[:2])) for line in (DATA / "textberg/dev.defr").read_text().splitlines()]
+SHORT = 30  # Beads.
 
 
-def report(**flags: object) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        mined = dialex.mine("de", "fr", texts=FILES, workspace=scratch, **flags)
-    pairs, wanted = mined.pairs, gold()
-    right = Counter(pair.shape for pair in pairs if (pair.dialect, pair.standard) in wanted)
-    precision, recall = right.total() / len(pairs), right.total() / len(wanted)
-    shapes = {shape: f"{right[shape]} of {n}" for shape, n in sorted(Counter(pair.shape for pair in pairs).items())}
-    f1, estimate = 2 * precision * recall / (precision + recall), mined.record["estimated_precision"]
-    return f"F1 {f1:.3f} P {precision:.3f} (estimated {estimate:.3f}) R {recall:.3f} {shapes}"
+def report(size: int, **flags: object) -> str:
+    """The document in parts of so many beads, each mined on its own."""
+    right = kept = wanted = estimated = 0.0
+    for part in filter(lambda part: len(part) == size, batched(BEADS, size)):
+        texts = [
+            [lines[n] for n in sorted({n for bead in part for n in bead[side]})] for side, lines in enumerate(LINES)
+        ]
+        gold = {tuple(" ".join(LINES[side][n] for n in bead[side]) for side in (0, 1)) for bead in part if all(bead)}
+        with tempfile.TemporaryDirectory() as scratch:
+            mined = dialex.mine("de", "fr", texts=tuple(texts), workspace=scratch, **flags)
+        right += sum((pair.dialect, pair.standard) in gold for pair in mined.pairs)
+        kept, wanted = kept + len(mined.pairs), wanted + len(gold)
+        estimated += len(mined.pairs) * (mined.record["estimated_precision"] or 0)
+    return f"F1 {2 * right / (kept + wanted):.3f} P {right / kept:.3f} (estimated {estimated / kept:.3f})"
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    print(Counter(gold().values()).most_common())
-    for ordered in (None, True, False):
-        for method in ("hybrid", "encoder", "spelling"):
-            encoder = None if method == "spelling" else Remembering.of(sys.argv[1] if sys.argv[1:] else LABSE)
-            print(method, f"{ordered=}", report(method=method, encoder=encoder, ordered=ordered), flush=True)
+    for size, ordered, method in product((len(BEADS), SHORT), (None, True, False), ("hybrid", "encoder", "spelling")):
+        encoder = None if method == "spelling" else Remembering.of(sys.argv[1] if sys.argv[1:] else LABSE)
+        print(size, method, f"{ordered=}", report(size, method=method, encoder=encoder, ordered=ordered), flush=True)

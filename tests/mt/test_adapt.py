@@ -61,7 +61,7 @@ def test_with_no_gold_the_encoder_alone_learns_to_read_as_the_base_reads_the_twi
 ):
     import torch
 
-    monkeypatch.setattr(Model, "translate", lambda _, texts, __: [text[::-1] for text in texts])
+    monkeypatch.setattr(Model, "translate", lambda _, texts, direction: [text[::-1] for text in texts])
     flags = FEW | {"learning_rate": 0.002, "batch_size": 32}
     adapted = dialex.adapt(gold, model=translators[family], pseudo_reference=True, **flags)
     base, (stage,), divergences = Model(translators[family]), stages, []
@@ -96,7 +96,8 @@ def test_standard_sentences_are_mixed_in_unless_told_not_to(gold, translators, s
 
 def test_back_translation_trains_first_on_what_the_reverse_model_wrote(gold, translators, stages, monkeypatch):
     translate = Model.translate
-    monkeypatch.setattr(Model, "translate", lambda *given: [f"x{text}" for text in translate(*given)])  # Never empty.
+    # Never empty.
+    monkeypatch.setattr(Model, "translate", lambda *given, **named: [f"x{text}" for text in translate(*given, **named)])
     Path("english.txt").write_text(
         "\n".join([*(f"{letter} is big" for letter in "abcdefgh"), *(row[2] for row in ROWS)])
     )
@@ -113,7 +114,7 @@ def test_back_translation_trains_first_on_what_the_reverse_model_wrote(gold, tra
 
 
 def test_a_mined_bitext_is_enough_and_evaluate_keeps_to_unseen_pages(cli, workspace, translators, stages, monkeypatch):
-    def translate(model, texts, _):
+    def translate(model, texts, direction):
         return [text[:12].upper() if "adapted" not in model.model else "same" for text in texts]
 
     monkeypatch.setattr(Model, "translate", translate)
@@ -167,7 +168,7 @@ def test_what_can_not_work_is_refused_before_training(cli, gold, translators):
 def test_with_no_gold_back_translation_leaves_the_decoder_too(gold, translators, monkeypatch):
     import torch
 
-    monkeypatch.setattr(Model, "translate", lambda _, texts, __: [text[::-1] for text in texts])
+    monkeypatch.setattr(Model, "translate", lambda _, texts, direction: [text[::-1] for text in texts])
     Path("english.txt").write_text("a is big\nb is big\n")
     flags = FEW | {"max_steps": 3, "pseudo_reference": True, "back_translate": "english.txt"}
     stages = dialex.adapt(gold, model=translators["t5"], **flags).record["stages"]

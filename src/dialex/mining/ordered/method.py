@@ -49,7 +49,8 @@ def _beads(run: Run, document: Document, embedder: Embedder | None, by_spelling:
     rows = [[row for strip in measure for row in strip] for measure in measures]
     found = path.aligned(document, band, rows, anchors.drift)
     if not (doubt := anchors.doubt):
-        return _with_moved(found, sure)
+        chain = set(anchors.chain)
+        return _with_moved(found, [pair for pair in sure if (pair.dialect, pair.standard) not in chain])
     warn(f"{doubt} So no pair is trusted. Leave out --ordered, or for languages spelt unalike use --method hybrid.")
     return [bead._replace(strength=_DOUBTED * bead.strength) for bead in found]
 
