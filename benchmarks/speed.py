@@ -1,6 +1,6 @@
 """Whole commands on real text, each beside its peers in the same run.
 
-    python benchmarks/speed.py [align] [text] [package] [arabic] [unlinked] [models] [wiki] [paper] [lookup]
+    python benchmarks/speed.py [align] [text] [package] [arabic] [unlinked] [models] [wiki] [lookup]
         [--eflomal PATH]
 
 Peers that would take hours are timed on two parts of different size, so that their start-up is counted once.
@@ -27,7 +27,7 @@ from dialex.formats.reading.lines import raw_lines
 from dialex.formats.tables.rows import write_tsv
 from dialex.neural.loading import MBERT
 
-PAIRS, PAGES, ARABIC_PAGES = 4000, 11_000, 638
+PAIRS, PAGES = 4000, 11_000
 SPELLING = "--method", "spelling"
 ARABIC = "mine", "arz", "ar", "--pages", DATA / "related/wikis/arz_ar.jsonl"
 
@@ -157,7 +157,7 @@ def unlinked() -> None:
 
 def models() -> None:
     run(*ARABIC, "--limit", 2)
-    paper = scaled(lambda pages: run(*ARABIC, "--paper", "--limit", pages).seconds, (2, 42), ARABIC_PAGES)
+    paper = run(*ARABIC, "--paper").seconds
     show("Arabic pages, hybrid with LaBSE", run(*ARABIC), paper=paper)
     show("the same with --no-int8", run(*ARABIC, "--no-int8"), paper=paper)
 
@@ -170,14 +170,13 @@ def mined(pages: int, *flags: object) -> Timed:
 
 
 def wiki() -> None:
-    for pages in (PAGES // 10, PAGES):
-        show(f"mine, {pages} pages", mined(pages, *SPELLING))
-        show("align on those", timed("align", *SPELLING, "-w", "w"))
-
-
-def paper() -> None:
     mined(1, "--paper")
-    print(f"mine --paper, {PAGES} pages: {scaled(lambda pages: mined(pages, '--paper').seconds, (1, 21), PAGES):.0f} s")
+    mined(1, *SPELLING)
+    paper = scaled(lambda pages: mined(pages, "--paper").seconds, (1, 21), PAGES)
+    show(f"mine, {PAGES // 10} pages", mined(PAGES // 10, *SPELLING))
+    show("the same by hybrid", mined(PAGES // 10))
+    show(f"mine, {PAGES} pages", mined(PAGES, *SPELLING), paper=paper)
+    show("align on those", timed("align", *SPELLING, "-w", "w"))
 
 
 def lookup() -> None:
@@ -193,7 +192,7 @@ def lookup() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (align, text, package, arabic, unlinked, models, wiki, paper, lookup)}
+    tasks = {task.__name__: task for task in (align, text, package, arabic, unlinked, models, wiki, lookup)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tasks", nargs="+", choices=tasks)
     parser.add_argument("--eflomal", type=lambda path: Path(path).absolute(), help="the path of eflomal-align")
