@@ -4,10 +4,9 @@ Both are evidence and never a condition, and both count only as far as the run's
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from dialex.mining.table import Doubles, Ints, Table
+from dialex.mining.table import Doubles, Ints, Marks, Table
 
 _SURE = 0.8
 _MOST_FROM_ORDER = 4.0  # Times the odds. A stranger in the right place is on the same subject, so it looks alike too.
@@ -17,7 +16,7 @@ _MOST_FROM_THE_PAGE = 2.0
 _FEWEST_PAGES = 5
 
 
-def _page_evidence(table: Table, won: NDArray[np.bool_], partner: Doubles, share: float) -> Doubles:
+def _page_evidence(table: Table, won: Marks, partner: Doubles, share: float) -> Doubles:
     """Each page's share of partners, without the candidate's own sentence, and shrunk towards the run's."""
     pages = table.documents
     if len(np.unique(pages)) < _FEWEST_PAGES:
@@ -37,7 +36,7 @@ def _page_evidence(table: Table, won: NDArray[np.bool_], partner: Doubles, share
     return np.asarray(np.clip(evidence, -_MOST_FROM_THE_PAGE, _MOST_FROM_THE_PAGE))
 
 
-def _order_evidence(places: Ints, is_anchor: NDArray[np.bool_], sizes: tuple[int, int]) -> Doubles:
+def _order_evidence(places: Ints, is_anchor: Marks, sizes: tuple[int, int]) -> Doubles:
     """How much likelier each candidate's place is after the sure pair before it, and before the one after it."""
     anchors = places[is_anchor][np.argsort(places[is_anchor, 0])]
     ratio, pace = np.ones(len(places)), sizes[1] / sizes[0]

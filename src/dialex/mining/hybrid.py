@@ -9,11 +9,11 @@ from dialex.errors import warn
 from dialex.mining.methods import Run, Scoring, scored_by_spelling, selected, with_context
 from dialex.mining.selection import Selection
 from dialex.mining.spelling.passes import Compared
-from dialex.mining.table import Table
+from dialex.mining.table import Marks, Table
 from dialex.mining.vectors import asking, cosines
 from dialex.mining.vectors.centres import Centres
 from dialex.mining.vectors.embedding import Embedder
-from dialex.mining.vectors.questions import Doubts, Question, Rows
+from dialex.mining.vectors.questions import Doubts, Question
 from dialex.parallel.shards import Shards
 
 _SAMPLES = 25, 50, 75, 100
@@ -24,7 +24,7 @@ _NEXT_TO_NOTHING = 0.01
 _FEWEST_FOR_CENTRES = 150  # Dialect sentences. The mean of fewer is their subject, and would mislead on other text.
 
 
-def _sampled(run: Run, scoring: Scoring, doubts: Doubts, embedder: Embedder, reach: float) -> Rows:
+def _sampled(run: Run, scoring: Scoring, doubts: Doubts, embedder: Embedder, reach: float) -> Marks:
     """A sample that grows until what it shows of the encoder is steady. That is left in the run's pair."""
     numbers = set(scoring.table.documents[doubts.sample(_SAMPLES[-1])].tolist())
     documents = {n: compared for n, (compared, _) in enumerate(scoring.documents()) if n in numbers}

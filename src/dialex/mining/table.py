@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from dialex.mining.spelling.features import Features
 from dialex.mining.spelling.loops import keep_best
 from dialex.mining.spelling.matching import Floats
+from dialex.text.compiled import Integers, compiled
 
 Ints = NDArray[np.int32]
 Doubles = NDArray[np.float64]
+Marks = NDArray[np.bool_]
 
 RIVALS = 4
 _KEPT = RIVALS + 2  # A candidate's own sentences are among them, and are no rivals.
@@ -104,14 +106,20 @@ class Table:
     def feature(self, name: str) -> Doubles:
         return self.features[:, Features._fields.index(name)].astype(np.float64)
 
-    def winners(self, strengths: Doubles) -> NDArray[np.bool_]:
+    def winners(self, strengths: Doubles) -> Marks:
         """The strongest first, each sentence once. A strength of minus infinity never wins."""
-        won, dialect, standard = np.zeros(len(self), bool), set[int](), set[int]()
         order = np.argsort(-strengths, kind="stable")[: int((strengths > -np.inf).sum())]
-        starts = (self.documents[order, None].astype(np.int64) << 32) + self.places[order, :2]
-        for row, (i, j), (m, n) in zip(order.tolist(), starts.tolist(), self.places[order, 2:].tolist(), strict=True):
-            if not (i in dialect or j in standard or i + m - 1 in dialect or j + n - 1 in standard):
-                dialect.update((i, i + m - 1))
-                standard.update((j, j + n - 1))
-                won[row] = True
+        ends = np.zeros((int(self.documents.max(initial=0)) + 1, 2), np.int64)
+        np.maximum.at(ends, self.documents, self.places[:, :2] + self.places[:, 2:])
+        starts = (ends.cumsum(0) - ends)[self.documents] + self.places[:, :2]
+        won, taken = np.zeros(len(self), bool), np.zeros((2, int(ends.sum(0).max())), bool)
+        _take_in_order(order, starts, starts + self.places[:, 2:] - 1, taken, won)
         return won
+
+
+@compiled
+def _take_in_order(order: Integers, firsts: Integers, lasts: Integers, taken: Marks, won: Marks) -> None:
+    for row in order:
+        i, j, m, n = firsts[row, 0], firsts[row, 1], lasts[row, 0], lasts[row, 1]
+        if not (taken[0, i] or taken[1, j] or taken[0, m] or taken[1, n]):
+            taken[0, i] = taken[1, j] = taken[0, m] = taken[1, n] = won[row] = True

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
 from dialex.mining.calibration import Answers
 from dialex.mining.spelling.passes import Compared
-from dialex.mining.table import Doubles, Ints, Table
+from dialex.mining.table import Doubles, Ints, Marks, Table
 from dialex.mining.vectors.cosines import Heaps
 
 SURE = 4.0
@@ -19,8 +18,6 @@ _PRICE = 0.003  # The errors that a sentence must be expected to mend: one for e
 _ALWAYS_SEARCHED = 100  # Sentences of a new source. They give a small run its rivals.
 _NEIGHBOURS = 12  # Dialect sentences that are sampled together, so that they have rivals.
 _GOLDEN = (5**0.5 - 1) / 2
-
-Rows = NDArray[np.bool_]
 
 
 class Question(NamedTuple):
@@ -63,10 +60,10 @@ class Doubts:
         self._table, self._answers, self._sizes, odds = table, answers, sizes, answers.both()
         won, self._limits = table.winners(odds), _to_beat(table, odds)
         self._pairs = np.bincount(table.documents, won * expit(odds), len(sizes))
-        self.sure: Rows = won & (odds >= SURE)
-        self.unsure: Rows = ~self.sure & (odds > -SURE) & (self._limits < SURE)
+        self.sure: Marks = won & (odds >= SURE)
+        self.unsure: Marks = ~self.sure & (odds > -SURE) & (self._limits < SURE)
 
-    def sample(self, size: int) -> Rows:
+    def sample(self, size: int) -> Marks:
         """So many sure candidates and so many unsure ones, from all over the run. A larger sample has the smaller."""
         stretches = self._table.documents.astype(np.int64) << 32 | self._table.places[:, 0] // _NEIGHBOURS
         order = np.argsort(np.unique(stretches, return_inverse=True)[1] * _GOLDEN % 1, kind="stable")
@@ -75,14 +72,14 @@ class Doubts:
             chosen[order[kind[order]][:size]] = True
         return chosen
 
-    def worth_asking(self, heaps: Heaps) -> Rows:
+    def worth_asking(self, heaps: Heaps) -> Marks:
         """The unsure ones for which these heaps promise enough."""
         worth, rows = np.zeros(len(self._table), bool), self.unsure
         answers = Answers(self._answers.partner[rows], self._answers.agreement[rows])
         worth[rows] = heaps.errors_mended(answers, self._limits[rows]) >= 2 * _PRICE
         return worth
 
-    def searched(self, missed: float, is_new: bool = True) -> Rows:
+    def searched(self, missed: float, is_new: bool = True) -> Marks:
         """The documents on which the encoder sees every sentence that has no sure partner. Spelling has `missed` that
         share of the translations, and likely most where it found most. Short pages come cheapest."""
         sizes, table = np.array(self._sizes).reshape(-1, 2), self._table[self.sure]
@@ -94,7 +91,7 @@ class Doubts:
         chosen[order[costs[order].cumsum() <= _ALWAYS_SEARCHED * is_new]] = True
         return np.asarray(chosen & (costs > 0))
 
-    def questions(self, asked: Rows, searched: Rows) -> Iterator[Question]:
+    def questions(self, asked: Marks, searched: Marks) -> Iterator[Question]:
         """For each document."""
         for size, rows, is_search in zip(self._sizes, self._table.by_document(len(searched)), searched, strict=True):
             places = self._table.places[rows]
