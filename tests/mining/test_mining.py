@@ -160,6 +160,20 @@ def test_a_workspace_of_other_languages_is_not_overwritten(cli, workspace):
     )
 
 
+def test_a_model_that_was_out_of_reach_is_asked_for_again(monkeypatch):
+    import huggingface_hub
+
+    from dialex.neural.loading import has_modules
+
+    def offline(*_):
+        raise huggingface_hub.errors.LocalEntryNotFoundError("offline")
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    assert not has_modules("someone/far-away")
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda _, file: file)
+    assert has_modules("someone/far-away")
+
+
 def test_ratio_margin():
     dialect, standard = np.float32([[1, 0], [0.6, 0.8]]), np.float32([[0.8, 0.6], [0, 1]])
     ratios = {(c.dialect, c.standard): c.strength for c in margins(dialect, standard)}

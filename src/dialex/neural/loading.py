@@ -38,20 +38,23 @@ def quiet_transformers() -> Any:
     return transformers
 
 
-def _model_file(name: str, file: str) -> Path | None:
-    if Path(name).is_dir():
-        return Path(name, file) if Path(name, file).is_file() else None
-    return _hub_file(name, file)
-
-
 @cache
-def _hub_file(name: str, file: str) -> Path | None:
-    from huggingface_hub import errors, hf_hub_download
+def _hub_file(name: str, file: str) -> Path:
+    """Only a file that was found is remembered, since a miss may come from being offline."""
+    from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     disable_progress_bars()
+    return Path(hf_hub_download(name, file))
+
+
+def _model_file(name: str, file: str) -> Path | None:
+    if Path(name).is_dir():
+        return Path(name, file) if Path(name, file).is_file() else None
+    from huggingface_hub import errors
+
     try:
-        return Path(hf_hub_download(name, file))
+        return _hub_file(name, file)
     except errors.GatedRepoError:
         raise
     except (errors.EntryNotFoundError, errors.RepositoryNotFoundError, errors.HFValidationError):
