@@ -17,6 +17,9 @@ from dialex.mining.spelling.passes import stands_out
 from dialex.mining.table import RIVALS, Doubles, Table
 from dialex.mining.weights import Weights
 
+NEXT_TO_NOTHING = 0.01
+"""The share of the dialect sentences below which spelling has found too few sure pairs to rely on."""
+
 _FEWEST_SURE = 20
 _ROUNDS, _SHARE_ROUNDS = 4, 15
 _AS_PAIRS = 4  # How many pairs the starting values count for.
@@ -88,6 +91,9 @@ class Calibration:
     def is_fitted(self) -> bool:
         """With few sure pairs, the scale is mostly the shipped one."""
         return self.sure_pairs >= _FEWEST_SURE
+
+    def is_blind(self, dialect_sentences: int) -> bool:
+        return self.sure_pairs < NEXT_TO_NOTHING * dialect_sentences
 
     @property
     def missed(self) -> float:

@@ -20,7 +20,6 @@ _SAMPLES = 25, 50, 75, 100
 _STEADY = 0.02  # How far a larger sample may move the unsure pairs' scores, on average.
 _MISSED = 0.005, 0.04  # The share of translations that spelling misses, from where it is relied on to where it is not.
 _MUCH = 0.3  # Beyond that it misses far more than the pairs that it found suggest.
-_NEXT_TO_NOTHING = 0.01
 _FEWEST_FOR_CENTRES = 150  # Dialect sentences. The mean of fewer is their subject, and would mislead on other text.
 
 
@@ -49,7 +48,7 @@ def _sampled(run: Run, scoring: Scoring, doubts: Doubts, embedder: Embedder, rea
 
 def by_hybrid(run: Run, embedder: Embedder) -> Selection:
     scoring, calibration = scored_by_spelling(run), run.pair.calibration
-    is_blind = calibration.sure_pairs < _NEXT_TO_NOTHING * scoring.dialect_sentences
+    is_blind = calibration.is_blind(scoring.dialect_sentences)
     missed = 1.0 if (is_blind if run.is_learning else run.counts.get("search") == "encoder") else calibration.missed
     reach = float(np.interp(missed, _MISSED, (1, 0)))
     doubts = Doubts(scoring.table, calibration.answers(scoring.table, run.weights, scoring.context), scoring.sizes)

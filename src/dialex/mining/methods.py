@@ -31,7 +31,6 @@ FLOOR = 0.01
 """Rejected candidates are kept down to this score."""
 
 _MOST_TEACHING = 12  # Shards, evenly spread. The first pass costs nearly as much as the second.
-_NEXT_TO_NOTHING = 0.01
 _FAINT = 0.3  # The likeness of sure pairs that share little but names.
 
 
@@ -163,7 +162,7 @@ def selected(run: Run, scoring: Scoring) -> Selection:
 
 def by_spelling(run: Run) -> Selection:
     scoring, calibration = scored_by_spelling(run), run.pair.calibration
-    if calibration.sure_pairs < _NEXT_TO_NOTHING * scoring.dialect_sentences or calibration.likeness < _FAINT:
+    if calibration.is_blind(scoring.dialect_sentences) or calibration.likeness < _FAINT:
         warn("Spelling found next to nothing beyond shared names. For languages spelt unalike, use --method hybrid.")
     return selected(run, scoring)
 

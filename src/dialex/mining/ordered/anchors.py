@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from dialex.mining.calibration import NEXT_TO_NOTHING
 from dialex.mining.candidates import Candidate, one_to_one
 from dialex.mining.methods import Run, candidates_of, scored_by_spelling
 from dialex.mining.ordered.band import longest_chain
@@ -15,7 +16,6 @@ from dialex.mining.vectors.embedding import Embedder, VectorOf
 
 _SURE_ODDS, _SURE_MARGIN = 2.0, 1.1
 _FEWEST_TO_TELL, _IN_ORDER, _SURE_SHARE = 10, 0.7, 0.08
-_NEXT_TO_NOTHING = 0.01
 _STRETCH = 6  # Sentences.
 _MOST = 0.55
 # Drifts. A whole translation has about 0.3. At 1.2, a fifth of the lines have no partner, and a search does better.
@@ -100,7 +100,7 @@ def are_in_order(run: Run, embedder: Embedder | None, by_spelling: bool) -> bool
         return False
     document = documents[0]
     anchors = Anchors.of(document, sure_by_spelling(run) if by_spelling else [])
-    is_blind = anchors.paired < max(_FEWEST_TO_TELL, _NEXT_TO_NOTHING * len(document.dialect))
+    is_blind = anchors.paired < max(_FEWEST_TO_TELL, NEXT_TO_NOTHING * len(document.dialect))
     if embedder and (is_blind or (anchors.are_in_step and not anchors.are_dense)):
         vectors = embedder.all_of({*document.dialect, *document.standard})
         anchors = Anchors.of(document, anchors.sure + sure_by_vectors(document, vectors))

@@ -31,11 +31,8 @@ def _answered(
 ) -> Table:
     if not question.dialect or not question.standard:
         return compared.table
-    sides, asked, texts = (
-        (compared.document.dialect, compared.document.standard),
-        question[:2],
-        question.texts(compared),
-    )
+    sides = compared.document.dialect, compared.document.standard
+    asked, texts = question[:2], question.texts(compared)
     stacked = [centres.without(np.stack([vectors[text] for text in texts[side]]), side) for side in (0, 1)]
     centred = dict(zip(texts[0] + texts[1], [*stacked[0], *stacked[1]], strict=True))
     close = Nearest.empty(len(sides[0])), Nearest.empty(len(sides[1]))

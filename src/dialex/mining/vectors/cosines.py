@@ -96,9 +96,8 @@ class Heaps:
         for _ in range(_ROUNDS):
             heaps = heaps._with_heaps(values, likeness, kinds * counts[:, None], is_runner_up)
             heaps = heaps._with_spelling_weighed(spelling.partner[chosen], 1 - kinds[chosen, 2], reach)
-            kinds[chosen] = softmax(heaps._priors(spelling) + heaps._evidence(values - heaps.slope * likeness), axis=1)[
-                chosen
-            ]
+            evidence = heaps._evidence(values - heaps.slope * likeness)
+            kinds[chosen] = softmax(heaps._priors(spelling) + evidence, axis=1)[chosen]
         centres, spreads = (tuple(round(value, 5) for value in part) for part in (heaps.centres, heaps.spreads))
         return cls(centres, spreads, *(round(value, 4) for value in (heaps.slope, heaps.spelling_weight, heaps.shift)))
 

@@ -37,10 +37,8 @@ class LoadedEncoder:
     ) -> None:
         if int8 and not isinstance(name, str):
             raise InputError("int8 needs an encoder's name or folder, and not an object.")
-        self.name, self.model = (
-            name,
-            load_encoder(name, pooling, progress, int8, half) if isinstance(name, str) else name,
-        )
+        self.name = name
+        self.model = load_encoder(name, pooling, progress, int8, half) if isinstance(name, str) else name
         self.described = describe(name) | {"pooling": pooling}
         self.precision = precision_of(self.model, half) if isinstance(name, str) else None
 
